@@ -1,0 +1,37 @@
+// Makes a clone runnable: installs dependencies when the lockfile or Node has changed, then builds.
+// Plain JavaScript, because it runs before anything is installed. Its output goes to stderr.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ */
+function run(command, args) {
+  const { status } = spawnSync(command, args, { stdio: ['ignore', 2, 2] });
+  if (status !== 0) {
+    console.error(`Set-up failed at: ${command} ${args.join(' ')}`);
+    process.exit(2);
+  }
+}
+
+// better-sqlite3 is compiled for one Node ABI, so the ABI is part of what was installed.
+const wanted = createHash('sha256')
+  .update(readFileSync('package-lock.json'))
+  .update(process.versions.modules)
+  .digest('hex');
+const stamp = 'node_modules/.burnish-installed';
+
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
+  console.error('Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.');
+  run('npm', ['ci', '--include=dev', '--loglevel=error']);
+  writeFileSync(stamp, wanted);
+}
+
+rmSync('dist', { recursive: true, force: true });
+run('node_modules/.bin/tsc', ['-p', 'tsconfig.build.json']);
+chmodSync('dist/cli/main.js', 0o755);

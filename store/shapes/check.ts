@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+/** In the order in which they run. */
+export const CHECK_NAMES = ['lint', 'typecheck', 'test', 'build', 'e2e'] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+export const CheckStatus = z.enum(['passed', 'failed', 'absent']);
+export type CheckStatus = z.infer<typeof CheckStatus>;
+
+export const Failure = z
+  .object({
+    test: z.string().optional().describe('The name of the failing test'),
+    file: z.string().optional().describe("Relative to the repository's root"),
+    line: z.number().int().optional(),
+    rule: z.string().optional().describe('The lint rule or compiler error code'),
+    message: z.string(),
+  })
+  .meta({ id: 'Failure' });
+export type Failure = z.infer<typeof Failure>;
+
+export const LostTest = z
+  .object({
+    file: z.string(),
+    test: z.string(),
+    how: z.enum(['removed', 'skipped', 'disarmed']),
+  })
+  .meta({ id: 'LostTest' });
+export type LostTest = z.infer<typeof LostTest>;
