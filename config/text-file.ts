@@ -1,4 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf } from './problem.ts';
 
 /** Decodes text as editors save it: UTF-8 or UTF-16, with or without a BOM, any line ends. Line ends become LF. */
 export function decodeText(bytes: Uint8Array): string {
@@ -10,10 +12,22 @@ export async function readTextFile(file: string): Promise<string | undefined> {
   try {
     return decodeText(await readFile(file));
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = codeOf(error);
     if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
     throw error;
   }
+}
+
+/** The path of `name` in `folder`, in whatever letter case it was saved. */
+export async function findFile(folder: string, name: string): Promise<string | undefined> {
+  const entries = await readdir(folder);
+  const found = entries.includes(name) ? name : entries.find((entry) => entry.toLowerCase() === name.toLowerCase());
+  return found && path.join(folder, found);
+}
+
+/** Whether bytes are no text in any encoding that `decodeText` reads. */
+export function isBinary(bytes: Uint8Array): boolean {
+  return encodingOf(bytes) === 'utf-8' && bytes.subarray(0, 8000).includes(0);
 }
 
 function encodingOf([first, second]: Uint8Array): string {

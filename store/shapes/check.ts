@@ -26,3 +26,17 @@ export const LostTest = z
   })
   .meta({ id: 'LostTest' });
 export type LostTest = z.infer<typeof LostTest>;
+
+export const CheckResult = z
+  .object({
+    name: z.enum(CHECK_NAMES),
+    status: CheckStatus,
+    command: z.string(),
+    exitCode: z.number().int().nullable().describe('Null when the command timed out or was killed'),
+    timedOut: z.boolean(),
+    failures: z.array(Failure).describe('For lint and typecheck, only the violations that the base does not have'),
+    output: z.string().describe('The start and end of the output of a command that failed'),
+    failedAtBase: z.boolean(),
+  })
+  .meta({ id: 'CheckResult' });
+export type CheckResult = z.infer<typeof CheckResult>;

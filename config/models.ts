@@ -1,0 +1,69 @@
+import { Problem } from './problem.ts';
+import type { ModelSetting, Price, Settings } from './settings.ts';
+
+export const ROLES = ['coder', 'reviewer', 'memory'] as const;
+export type Role = (typeof ROLES)[number];
+
+const PROVIDERS = {
+  openai: { keyEnv: 'OPENAI_API_KEY', urlEnv: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1' },
+  anthropic: { keyEnv: 'ANTHROPIC_API_KEY', urlEnv: 'ANTHROPIC_BASE_URL', url: 'https://api.anthropic.com' },
+};
+type Provider = keyof typeof PROVIDERS;
+
+/** Everything needed to call one model. */
+export interface ModelEndpoint {
+  provider: Provider;
+  name: string;
+  baseUrl: string;
+  apiKey?: string;
+  /** Where the key comes from, for error messages. */
+  apiKeyEnv?: string;
+  contextTokens?: number;
+  price?: Price;
+}
+
+/** `BURNISH_MODEL` overrides the settings; a role that names no model uses the Coder's. */
+export function resolveModels({ models }: Settings, env: NodeJS.ProcessEnv): Record<Role, ModelEndpoint> {
+  const override = env.BURNISH_MODEL?.trim();
+  const endpointFor = (role: Role): ModelEndpoint => {
+    const setting = override ? { name: override } : (models[role] ?? models.coder);
+    if (setting) return resolveEndpoint(setting, env);
+    throw new Problem(
+      'unavailable',
+      'No model is set. Set BURNISH_MODEL to openai:NAME (with OPENAI_API_KEY, or OPENAI_BASE_URL for a local ' +
+        'server) or to anthropic:NAME (with ANTHROPIC_API_KEY), or name one under "models" in burnish.json.',
+    );
+  };
+  return { coder: endpointFor('coder'), reviewer: endpointFor('reviewer'), memory: endpointFor('memory') };
+}
+
+export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): ModelEndpoint {
+  const { provider, name } = splitName(setting, env);
+  const defaults = PROVIDERS[provider];
+  const ownUrl = setting.baseUrl ?? env[defaults.urlEnv]?.trim();
+  if (ownUrl && !(/^https?:\/\//i.test(ownUrl) && URL.canParse(ownUrl))) {
+    const source = setting.baseUrl ? `The baseUrl of ${setting.name}` : defaults.urlEnv;
+    throw new Problem('unavailable', `${source} is not a URL. Write it in full, like http://localhost:11434/v1.`);
+  }
+
+  // A server named in the settings gets only the key named beside it, never the hosted provider's.
+  const apiKeyEnv = setting.apiKeyEnv ?? (setting.baseUrl ? undefined : defaults.keyEnv);
+  const apiKey = (apiKeyEnv && env[apiKeyEnv]?.trim()) || undefined;
+  if (!apiKey && (setting.apiKeyEnv || !ownUrl)) {
+    throw new Problem('unavailable', `The model ${setting.name} needs a key. Set ${apiKeyEnv} in the environment.`);
+  }
+
+  const baseUrl = (ownUrl || defaults.url).replace(/\/+$/, '');
+  return { provider, name, baseUrl, apiKey, apiKeyEnv, contextTokens: setting.contextTokens, price: setting.price };
+}
+
+function splitName(setting: ModelSetting, env: NodeJS.ProcessEnv): { provider: Provider; name: string } {
+  const [, prefix, name] = /^(openai|anthropic):(.+)$/i.exec(setting.name) ?? [];
+  if (prefix && name) return { provider: prefix.toLowerCase() as Provider, name: name.trim() };
+  if (setting.baseUrl || env.OPENAI_BASE_URL) return { provider: 'openai', name: setting.name };
+  throw new Problem(
+    'unavailable',
+    `The model "${setting.name}" names no provider. Write openai:NAME or anthropic:NAME. ` +
+      'For any other OpenAI-compatible server, also set OPENAI_BASE_URL.',
+  );
+}

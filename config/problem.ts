@@ -1,0 +1,22 @@
+/** `unavailable` is anything outside the request that has to be mended: a model, a set-up, git, the disk. */
+export type ProblemKind = 'invalid' | 'unauthorized' | 'not-found' | 'conflict' | 'too-large' | 'unavailable';
+
+/** A failure that its reader can act on. The message says what is wrong, then the remedy. Any other error is a bug. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+  readonly kind: ProblemKind;
+
+  constructor(kind: ProblemKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system's or SQLite's code for an error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

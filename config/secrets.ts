@@ -1,0 +1,29 @@
+export type Scrub = (text: string) => string;
+
+const REDACTED = '[redacted]';
+const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)/i;
+const KEY_FORMATS = [
+  /\bsk-(?=[\w-]*\d)[\w-]{32,}/g,
+  /\b(?:gh[opsur]_[A-Za-z0-9]{36,}|github_pat_\w{40,})/g,
+  /\bAKIA[A-Z0-9]{16}\b/g,
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[A-Za-z0-9+/=\s]{64,}-----END [A-Z ]*PRIVATE KEY-----/g,
+];
+
+/** Removes well-known key formats, the `known` values, and the values of variables named like secrets. */
+export function createScrub(env: NodeJS.ProcessEnv, known: readonly (string | undefined)[] = []): Scrub {
+  const named = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value] : []));
+  const secrets = [...named, ...known]
+    .map((value) => value?.trim() ?? '')
+    .filter(couldBeSecret)
+    .sort((a, b) => b.length - a.length);
+
+  return (text) => {
+    const withoutValues = secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+    return KEY_FORMATS.reduce((rest, format) => rest.replace(format, REDACTED), withoutValues);
+  };
+}
+
+/** A placeholder such as "postgres" or "true" is also an ordinary word, and removing it would mangle the code. */
+function couldBeSecret(value: string): boolean {
+  return value.length >= 8 && !/^[a-z]{1,11}$/i.test(value);
+}

@@ -1,0 +1,49 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { packageFile } from '../config/package-file.ts';
+import { messageOf, Problem } from '../config/problem.ts';
+import { withLock } from './file-lock.ts';
+
+export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
+
+const MIGRATIONS = { migrationsFolder: packageFile('store', 'migrations') };
+
+/** Opens the database in `home`, creating or migrating it as needed. */
+export async function openDatabase(home: string): Promise<Database> {
+  const file = path.join(home, 'burnish.db');
+  try {
+    mkdirSync(path.join(home, 'locks'), { recursive: true, mode: 0o700 });
+    return await withLock(path.join(home, 'locks', 'migrations'), async () => connect(file));
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw new Problem(
+      'unavailable',
+      `Cannot open ${file}: ${messageOf(error)}. Mend that, or set BURNISH_HOME to a folder that you can write to.`,
+      { cause: error },
+    );
+  }
+}
+
+/** Runs `work` as one transaction. It takes the write lock first, since SQLite will not wait to upgrade a read. */
+export function atomically<T>(db: Database, work: () => T): T {
+  return db.$client.transaction(work).immediate();
+}
+
+function connect(file: string): Database {
+  const client = new Sqlite(file, { timeout: 15_000 });
+  client.pragma('journal_mode = WAL');
+  client.pragma('foreign_keys = ON');
+  const db = drizzle({ client, casing: 'snake_case' });
+  migrate(db, MIGRATIONS);
+
+  const applied = client.prepare('SELECT count(*) FROM __drizzle_migrations').pluck().get() as number;
+  if (applied > readMigrationFiles(MIGRATIONS).length) {
+    client.close();
+    throw new Problem('unavailable', `${file} was written by a newer Burnish. Update this one to open it.`);
+  }
+  return db;
+}

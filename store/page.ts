@@ -1,0 +1,25 @@
+export interface PageQuery {
+  repositoryIds: number[];
+  limit: number;
+  /** The `nextCursor` of the page before. */
+  cursor?: string;
+}
+
+export interface Page<T> {
+  items: T[];
+  nextCursor: string | null;
+}
+
+/** The sequence number below which a page starts. Pages run newest first, so new rows never shift them. */
+export function pageStart({ cursor }: PageQuery): number {
+  return cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
+}
+
+/** Takes rows fetched with a limit one higher than the page's: the extra row tells that more follow. */
+export function toPage<Row extends { seq: number }>(rows: Row[], { limit }: PageQuery): Page<Omit<Row, 'seq'>> {
+  const shown = rows.slice(0, limit);
+  return {
+    items: shown.map(({ seq: _, ...item }) => item),
+    nextCursor: rows.length > limit ? String(shown.at(-1)?.seq) : null,
+  };
+}

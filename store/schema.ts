@@ -1,0 +1,206 @@
+// After a change here, `npm run migration` writes the SQL that brings existing databases along.
+import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Role } from '../config/models.ts';
+import type { RequestLimits } from '../config/settings.ts';
+import type { Attempt } from './shapes/attempt.ts';
+import type { CheckResult } from './shapes/check.ts';
+import type { Chunk } from './shapes/chunk.ts';
+import type { RunEvent } from './shapes/event.ts';
+import type { LessonStatus } from './shapes/lesson.ts';
+import type { Message, ToolDefinition } from './shapes/message.ts';
+import type { AcceptanceFile, Outcome, Status } from './shapes/run.ts';
+import type { ErrorClass, Span } from './shapes/span.ts';
+
+const serial = () => integer().primaryKey({ autoIncrement: true });
+const json = <T>() => text({ mode: 'json' }).$type<T>();
+const flag = () => integer({ mode: 'boolean' }).notNull().default(false);
+const now = () => new Date().toISOString();
+const timestamp = () => text().notNull().$defaultFn(now);
+const repositoryId = () =>
+  integer()
+    .notNull()
+    .references(() => repositories.id);
+const runId = () =>
+  text()
+    .notNull()
+    .references(() => runs.id);
+
+export const repositories = sqliteTable('repositories', {
+  id: serial(),
+  path: text().notNull().unique(),
+});
+
+export const runs = sqliteTable(
+  'runs',
+  {
+    seq: serial(),
+    id: text().notNull().unique(),
+    repositoryId: repositoryId(),
+    status: text().$type<Status>().notNull(),
+    reason: text(),
+    prompt: text().notNull(),
+    base: text().notNull(),
+    /** The branch whose tip becomes the base when the run starts; null once the base is fixed. */
+    target: text(),
+    limits: json<RequestLimits>().notNull(),
+    acceptance: json<AcceptanceFile[]>().notNull(),
+    allowLostTests: flag(),
+    branch: text(),
+    commit: text(),
+    work: text(),
+    outcome: json<Partial<Outcome>>().notNull().default({}),
+    /** A message that continues a stopped run starts a new round, with fresh budgets. */
+    round: integer().notNull().default(1),
+    owner: text(),
+    cancelRequested: flag(),
+    /** A message came while the run was under way, and the Coder has not read it. */
+    wake: flag(),
+    idempotencyKey: text().unique(),
+    fingerprint: text().notNull(),
+    createdAt: timestamp(),
+    updatedAt: timestamp().$onUpdateFn(now),
+  },
+  (table) => [index('runs_by_status').on(table.status), index('runs_by_repository').on(table.repositoryId)],
+);
+
+export const inbox = sqliteTable(
+  'inbox',
+  { id: serial(), runId: runId(), text: text().notNull(), createdAt: timestamp() },
+  (table) => [index('inbox_by_run').on(table.runId)],
+);
+
+export const attempts = sqliteTable(
+  'attempts',
+  {
+    runId: runId(),
+    number: integer().notNull(),
+    round: integer().notNull(),
+    commit: text().notNull(),
+    parent: text().notNull(),
+    summary: text().notNull(),
+    accepted: flag(),
+    checks: json<Attempt['checks']>().notNull().default({}),
+    failedChecks: json<Attempt['failedChecks']>().notNull().default([]),
+    lostTests: json<Attempt['lostTests']>().notNull().default([]),
+    duplicates: json<Attempt['duplicates']>().notNull().default([]),
+    review: json<Attempt['review']>(),
+    createdAt: timestamp(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.number] })],
+);
+
+export const rewards = sqliteTable(
+  'rewards',
+  {
+    seq: serial(),
+    runId: runId(),
+    attempt: integer().notNull(),
+    total: real().notNull(),
+    testsFirstTry: real().notNull(),
+    noDuplication: real().notNull(),
+    lintClean: real().notNull(),
+    penalty: real().notNull(),
+    createdAt: timestamp(),
+  },
+  (table) => [uniqueIndex('rewards_by_attempt').on(table.runId, table.attempt)],
+);
+
+export const conversations = sqliteTable(
+  'conversations',
+  { id: serial(), runId: runId(), name: text().notNull(), tools: json<ToolDefinition[]>().notNull() },
+  (table) => [uniqueIndex('conversations_by_run').on(table.runId, table.name)],
+);
+
+export const messages = sqliteTable(
+  'messages',
+  {
+    id: serial(),
+    conversationId: integer()
+      .notNull()
+      .references(() => conversations.id),
+    /** Names a message that a replayed step must not add twice. */
+    key: text(),
+    body: json<Message>().notNull(),
+  },
+  (table) => [uniqueIndex('messages_by_conversation').on(table.conversationId, table.key)],
+);
+
+export const events = sqliteTable(
+  'events',
+  { id: serial(), runId: runId(), event: json<RunEvent>().notNull(), at: timestamp() },
+  (table) => [index('events_by_run').on(table.runId)],
+);
+
+export const spans = sqliteTable(
+  'spans',
+  {
+    id: serial(),
+    runId: runId(),
+    round: integer().notNull(),
+    kind: text().$type<Span['kind']>().notNull(),
+    name: text().notNull(),
+    agent: text().$type<Role>(),
+    startedAt: text().notNull(),
+    durationMs: integer().notNull(),
+    inputTokens: integer().notNull().default(0),
+    cachedTokens: integer().notNull().default(0),
+    outputTokens: integer().notNull().default(0),
+    costUsd: real(),
+    errorClass: text().$type<ErrorClass>(),
+    detail: json<Span['detail']>().notNull(),
+  },
+  (table) => [index('spans_by_run').on(table.runId), index('spans_by_time').on(table.startedAt)],
+);
+
+export const lessons = sqliteTable(
+  'lessons',
+  {
+    seq: serial(),
+    id: text().notNull().unique(),
+    repositoryId: repositoryId(),
+    runId: text().references(() => runs.id),
+    text: text().notNull(),
+    status: text().$type<LessonStatus>().notNull().default('active'),
+    replacedBy: text(),
+    createdAt: timestamp(),
+  },
+  (table) => [index('lessons_by_repository').on(table.repositoryId, table.status)],
+);
+
+export const lessonUses = sqliteTable(
+  'lesson_uses',
+  {
+    lessonId: text()
+      .notNull()
+      .references(() => lessons.id),
+    runId: runId(),
+  },
+  (table) => [primaryKey({ columns: [table.lessonId, table.runId] }), index('lesson_uses_by_run').on(table.runId)],
+);
+
+// The tables below are caches: git and the tables above can rebuild them.
+
+export const baselines = sqliteTable(
+  'baselines',
+  { repositoryId: repositoryId(), key: text().notNull(), results: json<CheckResult[]>().notNull() },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.key] })],
+);
+
+export const indexedBlobs = sqliteTable(
+  'indexed_blobs',
+  { id: serial(), repositoryId: repositoryId(), key: text().notNull(), chunks: json<Chunk[]>().notNull() },
+  (table) => [uniqueIndex('indexed_blobs_by_key').on(table.repositoryId, table.key)],
+);
+
+export const vectors = sqliteTable(
+  'vectors',
+  {
+    repositoryId: repositoryId(),
+    space: text().notNull(),
+    key: text().notNull(),
+    count: integer().notNull(),
+    /** `count` vectors of 32-bit floats, end to end. */
+    data: blob({ mode: 'buffer' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.space, table.key] })],
+);

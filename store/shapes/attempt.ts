@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { CHECK_NAMES, CheckResult, CheckStatus, LostTest } from './check.ts';
+
+export const Place = z.object({
+  file: z.string(),
+  symbol: z.string(),
+  startLine: z.number().int(),
+  endLine: z.number().int(),
+});
+export type Place = z.infer<typeof Place>;
+
+export const Duplicate = Place.extend({
+  similarity: z.number().describe('The cosine between the two functions'),
+  original: Place,
+}).meta({ id: 'Duplicate' });
+export type Duplicate = z.infer<typeof Duplicate>;
+
+export const Reward = z
+  .object({
+    total: z.number(),
+    testsFirstTry: z.number(),
+    noDuplication: z.number(),
+    lintClean: z.number(),
+    penalty: z.number(),
+  })
+  .meta({ id: 'Reward' });
+export type Reward = z.infer<typeof Reward>;
+
+export const RewardRecord = Reward.extend({
+  runId: z.string(),
+  attempt: z.number().int(),
+  commit: z.string(),
+  accepted: z.boolean(),
+  createdAt: z.string(),
+}).meta({ id: 'RewardRecord' });
+export type RewardRecord = z.infer<typeof RewardRecord>;
+
+export const Review = z
+  .object({
+    approved: z.boolean(),
+    comments: z.array(z.object({ file: z.string(), line: z.number().int().optional(), text: z.string() })),
+    dismissed: z.array(z.object({ duplicate: Duplicate, reason: z.string() })),
+  })
+  .meta({ id: 'Review' });
+export type Review = z.infer<typeof Review>;
+
+export const Attempt = z
+  .object({
+    number: z.number().int(),
+    commit: z.string(),
+    parent: z.string().describe('The base, or for a follow-up the commit delivered before'),
+    summary: z.string(),
+    accepted: z.boolean(),
+    checks: z.partialRecord(z.enum(CHECK_NAMES), CheckStatus).describe('Empty until the checks have run'),
+    failedChecks: z.array(CheckResult),
+    lostTests: z.array(LostTest),
+    duplicates: z.array(Duplicate).describe('The duplicates that stand'),
+    review: Review.nullable().describe('Null when the Reviewer model did not read this attempt'),
+    reward: Reward.nullable().describe('Null until the attempt has its verdict'),
+  })
+  .meta({ id: 'Attempt' });
+export type Attempt = z.infer<typeof Attempt>;

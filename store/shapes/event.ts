@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { ROLES } from '../../config/models.ts';
+import { Attempt, Place } from './attempt.ts';
+import { Status } from './run.ts';
+import { ErrorClass } from './span.ts';
+
+const agent = z.enum(ROLES);
+const lessons = z.array(z.object({ id: z.string(), text: z.string() }));
+
+export const RunEvent = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('status'), status: Status, reason: z.string().nullable() }),
+    z.object({ type: z.literal('node'), node: z.string() }),
+    z.object({ type: z.literal('prepared'), base: z.string(), target: z.string().nullable() }),
+    z.object({ type: z.literal('recalled'), rules: z.array(z.string()), lessons, helpers: z.array(Place) }),
+    z.object({ type: z.literal('said'), agent, text: z.string() }),
+    z.object({
+      type: z.literal('tool'),
+      agent,
+      name: z.string(),
+      subject: z.string(),
+      errorClass: ErrorClass.nullable(),
+    }),
+    z.object({
+      type: z.literal('check'),
+      name: z.string(),
+      on: z.string(),
+      passed: z.boolean(),
+      durationMs: z.number(),
+    }),
+    z.object({ type: z.literal('attempt'), attempt: Attempt }),
+    z.object({ type: z.literal('learned'), lessons, retired: z.array(z.string()) }),
+    z.object({ type: z.literal('message'), text: z.string() }),
+    z.object({ type: z.literal('warning'), text: z.string() }),
+  ])
+  .meta({ id: 'RunEvent' });
+export type RunEvent = z.infer<typeof RunEvent>;

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { Attempt } from './attempt.ts';
+
+export const Status = z.enum([
+  'queued',
+  'running',
+  'needs_human',
+  'succeeded',
+  'budget_exhausted',
+  'failed',
+  'cancelled',
+]);
+export type Status = z.infer<typeof Status>;
+
+export function isUnderWay(status: Status): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+/** How a run came to rest. Every stop but success says what to do next. */
+export type Stop =
+  | { status: 'succeeded'; reason: null }
+  | { status: 'needs_human' | 'budget_exhausted' | 'failed' | 'cancelled'; reason: string };
+
+export interface AcceptanceFile {
+  path: string;
+  content: string;
+}
+
+export const Usage = z.object({
+  inputTokens: z.number().int().describe('Cached tokens included'),
+  cachedTokens: z.number().int(),
+  outputTokens: z.number().int(),
+  costUsd: z.number().nullable().describe('The cost of the calls with a known price; null when there are none'),
+  toolCalls: z.number().int(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Outcome = z.object({
+  landed: z.boolean().default(false),
+  keepRate: z.number().nullable().default(null),
+  reverted: z.boolean().default(false),
+  verdict: z.boolean().nullable().default(null),
+  satisfaction: z.number().nullable().default(null),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Run = z
+  .object({
+    id: z.string(),
+    repo: z.string().describe("The path of the repository's checkout"),
+    status: Status,
+    reason: z.string().nullable(),
+    prompt: z.string(),
+    base: z.string(),
+    branch: z.string().nullable().describe('Null until an attempt is delivered'),
+    commit: z.string().nullable(),
+    work: z.string().nullable().describe('A commit that holds the undelivered work of a stopped run'),
+    attempts: z.array(Attempt),
+    recalledLessons: z.array(z.string()).describe('The ids of the lessons that the Coder was given'),
+    usage: Usage,
+    outcome: Outcome.describe('What happened after delivery, as far as it has been recorded'),
+    createdAt: z.string(),
+    updatedAt: z.string(),
+  })
+  .meta({ id: 'Run' });
+export type Run = z.infer<typeof Run>;

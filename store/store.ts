@@ -1,0 +1,53 @@
+import path from 'node:path';
+import { openDatabase } from './database.ts';
+import { withLock } from './file-lock.ts';
+import { presence } from './presence.ts';
+import { attemptTable } from './tables/attempts.ts';
+import { baselineTable } from './tables/baselines.ts';
+import { conversationTable } from './tables/conversations.ts';
+import { eventTable } from './tables/events.ts';
+import { indexedBlobTable } from './tables/indexed-blobs.ts';
+import { lessonTable } from './tables/lessons.ts';
+import { runQueue } from './tables/queue.ts';
+import { repositoryTable } from './tables/repositories.ts';
+import { runTable } from './tables/runs.ts';
+import { spanTable } from './tables/spans.ts';
+import { vectorTable } from './tables/vectors.ts';
+
+export type Store = Awaited<ReturnType<typeof openStore>>;
+
+/** Opens the data in `home`. Any number of processes may hold it open at once. */
+export async function openStore(home: string) {
+  const db = await openDatabase(home);
+  const owners = presence(home);
+
+  return {
+    home,
+    repositories: repositoryTable(db),
+    queue: runQueue(db, owners),
+    runs: runTable(db),
+    attempts: attemptTable(db),
+    conversations: conversationTable(db),
+    events: eventTable(db),
+    spans: spanTable(db),
+    lessons: lessonTable(db),
+    baselines: baselineTable(db),
+    indexedBlobs: indexedBlobTable(db),
+    vectors: vectorTable(db),
+
+    /** Loaded on demand, so that commands without a graph never load LangGraph. */
+    async checkpointer() {
+      const { SqliteSaver } = await import('@langchain/langgraph-checkpoint-sqlite');
+      return new SqliteSaver(db.$client);
+    },
+
+    /** Runs `work` while nobody else, in any process on this data, holds the lock called `name`. */
+    exclusively: <T>(name: string, work: () => Promise<T>): Promise<T> =>
+      withLock(path.join(home, 'locks', name), work),
+
+    close(): void {
+      owners.leave();
+      db.$client.close();
+    },
+  };
+}

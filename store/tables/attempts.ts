@@ -1,0 +1,78 @@
+import { and, asc, desc, eq, getTableColumns, inArray, lt } from 'drizzle-orm';
+import { atomically, type Database } from '../database.ts';
+import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
+import { attempts, events, rewards, runs } from '../schema.ts';
+import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
+
+type Verification = Pick<Attempt, 'checks' | 'failedChecks' | 'lostTests'>;
+type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'review'> & { reward: Reward };
+
+const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
+const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
+const REWARD_OF_ATTEMPT = and(eq(rewards.runId, attempts.runId), eq(rewards.attempt, attempts.number));
+
+export function attemptsOf(db: Database, runId: string): Attempt[] {
+  const { runId: _run, round: _round, createdAt: _time, ...columns } = getTableColumns(attempts);
+  return db
+    .select({ ...columns, reward: REWARD })
+    .from(attempts)
+    .leftJoin(rewards, REWARD_OF_ATTEMPT)
+    .where(eq(attempts.runId, runId))
+    .orderBy(asc(attempts.number))
+    .all();
+}
+
+export function attemptTable(db: Database) {
+  const is = (runId: string, number: number) => and(eq(attempts.runId, runId), eq(attempts.number, number));
+
+  return {
+    of: async (runId: string): Promise<Attempt[]> => attemptsOf(db, runId),
+
+    countIn: (runId: string, round: number): Promise<number> =>
+      db.$count(attempts, and(eq(attempts.runId, runId), eq(attempts.round, round))),
+
+    /** Takes the place of an attempt with the same number, which happens when that one never got its verdict. */
+    submit: async (attempt: typeof attempts.$inferInsert) =>
+      atomically(db, () => {
+        db.delete(attempts).where(is(attempt.runId, attempt.number)).run();
+        db.insert(attempts).values(attempt).run();
+      }),
+
+    async saveVerification(runId: string, number: number, verification: Verification) {
+      db.update(attempts).set(verification).where(is(runId, number)).run();
+    },
+
+    /** Stores the verdict, its reward and its event together. */
+    saveVerdict: async (runId: string, attempt: Attempt, { reward, ...verdict }: Verdict): Promise<Attempt> =>
+      atomically(db, () => {
+        const judged = { ...attempt, ...verdict, reward };
+        db.update(attempts).set(verdict).where(is(runId, attempt.number)).run();
+        db.insert(rewards)
+          .values({ runId, attempt: attempt.number, ...reward })
+          .run();
+        db.insert(events)
+          .values({ runId, event: { type: 'attempt', attempt: judged } })
+          .run();
+        return judged;
+      }),
+
+    async rewards(query: PageQuery & { runId?: string }): Promise<Page<RewardRecord>> {
+      const rows = db
+        .select({ ...getTableColumns(rewards), commit: attempts.commit, accepted: attempts.accepted })
+        .from(rewards)
+        .innerJoin(attempts, REWARD_OF_ATTEMPT)
+        .innerJoin(runs, eq(runs.id, rewards.runId))
+        .where(
+          and(
+            inArray(runs.repositoryId, query.repositoryIds),
+            lt(rewards.seq, pageStart(query)),
+            query.runId ? eq(rewards.runId, query.runId) : undefined,
+          ),
+        )
+        .orderBy(desc(rewards.seq))
+        .limit(query.limit + 1)
+        .all();
+      return toPage(rows, query);
+    },
+  };
+}

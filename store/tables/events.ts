@@ -1,0 +1,26 @@
+import { and, asc, eq, gt } from 'drizzle-orm';
+import type { Database } from '../database.ts';
+import { events } from '../schema.ts';
+import type { RunEvent } from '../shapes/event.ts';
+
+export interface StoredEvent {
+  id: number;
+  at: string;
+  event: RunEvent;
+}
+
+export function eventTable(db: Database) {
+  return {
+    async add(runId: string, event: RunEvent) {
+      db.insert(events).values({ runId, event }).run();
+    },
+
+    after: async (runId: string, eventId: number): Promise<StoredEvent[]> =>
+      db
+        .select({ id: events.id, at: events.at, event: events.event })
+        .from(events)
+        .where(and(eq(events.runId, runId), gt(events.id, eventId)))
+        .orderBy(asc(events.id))
+        .all(),
+  };
+}

@@ -1,0 +1,126 @@
+import { and, asc, eq, inArray } from 'drizzle-orm';
+import { atomically, type Database } from '../database.ts';
+import { newId } from '../ids.ts';
+import type { Presence } from '../presence.ts';
+import { events, inbox, runs } from '../schema.ts';
+import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
+import type { RunRow } from './runs.ts';
+
+export type NewRun = Pick<
+  RunRow,
+  | 'repositoryId'
+  | 'prompt'
+  | 'base'
+  | 'target'
+  | 'limits'
+  | 'acceptance'
+  | 'allowLostTests'
+  | 'idempotencyKey'
+  | 'fingerprint'
+>;
+
+/** With `reserve`, only this process may claim the run for as long as it lives. */
+export interface Reservation {
+  reserve?: boolean;
+}
+
+/** Every change of a run's status, each atomic with its event. */
+export interface RunQueue {
+  /** Returns the earlier run instead, if one has the same idempotency key. */
+  enqueue(run: NewRun, options?: Reservation): Promise<RunRow>;
+  /** Takes the oldest run in `scope` that waits, or whose owner has died. */
+  claim(scope: { repositoryIds: number[] } | { runId: string }): Promise<RunRow | undefined>;
+  /** Ends the owner's work on a run. It is queued again if a message came too late for the Coder. */
+  release(runId: string, stop: Stop): Promise<void>;
+  /** Leaves a message for the Coder, and queues the run if it was at rest. */
+  send(runId: string, message: { text: string; allowLostTests?: boolean }, options?: Reservation): Promise<void>;
+  /** Stops a waiting run at once, and asks the owner of a running one to stop. */
+  cancel(runId: string, stop: Stop): Promise<void>;
+}
+
+export function runQueue(db: Database, owners: Presence): RunQueue {
+  const rowOf = (runId: string): RunRow => {
+    const run = db.select().from(runs).where(eq(runs.id, runId)).get();
+    if (!run) throw new Error(`Run ${runId} is not in the database.`);
+    return run;
+  };
+  const update = (runId: string, values: Partial<RunRow>) => {
+    db.update(runs).set(values).where(eq(runs.id, runId)).run();
+  };
+  const moveTo = (runId: string, state: { status: Status; reason: string | null }, values: Partial<RunRow> = {}) => {
+    update(runId, { ...state, ...values });
+    db.insert(events)
+      .values({ runId, event: { type: 'status', ...state } })
+      .run();
+  };
+  const startRound = (run: RunRow, owner: string | null) => {
+    moveTo(run.id, QUEUED, { round: run.round + 1, owner, cancelRequested: false, wake: false });
+  };
+  const ownerFor = (options?: Reservation) => (options?.reserve ? owners.self() : null);
+  const isFree = ({ owner, status }: Pick<RunRow, 'owner' | 'status'>) =>
+    !owner || (status === 'queued' && owner === owners.self()) || !owners.isAlive(owner);
+
+  return {
+    enqueue: async (run, options) =>
+      atomically(db, () => {
+        const { idempotencyKey } = run;
+        const earlier = idempotencyKey && db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get();
+        if (earlier) return earlier;
+        const id = newId();
+        db.insert(runs)
+          .values({ ...run, id, status: 'queued', owner: ownerFor(options) })
+          .run();
+        moveTo(id, QUEUED);
+        return rowOf(id);
+      }),
+
+    async claim(scope) {
+      const inScope = 'runId' in scope ? eq(runs.id, scope.runId) : inArray(runs.repositoryId, scope.repositoryIds);
+      const findFree = () =>
+        db
+          .select({ id: runs.id, owner: runs.owner, status: runs.status })
+          .from(runs)
+          .where(and(inScope, inArray(runs.status, ['queued', 'running'])))
+          .orderBy(asc(runs.seq))
+          .all()
+          .find(isFree);
+
+      // An idle worker polls, and should not take the write lock to learn that there is nothing to do.
+      if (!findFree()) return undefined;
+      return atomically(db, () => {
+        const run = findFree();
+        if (!run) return undefined;
+        moveTo(run.id, { status: 'running', reason: null }, { owner: owners.self() });
+        return rowOf(run.id);
+      });
+    },
+
+    release: async (runId, stop) =>
+      atomically(db, () => {
+        const run = rowOf(runId);
+        if (run.wake) startRound(run, null);
+        else moveTo(runId, stop, { owner: null, cancelRequested: false });
+      }),
+
+    send: async (runId, { text, allowLostTests }, options) =>
+      atomically(db, () => {
+        const run = rowOf(runId);
+        db.insert(inbox).values({ runId, text }).run();
+        db.insert(events)
+          .values({ runId, event: { type: 'message', text } })
+          .run();
+        if (allowLostTests !== undefined) update(runId, { allowLostTests });
+        if (isUnderWay(run.status)) update(runId, { wake: true });
+        else startRound(run, ownerFor(options));
+      }),
+
+    cancel: async (runId, stop) =>
+      atomically(db, () => {
+        const { status } = rowOf(runId);
+        if (status === 'running') update(runId, { cancelRequested: true, wake: false });
+        else if (status === 'queued' || status === 'needs_human') moveTo(runId, stop, { owner: null, wake: false });
+      }),
+  };
+}
+
+const QUEUED = { status: 'queued', reason: null } as const;

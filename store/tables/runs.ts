@@ -1,0 +1,83 @@
+import { and, asc, desc, eq, inArray, lt } from 'drizzle-orm';
+import { Problem } from '../../config/problem.ts';
+import { atomically, type Database } from '../database.ts';
+import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
+import { inbox, lessonUses, repositories, runs } from '../schema.ts';
+import { Outcome, type Run, type Status } from '../shapes/run.ts';
+import { attemptsOf } from './attempts.ts';
+import { usageOf } from './spans.ts';
+
+export type RunRow = typeof runs.$inferSelect;
+
+export function runTable(db: Database) {
+  const rowOf = (id: string): RunRow => {
+    const row = db.select().from(runs).where(eq(runs.id, id)).get();
+    if (row) return row;
+    throw new Problem('not-found', `No run has the id "${id}". \`burnish show\` and GET /v1/requests list the runs.`);
+  };
+
+  const toRun = (row: Omit<RunRow, 'seq'>): Run => {
+    const { id, status, reason, prompt, base, branch, commit, work, createdAt, updatedAt } = row;
+    const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
+    const uses = db.select().from(lessonUses).where(eq(lessonUses.runId, id)).all();
+    return {
+      id,
+      repo: repository?.path ?? '',
+      status,
+      reason,
+      prompt,
+      base,
+      branch,
+      commit,
+      work,
+      attempts: attemptsOf(db, id),
+      recalledLessons: uses.map((use) => use.lessonId),
+      usage: usageOf(db, id),
+      outcome: Outcome.parse(row.outcome),
+      createdAt,
+      updatedAt,
+    };
+  };
+
+  return {
+    row: async (id: string): Promise<RunRow> => rowOf(id),
+
+    get: async (id: string): Promise<Run> => toRun(rowOf(id)),
+
+    async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
+      const rows = db
+        .select()
+        .from(runs)
+        .where(
+          and(
+            inArray(runs.repositoryId, query.repositoryIds),
+            lt(runs.seq, pageStart(query)),
+            query.status && eq(runs.status, query.status),
+          ),
+        )
+        .orderBy(desc(runs.seq))
+        .limit(query.limit + 1)
+        .all();
+      const page = toPage(rows, query);
+      return { ...page, items: page.items.map(toRun) };
+    },
+
+    async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
+      db.update(runs).set(values).where(eq(runs.id, id)).run();
+    },
+
+    /** Everything that the user has said since the request, oldest first. */
+    messages: async (id: string) => db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(asc(inbox.id)).all(),
+
+    /** Notes that the Coder has read up to `messageId`, so that those messages do not start the run again. */
+    markRead: async (id: string, messageId: number) =>
+      atomically(db, () => {
+        const newest = db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(desc(inbox.id)).get();
+        if (newest?.id !== messageId) return;
+        db.update(runs)
+          .set({ wake: false })
+          .where(and(eq(runs.id, id), eq(runs.wake, true)))
+          .run();
+      }),
+  };
+}
