@@ -1,0 +1,30 @@
+import type { CodeFunction } from '../functions/cut.ts';
+import { hashedVector } from './feature-hashing.ts';
+
+/** The id names the stored vectors: change it whenever the same function would get another vector. */
+export const STRUCTURE = { id: 'structure-1', dimensions: 256 };
+
+/**
+ * The squared weight of one component that all vectors share. It maps the cosine `c` of two shapes to
+ * `BASELINE + (1 - BASELINE) * c`, which puts the line between an edited copy and other code at 0.92.
+ */
+const BASELINE = 0.45;
+
+/** A vector of unit length for how a function is built, whatever it and its variables are called. */
+export function embedStructure({ shape }: CodeFunction): Float32Array {
+  const weights = new Map<number, number>();
+  shape.features.forEach((feature, index) => {
+    weights.set(feature, shape.weights[index] ?? 0);
+  });
+  const hashed = hashedVector(weights, STRUCTURE.dimensions - 1);
+  const isEmpty = hashed.every((value) => value === 0);
+  const scale = Math.sqrt(1 - BASELINE);
+
+  const vector = new Float32Array(STRUCTURE.dimensions);
+  vector[0] = isEmpty ? 1 : Math.sqrt(BASELINE);
+  vector.set(
+    hashed.map((value) => value * scale),
+    1,
+  );
+  return vector;
+}

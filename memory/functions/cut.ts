@@ -1,0 +1,74 @@
+import { type Language, withSyntaxTree } from '../../workspace/syntax.ts';
+import { findFunctions } from './find.ts';
+import { JAVASCRIPT } from './languages/javascript.ts';
+import { PYTHON } from './languages/python.ts';
+import type { LanguageRules } from './languages/rules.ts';
+import { type NormalTree, normalise } from './normalise.ts';
+import { type Shape, shapeOf } from './shape.ts';
+import { commentFinder, lineFinder } from './source-text.ts';
+import { childIn, readSyntaxTree } from './syntax-tree.ts';
+import { isTrivial } from './trivial.ts';
+
+export interface CodeFunction {
+  /** The bare name; `default` for a default export that has none. */
+  symbol: string;
+  /** The class, object or function around it. */
+  container?: string;
+  /** Counted from 1 and inclusive: the declaration with `export` and decorators, without the comment above. */
+  startLine: number;
+  endLine: number;
+  /** Whether another file can import it, or the class or object that it is a public member of. */
+  exported: boolean;
+  /** The comments directly above it and its docstring, as written; '' if it has none. */
+  comment: string;
+  /** The number of nodes in its normalised tree. */
+  size: number;
+  /** Too small, or too much like boilerplate, to count as a duplicate. */
+  trivial: boolean;
+  /** The distinct bare names that it calls or constructs, other than its own variables. */
+  calls: string[];
+  shape: Shape;
+}
+
+const RULES: Record<Language, LanguageRules> = {
+  typescript: JAVASCRIPT,
+  tsx: JAVASCRIPT,
+  javascript: JAVASCRIPT,
+  python: PYTHON,
+};
+
+/** The named functions of a file, in source order. An anonymous callback is only a part of the function around it. */
+export async function cutFunctions(language: Language, source: string): Promise<CodeFunction[]> {
+  const rules = RULES[language];
+  const { root, comments } = await withSyntaxTree(language, source, (parsed) =>
+    readSyntaxTree(parsed, source, rules.roles),
+  );
+  const lineAt = lineFinder(source);
+  const commentsAbove = commentFinder(source, comments);
+
+  return findFunctions(root, rules).map(({ node, declaration, container, exported }) => {
+    const ownNames = declaration.isMember ? [] : [declaration.name, childIn(node, 'name')?.text ?? declaration.name];
+    const tree = normalise(node, ownNames, rules);
+    const documentation = commentsAbove(declaration.start);
+    const docstring = rules.docstringOf?.(node);
+    if (docstring) documentation.push(source.slice(docstring.start, docstring.end));
+
+    return {
+      symbol: declaration.name,
+      ...(container ? { container } : {}),
+      startLine: lineAt(declaration.start),
+      endLine: lineAt(declaration.end - 1),
+      exported,
+      comment: documentation.join('\n').replaceAll('\r\n', '\n'),
+      size: tree.length,
+      trivial: isTrivial(tree, rules.constructorNames.includes(declaration.name)),
+      calls: callsIn(tree),
+      shape: shapeOf(tree),
+    };
+  });
+}
+
+function callsIn(tree: NormalTree): string[] {
+  const namedCalls = tree.filter((node) => node.role === 'call' && node.text !== '');
+  return [...new Set(namedCalls.map((call) => call.text))];
+}

@@ -1,0 +1,116 @@
+import { childIn, type SyntaxNode } from '../syntax-tree.ts';
+import { isExportsObject, isExportTarget } from './javascript-exports.ts';
+import type { Declaration } from './rules.ts';
+
+const CASTS = new Set(['parenthesized_expression', 'as_expression', 'satisfies_expression', 'type_assertion']);
+const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expression_statement', 'export_statement']);
+const FUNCTION_VALUES = new Set(['arrow_function', 'function_expression', 'generator_function']);
+
+// Syntax cannot tell `const f = memo(() => ...)` from `const ids = rows.map(() => ...)`; only the callee can.
+// Outside functions most such calls return a function, and inside them few do.
+const RETURNS_A_FUNCTION = /^(useCallback|useEvent|memo|memoize|forwardRef|debounce|throttle|once)$/;
+const RUNS_A_CALLBACK =
+  /^(map|flatMap|filter|reduce(Right)?|find\w*|some|every|sort|toSorted|from|replace(All)?|then|catch|set(Timeout|Interval))$/;
+
+/** Names a function, a class or an object after what holds it, or else by the name that it has itself. */
+export function declarationOf(node: SyntaxNode, isInsideFunction: boolean): Declaration | undefined {
+  const name = childIn(node, 'name');
+  if (node.type === 'method_definition') return name && member(node, name);
+
+  const held = heldAs(wrappedValue(node, isInsideFunction));
+  if (!name) return held;
+  if (!held) return variable(node, name.text);
+  return held.name === 'default' ? { ...held, name: name.text } : held;
+}
+
+function heldAs({ parent: holder, field }: SyntaxNode): Declaration | undefined {
+  if (!holder || (field !== 'value' && field !== 'right')) return undefined;
+  const target = childIn(holder, 'name') ?? holder.children.find((child) => /^(key|property|left)$/.test(child.field));
+  switch (holder.type) {
+    case 'export_statement':
+      return variable(holder, 'default');
+    case 'variable_declarator':
+      return target?.type === 'identifier' ? variable(holder, target.text) : undefined;
+    case 'pair':
+    case 'field_definition':
+    case 'public_field_definition':
+      return target && member(holder, target);
+    case 'assignment_expression':
+      return target && assigned(holder, target);
+    default:
+      return undefined;
+  }
+}
+
+/** The whole expression that stands for `node`: with its casts, and with one call that wraps it. */
+function wrappedValue(node: SyntaxNode, isInsideFunction: boolean): SyntaxNode {
+  const value = withCasts(node);
+  const call = value.parent?.type === 'arguments' ? value.parent.parent : undefined;
+  if (call?.type !== 'call_expression') return value;
+  if (value.previous && FUNCTION_VALUES.has(value.previous.type)) return value;
+
+  const callee = lastName(childIn(call, 'function'));
+  const isWrapper = isInsideFunction ? RETURNS_A_FUNCTION.test(callee) : !RUNS_A_CALLBACK.test(callee);
+  return isWrapper ? withCasts(call) : value;
+}
+
+function withCasts(node: SyntaxNode): SyntaxNode {
+  let outer = node;
+  while (outer.parent && CASTS.has(outer.parent.type)) outer = outer.parent;
+  return outer;
+}
+
+function variable(holder: SyntaxNode, name: string): Declaration {
+  let outer = holder;
+  while (outer.parent && STATEMENTS.has(outer.parent.type)) outer = outer.parent;
+  // Of `const a = ..., b = ...`, each variable keeps to its own lines.
+  const sharesStatement = holder.type === 'variable_declarator' && holder.parent?.children.length !== 1;
+  return {
+    name,
+    start: sharesStatement && holder.previous ? holder.start : outer.start,
+    end: sharesStatement ? holder.end : outer.end,
+    isMember: false,
+    visibility: outer.type === 'export_statement' ? 'exported' : 'inherited',
+  };
+}
+
+function member(holder: SyntaxNode, key: SyntaxNode): Declaration {
+  // TypeScript's grammar puts the decorators of a method beside it.
+  let first = holder;
+  while (first.previous?.type === 'decorator') first = first.previous;
+  const isPrivate = key.type === 'private_property_identifier' || holder.children.some(isHidingModifier);
+  return {
+    name: keyName(key),
+    start: first.start,
+    end: holder.end,
+    isMember: true,
+    visibility: isPrivate ? 'private' : 'inherited',
+  };
+}
+
+function isHidingModifier(node: SyntaxNode): boolean {
+  return node.type === 'accessibility_modifier' && node.text !== 'public';
+}
+
+function assigned(assignment: SyntaxNode, target: SyntaxNode): Declaration | undefined {
+  const name = isExportsObject(target) ? 'default' : lastName(target);
+  if (!name) return undefined;
+  const declaration = variable(assignment, name);
+  if (isExportTarget(target)) return { ...declaration, visibility: 'exported' };
+  if (target.type === 'identifier') return declaration;
+
+  const object = childIn(target, 'object');
+  if (name === 'prototype') return { ...declaration, name: lastName(object) };
+  const owner = lastName(lastName(object) === 'prototype' ? childIn(object, 'object') : object);
+  return { ...declaration, isMember: true, owner: object?.type === 'this' ? undefined : owner };
+}
+
+function keyName(key: SyntaxNode): string {
+  if (key.type === 'computed_property_name') return `[${lastName(key.children[0])}]`;
+  return key.type === 'string' ? key.text.slice(1, -1) : key.text;
+}
+
+/** `c`, of `a.b.c` or of `c`. */
+function lastName(node: SyntaxNode | undefined): string {
+  return (childIn(node, 'property') ?? node)?.text ?? '';
+}
