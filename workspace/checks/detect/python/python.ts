@@ -1,0 +1,43 @@
+import type { Checkout } from '../checkout.ts';
+import type { Commands } from '../commands.ts';
+import { planInstall, VENV_PYTHON } from './install.ts';
+import { configuredLinters } from './linters.ts';
+import { Pyproject } from './pyproject.ts';
+import { provides } from './requirements.ts';
+
+const PYTEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const SOMEONE_ELSES = /(^|\/)(fixtures|testdata|node_modules|vendor|third_party)\//;
+const NEAR_ROOT = /^(tests?\/|[^/]*$)/;
+const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
+const OTHER_MANIFESTS = ['package.json', 'go.mod', 'Cargo.toml'];
+
+export async function detectPython(checkout: Checkout): Promise<Commands> {
+  if (!checkout.files.some((file) => file.endsWith('.py')) && !checkout.has('pyproject.toml')) return {};
+  const pyproject = (await checkout.manifest('pyproject.toml', Pyproject)) ?? {};
+  const linters = await configuredLinters(checkout, pyproject);
+  const modules = linters.map((linter) => linter.module);
+  const { steps, installed } = await planInstall(checkout, pyproject, modules);
+  const python = steps.length > 0 ? VENV_PYTHON : 'python3';
+
+  const commands: Commands = {};
+  if (hasTests(checkout, pyproject)) commands.test = `${python} -m pytest`;
+  for (const { check, module, options } of linters) {
+    if (provides(installed, module)) commands[check] ??= [python, '-m', module, ...options].join(' ');
+  }
+  // A requirements.txt for the docs of a project in another language is no reason to build an environment.
+  const needed = Object.keys(commands).length > 0 || !hasAny(checkout, OTHER_MANIFESTS);
+  if (needed && steps.length > 0) commands.setup = steps.join(' && ');
+  return commands;
+}
+
+/** pytest fails when it finds no test, so it is a check only where it will find one. */
+function hasTests(checkout: Checkout, pyproject: Pyproject): boolean {
+  if (pyproject.tool?.pytest || hasAny(checkout, ['pytest.ini', 'pytest.toml'])) return true;
+  const tests = checkout.files.filter((file) => PYTEST_FILE.test(file) && !SOMEONE_ELSES.test(file));
+  const pythonIsAGuest = hasAny(checkout, OTHER_MANIFESTS) && !hasAny(checkout, MANIFESTS);
+  return tests.some((file) => !pythonIsAGuest || NEAR_ROOT.test(file));
+}
+
+function hasAny(checkout: Checkout, files: string[]): boolean {
+  return files.some((file) => checkout.has(file));
+}

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import type { Checkout } from '../checkout.ts';
+import { iniSection } from './ini.ts';
+import type { Pyproject } from './pyproject.ts';
+
+/** Requirements that are installed together. `base` is what installing the project brings by itself. */
+export interface RequirementSet {
+  kind: 'base' | 'extra' | 'group' | 'file';
+  name: string;
+  requirements: string[];
+}
+
+const REQUIREMENTS_FILE = /^([\w.-]*requirements[\w.-]*|requirements\/[\w.-]+|tests?\/requirements)\.txt$/;
+const MAIN_FILES = ['requirements.txt', 'requirements/base.txt'];
+const TEST_NAME = /(^|[-_./])test(s|ing)?($|[-_./])/;
+const PLAIN_TEST_NAME = /^test(s|ing)?$/;
+const DEV_NAME = /(^|[-_./])dev(elop(ment)?)?($|[-_./])/;
+
+export async function declaredSets(checkout: Checkout, pyproject: Pyproject): Promise<RequirementSet[]> {
+  const setupCfg = iniSection(await checkout.text('setup.cfg'), 'options.extras_require') ?? [];
+  return [
+    ...pyprojectSets(pyproject),
+    ...[...setupCfg].map(([name, value]) => setOf('extra', name, value.trim().split('\n'))),
+    ...setupPyExtras((await checkout.text('setup.py')) ?? ''),
+    ...(await fileSets(checkout)),
+  ];
+}
+
+/** The sets that the tests need, and those that bring `tools`. The rest (docs, GPU builds) would only slow set-up. */
+export function chooseSets(sets: RequirementSet[], tools: string[]): RequirementSet[] {
+  const chosen = sets.filter(({ kind, name }) => kind === 'base' || MAIN_FILES.includes(name));
+  const forTests =
+    sets.find(({ name }) => PLAIN_TEST_NAME.test(name)) ??
+    sets.find(({ kind, name }) => kind === 'file' && TEST_NAME.test(name)) ??
+    sets.find(({ name }) => DEV_NAME.test(name));
+  if (forTests) chosen.push(forTests);
+  for (const tool of ['pytest', ...tools]) {
+    const provider = sets.find((set) => provides([set], tool));
+    if (provider && !provides(chosen, tool)) chosen.push(provider);
+  }
+  return chosen;
+}
+
+export function provides(sets: RequirementSet[], tool: string): boolean {
+  const requirements = sets.flatMap((set) => set.requirements);
+  return requirements.some((requirement) => /^[\w.-]+/.exec(requirement.trim())?.[0].toLowerCase() === tool);
+}
+
+function setOf(kind: RequirementSet['kind'], name: string, requirements: string[]): RequirementSet {
+  return { kind, name, requirements };
+}
+
+function pyprojectSets({ project, tool, 'dependency-groups': groups = {} }: Pyproject): RequirementSet[] {
+  const poetryBase = Object.keys({ ...tool?.poetry?.dependencies, ...tool?.poetry?.['dev-dependencies'] });
+  const poetryGroups = Object.entries(tool?.poetry?.group ?? {});
+  const extras = Object.entries(project?.['optional-dependencies'] ?? {});
+  return [
+    setOf('base', '', [...(project?.dependencies ?? []), ...poetryBase]),
+    ...Object.keys(groups).map((name) => setOf('group', name, expandGroup(groups, name))),
+    ...poetryGroups.map(([name, group]) => setOf('group', name, Object.keys(group.dependencies ?? {}))),
+    ...extras.map(([name, requirements]) => setOf('extra', name, requirements)),
+  ];
+}
+
+function expandGroup(groups: NonNullable<Pyproject['dependency-groups']>, name: string, seen = new Set()): string[] {
+  if (seen.has(name) || !Object.hasOwn(groups, name)) return [];
+  seen.add(name);
+  return (groups[name] ?? []).flatMap((entry) =>
+    typeof entry === 'string' ? entry : expandGroup(groups, entry['include-group'], seen),
+  );
+}
+
+/** setup.py is a program, and is not run here: only the name of a literal test extra can be read from it. */
+function setupPyExtras(source: string): RequirementSet[] {
+  if (!source.includes('extras_require')) return [];
+  const keys = [...source.matchAll(/["'](tests?|testing|dev)["']\s*:/g)];
+  return keys.map(([, name = '']) => setOf('extra', name, []));
+}
+
+async function fileSets(checkout: Checkout): Promise<RequirementSet[]> {
+  const files = checkout.files.filter((file) => REQUIREMENTS_FILE.test(file) && checkout.has(file));
+  return Promise.all(files.map(async (file) => setOf('file', file, await requirementsIn(checkout, file))));
+}
+
+async function requirementsIn(checkout: Checkout, file: string, seen = new Set()): Promise<string[]> {
+  if (seen.has(file)) return [];
+  seen.add(file);
+  const requirements: string[] = [];
+  for (const line of (await checkout.text(file))?.split('\n') ?? []) {
+    const included = /^(?:-r|--requirement)[ =]*(\S+)/.exec(line)?.[1];
+    if (included) requirements.push(...(await requirementsIn(checkout, path.join(path.dirname(file), included), seen)));
+    else if (!/^\s*(#|$)/.test(line)) requirements.push(line);
+  }
+  return requirements;
+}
