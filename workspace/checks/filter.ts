@@ -1,0 +1,115 @@
+import path from 'node:path';
+import { isTestFile } from '../test-files.ts';
+import { shellWord } from './detect/commands.ts';
+
+/** Anything after which added words might not reach the test runner. */
+const COMPOUND = /[;&|<>()`#\n]|\\$/;
+const SCRIPT_CALL = /^(?:\w+=\S* +)*(npm|pnpm|yarn) +(?:run(?:-script)? +)?(\w[\w:.-]*)( .*)?$/;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|py|go|rs)$/;
+
+type Narrow = (command: string, filter: string) => string;
+
+const RUNNERS: [RegExp, Narrow][] = [
+  [/(^|[ /])pytest( |$)/, narrowPytest],
+  [/(^|[ /])go +test( |$)/, narrowGo],
+  [/(^|[ /])cargo +(\+\S+ +)?test( |$)/, narrowCargo],
+  [/(^|[ /])(vitest|jest)(\.js)?( |$)/, narrowJavaScript('--testNamePattern')],
+  [/(^|[ /])mocha( |$)/, narrowJavaScript('--grep')],
+  [/(^|[ /])(node|tsx) (.* )?--test( |$)/, narrowNodeTest],
+];
+
+/**
+ * Narrows a test command to a test file or a test name. Where it cannot tell how, the command comes back unchanged:
+ * running every test is slower, but never wrong. JavaScript runners disagree on the option for a name, so a package
+ * script is narrowed by name only when `scripts`, from package.json, shows which runner it calls.
+ */
+export function withFilter(command: string, filter: string, scripts: Record<string, string> = {}): string {
+  const wanted = filter.trim();
+  if (wanted === '' || /\p{Cc}/u.test(wanted) || COMPOUND.test(command.trim())) return command;
+  const narrow = runnerOf(command) ?? ((call) => narrowScript(call, wanted, scripts));
+  return narrow(command.trim(), wanted);
+}
+
+function runnerOf(command: string): Narrow | undefined {
+  // The runner in `sh -c "pytest -x"` would never see what follows the quotes.
+  const unquoted = command.replace(/'[^']*'|"[^"]*"/g, "''");
+  return RUNNERS.find(([pattern]) => pattern.test(unquoted))?.[1];
+}
+
+function narrowScript(command: string, filter: string, scripts: Record<string, string>): string {
+  const [, manager, name = '', rest = ''] = SCRIPT_CALL.exec(command) ?? [];
+  if (!manager) return command;
+  const added = scriptArguments(Object.hasOwn(scripts, name) ? scripts[name] : undefined, filter);
+  if (added === '') return command;
+  // pnpm and Yarn hand `--` on to the runner, which then reads options as file names.
+  const separator = manager === 'npm' && !/ --( |$)/.test(rest) ? ' --' : '';
+  return `${command}${separator}${added}`;
+}
+
+function scriptArguments(script: string | undefined, filter: string): string {
+  if (script === undefined) return isPath(filter) ? ` ${pathWord(filter)}` : '';
+  const last = script.split('&&').at(-1)?.trim() ?? '';
+  const narrowed = withFilter(last, filter);
+  return narrowed.startsWith(last) ? narrowed.slice(last.length) : '';
+}
+
+function narrowJavaScript(nameOption: string): Narrow {
+  return (command, filter) => {
+    if (isPath(filter)) return `${command} ${pathWord(filter)}`;
+    // Failures are reported as "suite > test", but the runners join those names in their own ways.
+    return `${command} ${patternOption(nameOption, filter.split(/ [>›] /).at(-1) ?? filter)}`;
+  };
+}
+
+function narrowNodeTest(command: string, filter: string): string {
+  if (isPath(filter)) return `${command} ${pathWord(filter)}`;
+  // Node reads an option that follows a file name as another file name.
+  return command.replace(/ --test(?= |$)/, (flag) => `${flag} ${patternOption('--test-name-pattern', filter)}`);
+}
+
+function narrowPytest(command: string, filter: string): string {
+  if (isPath(filter) || filter.includes('.py::')) return `${command} ${pathWord(filter)}`;
+  // -k takes an expression, in which most punctuation is a syntax error.
+  const words = filter.match(/[\p{L}\p{N}_]+/gu)?.filter((word) => !['and', 'or', 'not'].includes(word)) ?? [];
+  return words.length > 0 ? `${command} -k ${shellWord(words.join(' and '))}` : command;
+}
+
+function narrowGo(command: string, filter: string): string {
+  const isSubtest = /^(Test|Example|Fuzz)\w*\//.test(filter);
+  if (isSubtest || !isPath(filter)) return `${command} ${patternOption('-run', filter.replaceAll(' ', '_'))}`;
+  const folder = path.posix.normalize(filter.endsWith('.go') ? path.posix.dirname(filter) : filter);
+  const target = folder === '.' || path.posix.isAbsolute(folder) ? folder : `./${folder}`;
+  return command.replace(/ \.\/\.\.\.(?= |$)/, () => ` ${shellWord(target)}`);
+}
+
+function narrowCargo(command: string, filter: string): string {
+  const integrationTest = /(?:^|\/)tests\/([\w-]+)(?:\/main)?\.rs$/.exec(filter)?.[1];
+  if (integrationTest && !/(^|\/)src\//.test(filter)) {
+    return command.replace(/ test(?= |$)/, ` test --test=${integrationTest}`);
+  }
+  const name = isPath(filter) ? rustModule(filter) : filter;
+  return name && !name.startsWith('-') ? `${command} ${shellWord(name)}` : command;
+}
+
+function rustModule(file: string): string | undefined {
+  const module = /(?:^|\/)src\/(.+?)(?:\/mod)?\.rs$/.exec(file)?.[1];
+  if (!module || /^(lib$|main$|bin\/)/.test(module)) return undefined;
+  return `${module.replaceAll('/', '::')}::`;
+}
+
+/** A name may hold a slash too, as in "GET /users", but then it has spaces. */
+function isPath(filter: string): boolean {
+  if (/\s/.test(filter)) return SOURCE_FILE.test(filter) && isTestFile(filter);
+  return (
+    SOURCE_FILE.test(filter) || /^[^/]+\//.test(filter) || /\.(test|spec)$/.test(filter) || isTestFile(`${filter}/`)
+  );
+}
+
+/** A leading `-` would make an option, and for pytest a leading `@` a file of options. */
+function pathWord(file: string): string {
+  return shellWord(/^[-@]/.test(file) ? `./${file}` : file);
+}
+
+function patternOption(option: string, name: string): string {
+  return `${option}=${shellWord(name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))}`;
+}
