@@ -1,0 +1,70 @@
+import { absorbs, likeness } from './likeness.ts';
+import type { TestCase } from './test-case.ts';
+
+type Key = (test: TestCase) => unknown[];
+
+const BY_NAME: Key[] = [
+  ({ file, names, body }) => [file, names, body.code],
+  ({ title, body }) => [title, body.code],
+  ({ file, names }) => [file, names],
+];
+const BY_PART: Key[] = [({ body }) => [body.code], ({ file, title }) => [file, title], ({ names }) => [names]];
+
+/**
+ * Finds what became of each test, by the surest sign first. A test that is missing from the result has no successor.
+ * Only a test that absorbs others can succeed more than one.
+ */
+export function findSuccessors(before: TestCase[], after: TestCase[]): Map<TestCase, TestCase> {
+  const successors = new Map<TestCase, TestCase>();
+  const unpaired = new Set(before);
+  const unclaimed = new Set(after);
+
+  function pair(old: TestCase, successor: TestCase | undefined): void {
+    if (!successor) return;
+    successors.set(old, successor);
+    unpaired.delete(old);
+    unclaimed.delete(successor);
+  }
+
+  function pairByKey(key: Key, candidates: TestCase[]): void {
+    const byKey = new Map<string, TestCase[]>();
+    for (const candidate of candidates.filter((test) => unclaimed.has(test))) {
+      const text = JSON.stringify(key(candidate));
+      byKey.set(text, [...(byKey.get(text) ?? []), candidate]);
+    }
+    for (const old of unpaired) pair(old, byKey.get(JSON.stringify(key(old)))?.shift());
+  }
+
+  function pairByContent(candidates: TestCase[]): void {
+    for (const key of BY_PART) pairByKey(key, candidates);
+    const free = candidates.filter((test) => unclaimed.has(test));
+    const options = [...unpaired].flatMap((old) => likelySuccessors(old, free));
+    for (const { old, candidate } of options.sort((left, right) => right.score - left.score)) {
+      if (unpaired.has(old) && unclaimed.has(candidate)) pair(old, candidate);
+    }
+  }
+
+  for (const key of BY_NAME) pairByKey(key, after);
+  // What is left are the tests that could be lost. A helper must not take a renamed test's successor.
+  for (const old of unpaired) if (old.state !== 'live') unpaired.delete(old);
+
+  const running = after.filter((test) => test.state !== 'skipped');
+  pairByContent(running);
+  const unchanged = new Set(before.map(contentOf));
+  const changed = running.filter((test) => !unchanged.has(contentOf(test)));
+  for (const old of unpaired) {
+    const absorbing = changed.find((test) => absorbs(test, old));
+    pair(old, absorbing);
+  }
+  pairByContent(after.filter((test) => test.state === 'skipped'));
+  return successors;
+}
+
+function likelySuccessors(old: TestCase, candidates: TestCase[]) {
+  const scored = candidates.map((candidate) => ({ old, candidate, score: likeness(old, candidate) }));
+  return scored.filter(({ score }) => score > 0);
+}
+
+function contentOf({ body }: TestCase): string {
+  return JSON.stringify([body.code, ...body.reach.literals]);
+}
