@@ -8,7 +8,7 @@ export const STRUCTURE = { id: 'structure-1', dimensions: 256 };
  * The squared weight of one component that all vectors share. It maps the cosine `c` of two shapes to
  * `BASELINE + (1 - BASELINE) * c`, which puts the line between an edited copy and other code at 0.92.
  */
-const BASELINE = 0.45;
+const BASELINE = 0.3;
 
 /** A vector of unit length for how a function is built, whatever it and its variables are called. */
 export function embedStructure({ shape }: CodeFunction): Float32Array {

@@ -1,27 +1,45 @@
-import type { NormalNode } from './normalise.ts';
+import type { NormalNode, NormalTree } from './normalise.ts';
+
+/**
+ * The statements beside a function's real work: guards, errors, lines of logging or bookkeeping.
+ * They are what people add to a copy or drop from it, and what unrelated functions have in common.
+ */
+export interface Asides {
+  roots: ReadonlySet<NormalNode>;
+  /** How much they count, where other code counts 1. */
+  emphasis: number;
+}
 
 /** An aside is short. The limit also keeps the search from reading a deep tree once for each level. */
 const LARGEST_ASIDE = 24;
+const LEAST_EMPHASIS = 0.15;
 
-/**
- * Whether a node is beside the function's real work: a guard, an error, a line of logging or of bookkeeping.
- * These are what people add to a copy or drop from it, and what unrelated functions have in common.
- */
-export function isAside(node: NormalNode): boolean {
-  if (node.role === 'throw') return true;
-  if (!node.isStatement || node.role === 'return') return false;
-  const nodes = smallSubtree(node);
-  if (!nodes) return false;
-  return isGuard(node) || isOutwardCall(node) || !nodes.some(carriesData);
+export function findAsides(tree: NormalTree): Asides {
+  const roots = new Set<NormalNode>();
+  const covered = new Set<NormalNode>();
+  for (const statement of tree) {
+    if (!statement.isStatement || statement.role === 'return') continue;
+    const nodes = smallSubtree(statement);
+    if (!nodes || !isAside(statement, nodes)) continue;
+    roots.add(statement);
+    for (const node of nodes) covered.add(node);
+  }
+  // In a function that is mostly guards or outward calls, they are the real work.
+  const share = covered.size / tree.length;
+  return { roots, emphasis: Math.max(LEAST_EMPHASIS, share ** 3) };
 }
 
-/** `if (...) return`, with nothing computed for the result, or `if (...) throw`. */
-function isGuard({ role, children }: NormalNode): boolean {
+function isAside(statement: NormalNode, nodes: NormalNode[]): boolean {
+  return statement.role === 'throw' || isGuard(statement) || isOutwardCall(statement) || !nodes.some(carriesData);
+}
+
+/** `if (...) throw`, or `if (...) return` with nothing computed for the result. */
+function isGuard({ role, parent, children }: NormalNode): boolean {
   const [, exit] = children;
   if (role !== 'branch' || children.length !== 2 || !exit) return false;
-  return (
-    exit.role === 'throw' || (exit.role === 'return' && exit.children.every((value) => value.children.length === 0))
-  );
+  if (exit.role !== 'return') return exit.role === 'throw';
+  // Deeper down, as in a loop, the test for an early return is the point of the function.
+  return parent?.role === 'function' && exit.children.every((value) => value.children.length === 0);
 }
 
 /** A call to something outside the function, with the result thrown away. */

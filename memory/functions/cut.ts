@@ -6,7 +6,7 @@ import type { LanguageRules } from './languages/rules.ts';
 import { type NormalTree, normalise } from './normalise.ts';
 import { type Shape, shapeOf } from './shape.ts';
 import { commentFinder, lineFinder } from './source-text.ts';
-import { childIn, readSyntaxTree } from './syntax-tree.ts';
+import { childIn, readSyntaxTree, type SyntaxNode } from './syntax-tree.ts';
 import { isTrivial } from './trivial.ts';
 
 export interface CodeFunction {
@@ -49,6 +49,8 @@ export async function cutFunctions(language: Language, source: string): Promise<
   return findFunctions(root, rules).map(({ node, declaration, container, exported }) => {
     const ownNames = declaration.isMember ? [] : [declaration.name, childIn(node, 'name')?.text ?? declaration.name];
     const tree = normalise(node, ownNames, rules);
+    const isConstructor = rules.constructorNames.includes(declaration.name);
+    const signature = source.slice(signatureStart(node), childIn(node, 'body')?.start ?? node.end);
     const documentation = commentsAbove(declaration.start);
     const docstring = rules.docstringOf?.(node);
     if (docstring) documentation.push(source.slice(docstring.start, docstring.end));
@@ -61,11 +63,16 @@ export async function cutFunctions(language: Language, source: string): Promise<
       exported,
       comment: documentation.join('\n').replaceAll('\r\n', '\n'),
       size: tree.length,
-      trivial: isTrivial(tree, rules.constructorNames.includes(declaration.name)),
+      trivial: isTrivial(tree, { isConstructor, signature }),
       calls: callsIn(tree),
       shape: shapeOf(tree),
     };
   });
+}
+
+/** After the name and the decorators, which say nothing of its types. */
+function signatureStart(functionNode: SyntaxNode): number {
+  return childIn(functionNode, 'name')?.end ?? functionNode.start;
 }
 
 function callsIn(tree: NormalTree): string[] {

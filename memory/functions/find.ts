@@ -39,7 +39,9 @@ export function findFunctions(root: SyntaxNode, rules: LanguageRules): FoundFunc
         isInsideFunction: scope.isInsideFunction || role === 'function',
       };
     }
-    for (let child = node.children.at(-1); child; child = child.previous) pending.push({ node: child, scope });
+    for (let child = node.children.at(-1); child; child = child.previous) {
+      if (child.children.length > 0) pending.push({ node: child, scope });
+    }
   }
   return found;
 }

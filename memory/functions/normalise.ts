@@ -42,16 +42,19 @@ export function normalise(functionNode: SyntaxNode, ownNames: string[], rules: L
   for (let place = pending.pop(); place; place = pending.pop()) {
     const syntax = rules.rewrites[place.syntax.type]?.(place.syntax) ?? place.syntax;
     const role = rules.roles.get(syntax.type);
-    if (role === 'modifier' || (role === 'literal' && syntax.text.trim() === '')) continue;
+    if (role === 'modifier') continue;
+    // The body of an `if` is a statement even without braces. Grammars agree on this suffix.
+    place.isStatement ||= syntax.type.endsWith('_statement');
     if (role === 'wrapper' || role === 'block') {
+      const { parent, field } = place;
       const isStatement = place.isStatement || role === 'block';
-      for (const child of syntax.children.toReversed()) pending.push({ ...place, syntax: child, isStatement });
+      for (const child of syntax.children.toReversed()) pending.push({ syntax: child, parent, field, isStatement });
       continue;
     }
 
     const kind = role === 'function' ? role : (rules.synonyms.get(syntax.type) ?? syntax.type);
     const node = createNode(kind, role, place);
-    node.text = role === 'operation' ? (rules.synonyms.get(syntax.text) ?? syntax.text) : syntax.text;
+    node.text = role === 'operation' ? (rules.synonyms.get(syntax.text) ?? syntax.text) : unquoted(syntax.text);
     tree.push(node);
     placeChildren(syntax, node, pending, rules);
   }
@@ -77,11 +80,10 @@ function createNode(kind: string, role: Role | undefined, place: Placement | und
 }
 
 function placeChildren(syntax: SyntaxNode, parent: NormalNode, pending: Placement[], rules: LanguageRules): void {
-  const propertyField = rules.propertyFields[syntax.type];
+  const nameField = parent.role === 'function' ? 'name' : rules.propertyFields[syntax.type];
   for (const child of syntax.children.toReversed()) {
-    if (parent.role === 'function' && child.field === 'name') continue;
-    if (child.field === propertyField && child.text !== '') {
-      parent.text = child.text;
+    if (child.field === nameField && child.text !== '') {
+      parent.text = unquoted(child.text);
       continue;
     }
     const isImplicitReturn =
@@ -89,6 +91,11 @@ function placeChildren(syntax: SyntaxNode, parent: NormalNode, pending: Placemen
     const field = rules.synonyms.get(child.field) ?? child.field;
     pending.push({ syntax: isImplicitReturn ? returning(child) : child, parent, field, isStatement: isImplicitReturn });
   }
+}
+
+/** A formatter may change the quotes. */
+function unquoted(text: string): string {
+  return text.startsWith('"') || text.startsWith("'") ? text.slice(1, -1) : text;
 }
 
 /** `() => x` as `() => { return x }`. */
@@ -99,13 +106,14 @@ function returning(value: SyntaxNode): SyntaxNode {
 /** One scope for the whole function: it errs only where a variable shadows an outer name that is also used. */
 function bindVariables(tree: NormalTree, ownNames: string[], rules: LanguageRules): void {
   const variables = new Map<string, Variable>();
-  const names = tree.filter((node) => node.role === 'name');
+  const [root] = tree;
+  const names = tree.filter((node) => node.role === 'name' || (node.role === 'function' && node !== root && node.text));
   for (const name of names) {
-    const isDeclaration = name.parent && rules.declaringFields[name.parent.kind] === name.field;
+    const isDeclaration = name.role === 'function' || rules.declaringFields[name.parent?.kind ?? ''] === name.field;
     if (isDeclaration && !variables.has(name.text)) variables.set(name.text, { declaration: name, mentions: 0 });
   }
   for (const name of ownNames) {
-    if (!variables.has(name)) variables.set(name, { declaration: tree[0], mentions: 0 });
+    if (!variables.has(name)) variables.set(name, { declaration: root, mentions: 0 });
   }
   for (const name of names) {
     name.variable = variables.get(name.text);

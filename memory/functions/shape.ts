@@ -1,6 +1,7 @@
 import { hashPair, hashText } from '../embedders/feature-hashing.ts';
-import { isAside } from './asides.ts';
-import type { NormalNode, NormalTree, Variable } from './normalise.ts';
+import { findAsides } from './asides.ts';
+import { hashTerm, isNamed, labelOf, originOf } from './labels.ts';
+import type { NormalTree } from './normalise.ts';
 
 /** The hashed features of a function, and the weight of each at the same index. */
 export interface Shape {
@@ -8,70 +9,63 @@ export interface Shape {
   weights: Float32Array;
 }
 
-/** What one occurrence adds to the squared weight of a feature, by family. */
-const WEIGHTS = {
-  skeleton: 0.3,
-  edge: 1,
-  name: 1,
-  literal: 0.5,
-  flow: 0.5,
-  siblings: 0,
-  aside: 0.25,
-  signature: 0.5,
-};
+/** One occurrence of a feature adds the `weight` of its family to the square of its own, so repeats count for less. */
+interface Family {
+  seed: number;
+  weight: number;
+}
 
-const FAMILIES = { skeleton: 1, edge: 2, name: 3, literal: 4, flow: 5, siblings: 6 };
+/** A node in its parent. These do most of the work of finding a copy. */
+const EDGE: Family = { seed: 1, weight: 1 };
+/** Two edges in a row, within one statement, so that statements can move. */
+const PATH: Family = { seed: 2, weight: 0.5 };
+/** A property or an outer name. These tell a copy from other code on the same skeleton. */
+const NAME: Family = { seed: 3, weight: 3 };
+/** A literal's value in its place. No other family has the value, so a changed constant costs one feature. */
+const LITERAL: Family = { seed: 4, weight: 1.5 };
+/** Where a variable is used, and where its value came from. */
+const FLOW: Family = { seed: 5, weight: 1 };
+
+/** Any two functions with the same number of parameters share these, which says little. */
+const PARAMETER_EMPHASIS = 0.5;
 
 export function shapeOf(tree: NormalTree): Shape {
+  const asides = findAsides(tree);
   const squares = new Map<number, number>();
-  const asides = new Set<NormalNode>();
+  const add = (family: Family, content: number, emphasis: number) => {
+    const feature = hashPair(family.seed, content);
+    squares.set(feature, (squares.get(feature) ?? 0) + family.weight * emphasis);
+  };
 
-  for (const node of tree) {
-    const { parent } = node;
-    if (!parent) continue;
-    if (asides.has(parent) || isAside(node)) asides.add(node);
-    let emphasis = asides.has(node) ? WEIGHTS.aside : 1;
-    if (node.field === 'parameters') emphasis *= WEIGHTS.signature;
-    const add = (family: keyof typeof FAMILIES, place: number, content: number) => {
-      const feature = hashPair(hashPair(FAMILIES[family], place), content);
-      squares.set(feature, (squares.get(feature) ?? 0) + WEIGHTS[family] * emphasis);
-    };
+  const pending = [{ node: tree[0], label: 0, edge: 0, emphasis: 1 }];
+  for (let parent = pending.pop(); parent; parent = pending.pop()) {
+    for (const node of parent.node.children) {
+      let { emphasis } = parent;
+      if (asides.roots.has(node)) emphasis = asides.emphasis;
+      else if (node.field === 'parameters') emphasis *= PARAMETER_EMPHASIS;
 
-    const field = hashText(node.field);
-    const place = hashPair(labelOf(parent), field);
-    add('skeleton', hashPair(kindOf(parent), field), kindOf(node));
-    add('edge', place, labelOf(node));
-    if (isNamed(node) && node.role !== 'call') add('name', 0, hashText(node.text));
-    if (node.role === 'literal') add('literal', 0, hashText(literalValue(node)));
-    if (node.variable && node.variable.declaration !== node) add('flow', place, originOf(node.variable));
-    const [first, second] = node.children;
-    if (first && second && !node.isStatement) add('siblings', labelOf(node), hashPair(labelOf(first), labelOf(second)));
+      const label = labelOf(node);
+      const place = hashPair(parent.label, hashTerm(node.field));
+      const edge = hashPair(place, label);
+      const declaration = node.variable?.declaration;
+      add(EDGE, edge, emphasis);
+      if (!node.isStatement) add(PATH, hashPair(parent.edge, edge), emphasis);
+      if (isNamed(node) && node.role !== 'call') add(NAME, hashText(node.text), emphasis);
+      if (node.role === 'literal') add(LITERAL, hashPair(place, hashText(node.text)), emphasis);
+      if (declaration && declaration !== node) add(FLOW, hashPair(place, originOf(declaration)), emphasis);
+      if (node.children.length > 0) pending.push({ node, label, edge, emphasis });
+    }
   }
-  return { features: Int32Array.from(squares.keys()), weights: Float32Array.from(squares.values()).map(Math.sqrt) };
+  return pack(squares);
 }
 
-function isNamed(node: NormalNode): boolean {
-  return (
-    node.text !== '' && !node.variable && node.role !== 'literal' && node.role !== 'operation' && node.role !== 'self'
-  );
-}
-
-function kindOf(node: NormalNode): number {
-  return hashText(node.role === 'operation' ? node.text : node.kind);
-}
-
-function labelOf(node: NormalNode): number {
-  return isNamed(node) ? hashPair(kindOf(node), hashText(node.text)) : kindOf(node);
-}
-
-function literalValue({ text }: NormalNode): string {
-  return text.replace(/^["']|["']$/g, '');
-}
-
-function originOf({ declaration }: Variable): number {
-  const { parent } = declaration;
-  if (!parent) return 0;
-  if (parent.role === 'function') return 1 + parent.children.indexOf(declaration);
-  const value = parent.role === 'assignment' ? parent.children[1] : undefined;
-  return labelOf(value ?? parent);
+function pack(squares: ReadonlyMap<number, number>): Shape {
+  const shape = { features: new Int32Array(squares.size), weights: new Float32Array(squares.size) };
+  let index = 0;
+  squares.forEach((square, feature) => {
+    shape.features[index] = feature;
+    shape.weights[index] = Math.sqrt(square);
+    index++;
+  });
+  return shape;
 }

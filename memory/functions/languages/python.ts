@@ -8,7 +8,7 @@ export const PYTHON: LanguageRules = {
     modifier: `decorator pass_statement ellipsis string_start string_end line_continuation keyword_separator
       positional_separator global_statement nonlocal_statement`,
     wrapper: `parenthesized_expression expression_statement argument_list parameters lambda_parameters
-      typed_parameter else_clause decorated_definition string concatenated_string interpolation`,
+      typed_parameter else_clause decorated_definition concatenated_string interpolation`,
     block: 'block',
     name: 'identifier',
     literal: 'string_content format_specifier integer float true false none',
@@ -18,10 +18,10 @@ export const PYTHON: LanguageRules = {
     member: 'attribute',
     assignment: 'assignment named_expression',
     operation: 'binary_operator boolean_operator comparison_operator unary_operator not_operator augmented_assignment',
-    branch: 'if_statement elif_clause conditional_expression if_clause case_clause assert_statement',
+    branch: 'if_statement elif_clause conditional_expression if_clause case_clause except_clause',
     loop: 'for_statement while_statement for_in_clause',
     return: 'return_statement continue_statement',
-    throw: 'raise_statement',
+    throw: 'raise_statement assert_statement',
   }),
   synonyms: new Map([
     ['typed_default_parameter', 'default_parameter'],
@@ -32,12 +32,15 @@ export const PYTHON: LanguageRules = {
   ]),
   rewrites: {
     expression_statement: (node) => (isBareString(node) ? { ...node, children: [] } : node),
-    function_definition: asVariable,
+    string: asLiteral,
+    subscript: (node) => withKeyAsName(node, 'subscript'),
+    pair: (node) => withKeyAsName(node, 'key'),
   },
   propertyFields: { attribute: 'attribute', keyword_argument: 'name' },
   declaringFields: {
     function: 'parameters',
     default_parameter: 'name',
+    class_definition: 'name',
     assignment: 'left',
     named_expression: 'name',
     for_statement: 'left',
@@ -59,15 +62,19 @@ function isBareString(statement: SyntaxNode): boolean {
   return statement.type === 'expression_statement' && statement.children[0]?.type === 'string';
 }
 
-/** `def f(): ...` as `f = lambda: ...`, so that the name of a nested function is a variable like any other. */
-function asVariable(node: SyntaxNode): SyntaxNode {
-  const name = childIn(node, 'name');
-  if (!name) return node;
-  const children = [
-    { ...name, field: 'left' },
-    { ...node, type: 'lambda', field: 'right' },
-  ];
-  return { ...node, type: 'assignment', children };
+/** A string with no interpolation, as one leaf. */
+function asLiteral(node: SyntaxNode): SyntaxNode {
+  if (node.children.some((child) => child.type === 'interpolation')) return node;
+  const content = node.children.find((child) => child.type === 'string_content');
+  return { ...node, type: 'string_content', text: content?.text ?? '', children: [] };
+}
+
+/** Records are often dictionaries, so the key in `row["price"]` says as much as the attribute in `row.price`. */
+function withKeyAsName(node: SyntaxNode, field: string): SyntaxNode {
+  const key = childIn(node, field);
+  const text = key?.type === 'string' ? asLiteral(key).text : '';
+  if (text === '') return node;
+  return { ...node, text, children: node.children.filter((child) => child !== key) };
 }
 
 function declarationOf(node: SyntaxNode, isInsideFunction: boolean): Declaration | undefined {

@@ -39,7 +39,10 @@ export interface Declaration {
   visibility: 'exported' | 'private' | 'inherited';
 }
 
-/** All that is known about one language. The keys are the node types and field names of its tree-sitter grammar. */
+/**
+ * All that is known about one language, in the node types and field names of its tree-sitter grammar.
+ * A function is expected to have the fields `name`, `parameters` and `body`; `synonyms` can supply `parameters`.
+ */
 export interface LanguageRules {
   roles: ReadonlyMap<string, Role>;
   /** Node types, field names and operators that are another spelling of the same thing. */
