@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
 import { Problem } from '../../../config/problem.ts';
 import { readTextFile } from '../../../config/text-file.ts';
+import { gitIn, splitRecords } from '../../git/git.ts';
 
 /** A read-only view of the user's checkout. Paths are relative to its root. */
 export interface Checkout {
@@ -40,13 +39,8 @@ export async function openCheckout(root: string): Promise<Checkout> {
 }
 
 async function trackedFiles(root: string): Promise<string[]> {
-  try {
-    const { stdout } = await promisify(execFile)('git', ['ls-files', '-z'], { cwd: root, maxBuffer: Infinity });
-    return stdout.split('\0').filter(Boolean);
-  } catch {
-    // A folder that is not a repository yet still has checks to detect.
-    return [];
-  }
+  // A folder that is not a repository yet still has checks to detect.
+  return splitRecords((await gitIn(root).probe(['ls-files', '-z'])) ?? '');
 }
 
 async function entriesOf(root: string, folder: string): Promise<string[]> {
