@@ -7,6 +7,8 @@ const SECTION_END = /^(=+ |-+ Captured )/;
 const FRAME = /^(?<file>[^\s:][^:]*\.py):(?<line>\d+):(?: |$)/;
 const SYNTAX_ERROR_FRAME = /^E +File "(?<file>[^"]+)", line (?<line>\d+)/;
 const SUMMARY = /^(?:FAILED|ERROR) (?<file>[^:]+?\.py)(?:::(?<test>[^[ ]+(?:\[.*?\])?))?(?: - (?<text>.*))?$/;
+/** Marks a column of the line above, which means nothing once that line loses its indentation. */
+const POINTER = /^E +\?[ ^+-]*$/;
 const COLLECTING = 'ERROR collecting ';
 
 /** Tracebacks say most. The summary adds the failures whose traceback is missing, or was cut out. */
@@ -27,7 +29,7 @@ function idOf({ file, test }: Finding): string {
 function tracebacks(lines: string[]): Finding[] {
   const conftest = blocksOf(lines, /^ImportError while loading conftest/, /^$/);
   return [...conftest, ...blocksOf(lines, SECTION, SECTION_END)].flatMap(({ heading: { title = '' }, body }) => {
-    const errorLines = body.filter((line) => line.startsWith('E '));
+    const errorLines = body.filter((line) => line.startsWith('E ') && !POINTER.test(line));
     if (errorLines.length === 0) return [];
     const message = errorLines.map((line) => line.slice(1)).join('\n');
     if (!title.startsWith(COLLECTING)) return { test: nodeName(title), ...placeInStack(body, FRAME), message };
