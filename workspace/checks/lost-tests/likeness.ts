@@ -11,7 +11,7 @@ export function likeness(before: TestCase, after: TestCase): number {
   const literals = overlap(old.own.literals, now.own.literals);
   const title = overlap(titleWords(before), titleWords(after));
   // Calling the same function is not enough, as every test in a file may do so.
-  const sameCase = sharesCall(before, after) && (literals > 0 || title > 0);
+  const sameCase = sharesSubject(before, after) && (literals > 0 || title > 0);
   const subjectRenamed = literals === 1 && title > 0;
   return vocabulary >= SAME_VOCABULARY || sameCase || subjectRenamed ? 1 + vocabulary + title : 0;
 }
@@ -23,13 +23,13 @@ export function absorbs(after: TestCase, before: TestCase): boolean {
   const kept = countShared(literals, reach.literals);
   // A row has no use for a literal such as an assertion's message.
   const keepsCase = kept === literals.size || (tableDriven && kept * 2 >= literals.size);
-  // The function under test may itself be a column of the table.
-  const keepsSubject = sharesCall(before, after) || countShared(before.body.own.calls, after.body.names) > 0;
-  return keepsSubject && (keepsCase || tableIsElsewhere);
+  return sharesSubject(before, after) && (keepsCase || tableIsElsewhere);
 }
 
-function sharesCall(before: TestCase, after: TestCase): boolean {
-  return countShared(before.body.reach.calls, after.body.reach.calls) > 0;
+/** One of them may only name the function under test: as a column of its table, or to hand it to a helper. */
+function sharesSubject({ body: old }: TestCase, { body: now }: TestCase): boolean {
+  const calledByBoth = countShared(old.reach.calls, now.reach.calls);
+  return calledByBoth + countShared(old.own.calls, now.names) + countShared(now.own.calls, old.names) > 0;
 }
 
 function termsOf({ calls, literals }: Vocabulary): Set<string> {
