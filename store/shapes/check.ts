@@ -4,6 +4,9 @@ import { z } from 'zod';
 export const CHECK_NAMES = ['lint', 'typecheck', 'test', 'build', 'e2e'] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
 
+/** The checks that read the code without running it. The others count as tests. */
+export const STATIC_CHECKS: readonly CheckName[] = ['lint', 'typecheck'];
+
 export const CheckStatus = z.enum(['passed', 'failed', 'absent']);
 export type CheckStatus = z.infer<typeof CheckStatus>;
 

@@ -1,0 +1,96 @@
+import type { ModelEndpoint } from '../config/models.ts';
+import { messageOf, Problem } from '../config/problem.ts';
+import type { Scrub } from '../config/secrets.ts';
+
+interface Traits {
+  /** How many more times the same request is worth sending. */
+  retries: number;
+  retryAfterMs?: number;
+  timedOut?: boolean;
+}
+
+export class ProviderFailure extends Problem {
+  readonly traits: Traits;
+
+  constructor(message: string, traits: Traits = { retries: 0 }) {
+    super('unavailable', message);
+    this.traits = traits;
+  }
+}
+
+/** The fields that the providers' SDKs put on their errors. */
+interface SdkError {
+  name?: string;
+  status?: number;
+  code?: string;
+  type?: string;
+  headers?: Headers;
+  cause?: unknown;
+}
+
+const SPENT = /quota|credit.balance|spend.limit|usage.limit|allowance|billing/i;
+const OVERFLOW = /context.length|context window|context size|prompt is too long|input token count/i;
+
+/** Turns whatever a provider's client threw into what went wrong and what to do about it. */
+export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: Scrub): ProviderFailure {
+  const { name, status, code, type, headers }: SdkError = error instanceof Error ? error : {};
+  const said = scrub(messageOf(error))
+    .replace(/\s*Troubleshooting URL:.*/s, '')
+    .slice(0, 300);
+  const server = `The model server at ${endpoint.baseUrl.replace(/\/\/[^/]*@/, '//')}`;
+  const retryAfterMs = retryAfterOf(headers);
+
+  if (OVERFLOW.test(`${code} ${said}`)) {
+    return new ProviderFailure(
+      `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
+    );
+  }
+  if (status === 401 || status === 403) {
+    const remedy = endpoint.apiKeyEnv ? `Check ${endpoint.apiKeyEnv}` : 'Give the model an apiKeyEnv in burnish.json';
+    return new ProviderFailure(`${server} refused the key (${said}). ${remedy}.`);
+  }
+  if (status === 404) {
+    const hint = endpoint.provider === 'openai' ? ', and that the URL ends in /v1' : '';
+    return new ProviderFailure(`${server} does not know ${endpoint.name} (${said}). Check the model's name${hint}.`);
+  }
+  if (status && status < 500 && retryAfterMs === undefined && SPENT.test(`${code} ${type} ${said}`)) {
+    return new ProviderFailure(
+      `${server} says that the account's quota is spent (${said}). Add credit, or use another model.`,
+    );
+  }
+  if (status && (status >= 500 || [408, 409, 429].includes(status))) {
+    return new ProviderFailure(`${server} is busy or failing (${said}). Try again later.`, {
+      retries: 4,
+      retryAfterMs,
+    });
+  }
+  if (status) {
+    return new ProviderFailure(`${server} rejected the request (${said}). Check that ${endpoint.name} can call tools.`);
+  }
+  if (name === 'TimeoutError' || /timed out/i.test(said)) {
+    return new ProviderFailure(`${server} did not answer in time. Check its load, or use a faster model.`, {
+      retries: 1,
+      timedOut: true,
+    });
+  }
+  if (/connection error|terminated|fetch failed/i.test(said)) {
+    return new ProviderFailure(`${server} cannot be reached (${rootCause(error)}). Start it, or correct its URL.`, {
+      retries: 3,
+    });
+  }
+  return new ProviderFailure(`${server} did not answer as a chat API does (${said}). Check its URL.`, { retries: 1 });
+}
+
+function retryAfterOf(headers: Headers | undefined): number | undefined {
+  const milliseconds = headers?.get?.('retry-after-ms');
+  if (milliseconds && Number(milliseconds) >= 0) return Number(milliseconds);
+  const value = headers?.get?.('retry-after');
+  if (!value) return undefined;
+  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
+}
+
+function rootCause(error: unknown): string {
+  const { cause, code }: SdkError = error instanceof Error ? error : {};
+  return cause ? rootCause(cause) : messageOf(error) || String(code);
+}

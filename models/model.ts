@@ -1,0 +1,33 @@
+import type { ModelEndpoint } from '../config/models.ts';
+import type { AssistantMessage, Message, ToolDefinition } from '../store/shapes/message.ts';
+
+export interface ModelRequest {
+  messages: readonly Message[];
+  tools: ToolDefinition[];
+  signal: AbortSignal;
+}
+
+export interface TokenUsage {
+  /** Cached tokens included. */
+  inputTokens: number;
+  cachedTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+}
+
+export interface ModelReply {
+  message: AssistantMessage;
+  usage: TokenUsage;
+  costUsd: number | null;
+}
+
+export interface Model {
+  readonly endpoint: ModelEndpoint;
+  /** One request to the provider, with no retry. Throws a `ProviderFailure`. */
+  reply(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** How many characters fit in `share` of the model's window, at a cautious three per token. */
+export function charactersIn(model: Model, share: number): number {
+  return Math.floor((model.endpoint.contextTokens ?? 128_000) * 3 * share);
+}

@@ -1,0 +1,21 @@
+import type { ModelEndpoint } from '../config/models.ts';
+import type { TokenUsage } from './model.ts';
+
+/** The cost in US dollars, by the price in the settings or else the provider's list price; null when neither is known. */
+export async function costOf({ provider, name, price }: ModelEndpoint, usage: TokenUsage): Promise<number | null> {
+  if (price) {
+    const input = (usage.inputTokens - usage.cachedTokens) * price.input;
+    const cached = usage.cachedTokens * (price.cachedInput ?? price.input);
+    return (input + cached + usage.outputTokens * price.output) / 1_000_000;
+  }
+
+  // The list ships with the package: looking a price up uses no network.
+  const { calcPrice } = await import('@pydantic/genai-prices');
+  const tokens = {
+    input_tokens: Math.max(usage.inputTokens, usage.cachedTokens + usage.cacheWriteTokens),
+    cache_read_tokens: usage.cachedTokens,
+    cache_write_tokens: usage.cacheWriteTokens,
+    output_tokens: usage.outputTokens,
+  };
+  return calcPrice(tokens, name, { providerId: provider })?.total_price ?? null;
+}

@@ -1,0 +1,69 @@
+import { Problem } from '../../config/problem.ts';
+import type { CheckCommands } from '../../config/settings.ts';
+import type { RunLog } from '../../store/run-log.ts';
+import { CHECK_NAMES, type CheckName, type CheckResult } from '../../store/shapes/check.ts';
+import { clip } from '../shell/clip.ts';
+import type { CommandResult, Shell } from '../shell/shell.ts';
+import type { Worktree } from '../worktree.ts';
+import { withFilter } from './filter.ts';
+import { parseFailures } from './parse/parse.ts';
+
+const KEPT_OUTPUT = 100_000;
+
+export type Checks = ReturnType<typeof createChecks>;
+
+/** Runs a repository's own commands in one worktree. `on` says, for the trace, what they were run on. */
+export function createChecks(options: { commands: CheckCommands; worktree: Worktree; shell: Shell; log: RunLog }) {
+  const { commands, worktree, shell, log } = options;
+
+  async function traced(name: string, command: string, on: string): Promise<CommandResult> {
+    const endSpan = log.startSpan({ kind: 'check', name });
+    const result = await shell(command).catch(async (error: unknown) => {
+      await endSpan({ errorClass: 'UserAborted', detail: { command, on } });
+      throw error;
+    });
+    const { exitCode, timedOut } = result;
+    const durationMs = await endSpan({ errorClass: timedOut ? 'Timeout' : null, detail: { command, on, exitCode } });
+    await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
+    return result;
+  }
+
+  async function execute(name: CheckName, command: string, on: string): Promise<CheckResult> {
+    const { exitCode, timedOut, output } = await traced(name, command, on);
+    const result = { name, command, exitCode, timedOut, failedAtBase: false };
+    if (exitCode === 0) return { ...result, status: 'passed', failures: [], output: '' };
+
+    // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
+    const portable = output.replaceAll(`${worktree.root}/`, '').replaceAll(worktree.root, '.');
+    const failures = parseFailures(output, worktree.root);
+    return { ...result, status: 'failed', failures, output: clip(portable, KEPT_OUTPUT) };
+  }
+
+  return {
+    commands,
+
+    async setUp(command: string): Promise<void> {
+      const { exitCode, timedOut, output } = await traced('setup', command, 'base');
+      if (exitCode === 0) return;
+      const remedy = timedOut ? 'timed out. Raise limits.commandSeconds' : 'failed. Mend it, or change checks.setup';
+      throw new Problem('unavailable', `The set-up \`${command}\` ${remedy} in burnish.json.\n${clip(output, 1500)}`);
+    },
+
+    async run(name: CheckName, { on, filter }: { on: string; filter?: string }): Promise<CheckResult> {
+      const command = commands[name];
+      if (!command) throw new Problem('unavailable', `This repository has no ${name} command in its checks.`);
+      return worktree.leavingNoTrace(() => execute(name, filter ? withFilter(command, filter) : command, on));
+    },
+
+    /** Runs every configured check, also after one has failed: the reward needs each of them. */
+    runAll: (on: string): Promise<CheckResult[]> =>
+      worktree.leavingNoTrace(async () => {
+        const results: CheckResult[] = [];
+        for (const name of CHECK_NAMES) {
+          const command = commands[name];
+          if (command) results.push(await execute(name, command, on));
+        }
+        return results;
+      }),
+  };
+}

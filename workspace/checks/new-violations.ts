@@ -1,0 +1,32 @@
+import type { CheckResult, Failure } from '../../store/shapes/check.ts';
+
+/** Judges a lint or type check against the same check at the base: only what the change added counts. */
+export function forgiveOldViolations(result: CheckResult, baseline: CheckResult | undefined): CheckResult {
+  if (result.status !== 'failed' || baseline?.status !== 'failed' || result.timedOut) return result;
+
+  const failures = newFailures(result.failures, baseline.failures);
+  const wasParsed = result.failures.length > 0;
+  const hasNew = wasParsed ? failures.length > 0 : surplus(linesOf(result), linesOf(baseline), String).length > 0;
+  return { ...result, failures, status: hasNew ? 'failed' : 'passed' };
+}
+
+/** Line numbers are left out of the comparison, since an edit moves every old failure below it. */
+export function newFailures(failures: Failure[], atBase: Failure[]): Failure[] {
+  return surplus(failures, atBase, ({ test, file, rule, message }) => JSON.stringify([file, test ?? [rule, message]]));
+}
+
+/** For output in no known format. Numbers are blanked: they are line numbers and timings. */
+function linesOf({ output }: CheckResult): string[] {
+  return output.replace(/\d+/g, '0').split('\n');
+}
+
+/** What `items` holds beyond `others`, counting repeats. */
+function surplus<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
+  const available = new Map<string, number>();
+  for (const key of others.map(keyOf)) available.set(key, (available.get(key) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = available.get(keyOf(item)) ?? 0;
+    available.set(keyOf(item), left - 1);
+    return left <= 0;
+  });
+}

@@ -1,0 +1,26 @@
+import type { Git } from './git.ts';
+import { changedFiles } from './trees.ts';
+
+export interface Range {
+  from: string;
+  to: string;
+}
+
+/** Plumbing, so that the user's diff settings and external diff programs play no part. */
+const DIFF = ['diff-tree', '-r', '--find-renames', '--no-color', '--no-ext-diff', '--no-textconv'];
+
+/** The whole change, byte for byte, in a form that `git apply` takes. */
+export function patchOf(git: Git, { from, to }: Range): Promise<Buffer> {
+  return git.bytes([...DIFF, '--patch', '--binary', from, to]);
+}
+
+export function diffstatOf(git: Git, { from, to }: Range): Promise<string> {
+  return git.text([...DIFF, '--stat=100', from, to]);
+}
+
+/** The change as a model may read it. */
+export async function visibleDiff(git: Git, { from, to }: Range, isHidden: (path: string) => boolean): Promise<string> {
+  const hidden = (await changedFiles(git, from, to)).filter((file) => isHidden(file.path));
+  const exclusions = hidden.map((file) => `:(exclude,literal)${file.path}`);
+  return git.text([...DIFF, '--patch', from, to, '--', ...exclusions], { env: { GIT_LITERAL_PATHSPECS: '0' } });
+}

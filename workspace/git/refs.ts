@@ -1,0 +1,92 @@
+import { Problem } from '../../config/problem.ts';
+import type { Git } from './git.ts';
+import type { Repository } from './repository.ts';
+
+const USUAL_BRANCHES = ['main', 'master', 'trunk'];
+const FETCH_TIMEOUT_MS = 120_000;
+
+export async function findCommit(git: Git, ref: string): Promise<string | undefined> {
+  if (ref.includes('\0')) return undefined;
+  return git.probe(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+}
+
+export async function resolveCommit(git: Git, ref: string): Promise<string> {
+  const commit = await findCommit(git, ref);
+  if (commit) return commit;
+  throw new Problem(
+    'invalid',
+    `"${ref}" is not a commit in this repository. Give a branch, tag or hash; fetch it if it is remote.`,
+  );
+}
+
+export function treeOf(git: Git, commit: string): Promise<string> {
+  return git.text(['rev-parse', `${commit}^{tree}`]);
+}
+
+/** The repository's default branch: the remote's where there is one, else the local one. */
+export async function defaultTarget(git: Git): Promise<string> {
+  const remotes = await remotesOf(git);
+  const remote = remotes.includes('origin') ? 'origin' : remotes[0];
+  const remoteHead = remote && (await git.probe(['symbolic-ref', '--short', `refs/remotes/${remote}/HEAD`]));
+  const candidates = [
+    ...(remoteHead ? [remoteHead] : []),
+    ...(remote ? USUAL_BRANCHES.map((branch) => `${remote}/${branch}`) : []),
+    ...USUAL_BRANCHES,
+  ];
+  for (const candidate of candidates) {
+    if (await findCommit(git, candidate)) return candidate;
+  }
+  return (await git.probe(['symbolic-ref', '--short', 'HEAD'])) ?? 'HEAD';
+}
+
+/** Brings a target such as `origin/main` up to date. A local target needs nothing. */
+export async function fetchTarget({ git, exclusively }: Repository, target: string): Promise<void> {
+  const remote = (await remotesOf(git)).find((name) => target.startsWith(`${name}/`));
+  if (!remote) return;
+  const refspec = `+refs/heads/${target.slice(remote.length + 1)}:refs/remotes/${target}`;
+  const args = [
+    'fetch',
+    '--quiet',
+    '--no-tags',
+    '--no-write-fetch-head',
+    '--no-recurse-submodules',
+    '--',
+    remote,
+    refspec,
+  ];
+  await exclusively(() => git.text(args, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) }));
+}
+
+/** Commits `tree` on `parent`, and keeps the commit alive under `refs/burnish/<name>`. */
+export async function keepCommit(
+  { git, exclusively }: Repository,
+  commit: { name: string; tree: string; parent: string; message: string },
+): Promise<string> {
+  const input = commit.message.replaceAll('\0', '');
+  const sha = await git.text(['commit-tree', commit.tree, '-p', commit.parent], { input });
+  await exclusively(() => git.text(['update-ref', `refs/burnish/${commit.name}`, sha]));
+  return sha;
+}
+
+/** Points `branch` at `commit`, unless that would drop someone's commits or move a checkout. Says whether it did. */
+export function advanceBranch({ git, exclusively }: Repository, branch: string, commit: string): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  return exclusively(async () => {
+    const tip = await findCommit(git, ref);
+    if (tip === commit) return true;
+    if (tip) {
+      const isAncestor = (await git.probe(['merge-base', '--is-ancestor', tip, commit])) !== undefined;
+      const checkedOutAt = await git.text(['for-each-ref', '--format=%(worktreepath)', ref]);
+      if (!isAncestor || checkedOutAt) return false;
+    }
+    return (await git.probe(['update-ref', ref, commit, tip ?? ''])) !== undefined;
+  });
+}
+
+export async function writeNote({ git, exclusively }: Repository, commit: string, note: string): Promise<void> {
+  await exclusively(() => git.text(['notes', '--ref=burnish', 'add', '--force', '--file=-', commit], { input: note }));
+}
+
+async function remotesOf(git: Git): Promise<string[]> {
+  return (await git.text(['remote'])).split('\n').filter(Boolean);
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf, Problem } from '../../config/problem.ts';
+import type { Store } from '../../store/store.ts';
+import { type Git, gitIn } from './git.ts';
+
+/** A user's checkout. Burnish adds objects, worktrees and its own refs to it, and changes nothing else. */
+export interface Repository {
+  id: number;
+  root: string;
+  git: Git;
+  /** Runs writes to what all worktrees share, one at a time across processes. */
+  exclusively<T>(work: () => Promise<T>): Promise<T>;
+}
+
+/** The root of the checkout that holds `folder`. */
+export async function findCheckout(folder: string): Promise<string> {
+  const absolute = path.resolve(folder);
+  if (!existsSync(absolute))
+    throw new Problem('invalid', `${absolute} does not exist. Check the path given to --repo.`);
+  try {
+    return await gitIn(absolute).text(['rev-parse', '--show-toplevel']);
+  } catch (error) {
+    if (!/not a git repository|work tree|Not a directory/.test(messageOf(error))) throw error;
+    throw new Problem('invalid', `${absolute} is not in a git checkout. Pass --repo DIR, or run \`git init\` there.`);
+  }
+}
+
+export async function requireCommit(root: string): Promise<void> {
+  const git = gitIn(root);
+  if (await git.probe(['rev-parse', '--verify', '--quiet', 'HEAD'])) return;
+  if (await git.probe(['rev-list', '--max-count=1', '--all'])) return;
+  throw new Problem('invalid', `${root} has no commit yet. Make a first one: Burnish works from commits.`);
+}
+
+export async function openRepository(store: Store, root: string): Promise<Repository> {
+  const git = gitIn(root);
+  return {
+    id: await store.repositories.idOf(root),
+    root,
+    git,
+    async exclusively(work) {
+      const shared = await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+      return store.exclusively(`git-${createHash('sha1').update(shared).digest('hex')}`, work);
+    },
+  };
+}

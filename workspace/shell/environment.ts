@@ -1,0 +1,36 @@
+const ALLOWED = new Set(
+  [
+    'PATH HOME USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR',
+    'XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME LD_LIBRARY_PATH CC CXX SDKROOT',
+    'NVM_DIR PNPM_HOME COREPACK_HOME VOLTA_HOME ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR',
+    'PYENV_ROOT PYENV_VERSION CONDA_PREFIX PIP_INDEX_URL UV_CACHE_DIR UV_DEFAULT_INDEX',
+    'GOPATH GOROOT GOCACHE GOMODCACHE GOFLAGS GOPROXY GOPRIVATE GOSUMDB GOTOOLCHAIN',
+    'CARGO_HOME RUSTUP_HOME RUSTUP_TOOLCHAIN JAVA_HOME',
+    'SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT',
+    'HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy',
+  ].flatMap((group) => group.split(' ')),
+);
+
+const URL_WITH_PASSWORD = /:\/\/[^/\s]*@/;
+
+/** Nobody is there to answer, so nothing may watch, page or ask. */
+const UNATTENDED = {
+  CI: 'true',
+  NO_COLOR: '1',
+  TERM: 'dumb',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  EDITOR: 'true',
+  GIT_EDITOR: 'true',
+  GIT_TERMINAL_PROMPT: '0',
+  // Python trusts cached bytecode whose source has the same size and second, which a quick edit can have.
+  PYTHONDONTWRITEBYTECODE: '1',
+};
+
+/** What a command gets of Burnish's own environment: the variables that toolchains need, and no secret. */
+export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(
+    ([name, value = '']) => (ALLOWED.has(name) || name.startsWith('LC_')) && !URL_WITH_PASSWORD.test(value),
+  );
+  return { ...Object.fromEntries(kept), ...UNATTENDED };
+}

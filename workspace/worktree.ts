@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { appendFile, copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { type Git, gitIn, splitRecords } from './git/git.ts';
+import type { Repository } from './git/repository.ts';
+
+/** What tools leave behind, and no commit wants, whether or not the repository ignores it. */
+const DEBRIS = [
+  'node_modules',
+  '.venv/',
+  '__pycache__/',
+  '*.pyc',
+  '.pytest_cache/',
+  '.mypy_cache/',
+  '.ruff_cache/',
+  '.DS_Store',
+];
+
+/**
+ * One run's own copy of the repository. Snapshots go through an index that lies outside it,
+ * so nothing that the Coder does with git in there changes what Burnish commits.
+ */
+export class Worktree {
+  readonly root: string;
+  /** Beside the worktree, for what Burnish knows about it. */
+  readonly stateFolder: string;
+  readonly excludesFile: string;
+  readonly #repository: Repository;
+
+  static async at(repository: Repository, home: string, runId: string): Promise<Worktree> {
+    return new Worktree(repository, path.join(await realpath(home), 'worktrees', runId));
+  }
+
+  private constructor(repository: Repository, root: string) {
+    this.#repository = repository;
+    this.root = root;
+    this.stateFolder = `${root}.state`;
+    this.excludesFile = this.#state('excludes');
+  }
+
+  /** True from `markReady` until `remove`, also for a process that takes the run over. */
+  get isReady(): boolean {
+    return existsSync(this.#state('ready')) && existsSync(this.root);
+  }
+
+  async create(commit: string): Promise<void> {
+    await this.remove();
+    await mkdir(this.stateFolder, { recursive: true });
+    const { git, exclusively } = this.#repository;
+    await exclusively(() => git.text(['worktree', 'add', '--quiet', '--detach', '--no-checkout', this.root, commit]));
+
+    const fresh = gitIn(this.root);
+    await fresh.text(['reset', '--quiet', '--hard', '--no-recurse-submodules']);
+    const gitDir = await fresh.text(['rev-parse', '--absolute-git-dir']);
+    await writeFile(this.#state('git-dir'), gitDir);
+    await copyFile(path.join(gitDir, 'index'), this.#state('index'));
+    await writeFile(this.excludesFile, `${DEBRIS.join('\n')}\n`);
+  }
+
+  async markReady(): Promise<void> {
+    await writeFile(this.#state('ready'), '');
+  }
+
+  /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
+  async excludeUntracked(): Promise<void> {
+    const git = await this.#git();
+    const untracked = await git.text(['ls-files', '-z', '--others', '--exclude-standard']);
+    const patterns = splitRecords(untracked).map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}\n`);
+    await appendFile(this.excludesFile, patterns.join(''));
+  }
+
+  /** Whether snapshots would leave this file out. */
+  async ignores(file: string): Promise<boolean> {
+    const git = await this.#git({ GIT_LITERAL_PATHSPECS: '0' });
+    return (await git.probe(['check-ignore', '--quiet', '--', `./${file}`])) !== undefined;
+  }
+
+  /** Stores the files as they are now, and returns their tree. */
+  async snapshot(): Promise<string> {
+    const git = await this.#git();
+    await git.text(['add', '--all']);
+    return git.text(['write-tree']);
+  }
+
+  /** Makes the files match `tree`. Ignored files stay. */
+  async restore(tree: string): Promise<void> {
+    const git = await this.#git();
+    await git.text(['add', '--all']);
+    await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+  }
+
+  /** Runs `work`, then undoes whatever it did to the files. */
+  async leavingNoTrace<T>(work: () => Promise<T>): Promise<T> {
+    const tree = await this.snapshot();
+    try {
+      return await work();
+    } finally {
+      await this.restore(tree);
+    }
+  }
+
+  /** Clears the lock that a git process leaves when it is killed. Only for the run's new owner. */
+  async recover(): Promise<void> {
+    await rm(this.#state('index.lock'), { force: true });
+  }
+
+  async remove(): Promise<void> {
+    if (!existsSync(this.stateFolder)) return;
+    await rm(this.#state('ready'), { force: true });
+    // With the files gone first, git forgets the worktree even if it was damaged or holds submodules.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 3 });
+    const { git, exclusively } = this.#repository;
+    await exclusively(() => git.probe(['worktree', 'remove', '--force', '--force', this.root]));
+    await rm(this.stateFolder, { recursive: true, force: true });
+  }
+
+  #state(name: string): string {
+    return path.join(this.stateFolder, name);
+  }
+
+  async #git(env: Record<string, string> = {}): Promise<Git> {
+    return gitIn(this.root, {
+      GIT_DIR: await readFile(this.#state('git-dir'), 'utf8'),
+      GIT_WORK_TREE: this.root,
+      GIT_INDEX_FILE: this.#state('index'),
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'core.excludesFile',
+      GIT_CONFIG_VALUE_0: this.excludesFile,
+      ...env,
+    });
+  }
+}
