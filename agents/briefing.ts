@@ -1,0 +1,87 @@
+import type { CheckCommands } from '../config/settings.ts';
+import type { Example } from '../memory/recall/examples.ts';
+import type { Document } from '../memory/recall/rules.ts';
+import type { SearchResult } from '../memory/search.ts';
+import { CHECK_NAMES, type CheckResult } from '../store/shapes/check.ts';
+import type { ActiveLesson } from '../store/tables/lessons.ts';
+import { clip } from '../workspace/shell/clip.ts';
+import { bullets, fenced, joinParagraphs, section } from './prompt.ts';
+import { describeFiles } from './tools/list-files.ts';
+import { describeResult } from './tools/vector-search.ts';
+
+/** What recall found, each list with its best first. */
+export interface Recalled {
+  rules: Document[];
+  lessons: ActiveLesson[];
+  helpers: SearchResult[];
+  example?: Example;
+}
+
+export interface Task {
+  prompt: string;
+  files: string[];
+  acceptance: string[];
+  commands: CheckCommands;
+  baseline: CheckResult[];
+}
+
+/** Each part's share of the recall budget. */
+const SHARES = { rules: 0.45, lessons: 0.1, helpers: 0.25, example: 0.2 };
+const MOST_LESSONS = 5;
+const HELPER_LINES = 12;
+
+/** Cuts what was recalled down to `budget` characters. */
+export function fitToBudget({ rules, lessons, helpers, example }: Recalled, budget: number): Recalled {
+  return {
+    rules: fitRules(rules, budget * SHARES.rules),
+    lessons: takeWithin(lessons.slice(0, MOST_LESSONS), budget * SHARES.lessons, (lesson) => lesson.text),
+    helpers: takeWithin(helpers, budget * SHARES.helpers, (helper) => describeResult(helper, HELPER_LINES)),
+    example: example && { ...example, text: clip(example.text, budget * SHARES.example) },
+  };
+}
+
+/** A rule file that does not fit is cut rather than dropped, so that the model knows to read it. */
+export function fitRules(rules: Document[], budget: number): Document[] {
+  let left = budget;
+  return rules.map(({ path, text }) => {
+    const kept = text.slice(0, Math.max(left, 0));
+    left -= kept.length;
+    return { path, text: kept === text ? text : `${kept}\n[… cut here. Read ${path} for the rest.]` };
+  });
+}
+
+export function describeRules(rules: Document[]): string {
+  return section("The repository's rules", ...rules.map(({ path, text }) => `${path}\n${fenced(text)}`));
+}
+
+/** The Coder's first message. The request comes last, where a model attends to it best. */
+export function composeBriefing(task: Task, { rules, lessons, helpers, example }: Recalled): string {
+  const checks = CHECK_NAMES.flatMap((name) => {
+    const isRed = task.baseline.some((check) => check.name === name && check.status === 'failed');
+    return task.commands[name] ? [`${name}: \`${task.commands[name]}\`${isRed ? ' (fails already)' : ''}`] : [];
+  });
+
+  return joinParagraphs(
+    describeRules(rules),
+    section('Files', describeFiles(task.files, 40)),
+    section('Checks', bullets(checks)),
+    section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
+    section('Existing code that may be of use', ...helpers.map((helper) => describeResult(helper, HELPER_LINES))),
+    section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
+    section(
+      'Acceptance tests',
+      task.acceptance.length > 0 && 'These are in place and must pass. You cannot change them.',
+      bullets(task.acceptance),
+    ),
+    section('Request', task.prompt),
+  );
+}
+
+/** The first item is kept even when it alone is too large. */
+function takeWithin<T>(items: T[], budget: number, textOf: (item: T) => string): T[] {
+  let used = 0;
+  return items.filter((item, i) => {
+    used += textOf(item).length;
+    return i === 0 || used <= budget;
+  });
+}

@@ -1,0 +1,32 @@
+import type { Role } from '../config/models.ts';
+import type { Limits } from '../config/settings.ts';
+import type { Stop } from '../store/shapes/run.ts';
+import type { Spending } from '../store/tables/spans.ts';
+
+/** Stands in for the cost limit when a model has no known price. */
+const UNPRICED_TOKENS = 2_000_000;
+
+/** The budget that forbids `role` another model call, if any. Steps and time bind only the Coder, whose work they measure. */
+export function exceededBudget(role: Role, spent: Spending, limits: Limits): Stop | undefined {
+  if (spent.costTodayUsd >= limits.dailyCostUsd) {
+    return {
+      status: 'budget_exhausted',
+      reason: `Today's runs have spent the daily cap of $${limits.dailyCostUsd}. Raise limits.dailyCostUsd or wait until midnight UTC, then send a message to continue.`,
+    };
+  }
+  if (spent.costUsd >= limits.costUsd) return exhausted('costUsd', `$${limits.costUsd}`);
+  if (limits.tokens ? spent.tokens >= limits.tokens : spent.unpricedTokens >= UNPRICED_TOKENS) {
+    return exhausted('tokens', `${limits.tokens ?? UNPRICED_TOKENS} tokens`);
+  }
+  if (role !== 'coder') return undefined;
+  if (spent.steps >= limits.steps) return exhausted('steps', `${limits.steps} steps`);
+  if (spent.activeMs >= limits.minutes * 60_000) return exhausted('minutes', `${limits.minutes} minutes`);
+  return undefined;
+}
+
+export function exhausted(limit: keyof Limits, amount: string): Stop {
+  return {
+    status: 'budget_exhausted',
+    reason: `The run has used its budget of ${amount} (limits.${limit}). The work so far is kept: send a message to continue with a fresh budget.`,
+  };
+}

@@ -1,0 +1,43 @@
+/** One line of a hunk: kept, removed or added. */
+export interface HunkLine {
+  mark: ' ' | '-' | '+';
+  text: string;
+}
+
+export interface Hunk {
+  lines: HunkLine[];
+  /** Lines that come, in this order, somewhere before the hunk. */
+  anchors: string[];
+  /** Where a unified diff says that the old lines start, or the line after which it inserts. */
+  lineNumber?: number;
+  atEnd?: boolean;
+  /** Set when the patch says how the file must end. */
+  finalNewline?: boolean;
+}
+
+/** What a patch of either format does to one file. */
+export type FilePatch =
+  | { action: 'add'; path: string; hunks: Hunk[] }
+  | { action: 'delete'; path: string }
+  | { action: 'update'; path: string; moveTo?: string; hunks: Hunk[] };
+
+/** Models often drop the space that marks an empty line as kept. */
+export function toHunkLine(line: string): HunkLine | undefined {
+  const mark = line[0] ?? ' ';
+  return mark === ' ' || mark === '-' || mark === '+' ? { mark, text: line.slice(1) } : undefined;
+}
+
+/** Drops the empty lines that only set a part of a patch off from the next. */
+export function withoutTrailingBlanks(lines: string[]): string[] {
+  return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+}
+
+/** Cuts `lines` before each line that starts a part. Whatever precedes the first part is dropped. */
+export function splitBefore(lines: string[], startsPart: (line: string, index: number) => boolean): string[][] {
+  const parts: string[][] = [];
+  lines.forEach((line, index) => {
+    if (startsPart(line, index)) parts.push([]);
+    parts.at(-1)?.push(line);
+  });
+  return parts.map(withoutTrailingBlanks);
+}

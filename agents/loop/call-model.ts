@@ -1,0 +1,36 @@
+import { messageOf } from '../../config/problem.ts';
+import { ProviderFailure } from '../../models/failure.ts';
+import type { ModelReply } from '../../models/model.ts';
+import { withRetries } from '../../models/retry.ts';
+import type { ErrorClass } from '../../store/shapes/span.ts';
+import type { Agent } from './session.ts';
+
+/** Gets the model's next reply into the conversation. Every request to the provider is a span, failed ones too. */
+export async function callModel(agent: Agent): Promise<void> {
+  const { session, role, conversation } = agent;
+  const { message } = await withRetries(() => tracedRequest(agent), session.signal);
+  await conversation.append(message);
+  if (message.content) await session.log.event({ type: 'said', agent: role, text: session.scrub(message.content) });
+}
+
+async function tracedRequest({ session, role, model, tools, conversation }: Agent): Promise<ModelReply> {
+  const { messages } = conversation;
+  const { signal } = session;
+  const detail = { conversation: conversation.name, messages: messages.length };
+  const endSpan = session.log.startSpan({ kind: 'model', name: model.endpoint.name, agent: role });
+  try {
+    const reply = await model.reply({ messages, tools: tools.map((tool) => tool.definition), signal });
+    const { inputTokens, cachedTokens, outputTokens } = reply.usage;
+    await endSpan({ inputTokens, cachedTokens, outputTokens, costUsd: reply.costUsd, detail });
+    return reply;
+  } catch (error) {
+    const errorClass = signal.aborted ? 'UserAborted' : classOf(error);
+    await endSpan({ errorClass, detail: { ...detail, error: messageOf(error) } });
+    throw error;
+  }
+}
+
+function classOf(error: unknown): ErrorClass {
+  if (!(error instanceof ProviderFailure)) return 'Unknown';
+  return error.traits.timedOut ? 'Timeout' : 'ProviderError';
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { codeOf, messageOf, Problem } from '../../config/problem.ts';
+import { validate } from '../../config/validation.ts';
+import type { ToolCall, ToolDefinition, ToolMessage } from '../../store/shapes/message.ts';
+import type { ErrorClass } from '../../store/shapes/span.ts';
+
+export type ToolResult = Pick<ToolMessage, 'content' | 'errorClass' | 'ends'>;
+
+export interface Tool {
+  definition: ToolDefinition;
+  /** False when a call that a crash may have interrupted must not simply run again. */
+  replayable: boolean;
+  call(call: ToolCall): Promise<ToolResult>;
+}
+
+/** `run` reports bad arguments by throwing a Problem whose message tells the model what to do instead. */
+export function defineTool<Schema extends z.ZodObject>(tool: {
+  name: string;
+  description: string;
+  schema: Schema;
+  replayable?: boolean;
+  run(args: z.output<Schema>, callId: string): Promise<string | ToolResult>;
+}): Tool {
+  const { name, description, schema, replayable = true } = tool;
+  return {
+    definition: { name, description, parameters: toParameters(schema) },
+    replayable,
+    async call(call) {
+      const result = await tool.run(argumentsOf(call, schema), call.id);
+      return typeof result === 'string' ? { content: result } : result;
+    },
+  };
+}
+
+export function argumentsOf<Schema extends z.ZodObject>(call: ToolCall, schema: Schema): z.output<Schema> {
+  let value: unknown;
+  try {
+    // Models write null for an optional argument that they do not use.
+    value = JSON.parse(call.arguments.trim() || '{}', (_, entry: unknown) => entry ?? undefined);
+  } catch (error) {
+    throw new Problem(
+      'invalid',
+      `The arguments of ${call.name} are not valid JSON (${messageOf(error)}). Send the call again.`,
+    );
+  }
+  return validate(schema, value, `Wrong arguments for ${call.name}`);
+}
+
+export function failureResult(error: unknown): ToolResult {
+  return { content: `Error: ${messageOf(error)}`, errorClass: classOf(error) };
+}
+
+function classOf(error: unknown): ErrorClass {
+  if (error instanceof Problem) return error.kind === 'unavailable' ? 'UnexpectedEnvironment' : 'InvalidArguments';
+  return /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 'UnexpectedEnvironment' : 'Unknown';
+}
+
+/** Without what tells a model nothing, since the schemas are sent with every request. */
+function toParameters(schema: z.ZodObject): Record<string, unknown> {
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      delete jsonSchema.minLength;
+    },
+  });
+  return parameters;
+}

@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { rgPath } from '@vscode/ripgrep';
+import picomatch from 'picomatch';
+import { Problem } from '../../config/problem.ts';
+import { nearest } from '../../config/validation.ts';
+import { confine, type IsHidden } from '../../workspace/paths.ts';
+import type { Worktree } from '../../workspace/worktree.ts';
+
+export type ProjectFiles = ReturnType<typeof projectFiles>;
+
+/** The worktree as tools may see it: nothing outside it, nothing of git's, nothing that `.burnishignore` hides. */
+export function projectFiles({
+  worktree,
+  isHidden,
+  signal,
+}: {
+  worktree: Worktree;
+  isHidden: IsHidden;
+  signal: AbortSignal;
+}) {
+  /** The file's real path from the root. It need not exist. */
+  async function resolve(written: string): Promise<string> {
+    const file = await confine(worktree.root, written);
+    if (file && isHidden(file)) throw new Problem('invalid', `${written} is hidden by .burnishignore. Do without it.`);
+    return file;
+  }
+
+  /** Ripgrep's output lines for the visible files, each of which starts with a path that a NUL or the line's end closes. */
+  async function* ripgrep(args: string[]): AsyncGenerator<string> {
+    const scope = ['--no-config', '--hidden', '--glob=!.git', '--no-ignore-parent', '--no-ignore-dot', '--sort=path'];
+    const child = spawn(rgPath, [...scope, '--ignore-file', worktree.excludesFile, ...args], {
+      cwd: worktree.root,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    let complaint = '';
+    child.stderr.on('data', (data) => {
+      complaint += data;
+    });
+    const closed = once(child, 'close');
+    try {
+      for await (const line of createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY })) {
+        signal.throwIfAborted();
+        if (!isHidden(line.split('\0', 1)[0] || '?')) yield line;
+      }
+      await closed;
+      if (/regex parse error|not allowed in a regex/.test(complaint)) throw new Problem('invalid', complaint.trim());
+    } finally {
+      child.kill();
+    }
+  }
+
+  async function list(): Promise<string[]> {
+    const files: string[] = [];
+    for await (const file of ripgrep(['--files'])) files.push(file);
+    return files;
+  }
+
+  return {
+    resolve,
+    ripgrep,
+    list,
+
+    /** The absolute path of a file that must exist. */
+    async existing(written: string): Promise<string> {
+      const file = await resolve(written);
+      const found = await stat(path.join(worktree.root, file)).catch(() => undefined);
+      if (found?.isFile()) return path.join(worktree.root, file);
+      if (found) throw new Problem('invalid', `${written} is not a file. Use list_files to see what a folder holds.`);
+      const all = await list();
+      const guess = all.length > 0 ? ` The nearest name is ${nearest(file, all)}.` : '';
+      throw new Problem('invalid', `${written} does not exist.${guess}`);
+    },
+  };
+}
+
+/** Matches as people mean a glob: `*.ts` at any depth, and a folder's name for all that is in it. */
+export function globMatcher(glob: string): (file: string) => boolean {
+  const pattern = glob.replace(/^\.(\/|$)/, '').replace(/\/$/, '') || '**';
+  const anywhere = pattern.includes('/') ? pattern : `**/${pattern}`;
+  return picomatch([anywhere, `${anywhere}/**`], { dot: true });
+}

@@ -1,0 +1,77 @@
+import picomatch from 'picomatch';
+import type { Store } from '../../store/store.ts';
+import { visibleDiff } from '../../workspace/git/diff.ts';
+import type { Git } from '../../workspace/git/git.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
+import { listFiles, readText } from '../../workspace/git/trees.ts';
+import type { IsHidden } from '../../workspace/paths.ts';
+import { embedWords, WORDS } from '../embedders/words.ts';
+import { cosine, type VectorStore } from '../vectors/vector-store.ts';
+
+export interface Example {
+  title: string;
+  text: string;
+}
+
+export type Examples = ReturnType<typeof createExamples>;
+
+const MINIMUM_SCORE = 0.25;
+const EXEMPLARS_READ = 20;
+
+/** Work to imitate: the files that the settings hold up as exemplars, and the diffs of earlier runs. */
+export function createExamples(options: {
+  store: Store;
+  git: Git;
+  vectors: VectorStore;
+  isHidden: IsHidden;
+  exemplars: string[];
+}) {
+  const { store, git, isHidden, exemplars } = options;
+  const diffs = options.vectors(`diffs-${WORDS.id}`);
+
+  async function nearestExemplar(commit: string, query: Float32Array): Promise<Example | undefined> {
+    const isExemplar = picomatch(exemplars, { dot: true });
+    const nearestOf = <T extends Example>(examples: T[]) =>
+      examples
+        .map((example) => ({ example, score: cosine(query, embedWords({ name: example.title, body: example.text })) }))
+        .sort((a, b) => b.score - a.score)
+        .map(({ example }) => example);
+
+    const files = (await listFiles(git, commit)).filter(({ path }) => isExemplar(path) && !isHidden(path));
+    const byPath = nearestOf(files.map(({ path }) => ({ title: path, text: '' }))).slice(0, EXEMPLARS_READ);
+    return nearestOf(
+      await Promise.all(byPath.map(async ({ title }) => ({ title, text: await readText(git, commit, title) }))),
+    )[0];
+  }
+
+  async function nearestAccepted(query: Float32Array): Promise<Example | undefined> {
+    const among = new Set([...(await diffs.keys())].filter((key) => key.endsWith(':accepted')));
+    const [[match] = []] = await diffs.nearest([query], { among, limit: 1, minimum: MINIMUM_SCORE });
+    const [runId, commit] = match?.key.split(':') ?? [];
+    if (!runId || !commit || !(await findCommit(git, commit))) return undefined;
+    const { prompt, base } = await store.runs.row(runId);
+    const text = await visibleDiff(git, { from: base, to: commit }, isHidden);
+    return {
+      title: `An accepted change, possibly not merged yet, for: ${prompt.split('\n', 1)[0]?.slice(0, 200)}`,
+      text,
+    };
+  }
+
+  return {
+    async embed(change: {
+      runId: string;
+      prompt: string;
+      commit: string;
+      accepted: boolean;
+      diff: string;
+    }): Promise<void> {
+      const key = [change.runId, change.commit, change.accepted ? 'accepted' : 'rejected'].join(':');
+      await diffs.put([{ key, vectors: [embedWords({ comment: change.prompt, body: change.diff })] }]);
+    },
+
+    async nearest(commit: string, request: string): Promise<Example | undefined> {
+      const query = embedWords({ body: request });
+      return (exemplars.length > 0 ? await nearestExemplar(commit, query) : undefined) ?? nearestAccepted(query);
+    },
+  };
+}
