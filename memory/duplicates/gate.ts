@@ -1,21 +1,22 @@
+import type { Duplicate } from '../../store/shapes/attempt.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
-import type { CodeIndex, Hit, Located } from '../index/code-index.ts';
+import { type CodeIndex, type Hit, type Located, placeOf } from '../index/code-index.ts';
 import { cosine, withRoundingSlack } from '../vectors/vector-store.ts';
 import { type Embedded, identityOf, traceLineage } from './lineage.ts';
 
-export interface Pair {
+interface Pair {
   copy: Located;
   original: Located;
   similarity: number;
 }
 
 export interface Findings {
-  duplicates: Pair[];
+  duplicates: Duplicate[];
   /** For each new function that is no duplicate, the existing ones that are described most like it. */
-  suggestions: Pair[][];
+  suggestions: Duplicate[][];
 }
 
 const MATCHES_PER_FUNCTION = 20;
@@ -84,7 +85,11 @@ export async function findDuplicates(
     const pairs = originals.map((original) => ({ copy: fn, original, similarity: cosine(fn.vector, original.vector) }));
     if (pairs.length > 0) suggestions.push(pairs);
   }
-  return { duplicates, suggestions };
+  return { duplicates: duplicates.map(toDuplicate), suggestions: suggestions.map((pairs) => pairs.map(toDuplicate)) };
+}
+
+function toDuplicate({ copy, original, similarity }: Pair): Duplicate {
+  return { ...placeOf(copy), similarity: Number(similarity.toFixed(4)), original: placeOf(original) };
 }
 
 /** True of a function and itself, and of one that lies inside the other. */

@@ -30,6 +30,7 @@ export const RunEvent = z
     }),
     z.object({ type: z.literal('attempt'), attempt: Attempt }),
     z.object({ type: z.literal('learned'), lessons, retired: z.array(z.string()) }),
+    z.object({ type: z.literal('question'), text: z.string() }),
     z.object({ type: z.literal('message'), text: z.string() }),
     z.object({ type: z.literal('warning'), text: z.string() }),
   ])

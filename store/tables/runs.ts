@@ -3,7 +3,7 @@ import { Problem } from '../../config/problem.ts';
 import { atomically, type Database } from '../database.ts';
 import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
-import { Outcome, type Run, type Status } from '../shapes/run.ts';
+import { isUnderWay, Outcome, type Run, type Status } from '../shapes/run.ts';
 import { attemptsOf } from './attempts.ts';
 import { usageOf } from './spans.ts';
 
@@ -43,6 +43,8 @@ export function runTable(db: Database) {
     row: async (id: string): Promise<RunRow> => rowOf(id),
 
     get: async (id: string): Promise<Run> => toRun(rowOf(id)),
+
+    isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(id).status),
 
     async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
       const rows = db

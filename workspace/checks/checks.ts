@@ -1,5 +1,9 @@
+import path from 'node:path';
+import { parse as parseJson } from 'jsonc-parser';
+import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import type { CheckCommands } from '../../config/settings.ts';
+import { readTextFile } from '../../config/text-file.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import { CHECK_NAMES, type CheckName, type CheckResult } from '../../store/shapes/check.ts';
 import { clip } from '../shell/clip.ts';
@@ -52,7 +56,8 @@ export function createChecks(options: { commands: CheckCommands; worktree: Workt
     async run(name: CheckName, { on, filter }: { on: string; filter?: string }): Promise<CheckResult> {
       const command = commands[name];
       if (!command) throw new Problem('unavailable', `This repository has no ${name} command in its checks.`);
-      return worktree.leavingNoTrace(() => execute(name, filter ? withFilter(command, filter) : command, on));
+      const narrowed = filter ? withFilter(command, filter, await packageScripts(worktree.root)) : command;
+      return worktree.leavingNoTrace(() => execute(name, narrowed, on));
     },
 
     /** Runs every configured check, also after one has failed: the reward needs each of them. */
@@ -66,4 +71,12 @@ export function createChecks(options: { commands: CheckCommands; worktree: Workt
         return results;
       }),
   };
+}
+
+const Manifest = z.object({ scripts: z.record(z.string(), z.string()) });
+
+/** Empty when there is no readable package.json; the test command itself will then say what is wrong. */
+async function packageScripts(root: string): Promise<Record<string, string>> {
+  const text = await readTextFile(path.join(root, 'package.json'));
+  return Manifest.safeParse(parseJson(text ?? '')).data?.scripts ?? {};
 }

@@ -58,3 +58,19 @@ export async function readBlobs(git: Git, blobs: Iterable<string>): Promise<Map<
 export async function readText(git: Git, tree: string, path: string): Promise<string> {
   return decodeText(await git.bytes(['cat-file', 'blob', `${tree}:${path}`]));
 }
+
+export async function readLines(
+  git: Git,
+  tree: string,
+  place: { file: string; startLine: number; endLine: number },
+): Promise<string> {
+  return sliceLines(await readText(git, tree, place.file), place);
+}
+
+/** Lines are counted from 1, and both ends are included. */
+export function sliceLines(text: string, { startLine, endLine }: { startLine: number; endLine: number }): string {
+  return text
+    .split('\n', endLine)
+    .slice(startLine - 1)
+    .join('\n');
+}

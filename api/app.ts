@@ -1,0 +1,53 @@
+import { createRoute, OpenAPIHono } from '@hono/zod-openapi';
+import { secureHeaders } from 'hono/secure-headers';
+import { z } from 'zod';
+import { VERSION } from '../config/package-file.ts';
+import { Problem } from '../config/problem.ts';
+import { toProblem } from '../config/validation.ts';
+import { limitBody, readJson, requireToken } from './guards.ts';
+import { toProblemResponse } from './problems.ts';
+import { addProgressRoutes } from './routes/progress.ts';
+import { addRecordRoutes } from './routes/records.ts';
+import { addRequestRoutes } from './routes/requests.ts';
+import { json } from './routes/shapes.ts';
+import type { Served } from './served.ts';
+
+const health = createRoute({
+  operationId: 'getHealth',
+  summary: 'Tell that the server is up',
+  method: 'get',
+  path: '/healthz',
+  security: [],
+  responses: { 200: json(z.object({ status: z.literal('ok'), version: z.string() }), 'It is') },
+});
+
+export function createApp(served: Served, token: string): OpenAPIHono {
+  const app = new OpenAPIHono({
+    defaultHook(result) {
+      if (!result.success)
+        throw toProblem(result.error, `Invalid ${result.target === 'json' ? 'body' : result.target}`);
+    },
+  });
+  app.onError(toProblemResponse);
+  app.notFound((c) =>
+    toProblemResponse(
+      new Problem('not-found', `There is no route ${c.req.method} ${c.req.path}. /openapi.json lists them.`),
+      c,
+    ),
+  );
+  app.use(secureHeaders({ strictTransportSecurity: false }));
+  app.use('/v1/*', requireToken(token), limitBody, readJson);
+
+  app.openapi(health, (c) => c.json({ status: 'ok' as const, version: VERSION }, 200));
+  addRequestRoutes(app, served);
+  addProgressRoutes(app, served);
+  addRecordRoutes(app, served);
+
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
+  app.doc31('/openapi.json', {
+    openapi: '3.1.0',
+    info: { title: 'Burnish', version: VERSION },
+    security: [{ token: [] }],
+  });
+  return app;
+}

@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { codeOf, messageOf, Problem } from '../config/problem.ts';
+
+export interface Address {
+  hostname: string;
+  /** Zero takes any free port. */
+  port: number;
+}
+
+export interface Listening {
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function listen(
+  handle: (request: Request) => Response | Promise<Response>,
+  { hostname, port }: Address,
+): Promise<Listening> {
+  const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
+  try {
+    await once(server.listen(port, hostname), 'listening');
+  } catch (error) {
+    const fault = codeOf(error) === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);
+    throw new Problem(
+      'unavailable',
+      `Cannot listen on ${hostname}:${port}: ${fault}. Choose another with --port or --host.`,
+    );
+  }
+
+  const host = hostname.includes(':') ? `[${hostname}]` : hostname;
+  return {
+    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

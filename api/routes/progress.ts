@@ -1,0 +1,84 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { streamSSE } from 'hono/streaming';
+import { z } from 'zod';
+import { followRun } from '../../graph/follow.ts';
+import { patchOfRun } from '../../graph/requests.ts';
+import { RunEvent } from '../../store/shapes/event.ts';
+import { Span } from '../../store/shapes/span.ts';
+import { problemResponses } from '../problems.ts';
+import type { Served } from '../served.ts';
+import { json, RunId } from './shapes.ts';
+
+/** Proxies drop a connection that stays silent, as one does during a long check. */
+const KEEP_ALIVE_MS = 15_000;
+
+const events = createRoute({
+  operationId: 'followRun',
+  summary: "Follow a run's events until it stops",
+  method: 'get',
+  path: '/v1/requests/{id}/events',
+  request: {
+    params: RunId,
+    headers: z.object({ 'last-event-id': z.string().regex(/^\d*$/, 'must be the id of an event.').optional() }),
+  },
+  responses: {
+    200: {
+      description: 'Server-sent events; each also has its time as `at`',
+      content: { 'text/event-stream': { schema: RunEvent } },
+    },
+    ...problemResponses('invalid', 'not-found'),
+  },
+});
+
+const diff = createRoute({
+  operationId: 'getDiff',
+  summary: 'Get the patch from the base to the newest work',
+  method: 'get',
+  path: '/v1/requests/{id}/diff',
+  request: { params: RunId },
+  responses: {
+    200: { description: 'A patch for `git apply`', content: { 'text/x-diff': { schema: z.string() } } },
+    ...problemResponses('not-found'),
+  },
+});
+
+const trace = createRoute({
+  operationId: 'getTrace',
+  summary: "Get a run's model calls, tool calls and checks",
+  method: 'get',
+  path: '/v1/requests/{id}/trace',
+  request: { params: RunId },
+  responses: {
+    200: json(z.object({ spans: z.array(Span) }), 'In the order in which they ended'),
+    ...problemResponses('not-found'),
+  },
+});
+
+export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
+  app.openapi(events, async (c) => {
+    const run = await served.run(c.req.valid('param').id);
+    const after = Number(c.req.valid('header')['last-event-id'] ?? 0);
+    return streamSSE(c, async (stream) => {
+      const hungUp = new AbortController();
+      stream.onAbort(() => hungUp.abort());
+      const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
+      try {
+        for await (const { id, at, event } of followRun(served.store, run.id, { after, signal: hungUp.signal })) {
+          await stream.writeSSE({ id: String(id), event: event.type, data: JSON.stringify({ ...event, at }) });
+        }
+      } finally {
+        clearInterval(keepAlive);
+      }
+    });
+  });
+
+  app.openapi(diff, async (c) => {
+    const patch = await patchOfRun(await served.run(c.req.valid('param').id));
+    return c.body(new Uint8Array(patch), 200, { 'Content-Type': 'text/x-diff; charset=utf-8' });
+  });
+
+  app.openapi(trace, async (c) => {
+    const run = await served.run(c.req.valid('param').id);
+    return c.json({ spans: await served.store.spans.of(run.id) }, 200);
+  });
+}

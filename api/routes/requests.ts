@@ -1,0 +1,92 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests.ts';
+import { Run, Status } from '../../store/shapes/run.ts';
+import { problemResponses } from '../problems.ts';
+import type { Served } from '../served.ts';
+import { json, pageOf, pageQuery, RunId } from './shapes.ts';
+
+const submit = createRoute({
+  operationId: 'submitRequest',
+  summary: 'Queue a feature request',
+  method: 'post',
+  path: '/v1/requests',
+  request: {
+    headers: z.object({
+      'idempotency-key': z.string().min(1).max(255).optional().describe('A repeat returns the first run'),
+    }),
+    body: { required: true, ...json(FeatureRequest, 'What to build') },
+  },
+  responses: {
+    202: json(Run, 'The queued run'),
+    ...problemResponses('invalid', 'conflict', 'too-large', 'unavailable'),
+  },
+});
+
+const list = createRoute({
+  operationId: 'listRuns',
+  summary: 'List runs, newest first',
+  method: 'get',
+  path: '/v1/requests',
+  request: { query: pageQuery({ status: Status.optional() }) },
+  responses: { 200: json(pageOf(Run), 'One page'), ...problemResponses('invalid') },
+});
+
+const get = createRoute({
+  operationId: 'getRun',
+  summary: 'Get a run',
+  method: 'get',
+  path: '/v1/requests/{id}',
+  request: { params: RunId },
+  responses: { 200: json(Run, 'The run'), ...problemResponses('not-found') },
+});
+
+const message = createRoute({
+  operationId: 'sendMessage',
+  summary: 'Answer a question, steer a run, or continue one that has stopped or finished',
+  method: 'post',
+  path: '/v1/requests/{id}/messages',
+  request: { params: RunId, body: { required: true, ...json(UserMessage, 'What to tell the Coder') } },
+  responses: {
+    202: json(Run, 'The run, under way'),
+    ...problemResponses('invalid', 'not-found', 'too-large', 'unavailable'),
+  },
+});
+
+const cancel = createRoute({
+  operationId: 'cancelRun',
+  summary: 'Stop a run and keep its work',
+  method: 'post',
+  path: '/v1/requests/{id}/cancel',
+  request: { params: RunId },
+  responses: {
+    202: json(Run, 'The run; a running one stops shortly after'),
+    ...problemResponses('not-found', 'conflict'),
+  },
+});
+
+export function addRequestRoutes(app: OpenAPIHono, served: Served): void {
+  app.openapi(submit, async (c) => {
+    const request = c.req.valid('json');
+    const idempotencyKey = c.req.valid('header')['idempotency-key'];
+    const run = await submitRequest(await served.project(request.repo), request, { idempotencyKey });
+    return c.json(run, 202, { Location: `/v1/requests/${run.id}` });
+  });
+
+  app.openapi(list, async (c) => {
+    const query = c.req.valid('query');
+    return c.json(await served.store.runs.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+  });
+
+  app.openapi(get, async (c) => c.json(await served.run(c.req.valid('param').id), 200));
+
+  app.openapi(message, async (c) => {
+    const run = await served.run(c.req.valid('param').id);
+    return c.json(await sendMessage(await served.project(run.repo), run.id, c.req.valid('json')), 202);
+  });
+
+  app.openapi(cancel, async (c) => {
+    const run = await served.run(c.req.valid('param').id);
+    return c.json(await cancelRun(served.store, run.id), 202);
+  });
+}

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { Problem } from '../config/problem.ts';
+import { type Host, openProject, type Project } from '../graph/project.ts';
+import type { Run } from '../store/shapes/run.ts';
+import type { Repository } from '../workspace/git/repository.ts';
+
+export type Served = ReturnType<typeof serving>;
+
+/** The repositories that one server works on. A request reaches no other, even one in the same database. */
+export function serving(host: Host, repositories: Repository[]) {
+  const choices = repositories.map(({ root }) => root).join(', ');
+
+  function find(name: string | undefined): Repository {
+    const isNamed = ({ root }: Repository) =>
+      name === undefined || root === path.resolve('/', name) || path.basename(root) === name;
+    const [match, ...others] = repositories.filter(isNamed);
+    if (match && others.length === 0) return match;
+    const fault = match ? 'This server works on several repositories' : `This server does not work on "${name}"`;
+    throw new Problem('invalid', `${fault}. Set "repo" to one of: ${choices}.`);
+  }
+
+  return {
+    store: host.store,
+
+    project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),
+
+    /** For listings: the one named, or all. */
+    idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),
+
+    async run(id: string): Promise<Run> {
+      const run = await host.store.runs.get(id);
+      if (repositories.some(({ root }) => root === run.repo)) return run;
+      throw new Problem(
+        'not-found',
+        `Run ${id} belongs to a repository that this server does not work on. Serve it with --repo.`,
+      );
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import { readFile, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { messageOf, Problem } from '../../config/problem.ts';
+import { decodeText } from '../../config/text-file.ts';
+import { validate } from '../../config/validation.ts';
+import { followRun } from '../../graph/follow.ts';
+import { type Host, openProject } from '../../graph/project.ts';
+import { CANCELLED, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests.ts';
+import type { AcceptanceFile } from '../../store/shapes/run.ts';
+import { findCheckout } from '../../workspace/git/repository.ts';
+import { isInside } from '../../workspace/paths.ts';
+import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
+import { onInterrupt, withHost } from '../host.ts';
+import { formatEvent } from '../output/event.ts';
+import { formatRun } from '../output/run.ts';
+import { paint, progress } from '../output/terminal.ts';
+
+interface RunOptions extends CommonOptions {
+  base?: string;
+  acceptance?: string[];
+  allowLostTests?: boolean;
+  continue?: string;
+}
+
+/** A run, and the last of its events that is not to be shown. */
+interface Started {
+  id: string;
+  after: number;
+}
+
+export async function run(options: RunOptions, argument?: string): Promise<Result> {
+  const text = argument === '-' ? decodeText(await buffer(process.stdin)) : argument;
+  return withHost(async (host) => {
+    const started = options.continue
+      ? await resume(host, options.continue, options, text)
+      : await start(host, options, text);
+    progress(paint('bold', `Run ${started.id}`));
+    await watch(host, started);
+    progress('');
+
+    const ended = await host.store.runs.get(started.id);
+    return { json: ended, text: await formatRun(ended), exitCode: ended.status === 'succeeded' ? EXIT.done : EXIT.no };
+  });
+}
+
+async function start(host: Host, options: RunOptions, prompt = ''): Promise<Started> {
+  const root = await findCheckout(repoOf(options));
+  const { base, allowLostTests } = options;
+  const acceptance = await Promise.all((options.acceptance ?? []).map((file) => readAcceptance(root, file)));
+  const request = validate(FeatureRequest, { prompt, base, acceptance, allowLostTests }, 'Invalid request');
+  const { id } = await submitRequest(await openProject(host, root), request, { reserve: true });
+  return { id, after: 0 };
+}
+
+async function resume(host: Host, id: string, options: RunOptions, text: string | undefined): Promise<Started> {
+  if (options.base || options.acceptance) {
+    throw new Problem('invalid', '--base and --acceptance belong to a new request. Leave them out with --continue.');
+  }
+  const { repo, status } = await host.store.runs.get(id);
+  const after = (await host.store.events.after(id, 0)).at(-1)?.id ?? 0;
+  if (text !== undefined) {
+    const message = validate(UserMessage, { text, allowLostTests: options.allowLostTests }, 'Invalid message');
+    await sendMessage(await openProject(host, await findCheckout(repo)), id, message, { reserve: true });
+  } else if (!(await host.store.runs.isUnderWay(id))) {
+    throw new Problem(
+      'invalid',
+      `Run ${id} has stopped (${status}). Add a message to continue it: burnish run --continue ${id} "MESSAGE"`,
+    );
+  }
+  return { id, after };
+}
+
+async function watch(host: Host, { id, after }: Started): Promise<void> {
+  const stopListening = onInterrupt(() => {
+    progress('Cancelling, and keeping the work so far.');
+    host.store.queue.cancel(id, CANCELLED).catch((error: unknown) => progress(`Could not cancel: ${messageOf(error)}`));
+  });
+  const failed = new AbortController();
+  const show = async () => {
+    for await (const { event } of followRun(host.store, id, { after, signal: failed.signal })) {
+      const lines = formatEvent(event);
+      if (lines) progress(lines);
+    }
+  };
+  try {
+    const { seeThrough } = await import('../../graph/worker.ts');
+    await Promise.all([seeThrough(host, id), show()]);
+  } finally {
+    failed.abort();
+    stopListening();
+  }
+}
+
+/** The file goes into the worktree at the path that it has in the checkout, where it need not be committed. */
+async function readAcceptance(root: string, file: string): Promise<AcceptanceFile> {
+  const absolute = await realpath(file)
+    .catch(() => realpath(path.resolve(root, file)))
+    .catch(() => undefined);
+  const bytes = absolute && isInside(root, absolute) && (await readFile(absolute).catch(() => undefined));
+  if (!absolute || !bytes) {
+    throw new Problem(
+      'invalid',
+      `The acceptance file ${file} is not a file in ${root}. Save it where the test command will find it.`,
+    );
+  }
+  return { path: path.relative(root, absolute), content: decodeText(bytes) };
+}

@@ -1,0 +1,45 @@
+import { startServer } from '../../api/server.ts';
+import { resolveModels } from '../../config/models.ts';
+import { messageOf } from '../../config/problem.ts';
+import { ensureToken, tokenFile } from '../../config/token.ts';
+import { openProject } from '../../graph/project.ts';
+import { findCheckout } from '../../workspace/git/repository.ts';
+import type { CommonOptions } from '../command.ts';
+import { onInterrupt, withHost } from '../host.ts';
+import { paint, printJson, printLine, progress } from '../output/terminal.ts';
+
+export async function serve(
+  options: CommonOptions & { port: number; host: string; concurrency: number },
+): Promise<undefined> {
+  const roots = [...new Set(await Promise.all((options.repo ?? ['.']).map(findCheckout)))];
+
+  await withHost(async (host) => {
+    const projects = await Promise.all(roots.map((root) => openProject(host, root)));
+    for (const { settings, repository } of projects) {
+      try {
+        resolveModels(settings, host.env);
+      } catch (error) {
+        progress(paint('yellow', `Requests for ${repository.root} will be refused. ${messageOf(error)}`));
+      }
+    }
+
+    const { token, isNew } = await ensureToken(host.store.home, host.env);
+    const file = tokenFile(host.store.home);
+    // Printed before the port is opened, since the first start is the only one that prints it.
+    if (isNew && !options.json) printLine(`Generated a token, kept in ${file}\nToken: ${paint('bold', token)}`);
+    const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
+    const repositories = projects.map((project) => project.repository);
+    const server = await startServer(host, { ...options, hostname: options.host, repositories, token });
+
+    if (options.json) printJson({ url: server.url, repos: roots, ...(isNew && { token }) });
+    else {
+      printLine(`Burnish is listening on ${paint('bold', server.url)} for ${roots.join(', ')}`);
+      if (!isNew) printLine(`The token is in ${host.env.BURNISH_TOKEN?.trim() ? 'BURNISH_TOKEN' : file}`);
+    }
+
+    await interrupted;
+    progress('Stopping. Runs under way resume at the next start.');
+    await server.close();
+  });
+  return undefined;
+}

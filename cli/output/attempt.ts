@@ -1,0 +1,61 @@
+import { describeFailure } from '../../agents/feedback.ts';
+import { nameAndPlace } from '../../agents/prompt.ts';
+import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
+import type { CheckResult } from '../../store/shapes/check.ts';
+import { paint } from './terminal.ts';
+import { indent, oneLine } from './words.ts';
+
+const COMPONENTS = {
+  testsFirstTry: 'tests first try',
+  noDuplication: 'no duplication',
+  lintClean: 'lint clean',
+  penalty: 'penalty',
+} as const;
+const SHOWN_FAILURES = 3;
+
+/** The verdict and the reward, over what stood against the attempt. */
+export function formatAttempt({
+  number,
+  accepted,
+  reward,
+  failedChecks,
+  lostTests,
+  duplicates,
+  review,
+}: Attempt): string {
+  if (!reward) return `Attempt ${number} has no verdict`;
+  const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
+  const findings = [
+    ...failedChecks.flatMap(formatFailedCheck),
+    ...lostTests.map(({ file, test, how }) => `lost test: "${test}" in ${file} was ${how}`),
+    ...duplicates.map(
+      (pair) =>
+        `duplicate: ${nameAndPlace(pair)} repeats ${nameAndPlace(pair.original)}, cosine ${pair.similarity.toFixed(2)}`,
+    ),
+    ...(review?.dismissed ?? []).map(
+      ({ duplicate, reason }) => `dismissed: ${nameAndPlace(duplicate)}: ${oneLine(reason, 300)}`,
+    ),
+    ...(review?.comments ?? []).map(
+      ({ file, line, text }) => `reviewer: ${file}${line ? `:${line}` : ''}: ${oneLine(text, 300)}`,
+    ),
+  ];
+  return [`Attempt ${number} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join(
+    '\n',
+  );
+}
+
+function formatReward(reward: Reward): string {
+  const parts = (Object.keys(COMPONENTS) as (keyof typeof COMPONENTS)[])
+    .filter((component) => reward[component] !== 0)
+    .map((component) => `${COMPONENTS[component]} ${reward[component] > 0 ? '+' : ''}${reward[component]}`);
+  return `${paint('bold', String(reward.total))}${parts.length > 0 ? paint('dim', ` (${parts.join(', ')})`) : ''}`;
+}
+
+function formatFailedCheck({ name, timedOut, failures, output }: CheckResult): string[] {
+  if (timedOut) return [`${name}: timed out`];
+  if (failures.length === 0) return [`${name}: ${oneLine(output.split('\n').at(-1) || 'failed', 160)}`];
+  const shown = failures
+    .slice(0, SHOWN_FAILURES)
+    .map((failure) => `${name}: ${oneLine(describeFailure(failure), 160)}`);
+  return failures.length > SHOWN_FAILURES ? [...shown, `${name}: and ${failures.length - SHOWN_FAILURES} more`] : shown;
+}

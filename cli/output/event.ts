@@ -1,0 +1,51 @@
+import type { RunEvent } from '../../store/shapes/event.ts';
+import { formatAttempt } from './attempt.ts';
+import { paint } from './terminal.ts';
+import { oneLine, plural, seconds } from './words.ts';
+
+const LABEL_WIDTH = 9;
+
+/** An event as lines of live progress; undefined for one that tells a person nothing. */
+export function formatEvent(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case 'prepared':
+      return labelled(
+        'prepare',
+        `worktree at ${event.base.slice(0, 7)}${event.target ? `, the tip of ${event.target}` : ''}`,
+      );
+    case 'check': {
+      const result = event.passed ? paint('green', 'passed') : paint('red', 'failed');
+      return labelled('check', `${event.name} on ${event.on} ${result} ${paint('dim', seconds(event.durationMs))}`);
+    }
+    case 'recalled': {
+      const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
+      return labelled('recall', [found.join(', '), ...event.lessons.map(({ text }) => `lesson: ${text}`)].join('\n'));
+    }
+    case 'said':
+      return labelled(event.agent, paint('dim', oneLine(event.text, 160)));
+    case 'tool': {
+      const call = `${event.name} ${paint('dim', oneLine(event.subject, 80))}`;
+      return labelled(event.agent, event.errorClass ? `${call} ${paint('red', event.errorClass)}` : call);
+    }
+    case 'attempt':
+      return labelled('review', formatAttempt(event.attempt));
+    case 'learned':
+      return labelled(
+        'remember',
+        [...event.lessons.map(({ text }) => `lesson: ${text}`), ...event.retired.map((id) => `retired: ${id}`)].join(
+          '\n',
+        ),
+      );
+    case 'warning':
+      return labelled('warning', paint('yellow', event.text));
+    case 'status':
+    case 'node':
+    case 'question':
+    case 'message':
+      return undefined;
+  }
+}
+
+function labelled(label: string, text: string): string {
+  return `${paint('cyan', label.padEnd(LABEL_WIDTH))}${text.replaceAll('\n', `\n${' '.repeat(LABEL_WIDTH)}`)}`;
+}

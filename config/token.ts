@@ -1,0 +1,36 @@
+import { randomBytes } from 'node:crypto';
+import { link, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf } from './problem.ts';
+import { readTextFile } from './text-file.ts';
+
+export function tokenFile(home: string): string {
+  return path.join(home, 'token');
+}
+
+/** The API's token: `BURNISH_TOKEN`, else the one generated at the first start. */
+export async function readToken(home: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return env.BURNISH_TOKEN?.trim() || (await readTextFile(tokenFile(home)))?.trim() || undefined;
+}
+
+export async function ensureToken(home: string, env: NodeJS.ProcessEnv): Promise<{ token: string; isNew: boolean }> {
+  const existing = await readToken(home, env);
+  if (existing) return { token: existing, isNew: false };
+
+  const token = randomBytes(24).toString('hex');
+  const file = tokenFile(home);
+  const draft = `${file}.${process.pid}`;
+  await writeFile(draft, `${token}\n`, { mode: 0o600 });
+  try {
+    // A link appears whole and fails if the file exists, so two servers that start together agree on one token.
+    await link(draft, file);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    const winner = await readToken(home, env);
+    if (winner) return { token: winner, isNew: false };
+    await writeFile(file, `${token}\n`);
+  } finally {
+    await rm(draft);
+  }
+  return { token, isNew: true };
+}

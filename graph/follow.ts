@@ -1,0 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Store } from '../store/store.ts';
+import type { StoredEvent } from '../store/tables/events.ts';
+
+const POLL_MS = 50;
+
+/** A run's events after the one numbered `after`, as they happen in any process. Ends when the run has come to a stop. */
+export async function* followRun(
+  store: Store,
+  runId: string,
+  options: { after?: number; signal?: AbortSignal } = {},
+): AsyncGenerator<StoredEvent> {
+  let { after = 0 } = options;
+  while (!options.signal?.aborted) {
+    // Asked first: a status and its event are stored together, so a run at rest has no event still to come.
+    const isUnderWay = await store.runs.isUnderWay(runId);
+    for (const event of await store.events.after(runId, after)) {
+      after = event.id;
+      yield event;
+    }
+    if (!isUnderWay) return;
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,39 @@
+// What nodes need to know about their run's past.
+import { joinParagraphs } from '../agents/prompt.ts';
+import type { Attempt } from '../store/shapes/attempt.ts';
+import type { Store } from '../store/store.ts';
+
+interface RunKey {
+  store: Store;
+  runId: string;
+}
+
+/** The commit that the next attempt builds on: the base, or after a success the accepted commit. */
+export async function parentOf({ store, runId }: RunKey): Promise<string> {
+  const accepted = (await store.attempts.of(runId)).findLast((attempt) => attempt.accepted);
+  return accepted?.commit ?? (await store.runs.row(runId)).base;
+}
+
+export async function latestAttempt({ store, runId }: RunKey): Promise<Attempt> {
+  const attempt = (await store.attempts.of(runId)).at(-1);
+  if (!attempt) throw new Error(`Run ${runId} has no attempt.`);
+  return attempt;
+}
+
+/** The attempts on `parent` that have their verdict. A follow-up has another parent, and starts with none. */
+export async function judgedAttempts({ store, runId }: RunKey, parent: string): Promise<Attempt[]> {
+  return (await store.attempts.of(runId)).filter((attempt) => attempt.parent === parent && attempt.reward);
+}
+
+/** The request with all that was asked and said about it since. */
+export async function fullRequest({ store, runId }: RunKey): Promise<string> {
+  const { prompt } = await store.runs.row(runId);
+  const events = (await store.events.after(runId, 0)).map(({ event }) => event);
+  const upToLastMessage = events.slice(0, events.findLastIndex((event) => event.type === 'message') + 1);
+  const exchanges = upToLastMessage.map((event) => {
+    if (event.type === 'question') return `The Coder asked: ${event.text}`;
+    if (event.type === 'attempt' && event.attempt.accepted) return `Accepted and done: ${event.attempt.summary}`;
+    return event.type === 'message' && `The user added: ${event.text}`;
+  });
+  return joinParagraphs(prompt, ...exchanges);
+}

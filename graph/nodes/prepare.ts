@@ -1,0 +1,56 @@
+import { messageOf } from '../../config/problem.ts';
+import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
+import { baselineOf } from '../../workspace/checks/baseline.ts';
+import { copyInstalledPackages } from '../../workspace/dependencies.ts';
+import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { NO_SANDBOX } from '../../workspace/shell/shell.ts';
+import type { RunContext } from '../context.ts';
+import { parentOf } from '../history.ts';
+import type { Update } from '../state.ts';
+
+/** Makes a worktree with dependencies in place, learns how the checks fare there, and brings back any work so far. */
+export async function prepare(context: RunContext): Promise<Update> {
+  const { store, runId, repository, worktree, checks, log, signal } = context;
+  signal.throwIfAborted();
+  if (worktree.isReady) return {};
+
+  await fixBase(context);
+  const { base, acceptance, work } = await store.runs.row(runId);
+  const parent = await parentOf(context);
+  if (context.settings.sandbox === 'auto') await log.event({ type: 'warning', text: NO_SANDBOX });
+  if (!checks.commands.test) {
+    await log.event({
+      type: 'warning',
+      text: 'No test command is known, so nothing will test the change. Set checks.test in burnish.json.',
+    });
+  }
+
+  await worktree.create(parent);
+  if (checks.commands.setup) await checks.setUp(checks.commands.setup);
+  else await copyInstalledPackages(repository, worktree.root);
+  await worktree.excludeUntracked();
+  await worktree.restore(parent);
+
+  const baseline = await baselineOf(parent, context);
+  if (acceptance.length > 0 && parent === base) {
+    await writeAcceptance(worktree, acceptance);
+    await requireFailingAcceptance(checks, baseline);
+  }
+
+  if (work) await worktree.restore(work);
+  await worktree.markReady();
+  return {};
+}
+
+/** A run that waited in the queue starts from the target as it is now. From then on its base never moves. */
+async function fixBase({ store, runId, repository, log, scrub }: RunContext): Promise<void> {
+  const { base: provisional, target } = await store.runs.row(runId);
+  if (target) {
+    await fetchTarget(repository, target).catch((error: unknown) =>
+      log.event({ type: 'warning', text: `Using ${target} as it was last fetched. ${scrub(messageOf(error))}` }),
+    );
+  }
+  const base = target ? await resolveCommit(repository.git, target) : provisional;
+  await store.runs.update(runId, { base, target: null });
+  await log.event({ type: 'prepared', base, target });
+}

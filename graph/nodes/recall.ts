@@ -1,0 +1,48 @@
+import { composeBriefing, fitToBudget } from '../../agents/briefing.ts';
+import { charactersIn } from '../../models/model.ts';
+import { baselineOf } from '../../workspace/checks/baseline.ts';
+import type { RunContext } from '../context.ts';
+import type { Update } from '../state.ts';
+import { coderOf } from './code.ts';
+
+/** About 6,000 tokens, or less for a model with a small window. */
+const RECALL_CHARACTERS = 24_000;
+const WINDOW_SHARE = 0.2;
+const HELPERS = 5;
+
+/** Briefs the Coder with the rules, lessons, helpers and example that bear on the request. */
+export async function recall(context: RunContext): Promise<Update> {
+  const { store, runId, memory, files, checks, log } = context;
+  const coder = await coderOf(context);
+  if (coder.isBriefed()) return {};
+
+  const { prompt, base, acceptance } = await store.runs.row(runId);
+  const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS });
+  const found = {
+    rules: await memory.rules(base),
+    lessons: await memory.lessons(prompt),
+    helpers,
+    example: await memory.examples.nearest(base, prompt),
+  };
+  const recalled = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
+  const task = {
+    prompt,
+    files: await files.list(),
+    acceptance: acceptance.map((file) => file.path),
+    commands: checks.commands,
+    baseline: await baselineOf(base, context),
+  };
+
+  await store.lessons.noteUses(
+    runId,
+    recalled.lessons.map((lesson) => lesson.id),
+  );
+  await coder.brief(composeBriefing(task, recalled));
+  await log.event({
+    type: 'recalled',
+    rules: recalled.rules.map((rule) => rule.path),
+    lessons: recalled.lessons.map(({ id, text }) => ({ id, text })),
+    helpers: recalled.helpers.map(({ file, symbol, startLine, endLine }) => ({ file, symbol, startLine, endLine })),
+  });
+  return {};
+}

@@ -1,0 +1,63 @@
+import { askReviewer, type Finding, type ReviewerEnd } from '../../agents/reviewer.ts';
+import type { Findings } from '../../memory/duplicates/gate.ts';
+import { shapeReward } from '../../rewards/shape.ts';
+import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
+import { visibleDiff } from '../../workspace/git/diff.ts';
+import { writeNote } from '../../workspace/git/refs.ts';
+import { readLines } from '../../workspace/git/trees.ts';
+import type { RunContext } from '../context.ts';
+import { fullRequest, judgedAttempts, latestAttempt } from '../history.ts';
+import type { Update } from '../state.ts';
+
+const MOST_SUGGESTIONS = 15;
+
+/** Gives the attempt its verdict and its reward: by the duplicate gate always, and by the Reviewer if the checks passed. */
+export async function review(context: RunContext): Promise<Update> {
+  const { store, runId, repository, memory, settings } = context;
+  let attempt = await latestAttempt(context);
+
+  if (!attempt.reward) {
+    const findings = await memory.findDuplicates({ from: attempt.parent, to: attempt.commit });
+    const isGreen = attempt.failedChecks.length === 0 && attempt.lostTests.length === 0;
+    const reading = isGreen ? await critique(context, attempt, findings) : undefined;
+    if (reading?.kind === 'stopped') return { stop: reading.stop };
+
+    const duplicates = reading?.duplicates ?? findings.duplicates;
+    attempt = await store.attempts.saveVerdict(runId, attempt, {
+      accepted: reading?.review.approved === true && duplicates.length === 0,
+      duplicates,
+      review: reading?.review ?? null,
+      reward: shapeReward({ ...attempt, duplicates }, await judgedAttempts(context, attempt.parent), settings.rewards),
+    });
+  }
+
+  const { number, accepted, checks, reward } = attempt;
+  await writeNote(
+    repository,
+    attempt.commit,
+    JSON.stringify({ run: runId, attempt: number, accepted, checks, reward }),
+  );
+  return accepted ? { stop: { status: 'succeeded', reason: null } } : {};
+}
+
+async function critique(context: RunContext, attempt: Attempt, findings: Findings): Promise<ReviewerEnd> {
+  const { repository, memory, isHidden, round } = context;
+  const { number, parent, commit } = attempt;
+  const withText = async (pair: Duplicate): Promise<Finding> => ({
+    pair,
+    originalText: await readLines(repository.git, commit, pair.original),
+  });
+  // Every new function's best candidate comes before any function's second.
+  const ranked = findings.suggestions.flatMap((candidates) => candidates.map((pair, rank) => ({ pair, rank })));
+  const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS);
+
+  return askReviewer(context, context, {
+    name: `reviewer/${round}/${number}/${commit}`,
+    request: await fullRequest(context),
+    attempt,
+    diff: await visibleDiff(repository.git, { from: parent, to: commit }, isHidden),
+    rules: await memory.rules((await context.store.runs.row(context.runId)).base),
+    duplicates: await Promise.all(findings.duplicates.map(withText)),
+    suggestions: await Promise.all(suggestions.map(({ pair }) => withText(pair))),
+  });
+}

@@ -1,0 +1,55 @@
+import { type BaseCheckpointSaver, END, interrupt, START, StateGraph } from '@langchain/langgraph';
+import type { RunContext } from './context.ts';
+import { code } from './nodes/code.ts';
+import { deliver } from './nodes/deliver.ts';
+import { prepare } from './nodes/prepare.ts';
+import { recall } from './nodes/recall.ts';
+import { remember } from './nodes/remember.ts';
+import { review } from './nodes/review.ts';
+import { verify } from './nodes/verify.ts';
+import { State, type Update } from './state.ts';
+
+/**
+ * prepare → recall → code → verify → review → remember → deliver
+ *    ↑               │ ↑_______________│
+ *    └───── ask ─────┘  what failed, and the code to reuse
+ *
+ * Every node is safe to run twice: it reads from the store what is left to do.
+ */
+export function buildPipeline(context: RunContext, checkpointer: BaseCheckpointSaver) {
+  const node = (step: (context: RunContext, state: State) => Promise<Update>) => async (state: State) => {
+    await context.log.event({ type: 'node', node: step.name });
+    return step(context, state);
+  };
+
+  return new StateGraph(State)
+    .addNode('prepare', node(prepare))
+    .addNode('recall', node(recall))
+    .addNode('code', node(code))
+    .addNode('ask', ask)
+    .addNode('verify', node(verify))
+    .addNode('review', node(review))
+    .addNode('remember', node(remember))
+    .addNode('deliver', node(deliver))
+    .addEdge(START, 'prepare')
+    .addEdge('prepare', 'recall')
+    .addEdge('recall', 'code')
+    .addConditionalEdges('code', afterCode, ['verify', 'ask', 'remember'])
+    .addEdge('ask', 'prepare')
+    .addEdge('verify', 'review')
+    .addConditionalEdges('review', ({ stop }) => (stop ? 'remember' : 'code'), ['remember', 'code'])
+    .addConditionalEdges('remember', ({ stop }) => (stop?.status === 'succeeded' ? 'deliver' : END), ['deliver', END])
+    .addEdge('deliver', END)
+    .compile({ checkpointer });
+}
+
+function afterCode({ stop, asking }: State) {
+  if (asking) return 'ask';
+  return stop ? 'remember' : 'verify';
+}
+
+/** Pauses the graph until a message comes. A resumed node starts from its top, so this one does nothing else. */
+function ask({ stop }: State): Update {
+  const round: number = interrupt(stop?.reason);
+  return { round, stop: null, asking: false };
+}

@@ -1,0 +1,60 @@
+import { realpath } from 'node:fs/promises';
+import { ROLES } from '../config/models.ts';
+import { Problem } from '../config/problem.ts';
+import { createScrub, type Scrub } from '../config/secrets.ts';
+import type { CheckCommands, Settings } from '../config/settings.ts';
+import { loadSettings } from '../config/settings-file.ts';
+import { readToken } from '../config/token.ts';
+import { createMemory, type Memory } from '../memory/memory.ts';
+import type { Store } from '../store/store.ts';
+import { openRepository, type Repository, requireCommit } from '../workspace/git/repository.ts';
+import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
+
+/** What a process has: its data, and its environment. */
+export interface Host {
+  store: Store;
+  env: NodeJS.ProcessEnv;
+}
+
+/** A repository with its settings and its memory. */
+export interface Project extends Host {
+  repository: Repository;
+  settings: Settings;
+  isHidden: IsHidden;
+  scrub: Scrub;
+  memory: Memory;
+}
+
+/** Opened anew for each request and each run, so that a change to the settings needs no restart. */
+export async function openProject({ store, env }: Host, root: string): Promise<Project> {
+  await requireCommit(root);
+  const settings = await loadSettings(root);
+  const repository = await openRepository(store, root);
+  const isHidden = await loadHidden(root);
+  const keys = ROLES.map((role) => env[settings.models[role]?.apiKeyEnv ?? '']);
+  const scrub = createScrub(env, [...keys, await readToken(store.home, env)]);
+  return {
+    store,
+    env,
+    repository,
+    settings,
+    isHidden,
+    scrub,
+    memory: createMemory({ store, repository, settings, isHidden }),
+  };
+}
+
+/** The checks in the settings, or those detected when the settings name none. */
+export async function checkCommandsOf({ settings, repository }: Project): Promise<CheckCommands> {
+  if (settings.checks) return settings.checks;
+  const { detectChecks } = await import('../workspace/checks/detect/detect.ts');
+  return detectChecks(repository.root);
+}
+
+export async function requireHomeOutside({ store, repository }: Project): Promise<void> {
+  if (!isInside(repository.root, await realpath(store.home))) return;
+  throw new Problem(
+    'unavailable',
+    `Burnish's data folder ${store.home} is inside the checkout, where worktrees would get in your way. Set BURNISH_HOME to a folder outside it.`,
+  );
+}

@@ -1,0 +1,157 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { z } from 'zod';
+import { resolveModels } from '../config/models.ts';
+import { messageOf, Problem } from '../config/problem.ts';
+import { RequestLimits } from '../config/settings.ts';
+import { closedObject } from '../config/validation.ts';
+import type { Run, Stop } from '../store/shapes/run.ts';
+import type { Store } from '../store/store.ts';
+import type { Reservation } from '../store/tables/queue.ts';
+import { patchOf, type Range } from '../workspace/git/diff.ts';
+import { gitIn } from '../workspace/git/git.ts';
+import { defaultTarget, fetchTarget, findCommit, resolveCommit } from '../workspace/git/refs.ts';
+import { isProjectPath } from '../workspace/paths.ts';
+import { requireSandboxSetting } from '../workspace/shell/shell.ts';
+import { checkCommandsOf, type Project, requireHomeOutside } from './project.ts';
+
+const LONGEST_TEXT = 50_000;
+
+const Words = z
+  .string({ error: 'is missing. Give it as text.' })
+  .trim()
+  .min(1, 'is blank. Say in words what you want.')
+  .max(
+    LONGEST_TEXT,
+    `is longer than ${LONGEST_TEXT} characters. Commit long material to the repository and name its file.`,
+  );
+
+const AcceptancePath = z
+  .string()
+  .min(1)
+  .refine(
+    (file) => isProjectPath(file) && !/(^|\/)\.?$/.test(file),
+    "must be a file's path from the repository's root.",
+  );
+
+const allowLostTests = z.boolean().optional().describe('Lets the change remove or skip existing tests');
+
+export const FeatureRequest = closedObject({
+  prompt: Words,
+  repo: z.string().optional().describe("The checkout's path or folder name; needed when several are served"),
+  base: z.string().trim().min(1).optional().describe('A branch, tag or commit; by default the tip of the target'),
+  acceptance: z
+    .array(closedObject({ path: AcceptancePath, content: z.string() }))
+    .optional()
+    .describe('Test files that must fail at the base and pass after the change'),
+  limits: RequestLimits.optional(),
+  allowLostTests,
+}).meta({ id: 'FeatureRequest' });
+export type FeatureRequest = z.infer<typeof FeatureRequest>;
+
+export const UserMessage = closedObject({ text: Words, allowLostTests }).meta({ id: 'UserMessage' });
+export type UserMessage = z.infer<typeof UserMessage>;
+
+export const CANCELLED: Stop = {
+  status: 'cancelled',
+  reason: 'The run was cancelled. The work so far is kept: send a message to continue it.',
+};
+
+/** Queues a run. Whatever can be known to be wrong with a request is refused here, before anything is stored. */
+export async function submitRequest(
+  project: Project,
+  request: FeatureRequest,
+  options: Reservation & { idempotencyKey?: string },
+): Promise<Run> {
+  const { store, repository, scrub } = project;
+  const start = await startingPoint(project, request.base);
+  await requireRunnable(project);
+  const acceptance = (request.acceptance ?? []).map((file) => ({ ...file, path: path.normalize(file.path) }));
+  if (acceptance.length > 0 && !(await checkCommandsOf(project)).test) {
+    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
+  }
+
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([repository.id, request]))
+    .digest('hex');
+  const run = await store.queue.enqueue(
+    {
+      ...start,
+      repositoryId: repository.id,
+      prompt: scrub(request.prompt).toWellFormed(),
+      limits: request.limits ?? {},
+      acceptance,
+      allowLostTests: request.allowLostTests ?? false,
+      idempotencyKey: options.idempotencyKey ?? null,
+      fingerprint,
+    },
+    options,
+  );
+  if (run.fingerprint !== fingerprint) {
+    throw new Problem(
+      'conflict',
+      `That Idempotency-Key was used for a different request (run ${run.id}). Use a new key.`,
+    );
+  }
+  return store.runs.get(run.id);
+}
+
+/** Answers a question, steers a run under way, or continues one that has stopped or finished. */
+export async function sendMessage(
+  project: Project,
+  runId: string,
+  message: UserMessage,
+  options: Reservation = {},
+): Promise<Run> {
+  await requireRunnable(project);
+  await project.store.queue.send(runId, { ...message, text: project.scrub(message.text).toWellFormed() }, options);
+  return project.store.runs.get(runId);
+}
+
+export async function cancelRun(store: Store, runId: string): Promise<Run> {
+  const { status } = await store.runs.row(runId);
+  if (status === 'succeeded' || status === 'failed' || status === 'budget_exhausted') {
+    throw new Problem('conflict', `Run ${runId} has already ended as ${status}, so there is nothing to cancel.`);
+  }
+  await store.queue.cancel(runId, CANCELLED);
+  return store.runs.get(runId);
+}
+
+/** From the base to the newest work, delivered or not. */
+export function rangeOf(run: Run): Range {
+  return { from: run.base, to: run.work ?? run.commit ?? run.base };
+}
+
+export function patchOfRun(run: Run): Promise<Buffer> {
+  return patchOf(gitIn(run.repo), rangeOf(run));
+}
+
+async function requireRunnable(project: Project): Promise<void> {
+  resolveModels(project.settings, project.env);
+  requireSandboxSetting(project.settings);
+  await requireHomeOutside(project);
+}
+
+/** A target's tip is provisional: it is fetched and read again when the run starts. */
+async function startingPoint(
+  { repository, settings }: Project,
+  ref?: string,
+): Promise<{ base: string; target: string | null }> {
+  const { git } = repository;
+  if (ref) return { base: await resolveCommit(git, ref), target: null };
+
+  const target = settings.target ?? (await defaultTarget(git));
+  let base = await findCommit(git, target);
+  let fetchError = '';
+  if (!base) {
+    await fetchTarget(repository, target).catch((error: unknown) => {
+      fetchError = ` (${messageOf(error)})`;
+    });
+    base = await findCommit(git, target);
+  }
+  if (base) return { base, target };
+  throw new Problem(
+    'invalid',
+    `The target "${target}" is not a branch of this repository${fetchError}. Set "target" in burnish.json to one that is.`,
+  );
+}

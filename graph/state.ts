@@ -1,0 +1,14 @@
+import { Annotation } from '@langchain/langgraph';
+import type { Stop } from '../store/shapes/run.ts';
+
+/** All that a checkpoint holds. Transcripts, attempts and rewards are in their own tables, so checkpoints stay small. */
+export const State = Annotation.Root({
+  round: Annotation<number>,
+  /** Set once the round's end is decided. */
+  stop: Annotation<Stop | null>,
+  /** The stop is a question, and the run goes on from there when it is answered. */
+  asking: Annotation<boolean>,
+});
+
+export type State = typeof State.State;
+export type Update = Partial<State>;

@@ -1,0 +1,68 @@
+import type { Store } from '../store/store.ts';
+import { writeAcceptance } from '../workspace/acceptance.ts';
+import { keepCommit, treeOf } from '../workspace/git/refs.ts';
+import type { Repository } from '../workspace/git/repository.ts';
+import { changedFiles } from '../workspace/git/trees.ts';
+import type { Worktree } from '../workspace/worktree.ts';
+import type { RunContext } from './context.ts';
+import { judgedAttempts, parentOf } from './history.ts';
+
+const SUBJECT_LENGTH = 72;
+
+/** Commits the worktree as the run's next attempt, unless it holds nothing new. */
+export async function submitAttempt(
+  context: RunContext,
+  summary: string,
+): Promise<'submitted' | 'empty' | 'unchanged'> {
+  const { store, repository, worktree, runId, round, scrub } = context;
+  const { git } = repository;
+  const { acceptance } = await store.runs.row(runId);
+  await writeAcceptance(worktree, acceptance);
+  const tree = await worktree.snapshot();
+  const parent = await parentOf(context);
+
+  const changes = await changedFiles(git, parent, tree);
+  const isOnlyAcceptance =
+    changes.length > 0 && changes.every(({ path }) => acceptance.some((file) => file.path === path));
+  if (isOnlyAcceptance || tree === (await treeOf(git, parent))) return 'empty';
+  for (const earlier of await judgedAttempts(context, parent)) {
+    if (tree === (await treeOf(git, earlier.commit))) return 'unchanged';
+  }
+
+  const number = (await store.attempts.of(runId)).filter((attempt) => attempt.reward).length + 1;
+  const message = commitMessage(scrub(summary), runId);
+  const commit = await keepCommit(repository, { name: `${runId}/${number}`, tree, parent, message });
+  await store.attempts.submit({ runId, number, round, commit, parent, summary: scrub(summary) });
+  await store.runs.update(runId, { work: commit });
+  return 'submitted';
+}
+
+/** Commits what a stopping run has not delivered, so that its worktree can go and a later round can pick it up. */
+export async function keepWork(run: {
+  store: Store;
+  runId: string;
+  repository: Repository;
+  worktree: Worktree;
+}): Promise<void> {
+  const { store, runId, repository, worktree } = run;
+  const tree = await worktree.snapshot();
+  const parent = await parentOf(run);
+  const { work, commit: delivered, base } = await store.runs.row(runId);
+
+  if (tree === (await treeOf(repository.git, delivered ?? base))) {
+    await store.runs.update(runId, { work: null });
+  } else if (!work || tree !== (await treeOf(repository.git, work))) {
+    const message = commitMessage('Work in progress', runId);
+    await store.runs.update(runId, {
+      work: await keepCommit(repository, { name: `${runId}/work`, tree, parent, message }),
+    });
+  }
+}
+
+function commitMessage(summary: string, runId: string): string {
+  const [first = '', ...rest] = summary.split('\n');
+  const fits = first.length <= SUBJECT_LENGTH;
+  const subject = fits ? first : `${first.slice(0, SUBJECT_LENGTH - 1).replace(/\s+\S*$/, '')}…`;
+  const body = fits ? rest.join('\n').trim() : summary;
+  return `${[subject, body, `Burnish-Run: ${runId}`].filter(Boolean).join('\n\n')}\n`;
+}
