@@ -9,7 +9,7 @@ export interface SearchResult extends Place {
 }
 
 /** Below this, hashed words meet by chance. */
-const MINIMUM_SCORE = 0.15;
+const MINIMUM_SCORE = 0.05;
 
 /** The functions of `tree` nearest to a description, tests left out. */
 export async function searchCode(

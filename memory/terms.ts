@@ -7,8 +7,8 @@ const STOP_WORDS = new Set(
   undefined var`.split(/\s+/),
 );
 
-/** A run of capitals before a capitalised word, a word, or a word of a script without case: `HTTPServer` is two. */
-const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu;
+/** An acronym or its plural, a word, or a word of a script without case: `HTTPServer` is two, `URLs` is one. */
+const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu;
 
 const stems = new Map<string, string>();
 

@@ -73,7 +73,7 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
       timedOut: true,
     });
   }
-  if (/connection error|terminated|fetch failed/i.test(said)) {
+  if (/^connection |terminated|fetch failed/i.test(said)) {
     return new ProviderFailure(`${server} cannot be reached (${rootCause(error)}). Start it, or correct its URL.`, {
       retries: 3,
     });

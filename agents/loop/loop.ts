@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../store/shapes/message.ts';
 import type { Stop } from '../../store/shapes/run.ts';
-import { clip } from '../../workspace/shell/clip.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import { renderPrompt } from '../prompt.ts';
 import { callModel } from './call-model.ts';
 import { answerOpenCalls } from './call-tools.ts';
@@ -53,7 +53,7 @@ export async function takeTurn(agent: Agent, { lastTool, maxSteps, catchUp }: Tu
 }
 
 function describeStall({ session, model }: Agent, { reply, results }: Step): string {
-  const quote = (text = '') => JSON.stringify(clip(session.scrub(text), 240).replace(/\s+/g, ' '));
+  const quote = (text = '') => `"${oneLine(session.scrub(text), 240)}"`;
   const [call] = reply.toolCalls;
   if (call) return `kept calling ${call.name} with no new result. The last was ${quote(results[0]?.content)}.`;
   return `kept answering without calling a tool, so ${model.endpoint.name} or its server may not support tools. It last said ${quote(reply.content)}.`;

@@ -3,10 +3,11 @@ import type { Host } from '../../graph/project.ts';
 import { patchOfRun } from '../../graph/requests.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { withHost } from '../host.ts';
 import { formatRun } from '../output/run.ts';
-import { dollars, oneLine, table } from '../output/words.ts';
+import { dollars, table } from '../output/words.ts';
 
 const LISTED_RUNS = 20;
 

@@ -2,8 +2,9 @@ import { describeFailure } from '../../agents/feedback.ts';
 import { nameAndPlace } from '../../agents/prompt.ts';
 import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import { paint } from './terminal.ts';
-import { indent, oneLine } from './words.ts';
+import { indent } from './words.ts';
 
 const COMPONENTS = {
   testsFirstTry: 'tests first try',

@@ -1,7 +1,8 @@
 import type { RunEvent } from '../../store/shapes/event.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
 import { paint } from './terminal.ts';
-import { oneLine, plural, seconds } from './words.ts';
+import { plural, seconds } from './words.ts';
 
 const LABEL_WIDTH = 9;
 

@@ -4,9 +4,10 @@ import { shellWord } from '../../workspace/checks/detect/commands.ts';
 import { diffstatOf } from '../../workspace/git/diff.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { isInside } from '../../workspace/paths.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
 import { paint } from './terminal.ts';
-import { dollars, indent, oneLine, plural } from './words.ts';
+import { dollars, indent, plural } from './words.ts';
 
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
 export async function formatRun(run: Run): Promise<string> {

@@ -35,3 +35,8 @@ export function streamEnds(keep: number) {
     },
   };
 }
+
+export function oneLine(text: string, limit = 100): string {
+  const flat = text.replace(/\s+/g, ' ').trim();
+  return flat.length > limit ? `${flat.slice(0, limit - 1).toWellFormed()}…` : flat;
+}

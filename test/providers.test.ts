@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { setUpServer, totals } from './support/burnish.ts';
+import { call, finish, learn, USAGE, write } from './support/model.ts';
+import { attempts } from './support/sample.ts';
+
+const error = (status, message, headers) => ({ status, headers, body: { type: 'error', error: { message } } });
+
+describe.each([
+  ['openai:gpt-4o', 'OPENAI_API_KEY', 'OPENAI_BASE_URL'],
+  ['anthropic:claude-sonnet-4-5', 'ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL'],
+])('%s', (BURNISH_MODEL, keyName, urlName) => {
+  test('carries a request through a duplicate to a lesson, with every call traced and priced', async () => {
+    const coder = [{ say: 'Looking.', ...call('read_range', { path: 'nope.js' }) }, attempts.duplicate, attempts.clean];
+    const { api } = await setUpServer({
+      script: { coder, memory: [learn({ text: 'Use slugify.' })] },
+      env: { BURNISH_MODEL },
+    });
+    const run = await api.run();
+    const { spans } = await api.get(`/v1/requests/${run.id}/trace`);
+    const modelSpans = spans.filter((span) => span.kind === 'model');
+
+    expect(totals(run)).toEqual([0.7, 1.7]);
+    expect((await api.get('/v1/lessons')).items).toMatchObject([{ text: 'Use slugify.' }]);
+    expect(modelSpans.map((span) => span.agent)).toEqual(['coder', 'coder', 'reviewer', 'coder', 'reviewer', 'memory']);
+    expect(run.usage).toMatchObject({
+      inputTokens: 6 * USAGE.input,
+      cachedTokens: 6 * USAGE.cached,
+      outputTokens: 6 * USAGE.output,
+      toolCalls: 8,
+    });
+    expect(modelSpans[0].costUsd).toBeGreaterThan(0);
+    expect(run.usage.costUsd).toBeCloseTo(6 * modelSpans[0].costUsd, 6);
+    expect(spans.find((span) => span.name === 'read_range').errorClass).toBe('InvalidArguments');
+    expect(spans.filter((span) => span.name === 'test').map((span) => span.detail.on)).toEqual([
+      'base',
+      'attempt 1',
+      'attempt 2',
+    ]);
+  });
+
+  test('a wrong key fails the run and names its variable', async () => {
+    const { api } = await setUpServer({ env: { BURNISH_MODEL, [keyName]: 'wrong-key-123456' } });
+    const run = await api.run();
+    expect(run).toMatchObject({
+      status: 'failed',
+      reason: expect.stringMatching(`refused the key.*Check ${keyName}`),
+      attempts: [],
+    });
+    expect((await api.get(`/v1/requests/${run.id}/trace`)).spans.at(-1).errorClass).toBe('ProviderError');
+  });
+
+  test('an endpoint that is down fails the run and names its address', async () => {
+    const stopped = await setUpServer();
+    await stopped.api.kill('SIGKILL');
+    const { api } = await setUpServer({ env: { BURNISH_MODEL, [urlName]: stopped.api.url } });
+    expect(await api.run()).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining(`${stopped.api.url} cannot be reached`),
+    });
+  });
+
+  test('throttling is waited out, and nothing in a cut-off reply runs', async () => {
+    const coder = [
+      error(429, 'Slow down', { 'retry-after': '0' }),
+      { ...write('src/half.js', 'export cons'), cutOff: true },
+      attempts.clean,
+    ];
+    const { api, model, repo } = await setUpServer({ script: { coder }, env: { BURNISH_MODEL } });
+    const run = await api.run();
+    expect(model.requests.coder[2].last).toContain('cut off');
+    expect(repo.git('diff', '--name-only', run.base, run.commit)).toBe('src/profile.js');
+  });
+});
+
+test('arguments that are not JSON, and tools that do not exist, go back to the model as errors', async () => {
+  const { api, model } = await setUpServer({
+    script: { coder: [call('grep', '{"query": '), call('bash'), attempts.clean] },
+  });
+  expect((await api.run()).status).toBe('succeeded');
+  expect(model.requests.coder[1].last).toContain('not valid JSON');
+  expect(model.requests.coder[2].last).toContain('no tool called "bash"');
+});
+
+test("the Reviewer's provider failing earns no reward and teaches no lesson, and the attempt can be judged later", async () => {
+  const script = { coder: [attempts.clean, finish()], reviewer: [error(429, 'Your monthly quota is spent')] };
+  const { api, model } = await setUpServer({ script });
+  const run = await api.run();
+
+  expect(run).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('quota'),
+    attempts: [{ reward: null }],
+  });
+  expect(model.requests.memory).toEqual([]);
+  expect(totals(await api.reply(run.id, 'There is credit again.'))).toEqual([1.7]);
+});
+
+test('when the Memory model fails, the commit and its reward still stand', async () => {
+  const { api } = await setUpServer({ script: { coder: [attempts.clean], memory: [error(400, 'No')] } });
+  const run = await api.run();
+  expect(run).toMatchObject({ status: 'succeeded', attempts: [{ reward: { total: 1.7 } }] });
+  expect(await api.events(run.id)).toContainEqual(
+    expect.objectContaining({ type: 'warning', text: expect.stringContaining('No lesson') }),
+  );
+});
+
+test('each role can have its own provider', async () => {
+  const settings = { models: { coder: 'openai:small', reviewer: 'anthropic:large' } };
+  const { api, model } = await setUpServer({
+    script: { coder: [attempts.clean] },
+    settings,
+    env: { BURNISH_MODEL: '' },
+  });
+  expect((await api.run()).usage.costUsd).toBeNull();
+  expect(['coder', 'reviewer', 'memory'].map((role) => model.requests[role][0].body.model)).toEqual([
+    'small',
+    'large',
+    'small',
+  ]);
+});

@@ -1,0 +1,150 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { setUpServer, totals } from './support/burnish.ts';
+import { call, finish, held, together, write } from './support/model.ts';
+import { scratch } from './support/repository.ts';
+import { attempts, PROFILE } from './support/sample.ts';
+
+const busy = () => write('src/notes.js', `// ${Math.random()}\n`);
+
+test('a run out of steps stops, keeps its work, and a message continues it', async () => {
+  const coder = [write('src/profile.js', PROFILE), call('list_files'), finish()];
+  const { api, model, home } = await setUpServer({ script: { coder } });
+  const run = await api.run({ limits: { steps: 2 } });
+
+  expect(run).toMatchObject({
+    status: 'budget_exhausted',
+    reason: expect.stringContaining('limits.steps'),
+    attempts: [],
+  });
+  expect(model.requests.coder).toHaveLength(2);
+  expect(await api.get(`/v1/requests/${run.id}/diff`)).toContain('+export const profileUrl');
+  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(await api.reply(run.id, 'Go on.')).toMatchObject({ status: 'succeeded', reason: null, work: null });
+});
+
+test.each([
+  ['tokens', { tokens: 2000 }, 2],
+  ['costUsd', { costUsd: 2.5 }, 3],
+  ['dailyCostUsd', { dailyCostUsd: 0.5 }, 1],
+  ['minutes', { minutes: 0.000001 }, 1],
+])('the %s budget is checked before each model call', async (name, limits, calls) => {
+  // A thousand tokens in, at this price, cost a dollar.
+  const models = { coder: { name: 'openai:scripted', price: { input: 1000, output: 0 } } };
+  const { api, model } = await setUpServer({
+    script: { coder: busy },
+    settings: { models, limits },
+    env: { BURNISH_MODEL: '' },
+  });
+  const run = await api.run();
+  expect(run).toMatchObject({
+    status: 'budget_exhausted',
+    reason: expect.stringContaining(`limits.${name}`),
+    usage: { costUsd: calls },
+  });
+  expect(model.requests.coder).toHaveLength(calls);
+});
+
+test('a run out of attempts keeps its rewards, and still learns from them', async () => {
+  const { api, model } = await setUpServer({ script: { coder: [attempts.duplicate, attempts.breaking] } });
+  const run = await api.run({ limits: { attempts: 2 } });
+  expect(run).toMatchObject({
+    status: 'budget_exhausted',
+    reason: expect.stringContaining('limits.attempts'),
+    branch: null,
+  });
+  expect(totals(run)).toEqual([0.7, -0.3]);
+  expect(model.requests.memory[0].last).toContain('repeats slugify');
+});
+
+test('cancelling ends a model call under way, and a message continues the run', async () => {
+  const hanging = held();
+  const { api, repo } = await setUpServer({
+    script: { coder: [write('src/profile.js', PROFILE), hanging.reply, finish()] },
+  });
+  const id = await api.submit();
+  await hanging.reached;
+
+  expect((await api.post(`/v1/requests/${id}/cancel`)).status).toBe(202);
+  const run = await api.settled(id);
+  expect(run).toMatchObject({ status: 'cancelled', reason: expect.stringContaining('send a message'), attempts: [] });
+  expect(repo.git('show', `${run.work}:src/profile.js`)).toBe(PROFILE.trimEnd());
+  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect((await api.get(`/v1/requests/${id}/trace`)).spans.at(-1)).toMatchObject({
+    kind: 'model',
+    errorClass: 'UserAborted',
+  });
+
+  expect((await api.reply(id, 'Finish after all.')).status).toBe('succeeded');
+  expect((await api.post(`/v1/requests/${id}/cancel`)).status).toBe(409);
+});
+
+test('cancelling ends a command, which is then answered as interrupted', async () => {
+  const pidFile = path.join(scratch(), 'pid');
+  const { api, model } = await setUpServer({
+    script: { coder: [call('run', { command: `echo $$ > ${pidFile}; exec sleep 600` }), attempts.clean] },
+  });
+  const id = await api.submit();
+  await expect.poll(() => existsSync(pidFile), { timeout: 60_000 }).toBe(true);
+
+  await api.post(`/v1/requests/${id}/cancel`);
+  expect((await api.settled(id)).status).toBe('cancelled');
+  expect(() => process.kill(Number(readFileSync(pidFile, 'utf8')), 0)).toThrow('ESRCH');
+  expect((await api.reply(id, 'Go on.')).status).toBe('succeeded');
+  expect(model.requests.coder[1].text).toContain('interrupted');
+});
+
+test('a question pauses the run, across a restart, until a message answers it', async () => {
+  const coder = [
+    together(write('src/profile.js', PROFILE), call('ask_user', { question: 'Under /people?' })),
+    finish(),
+  ];
+  const { api, model, serve } = await setUpServer({ script: { coder } });
+  const run = await api.run();
+  expect(run).toMatchObject({ status: 'needs_human', reason: expect.stringContaining('Under /people?') });
+
+  await api.kill('SIGKILL');
+  expect(totals(await (await serve()).reply(run.id, 'Yes, there.'))).toEqual([1.7]);
+  expect(model.requests.coder[1].last).toContain('Yes, there.');
+  expect(model.requests.reviewer[0].last).toMatch(/asked: Under \/people\?\s+The user added: Yes, there\./);
+});
+
+test('a Coder that repeats itself is warned once, and then goes to a person', async () => {
+  const { api, model } = await setUpServer({ script: { coder: () => call('grep', { query: 'slug' }) } });
+  expect(await api.run()).toMatchObject({
+    status: 'needs_human',
+    reason: expect.stringContaining('kept calling grep'),
+  });
+  expect(model.requests.coder.at(-1).text.match(/no new result/g)).toHaveLength(1);
+});
+
+test('a model that never calls a tool is stopped, and the reason says so', async () => {
+  const { api } = await setUpServer({ script: { coder: () => ({ say: 'All done!' }) } });
+  expect(await api.run()).toMatchObject({
+    status: 'needs_human',
+    reason: expect.stringMatching(/without calling a tool.*All done!/),
+  });
+});
+
+test('a server that counts far fewer tokens than it was sent draws one warning', async () => {
+  const { api } = await setUpServer({
+    script: { coder: [call('list_files'), attempts.clean] },
+    settings: { sandbox: 'none' },
+  });
+  const events = await api.events(await api.submit({ prompt: 'Add profileUrl. '.repeat(1000) }));
+  expect(events.filter((event) => event.type === 'warning')).toMatchObject([
+    { text: expect.stringContaining('context size') },
+  ]);
+});
+
+test.each([
+  ['a set-up that fails', { setup: 'echo no registry; exit 1', test: 'true' }, /set-up.*checks\.setup.*no registry/s],
+  ['a check that cannot start', { test: 'no-such-runner' }, /cannot start.*checks\.test/],
+])('%s fails the run before any model call, and leaves nothing behind', async (_, checks, reason) => {
+  const { api, model, repo, home } = await setUpServer({ settings: { checks } });
+  expect(await api.run()).toMatchObject({ status: 'failed', reason: expect.stringMatching(reason), attempts: [] });
+  expect(model.requests.coder).toEqual([]);
+  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
