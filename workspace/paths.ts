@@ -11,8 +11,9 @@ export async function loadHidden(checkout: string): Promise<IsHidden> {
   const file = await findFile(checkout, '.burnishignore');
   const patterns = file && (await readTextFile(file));
   if (!patterns) return () => false;
-  const matcher = ignore({ allowRelativePaths: true }).add(patterns);
-  return (candidate) => matcher.ignores(candidate);
+  // A letter saved in a legacy encoding cannot be read. It matches any letter, so that its file stays hidden.
+  const matcher = ignore({ allowRelativePaths: true }).add(patterns.normalize().replaceAll('\uFFFD', '?'));
+  return (candidate) => matcher.ignores(candidate.normalize());
 }
 
 export function isInside(folder: string, file: string): boolean {
@@ -31,7 +32,7 @@ export function isProjectPath(file: string): boolean {
 export async function confine(root: string, file: string): Promise<string> {
   const written = path.relative(root, path.resolve(root, file));
   const real = isProjectPath(written) && (await followLinks(path.join(root, written)));
-  const relative = real && path.relative(root, real);
+  const relative = real && path.relative(await realpath(root), real);
   if (relative === false || relative === undefined || !isProjectPath(relative)) {
     throw new Problem(
       'invalid',

@@ -63,10 +63,7 @@ export class Worktree {
 
   /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
   async excludeUntracked(): Promise<void> {
-    const git = await this.#git();
-    const untracked = await git.text(['ls-files', '-z', '--others', '--exclude-standard']);
-    const patterns = splitRecords(untracked).map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}\n`);
-    await appendFile(this.excludesFile, patterns.join(''));
+    await this.#exclude(await this.#untracked());
   }
 
   /** Whether snapshots would leave this file out. */
@@ -77,15 +74,13 @@ export class Worktree {
 
   /** Stores the files as they are now, and returns their tree. */
   async snapshot(): Promise<string> {
-    const git = await this.#git();
-    await git.text(['add', '--all']);
+    const git = await this.#stage();
     return git.text(['write-tree']);
   }
 
   /** Makes the files match `tree`. Ignored files stay. */
   async restore(tree: string): Promise<void> {
-    const git = await this.#git();
-    await git.text(['add', '--all']);
+    const git = await this.#stage();
     await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
   }
 
@@ -112,6 +107,24 @@ export class Worktree {
     const { git, exclusively } = this.#repository;
     await exclusively(() => git.probe(['worktree', 'remove', '--force', '--force', this.root]));
     await rm(this.stateFolder, { recursive: true, force: true });
+  }
+
+  async #stage(): Promise<Git> {
+    // git lists a repository inside this one as a folder. It would add it as a broken submodule, or fail on it.
+    await this.#exclude((await this.#untracked()).filter((entry) => entry.endsWith('/')));
+    const git = await this.#git();
+    await git.text(['add', '--all']);
+    return git;
+  }
+
+  async #untracked(): Promise<string[]> {
+    const git = await this.#git();
+    return splitRecords(await git.text(['ls-files', '-z', '--others', '--exclude-standard']));
+  }
+
+  async #exclude(files: string[]): Promise<void> {
+    const patterns = files.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`);
+    await appendFile(this.excludesFile, patterns.join(''));
   }
 
   #state(name: string): string {

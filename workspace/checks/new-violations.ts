@@ -3,21 +3,30 @@ import type { CheckResult, Failure } from '../../store/shapes/check.ts';
 /** Judges a lint or type check against the same check at the base: only what the change added counts. */
 export function forgiveOldViolations(result: CheckResult, baseline: CheckResult | undefined): CheckResult {
   if (result.status !== 'failed' || baseline?.status !== 'failed' || result.timedOut) return result;
+  // A check that was killed has not said what else it would have found.
+  if (result.exitCode === null) return result;
 
   const failures = newFailures(result.failures, baseline.failures);
   const wasParsed = result.failures.length > 0;
-  const hasNew = wasParsed ? failures.length > 0 : surplus(linesOf(result), linesOf(baseline), String).length > 0;
+  const hasNew = wasParsed ? failures.length > 0 : failsDifferently(result, baseline);
   return { ...result, failures, status: hasNew ? 'failed' : 'passed' };
 }
 
 /** Line numbers are left out of the comparison, since an edit moves every old failure below it. */
 export function newFailures(failures: Failure[], atBase: Failure[]): Failure[] {
-  return surplus(failures, atBase, ({ test, file, rule, message }) => JSON.stringify([file, test ?? [rule, message]]));
+  return surplus(failures, atBase, ({ test, file, rule, message }) =>
+    JSON.stringify([file, test ?? [rule, message.replace(/\bline \d+/gi, 'line')]]),
+  );
 }
 
-/** For output in no known format. Numbers are blanked: they are line numbers and timings. */
+/** For output in no known format. */
+function failsDifferently(result: CheckResult, baseline: CheckResult): boolean {
+  return result.exitCode !== baseline.exitCode || surplus(linesOf(result), linesOf(baseline), String).length > 0;
+}
+
+/** Numbers are blanked, with the padding that aligns them: they are line numbers and timings. */
 function linesOf({ output }: CheckResult): string[] {
-  return output.replace(/\d+/g, '0').split('\n');
+  return output.split('\n').map((line) => line.replace(/\d+/g, '0').replace(/\s+/g, ''));
 }
 
 /** What `items` holds beyond `others`, counting repeats. */

@@ -3,12 +3,13 @@ export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const half = Math.floor(limit / 2);
   const cut = text.length - 2 * half;
-  return `${text.slice(0, half)}\n[… ${cut} characters cut …]\n${text.slice(-half)}`.toWellFormed();
+  return `${text.slice(0, half)}\n[… ${cut} characters cut …]\n${text.slice(text.length - half)}`.toWellFormed();
 }
 
 /** Keeps the first and last `keep` bytes of a stream of any length. */
 export function streamEnds(keep: number) {
-  let head = Buffer.alloc(0);
+  const head: Buffer[] = [];
+  let headSize = 0;
   const tail: Buffer[] = [];
   let tailSize = 0;
   let total = 0;
@@ -16,8 +17,11 @@ export function streamEnds(keep: number) {
   return {
     add(data: Buffer): void {
       total += data.length;
-      const room = keep - head.length;
-      if (room > 0) head = Buffer.concat([head, data.subarray(0, room)]);
+      const room = Math.min(keep - headSize, data.length);
+      if (room > 0) head.push(data.subarray(0, room));
+      headSize += room;
+      if (room === data.length) return;
+
       const rest = data.subarray(room);
       tail.push(rest);
       tailSize += rest.length;
@@ -29,9 +33,9 @@ export function streamEnds(keep: number) {
     },
 
     text(): string {
-      const cut = total - head.length - tailSize;
+      const cut = total - headSize - tailSize;
       const gap = cut > 0 ? [Buffer.from(`\n[… ${cut} bytes cut …]\n`)] : [];
-      return Buffer.concat([head, ...gap, ...tail]).toString();
+      return Buffer.concat([...head, ...gap, ...tail]).toString();
     },
   };
 }

@@ -1,6 +1,7 @@
 const ALLOWED = new Set(
   [
     'PATH HOME USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR',
+    'LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_MONETARY LC_NUMERIC LC_TIME',
     'XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME LD_LIBRARY_PATH CC CXX SDKROOT',
     'NVM_DIR PNPM_HOME COREPACK_HOME VOLTA_HOME ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR',
     'PYENV_ROOT PYENV_VERSION CONDA_PREFIX PIP_INDEX_URL UV_CACHE_DIR UV_DEFAULT_INDEX',
@@ -11,7 +12,8 @@ const ALLOWED = new Set(
   ].flatMap((group) => group.split(' ')),
 );
 
-const URL_WITH_PASSWORD = /:\/\/[^/\s]*@/;
+/** A proxy is often written without its scheme. */
+const URL_WITH_PASSWORD = /:\/\/[^/\s]*@|^[^/\s:]+:[^/\s]*@/;
 
 /** Nobody is there to answer, so nothing may watch, page or ask. */
 const UNATTENDED = {
@@ -29,8 +31,6 @@ const UNATTENDED = {
 
 /** What a command gets of Burnish's own environment: the variables that toolchains need, and no secret. */
 export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).filter(
-    ([name, value = '']) => (ALLOWED.has(name) || name.startsWith('LC_')) && !URL_WITH_PASSWORD.test(value),
-  );
+  const kept = Object.entries(env).filter(([name, value = '']) => ALLOWED.has(name) && !URL_WITH_PASSWORD.test(value));
   return { ...Object.fromEntries(kept), ...UNATTENDED };
 }

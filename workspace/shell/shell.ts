@@ -1,11 +1,12 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { Problem } from '../../config/problem.ts';
 import type { Scrub } from '../../config/secrets.ts';
 import type { Settings } from '../../config/settings.ts';
 import { streamEnds } from './clip.ts';
+import { createMark } from './descendants.ts';
 import { commandEnvironment } from './environment.ts';
 
 export interface CommandResult {
@@ -45,19 +46,20 @@ export function requireSandboxSetting({ sandbox }: Settings): void {
 export function createShell({ cwd, env, timeoutSeconds, signal, scrub }: ShellOptions): Shell {
   return async (command) => {
     signal.throwIfAborted();
+    const mark = createMark();
     // Its own process group, so that everything it starts can be ended with it.
     const child = spawn('/bin/sh', ['-c', 'exec /bin/sh -c "$0" 2>&1', command], {
       cwd,
-      env: commandEnvironment(env),
+      env: { ...commandEnvironment(env), ...mark.variable },
       stdio: ['ignore', 'pipe', 'ignore'],
       detached: true,
     });
+    const kill = mark.killerOf(child);
     const output = streamEnds(KEPT_BYTES_PER_END);
     child.stdout.on('data', output.add);
     const drained = new Promise((resolve) => child.stdout.on('close', resolve));
 
     let timedOut = false;
-    const kill = () => killGroup(child);
     const timer = setTimeout(() => {
       timedOut = true;
       kill();
@@ -66,9 +68,12 @@ export function createShell({ cwd, env, timeoutSeconds, signal, scrub }: ShellOp
 
     try {
       await once(child, 'exit');
+      clearTimeout(timer);
       kill();
-      // A child that left the group may hold the pipe open for ever.
-      await Promise.race([drained, sleep(PIPE_GRACE_MS)]);
+      // A child that could not be found may hold the pipe open for ever.
+      await Promise.race([drained, sleep(PIPE_GRACE_MS, undefined, { ref: false })]);
+      // In a busy process the timer fires before what is already in the pipe has been read.
+      await nextTurn();
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', kill);
@@ -79,12 +84,4 @@ export function createShell({ cwd, env, timeoutSeconds, signal, scrub }: ShellOp
     const text = scrub(stripVTControlCharacters(output.text()));
     return { exitCode: child.exitCode, timedOut, output: text.trimEnd(), outputBytes: output.total };
   };
-}
-
-function killGroup({ pid }: ChildProcess): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group is already empty.
-  }
 }

@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { putFiles, worktreeWith } from '../test/support/unit.ts';
+import { gitIn } from './git/git.ts';
+
+describe('a snapshot', () => {
+  it('holds what changed, without debris or ignored files', async () => {
+    const { worktree, at, changes } = await worktreeWith({ a: '1', b: '1', 'kept.log': '1', '.gitignore': '*.log' });
+    await putFiles(worktree.root, { a: '2', c: '', 'kept.log': '2', 'new.log': '', 'x/node_modules/y': '' });
+    await rm(at('b'));
+    expect(await changes()).toEqual(['M a', 'D b', 'A c', 'M kept.log']);
+    const ignored = await Promise.all(['kept.log', 'new.log', 'c'].map((file) => worktree.ignores(file)));
+    expect(ignored).toEqual([false, true, false]);
+  });
+
+  it('leaves out exactly the files that a set-up made', async () => {
+    const { worktree, changes } = await worktreeWith({});
+    await putFiles(worktree.root, { '[ab]': '', '*': '', 'end ': '', '#x': '', 'line\nb': '', made: '' });
+    await worktree.excludeUntracked();
+    await putFiles(worktree.root, { a: '', b: '', 'sub/made': '' });
+    expect(await changes()).toEqual(['A a', 'A b', 'A sub/made']);
+  });
+
+  it('does not depend on what was done with git in the worktree', async () => {
+    const { worktree, at, changes } = await worktreeWith({ a: '1' });
+    await gitIn(worktree.root).text(['update-index', '--assume-unchanged', 'a']);
+    await putFiles(worktree.root, { a: '2' });
+    await rm(at('.git'));
+    expect(await changes()).toEqual(['M a']);
+  });
+
+  it('leaves out repositories made inside the worktree', async () => {
+    const { worktree, at, changes } = await worktreeWith({});
+    await putFiles(worktree.root, { a: '', 'tmp/fresh/x': '', 'cloned/x': '' });
+    for (const folder of ['tmp/fresh', 'cloned']) await gitIn(at(folder)).text(['init', '--quiet']);
+    await gitIn(at('cloned')).text(['commit', '--quiet', '--allow-empty', '--message=Start']);
+    expect(await changes()).toEqual(['A a']);
+  });
+
+  it('works again once the lock of a killed git is cleared', async () => {
+    const { worktree, changes } = await worktreeWith({});
+    await putFiles(worktree.stateFolder, { 'index.lock': '' });
+    await expect(changes()).rejects.toThrow('index.lock');
+    await worktree.recover();
+    expect(await changes()).toEqual([]);
+  });
+});
+
+describe('a worktree', () => {
+  it('undoes what a failing check did, and keeps earlier edits and ignored files', async () => {
+    const { worktree, at, read, changes } = await worktreeWith({ a: '1', b: '1', '.gitignore': 'cache' });
+    await putFiles(worktree.root, { a: 'edited' });
+    const check = async () => {
+      await putFiles(worktree.root, { a: 'formatted', 'out/report': '', cache: 'warm' });
+      await rm(at('b'));
+      throw new Error('Stopped');
+    };
+    await expect(worktree.leavingNoTrace(check)).rejects.toThrow('Stopped');
+    expect(await changes()).toEqual(['M a']);
+    expect([await read('a'), await read('cache')]).toEqual(['edited', 'warm']);
+  });
+
+  it("starts afresh from the commit, and leaves the user's files, index and branches alone", async () => {
+    const { repository, worktree, git, read } = await worktreeWith({ a: 'committed' });
+    await putFiles(repository.root, { a: 'staged' });
+    await git.text(['add', 'a']);
+    await putFiles(repository.root, { a: 'unstaged', b: 'untracked' });
+    const state = () => Promise.all([['status', '-vv'], ['show-ref']].map((args) => git.text(args)));
+    const before = await state();
+
+    await putFiles(worktree.root, { a: 'left over' });
+    await worktree.create('HEAD');
+    expect(await read('a')).toBe('committed');
+    await worktree.restore(await worktree.snapshot());
+    await worktree.remove();
+    expect(await state()).toEqual(before);
+  });
+
+  it('is ready only between being marked and being removed, and leaves nothing even when damaged', async () => {
+    const { worktree, git, at } = await worktreeWith({});
+    expect(worktree.isReady).toBe(false);
+    await worktree.markReady();
+    expect(worktree.isReady).toBe(true);
+
+    await rm(at('.git'));
+    await worktree.remove();
+    await worktree.remove();
+    expect([worktree.isReady, existsSync(worktree.root)]).toEqual([false, false]);
+    expect(await readdir(path.dirname(worktree.root))).toEqual([]);
+    expect(await git.text(['worktree', 'list'])).not.toContain(worktree.root);
+  });
+});
