@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
 import { readTextFile } from '../../config/text-file.ts';
@@ -9,7 +9,7 @@ import type { ProjectFiles } from '../tools/project-files.ts';
 export interface Draft {
   exists(file: string): Promise<boolean>;
   read(file: string): Promise<string>;
-  write(file: string, raw: string): Promise<void>;
+  write(file: string, raw: string, mode?: number): Promise<void>;
   move(from: string, to: string, raw: string): Promise<void>;
   delete(file: string): Promise<void>;
 }
@@ -42,16 +42,32 @@ export function createEditor(options: { worktree: Worktree; files: ProjectFiles;
       await rename(`${journalFile}.new`, journalFile);
     }
 
-    for (const [file, { raw, mode }] of journal.changes) {
-      const target = path.join(worktree.root, file);
-      if (raw === null) await rm(target, { force: true });
-      else {
-        await mkdir(path.dirname(target), { recursive: true });
-        await writeFile(target, raw, { encoding: 'latin1', mode });
-      }
-    }
+    await applyAll(worktree.root, journal.changes);
     return journal.changes.map(([file, { raw }]) => `${raw === null ? 'Deleted' : 'Wrote'} ${file}.`).join('\n');
   };
+}
+
+/** When the disk refuses one change, those before it are undone. */
+async function applyAll(root: string, changes: Journal['changes']): Promise<void> {
+  const undo: Journal['changes'] = [];
+  try {
+    for (const [file, change] of changes) {
+      const target = path.join(root, file);
+      const found = await stat(target).catch(() => undefined);
+      undo.push([target, found ? { raw: await readFile(target, 'latin1'), mode: found.mode } : { raw: null }]);
+      await apply(target, change);
+    }
+  } catch (error) {
+    await Promise.allSettled(undo.map(([target, before]) => apply(target, before)));
+    throw error;
+  }
+}
+
+async function apply(target: string, { raw, mode }: Change): Promise<void> {
+  if (raw === null) return rm(target, { force: true });
+  await mkdir(path.dirname(target), { recursive: true });
+  await writeFile(target, raw, 'latin1');
+  if (mode) await chmod(target, mode);
 }
 
 function createDraft(
@@ -65,7 +81,10 @@ function createDraft(
     if (frozen.includes(file)) {
       throw new Problem('invalid', `${file} is an acceptance test and cannot be changed. Make it pass as it is.`);
     }
-    if ((await statOf(file))?.isDirectory()) throw new Problem('invalid', `${written} is a folder. Name a file.`);
+    const holdsPlanned = [...changes.keys()].some((other) => other.startsWith(`${file}/`));
+    if (holdsPlanned || (await statOf(file))?.isDirectory()) {
+      throw new Problem('invalid', `${written} is a folder. Name a file.`);
+    }
     return file;
   }
 
@@ -77,19 +96,25 @@ function createDraft(
   async function write(written: string, raw: string, mode?: number): Promise<void> {
     const file = await writable(written);
     for (let folder = path.dirname(file); folder !== '.'; folder = path.dirname(folder)) {
-      if (changes.get(folder)?.raw || (await statOf(folder))?.isFile()) {
+      if (changes.has(folder) || (await statOf(folder))?.isFile()) {
         throw new Problem('invalid', `${folder} is a file, so it cannot hold ${file}.`);
       }
     }
     if (await worktree.ignores(file)) {
       throw new Problem('invalid', `git ignores ${file}, so it would be missing from the commit. Choose another path.`);
     }
-    changes.set(file, { raw, mode });
+    changes.set(file, { raw, mode: mode ?? changes.get(file)?.mode });
   }
 
   async function remove(written: string): Promise<void> {
     if (!(await exists(written))) throw new Problem('invalid', `${written} does not exist.`);
-    changes.set(await writable(written), { raw: null });
+    const file = await writable(written);
+    // Paths are resolved through links, so this would remove the file that the link leads to.
+    const entry = await lstat(path.resolve(worktree.root, written)).catch(() => undefined);
+    if (entry?.isSymbolicLink()) {
+      throw new Problem('invalid', `${written} is a link to ${file}. Use run to move or delete a link.`);
+    }
+    changes.set(file, { raw: null });
   }
 
   return {

@@ -1,13 +1,22 @@
 import { Problem } from '../../config/problem.ts';
+import { fromRaw, toRaw } from './lines.ts';
 import { type FilePatch, type Hunk, splitBefore, toHunkLine } from './patch.ts';
 
 const NO_FILE = '/dev/null';
+/** Header lines of what git can show but an edit of text cannot do: binary files, copies, links and submodules. */
+const NOT_AN_EDIT = /^(Binary files |GIT binary patch|copy from |(new file mode|new mode|index \S+) 1[26]0000)/;
+const MODES: Record<string, number> = { 100644: 0o644, 100755: 0o755 };
+const ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
 
 /** Reads a unified diff as models write it: the line counts in its headers are often wrong, so they are not used. */
 export function parseUnified(lines: string[]): FilePatch[] {
   const startsGitFile = (line: string) => line.startsWith('diff --git ');
-  const startsPlainFile = (line: string, i: number) =>
-    line.startsWith('--- ') && !!lines[i + 1]?.startsWith('+++ ') && !!lines[i + 2]?.startsWith('@@');
+  // Removing "-- a" and adding "++ b" looks like a header too, so a hunk or the usual prefixes must confirm it.
+  const startsPlainFile = (line: string, i: number) => {
+    const [next = '', third = ''] = lines.slice(i + 1, i + 3);
+    if (!line.startsWith('--- ') || !next.startsWith('+++ ')) return false;
+    return third.startsWith('@@') || /^\+\+\+ (b\/|\/dev\/null)/.test(next);
+  };
 
   // The `---` line after git's own header belongs to the same file.
   let inGitHeader = false;
@@ -21,21 +30,37 @@ export function parseUnified(lines: string[]): FilePatch[] {
 function parseFile(lines: string[]): FilePatch {
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
   const header = firstHunk >= 0 ? lines.slice(0, firstHunk) : lines;
-  const field = (prefix: string) =>
-    header
-      .find((line) => line.startsWith(prefix))
-      ?.slice(prefix.length)
-      .split('\t')[0]
-      ?.trim();
-  const [, gitOld, gitNew] = /^a\/(.+) b\/(.+)$/.exec(field('diff --git ') ?? '') ?? [];
-  const from = field('rename from ') ?? field('--- ')?.replace(/^a\//, '') ?? gitOld;
-  const to = field('rename to ') ?? field('+++ ')?.replace(/^b\//, '') ?? gitNew;
+  const field = (prefix: string) => {
+    const value = header.find((line) => line.startsWith(prefix))?.slice(prefix.length);
+    return value && unquote(value.replace(/\t.*/, '').trim());
+  };
+  const [, gitOld, gitNew] = /^(a\/.+) (b\/.+)$/.exec(field('diff --git ') ?? '') ?? [];
+  const [oldName, newName] = [field('--- ') ?? gitOld, field('+++ ') ?? gitNew];
+  // Equal names have no prefix, even when they start with a folder called "a".
+  const withoutPrefix = (name: string | undefined, prefix: RegExp) =>
+    oldName === newName ? name : name?.replace(prefix, '');
+  const from = field('rename from ') ?? withoutPrefix(oldName, /^a\//);
+  const to = field('rename to ') ?? withoutPrefix(newName, /^b\//);
   if (!from || !to) throw new Problem('invalid', `The patch names no file under: ${lines[0]}`);
-
-  const hunks = splitBefore(lines, (line) => line.startsWith('@@')).map((hunk) => parseHunk(hunk, to));
   if (to === NO_FILE || field('deleted file mode')) return { action: 'delete', path: from };
-  if (from === NO_FILE || field('new file mode')) return { action: 'add', path: to, hunks };
-  return { action: 'update', path: from, moveTo: from === to ? undefined : to, hunks };
+
+  const unsupported = header.find((line) => NOT_AN_EDIT.test(line));
+  if (unsupported) {
+    throw new Problem('invalid', `A patch can only edit text, and that for ${to} says "${unsupported}". Use run.`);
+  }
+  const hunks = splitBefore(lines, (line) => line.startsWith('@@')).map((hunk) => parseHunk(hunk, to));
+  const mode = MODES[field('new mode ') ?? field('new file mode ') ?? ''];
+  if (from === NO_FILE || field('new file mode')) return { action: 'add', path: to, hunks, mode };
+  return { action: 'update', path: from, moveTo: to, hunks, mode };
+}
+
+/** git puts a name with unusual characters in quotes, and writes their bytes as C does. */
+function unquote(names: string): string {
+  const toByte = (_: string, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code);
+  return names.replace(/(?<=^| )"((?:[^"\\]|\\.)*)"(?= |$)/g, (_, name: string) =>
+    fromRaw(toRaw(name).replace(/\\([0-7]{3}|.)/g, toByte)),
+  );
 }
 
 function parseHunk([header = '', ...lines]: string[], path: string): Hunk {

@@ -17,9 +17,9 @@ export interface Hunk {
 
 /** What a patch of either format does to one file. */
 export type FilePatch =
-  | { action: 'add'; path: string; hunks: Hunk[] }
+  | { action: 'add'; path: string; hunks: Hunk[]; mode?: number }
   | { action: 'delete'; path: string }
-  | { action: 'update'; path: string; moveTo?: string; hunks: Hunk[] };
+  | { action: 'update'; path: string; moveTo?: string; hunks: Hunk[]; mode?: number };
 
 /** Models often drop the space that marks an empty line as kept. */
 export function toHunkLine(line: string): HunkLine | undefined {
