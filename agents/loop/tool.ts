@@ -52,7 +52,7 @@ export function failureResult(error: unknown): ToolResult {
 
 function classOf(error: unknown): ErrorClass {
   if (error instanceof Problem) return error.kind === 'unavailable' ? 'UnexpectedEnvironment' : 'InvalidArguments';
-  return /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 'UnexpectedEnvironment' : 'Unknown';
+  return /^E[A-Z\d]+$/.test(codeOf(error) ?? '') ? 'UnexpectedEnvironment' : 'Unknown';
 }
 
 /** Without what tells a model nothing, since the schemas are sent with every request. */

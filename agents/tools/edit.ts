@@ -30,7 +30,7 @@ export function editPatch(edit: Editor): Tool {
 }
 
 /** A comment that stands for code left out, such as "// ... other functions as before". */
-const PLACEHOLDER = /^[ \t]*(\/\/|#|\/\*|<!--).*(\.\.\.|…|rest of|unchanged|as before|existing code)/im;
+const PLACEHOLDER = /^[ \t]*(\/\/|#|\{?\/\*|<!--|-- ).*(\.\.\.|…|rest of|unchanged|as before|existing code)/gim;
 
 export function writeFile(edit: Editor): Tool {
   return defineTool({
@@ -42,8 +42,8 @@ export function writeFile(edit: Editor): Tool {
         if (!(await draft.exists(path))) return draft.write(path, toRaw(content));
 
         const before = await draft.read(path);
-        const placeholder = PLACEHOLDER.exec(content)?.[0];
-        if (placeholder && content.length < before.length / 2 && !before.includes(toRaw(placeholder))) {
+        const addsPlaceholder = content.match(PLACEHOLDER)?.some((comment) => !before.includes(toRaw(comment)));
+        if (addsPlaceholder && content.length < before.length / 2) {
           throw new Problem(
             'invalid',
             `That would replace most of ${path} by a comment. Use str_replace to change a part of it.`,

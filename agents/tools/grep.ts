@@ -10,20 +10,22 @@ export function grep(files: ProjectFiles): Tool {
   return defineTool({
     name: 'grep',
     description: 'Find lines by regular expression. include and exclude are globs.',
-    schema: z.object({ query: z.string().min(1), include: z.string().optional(), exclude: z.string().optional() }),
+    schema: z.object({
+      query: z
+        .string()
+        .min(1)
+        .refine((query) => !/[\0\n]/.test(query), 'must be one line of text'),
+      include: z.string().optional(),
+      exclude: z.string().optional(),
+    }),
     async run({ query, include, exclude }) {
       const isIncluded = globMatcher(include || '**');
       const isExcluded = exclude ? globMatcher(exclude) : () => false;
 
       const search = async (...flags: string[]) => {
         const matches: string[] = [];
-        for await (const record of files.ripgrep([
-          '--null',
-          '--column',
-          '--smart-case',
-          ...flags,
-          `--regexp=${query}`,
-        ])) {
+        const args = ['--null', '--column', '--smart-case', '--crlf', ...flags, `--regexp=${query}`];
+        for await (const record of files.ripgrep(args)) {
           const [, file, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*)$/s.exec(record) ?? [];
           if (!file || !isIncluded(file) || isExcluded(file)) continue;
           if (matches.length === MOST_MATCHES) return [...matches, '[There are more matches. Narrow the search.]'];
@@ -33,9 +35,11 @@ export function grep(files: ProjectFiles): Tool {
       };
 
       // A query such as `total(` is no regular expression, but it is clear what it means.
-      const matches = await search().catch((error: unknown) => {
-        if (error instanceof Problem) return search('--fixed-strings');
-        throw error;
+      const matches = await search().catch(async (error: unknown) => {
+        if (!(error instanceof Problem)) throw error;
+        const literal = await search('--fixed-strings');
+        if (literal.length > 0) return literal;
+        throw new Problem('invalid', `No line holds that text, and it is no regular expression:\n${error.message}`);
       });
       return matches.join('\n') || 'No matches.';
     },

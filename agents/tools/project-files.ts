@@ -10,6 +10,18 @@ import { nearest } from '../../config/validation.ts';
 import { confine, type IsHidden } from '../../workspace/paths.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 
+/** The files that a snapshot would hold: dot files too, whatever the ignore files outside the project say. */
+const SCOPE = [
+  '--no-config',
+  '--hidden',
+  '--glob=!.git',
+  '--no-ignore-parent',
+  '--no-ignore-global',
+  '--no-ignore-dot',
+  '--sort=path',
+];
+const BAD_PATTERN = /regex parse error|not allowed in a regex|exceeds size limit|impossible to match/;
+
 export type ProjectFiles = ReturnType<typeof projectFiles>;
 
 /** The worktree as tools may see it: nothing outside it, nothing of git's, nothing that `.burnishignore` hides. */
@@ -31,23 +43,25 @@ export function projectFiles({
 
   /** Ripgrep's output lines for the visible files, each of which starts with a path that a NUL or the line's end closes. */
   async function* ripgrep(args: string[]): AsyncGenerator<string> {
-    const scope = ['--no-config', '--hidden', '--glob=!.git', '--no-ignore-parent', '--no-ignore-dot', '--sort=path'];
-    const child = spawn(rgPath, [...scope, '--ignore-file', worktree.excludesFile, ...args], {
+    const child = spawn(rgPath, [...SCOPE, '--ignore-file', worktree.excludesFile, ...args], {
       cwd: worktree.root,
       stdio: ['ignore', 'pipe', 'pipe'],
+      signal,
     });
     let complaint = '';
     child.stderr.on('data', (data) => {
       complaint += data;
     });
     const closed = once(child, 'close');
+    // It is awaited only after the output, and a rejection before then would end the process as unhandled.
+    closed.catch(() => {});
     try {
       for await (const line of createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY })) {
         signal.throwIfAborted();
         if (!isHidden(line.split('\0', 1)[0] || '?')) yield line;
       }
       await closed;
-      if (/regex parse error|not allowed in a regex/.test(complaint)) throw new Problem('invalid', complaint.trim());
+      if (BAD_PATTERN.test(complaint)) throw new Problem('invalid', complaint.trim());
     } finally {
       child.kill();
     }
@@ -79,7 +93,14 @@ export function projectFiles({
 
 /** Matches as people mean a glob: `*.ts` at any depth, and a folder's name for all that is in it. */
 export function globMatcher(glob: string): (file: string) => boolean {
-  const pattern = glob.replace(/^\.(\/|$)/, '').replace(/\/$/, '') || '**';
+  if (/^![^(]/.test(glob)) {
+    const matches = globMatcher(glob.slice(1));
+    return (file) => !matches(file);
+  }
+  const pattern = glob.replace(/^(\.?\/|\.$)/, '').replace(/\/$/, '') || '**';
   const anywhere = pattern.includes('/') ? pattern : `**/${pattern}`;
-  return picomatch([anywhere, `${anywhere}/**`], { dot: true });
+  // In `app/(shop)/[...slug]`, the brackets are part of the names.
+  const readings = [anywhere, anywhere.replace(/[[\]()]/g, '\\$&')];
+  const matches = picomatch([...readings, ...readings.map((reading) => `${reading}/**`)], { dot: true });
+  return (file) => matches(file);
 }

@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { fileToolsOn, putFiles, refusal } from '../../test/support/unit.ts';
+
+const FILES = { 'a.ts': 'total(x)\n--flag\n', 'b.md': 'Total\r\nend\r\n', 'c.bin': 'total\0' };
+
+describe('grep', () => {
+  it.each([
+    ['ignores case for a lower-case query', { query: 'total' }, 'a.ts:1:total(x)\nb.md:1:Total'],
+    ['heeds capitals', { query: 'Total' }, 'b.md:1:Total'],
+    ['narrows by glob', { query: 'total', exclude: '*.ts' }, 'b.md:1:Total'],
+    ['finds the end of a CRLF line', { query: '^end$' }, 'b.md:2:end'],
+    ['reads a broken expression as text', { query: 'total(' }, 'a.ts:1:total(x)'],
+    ['reads no query as an option', { query: '--flag' }, 'a.ts:2:--flag'],
+  ])('%s', async (_, args, content) => {
+    const { grep } = await fileToolsOn(FILES);
+    expect(await grep(args)).toEqual({ content });
+  });
+
+  it.each([
+    ['total(?=x)', 'look-around'],
+    ['(a{1000}){1000}{1000}', 'no regular expression'],
+    ['a\nb', 'one line'],
+    ['a\0', 'one line'],
+  ])('says why it cannot search for %j', async (query, reason) => {
+    const { grep } = await fileToolsOn(FILES);
+    expect(await grep({ query })).toEqual(refusal(reason));
+  });
+
+  it('searches new files, but not those that git ignores', async () => {
+    const { grep, worktree } = await fileToolsOn({ 'web/.gitignore': 'out/' });
+    await putFiles(worktree.root, { 'web/new': 'hit', 'web/out/x': 'hit', 'node_modules/x': 'hit' });
+    expect(await grep({ query: 'hit' })).toEqual({ content: 'web/new:1:hit' });
+  });
+
+  it('shows only the text around a match in a huge line', async () => {
+    const { grep } = await fileToolsOn({ 'min.js': `${'é'.repeat(500_000)}total${'x'.repeat(1_000_000)}` });
+    const { content } = await grep({ query: 'total' });
+    expect(content).toMatch(/^min\.js:1:\[line of 1500005 characters, cut\] é{100}totalx{195}$/);
+  });
+
+  it.each([
+    [80, 'f:80:hit'],
+    [81, '[There are more matches. Narrow the search.]'],
+  ])('ends %i matches with %s', async (count, last) => {
+    const { grep } = await fileToolsOn({ f: 'hit\n'.repeat(count) });
+    expect((await grep({ query: 'hit' })).content.split('\n').at(-1)).toBe(last);
+  });
+});

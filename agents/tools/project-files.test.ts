@@ -1,0 +1,87 @@
+import { readdir, readFile, rm, symlink } from 'node:fs/promises';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { fileToolsOn, folderWith, refusal, v4a } from '../../test/support/unit.ts';
+import { globMatcher } from './project-files.ts';
+
+type Tools = Awaited<ReturnType<typeof fileToolsOn>>;
+
+async function expectEveryToolToRefuse(tools: Tools, file: string, reason: string) {
+  const results = [
+    await tools.readRange({ path: file }),
+    await tools.strReplace({ path: file, old: 'canary', new: 'x' }),
+    await tools.writeFile({ path: file, content: 'x' }),
+    await tools.patch(v4a(`*** Add File: ${file}`, '+x')),
+    await tools.patch(v4a(`*** Delete File: ${file}`)),
+    await tools.patch(v4a('*** Update File: a.ts', `*** Move to: ${file}`)),
+  ];
+  expect(results, file).toEqual(results.map(() => refusal(reason)));
+}
+
+describe('the file tools', () => {
+  it("reach nothing outside the worktree, and nothing of git's", async () => {
+    const outside = await folderWith({ note: 'canary' });
+    const note = path.join(outside, 'note');
+    const tools = await fileToolsOn({ 'a.ts': 'a' });
+    const links = { folder: outside, file: note, dangling: path.join(outside, 'new'), git: '.git', loop: 'loop' };
+    for (const [name, target] of Object.entries(links)) await symlink(target, tools.at(name));
+
+    const direct = [note, path.relative(tools.worktree.root, note), '.git', '.GIT/config', 'sub/.git/config', 'a\0b'];
+    for (const file of [...direct, 'folder/note', 'folder/new/deep', 'file', 'dangling', 'git', 'loop']) {
+      await expectEveryToolToRefuse(tools, file, 'outside the project');
+    }
+    expect(await tools.grep({ query: 'canary|gitdir' })).toEqual({ content: 'No matches.' });
+    expect(await tools.listFiles({})).toEqual({ content: 'a.ts' });
+    expect(await readdir(outside)).toEqual(['note']);
+    expect(await readFile(note, 'utf8')).toBe('canary');
+  });
+
+  it('neither show nor change what .burnishignore hides', async () => {
+    const files = { '.burnishignore': 'private/\n*.pem', 'a.ts': 'a', 'private/x': 'canary', 'k/é 1.pem': 'canary' };
+    const tools = await fileToolsOn(files);
+    await symlink('private', tools.at('alias'));
+
+    for (const file of ['private/x', 'private/new', './k/../k/é 1.pem', 'alias/x', tools.at('private/x')]) {
+      await expectEveryToolToRefuse(tools, file, 'hidden by .burnishignore');
+    }
+    expect(await tools.grep({ query: 'canary', include: 'private' })).toEqual({ content: 'No matches.' });
+    expect(await tools.listFiles({})).toEqual({ content: '.burnishignore\na.ts' });
+    expect((await tools.readRange({ path: 'k/é 1.pen' })).content).not.toContain('.pem');
+  });
+
+  it.each(['my notes.txt', 'app/(shop)/[...slug]/page.tsx', 'données/日本語.ts', '-v', ':x', 'a:1:2.txt', '..env'])(
+    'find, read and edit %s',
+    async (file) => {
+      const tools = await fileToolsOn({ [file]: 'old\n', other: '' });
+      await tools.strReplace({ path: file, old: 'old', new: 'new' });
+      expect(await tools.readRange({ path: file })).toEqual({ content: '1|new' });
+      expect(await tools.listFiles({ glob: file })).toEqual({ content: file });
+      expect(await tools.grep({ query: 'new', include: file })).toEqual({ content: `${file}:1:new` });
+    },
+  );
+
+  it('report a worktree that is gone as a fault of the environment', async () => {
+    const { worktree, listFiles } = await fileToolsOn({});
+    await rm(worktree.root, { recursive: true });
+    expect(await listFiles({})).toMatchObject({ errorClass: 'UnexpectedEnvironment' });
+  });
+});
+
+describe('a glob', () => {
+  const FILES = ['a.ts', '.env', 'src/b.ts', 'src/(x)/c.js'];
+
+  it.each([
+    ['*.ts', ['a.ts', 'src/b.ts']],
+    ['*.{js,py}', ['src/(x)/c.js']],
+    ['[ab].ts', ['a.ts', 'src/b.ts']],
+    ['./src/', ['src/b.ts', 'src/(x)/c.js']],
+    ['/src/*.ts', ['src/b.ts']],
+    ['src/(x)/*', ['src/(x)/c.js']],
+    ['!src/**', ['a.ts', '.env']],
+    ['!*.ts', ['.env', 'src/(x)/c.js']],
+    ['.', FILES],
+    ...['[', '{a,', '(', '\\', '[z-a]', '../*'].map((bad): [string, string[]] => [bad, []]),
+  ])('%s matches %j', (glob, matched) => {
+    expect(FILES.filter(globMatcher(glob))).toEqual(matched);
+  });
+});
