@@ -41,10 +41,7 @@ export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): 
   const { provider, name } = splitName(setting, env);
   const defaults = PROVIDERS[provider];
   const ownUrl = setting.baseUrl ?? env[defaults.urlEnv]?.trim();
-  if (ownUrl && !(/^https?:\/\//i.test(ownUrl) && URL.canParse(ownUrl))) {
-    const source = setting.baseUrl ? `The baseUrl of ${setting.name}` : defaults.urlEnv;
-    throw new Problem('unavailable', `${source} is not a URL. Write it in full, like http://localhost:11434/v1.`);
-  }
+  if (ownUrl) requireUrl(ownUrl, setting.baseUrl ? `The baseUrl of ${setting.name}` : defaults.urlEnv);
 
   // A server named in the settings gets only the key named beside it, never the hosted provider's.
   const apiKeyEnv = setting.apiKeyEnv ?? (setting.baseUrl ? undefined : defaults.keyEnv);
@@ -57,10 +54,20 @@ export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): 
   return { provider, name, baseUrl, apiKey, apiKeyEnv, contextTokens: setting.contextTokens, price: setting.price };
 }
 
+function requireUrl(url: string, source: string): void {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new Problem('unavailable', `${source} is not a URL. Write it in full, like http://localhost:11434/v1.`);
+  }
+  const { username, password } = new URL(url);
+  if (username || password) {
+    throw new Problem('unavailable', `${source} holds a user or a password, which cannot be sent. Use a key instead.`);
+  }
+}
+
 function splitName(setting: ModelSetting, env: NodeJS.ProcessEnv): { provider: Provider; name: string } {
   const [, prefix, name] = /^(openai|anthropic):(.+)$/i.exec(setting.name) ?? [];
   if (prefix && name) return { provider: prefix.toLowerCase() as Provider, name: name.trim() };
-  if (setting.baseUrl || env.OPENAI_BASE_URL) return { provider: 'openai', name: setting.name };
+  if (setting.baseUrl || env.OPENAI_BASE_URL?.trim()) return { provider: 'openai', name: setting.name };
   throw new Problem(
     'unavailable',
     `The model "${setting.name}" names no provider. Write openai:NAME or anthropic:NAME. ` +

@@ -26,5 +26,6 @@ function parseJson(text: string, name: string): unknown {
   const fault = printParseErrorCode(first.error)
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
     .toLowerCase();
-  throw new Problem('invalid', `${name} is not valid JSON: ${fault} on line ${line}. Mend that line.`);
+  const symbol = fault === 'invalid symbol' ? ` (${text[first.offset]})` : '';
+  throw new Problem('invalid', `${name} is not valid JSON: ${fault}${symbol} on line ${line}. Mend that line.`);
 }

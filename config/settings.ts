@@ -17,7 +17,7 @@ const ModelSetting = z.preprocess(
   (value) => (typeof value === 'string' ? { name: value } : value),
   closedObject({
     name: z.string().trim().min(1),
-    baseUrl: z.string().optional(),
+    baseUrl: z.string().trim().min(1, 'is empty. Give the URL of the server, or remove the key.').optional(),
     apiKeyEnv: z
       .string()
       .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself.')

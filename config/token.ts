@@ -1,5 +1,5 @@
-import { randomBytes } from 'node:crypto';
-import { link, rm, writeFile } from 'node:fs/promises';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { link, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from './problem.ts';
 import { readTextFile } from './text-file.ts';
@@ -19,7 +19,7 @@ export async function ensureToken(home: string, env: NodeJS.ProcessEnv): Promise
 
   const token = randomBytes(24).toString('hex');
   const file = tokenFile(home);
-  const draft = `${file}.${process.pid}`;
+  const draft = `${file}.${randomUUID()}`;
   await writeFile(draft, `${token}\n`, { mode: 0o600 });
   try {
     // A link appears whole and fails if the file exists, so two servers that start together agree on one token.
@@ -28,9 +28,9 @@ export async function ensureToken(home: string, env: NodeJS.ProcessEnv): Promise
     if (codeOf(error) !== 'EEXIST') throw error;
     const winner = await readToken(home, env);
     if (winner) return { token: winner, isNew: false };
-    await writeFile(file, `${token}\n`);
+    await rename(draft, file);
   } finally {
-    await rm(draft);
+    await rm(draft, { force: true });
   }
   return { token, isNew: true };
 }
