@@ -28,7 +28,10 @@ interface SdkError {
   cause?: unknown;
 }
 
-const SPENT = /quota|credit.balance|spend.limit|usage.limit|allowance|billing/i;
+const SPENT = /insufficient.quota|credit.balance|spend.limit|monthly/i;
+/** Brief throttling is described in these words too, but then the server says when to come back. */
+const MAYBE_SPENT = /quota|usage.limit|allowance|billing/i;
+const COME_BACK = /(try again|retry) in [\d.]+ ?(ms|s)/i;
 const OVERFLOW = /context.length|context window|context size|prompt is too long|input token count/i;
 
 /** Turns whatever a provider's client threw into what went wrong and what to do about it. */
@@ -39,8 +42,11 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
     .slice(0, 300);
   const server = `The model server at ${endpoint.baseUrl.replace(/\/\/[^/]*@/, '//')}`;
   const retryAfterMs = retryAfterOf(headers);
+  const wording = `${code} ${type} ${messageOf(error)}`;
+  const isThrottled = retryAfterMs !== undefined || COME_BACK.test(wording);
+  const isSpent = status === 402 || SPENT.test(wording) || (MAYBE_SPENT.test(wording) && !isThrottled);
 
-  if (OVERFLOW.test(`${code} ${said}`)) {
+  if (status !== 429 && OVERFLOW.test(wording)) {
     return new ProviderFailure(
       `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
     );
@@ -53,7 +59,7 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
     const hint = endpoint.provider === 'openai' ? ', and that the URL ends in /v1' : '';
     return new ProviderFailure(`${server} does not know ${endpoint.name} (${said}). Check the model's name${hint}.`);
   }
-  if (status && status < 500 && retryAfterMs === undefined && SPENT.test(`${code} ${type} ${said}`)) {
+  if (status && status < 500 && isSpent) {
     return new ProviderFailure(
       `${server} says that the account's quota is spent (${said}). Add credit, or use another model.`,
     );
@@ -74,11 +80,16 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
     });
   }
   if (/^connection |terminated|fetch failed/i.test(said)) {
-    return new ProviderFailure(`${server} cannot be reached (${rootCause(error)}). Start it, or correct its URL.`, {
-      retries: 3,
-    });
+    return new ProviderFailure(
+      `${server} cannot be reached (${scrub(rootCause(error))}). Start it, or correct its URL.`,
+      {
+        retries: 3,
+      },
+    );
   }
-  return new ProviderFailure(`${server} did not answer as a chat API does (${said}). Check its URL.`, { retries: 1 });
+  // The clients trip over an answer of the wrong shape, and their own error says nothing about it.
+  const fault = /^Cannot read properties|is not (a function|iterable)/.test(said) ? 'it sent no message' : said;
+  return new ProviderFailure(`${server} did not answer as a chat API does (${fault}). Check its URL.`, { retries: 1 });
 }
 
 function retryAfterOf(headers: Headers | undefined): number | undefined {

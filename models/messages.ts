@@ -34,13 +34,14 @@ export function fromLangChain(answer: AIMessageChunk, history: readonly Message[
     taken.add(id);
     return {
       id,
-      name: call.name ?? '',
+      // Providers refuse a history that holds a call with no name.
+      name: call.name || 'unnamed',
       arguments: typeof call.args === 'string' ? call.args : JSON.stringify(call.args ?? {}),
     };
   });
 
   const { finish_reason: openAi, stop_reason: anthropic } = answer.response_metadata;
-  const cutOff = openAi === 'length' || anthropic === 'max_tokens';
+  const cutOff = openAi === 'length' || anthropic === 'max_tokens' || anthropic === 'model_context_window_exceeded';
   const text = answer.text.trim();
   // Providers refuse a history that holds an empty assistant message.
   const content = text === '' && toolCalls.length === 0 ? '(no reply)' : text;

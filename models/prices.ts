@@ -4,7 +4,7 @@ import type { TokenUsage } from './model.ts';
 /** The cost in US dollars, by the price in the settings or else the provider's list price; null when neither is known. */
 export async function costOf({ provider, name, price }: ModelEndpoint, usage: TokenUsage): Promise<number | null> {
   if (price) {
-    const input = (usage.inputTokens - usage.cachedTokens) * price.input;
+    const input = Math.max(usage.inputTokens - usage.cachedTokens, 0) * price.input;
     const cached = usage.cachedTokens * (price.cachedInput ?? price.input);
     return (input + cached + usage.outputTokens * price.output) / 1_000_000;
   }

@@ -14,7 +14,7 @@ export async function withRetries<T>(call: () => Promise<T>, signal: AbortSignal
       if (!(error instanceof ProviderFailure) || retries >= error.traits.retries) throw error;
       const wait = error.traits.retryAfterMs ?? FIRST_WAIT_MS * 2 ** retries * (1 + Math.random() / 2);
       if (wait > LONGEST_WAIT_MS) throw error;
-      await sleep(wait, undefined, { signal });
+      await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
 }

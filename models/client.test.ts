@@ -1,0 +1,188 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import type { ModelEndpoint } from '../config/models.ts';
+import { createScrub } from '../config/secrets.ts';
+import type { Message } from '../store/shapes/message.ts';
+import { createModel } from './client.ts';
+import { withRetries } from './retry.ts';
+
+type Answer = { status?: number; headers?: Record<string, string>; body: unknown } | 'hang up' | 'silence';
+
+const KEY = 'canary-key-1234';
+const TASK: Message = { role: 'user', content: 'Do it.' };
+const TOOLS = [{ name: 'grep', description: 'Find.', parameters: { type: 'object', properties: {} } }];
+
+/** A model whose server gives `answers` in order, and then the last one again. */
+async function modelAnswering(answers: Answer[], endpoint: Partial<ModelEndpoint> = {}) {
+  const requests: { headers: IncomingHttpHeaders; body: unknown }[] = [];
+  const server = createServer(async (request, response) => {
+    const answer = answers[requests.length] ?? answers.at(-1) ?? 'hang up';
+    requests.push({ headers: request.headers, body: await json(request) });
+    if (answer === 'silence') return;
+    if (answer === 'hang up') return void response.destroy();
+    const { status = 200, headers, body } = answer;
+    const isPage = typeof body === 'string';
+    response.writeHead(status, { 'content-type': isPage ? 'text/html' : 'application/json', ...headers });
+    response.end(isPage ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const model = createModel(
+    { provider: 'openai', name: 'local', baseUrl, apiKey: KEY, apiKeyEnv: 'MY_KEY', ...endpoint },
+    createScrub({}, [KEY]),
+  );
+  const controller = new AbortController();
+  const reply = (messages = [TASK]) => model.reply({ messages, tools: TOOLS, signal: controller.signal });
+  return { reply, requests, controller };
+}
+
+const openAi = (message: object, { finish = 'stop', usage = undefined as object | undefined } = {}): Answer => ({
+  body: { choices: [{ message: { role: 'assistant', content: null, ...message }, finish_reason: finish }], usage },
+});
+const anthropic = (content: object[], rest: object = {}): Answer => ({
+  body: { type: 'message', role: 'assistant', content, usage: { input_tokens: 1, output_tokens: 1 }, ...rest },
+});
+const call = (id: string | undefined, args: unknown, name = 'grep') => ({ id, function: { name, arguments: args } });
+const failing = (status: number, message: string, headers = {}): Answer => ({
+  status,
+  headers,
+  body: { error: { message } },
+});
+const answered = (id: string, args: string): Message[] => [
+  { role: 'assistant', content: '', toolCalls: [{ id, name: 'grep', arguments: args }] },
+  { role: 'tool', callId: id, content: 'result' },
+];
+
+describe('an OpenAI reply', () => {
+  it('keeps its calls in order, whatever their arguments are', async () => {
+    const calls = [call('a', '{"q": '), call('b', { q: 1 }), call('c', '{"q":2}'), call('d', undefined, '')];
+    const { reply } = await modelAnswering([openAi({ tool_calls: calls })]);
+    expect((await reply()).message.toolCalls).toEqual([
+      { id: 'a', name: 'grep', arguments: '{"q": ' },
+      { id: 'b', name: 'grep', arguments: '{"q":1}' },
+      { id: 'c', name: 'grep', arguments: '{"q":2}' },
+      { id: 'd', name: 'unnamed', arguments: '{}' },
+    ]);
+  });
+
+  it('gets a fresh id for a call whose own is missing or taken', async () => {
+    const calls = ['new', 'new', 'old', '', undefined].map((id) => call(id, '{}'));
+    const { reply } = await modelAnswering([openAi({ tool_calls: calls })]);
+    const ids = (await reply([TASK, ...answered('old', '{}')])).message.toolCalls.map(({ id }) => id);
+    expect(ids).toEqual(['new', ...Array(4).fill(expect.stringMatching(/^\w{9}$/))]);
+    expect(new Set(ids).size).toBe(5);
+  });
+
+  it('is marked when it was cut off, and its arguments are not completed', async () => {
+    const { reply } = await modelAnswering([openAi({ tool_calls: [call('a', '{"q": "ha')] }, { finish: 'length' })]);
+    expect((await reply()).message).toMatchObject({ cutOff: true, toolCalls: [{ arguments: '{"q": "ha' }] });
+  });
+
+  it('that is empty and reports no usage still has text and a size', async () => {
+    const { message, usage, costUsd } = await (await modelAnswering([openAi({})])).reply();
+    expect(message).toEqual({ role: 'assistant', content: '(no reply)', toolCalls: [] });
+    expect(Math.min(usage.inputTokens, usage.outputTokens)).toBeGreaterThan(0);
+    expect(costUsd).toBeNull();
+  });
+
+  it.each([
+    ['the list price', { name: 'gpt-4o' }, 600 * 2.5 + 400 * 1.25 + 100 * 10],
+    ['its own price', { name: 'gpt-4o', price: { input: 2, cachedInput: 1, output: 3 } }, 600 * 2 + 400 + 100 * 3],
+    ['its own price, with none for the cache', { price: { input: 2, output: 3 } }, 1000 * 2 + 100 * 3],
+  ])('costs %s', async (_, endpoint, millionths) => {
+    const usage = { prompt_tokens: 1000, completion_tokens: 100, prompt_tokens_details: { cached_tokens: 400 } };
+    const { reply } = await modelAnswering([openAi({ content: 'Hi' }, { usage })], endpoint);
+    expect(await reply()).toMatchObject({
+      usage: { inputTokens: 1000, cachedTokens: 400, outputTokens: 100 },
+      costUsd: expect.closeTo(millionths / 1e6, 9),
+    });
+  });
+});
+
+describe('an Anthropic reply', () => {
+  const CLAUDE = { provider: 'anthropic', name: 'claude-sonnet-4-5' } as const;
+  const USE = { type: 'tool_use', id: 'a', name: 'grep', input: { q: 1 } };
+
+  it('gives its text and calls, and prices reads and writes of the cache', async () => {
+    const usage = { input_tokens: 10, cache_read_input_tokens: 400, cache_creation_input_tokens: 90, output_tokens: 5 };
+    const { reply } = await modelAnswering([anthropic([{ type: 'text', text: 'Hi ' }, USE], { usage })], CLAUDE);
+    expect(await reply()).toEqual({
+      message: { role: 'assistant', content: 'Hi', toolCalls: [{ id: 'a', name: 'grep', arguments: '{"q":1}' }] },
+      usage: { inputTokens: 500, cachedTokens: 400, cacheWriteTokens: 90, outputTokens: 5 },
+      costUsd: expect.closeTo((10 * 3 + 400 * 0.3 + 90 * 3.75 + 5 * 15) / 1e6, 9),
+    });
+  });
+
+  it.each(['max_tokens', 'model_context_window_exceeded'])('is cut off by %s', async (reason) => {
+    const { reply } = await modelAnswering([anthropic([USE], { stop_reason: reason })], CLAUDE);
+    expect((await reply()).message.cutOff).toBe(true);
+  });
+});
+
+describe.each([
+  ['openai', openAi({ content: 'Hi' }), '"arguments":"{}"'],
+  ['anthropic', anthropic([{ type: 'text', text: 'Hi' }]), '"input":{}'],
+] as const)('a request to %s', (provider, fine, emptyArguments) => {
+  const AT_ONCE = { 'retry-after': '0' };
+
+  it('sends broken arguments back as an empty object', async () => {
+    const { reply, requests } = await modelAnswering([fine], { provider });
+    await reply([TASK, ...answered('a', '{"q": ')]);
+    expect(JSON.stringify(requests[0]?.body)).toContain(emptyArguments);
+  });
+
+  it("carries no key from the environment that is not the model's own", async () => {
+    for (const name of ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']) vi.stubEnv(name, KEY);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { reply, requests } = await modelAnswering([fine], { provider, apiKey: undefined });
+    await reply();
+    expect(JSON.stringify(requests)).not.toContain(KEY);
+  });
+
+  it.each<[string, Answer, RegExp, object]>([
+    ['a wrong key', failing(401, `Bad key ${KEY}`), /refused the key.*\[redacted\].*Check MY_KEY/, { retries: 0 }],
+    ['an unknown model', failing(404, 'No model'), /does not know local/, { retries: 0 }],
+    ['a full window', failing(400, 'The maximum context length is 8192'), /no longer fits/, { retries: 0 }],
+    ['another refusal', failing(400, 'No tools here'), /No tools here.*can call tools/, { retries: 0 }],
+    ['a spent quota', failing(429, 'You exceeded your current quota'), /quota is spent/, { retries: 0 }],
+    ['a spent month', failing(429, 'The monthly allowance is spent', AT_ONCE), /quota is spent/, { retries: 0 }],
+    ['no credit', failing(402, 'Insufficient credits'), /quota is spent/, { retries: 0 }],
+    ['a quota per minute', failing(429, 'Quota exceeded. Please retry in 2.5s'), /busy/, { retries: 4 }],
+    ['a limit on tokens', failing(429, 'Too high an input token count', AT_ONCE), /busy/, { retries: 4 }],
+    ['a wait in seconds', failing(429, 'See billing', { 'retry-after': '2' }), /busy/, { retryAfterMs: 2000 }],
+    ['a wait in milliseconds', failing(429, 'Slow', { 'retry-after-ms': '20' }), /busy/, { retryAfterMs: 20 }],
+    ['a past date', failing(503, 'Down', { 'retry-after': new Date(0).toUTCString() }), /busy/, { retryAfterMs: 0 }],
+    ['a garbled wait', failing(529, 'Overloaded', { 'retry-after': 'soon' }), /busy/, { retryAfterMs: undefined }],
+    ["a proxy's error page", { status: 502, body: '<h1>Bad gateway</h1>' }, /busy.*Bad gateway/, { retries: 4 }],
+    ['a dropped connection', 'hang up', /cannot be reached/, { retries: 3 }],
+    ['a web page', { body: '<html>Sign in</html>' }, /as a chat API does \(it sent no message\)/, { retries: 1 }],
+    ['no choices', { body: { choices: [] } }, /as a chat API does \(it sent no message\)/, { retries: 1 }],
+  ])('explains %s', async (_, answer, message, traits) => {
+    const { reply, requests } = await modelAnswering([answer], { provider });
+    await expect(reply()).rejects.toMatchObject({ message: expect.stringMatching(message), traits });
+    expect(requests).toHaveLength(1);
+  });
+
+  it('succeeds after throttling', async () => {
+    const { reply, controller } = await modelAnswering([failing(429, 'Slow', AT_ONCE), fine], { provider });
+    expect((await withRetries(reply, controller.signal)).message.content).toBe('Hi');
+  });
+
+  it("ends with the run's own reason when that is stopped", async () => {
+    const { reply, requests, controller } = await modelAnswering(['silence'], { provider });
+    const outcome = reply().catch((error: unknown) => error);
+    await expect.poll(() => requests, { timeout: 60_000 }).toHaveLength(1);
+    controller.abort(new Error('Cancelled'));
+    expect(await outcome).toBe(controller.signal.reason);
+  });
+});
+
+it("a gateway's error is explained even when its status is 200", async () => {
+  const { reply } = await modelAnswering([{ body: { error: { code: 429, message: 'Upstream is slow' } } }]);
+  await expect(reply()).rejects.toThrow(/busy.*Upstream is slow/);
+});
