@@ -73,7 +73,7 @@ export async function askReviewer(
       ),
       section(
         'Similar helpers, which block only if you confirm them',
-        ...describeFindings(suggestions, 'may do the job of', 25),
+        ...describeFindings(suggestions, 'shares words with', 25),
       ),
     ),
   );

@@ -11,32 +11,47 @@ export function listFiles(files: ProjectFiles): Tool {
     schema: z.object({ glob: z.string().optional() }),
     async run({ glob }) {
       const matches = globMatcher(glob || '**');
-      return (
-        describeFiles(
-          (await files.list()).filter((file) => matches(file)),
-          MOST_FILES,
-        ) || 'No files match.'
-      );
+      const matching = (await files.list()).filter((file) => matches(file));
+      return describeFiles(matching, MOST_FILES) || 'No files match.';
     },
   });
 }
 
-/** A listing of at most about `limit` lines. Where the files are too many, deep folders are given as counts. */
+/** A listing of at most about `limit` lines. Where the files are too many, folders are given as counts. */
 export function describeFiles(files: string[], limit: number): string {
-  const atDepth = (depth: number) => {
-    const counts = new Map<string, number>();
-    for (const file of files) {
-      const parts = file.split('/');
-      const entry = parts.length > depth ? `${parts.slice(0, depth).join('/')}/` : file;
-      counts.set(entry, (counts.get(entry) ?? 0) + 1);
-    }
-    return [...counts].map(([entry, count]) => (entry.endsWith('/') ? `${entry} (${count} files)` : entry));
-  };
+  const entries = entriesIn('', files);
+  // Shallow folders are opened first, and those of tools, such as .github/, last.
+  const rank = (folder: string) => folder.split('/').length + (folder.startsWith('.') ? 100 : 0);
+  const closed = [...entries.keys()].filter(isFolder);
 
-  const listings = [Number.POSITIVE_INFINITY, 6, 5, 4, 3, 2, 1].map(atDepth);
-  const fitting = listings.find((lines) => lines.length <= limit && (lines.length > 1 || files.length === 1));
-  if (fitting) return fitting.join('\n');
-  if (files.length === 0) return '';
-  const coarsest = listings.findLast((lines) => lines.length > 1) ?? files;
-  return [...coarsest.slice(0, limit), `[… and ${coarsest.length - limit} more. Use a narrower glob.]`].join('\n');
+  while (closed.length > 0) {
+    const [folder = ''] = closed.sort((a, b) => rank(a) - rank(b)).splice(0, 1);
+    const inside = entriesIn(folder, entries.get(folder) ?? []);
+    if (entries.size > 1 && entries.size - 1 + inside.size > limit) continue;
+    entries.delete(folder);
+    for (const [entry, held] of inside) entries.set(entry, held);
+    closed.push(...[...inside.keys()].filter(isFolder));
+  }
+
+  const lines = [...entries]
+    .map(([entry, held]) => (isFolder(entry) ? `${entry} (${held.length} files)` : entry))
+    .sort();
+  if (lines.length <= limit) return lines.join('\n');
+  return [...lines.slice(0, limit), `[… and ${lines.length - limit} more. Use a narrower glob.]`].join('\n');
+}
+
+function isFolder(entry: string): boolean {
+  return entry.endsWith('/');
+}
+
+/** What lies directly in `folder`, each with the files that it stands for. A folder of one file is given as that file. */
+function entriesIn(folder: string, files: string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const entry = file.slice(0, file.indexOf('/', folder.length) + 1) || file;
+    const held = groups.get(entry) ?? [];
+    held.push(file);
+    groups.set(entry, held);
+  }
+  return new Map([...groups].map(([entry, held]) => [held.length === 1 ? held.join() : entry, held]));
 }

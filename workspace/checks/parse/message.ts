@@ -1,4 +1,4 @@
-const MAX_LINES = 8;
+const MAX_LINES = 16;
 const MAX_LINE_LENGTH = 300;
 const DIFF_OR_VALUE = /^([-+]|Expected|Received|left:|right:)/;
 
