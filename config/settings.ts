@@ -13,20 +13,28 @@ const Price = closedObject({
 });
 export type Price = z.infer<typeof Price>;
 
-const ModelSetting = z.preprocess(
-  (value) => (typeof value === 'string' ? { name: value } : value),
-  closedObject({
-    name: z.string().trim().min(1),
-    baseUrl: z.string().trim().min(1, 'is empty. Give the URL of the server, or remove the key.').optional(),
-    apiKeyEnv: z
-      .string()
-      .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself.')
-      .optional(),
-    contextTokens: count.optional(),
-    price: Price.optional(),
-  }),
-);
+/** A name alone, or an object with the name, where to find it, and `details`. */
+function served<Details extends z.ZodRawShape>(details: Details) {
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? { name: value } : value),
+    closedObject({
+      name: z.string().trim().min(1),
+      baseUrl: z.string().trim().min(1, 'is empty. Give the URL of the server, or remove the key.').optional(),
+      apiKeyEnv: z
+        .string()
+        .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself.')
+        .optional(),
+      ...details,
+    }),
+  );
+}
+
+const ModelSetting = served({ contextTokens: count.optional(), price: Price.optional() });
 export type ModelSetting = z.infer<typeof ModelSetting>;
+
+export const BUILT_IN = 'builtin';
+const EmbedderSetting = served({ dimensions: count.optional() });
+export type EmbedderSetting = z.infer<typeof EmbedderSetting>;
 
 const CheckCommands = closedObject({
   setup: command.optional(),
@@ -78,7 +86,15 @@ export const Settings = closedObject({
   target: z.string().trim().min(1).optional(),
   limits: Limits.prefault({}),
   rewards: RewardWeights.prefault({}),
-  duplicates: closedObject({ threshold: z.number().gt(0).max(1).default(0.92) }).prefault({}),
+  duplicates: closedObject({
+    threshold: z.number().gt(0).max(1).default(0.92),
+    allow: z.array(z.string().trim().min(1)).default([]),
+    tests: z.boolean().default(false),
+  }).prefault({}),
+  embedders: closedObject({
+    duplicates: EmbedderSetting.prefault(BUILT_IN),
+    search: EmbedderSetting.prefault(BUILT_IN),
+  }).prefault({}),
   lessons: closedObject({ holdout: z.number().min(0).max(1).default(0.2) }).prefault({}),
   exemplars: z.array(z.string().min(1)).default([]),
   sandbox: z.enum(['auto', 'required', 'none']).default('auto'),

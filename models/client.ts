@@ -1,5 +1,4 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
-import { z } from 'zod';
 import type { ModelEndpoint } from '../config/models.ts';
 import type { Scrub } from '../config/secrets.ts';
 import { explainFailure } from './failure.ts';
@@ -48,25 +47,10 @@ async function connect({ provider, name, baseUrl, apiKey }: ModelEndpoint): Prom
       clientOptions: { timeout: TIMEOUT_MS, authToken: null },
     });
   }
-  // ChatOpenAI would switch to the Responses API for some model names, which other servers do not offer.
-  const { ChatOpenAICompletions } = await import('@langchain/openai');
-  return new ChatOpenAICompletions({
+  const { fetchWithTrueStatus, OpenAiChat } = await import('./openai.ts');
+  return new OpenAiChat({
     ...common,
     timeout: TIMEOUT_MS,
     configuration: { baseURL: baseUrl, fetch: fetchWithTrueStatus },
   });
 }
-
-const ErrorBody = z.object({ error: z.object({ code: z.number().int().min(400).max(599).catch(502) }) });
-
-/** Gateways such as OpenRouter send 200 before the model has answered, and then report its failure in the body. */
-const fetchWithTrueStatus: typeof fetch = async (input, init) => {
-  const response = await fetch(input, init);
-  if (response.status !== 200) return response;
-  const body: unknown = await response
-    .clone()
-    .json()
-    .catch(() => undefined);
-  const status = ErrorBody.safeParse(body).data?.error.code;
-  return status ? new Response(response.body, { status, headers: response.headers }) : response;
-};

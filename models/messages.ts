@@ -60,9 +60,10 @@ export function usageOf(answer: AIMessageChunk, request: unknown, reply: Assista
   };
 }
 
-/** OpenAI's calls are read raw: LangChain moves those with broken JSON to another list, which loses their order. */
+type RawCall = { id?: string; function?: { name?: string; arguments?: unknown } };
+
 function callsOf(answer: AIMessageChunk): { id?: string; name?: string; args?: unknown }[] {
-  const raw = answer.additional_kwargs.tool_calls;
+  const raw = answer.additional_kwargs.rawCalls as RawCall[] | undefined;
   if (!raw) return answer.tool_calls ?? [];
   return raw.map((call) => ({ id: call.id, name: call.function?.name, args: call.function?.arguments }));
 }

@@ -4,7 +4,7 @@ import type { Git } from '../../workspace/git/git.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import { type CodeIndex, type Hit, type Located, placeOf } from '../index/code-index.ts';
-import { cosine, withRoundingSlack } from '../vectors/vector-store.ts';
+import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
 import { type Embedded, identityOf, traceLineage } from './lineage.ts';
 
 interface Pair {

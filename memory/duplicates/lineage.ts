@@ -1,5 +1,5 @@
 import type { Located } from '../index/code-index.ts';
-import { cosine, withRoundingSlack } from '../vectors/vector-store.ts';
+import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
 
 /** A function with its structural vector. */
 export interface Embedded extends Located {

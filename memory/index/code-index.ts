@@ -43,7 +43,7 @@ export function createCodeIndex(options: {
   isHidden: IsHidden;
 }) {
   const { store, repository, vectors, isHidden } = options;
-  const spaces = { structure: vectors(STRUCTURE.id), description: vectors(WORDS.id) };
+  const spaces = { structure: vectors.space(STRUCTURE), description: vectors.space(WORDS) };
 
   /** Indexes those of `files` that are new, and returns the ones that the index reads. */
   async function add(files: TreeFile[]): Promise<SourceFile[]> {

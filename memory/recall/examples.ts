@@ -6,7 +6,8 @@ import { findCommit } from '../../workspace/git/refs.ts';
 import { listFiles, readText } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { embedWords, WORDS } from '../embedders/words.ts';
-import { cosine, type VectorStore } from '../vectors/vector-store.ts';
+import { cosine } from '../vectors/cosine.ts';
+import type { VectorStore } from '../vectors/vector-store.ts';
 
 export interface Example {
   title: string;
@@ -27,7 +28,7 @@ export function createExamples(options: {
   exemplars: string[];
 }) {
   const { store, git, isHidden, exemplars } = options;
-  const diffs = options.vectors(`diffs-${WORDS.id}`);
+  const diffs = options.vectors.space({ ...WORDS, id: `diffs-${WORDS.id}` });
 
   async function nearestExemplar(commit: string, query: Float32Array): Promise<Example | undefined> {
     const isExemplar = picomatch(exemplars, { dot: true });

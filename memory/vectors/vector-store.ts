@@ -17,8 +17,12 @@ export interface NearestOptions {
   minimum: number;
 }
 
-/** One repository's vectors from one embedder. They have unit length, and a group never changes once it is put. */
+/**
+ * One repository's vectors from one embedder. They have unit length or are all zeros.
+ * A group is never empty, and never changes once it is put.
+ */
 export interface VectorSpace {
+  /** The groups that are stored whole. */
   keys(): Promise<Set<string>>;
   put(groups: VectorGroup[]): Promise<void>;
   get(keys: Iterable<string>): Promise<Map<string, Float32Array[]>>;
@@ -26,15 +30,10 @@ export interface VectorSpace {
   nearest(queries: Float32Array[], options: NearestOptions): Promise<Match[][]>;
 }
 
-export type VectorStore = (space: string) => VectorSpace;
-
-export function cosine(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
-  return sum;
-}
-
-/** A threshold as it applies to 32-bit vectors, whose cosine with themselves can fall just short of 1. */
-export function withRoundingSlack(minimum: number): number {
-  return minimum - 1e-6;
+/** One repository's vectors. A store that cannot answer throws: it never answers "nothing". */
+export interface VectorStore {
+  /** Spaces that differ in id or in dimensions share nothing. */
+  space(embedder: { id: string; dimensions: number }): VectorSpace;
+  /** Removes every space whose id starts with `prefix`. */
+  clear(prefix: string): Promise<void>;
 }

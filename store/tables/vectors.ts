@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { isOneOf } from '../one-of.ts';
 import { vectors } from '../schema.ts';
@@ -31,6 +31,12 @@ export function vectorTable(db: Database) {
         .where(and(within(scope), isOneOf(vectors.key, keys)))
         .all();
       return rows.map(({ key, count, data }) => ({ key, vectors: unpack(data, count) }));
+    },
+
+    async clear(repositoryId: number, prefix: string) {
+      db.delete(vectors)
+        .where(and(eq(vectors.repositoryId, repositoryId), sql`instr(${vectors.space}, ${prefix}) = 1`))
+        .run();
     },
 
     put: async (scope: VectorScope, groups: VectorGroup[]) =>
