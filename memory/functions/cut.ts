@@ -1,13 +1,18 @@
 import { type Language, withSyntaxTree } from '../../workspace/syntax.ts';
 import { findFunctions } from './find.ts';
-import { JAVASCRIPT } from './languages/javascript.ts';
+import { GO } from './languages/go/go.ts';
+import { JAVA } from './languages/java/java.ts';
+import { JAVASCRIPT } from './languages/javascript/javascript.ts';
 import { PYTHON } from './languages/python.ts';
-import type { LanguageRules } from './languages/rules.ts';
-import { type NormalTree, normalise } from './normalise.ts';
-import { type Shape, shapeOf } from './shape.ts';
+import type { Declaration, LanguageRules } from './languages/rules.ts';
+import { RUST } from './languages/rust/rust.ts';
+import type { NormalTree } from './normal-tree.ts';
+import { normalise } from './normalise.ts';
+import { type Shape, shapeOf } from './shape/shape.ts';
 import { commentFinder, lineFinder } from './source-text.ts';
 import { childIn, readSyntaxTree, type SyntaxNode } from './syntax-tree.ts';
 import { isTrivial } from './trivial.ts';
+import type { OwnNames } from './variables.ts';
 
 export interface CodeFunction {
   /** The bare name; `default` for a default export that has none. */
@@ -17,7 +22,7 @@ export interface CodeFunction {
   /** Counted from 1 and inclusive: the declaration with `export` and decorators, without the comment above. */
   startLine: number;
   endLine: number;
-  /** Whether another file can import it, or the class or object that it is a public member of. */
+  /** Whether another file can import it, or the class or object that it is a public member of. In Go and Java: another package. */
   exported: boolean;
   /** The comments directly above it and its docstring, as written; '' if it has none. */
   comment: string;
@@ -25,6 +30,8 @@ export interface CodeFunction {
   size: number;
   /** Too small, or too much like boilerplate, to count as a duplicate. */
   trivial: boolean;
+  /** A test that lives among other code: under Rust's `#[test]` or `#[cfg(test)]`, or Java's `@Test` and its kin. */
+  isTest: boolean;
   /** The distinct bare names that it calls or constructs, other than its own variables. */
   calls: string[];
   shape: Shape;
@@ -35,6 +42,9 @@ const RULES: Record<Language, LanguageRules> = {
   tsx: JAVASCRIPT,
   javascript: JAVASCRIPT,
   python: PYTHON,
+  go: GO,
+  rust: RUST,
+  java: JAVA,
 };
 
 /** The named functions of a file, in source order. An anonymous callback is only a part of the function around it. */
@@ -47,11 +57,12 @@ export async function cutFunctions(language: Language, source: string): Promise<
   const commentsAbove = commentFinder(source, comments);
 
   return findFunctions(root, rules).map(({ node, declaration, container, exported }) => {
-    const ownNames = declaration.isMember ? [] : [declaration.name, childIn(node, 'name')?.text ?? declaration.name];
-    const tree = normalise(node, ownNames, rules);
-    const isConstructor = rules.constructorNames.includes(declaration.name);
+    const tree = normalise(node, ownNamesOf(node, declaration), rules);
+    const convention = rules.conventionOf(node, declaration.name);
     const signature = source.slice(signatureStart(node), childIn(node, 'body')?.start ?? node.end);
     const documentation = commentsAbove(declaration.start);
+    // A comment may also stand between the attributes and the function.
+    if (node.start > declaration.start) documentation.push(...commentsAbove(node.start));
     const docstring = rules.docstringOf?.(node);
     if (docstring) documentation.push(source.slice(docstring.start, docstring.end));
 
@@ -63,11 +74,17 @@ export async function cutFunctions(language: Language, source: string): Promise<
       exported,
       comment: documentation.join('\n').replaceAll('\r\n', '\n'),
       size: tree.length,
-      trivial: isTrivial(tree, { isConstructor, signature }),
+      trivial: isTrivial(tree, { convention, signature }, rules),
+      isTest: rules.isTest?.(node) ?? false,
       calls: callsIn(tree),
       shape: shapeOf(tree),
     };
   });
+}
+
+function ownNamesOf(functionNode: SyntaxNode, { name, isMember }: Declaration): OwnNames {
+  if (isMember) return { bare: [], member: name };
+  return { bare: [name, childIn(functionNode, 'name')?.text ?? name], member: undefined };
 }
 
 /** After the name and the decorators, which say nothing of its types. */

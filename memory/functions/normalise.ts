@@ -1,28 +1,9 @@
+import { asCompoundAssignment } from './compound-assignment.ts';
+import { returning } from './languages/restate.ts';
 import type { LanguageRules, Role } from './languages/rules.ts';
+import type { NormalNode, NormalTree } from './normal-tree.ts';
 import type { SyntaxNode } from './syntax-tree.ts';
-
-/** A node of a function, without what a copy is free to change: types, layout, brackets and the names of variables. */
-export interface NormalNode {
-  kind: string;
-  role: Role | undefined;
-  field: string;
-  /** A name, a property, an operator or a literal's value; for a call, the name of what it calls. */
-  text: string;
-  isStatement: boolean;
-  /** Set on a name that the function itself declares, whose text then means nothing. */
-  variable: Variable | undefined;
-  parent: NormalNode | undefined;
-  children: NormalNode[];
-}
-
-export interface Variable {
-  /** Its first declaration; the function itself, for the function's own name. */
-  declaration: NormalNode;
-  mentions: number;
-}
-
-/** The root comes first, and every node before its children. */
-export type NormalTree = [NormalNode, ...NormalNode[]];
+import { bindVariables, nameCalls, type OwnNames } from './variables.ts';
 
 /** A node of the syntax tree, and the place that it will take in the normalised one. */
 interface Placement {
@@ -32,15 +13,14 @@ interface Placement {
   isStatement: boolean;
 }
 
-/** `ownNames` are the names by which the function can call itself. */
-export function normalise(functionNode: SyntaxNode, ownNames: string[], rules: LanguageRules): NormalTree {
+export function normalise(functionNode: SyntaxNode, ownNames: OwnNames, rules: LanguageRules): NormalTree {
   const root = createNode('function', 'function', undefined);
   const tree: NormalTree = [root];
   const pending: Placement[] = [];
   placeChildren(functionNode, root, pending, rules);
 
   for (let place = pending.pop(); place; place = pending.pop()) {
-    const syntax = rules.rewrites[place.syntax.type]?.(place.syntax) ?? place.syntax;
+    const syntax = respelled(place.syntax, rules);
     const role = rules.roles.get(syntax.type);
     if (role === 'modifier') continue;
     // The body of an `if` is a statement even without braces. Grammars agree on this suffix.
@@ -60,8 +40,13 @@ export function normalise(functionNode: SyntaxNode, ownNames: string[], rules: L
   }
 
   bindVariables(tree, ownNames, rules);
-  nameCalls(tree);
+  nameCalls(tree, ownNames);
   return tree;
+}
+
+function respelled(written: SyntaxNode, rules: LanguageRules): SyntaxNode {
+  const syntax = rules.rewrites[written.type]?.(written) ?? written;
+  return rules.roles.get(syntax.type) === 'assignment' ? asCompoundAssignment(syntax, rules) : syntax;
 }
 
 function createNode(kind: string, role: Role | undefined, place: Placement | undefined): NormalNode {
@@ -81,11 +66,13 @@ function createNode(kind: string, role: Role | undefined, place: Placement | und
 
 function placeChildren(syntax: SyntaxNode, parent: NormalNode, pending: Placement[], rules: LanguageRules): void {
   const nameField = parent.role === 'function' ? 'name' : rules.propertyFields[syntax.type];
-  for (const child of syntax.children.toReversed()) {
+  const { children } = (parent.role === 'function' && rules.plainFunction?.(syntax)) || syntax;
+  for (const child of children.toReversed()) {
     if (child.field === nameField && child.text !== '') {
       parent.text = unquoted(child.text);
       continue;
     }
+    // `() => x` as `() => { return x }`.
     const isImplicitReturn =
       parent.role === 'function' && child.field === 'body' && rules.roles.get(child.type) !== 'block';
     const field = rules.synonyms.get(child.field) ?? child.field;
@@ -96,34 +83,4 @@ function placeChildren(syntax: SyntaxNode, parent: NormalNode, pending: Placemen
 /** A formatter may change the quotes. */
 function unquoted(text: string): string {
   return text.startsWith('"') || text.startsWith("'") ? text.slice(1, -1) : text;
-}
-
-/** `() => x` as `() => { return x }`. */
-function returning(value: SyntaxNode): SyntaxNode {
-  return { ...value, type: 'return_statement', text: '', children: [{ ...value, field: '' }] };
-}
-
-/** One scope for the whole function: it errs only where a variable shadows an outer name that is also used. */
-function bindVariables(tree: NormalTree, ownNames: string[], rules: LanguageRules): void {
-  const variables = new Map<string, Variable>();
-  const [root] = tree;
-  const names = tree.filter((node) => node.role === 'name' || (node.role === 'function' && node !== root && node.text));
-  for (const name of names) {
-    const isDeclaration = name.role === 'function' || rules.declaringFields[name.parent?.kind ?? ''] === name.field;
-    if (isDeclaration && !variables.has(name.text)) variables.set(name.text, { declaration: name, mentions: 0 });
-  }
-  for (const name of ownNames) {
-    if (!variables.has(name)) variables.set(name, { declaration: root, mentions: 0 });
-  }
-  for (const name of names) {
-    name.variable = variables.get(name.text);
-    if (name.variable) name.variable.mentions++;
-  }
-}
-
-function nameCalls(tree: NormalTree): void {
-  for (const node of tree) {
-    const callee = node.role === 'call' ? node.children[0] : undefined;
-    if (callee?.role === 'member' || (callee?.role === 'name' && !callee.variable)) node.text = callee.text;
-  }
 }

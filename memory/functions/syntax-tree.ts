@@ -62,6 +62,8 @@ function copyTree(cursor: TreeCursor, source: string, roles: Roles): SyntaxTree 
       }
     } else if (roles.get(parent.type) === 'operation') {
       parent.text += cursor.nodeType;
+    } else if (roles.get(parent.type) === 'tokens') {
+      parent.children.push(withText(nodeAt(cursor, 'token', parent), source));
     }
 
     while (parent && !cursor.gotoNextSibling()) {

@@ -1,5 +1,5 @@
-import type { Role } from './languages/rules.ts';
-import type { NormalNode, NormalTree } from './normalise.ts';
+import type { Convention, LanguageRules, Role } from './languages/rules.ts';
+import type { NormalNode, NormalTree } from './normal-tree.ts';
 
 const WORK = new Set<Role | undefined>(['call', 'operation', 'branch', 'loop']);
 
@@ -9,24 +9,31 @@ const LARGE = 16;
 /** The same for nodes and signature tokens together: the worth of a generic wrapper lies in its types. */
 const LARGE_WITH_SIGNATURE = 28;
 
+/** The same in a language that needs a function for each getter, builder step and delegation. */
+const LARGE_IF_VERBOSE = 32;
+
 export interface Header {
-  isConstructor: boolean;
+  convention: Convention | undefined;
   /** The source between the name and the body. */
   signature: string;
 }
 
 /** Whether so many functions look like this one that a match says nothing. */
-export function isTrivial(tree: NormalTree, { isConstructor, signature }: Header): boolean {
+export function isTrivial(tree: NormalTree, { convention, signature }: Header, rules: LanguageRules): boolean {
   const statements = tree[0].children.filter((node) => node.isStatement);
   const isStub = statements.every((statement) => statement.role === 'throw');
-  if (isStub || (isConstructor && statements.every(isInitialisation))) return true;
+  if (isStub || (convention === 'constructor' && statements.every(isInitialisation))) return true;
+  if (convention === 'protocol' && !tree.some((node) => node.role === 'loop')) return true;
 
-  if (tree.length >= LARGE || tree.filter((node) => WORK.has(node.role)).length > 1) return false;
+  if (tree.length >= (rules.isVerbose ? LARGE_IF_VERBOSE : LARGE)) return false;
+  const work = tree.filter((node) => WORK.has(node.role) && !rules.conversions?.test(node.text));
+  if (work.length > 1) return false;
+  if (rules.isVerbose) return !work.some((node) => node.role === 'loop');
   const signatureTokens = signature.match(/[\w$]+|\S/g)?.length ?? 0;
   return tree.length + signatureTokens < LARGE_WITH_SIGNATURE;
 }
 
-/** An assignment, or a call such as the one to the parent's constructor. */
-function isInitialisation(statement: NormalNode): boolean {
-  return statement.role === 'assignment' || statement.role === 'call';
+/** An assignment, a call such as the one to the parent's constructor, or handing over the result. */
+function isInitialisation({ role }: NormalNode): boolean {
+  return role === 'assignment' || role === 'call' || role === 'return';
 }

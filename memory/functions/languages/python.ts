@@ -50,8 +50,8 @@ export const PYTHON: LanguageRules = {
     list_splat_pattern: '',
     dictionary_splat_pattern: '',
   },
-  constructorNames: ['__init__'],
   declarationOf,
+  conventionOf: (_, name) => (name === '__init__' ? 'constructor' : undefined),
   docstringOf(functionNode) {
     const first = childIn(functionNode, 'body')?.children[0];
     return first && isBareString(first) ? first : undefined;

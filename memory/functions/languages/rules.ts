@@ -14,6 +14,7 @@ export type Role =
   | 'self'
   | 'literal'
   // The rest:
+  | 'tokens' // unparsed, so its punctuation is kept, as children of the type `token`
   | 'function'
   | 'container' // a class or an object, which may hold methods
   | 'call' // the callee is its first child
@@ -24,6 +25,9 @@ export type Role =
   | 'loop'
   | 'return'
   | 'throw';
+
+/** A function that custom dictates: one that fills in a new object, or one such as `equals` that an editor can write. */
+export type Convention = 'constructor' | 'protocol';
 
 /** How a function or a container got its name. */
 export interface Declaration {
@@ -49,13 +53,22 @@ export interface LanguageRules {
   synonyms: ReadonlyMap<string, string>;
   /** Restates a node in the form that an equivalent spelling has. */
   rewrites: Readonly<Record<string, (node: SyntaxNode) => SyntaxNode>>;
+  /** Restates a function, listed or nested, as its `parameters` and `body` alone. */
+  plainFunction?(node: SyntaxNode): SyntaxNode;
   /** The field that holds a property's name, by node type. Such a name is never a variable. */
   propertyFields: Readonly<Record<string, string>>;
   /** The field in which a name declares a variable, by normalised kind; '' for children that have no field. */
   declaringFields: Readonly<Record<string, string>>;
-  constructorNames: readonly string[];
+  /** The undeclared names that are members of `this`, where the language lets it go unwritten. */
+  ownMembers?: RegExp;
+  /** Whether it takes many small functions with long signatures to say little. */
+  isVerbose?: boolean;
+  /** Calls that only hand a value over in another form, which a getter or a builder may make and stay trivial. */
+  conversions?: RegExp;
   /** Asked of each function and container. Undefined when it is anonymous. */
   declarationOf(node: SyntaxNode, isInsideFunction: boolean): Declaration | undefined;
+  conventionOf(functionNode: SyntaxNode, name: string): Convention | undefined;
+  isTest?(functionNode: SyntaxNode): boolean;
   /** The top-level names that are exported apart from their declarations. */
   exportedNames?(root: SyntaxNode): ReadonlySet<string>;
   docstringOf?(functionNode: SyntaxNode): SyntaxNode | undefined;

@@ -1,5 +1,5 @@
 import type { LostTest } from '../../../store/shapes/check.ts';
-import { languageOf, withSyntaxTree } from '../../syntax.ts';
+import { type Language, languageOf, withSyntaxTree } from '../../syntax.ts';
 import type { Body } from './body.ts';
 import { javascriptTests } from './javascript/tests.ts';
 import { pythonTests } from './python/tests.ts';
@@ -16,6 +16,8 @@ export interface ChangedFile {
 
 /** Sample projects hold tests that the repository's own runner never collects. */
 const SAMPLE = /(^|\/)(fixtures|__fixtures__|testdata)\//;
+
+const READABLE = new Set<Language>(['typescript', 'tsx', 'javascript', 'python']);
 
 /** The tests that ran before a change, and check nothing after it. In doubt, a test is taken to have survived. */
 export async function findLostTests(files: ChangedFile[]): Promise<LostTest[]> {
@@ -37,7 +39,7 @@ export async function findLostTests(files: ChangedFile[]): Promise<LostTest[]> {
 /** `unreadable` is the source, when it did not parse cleanly. */
 async function readTests(file: string, source?: string): Promise<{ tests: TestCase[]; unreadable?: string }> {
   const language = languageOf(file);
-  if (!language || source === undefined || SAMPLE.test(file)) return { tests: [] };
+  if (!language || !READABLE.has(language) || source === undefined || SAMPLE.test(file)) return { tests: [] };
   return withSyntaxTree(language, source, (root) => {
     const declarations = language === 'python' ? pythonTests(root, file) : javascriptTests(root);
     const tests = declarations.map((test) => ({ ...test, file, title: test.names.at(-1) ?? '' }));

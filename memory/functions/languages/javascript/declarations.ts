@@ -1,6 +1,6 @@
-import { childIn, type SyntaxNode } from '../syntax-tree.ts';
-import { isExportsObject, isExportTarget } from './javascript-exports.ts';
-import type { Declaration } from './rules.ts';
+import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
+import type { Declaration } from '../rules.ts';
+import { isExportsObject, isExportTarget } from './exports.ts';
 
 const CASTS = new Set(['parenthesized_expression', 'as_expression', 'satisfies_expression', 'type_assertion']);
 const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expression_statement', 'export_statement']);

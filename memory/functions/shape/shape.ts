@@ -1,7 +1,7 @@
-import { hashPair, hashText } from '../embedders/feature-hashing.ts';
+import { hashPair, hashText } from '../../embedders/feature-hashing.ts';
+import type { NormalTree } from '../normal-tree.ts';
 import { findAsides } from './asides.ts';
 import { hashTerm, isNamed, labelOf, originOf } from './labels.ts';
-import type { NormalTree } from './normalise.ts';
 
 /** The hashed features of a function, and the weight of each at the same index. */
 export interface Shape {

@@ -1,4 +1,4 @@
-import type { NormalNode, NormalTree } from './normalise.ts';
+import type { NormalNode, NormalTree } from '../normal-tree.ts';
 
 /**
  * The statements beside a function's real work: guards, errors, lines of logging or bookkeeping.
@@ -50,8 +50,9 @@ function isOutwardCall(statement: NormalNode): boolean {
   return receiver?.role === 'name' && !receiver.variable;
 }
 
-function carriesData({ role, variable }: NormalNode): boolean {
-  return role === 'self' || role === 'return' || (variable !== undefined && variable.mentions > 1);
+function carriesData({ role, variable, children }: NormalNode): boolean {
+  const isOwnMember = role === 'member' && children.length === 0;
+  return role === 'self' || role === 'return' || isOwnMember || (variable !== undefined && variable.mentions > 1);
 }
 
 function smallSubtree(root: NormalNode): NormalNode[] | undefined {

@@ -1,5 +1,5 @@
-import { hashPair, hashText } from '../embedders/feature-hashing.ts';
-import type { NormalNode } from './normalise.ts';
+import { hashPair, hashText } from '../../embedders/feature-hashing.ts';
+import type { NormalNode } from '../normal-tree.ts';
 
 const termHashes = new Map<string, number>();
 
@@ -29,6 +29,7 @@ export function originOf(declaration: NormalNode): number {
   const { parent } = declaration;
   if (!parent) return 0;
   if (parent.role === 'function') return 1 + parent.children.indexOf(declaration);
-  const value = parent.role === 'assignment' ? parent.children[1] : undefined;
+  const value =
+    parent.role === 'assignment' ? parent.children.find(({ field }) => field !== declaration.field) : undefined;
   return labelOf(value ?? parent);
 }

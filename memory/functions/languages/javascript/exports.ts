@@ -1,4 +1,4 @@
-import { childIn, type SyntaxNode } from '../syntax-tree.ts';
+import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
 
 /** The names in `export { f }`, `export default f`, `exports.f = f` and `module.exports = { f }`. */
 export function exportedNames(root: SyntaxNode): ReadonlySet<string> {

@@ -1,5 +1,5 @@
-import { childIn, type SyntaxNode } from '../syntax-tree.ts';
-import type { LanguageRules } from './rules.ts';
+import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
+import type { LanguageRules } from '../rules.ts';
 
 /** JavaScript and TypeScript have several spellings for most things. A copy may use any of them. */
 export const rewrites: LanguageRules['rewrites'] = {

@@ -1,7 +1,7 @@
-import { declarationOf } from './javascript-declarations.ts';
-import { exportedNames } from './javascript-exports.ts';
-import { rewrites } from './javascript-rewrites.ts';
-import { type LanguageRules, roleTable } from './rules.ts';
+import { type LanguageRules, roleTable } from '../rules.ts';
+import { declarationOf } from './declarations.ts';
+import { exportedNames } from './exports.ts';
+import { rewrites } from './rewrites.ts';
 
 /** Also TypeScript and TSX: their grammars extend this one, and a copy is still a copy once it has types. */
 export const JAVASCRIPT: LanguageRules = {
@@ -50,7 +50,7 @@ export const JAVASCRIPT: LanguageRules = {
     array_pattern: '',
     rest_pattern: '',
   },
-  constructorNames: ['constructor'],
   declarationOf,
+  conventionOf: (_, name) => (name === 'constructor' ? 'constructor' : undefined),
   exportedNames,
 };

@@ -1,0 +1,54 @@
+import { type LanguageRules, roleTable } from '../rules.ts';
+import { conventionOf, declarationOf, isTest } from './declarations.ts';
+import { OWN_MEMBERS, plainFunction, rewrites } from './rewrites.ts';
+
+export const JAVA: LanguageRules = {
+  roles: roleTable({
+    comment: 'line_comment block_comment',
+    type: 'type_arguments type_parameters throws dimensions import_declaration package_declaration',
+    modifier: 'modifiers annotation marker_annotation',
+    wrapper: `parenthesized_expression expression_statement argument_list formal_parameters inferred_parameters
+      formal_parameter spread_parameter local_variable_declaration resource_specification cast_expression generic_type
+      scoped_type_identifier labeled_statement switch_block pattern record_pattern_component catch_type`,
+    block: 'block constructor_body',
+    name: 'identifier type_identifier',
+    self: 'this super',
+    literal: `string_literal character_literal decimal_integer_literal hex_integer_literal octal_integer_literal
+      binary_integer_literal decimal_floating_point_literal hex_floating_point_literal true false null_literal
+      integral_type floating_point_type boolean_type`,
+    function: 'method_declaration constructor_declaration compact_constructor_declaration lambda_expression',
+    container: 'class_body interface_body enum_body',
+    call: 'method_invocation object_creation_expression explicit_constructor_invocation',
+    member: 'field_access own_member method_reference',
+    assignment: 'variable_declarator plain_assignment',
+    // One type of node serves for `=` and `+=`, and only an operation has its operator read.
+    operation: 'binary_expression unary_expression update_expression assignment_expression',
+    branch: 'if_statement ternary_expression switch_block_statement_group switch_rule catch_clause',
+    loop: 'for_statement enhanced_for_statement while_statement do_statement',
+    return: 'return_statement continue_statement yield_statement',
+    throw: 'throw_statement assert_statement',
+  }),
+  synonyms: new Map([
+    ['own_member', 'identifier'],
+    ['hex_integer_literal', 'decimal_integer_literal'],
+    ['decimal_floating_point_literal', 'decimal_integer_literal'],
+  ]),
+  rewrites,
+  plainFunction,
+  propertyFields: { field_access: 'field' },
+  declaringFields: {
+    function: 'parameters',
+    variable_declarator: 'name',
+    enhanced_for_statement: 'name',
+    catch_formal_parameter: 'name',
+    instanceof_expression: 'name',
+    type_pattern: 'name',
+    record_pattern_body: '',
+  },
+  ownMembers: OWN_MEMBERS,
+  isVerbose: true,
+  conversions: /^(requireNonNull|checkNotNull|unmodifiable\w+|copyOf|ofNullable|clone)$/,
+  declarationOf,
+  conventionOf,
+  isTest,
+};
