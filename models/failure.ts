@@ -7,6 +7,8 @@ interface Traits {
   retries: number;
   retryAfterMs?: number;
   timedOut?: boolean;
+  /** Less text in the request may succeed. */
+  tooLong?: boolean;
 }
 
 export class ProviderFailure extends Problem {
@@ -33,9 +35,20 @@ const SPENT = /insufficient.quota|credit.balance|spend.limit|monthly/i;
 const MAYBE_SPENT = /quota|usage.limit|allowance|billing/i;
 const COME_BACK = /(try again|retry) in [\d.]+ ?(ms|s)/i;
 const OVERFLOW = /context.length|context window|context size|prompt is too long|input token count/i;
+const LONG_INPUT = /input.{0,30}too (large|long)|maximum input length|less than \d+ tokens|tokens per request/i;
+
+const APIS = {
+  chat: { title: 'a chat API', ability: 'can call tools' },
+  embeddings: { title: 'an embeddings API', ability: 'is an embedding model, and takes any "dimensions" that are set' },
+};
 
 /** Turns whatever a provider's client threw into what went wrong and what to do about it. */
-export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: Scrub): ProviderFailure {
+export function explainFailure(
+  error: unknown,
+  endpoint: ModelEndpoint,
+  scrub: Scrub,
+  api: keyof typeof APIS = 'chat',
+): ProviderFailure {
   const { name, status, code, type, headers }: SdkError = error instanceof Error ? error : {};
   const said = scrub(messageOf(error))
     .replace(/\s*Troubleshooting URL:.*/s, '')
@@ -45,7 +58,14 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
   const wording = `${code} ${type} ${messageOf(error)}`;
   const isThrottled = retryAfterMs !== undefined || COME_BACK.test(wording);
   const isSpent = status === 402 || SPENT.test(wording) || (MAYBE_SPENT.test(wording) && !isThrottled);
+  const isTooLong = status === 413 || OVERFLOW.test(wording) || LONG_INPUT.test(wording);
 
+  if (api === 'embeddings' && status !== 429 && isTooLong) {
+    return new ProviderFailure(`${server} finds the text too long (${said}). Give ${endpoint.name} a larger window.`, {
+      retries: 0,
+      tooLong: true,
+    });
+  }
   if (status !== 429 && OVERFLOW.test(wording)) {
     return new ProviderFailure(
       `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
@@ -71,7 +91,9 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
     });
   }
   if (status) {
-    return new ProviderFailure(`${server} rejected the request (${said}). Check that ${endpoint.name} can call tools.`);
+    return new ProviderFailure(
+      `${server} rejected the request (${said}). Check that ${endpoint.name} ${APIS[api].ability}.`,
+    );
   }
   if (name === 'TimeoutError' || /timed out/i.test(said)) {
     return new ProviderFailure(`${server} did not answer in time. Check its load, or use a faster model.`, {
@@ -89,7 +111,9 @@ export function explainFailure(error: unknown, endpoint: ModelEndpoint, scrub: S
   }
   // The clients trip over an answer of the wrong shape, and their own error says nothing about it.
   const fault = /^Cannot read properties|is not (a function|iterable)/.test(said) ? 'it sent no message' : said;
-  return new ProviderFailure(`${server} did not answer as a chat API does (${fault}). Check its URL.`, { retries: 1 });
+  return new ProviderFailure(`${server} did not answer as ${APIS[api].title} does (${fault}). Check its URL.`, {
+    retries: 1,
+  });
 }
 
 function retryAfterOf(headers: Headers | undefined): number | undefined {

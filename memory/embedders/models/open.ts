@@ -1,0 +1,60 @@
+import { resolveEndpoint } from '../../../config/models.ts';
+import { Problem } from '../../../config/problem.ts';
+import type { Scrub } from '../../../config/secrets.ts';
+import type { EmbedderSetting } from '../../../config/settings.ts';
+import type { TextEmbedder } from '../text-embedder.ts';
+import { openOnnxModel } from './onnx.ts';
+import { openServedModel } from './openai.ts';
+import { type EmbeddingModel, embedInPieces } from './pieces.ts';
+
+const CHOICES = 'Write builtin, onnx:NAME or openai:NAME, with a baseUrl for any other OpenAI-compatible server.';
+
+interface Options {
+  env: NodeJS.ProcessEnv;
+  /** Burnish's own folder, which holds the ONNX runtime and the downloaded models. */
+  home: string;
+  scrub: Scrub;
+}
+
+/** The size of the vectors is measured and not assumed, because a server can put another model under the same name. */
+export async function openEmbedder(setting: EmbedderSetting, options: Options): Promise<TextEmbedder> {
+  const model = await openModel(setting, options);
+  const [probe = []] = await model.embed(['probe']);
+  const dimensions = probe.length;
+  if (setting.dimensions && setting.dimensions !== dimensions) {
+    throw new Problem(
+      'unavailable',
+      `${setting.name} gives vectors of ${dimensions} dimensions, not the ${setting.dimensions} asked for. ` +
+        'Remove "dimensions" from its setting in burnish.json.',
+    );
+  }
+
+  return {
+    id: model.id,
+    dimensions,
+    // Scrubbed before it is cut, since half a secret would not be recognised.
+    embed: (texts, signal) =>
+      embedInPieces(
+        texts.map((text) => options.scrub(text)),
+        model,
+        signal,
+      ),
+  };
+}
+
+function openModel(setting: EmbedderSetting, { env, home, scrub }: Options): EmbeddingModel | Promise<EmbeddingModel> {
+  const [, provider = '', name = ''] = /^(\w+):(.*)$/.exec(setting.name) ?? [];
+  if (provider.toLowerCase() === 'anthropic') {
+    throw new Problem('unavailable', `Anthropic has no embedding models, so ${setting.name} cannot embed. ${CHOICES}`);
+  }
+  if (provider.toLowerCase() === 'onnx') {
+    if (setting.baseUrl || setting.apiKeyEnv) {
+      throw new Problem('unavailable', `${setting.name} runs inside Burnish. Remove its baseUrl and apiKeyEnv.`);
+    }
+    return openOnnxModel(name.trim(), home);
+  }
+  if (provider.toLowerCase() !== 'openai' && !setting.baseUrl && !env.OPENAI_BASE_URL?.trim()) {
+    throw new Problem('unavailable', `The embedder "${setting.name}" names no provider. ${CHOICES}`);
+  }
+  return openServedModel(resolveEndpoint(setting, env), { dimensions: setting.dimensions, scrub });
+}
