@@ -7,6 +7,8 @@ import { type Extractor, loadTransformers } from './transformers.ts';
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 /** The cost of a token grows with the length of its piece, so models with a longer window are held to this too. */
 const LONGEST_PIECE_TOKENS = 512;
+/** Threads that spin while they wait halve the speed whenever something else wants a core. */
+const NO_SPINNING = { extra: { session: { intra_op: { allow_spinning: '0' } } } };
 
 /** A model that runs on the CPU in this process. `name` is one on huggingface.co, or the full path of a folder. */
 export async function openOnnxModel(name: string, home: string): Promise<EmbeddingModel> {
@@ -45,7 +47,10 @@ async function load(name: string, home: string): Promise<{ extract: Extractor; d
   env.cacheDir = path.resolve(home, 'models');
   const folder = path.resolve(env.cacheDir, name);
   const has = (file: string) => existsSync(path.join(folder, 'onnx', file));
-  const loadAs = async (dtype: string) => ({ extract: await pipeline('feature-extraction', name, { dtype }), dtype });
+  const loadAs = async (dtype: string) => ({
+    extract: await pipeline('feature-extraction', name, { dtype, session_options: NO_SPINNING }),
+    dtype,
+  });
 
   try {
     if (has('model.onnx') && !has('model_quantized.onnx')) return await loadAs('fp32');

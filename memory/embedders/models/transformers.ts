@@ -8,7 +8,11 @@ const VERSION = '4.3.2';
 /** The part of the package that Burnish uses. It is an optional install, so its own types may be absent. */
 export interface Transformers {
   env: { cacheDir: string };
-  pipeline(task: 'feature-extraction', model: string, options: { dtype: string }): Promise<Extractor>;
+  pipeline(
+    task: 'feature-extraction',
+    model: string,
+    options: { dtype: string; session_options: object },
+  ): Promise<Extractor>;
 }
 
 export interface Extractor {
