@@ -31,8 +31,67 @@ const PYTHON_WEIGHT = `def weight(items):
     for item in items:
         total += item.weight * item.quantity
     return total`;
+const GO_LOAD = `func (s *Store) Load(id string) (*Order, error) {
+  row, err := s.db.Query(id)
+  if err != nil { return nil, fmt.Errorf("query: %w", err) }
+  lines, err := parseLines(row.Body)
+  if err != nil { return nil, err }
+  if err := s.cache.Put(id, lines); err != nil { return nil, err }
+  return &Order{id: id, lines: lines}, nil
+}`;
+const RUST_LABEL = `fn label(order: &Order, width: usize) -> Result<Label> {
+  let Some(Address { city, .. }) = order.address() else { return Err(Error::NoAddress) };
+  let text = format!("{city}: {}", order.lines.iter().map(|line| line.weight).sum::<u32>());
+  Ok(Label { text, width })
+}`;
+const JAVA_WEIGHT = `class A { int weight(List<Item> items) {
+  int total = 0;
+  for (Item item : items) { total += item.getWeight() * scale; seen.add(item); }
+  return total;
+} }`;
 
 const SAME: Pair[] = [
+  ['the long form of `+=`', 'python', PYTHON_WEIGHT, PYTHON_WEIGHT.replace('+=', '= total +')],
+  [
+    'the name of a recursive method',
+    'javascript',
+    'class A { depth(n) { return n ? 1 + this.depth(n.parent) : 0; } }',
+    'class B { level(m) { return m ? 1 + this.level(m.parent) : 0; } }',
+  ],
+  [
+    'Go receivers, errors and the place of a check',
+    'go',
+    GO_LOAD,
+    `func (r Repo) Get(key ID) (*Order, error) {
+      var got, e = r.db.Query(key)
+      if e != nil { return nil, fmt.Errorf("query: %w", e) }
+      ls, e := parseLines(got.Body)
+      if e != nil { return nil, e }
+      e := r.cache.Put(key, ls)
+      if e != nil { return nil, e }
+      return &Order{id: key, lines: ls}, nil
+    }`,
+  ],
+  [
+    'Rust names in patterns, shorthands and macros',
+    'rust',
+    RUST_LABEL,
+    `pub fn tag(o: Order, w: u8) -> Result<Label> {
+      let Some(Address { city: c, .. }) = o.address() else { return Err(Error::NoAddress); };
+      let t: String = format!("{}: {}", c, o.lines.iter().map(|l| l.weight).sum::<u32>());
+      return Ok(Label { text: t, width: w });
+    }`,
+  ],
+  [
+    'Java types and `this`',
+    'java',
+    JAVA_WEIGHT,
+    `class B { public long mass(final Set<Item> all) throws E {
+      var sum = 0;
+      for (var x : all) { sum = sum + x.getWeight() * this.scale; this.seen.add(x); }
+      return (long) sum;
+    } }`,
+  ],
   [
     'names, types, braces and comments',
     'typescript',
@@ -104,6 +163,22 @@ const SAME: Pair[] = [
 ];
 
 const EDITED: Pair[] = [
+  [
+    'a temporary variable',
+    'javascript',
+    SLUG,
+    SLUG.replace('return text.toLowerCase()', 'const lower = text.toLowerCase(); return lower'),
+  ],
+  [
+    'a new variable in place of a reused one',
+    'python',
+    'def a(t):\n    t = re.sub("x", "-", t.lower())\n    return t.strip("-")',
+    'def b(t):\n    s = re.sub("x", "-", t.lower())\n    return s.strip("-")',
+  ],
+  ['a logged error in Go', 'go', GO_LOAD, GO_LOAD.replace('return nil, err', 'log.Print(err); return nil, err')],
+  ['a guard in Rust', 'rust', RUST_LABEL, RUST_LABEL.replace('let', 'if width == 0 { return Ok(Label::new()); } let')],
+  ['logging in Rust', 'rust', RUST_LABEL, RUST_LABEL.replace('Ok(', 'log::debug!("{text}"); Ok(')],
+  ['logging in Java', 'java', JAVA_WEIGHT, JAVA_WEIGHT.replace('return', 'if (LOG.isOn()) LOG.info(total); return')],
   ['a guard', 'javascript', CHUNK, CHUNK.replace('const', 'if (size < 1) throw new RangeError("Too small"); const')],
   ['a line of logging', 'javascript', SLUG, SLUG.replace('return', 'log.info("Slug for", text); return')],
   ['another constant', 'javascript', SLUG, SLUG.replace(`'-'`, `'_'`)],
@@ -117,6 +192,14 @@ const EDITED: Pair[] = [
 ];
 
 const DIFFERENT: Pair[] = [
+  [
+    'other calls between the same error checks',
+    'go',
+    GO_LOAD,
+    GO_LOAD.replace('Query', 'Delete').replace('Put', 'Drop'),
+  ],
+  ['other calls inside a macro', 'rust', RUST_LABEL, RUST_LABEL.replace('weight).sum', 'price).product')],
+  ['Java sums of different getters', 'java', JAVA_WEIGHT, JAVA_WEIGHT.replace('Weight() * scale', 'Price() * rate')],
   ['sums of different properties', 'javascript', WEIGHT, WEIGHT.replace('item.weight', 'item.price')],
   ['Python sums of different attributes', 'python', PYTHON_WEIGHT, PYTHON_WEIGHT.replace('item.weight', 'item.price')],
   [
@@ -148,9 +231,15 @@ describe('embedStructure', () => {
   });
 
   it('gives other vectors only under another id', async () => {
-    const vectors = [await embed('javascript', CHUNK), await embed('python', PYTHON_WEIGHT)];
+    const vectors = await Promise.all([
+      embed('javascript', CHUNK),
+      embed('python', PYTHON_WEIGHT),
+      embed('go', GO_LOAD),
+      embed('rust', RUST_LABEL),
+      embed('java', JAVA_WEIGHT),
+    ]);
     const digest = hashText(vectors.map((vector) => vector.map((value) => Math.round(value * 1000))).join());
-    expect(`${STRUCTURE.id} ${digest}`).toMatchInlineSnapshot(`"structure-1 126878061"`);
+    expect(`${STRUCTURE.id} ${digest}`).toMatchInlineSnapshot(`"structure-1 580860909"`);
   });
 
   it('gives a function the same vector in JavaScript and in TypeScript', async () => {

@@ -12,19 +12,12 @@ const BASELINE = 0.3;
 
 /** A vector of unit length for how a function is built, whatever it and its variables are called. */
 export function embedStructure({ shape }: CodeFunction): Float32Array {
-  const weights = new Map<number, number>();
-  shape.features.forEach((feature, index) => {
-    weights.set(feature, shape.weights[index] ?? 0);
-  });
-  const hashed = hashedVector(weights, STRUCTURE.dimensions - 1);
+  const hashed = hashedVector(shape, STRUCTURE.dimensions - 1);
   const isEmpty = hashed.every((value) => value === 0);
   const scale = Math.sqrt(1 - BASELINE);
 
   const vector = new Float32Array(STRUCTURE.dimensions);
   vector[0] = isEmpty ? 1 : Math.sqrt(BASELINE);
-  vector.set(
-    hashed.map((value) => value * scale),
-    1,
-  );
+  for (let index = 0; index < hashed.length; index++) vector[index + 1] = (hashed[index] ?? 0) * scale;
   return vector;
 }

@@ -52,6 +52,15 @@ export function fee(parcel: Parcel, adjust: Adjust): Money {
     expect(await symbolsIn('python', module)).toEqual(['before', 'after']);
   });
 
+  it.each([
+    ['typescript', 'const text = `never closed;\n\n// Kept.\nfunction after() { return 2; }'],
+    ['python', 'def broken(: x = (1,\n\n# Kept.\ndef after():\n    return 2\n'],
+    ['go', 'func broken() { if x {\n\n// Kept.\nfunc after() {}\n'],
+  ] as const)('recovers a %s function that an error above it would swallow', async (language, source) => {
+    const functions = await cutFunctions(language, source);
+    expect(functions.at(-1)).toMatchObject({ symbol: 'after', startLine: 4, comment: expect.stringContaining('Kept') });
+  });
+
   it('treats the names of built-in properties like any others', async () => {
     const source = 'function toString(constructor) { return new __proto__(constructor.valueOf()); }';
     expect(await cutFunctions('javascript', source)).toMatchObject([{ calls: ['__proto__', 'valueOf'] }]);

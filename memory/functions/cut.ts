@@ -1,5 +1,5 @@
-import { type Language, withSyntaxTree } from '../../workspace/syntax.ts';
-import { findFunctions } from './find.ts';
+import type { Language } from '../../workspace/syntax.ts';
+import { type FoundFunction, findFunctions } from './find.ts';
 import { GO } from './languages/go/go.ts';
 import { JAVA } from './languages/java/java.ts';
 import { JAVASCRIPT } from './languages/javascript/javascript.ts';
@@ -8,14 +8,15 @@ import type { Declaration, LanguageRules } from './languages/rules.ts';
 import { RUST } from './languages/rust/rust.ts';
 import type { NormalTree } from './normal-tree.ts';
 import { normalise } from './normalise.ts';
+import { type Reading, readSource } from './sections.ts';
 import { type Shape, shapeOf } from './shape/shape.ts';
 import { commentFinder, lineFinder } from './source-text.ts';
-import { childIn, readSyntaxTree, type SyntaxNode } from './syntax-tree.ts';
+import { childIn, type SyntaxNode } from './syntax-tree.ts';
 import { isTrivial } from './trivial.ts';
 import type { OwnNames } from './variables.ts';
 
 export interface CodeFunction {
-  /** The bare name; `default` for a default export that has none. */
+  /** The bare name; `default` for a default export that has none; `app.get('/x')` for a top-level callback. */
   symbol: string;
   /** The class, object or function around it. */
   container?: string;
@@ -47,16 +48,14 @@ const RULES: Record<Language, LanguageRules> = {
   java: JAVA,
 };
 
-/** The named functions of a file, in source order. An anonymous callback is only a part of the function around it. */
+/** The named functions of a file, in source order. A callback inside a function is only a part of that function. */
 export async function cutFunctions(language: Language, source: string): Promise<CodeFunction[]> {
   const rules = RULES[language];
-  const { root, comments } = await withSyntaxTree(language, source, (parsed) =>
-    readSyntaxTree(parsed, source, rules.roles),
-  );
+  const { found, comments } = bestReading(await readSource(language, source, rules), rules);
   const lineAt = lineFinder(source);
   const commentsAbove = commentFinder(source, comments);
 
-  return findFunctions(root, rules).map(({ node, declaration, container, exported }) => {
+  return found.map(({ node, declaration, container, exported }) => {
     const tree = normalise(node, ownNamesOf(node, declaration), rules);
     const convention = rules.conventionOf(node, declaration.name);
     const signature = source.slice(signatureStart(node), childIn(node, 'body')?.start ?? node.end);
@@ -80,6 +79,14 @@ export async function cutFunctions(language: Language, source: string): Promise<
       shape: shapeOf(tree),
     };
   });
+}
+
+/** Sections are a guess, so they must not lose more functions than they recover. */
+function bestReading(reading: Reading, rules: LanguageRules): { found: FoundFunction[]; comments: SyntaxNode[] } {
+  const whole = { found: findFunctions(reading.root, rules), comments: reading.comments };
+  if (!reading.inSections) return whole;
+  const found = findFunctions(reading.inSections.root, rules);
+  return found.length >= whole.found.length ? { found, comments: reading.inSections.comments } : whole;
 }
 
 function ownNamesOf(functionNode: SyntaxNode, { name, isMember }: Declaration): OwnNames {

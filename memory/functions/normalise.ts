@@ -40,7 +40,7 @@ export function normalise(functionNode: SyntaxNode, ownNames: OwnNames, rules: L
   }
 
   bindVariables(tree, ownNames, rules);
-  nameCalls(tree, ownNames);
+  nameCalls(tree, ownNames, rules);
   return tree;
 }
 

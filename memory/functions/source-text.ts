@@ -2,7 +2,8 @@ import type { SyntaxNode } from './syntax-tree.ts';
 
 /** Maps an offset in `source` to its line, counted from 1. */
 export function lineFinder(source: string): (offset: number) => number {
-  const breaks = Array.from(source.matchAll(/\n/g), (match) => match.index);
+  const breaks: number[] = [];
+  for (let at = source.indexOf('\n'); at !== -1; at = source.indexOf('\n', at + 1)) breaks.push(at);
   return (offset) => {
     let low = 0;
     let high = breaks.length;

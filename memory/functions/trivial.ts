@@ -12,6 +12,11 @@ const LARGE_WITH_SIGNATURE = 28;
 /** The same in a language that needs a function for each getter, builder step and delegation. */
 const LARGE_IF_VERBOSE = 32;
 
+/** Below this, in such a language, it is a delegation such as `self.inner().len()`, or one check of a flag. */
+const TINY_IF_VERBOSE = 11;
+
+const LARGE_PROTOCOL = 48;
+
 export interface Header {
   convention: Convention | undefined;
   /** The source between the name and the body. */
@@ -23,12 +28,16 @@ export function isTrivial(tree: NormalTree, { convention, signature }: Header, r
   const statements = tree[0].children.filter((node) => node.isStatement);
   const isStub = statements.every((statement) => statement.role === 'throw');
   if (isStub || (convention === 'constructor' && statements.every(isInitialisation))) return true;
-  if (convention === 'protocol' && !tree.some((node) => node.role === 'loop')) return true;
+  const isCustomary = convention === 'generated' || (convention === 'protocol' && tree.length < LARGE_PROTOCOL);
+  if (isCustomary && !tree.some((node) => node.role === 'loop')) return true;
 
   if (tree.length >= (rules.isVerbose ? LARGE_IF_VERBOSE : LARGE)) return false;
   const work = tree.filter((node) => WORK.has(node.role) && !rules.conversions?.test(node.text));
+  if (rules.isVerbose) {
+    const isStraight = work.every(({ role }) => role === 'call' || role === 'operation');
+    return tree.length < TINY_IF_VERBOSE || (isStraight && work.length <= 1);
+  }
   if (work.length > 1) return false;
-  if (rules.isVerbose) return !work.some((node) => node.role === 'loop');
   const signatureTokens = signature.match(/[\w$]+|\S/g)?.length ?? 0;
   return tree.length + signatureTokens < LARGE_WITH_SIGNATURE;
 }

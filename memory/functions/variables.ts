@@ -29,21 +29,22 @@ export function bindVariables(tree: NormalTree, ownNames: OwnNames, rules: Langu
 }
 
 /** Gives each call the name of its callee, unless that is a name that a copy may change. */
-export function nameCalls(tree: NormalTree, ownNames: OwnNames): void {
+export function nameCalls(tree: NormalTree, ownNames: OwnNames, rules: LanguageRules): void {
   for (const node of tree) {
     const callee = node.role === 'call' ? node.children[0] : undefined;
     if (callee?.role !== 'member' && (callee?.role !== 'name' || callee.variable)) continue;
-    if (callee.text === ownNames.member && isRecursion(node, tree[0])) callee.text = '';
+    if (callee.text === ownNames.member && isRecursion(node, tree, rules)) callee.text = '';
     node.text = callee.text;
   }
 }
 
 /** A call to a namesake may also be to another object's method, to the parent's or to an overload. */
-function isRecursion({ children: [callee, ...values] }: NormalNode, root: NormalNode): boolean {
-  const parameters = root.children.filter((child) => child.field === 'parameters');
+function isRecursion({ children: [callee, ...values] }: NormalNode, tree: NormalTree, rules: LanguageRules): boolean {
+  // Recursion needs a way to end.
+  if (!tree.some(({ role }) => role === 'branch' || role === 'loop')) return false;
+  const parameters = tree[0].children.filter((child) => child.field === 'parameters');
   const object = callee?.children[0];
   if (!object) return callee?.role === 'member' && values.length === parameters.length;
   if (object.role === 'self') return object.text !== 'super';
-  const isFirstParameter = object.variable !== undefined && object.variable.declaration === parameters[0];
-  return isFirstParameter && values.length === parameters.length - 1;
+  return rules.hasReceiver === true && object.variable !== undefined && object.variable.declaration === parameters[0];
 }

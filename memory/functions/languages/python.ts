@@ -50,6 +50,7 @@ export const PYTHON: LanguageRules = {
     list_splat_pattern: '',
     dictionary_splat_pattern: '',
   },
+  hasReceiver: true,
   declarationOf,
   conventionOf: (_, name) => (name === '__init__' ? 'constructor' : undefined),
   docstringOf(functionNode) {

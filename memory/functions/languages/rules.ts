@@ -26,8 +26,11 @@ export type Role =
   | 'return'
   | 'throw';
 
-/** A function that custom dictates: one that fills in a new object, or one such as `equals` that an editor can write. */
-export type Convention = 'constructor' | 'protocol';
+/** A function that custom dictates, which looks alike in types that have nothing else in common. */
+export type Convention =
+  | 'constructor' // fills in a new object
+  | 'protocol' // such as `toString`: boilerplate while it is short
+  | 'generated'; // such as `equals`: a line for each field, however many
 
 /** How a function or a container got its name. */
 export interface Declaration {
@@ -59,6 +62,8 @@ export interface LanguageRules {
   propertyFields: Readonly<Record<string, string>>;
   /** The field in which a name declares a variable, by normalised kind; '' for children that have no field. */
   declaringFields: Readonly<Record<string, string>>;
+  /** Whether a method's first parameter is its object. */
+  hasReceiver?: boolean;
   /** The undeclared names that are members of `this`, where the language lets it go unwritten. */
   ownMembers?: RegExp;
   /** Whether it takes many small functions with long signatures to say little. */

@@ -6,6 +6,8 @@ import type { NormalNode, NormalTree } from '../normal-tree.ts';
  */
 export interface Asides {
   roots: ReadonlySet<NormalNode>;
+  /** The roots and all that is below them. */
+  covered: ReadonlySet<NormalNode>;
   /** How much they count, where other code counts 1. */
   emphasis: number;
 }
@@ -26,20 +28,30 @@ export function findAsides(tree: NormalTree): Asides {
   }
   // In a function that is mostly guards or outward calls, they are the real work.
   const share = covered.size / tree.length;
-  return { roots, emphasis: Math.max(LEAST_EMPHASIS, share ** 3) };
+  return { roots, covered, emphasis: Math.max(LEAST_EMPHASIS, share ** 3) };
 }
 
 function isAside(statement: NormalNode, nodes: NormalNode[]): boolean {
-  return statement.role === 'throw' || isGuard(statement) || isOutwardCall(statement) || !nodes.some(carriesData);
+  if (statement.role === 'branch' && isGuard(statement)) return true;
+  return statement.role === 'throw' || isOutwardCall(statement) || !nodes.some(carriesData);
 }
 
-/** `if (...) throw`, or `if (...) return` with nothing computed for the result. */
-function isGuard({ role, parent, children }: NormalNode): boolean {
-  const [, exit] = children;
-  if (role !== 'branch' || children.length !== 2 || !exit) return false;
-  if (exit.role !== 'return') return exit.role === 'throw';
+/** `if (...) throw`, `if (...) return` with nothing computed for the result, or `if (DEBUG) log(...)`. */
+function isGuard({ parent, children: [condition, ...body] }: NormalNode): boolean {
+  const exit = body.pop();
+  // Before it leaves, a guard may report what it found.
+  if (!condition || !exit || !body.every((node) => node.field === exit.field && isOutwardCall(node))) return false;
+  if (exit.role === 'throw') return true;
   // Deeper down, as in a loop, the test for an early return is the point of the function.
-  return parent?.role === 'function' && exit.children.every((value) => value.children.length === 0);
+  if (exit.role === 'return') {
+    return parent?.role === 'function' && exit.children.every((value) => value.children.length === 0 || isFixed(value));
+  }
+  return condition.field === 'condition' && isFixed(condition) && exit.isStatement && isOutwardCall(exit);
+}
+
+/** Whether it depends on nothing that the function has. */
+function isFixed(expression: NormalNode): boolean {
+  return smallSubtree(expression)?.some(carriesData) === false;
 }
 
 /** A call to something outside the function, with the result thrown away. */

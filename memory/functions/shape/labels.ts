@@ -1,5 +1,6 @@
 import { hashPair, hashText } from '../../embedders/feature-hashing.ts';
 import type { NormalNode } from '../normal-tree.ts';
+import type { Temporaries } from './temporaries.ts';
 
 const termHashes = new Map<string, number>();
 
@@ -25,11 +26,11 @@ export function labelOf(node: NormalNode): number {
 }
 
 /** Stands in for the name of a variable: its place among the parameters, or the label of its first value. */
-export function originOf(declaration: NormalNode): number {
+export function originOf(declaration: NormalNode, temporaries: Temporaries): number {
   const { parent } = declaration;
   if (!parent) return 0;
   if (parent.role === 'function') return 1 + parent.children.indexOf(declaration);
   const value =
     parent.role === 'assignment' ? parent.children.find(({ field }) => field !== declaration.field) : undefined;
-  return labelOf(value ?? parent);
+  return labelOf(temporaries.valueOf(value ?? parent));
 }

@@ -2,12 +2,10 @@ import { hashPair, hashText } from '../../embedders/feature-hashing.ts';
 import type { NormalTree } from '../normal-tree.ts';
 import { findAsides } from './asides.ts';
 import { hashTerm, isNamed, labelOf, originOf } from './labels.ts';
+import { findTemporaries } from './temporaries.ts';
 
-/** The hashed features of a function, and the weight of each at the same index. */
-export interface Shape {
-  features: Int32Array;
-  weights: Float32Array;
-}
+/** The weight of each hashed feature of a function. */
+export type Shape = ReadonlyMap<number, number>;
 
 /** One occurrence of a feature adds the `weight` of its family to the square of its own, so repeats count for less. */
 interface Family {
@@ -29,8 +27,12 @@ const FLOW: Family = { seed: 5, weight: 1 };
 /** Any two functions with the same number of parameters share these, which says little. */
 const PARAMETER_EMPHASIS = 0.5;
 
+/** The use of a temporary leaves this trace, for a copy in which the variable has a second use and so stays. */
+const TEMPORARY_EMPHASIS = 0.5;
+
 export function shapeOf(tree: NormalTree): Shape {
   const asides = findAsides(tree);
+  const temporaries = findTemporaries(tree, asides);
   const squares = new Map<number, number>();
   const add = (family: Family, content: number, emphasis: number) => {
     const feature = hashPair(family.seed, content);
@@ -39,33 +41,28 @@ export function shapeOf(tree: NormalTree): Shape {
 
   const pending = [{ node: tree[0], label: 0, edge: 0, emphasis: 1 }];
   for (let parent = pending.pop(); parent; parent = pending.pop()) {
-    for (const node of parent.node.children) {
+    for (const child of parent.node.children) {
+      if (temporaries.declarations.has(child)) continue;
+      const node = temporaries.valueOf(child);
       let { emphasis } = parent;
-      if (asides.roots.has(node)) emphasis = asides.emphasis;
-      else if (node.field === 'parameters') emphasis *= PARAMETER_EMPHASIS;
+      if (asides.roots.has(child)) emphasis = asides.emphasis;
+      else if (child.field === 'parameters') emphasis *= PARAMETER_EMPHASIS;
 
       const label = labelOf(node);
-      const place = hashPair(parent.label, hashTerm(node.field));
+      const place = hashPair(parent.label, hashTerm(child.field));
       const edge = hashPair(place, label);
       const declaration = node.variable?.declaration;
       add(EDGE, edge, emphasis);
-      if (!node.isStatement) add(PATH, hashPair(parent.edge, edge), emphasis);
+      if (!child.isStatement) add(PATH, hashPair(parent.edge, edge), emphasis);
       if (isNamed(node) && node.role !== 'call') add(NAME, hashText(node.text), emphasis);
       if (node.role === 'literal') add(LITERAL, hashPair(place, hashText(node.text)), emphasis);
-      if (declaration && declaration !== node) add(FLOW, hashPair(place, originOf(declaration)), emphasis);
+      if (declaration && declaration !== node) add(FLOW, hashPair(place, originOf(declaration, temporaries)), emphasis);
+      if (node !== child) add(FLOW, hashPair(place, label), emphasis * TEMPORARY_EMPHASIS);
       if (node.children.length > 0) pending.push({ node, label, edge, emphasis });
     }
   }
-  return pack(squares);
-}
-
-function pack(squares: ReadonlyMap<number, number>): Shape {
-  const shape = { features: new Int32Array(squares.size), weights: new Float32Array(squares.size) };
-  let index = 0;
   squares.forEach((square, feature) => {
-    shape.features[index] = feature;
-    shape.weights[index] = Math.sqrt(square);
-    index++;
+    squares.set(feature, Math.sqrt(square));
   });
-  return shape;
+  return squares;
 }

@@ -40,6 +40,7 @@ export const GO: LanguageRules = {
     receive_statement: 'left',
     type_switch_statement: 'alias',
   },
+  hasReceiver: true,
   isVerbose: true,
   declarationOf,
   conventionOf,

@@ -1,10 +1,10 @@
 import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
 import type { Convention, Declaration } from '../rules.ts';
 
-const PROTOCOL_METHODS = /^(equals|canEqual|hashCode|toString|clone)$/;
+const GENERATED_METHODS = /^(equals|canEqual|hashCode|toString)$/;
 /** JUnit, TestNG, jqwik and JMH, with the methods that set tests up. */
 const TEST_ANNOTATION =
-  /@([\w.]+\.)?(\w*Test|Test(Factory|Template)|Theory|Nested|DataProvider|Benchmark|(Before|After)(Each|All|Class|Method|Suite))\b|@(Before|After)\b(?!\s*\()/;
+  /@([\w.]+\.)?((?!\w*For)\w*Test|Test(Factory|Template)|Theory|Nested|DataProvider|Benchmark|(Before|After)(Each|All|Class|Method|Suite))\b|@(Before|After)\b(?!\s*\()/;
 
 export function declarationOf(node: SyntaxNode): Declaration | undefined {
   const named = namedBy(node);
@@ -29,7 +29,8 @@ export function declarationOf(node: SyntaxNode): Declaration | undefined {
 
 export function conventionOf(node: SyntaxNode, name: string): Convention | undefined {
   if (node.type.endsWith('constructor_declaration')) return 'constructor';
-  return PROTOCOL_METHODS.test(name) ? 'protocol' : undefined;
+  if (GENERATED_METHODS.test(name)) return 'generated';
+  return name === 'clone' ? 'protocol' : undefined;
 }
 
 export function isTest(node: SyntaxNode): boolean {

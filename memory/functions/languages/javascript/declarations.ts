@@ -1,5 +1,6 @@
 import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
 import type { Declaration } from '../rules.ts';
+import { callbackName } from './callbacks.ts';
 import { isExportsObject, isExportTarget } from './exports.ts';
 
 const CASTS = new Set(['parenthesized_expression', 'as_expression', 'satisfies_expression', 'type_assertion']);
@@ -18,9 +19,26 @@ export function declarationOf(node: SyntaxNode, isInsideFunction: boolean): Decl
   if (node.type === 'method_definition') return name && member(node, name);
 
   const held = heldAs(wrappedValue(node, isInsideFunction));
-  if (!name) return held;
+  if (!name) return held ?? (isInsideFunction ? undefined : registered(node));
   if (!held) return variable(node, name.text);
   return held.name === 'default' ? { ...held, name: name.text } : held;
+}
+
+/** A callback that nothing holds, such as a route's handler. */
+function registered(node: SyntaxNode): Declaration | undefined {
+  const call = node.parent?.parent;
+  const name = FUNCTION_VALUES.has(node.type) ? callbackName(node) : undefined;
+  if (!call || !name || RUNS_A_CALLBACK.test(lastName(childIn(call, 'function')))) return undefined;
+  // It starts with its statement, to have the comment above, unless other callbacks may stand in between.
+  const isChained = childIn(childIn(call, 'function'), 'object')?.type === 'call_expression';
+  const isOnlyCallback = !isChained && !FUNCTION_VALUES.has(node.previous?.type ?? '');
+  return {
+    name,
+    start: isOnlyCallback ? call.start : node.start,
+    end: node.end,
+    isMember: false,
+    visibility: 'private',
+  };
 }
 
 function heldAs({ parent: holder, field }: SyntaxNode): Declaration | undefined {

@@ -22,6 +22,10 @@ describe.each(['javascript', 'typescript', 'tsx'] as const)('in %s', (language) 
     ['const A = React.memo(() => 1); const b = withRole("admin", async () => 1);', ['A', 'b']],
     ['function a() { const b = useCallback(() => 1, []); function c() {} } function d() {}', ['a', 'a.b', 'a.c', 'd']],
     ['const ids = rows.map((row) => row.id); app.get("/", () => 1);', []],
+    ['app.get("/x", auth, async (req, res) => { res.end(); });', ["app.get('/x')"]],
+    ['cli.command("add").action(() => { add(); });', ["cli.command('add').action()"]],
+    ['describe("a", () => { app.get("/", () => {}); }); test.each([1])("b", () => {}); vi.mock("c", () => {});', []],
+    ['define(function () { function a() {} });', ['a']],
     ['function a() { const stop = listen(() => 1); }', ['a']],
   ])('finds the functions of %s', async (source, names) => {
     expect(await namesIn(language, source)).toEqual(names);

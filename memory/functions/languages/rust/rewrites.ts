@@ -32,7 +32,7 @@ export function plainFunction(node: SyntaxNode): SyntaxNode {
   const statements = body.type === 'block' ? body.children : [body];
   const last = statements.at(-1);
   const hasResult = node.type === 'closure_expression' || childIn(node, 'return_type') !== undefined;
-  const explicit = last && hasResult && isValue(last) ? statements.with(-1, returning(last)) : statements;
+  const explicit = last && hasResult && isValue(last) ? statements.with(-1, returning(valueIn(last))) : statements;
   return { ...node, children: [...childrenIn(node, 'parameters'), restated(body, 'function_body', explicit)] };
 }
 
@@ -41,6 +41,10 @@ function isValue(last: SyntaxNode): boolean {
   if (last.type === 'expression_statement') return last.children[0]?.end === last.end;
   if (last.type === 'macro_invocation') return macroAsCall(last).type !== 'throw_statement';
   return !/^(let_declaration|return_expression|empty_statement)$|_item$/.test(last.type);
+}
+
+function valueIn(last: SyntaxNode): SyntaxNode {
+  return (last.type === 'expression_statement' && last.children[0]) || last;
 }
 
 /** `const A: T = b` as `let A = b`, and `fn f() {}` as `let f = || {}`. */
@@ -54,6 +58,8 @@ function asLet(node: SyntaxNode): SyntaxNode {
 /** Only the capital tells that the pattern `None` or `LIMIT` declares no variable. */
 function withoutFalseBinding(node: SyntaxNode): SyntaxNode {
   if (node.text === 'Self') return leaf(node, 'self', node.text);
+  // The module in `ptr::read(ptr)` is not the variable.
+  if (node.field === 'path') return leaf(node, 'identifier', `${node.text}::`);
   if (node.text === 'None') return leaf(node, 'None', '');
   const isPattern = /_pattern$|^let_condition$/.test(node.parent?.type ?? '') && node.field !== 'condition';
   return isPattern && /^[A-Z]/.test(node.text) ? leaf(node, 'scoped_identifier', node.text) : node;
