@@ -1,7 +1,7 @@
 import type { CheckCommands } from '../config/settings.ts';
 import type { Example } from '../memory/recall/examples.ts';
 import type { Document } from '../memory/recall/rules.ts';
-import type { SearchResult } from '../memory/search.ts';
+import type { SearchResult } from '../memory/search/search.ts';
 import { CHECK_NAMES, type CheckResult } from '../store/shapes/check.ts';
 import type { ActiveLesson } from '../store/tables/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';

@@ -32,7 +32,7 @@ export type Coder = Awaited<ReturnType<typeof openCoder>>;
 
 /** The agent that writes the change. It has one conversation for the whole run, across attempts and follow-ups. */
 export async function openCoder(session: Session, options: CoderOptions) {
-  const edit = createEditor(options);
+  const edit = createEditor({ ...options, scrub: session.scrub });
   const tools = [
     ...readOnlyTools(options),
     strReplace(edit),
@@ -40,15 +40,15 @@ export async function openCoder(session: Session, options: CoderOptions) {
     writeFile(edit),
     run(options.shell),
     testRunner(options.checks),
-    askUser(),
+    askUser(session),
     finish(options.submit),
   ];
   const agent = await openAgent(session, { role: 'coder', name: 'coder', tools });
 
   async function readMessages(): Promise<void> {
     const { runs } = session.store;
-    for (const { id, text } of await runs.messages(session.runId)) {
-      if (agent.conversation.has(`message-${id}`)) continue;
+    for (const { id, text, read } of await runs.messages(session.runId)) {
+      if (read) continue;
       await agent.tell(`message-${id}`, renderPrompt('coder-message', { text }));
       await runs.markRead(session.runId, id);
     }
@@ -86,12 +86,16 @@ export async function openCoder(session: Session, options: CoderOptions) {
   };
 }
 
-function askUser(): Tool {
+function askUser({ store, runId }: Session): Tool {
   return defineTool({
     name: 'ask_user',
     description: 'Pause and ask the user, only when you cannot go on without their answer.',
     schema: Question,
-    run: async () => ({ content: 'Asked. The answer is in the next message.', ends: true }),
+    async run() {
+      const isAllRead = (await store.runs.messages(runId)).every((message) => message.read);
+      if (isAllRead) return { content: 'Asked. The answer is in the next message.', ends: true };
+      return 'Not asked yet: the user sent the next message before your question. Ask again if it leaves the question open.';
+    },
   });
 }
 

@@ -25,6 +25,7 @@ export function describeFaults(attempt: Attempt, originals: string[] = []): stri
       ...duplicates.map((duplicate, i) =>
         joinParagraphs(
           `${nameAndPlace(duplicate)} repeats ${nameAndPlace(duplicate.original)}. Delete your copy and use the original; export or extend it if need be.`,
+          duplicate.reuse && `To reuse it: ${duplicate.reuse}`,
           originals[i] && fenced(originals[i]),
         ),
       ),

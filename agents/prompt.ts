@@ -33,7 +33,7 @@ export function fenced(text: string): string {
 }
 
 export function nameAndPlace({ symbol, file, startLine }: { symbol: string; file: string; startLine: number }): string {
-  return `${symbol} (${file}:${startLine})`;
+  return symbol ? `${symbol} (${file}:${startLine})` : `${file}:${startLine}`;
 }
 
 /** The first `count` lines, saying how many more there are. */

@@ -3,6 +3,7 @@ import { Problem } from '../config/problem.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import { charactersIn } from '../models/model.ts';
 import type { Attempt, Duplicate, Review } from '../store/shapes/attempt.ts';
+import type { Unchecked } from '../store/shapes/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';
@@ -29,6 +30,8 @@ export interface Submission {
   duplicates: Finding[];
   /** These stand only if confirmed. */
   suggestions: Finding[];
+  /** Changed source files that the duplicate gate passed over. */
+  unchecked: Unchecked[];
 }
 
 export type ReviewerEnd =
@@ -67,6 +70,10 @@ export async function askReviewer(
         bullets(Object.entries(submission.attempt.checks).map(([name, status]) => `${name}: ${status}`)),
       ),
       section('Diff', fenced(clip(submission.diff, charactersIn(agent.model, 0.35)))),
+      section(
+        'Not checked for duplicates',
+        bullets(submission.unchecked.map(({ file, reason }) => `${file} (${reason})`)),
+      ),
       section(
         'Duplicates, which block unless you dismiss them',
         ...describeFindings(duplicates, 'has the structure of', 80),

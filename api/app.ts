@@ -9,6 +9,7 @@ import { toProblemResponse } from './problems.ts';
 import { addProgressRoutes } from './routes/progress.ts';
 import { addRecordRoutes } from './routes/records.ts';
 import { addRequestRoutes } from './routes/requests.ts';
+import { addReviewRoute } from './routes/review.ts';
 import { json } from './routes/shapes.ts';
 import type { Served } from './served.ts';
 
@@ -42,6 +43,7 @@ export function createApp(served: Served, token: string): OpenAPIHono {
   addRequestRoutes(app, served);
   addProgressRoutes(app, served);
   addRecordRoutes(app, served);
+  addReviewRoute(app, served);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   app.doc31('/openapi.json', {

@@ -18,3 +18,11 @@ export function repoOf({ repo = [] }: CommonOptions): string {
   if (repo.length > 1) throw new Problem('invalid', 'Only `serve` takes more than one --repo. Give one.');
   return repo[0] ?? '.';
 }
+
+/** People paste a run's branch where its id is wanted. */
+export function toRunId(written: string): string {
+  return written
+    .trim()
+    .toLowerCase()
+    .replace(/^burnish\/(\w+).*/, '$1');
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { VERSION } from '../config/package-file.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import { EXIT, type Result } from './command.ts';
@@ -46,6 +46,38 @@ program
   .action(calling(async () => (await import('./commands/show.ts')).show));
 
 program
+  .command('review')
+  .description('find the functions of a change that repeat existing code; needs no model')
+  .option('--base <ref>', 'the code that the change joins (default: HEAD)')
+  .option('--head <ref>', 'the change (default: your files as they are, committed or not)')
+  .addOption(new Option('--staged', 'review what `git commit` would commit').conflicts('head'))
+  .option('--tests', 'check tests too')
+  .addOption(new Option('--format <format>', 'the form of the report').choices(['text', 'json', 'sarif']))
+  .action(calling(async () => (await import('./commands/review.ts')).review));
+
+program
+  .command('search')
+  .description('find code by what it does')
+  .argument('<query...>')
+  .option('--ref <ref>', 'the commit to search (default: your files as they are)')
+  .option('--limit <number>', 'the most results', wholeNumber(1, 100), 10)
+  .action(calling(async () => (await import('./commands/search.ts')).search));
+
+program
+  .command('index')
+  .description('bring the index up to date; the other commands do so by themselves')
+  .option('--ref <ref>', 'the commit to index (default: your files as they are)')
+  .option('--rebuild', 'first forget all that was indexed for this repository')
+  .action(calling(async () => (await import('./commands/index.ts')).index));
+
+program
+  .command('drift')
+  .description('list the functions that changed much, vanished or became duplicates since a commit')
+  .requiredOption('--since <ref>', 'the commit to compare with')
+  .option('--head <ref>', 'the later state (default: your files as they are)')
+  .action(calling(async () => (await import('./commands/drift.ts')).drift));
+
+program
   .command('serve')
   .description('start the HTTP API and work through the queue')
   .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
@@ -69,7 +101,7 @@ try {
 function calling<Options>(load: () => Promise<(options: Options, argument?: string) => Promise<Result | undefined>>) {
   return async function (this: Command): Promise<void> {
     const options = this.optsWithGlobals();
-    const result = await (await load())(options as Options, this.args[0]);
+    const result = await (await load())(options as Options, this.args.length > 0 ? this.args.join(' ') : undefined);
     if (!result) return;
     if (options.json) printJson(result.json);
     else if (typeof result.text === 'string') printLine(result.text);

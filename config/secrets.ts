@@ -1,6 +1,6 @@
 export type Scrub = (text: string) => string;
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 const SECRET_NAME = /((^|_)(API_?KEY|KEY|TOKEN|SECRET|PASS|CREDENTIALS?)|PASSWORD|PASSWD|AUTHTOKEN|_PWD)(_|$)/i;
 /** These hold the place or the name of something, which code may well mention. */
 const POINTER_NAME = /_(PATH|FILE|DIR)$|^GIT_CONFIG_KEY_/i;

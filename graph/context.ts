@@ -3,6 +3,7 @@ import type { Session } from '../agents/loop/session.ts';
 import { type ProjectFiles, projectFiles } from '../agents/tools/project-files.ts';
 import { resolveModels } from '../config/models.ts';
 import type { Limits } from '../config/settings.ts';
+import { type Memory, openMemory } from '../memory/memory.ts';
 import { createModel } from '../models/client.ts';
 import { runLog } from '../store/run-log.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -17,9 +18,12 @@ export interface RunContext extends Project, Session {
   limits: Limits;
   worktree: Worktree;
   files: ProjectFiles;
+  memory: Memory;
   shell: Shell;
   checks: Checks;
 }
+
+const MANY_FILES = 200;
 
 export async function createContext(
   project: Project,
@@ -32,6 +36,11 @@ export async function createContext(
   const log = runLog(store, run);
   const shell = createShell({ cwd: worktree.root, env, timeoutSeconds: limits.commandSeconds, signal, scrub });
 
+  // The few files of an attempt are indexed at once, and are not worth an event.
+  const reportIndexing = async (done: number, total: number) => {
+    if (total >= MANY_FILES) await log.event({ type: 'indexing', done, total }).catch(console.error);
+  };
+
   return {
     ...project,
     runId: run.id,
@@ -41,6 +50,7 @@ export async function createContext(
     log,
     worktree,
     shell,
+    memory: await openMemory({ ...project, signal, onProgress: (done, total) => void reportIndexing(done, total) }),
     files: projectFiles({ worktree, isHidden, signal }),
     checks: createChecks({ commands: await checkCommandsOf(project), worktree, shell, log }),
     models: {

@@ -25,11 +25,13 @@ export async function judgedAttempts({ store, runId }: RunKey, parent: string): 
   return (await store.attempts.of(runId)).filter((attempt) => attempt.parent === parent && attempt.reward);
 }
 
-/** The request with all that was asked and said about it since. */
+/** The request with all that was asked and said about it since, as far as the Coder has read. */
 export async function fullRequest({ store, runId }: RunKey): Promise<string> {
   const { prompt } = await store.runs.row(runId);
   const events = (await store.events.after(runId, 0)).map(({ event }) => event);
-  const upToLastMessage = events.slice(0, events.findLastIndex((event) => event.type === 'message') + 1);
+  const readCount = (await store.runs.messages(runId)).filter((message) => message.read).length;
+  const lastRead = events.filter((event) => event.type === 'message')[readCount - 1];
+  const upToLastMessage = lastRead ? events.slice(0, events.indexOf(lastRead) + 1) : [];
   const exchanges = upToLastMessage.map((event) => {
     if (event.type === 'question') return `The Coder asked: ${event.text}`;
     if (event.type === 'attempt' && event.attempt.accepted) return `Accepted and done: ${event.attempt.summary}`;

@@ -1,11 +1,9 @@
 import { realpath } from 'node:fs/promises';
-import { ROLES } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { createScrub, type Scrub } from '../config/secrets.ts';
 import type { CheckCommands, Settings } from '../config/settings.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import { readToken } from '../config/token.ts';
-import { createMemory, type Memory } from '../memory/memory.ts';
 import type { Store } from '../store/store.ts';
 import { openRepository, type Repository, requireCommit } from '../workspace/git/repository.ts';
 import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
@@ -16,13 +14,12 @@ export interface Host {
   env: NodeJS.ProcessEnv;
 }
 
-/** A repository with its settings and its memory. */
+/** A repository with its settings. */
 export interface Project extends Host {
   repository: Repository;
   settings: Settings;
   isHidden: IsHidden;
   scrub: Scrub;
-  memory: Memory;
 }
 
 /** Opened anew for each request and each run, so that a change to the settings needs no restart. */
@@ -31,17 +28,11 @@ export async function openProject({ store, env }: Host, root: string): Promise<P
   const settings = await loadSettings(root);
   const repository = await openRepository(store, root);
   const isHidden = await loadHidden(root);
-  const keys = ROLES.map((role) => env[settings.models[role]?.apiKeyEnv ?? '']);
+  const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
+    ({ apiKeyEnv = '' }) => env[apiKeyEnv],
+  );
   const scrub = createScrub(env, [...keys, await readToken(store.home, env)]);
-  return {
-    store,
-    env,
-    repository,
-    settings,
-    isHidden,
-    scrub,
-    memory: createMemory({ store, repository, settings, isHidden }),
-  };
+  return { store, env, repository, settings, isHidden, scrub };
 }
 
 /** The checks in the settings, or those detected when the settings name none. */

@@ -7,7 +7,7 @@ import { RequestLimits } from '../config/settings.ts';
 import { closedObject } from '../config/validation.ts';
 import type { Run, Stop } from '../store/shapes/run.ts';
 import type { Store } from '../store/store.ts';
-import type { Reservation } from '../store/tables/queue.ts';
+import type { NewRun, Reservation } from '../store/tables/queue.ts';
 import { patchOf, type Range } from '../workspace/git/diff.ts';
 import { gitIn } from '../workspace/git/git.ts';
 import { defaultTarget, fetchTarget, findCommit, resolveCommit } from '../workspace/git/refs.ts';
@@ -44,6 +44,7 @@ export const FeatureRequest = closedObject({
     .array(closedObject({ path: AcceptancePath, content: z.string() }))
     .optional()
     .describe('Test files that must fail at the base and pass after the change'),
+  candidates: z.literal(1, 'can only be 1: a run has one Coder.').optional(),
   limits: RequestLimits.optional(),
   allowLostTests,
 }).meta({ id: 'FeatureRequest' });
@@ -63,30 +64,18 @@ export async function submitRequest(
   request: FeatureRequest,
   options: Reservation & { idempotencyKey?: string },
 ): Promise<Run> {
-  const { store, repository, scrub } = project;
-  const start = await startingPoint(project, request.base);
-  await requireRunnable(project);
-  const acceptance = (request.acceptance ?? []).map((file) => ({ ...file, path: path.normalize(file.path) }));
-  if (acceptance.length > 0 && !(await checkCommandsOf(project)).test) {
-    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
-  }
-
+  const { store, repository } = project;
   const fingerprint = createHash('sha256')
     .update(JSON.stringify([repository.id, request]))
     .digest('hex');
-  const run = await store.queue.enqueue(
-    {
-      ...start,
-      repositoryId: repository.id,
-      prompt: scrub(request.prompt).toWellFormed(),
-      limits: request.limits ?? {},
-      acceptance,
-      allowLostTests: request.allowLostTests ?? false,
-      idempotencyKey: options.idempotencyKey ?? null,
-      fingerprint,
-    },
-    options,
-  );
+  // A repeat is answered even if the request would no longer be taken, as when its base branch is gone.
+  const earlier = options.idempotencyKey ? await store.runs.withKey(options.idempotencyKey) : undefined;
+  const run =
+    earlier ??
+    (await store.queue.enqueue(
+      { ...(await toNewRun(project, request)), fingerprint, idempotencyKey: options.idempotencyKey ?? null },
+      options,
+    ));
   if (run.fingerprint !== fingerprint) {
     throw new Problem(
       'conflict',
@@ -94,6 +83,27 @@ export async function submitRequest(
     );
   }
   return store.runs.get(run.id);
+}
+
+async function toNewRun(
+  project: Project,
+  request: FeatureRequest,
+): Promise<Omit<NewRun, 'fingerprint' | 'idempotencyKey'>> {
+  const start = await startingPoint(project, request.base);
+  await requireRunnable(project);
+  const acceptance = (request.acceptance ?? []).map((file) => ({ ...file, path: path.normalize(file.path) }));
+  if (acceptance.length > 0 && !(await checkCommandsOf(project)).test) {
+    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
+  }
+
+  return {
+    ...start,
+    repositoryId: project.repository.id,
+    prompt: project.scrub(request.prompt).toWellFormed(),
+    limits: request.limits ?? {},
+    acceptance,
+    allowLostTests: request.allowLostTests ?? false,
+  };
 }
 
 /** Answers a question, steers a run under way, or continues one that has stopped or finished. */

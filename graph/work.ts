@@ -5,7 +5,7 @@ import type { Repository } from '../workspace/git/repository.ts';
 import { changedFiles } from '../workspace/git/trees.ts';
 import type { Worktree } from '../workspace/worktree.ts';
 import type { RunContext } from './context.ts';
-import { judgedAttempts, parentOf } from './history.ts';
+import { parentOf } from './history.ts';
 
 const SUBJECT_LENGTH = 72;
 
@@ -24,12 +24,19 @@ export async function submitAttempt(
   const changes = await changedFiles(git, parent, tree);
   const isOnlyAcceptance =
     changes.length > 0 && changes.every(({ path }) => acceptance.some((file) => file.path === path));
-  if (isOnlyAcceptance || tree === (await treeOf(git, parent))) return 'empty';
-  for (const earlier of await judgedAttempts(context, parent)) {
-    if (tree === (await treeOf(git, earlier.commit))) return 'unchanged';
+  const earlier = await store.attempts.of(runId);
+  if (isOnlyAcceptance || tree === (await treeOf(git, parent))) {
+    if (!earlier.at(-1)?.accepted) return 'empty';
+    // A follow-up such as "thanks" needs no change. The accepted attempt stands, and earns nothing more.
+    await context.log.event({ type: 'warning', text: `The Coder changed nothing: ${scrub(summary)}` });
+    return 'submitted';
+  }
+  // Only within a round: a message may have allowed, or its writer mended, what stood against an earlier attempt.
+  for (const rejected of await store.attempts.judgedIn(runId, round)) {
+    if (tree === (await treeOf(git, rejected))) return 'unchanged';
   }
 
-  const number = (await store.attempts.of(runId)).filter((attempt) => attempt.reward).length + 1;
+  const number = earlier.filter((attempt) => attempt.reward).length + 1;
   const message = commitMessage(scrub(summary), runId);
   const commit = await keepCommit(repository, { name: `${runId}/${number}`, tree, parent, message });
   await store.attempts.submit({ runId, number, round, commit, parent, summary: scrub(summary) });

@@ -3,7 +3,8 @@ import { executeRun } from './execute.ts';
 import type { Host } from './project.ts';
 
 export interface WorkerOptions {
-  repositoryIds: number[];
+  /** The repositories to take runs from, as of now. */
+  repositoryIds(): Promise<number[]>;
   /** The most runs at once. */
   concurrency: number;
 }
@@ -17,7 +18,7 @@ export function startWorker(host: Host, { repositoryIds, concurrency }: WorkerOp
 
   async function fill(): Promise<void> {
     while (active.size < concurrency && !shutdown.signal.aborted) {
-      const run = await host.store.queue.claim({ repositoryIds });
+      const run = await host.store.queue.claim({ repositoryIds: await repositoryIds() });
       if (!run) return;
       const execution = executeRun(host, run, shutdown.signal)
         .catch((error: unknown) =>
@@ -45,11 +46,11 @@ export function startWorker(host: Host, { repositoryIds, concurrency }: WorkerOp
   };
 }
 
-/** Sees one run to its stop in this process. While another process owns it, that one does the work. */
-export async function seeThrough(host: Host, runId: string): Promise<void> {
-  for (;;) {
+/** Sees one run to its stop in this process. While another process owns it, that one does the work. `leave` gives it up unfinished. */
+export async function seeThrough(host: Host, runId: string, leave?: AbortSignal): Promise<void> {
+  while (!leave?.aborted) {
     const run = await host.store.queue.claim({ runId });
-    if (run) await executeRun(host, run);
+    if (run) await executeRun(host, run, leave);
     else if (await host.store.runs.isUnderWay(runId)) await sleep(POLL_MS);
     else return;
   }

@@ -1,36 +1,55 @@
+import type { Scrub } from '../config/secrets.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Store } from '../store/store.ts';
+import type { RunRow } from '../store/tables/runs.ts';
 import type { Range } from '../workspace/git/diff.ts';
-import type { Repository } from '../workspace/git/repository.ts';
 import type { IsHidden } from '../workspace/paths.ts';
-import { findDuplicates } from './duplicates/gate.ts';
+import type { ChangeSpec } from './duplicates/change.ts';
+import { measureDrift } from './duplicates/drift.ts';
+import { reviewChange } from './duplicates/gate.ts';
+import { findUnmergedTwins } from './duplicates/unmerged.ts';
 import { createCodeIndex } from './index/code-index.ts';
+import type { IndexerOptions } from './index/indexer.ts';
+import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
 import { relevantLessons } from './recall/lessons.ts';
 import { readRules } from './recall/rules.ts';
-import { searchCode } from './search.ts';
-import { sqliteVectors } from './vectors/sqlite.ts';
+import { type Search, searchCode } from './search/search.ts';
+import { openVectors } from './vectors/open.ts';
 
-export type Memory = ReturnType<typeof createMemory>;
-
-/** All that Burnish knows about one repository. It needs no model. */
-export function createMemory(options: {
-  store: Store;
-  repository: Repository;
+export interface MemoryOptions extends IndexerOptions {
+  env: NodeJS.ProcessEnv;
   settings: Settings;
   isHidden: IsHidden;
-}) {
-  const { store, repository, settings, isHidden } = options;
+  scrub: Scrub;
+}
+
+export type Memory = Awaited<ReturnType<typeof openMemory>>;
+
+/** All that Burnish knows about one repository. With the default settings it needs no model and no server. */
+export async function openMemory(options: MemoryOptions) {
+  const { store, repository, env, settings, isHidden, scrub } = options;
   const { git } = repository;
-  const vectors = sqliteVectors(store, repository.id);
-  const index = createCodeIndex({ store, repository, vectors, isHidden });
+  const vectors = await openVectors(store, repository, env);
+  const spaces = await openSpaces({ vectors, embedders: settings.embedders, env, home: store.home, scrub });
+  const index = createCodeIndex(spaces, options);
+  const scope = { store, git, index, ...settings.duplicates };
 
   return {
     index,
+    search: (search: Search) => searchCode(index, search),
+    review: (change: ChangeSpec) => reviewChange(change, scope),
+    drift: (range: Range) => measureDrift(range, scope),
+    unmergedTwins: (run: RunRow, range: Range) => findUnmergedTwins(run, range, scope),
+
     examples: createExamples({ store, git, vectors, isHidden, exemplars: settings.exemplars }),
     rules: (commit: string) => readRules(git, commit, isHidden),
     lessons: async (topic: string) => relevantLessons(await store.lessons.active(repository.id), topic),
-    search: (search: { tree: string; query: string; limit: number }) => searchCode(index, search),
-    findDuplicates: (range: Range) => findDuplicates(range, { git, index, threshold: settings.duplicates.threshold }),
+
+    /** Forgets all code, of every commit and embedder. */
+    clearIndex: () =>
+      store.exclusively(`index-${repository.id}`, async () => {
+        await store.indexedBlobs.clear(repository.id);
+        await vectors.clear(CODE_SPACES);
+      }),
   };
 }

@@ -4,7 +4,7 @@ import type { Role } from '../config/models.ts';
 import type { RequestLimits } from '../config/settings.ts';
 import type { Attempt } from './shapes/attempt.ts';
 import type { CheckResult } from './shapes/check.ts';
-import type { Chunk } from './shapes/chunk.ts';
+import type { Chunk, ContentExclusion } from './shapes/chunk.ts';
 import type { RunEvent } from './shapes/event.ts';
 import type { LessonStatus } from './shapes/lesson.ts';
 import type { Message, ToolDefinition } from './shapes/message.ts';
@@ -65,7 +65,7 @@ export const runs = sqliteTable(
 
 export const inbox = sqliteTable(
   'inbox',
-  { id: serial(), runId: runId(), text: text().notNull(), createdAt: timestamp() },
+  { id: serial(), runId: runId(), text: text().notNull(), read: flag(), createdAt: timestamp() },
   (table) => [index('inbox_by_run').on(table.runId)],
 );
 
@@ -83,6 +83,7 @@ export const attempts = sqliteTable(
     failedChecks: json<Attempt['failedChecks']>().notNull().default([]),
     lostTests: json<Attempt['lostTests']>().notNull().default([]),
     duplicates: json<Attempt['duplicates']>().notNull().default([]),
+    unmerged: json<Attempt['unmerged']>().notNull().default([]),
     review: json<Attempt['review']>(),
     createdAt: timestamp(),
   },
@@ -186,9 +187,19 @@ export const baselines = sqliteTable(
   (table) => [primaryKey({ columns: [table.repositoryId, table.key] })],
 );
 
+/** Its chunks' keywords are in `chunk_keywords`, a full-text table that only a written migration can describe. */
 export const indexedBlobs = sqliteTable(
   'indexed_blobs',
-  { id: serial(), repositoryId: repositoryId(), key: text().notNull(), chunks: json<Chunk[]>().notNull() },
+  {
+    id: serial(),
+    repositoryId: repositoryId(),
+    key: text().notNull(),
+    exclusion: text().$type<ContentExclusion>(),
+    functionCount: integer().notNull(),
+    chunkCount: integer().notNull(),
+    imports: json<string[]>().notNull(),
+    chunks: json<Chunk[]>().notNull(),
+  },
   (table) => [uniqueIndex('indexed_blobs_by_key').on(table.repositoryId, table.key)],
 );
 

@@ -144,3 +144,52 @@ test('no tool path leaves the worktree, and .burnishignore hides files from ever
     ),
   ).not.toContain('toHandle');
 });
+
+test("git commands in the worktree see the history, and cannot touch the user's stash, branches or configuration", async () => {
+  const command =
+    'git log --oneline main; git stash pop; git branch extra; git config core.hooksPath hooks; git status --short';
+  const { api, repo, model } = await setUpServer({ script: { coder: [call('run', { command }), attempts.clean] } });
+  repo.save({ 'src/slug.js': 'private work' });
+  repo.git('stash');
+  const state = () => [
+    repo.git('stash', 'list'),
+    repo.git('config', '--local', '--list'),
+    repo.git('branch', '--list', 'extra'),
+  ];
+  const before = state();
+
+  const run = await api.run();
+  expect(model.requests.coder[1].last).toMatch(/^\w+ Start\nNo stash entries found\.\n\[Exit status 0/);
+  expect(state()).toEqual(before);
+  expect(repo.git('diff', '--name-only', run.base, run.commit)).toBe('src/profile.js');
+});
+
+test('a check cannot pass on an ignored file that the commit lacks', async () => {
+  const generate = call('run', { command: 'mkdir lib; echo > lib/x.js' });
+  const coder = [together(generate, write('test/slug.test.js', `import '../lib/x.js';\n${SLUG_TEST}`), finish())];
+  const { api } = await setUpServer({ script: { coder }, files: { '.gitignore': 'lib/\n' } });
+  expect((await api.run({ limits: { attempts: 1 } })).attempts).toMatchObject([{ checks: { test: 'failed' } }]);
+});
+
+test('a masked secret is not written back in place of the real one', async () => {
+  const coder = [write('deploy.txt', 'password is [redacted]\nmore\n'), attempts.clean];
+  const files = { 'deploy.txt': 'password is canary-8d41e6b2a9\n' };
+  const { api, model, repo } = await setUpServer({
+    script: { coder },
+    files,
+    env: { DEPLOY_SECRET: 'canary-8d41e6b2a9' },
+  });
+  const run = await api.run();
+  expect(model.requests.coder[1].last).toContain('stands for a secret');
+  expect(repo.git('diff', '--name-only', run.base, run.commit)).toBe('src/profile.js');
+});
+
+test('a follow-up that needs no change leaves the run succeeded, and earns nothing', async () => {
+  const { api } = await setUpServer({ script: { coder: [attempts.clean, finish('Nothing to do')] } });
+  const first = await api.run();
+  expect(await api.reply(first.id, 'Thanks!')).toMatchObject({
+    status: 'succeeded',
+    commit: first.commit,
+    attempts: first.attempts,
+  });
+});

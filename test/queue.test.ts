@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
-import { approve, finish, held, learn, together, write } from './support/model.ts';
+import { approve, call, finish, held, learn, together, write } from './support/model.ts';
 import { attempts, PROFILE } from './support/sample.ts';
 
 test('no more runs go at once than the limit, and a waiting one can be cancelled', async () => {
@@ -74,4 +74,31 @@ test('a run from the command line is seen, and can be cancelled, through a serve
   const [{ id }] = (await api.get('/v1/requests?status=running')).items;
   await api.post(`/v1/requests/${id}/cancel`);
   expect(await foreground).toMatchObject({ code: 1, json: { id, status: 'cancelled' } });
+});
+
+test('a message that crosses a question is not taken for its answer', async () => {
+  const question = call('ask_user', { question: 'Drop the table?' });
+  const asking = held(question);
+  const { api, model } = await setUpServer({ script: { coder: [asking.reply, question] } });
+  const id = await api.submit();
+  await asking.reached;
+  await api.post(`/v1/requests/${id}/messages`, { text: 'Also add docs.' });
+  asking.open();
+
+  expect((await api.settled(id)).status).toBe('needs_human');
+  expect(model.requests.coder[1].text).toMatch(/Not asked yet.*Also add docs/s);
+});
+
+test('a server started without its model leaves the queue for one that has it', async () => {
+  const hanging = held();
+  const { api, serve, place } = await setUpServer({ script: { coder: [hanging.reply, attempts.clean] } });
+  const id = await api.submit();
+  await hanging.reached;
+  await api.kill('SIGKILL');
+
+  const { BURNISH_MODEL } = place.env;
+  place.env.BURNISH_MODEL = '';
+  await serve();
+  place.env.BURNISH_MODEL = BURNISH_MODEL;
+  expect((await (await serve()).settled(id)).status).toBe('succeeded');
 });

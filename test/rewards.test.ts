@@ -79,7 +79,7 @@ test('failing tests and a duplicate together are penalised once', async () => {
 
 test('skipping a test earns the penalty alone, until a person allows it', async () => {
   const skipping = together(write('test/slug.test.js', SLUG_TEST.replace("test('", "test.skip('")), attempts.breaking);
-  const { api } = await setUpServer({ script: { coder: [skipping, attempts.clean] } });
+  const { api } = await setUpServer({ script: { coder: [skipping, finish()] } });
   const run = await api.run({ limits: { attempts: 1 } });
 
   expect(run.attempts).toMatchObject([

@@ -140,6 +140,7 @@ test('a server that counts far fewer tokens than it was sent draws one warning',
 
 test.each([
   ['a set-up that fails', { setup: 'echo no registry; exit 1', test: 'true' }, /set-up.*checks\.setup.*no registry/s],
+  ['a check whose script is missing', { test: 'node no-such-runner.js' }, /cannot start.*checks\.test/],
   ['a check that cannot start', { test: 'no-such-runner' }, /cannot start.*checks\.test/],
 ])('%s fails the run before any model call, and leaves nothing behind', async (_, checks, reason) => {
   const { api, model, repo, home } = await setUpServer({ settings: { checks } });

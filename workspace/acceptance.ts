@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { Problem } from '../config/problem.ts';
+import { codeOf, Problem } from '../config/problem.ts';
 import type { CheckResult } from '../store/shapes/check.ts';
 import type { AcceptanceFile } from '../store/shapes/run.ts';
 import type { Checks } from './checks/checks.ts';
@@ -11,9 +11,17 @@ import type { Worktree } from './worktree.ts';
 /** Writes a request's acceptance tests, undoing whatever was done to them since. */
 export async function writeAcceptance(worktree: Worktree, files: AcceptanceFile[]): Promise<void> {
   for (const file of files) {
-    const target = path.join(worktree.root, await confine(worktree.root, file.path));
-    await mkdir(path.dirname(target), { recursive: true });
-    await writeFile(target, file.content);
+    const relative = await confine(worktree.root, file.path);
+    const target = path.join(worktree.root, relative);
+    const refusal = (fault: string) =>
+      new Problem('invalid', `The acceptance file ${file.path} ${fault}. Make a new request with another path.`);
+    if (await worktree.ignores(relative)) throw refusal('is ignored by git, and would be missing from the commit');
+    try {
+      await mkdir(path.dirname(target), { recursive: true });
+      await writeFile(target, file.content);
+    } catch (error) {
+      throw refusal(`cannot be written (${codeOf(error)})`);
+    }
   }
 }
 

@@ -27,7 +27,7 @@ describe('a snapshot', () => {
     const { worktree, at, changes } = await worktreeWith({ a: '1' });
     await gitIn(worktree.root).text(['update-index', '--assume-unchanged', 'a']);
     await putFiles(worktree.root, { a: '2' });
-    await rm(at('.git'));
+    await rm(at('.git'), { recursive: true });
     expect(await changes()).toEqual(['M a']);
   });
 
@@ -84,7 +84,7 @@ describe('a worktree', () => {
     await worktree.markReady();
     expect(worktree.isReady).toBe(true);
 
-    await rm(at('.git'));
+    await rm(at('.git'), { recursive: true });
     await worktree.remove();
     await worktree.remove();
     expect([worktree.isReady, existsSync(worktree.root)]).toEqual([false, false]);

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
-import { appendFile, copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { copyIfPresent } from './git/copy.ts';
 import { type Git, gitIn, splitRecords } from './git/git.ts';
 import type { Repository } from './git/repository.ts';
+import { installStandIn } from './git/stand-in.ts';
 
 /** What tools leave behind, and no commit wants, whether or not the repository ignores it. */
 const DEBRIS = [
@@ -15,6 +17,8 @@ const DEBRIS = [
   '.ruff_cache/',
   '.DS_Store',
 ];
+
+const COSTLY_TO_REBUILD = /(^|\/)(node_modules|\.venv|target|\.\w+_cache)\/$/;
 
 /**
  * One run's own copy of the repository. Snapshots go through an index that lies outside it,
@@ -53,12 +57,27 @@ export class Worktree {
     await fresh.text(['reset', '--quiet', '--hard', '--no-recurse-submodules']);
     const gitDir = await fresh.text(['rev-parse', '--absolute-git-dir']);
     await writeFile(this.#state('git-dir'), gitDir);
-    await copyFile(path.join(gitDir, 'index'), this.#state('index'));
+    await copyIfPresent(path.join(gitDir, 'index'), this.#state('index'));
+    await installStandIn(this.root, this.#state('index'));
     await writeFile(this.excludesFile, `${DEBRIS.join('\n')}\n`);
   }
 
   async markReady(): Promise<void> {
+    await writeFile(this.#state('provided'), (await this.#ignored()).join('\0'));
     await writeFile(this.#state('ready'), '');
+  }
+
+  /** Deletes the ignored files made since `markReady`, so that no check can pass on a file that the commit lacks. */
+  async dropStrayFiles(): Promise<void> {
+    const provided = splitRecords(await readFile(this.#state('provided'), 'utf8'));
+    const isProvided = (entry: string) =>
+      provided.some(
+        (kept) => kept === entry || kept.startsWith(entry) || (kept.endsWith('/') && entry.startsWith(kept)),
+      );
+    for (const entry of await this.#ignored()) {
+      if (!isProvided(entry) && !COSTLY_TO_REBUILD.test(entry))
+        await rm(path.join(this.root, entry), { recursive: true, force: true });
+    }
   }
 
   /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
@@ -120,6 +139,13 @@ export class Worktree {
   async #untracked(): Promise<string[]> {
     const git = await this.#git();
     return splitRecords(await git.text(['ls-files', '-z', '--others', '--exclude-standard']));
+  }
+
+  async #ignored(): Promise<string[]> {
+    const git = await this.#git();
+    return splitRecords(
+      await git.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
+    );
   }
 
   async #exclude(files: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import { applyHunks } from './apply-hunks.ts';
-import type { Draft } from './editor.ts';
+import type { Draft } from './draft.ts';
 import { parseUnified } from './parse-unified.ts';
 import { parseV4a, V4A_FILE_HEADER } from './parse-v4a.ts';
 import type { FilePatch, HunkLine } from './patch.ts';

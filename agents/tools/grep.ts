@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
+import { globMatcher } from '../../workspace/globs.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
-import { globMatcher, type ProjectFiles } from './project-files.ts';
+import type { ProjectFiles } from './project-files.ts';
 
 const MOST_MATCHES = 80;
 const CONTEXT = 100;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { globMatcher } from '../../workspace/globs.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
-import { globMatcher, type ProjectFiles } from './project-files.ts';
+import type { ProjectFiles } from './project-files.ts';
 
 const MOST_FILES = 200;
 

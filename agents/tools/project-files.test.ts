@@ -2,7 +2,6 @@ import { readdir, readFile, rm, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fileToolsOn, folderWith, refusal, v4a } from '../../test/support/unit.ts';
-import { globMatcher } from './project-files.ts';
 
 type Tools = Awaited<ReturnType<typeof fileToolsOn>>;
 
@@ -64,24 +63,5 @@ describe('the file tools', () => {
     const { worktree, listFiles } = await fileToolsOn({});
     await rm(worktree.root, { recursive: true });
     expect(await listFiles({})).toMatchObject({ errorClass: 'UnexpectedEnvironment' });
-  });
-});
-
-describe('a glob', () => {
-  const FILES = ['a.ts', '.env', 'src/b.ts', 'src/(x)/c.js'];
-
-  it.each([
-    ['*.ts', ['a.ts', 'src/b.ts']],
-    ['*.{js,py}', ['src/(x)/c.js']],
-    ['[ab].ts', ['a.ts', 'src/b.ts']],
-    ['./src/', ['src/b.ts', 'src/(x)/c.js']],
-    ['/src/*.ts', ['src/b.ts']],
-    ['src/(x)/*', ['src/(x)/c.js']],
-    ['!src/**', ['a.ts', '.env']],
-    ['!*.ts', ['.env', 'src/(x)/c.js']],
-    ['.', FILES],
-    ...['[', '{a,', '(', '\\', '[z-a]', '../*'].map((bad): [string, string[]] => [bad, []]),
-  ])('%s matches %j', (glob, matched) => {
-    expect(FILES.filter(globMatcher(glob))).toEqual(matched);
   });
 });

@@ -4,7 +4,6 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { rgPath } from '@vscode/ripgrep';
-import picomatch from 'picomatch';
 import { Problem } from '../../config/problem.ts';
 import { nearest } from '../../config/validation.ts';
 import { confine, type IsHidden } from '../../workspace/paths.ts';
@@ -89,18 +88,4 @@ export function projectFiles({
       throw new Problem('invalid', `${written} does not exist.${guess}`);
     },
   };
-}
-
-/** Matches as people mean a glob: `*.ts` at any depth, and a folder's name for all that is in it. */
-export function globMatcher(glob: string): (file: string) => boolean {
-  if (/^![^(]/.test(glob)) {
-    const matches = globMatcher(glob.slice(1));
-    return (file) => !matches(file);
-  }
-  const pattern = glob.replace(/^(\.?\/|\.$)/, '').replace(/\/$/, '') || '**';
-  const anywhere = pattern.includes('/') ? pattern : `**/${pattern}`;
-  // In `app/(shop)/[...slug]`, the brackets are part of the names.
-  const readings = [anywhere, anywhere.replace(/[[\]()]/g, '\\$&')];
-  const matches = picomatch([...readings, ...readings.map((reading) => `${reading}/**`)], { dot: true });
-  return (file) => matches(file);
 }

@@ -1,6 +1,8 @@
 import { type ModelEndpoint, ROLES, resolveModels } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import { checkCommandsOf, type Host, openProject, type Project, requireHomeOutside } from '../../graph/project.ts';
+import { openMemory } from '../../memory/memory.ts';
+import { qdrantIn } from '../../memory/vectors/open.ts';
 import { createModel } from '../../models/client.ts';
 import { keepTracesLocal } from '../../models/telemetry.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
@@ -46,6 +48,8 @@ async function examineProject(host: Host, root: string): Promise<Finding[]> {
     await examine('repository', () => target(project)),
     await examine('checks', () => checks(project)),
     ...(await models(project)),
+    await examine('vectors', () => vectors(project)),
+    await examine('embedders', () => embedders(project)),
     await examine('sandbox', async () => {
       requireSandboxSetting(project.settings);
       return project.settings.sandbox === 'none' ? 'none, as the settings say' : { warning: NO_SANDBOX };
@@ -93,6 +97,19 @@ async function checks(project: Project): Promise<Diagnosis> {
   const listed = Object.entries(commands).map(([name, command]) => `${name}: ${command}`);
   if (commands.test) return listed.join('\n');
   return { warning: [...listed, 'No test command is known. Set checks.test in burnish.json.'].join('\n') };
+}
+
+async function vectors({ env }: Project): Promise<Diagnosis> {
+  const qdrant = qdrantIn(env);
+  return qdrant
+    ? (await import('../../memory/vectors/qdrant/qdrant.ts')).checkQdrant(qdrant)
+    : 'in SQLite; set QDRANT_URL to use Qdrant';
+}
+
+async function embedders(project: Project): Promise<Diagnosis> {
+  await openMemory(project);
+  const { duplicates, search } = project.settings.embedders;
+  return `${duplicates.name} for duplicates, ${search.name} for search`;
 }
 
 /** One finding for each model, however many roles it plays. */

@@ -10,7 +10,7 @@ import { CANCELLED, FeatureRequest, sendMessage, submitRequest, UserMessage } fr
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { isInside } from '../../workspace/paths.ts';
-import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
+import { type CommonOptions, EXIT, type Result, repoOf, toRunId } from '../command.ts';
 import { onInterrupt, withHost } from '../host.ts';
 import { formatEvent } from '../output/event.ts';
 import { formatRun } from '../output/run.ts';
@@ -33,10 +33,10 @@ export async function run(options: RunOptions, argument?: string): Promise<Resul
   const text = argument === '-' ? decodeText(await buffer(process.stdin)) : argument;
   return withHost(async (host) => {
     const started = options.continue
-      ? await resume(host, options.continue, options, text)
+      ? await resume(host, toRunId(options.continue), options, text)
       : await start(host, options, text);
     progress(paint('bold', `Run ${started.id}`));
-    await watch(host, started);
+    await watch(host, started, { isOnlooker: text === undefined });
     progress('');
 
     const ended = await host.store.runs.get(started.id);
@@ -71,23 +71,25 @@ async function resume(host: Host, id: string, options: RunOptions, text: string 
   return { id, after };
 }
 
-async function watch(host: Host, { id, after }: Started): Promise<void> {
+/** Ctrl-C cancels a run that was started or continued here. An onlooker only stops looking. */
+async function watch(host: Host, { id, after }: Started, { isOnlooker }: { isOnlooker: boolean }): Promise<void> {
+  const leave = new AbortController();
   const stopListening = onInterrupt(() => {
+    if (isOnlooker) return leave.abort();
     progress('Cancelling, and keeping the work so far.');
     host.store.queue.cancel(id, CANCELLED).catch((error: unknown) => progress(`Could not cancel: ${messageOf(error)}`));
   });
-  const failed = new AbortController();
   const show = async () => {
-    for await (const { event } of followRun(host.store, id, { after, signal: failed.signal })) {
+    for await (const { event } of followRun(host.store, id, { after, signal: leave.signal })) {
       const lines = formatEvent(event);
       if (lines) progress(lines);
     }
   };
   try {
     const { seeThrough } = await import('../../graph/worker.ts');
-    await Promise.all([seeThrough(host, id), show()]);
+    await Promise.all([seeThrough(host, id, leave.signal), show()]);
   } finally {
-    failed.abort();
+    leave.abort();
     stopListening();
   }
 }

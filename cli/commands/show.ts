@@ -4,7 +4,7 @@ import { patchOfRun } from '../../graph/requests.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
-import { type CommonOptions, type Result, repoOf } from '../command.ts';
+import { type CommonOptions, type Result, repoOf, toRunId } from '../command.ts';
 import { withHost } from '../host.ts';
 import { formatRun } from '../output/run.ts';
 import { dollars, table } from '../output/words.ts';
@@ -19,7 +19,7 @@ export function show(options: CommonOptions & { diff?: boolean; trace?: boolean 
       return listRuns(host, await findCheckout(repoOf(options)));
     }
 
-    const run = await host.store.runs.get(id.replace(/^burnish\//, '').toLowerCase());
+    const run = await host.store.runs.get(toRunId(id));
     if (options.diff) {
       const patch = await patchOfRun(run);
       return { json: { diff: patch.toString() }, text: process.stdout.isTTY ? patch.toString() : patch };

@@ -3,6 +3,7 @@ import { nameAndPlace } from '../../agents/prompt.ts';
 import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
+import { formatDuplicate } from './findings.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 
@@ -22,6 +23,7 @@ export function formatAttempt({
   failedChecks,
   lostTests,
   duplicates,
+  unmerged,
   review,
 }: Attempt): string {
   if (!reward) return `Attempt ${number} has no verdict`;
@@ -29,9 +31,12 @@ export function formatAttempt({
   const findings = [
     ...failedChecks.flatMap(formatFailedCheck),
     ...lostTests.map(({ file, test, how }) => `lost test: "${test}" in ${file} was ${how}`),
-    ...duplicates.map(
-      (pair) =>
-        `duplicate: ${nameAndPlace(pair)} repeats ${nameAndPlace(pair.original)}, cosine ${pair.similarity.toFixed(2)}`,
+    ...duplicates.map((pair) => `duplicate: ${formatDuplicate(pair)}`),
+    ...unmerged.map((pair) =>
+      paint(
+        'yellow',
+        `warning: ${nameAndPlace(pair)} is also added by run ${pair.runId}, not yet merged, as ${nameAndPlace(pair.original)}`,
+      ),
     ),
     ...(review?.dismissed ?? []).map(
       ({ duplicate, reason }) => `dismissed: ${nameAndPlace(duplicate)}: ${oneLine(reason, 300)}`,

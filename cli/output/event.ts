@@ -18,6 +18,8 @@ export function formatEvent(event: RunEvent): string | undefined {
       const result = event.passed ? paint('green', 'passed') : paint('red', 'failed');
       return labelled('check', `${event.name} on ${event.on} ${result} ${paint('dim', seconds(event.durationMs))}`);
     }
+    case 'indexing':
+      return event.done === 0 ? labelled('index', `reading ${plural(event.total, 'new file')}`) : undefined;
     case 'recalled': {
       const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
       return labelled('recall', [found.join(', '), ...event.lessons.map(({ text }) => `lesson: ${text}`)].join('\n'));

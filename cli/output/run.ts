@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { rangeOf } from '../../graph/requests.ts';
 import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { shellWord } from '../../workspace/checks/detect/commands.ts';
 import { diffstatOf } from '../../workspace/git/diff.ts';
-import { gitIn } from '../../workspace/git/git.ts';
+import { gitIn, splitRecords } from '../../workspace/git/git.ts';
+import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
@@ -22,7 +25,7 @@ export async function formatRun(run: Run): Promise<string> {
     diffstat,
     run.attempts.map(formatAttempt).join('\n'),
     `Cost: ${formatUsage(run.usage)}`,
-    nextSteps(run).join('\n'),
+    nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }
@@ -34,13 +37,26 @@ function formatUsage({ costUsd, inputTokens, cachedTokens, outputTokens, toolCal
   return `${costUsd === null ? 'no price known' : dollars(costUsd)}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
 }
 
-function nextSteps({ id, repo, status, branch, work }: Run): string[] {
+function nextSteps({ id, repo, status, branch, work }: Run, inTheWay: string[]): string[] {
   const git = isInside(repo, process.cwd()) ? 'git' : `git -C ${shellWord(repo)}`;
   const steps: string[] = [];
   if (work) steps.push(`See the work so far: ${paint('bold', `burnish show ${id} --diff`)}`);
   if (isUnderWay(status))
     steps.push(`Follow it, or resume it if its process is gone: ${paint('bold', `burnish run --continue ${id}`)}`);
   else if (status !== 'succeeded') steps.push(`Continue: ${paint('bold', `burnish run --continue ${id} "MESSAGE"`)}`);
+  if (inTheWay.length > 0) {
+    steps.push(
+      `The branch adds files that you have uncommitted, and git will not merge over them. First move or delete: ${inTheWay.join(', ')}`,
+    );
+  }
   if (branch) steps.push(`Merge: ${paint('bold', `${git} merge ${branch}`)}`);
   return steps;
+}
+
+/** Such as an acceptance test that was passed from the checkout. */
+async function filesInTheWay({ repo, base, commit }: Run): Promise<string[]> {
+  const git = gitIn(repo);
+  const added = commit ? (await changedFiles(git, base, commit)).filter((file) => !file.before) : [];
+  const present = added.map((file) => file.path).filter((file) => existsSync(path.join(repo, file)));
+  return present.length > 0 ? splitRecords(await git.text(['ls-files', '-z', '--others', '--', ...present])) : [];
 }

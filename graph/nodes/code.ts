@@ -14,7 +14,7 @@ export async function code(context: RunContext): Promise<Update> {
   if (last?.reward && !last.accepted) {
     const originals = last.duplicates.map(({ original }) => readLines(repository.git, last.commit, original));
     await coder.reject(last, await Promise.all(originals));
-    if ((await store.attempts.countIn(runId, round)) >= limits.attempts) {
+    if ((await store.attempts.judgedIn(runId, round)).length >= limits.attempts) {
       return { stop: exhausted('attempts', limits.attempts === 1 ? '1 attempt' : `${limits.attempts} attempts`) };
     }
   }

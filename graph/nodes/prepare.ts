@@ -53,4 +53,12 @@ async function fixBase({ store, runId, repository, log, scrub }: RunContext): Pr
   const base = target ? await resolveCommit(repository.git, target) : provisional;
   await store.runs.update(runId, { base, target: null });
   await log.event({ type: 'prepared', base, target });
+
+  const ahead = target ? Number(await repository.git.probe(['rev-list', '--count', `${base}..HEAD`])) : 0;
+  if (ahead > 0) {
+    await log.event({
+      type: 'warning',
+      text: `The checkout has commits that ${target} lacks, and this run does not see them. To build on them, give HEAD as the base.`,
+    });
+  }
 }

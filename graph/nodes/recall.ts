@@ -17,7 +17,7 @@ export async function recall(context: RunContext): Promise<Update> {
   if (coder.isBriefed()) return {};
 
   const { prompt, base, acceptance } = await store.runs.row(runId);
-  const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS });
+  const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
   const found = {
     rules: await memory.rules(base),
     lessons: await memory.lessons(prompt),

@@ -25,7 +25,7 @@ async function learn(context: RunContext): Promise<void> {
   const { store, runId, round, repository, memory, isHidden } = context;
   const attempts = (await store.attempts.of(runId)).filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
-  if (!last || (await store.attempts.countIn(runId, round)) === 0) return;
+  if (!last || (await store.attempts.judgedIn(runId, round)).length === 0) return;
 
   const run = await store.runs.row(runId);
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);

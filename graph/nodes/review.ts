@@ -1,7 +1,7 @@
 import { askReviewer, type Finding, type ReviewerEnd } from '../../agents/reviewer.ts';
-import type { Findings } from '../../memory/duplicates/gate.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
+import type { Findings } from '../../store/shapes/findings.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { writeNote } from '../../workspace/git/refs.ts';
 import { readLines } from '../../workspace/git/trees.ts';
@@ -10,6 +10,7 @@ import { fullRequest, judgedAttempts, latestAttempt } from '../history.ts';
 import type { Update } from '../state.ts';
 
 const MOST_SUGGESTIONS = 15;
+const MOST_UNCHECKED = 30;
 
 /** Gives the attempt its verdict and its reward: by the duplicate gate always, and by the Reviewer if the checks passed. */
 export async function review(context: RunContext): Promise<Update> {
@@ -17,7 +18,9 @@ export async function review(context: RunContext): Promise<Update> {
   let attempt = await latestAttempt(context);
 
   if (!attempt.reward) {
-    const findings = await memory.findDuplicates({ from: attempt.parent, to: attempt.commit });
+    const run = await store.runs.row(runId);
+    const range = { from: attempt.parent, to: attempt.commit };
+    const findings = await memory.review({ ...range, trusted: run.base });
     const isGreen = attempt.failedChecks.length === 0 && attempt.lostTests.length === 0;
     const reading = isGreen ? await critique(context, attempt, findings) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
@@ -26,6 +29,7 @@ export async function review(context: RunContext): Promise<Update> {
     attempt = await store.attempts.saveVerdict(runId, attempt, {
       accepted: reading?.review.approved === true && duplicates.length === 0,
       duplicates,
+      unmerged: await memory.unmergedTwins(run, range),
       review: reading?.review ?? null,
       reward: shapeReward({ ...attempt, duplicates }, await judgedAttempts(context, attempt.parent), settings.rewards),
     });
@@ -48,7 +52,9 @@ async function critique(context: RunContext, attempt: Attempt, findings: Finding
     originalText: await readLines(repository.git, commit, pair.original),
   });
   // Every new function's best candidate comes before any function's second.
-  const ranked = findings.suggestions.flatMap((candidates) => candidates.map((pair, rank) => ({ pair, rank })));
+  const ranked = findings.suggestions.flatMap(({ candidates, ...copy }) =>
+    candidates.map(({ similarity, ...original }, rank) => ({ pair: { ...copy, similarity, original }, rank })),
+  );
   const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS);
 
   return askReviewer(context, context, {
@@ -57,6 +63,9 @@ async function critique(context: RunContext, attempt: Attempt, findings: Finding
     attempt,
     diff: await visibleDiff(repository.git, { from: parent, to: commit }, isHidden),
     rules: await memory.rules((await context.store.runs.row(context.runId)).base),
+    unchecked: findings.unchecked
+      .filter(({ reason }) => reason !== 'hidden' && reason !== 'test')
+      .slice(0, MOST_UNCHECKED),
     duplicates: await Promise.all(findings.duplicates.map(withText)),
     suggestions: await Promise.all(suggestions.map(({ pair }) => withText(pair))),
   });

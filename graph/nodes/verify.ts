@@ -11,6 +11,7 @@ export async function verify(context: RunContext): Promise<Update> {
   if (reward) return {};
 
   await worktree.restore(commit);
+  await worktree.dropStrayFiles();
   const baseline = await baselineOf(parent, context);
   const results = await checks.runAll(`attempt ${number}`);
 

@@ -1,14 +1,12 @@
-import type { Located } from '../index/code-index.ts';
-import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
+import { groupBy, type LocatedFunction } from '../index/located.ts';
+import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 
 /** A function with its structural vector. */
-export interface Embedded extends Located {
+export interface Embedded extends LocatedFunction {
   vector: Float32Array;
 }
 
-export function identityOf({ file, position }: Located): string {
-  return `${position}:${file.path}`;
-}
+const ANY_COSINE = -2;
 
 /**
  * Pairs the functions of a change's files with their earlier selves. Each earlier function is used once,
@@ -19,26 +17,30 @@ export function traceLineage(before: Embedded[], after: Embedded[], threshold: n
   const unclaimed = new Set(before);
 
   const pairBy = (keyOf: (fn: Embedded) => string, minimum: number) => {
-    const candidates = new Map<string, Embedded[]>();
-    for (const old of unclaimed) candidates.set(keyOf(old), [...(candidates.get(keyOf(old)) ?? []), old]);
-
-    const pairs = after
-      .filter((fn) => !earlierSelves.has(fn))
-      .flatMap((fn) =>
-        (candidates.get(keyOf(fn)) ?? [])
-          .map((old) => ({ fn, old, score: cosine(fn.vector, old.vector) }))
-          .filter((pair) => pair.score >= minimum),
-      );
+    const candidates = groupBy(unclaimed, keyOf);
+    const pairs: { fn: Embedded; old: Embedded; score: number }[] = [];
+    for (const fn of after) {
+      const group = earlierSelves.has(fn) ? undefined : candidates.get(keyOf(fn));
+      if (!group) continue;
+      const scoreOf = scorerFor(fn.vector);
+      for (const old of group) {
+        const score = scoreOf(old.vector, minimum);
+        if (score >= minimum) pairs.push({ fn, old, score });
+      }
+    }
     for (const { fn, old } of pairs.sort((a, b) => b.score - a.score)) {
       if (!earlierSelves.has(fn) && unclaimed.delete(old)) earlierSelves.set(fn, old);
     }
   };
 
-  const nameOf = (fn: Embedded) => `${fn.file.path}\0${fn.container}\0${fn.symbol}`;
+  const nameOf = ({ fn, symbol }: Embedded) => `${fn.container}\0${symbol}`;
+  const placeOf = (fn: Embedded) => `${fn.file.path}\0${nameOf(fn)}`;
   const alike = withRoundingSlack(threshold);
-  pairBy((fn) => `${nameOf(fn)}\0${fn.digest}`, Number.NEGATIVE_INFINITY); // untouched
-  pairBy(nameOf, Number.NEGATIVE_INFINITY); // edited in place
+  pairBy((fn) => `${placeOf(fn)}\0${fn.fn.digest}`, ANY_COSINE); // untouched
+  pairBy(placeOf, alike); // edited a little
   pairBy((fn) => fn.symbol, alike); // moved
-  pairBy(() => '', alike); // renamed
+  pairBy(() => '', alike); // renamed, even if its old name now serves a wrapper
+  pairBy(placeOf, ANY_COSINE); // rewritten in place
+  pairBy(nameOf, ANY_COSINE); // moved and rewritten
   return earlierSelves;
 }

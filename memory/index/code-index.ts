@@ -1,76 +1,45 @@
 import { decodeText } from '../../config/text-file.ts';
-import type { Place } from '../../store/shapes/attempt.ts';
-import type { Chunk } from '../../store/shapes/chunk.ts';
-import type { Store } from '../../store/store.ts';
-import type { Repository } from '../../workspace/git/repository.ts';
-import { listFiles, readBlobs, type TreeFile } from '../../workspace/git/trees.ts';
+import type { Unchecked } from '../../store/shapes/findings.ts';
+import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
-import { STRUCTURE } from '../embedders/structure.ts';
-import { WORDS } from '../embedders/words.ts';
-import type { Match, VectorStore } from '../vectors/vector-store.ts';
-import { analyse } from './analyse.ts';
-import { type SourceFile, toSourceFile } from './indexable.ts';
+import { embedWords } from '../embedders/words.ts';
+import { excludedPaths } from './exclusions.ts';
+import { type IndexerOptions, indexEntries, toEntry } from './indexer.ts';
+import { groupBy, type Hit, type IndexedFile, type Located } from './located.ts';
+import type { Aspect, Spaces } from './spaces.ts';
 
-/** A chunk at one of its paths. */
-export interface Located extends Chunk {
-  file: SourceFile;
-  position: number;
-}
-
-export interface Hit {
-  chunk: Located;
-  score: number;
-}
-
-type Aspect = 'structure' | 'description';
-
-const FILES_PER_BATCH = 100;
-
-export function placeOf({ file, symbol, startLine, endLine }: Located): Place {
-  return { file: file.path, symbol, startLine, endLine };
+/** Some files as the index sees them. */
+export interface View {
+  files: IndexedFile[];
+  excluded: Unchecked[];
 }
 
 export type CodeIndex = ReturnType<typeof createCodeIndex>;
 
 /**
- * A repository's functions, keyed by git blob. Nothing in it is ever stale: a query names the files of one tree,
- * and sees only their blobs.
+ * A repository's code, keyed by git blob. Nothing in it is ever stale: a query names the files of one tree and sees
+ * only their blobs, and a blob that is there already costs nothing.
  */
-export function createCodeIndex(options: {
-  store: Store;
-  repository: Repository;
-  vectors: VectorStore;
-  isHidden: IsHidden;
-}) {
-  const { store, repository, vectors, isHidden } = options;
-  const spaces = { structure: vectors.space(STRUCTURE), description: vectors.space(WORDS) };
+export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHidden: IsHidden }) {
+  const { store, repository, isHidden, signal } = options;
 
-  /** Indexes those of `files` that are new, and returns the ones that the index reads. */
-  async function add(files: TreeFile[]): Promise<SourceFile[]> {
-    const sources = files.flatMap((file) => (isHidden(file.path) ? [] : (toSourceFile(file) ?? [])));
-    const known = await store.indexedBlobs.keys(repository.id);
-    const missing = sources.filter((file) => !known.has(file.key));
+  /** Indexes those of `files` that are new. One marked `distrust` is read even if it says that it is generated. */
+  async function view(files: (TreeFile & { distrust?: boolean })[]): Promise<View> {
+    const byPath = await excludedPaths(repository.git, files, isHidden);
+    const entries = files.filter((file) => !byPath.has(file.path)).map((file) => toEntry(file, file.distrust));
+    const summaries = await indexEntries(entries, spaces, options);
 
-    for (let start = 0; start < missing.length; start += FILES_PER_BATCH) {
-      const batch = missing.slice(start, start + FILES_PER_BATCH);
-      const blobs = await readBlobs(
-        repository.git,
-        batch.map((file) => file.blob),
-      );
-      const analysed = await Promise.all(
-        batch.map(async ({ key, blob, language }) => ({
-          key,
-          ...(await analyse(language, blobs.get(blob) ?? Buffer.alloc(0))),
-        })),
-      );
-      await spaces.structure.put(analysed.map(({ key, structure }) => ({ key, vectors: structure })));
-      await spaces.description.put(analysed.map(({ key, description }) => ({ key, vectors: description })));
-      await store.indexedBlobs.put(repository.id, analysed);
+    const result: View = { files: [], excluded: [...byPath].map(([file, reason]) => ({ file, reason })) };
+    for (const entry of entries) {
+      const summary = summaries.get(entry.key);
+      if (!summary) throw new Error(`${entry.path} is missing from the index.`);
+      if (summary.exclusion) result.excluded.push({ file: entry.path, reason: summary.exclusion });
+      else result.files.push({ ...entry, ...summary });
     }
-    return sources;
+    return result;
   }
 
-  async function chunksOf(files: SourceFile[]): Promise<Located[]> {
+  async function chunksOf(files: IndexedFile[]): Promise<Located[]> {
     const chunks = await store.indexedBlobs.chunks(
       repository.id,
       files.map((file) => file.key),
@@ -80,18 +49,39 @@ export function createCodeIndex(options: {
     );
   }
 
-  return {
-    add,
-    chunksOf,
+  /** Turns matches into hits, one for each path at which the matched blob stands. */
+  async function locate(
+    lists: { key: string; position: number; score: number }[][],
+    files: IndexedFile[],
+  ): Promise<Hit[][]> {
+    const matched = new Set(lists.flat().map((match) => match.key));
+    const chunks = await chunksOf(files.filter((file) => matched.has(file.key)));
+    const byPlace = groupBy(chunks, ({ file, position }) => `${position}:${file.key}`);
+    return lists.map((list) =>
+      list.flatMap(({ key, position, score }) =>
+        (byPlace.get(`${position}:${key}`) ?? []).map((chunk) => ({ chunk, score })),
+      ),
+    );
+  }
 
-    /** Brings the index up to `tree`, and returns that tree's files. */
-    sync: async (tree: string): Promise<SourceFile[]> => add(await listFiles(repository.git, tree)),
+  return {
+    view,
+    chunksOf,
+    viewOf: async (tree: string): Promise<View> => view(await listFiles(repository.git, tree)),
+
+    /** Whether descriptions are embedded by a model, which unlike the built-in embedder knows more than words. */
+    knowsMeaning: spaces.description.model !== undefined,
+
+    async embedQuery(query: string): Promise<Float32Array> {
+      const [vector] = (await spaces.description.model?.embed([query], signal)) ?? [];
+      return vector ?? embedWords({ body: query });
+    },
 
     async vectorsOf(aspect: Aspect, chunks: Located[]): Promise<Float32Array[]> {
-      const groups = await spaces[aspect].get(new Set(chunks.map((chunk) => chunk.file.key)));
+      const groups = await spaces[aspect].vectors.get(new Set(chunks.map((chunk) => chunk.file.key)));
       return chunks.map(({ file, position }) => {
         const vector = groups.get(file.key)?.[position];
-        if (!vector) throw new Error(`The index has no vector for a function of ${file.path}.`);
+        if (!vector) throw new Error(`The index has no vector for a part of ${file.path}.`);
         return vector;
       });
     },
@@ -99,32 +89,50 @@ export function createCodeIndex(options: {
     async nearest(
       aspect: Aspect,
       queries: Float32Array[],
-      search: { files: SourceFile[]; limit: number; minimum: number },
-    ) {
-      const matches = await spaces[aspect].nearest(queries, {
-        ...search,
-        among: new Set(search.files.map((file) => file.key)),
-      });
-      const matchedKeys = new Set(matches.flat().map((match) => match.key));
-      const chunks = await chunksOf(search.files.filter((file) => matchedKeys.has(file.key)));
-      const toHits = ({ key, position, score }: Match): Hit[] =>
-        chunks
-          .filter((chunk) => chunk.file.key === key && chunk.position === position)
-          .map((chunk) => ({ chunk, score }));
-      return matches.map((list) => list.flatMap(toHits));
+      search: { files: IndexedFile[]; limit: number; minimum: number },
+    ): Promise<Hit[][]> {
+      const count = aspect === 'structure' ? 'functionCount' : 'chunkCount';
+      const among = new Set(search.files.filter((file) => file[count] > 0).map((file) => file.key));
+      return locate(
+        await spaces[aspect].vectors.nearest(queries, { among, limit: search.limit, minimum: search.minimum }),
+        search.files,
+      );
     },
 
-    async textOf(chunks: Located[]): Promise<string[]> {
+    async matching(
+      queries: { terms: string[]; prefixes: string[] }[],
+      { files, limit }: { files: IndexedFile[]; limit: number },
+    ): Promise<Hit[][]> {
+      const keyOf = new Map(files.map((file) => [file.id, file.key]));
+      const blobIds = [...keyOf.keys()];
+      const lists = await Promise.all(
+        queries.map((query) => store.indexedBlobs.matching({ ...query, blobIds, limit })),
+      );
+      return locate(
+        lists.map((list) => list.map((match) => ({ ...match, key: keyOf.get(match.blobId) ?? '' }))),
+        files,
+      );
+    },
+
+    /** For each name, those of `files` that call something of that name. */
+    async filesCalling(names: string[], files: IndexedFile[]): Promise<IndexedFile[][]> {
+      const byBlob = groupBy(files, (file) => file.id);
+      const blobIds = await Promise.all(names.map(store.indexedBlobs.calling));
+      return blobIds.map((ids) => ids.flatMap((id) => byBlob.get(id) ?? []));
+    },
+
+    importsOf: (files: IndexedFile[]) =>
+      store.indexedBlobs.imports(repository.id, new Set(files.map((file) => file.key))),
+
+    async textOf(chunks: Located[], { withComment = false } = {}): Promise<string[]> {
       const blobs = await readBlobs(
         repository.git,
         chunks.map((chunk) => chunk.file.blob),
       );
-      return chunks.map(({ file, startLine, endLine }) =>
-        decodeText(blobs.get(file.blob) ?? Buffer.alloc(0))
-          .split('\n')
-          .slice(startLine - 1, endLine)
-          .join('\n'),
-      );
+      return chunks.map(({ file, fn, startLine, endLine }) => {
+        const lines = { startLine: withComment && fn ? fn.commentLine : startLine, endLine };
+        return sliceLines(decodeText(blobs.get(file.blob) ?? new Uint8Array()), lines);
+      });
     },
   };
 }

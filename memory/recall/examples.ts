@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import type { Store } from '../../store/store.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { listFiles, readText } from '../../workspace/git/trees.ts';
+import { globMatcher } from '../../workspace/globs.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { embedWords, WORDS } from '../embedders/words.ts';
 import { cosine } from '../vectors/cosine.ts';
@@ -31,7 +31,8 @@ export function createExamples(options: {
   const diffs = options.vectors.space({ ...WORDS, id: `diffs-${WORDS.id}` });
 
   async function nearestExemplar(commit: string, query: Float32Array): Promise<Example | undefined> {
-    const isExemplar = picomatch(exemplars, { dot: true });
+    const matchers = exemplars.map(globMatcher);
+    const isExemplar = (path: string) => matchers.some((matches) => matches(path));
     const nearestOf = <T extends Example>(examples: T[]) =>
       examples
         .map((example) => ({ example, score: cosine(query, embedWords({ name: example.title, body: example.text })) }))

@@ -10,6 +10,7 @@ CREATE TABLE `attempts` (
 	`failed_checks` text DEFAULT '[]' NOT NULL,
 	`lost_tests` text DEFAULT '[]' NOT NULL,
 	`duplicates` text DEFAULT '[]' NOT NULL,
+	`unmerged` text DEFAULT '[]' NOT NULL,
 	`review` text,
 	`created_at` text NOT NULL,
 	PRIMARY KEY(`run_id`, `number`),
@@ -46,6 +47,7 @@ CREATE TABLE `inbox` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`run_id` text NOT NULL,
 	`text` text NOT NULL,
+	`read` integer DEFAULT false NOT NULL,
 	`created_at` text NOT NULL,
 	FOREIGN KEY (`run_id`) REFERENCES `runs`(`id`) ON UPDATE no action ON DELETE no action
 );
@@ -55,6 +57,10 @@ CREATE TABLE `indexed_blobs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`repository_id` integer NOT NULL,
 	`key` text NOT NULL,
+	`exclusion` text,
+	`function_count` integer NOT NULL,
+	`chunk_count` integer NOT NULL,
+	`imports` text NOT NULL,
 	`chunks` text NOT NULL,
 	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
 );

@@ -12,6 +12,7 @@ export type Place = z.infer<typeof Place>;
 export const Duplicate = Place.extend({
   similarity: z.number().describe('The cosine between the two functions'),
   original: Place,
+  reuse: z.string().optional().describe('How to get at the original from the copy, such as the import to write'),
 }).meta({ id: 'Duplicate' });
 export type Duplicate = z.infer<typeof Duplicate>;
 
@@ -55,6 +56,9 @@ export const Attempt = z
     failedChecks: z.array(CheckResult),
     lostTests: z.array(LostTest),
     duplicates: z.array(Duplicate).describe('The duplicates that stand'),
+    unmerged: z
+      .array(Duplicate.extend({ runId: z.string() }))
+      .describe('New functions that another run, not yet merged, adds too. They block nothing'),
     review: Review.nullable().describe('Null when the Reviewer model did not read this attempt'),
     reward: Reward.nullable().describe('Null until the attempt has its verdict'),
   })

@@ -12,6 +12,7 @@ export const RunEvent = z
     z.object({ type: z.literal('status'), status: Status, reason: z.string().nullable() }),
     z.object({ type: z.literal('node'), node: z.string() }),
     z.object({ type: z.literal('prepared'), base: z.string(), target: z.string().nullable() }),
+    z.object({ type: z.literal('indexing'), done: z.number().int(), total: z.number().int() }),
     z.object({ type: z.literal('recalled'), rules: z.array(z.string()), lessons, helpers: z.array(Place) }),
     z.object({ type: z.literal('said'), agent, text: z.string() }),
     z.object({

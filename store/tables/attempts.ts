@@ -5,7 +5,7 @@ import { attempts, events, rewards, runs } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
 
 type Verification = Pick<Attempt, 'checks' | 'failedChecks' | 'lostTests'>;
-type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'review'> & { reward: Reward };
+type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
 
 const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
 const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
@@ -28,8 +28,16 @@ export function attemptTable(db: Database) {
   return {
     of: async (runId: string): Promise<Attempt[]> => attemptsOf(db, runId),
 
-    countIn: (runId: string, round: number): Promise<number> =>
-      db.$count(attempts, and(eq(attempts.runId, runId), eq(attempts.round, round))),
+    /** The commits of the attempts of one round that have their verdict. */
+    async judgedIn(runId: string, round: number): Promise<string[]> {
+      const rows = db
+        .select({ commit: attempts.commit })
+        .from(attempts)
+        .innerJoin(rewards, REWARD_OF_ATTEMPT)
+        .where(and(eq(attempts.runId, runId), eq(attempts.round, round)))
+        .all();
+      return rows.map((row) => row.commit);
+    },
 
     /** Takes the place of an attempt with the same number, which happens when that one never got its verdict. */
     submit: async (attempt: typeof attempts.$inferInsert) =>

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, inArray, lt } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, isNotNull, lt, or } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database } from '../database.ts';
 import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
@@ -44,6 +44,9 @@ export function runTable(db: Database) {
 
     get: async (id: string): Promise<Run> => toRun(rowOf(id)),
 
+    withKey: async (idempotencyKey: string): Promise<RunRow | undefined> =>
+      db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get(),
+
     isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(id).status),
 
     async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
@@ -64,6 +67,16 @@ export function runTable(db: Database) {
       return { ...page, items: page.items.map(toRun) };
     },
 
+    /** The newest runs of a repository that have made a commit, delivered or not. */
+    withCommits: async (repositoryId: number, limit: number): Promise<RunRow[]> =>
+      db
+        .select()
+        .from(runs)
+        .where(and(eq(runs.repositoryId, repositoryId), or(isNotNull(runs.commit), isNotNull(runs.work))))
+        .orderBy(desc(runs.seq))
+        .limit(limit)
+        .all(),
+
     async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
       db.update(runs).set(values).where(eq(runs.id, id)).run();
     },
@@ -71,9 +84,10 @@ export function runTable(db: Database) {
     /** Everything that the user has said since the request, oldest first. */
     messages: async (id: string) => db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(asc(inbox.id)).all(),
 
-    /** Notes that the Coder has read up to `messageId`, so that those messages do not start the run again. */
+    /** Notes that the Coder has read a message. Once it has read them all, they do not start the run again. */
     markRead: async (id: string, messageId: number) =>
       atomically(db, () => {
+        db.update(inbox).set({ read: true }).where(eq(inbox.id, messageId)).run();
         const newest = db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(desc(inbox.id)).get();
         if (newest?.id !== messageId) return;
         db.update(runs)

@@ -1,4 +1,5 @@
 // Fixtures of the unit tests. Whatever they make is removed when the test that asked for it ends.
+
 import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -11,6 +12,7 @@ import { grep } from '../../agents/tools/grep.ts';
 import { listFiles } from '../../agents/tools/list-files.ts';
 import { projectFiles } from '../../agents/tools/project-files.ts';
 import { readRange } from '../../agents/tools/read-range.ts';
+import { createScrub } from '../../config/secrets.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { loadHidden } from '../../workspace/paths.ts';
@@ -71,7 +73,7 @@ export async function fileToolsOn(committed: Files, { frozen = [] as string[] } 
   const { worktree, repository } = fixture;
   const isHidden = await loadHidden(repository.root);
   const files = projectFiles({ worktree, isHidden, signal: new AbortController().signal });
-  const edit = createEditor({ worktree, files, frozen });
+  const edit = createEditor({ worktree, files, frozen, scrub: createScrub({}) });
   const caller = (tool: Tool) => (args: object, id?: string) => callTool(tool, args, id);
   return {
     ...fixture,

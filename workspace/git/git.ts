@@ -19,6 +19,7 @@ export interface Git {
 const FIXED_CONFIG = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
+  'core.ignoreStat=false',
   'core.quotePath=false',
   'core.safecrlf=false',
   'core.sparseCheckout=false',

@@ -74,3 +74,9 @@ export function sliceLines(text: string, { startLine, endLine }: { startLine: nu
     .slice(startLine - 1)
     .join('\n');
 }
+
+export async function blobSizes(git: Git, blobs: string[]): Promise<number[]> {
+  if (blobs.length === 0) return [];
+  const output = await git.text(['cat-file', '--batch-check=%(objectsize)'], { input: `${blobs.join('\n')}\n` });
+  return output.split('\n').map(Number);
+}

@@ -1,0 +1,108 @@
+import type { Unchecked } from '../../store/shapes/findings.ts';
+import type { Git } from '../../workspace/git/git.ts';
+import { type ChangedFile, changedFiles, listFiles, readText, type TreeFile } from '../../workspace/git/trees.ts';
+import { languageOf } from '../../workspace/syntax.ts';
+import { isTestFile } from '../../workspace/test-files.ts';
+import type { CodeIndex } from '../index/code-index.ts';
+import { type IndexedFile, isFunction, type LocatedFunction } from '../index/located.ts';
+import { type Embedded, traceLineage } from './lineage.ts';
+
+export interface ChangeSpec {
+  /** The change leads from this tree to that one. */
+  from: string;
+  to: string;
+  /** The code that the change will join, if that has moved on since `from`. */
+  base?: string;
+  /**
+   * For a change by the Coder: the last commit that people made. Only what stands there can waive a duplicate
+   * or mark a file as generated.
+   */
+  trusted?: string;
+}
+
+export interface Scope {
+  git: Git;
+  index: CodeIndex;
+  threshold: number;
+  /** Whether tests count, as copies and as originals. */
+  tests: boolean;
+}
+
+/** The functions of a change's files on both sides. */
+export interface Change {
+  before: Embedded[];
+  after: Embedded[];
+  earlierSelves: Map<Embedded, Embedded>;
+  /** The paths that it adds, edits or deletes. */
+  paths: Set<string>;
+  unchecked: Unchecked[];
+}
+
+export async function readChange({ from, to, trusted }: ChangeSpec, scope: Scope): Promise<Change> {
+  const { git, index, threshold, tests } = scope;
+  const changes = await changedFiles(git, from, to);
+  const reasonToSkip = (path: string) => {
+    if (!languageOf(path)) return 'language';
+    return isTestFile(path) && !tests ? 'test' : undefined;
+  };
+  const side = (name: 'before' | 'after'): TreeFile[] =>
+    changes.flatMap(({ path, [name]: blob }) => (blob && !reasonToSkip(path) ? [{ path, blob }] : []));
+
+  let after = await index.view(side('after'));
+  if (trusted && after.excluded.length > 0) {
+    const excludedNow = new Set(after.excluded.map(({ file }) => file));
+    const atTrusted = await index.view((await listFiles(git, trusted)).filter(({ path }) => excludedNow.has(path)));
+    const isNewlyExcluded = (path: string) =>
+      excludedNow.has(path) && !atTrusted.excluded.some(({ file }) => file === path);
+    after = await index.view(side('after').map((file) => ({ ...file, distrust: isNewlyExcluded(file.path) })));
+  }
+
+  const functions = {
+    before: await functionsOf((await index.view(side('before'))).files, scope),
+    after: await functionsOf(after.files, scope),
+  };
+  const skipped = changes.flatMap(({ path, after: blob }): Unchecked[] => {
+    const reason = blob ? reasonToSkip(path) : undefined;
+    return reason ? [{ file: path, reason }] : [];
+  });
+  return {
+    ...functions,
+    earlierSelves: traceLineage(functions.before, functions.after, threshold),
+    paths: new Set(changes.map((change) => change.path)),
+    unchecked: [...skipped, ...after.excluded],
+  };
+}
+
+/** The functions that are added or changed, and are enough to be a copy of something. */
+export function touchedBy({ after, earlierSelves }: Change): Embedded[] {
+  return after.filter((fn) => !fn.fn.trivial && earlierSelves.get(fn)?.fn.digest !== fn.fn.digest);
+}
+
+/** Reads files as the gate judged them: the change's own from the change, the others from its base. A missing file is empty. */
+export function resultReader(git: Git, { from, to, base = from }: ChangeSpec): (file: string) => Promise<string> {
+  const texts = new Map<string, Promise<string>>();
+  let changes: Promise<ChangedFile[]> | undefined;
+  const load = async (file: string) => {
+    changes ??= changedFiles(git, from, to);
+    const isFromChange = (await changes).some(({ path }) => path === file);
+    return readText(git, isFromChange ? to : base, file).catch(() => '');
+  };
+  return (file) => {
+    const text = texts.get(file) ?? load(file);
+    texts.set(file, text);
+    return text;
+  };
+}
+
+export async function withVectors(functions: LocatedFunction[], index: CodeIndex): Promise<Embedded[]> {
+  const vectors = await index.vectorsOf('structure', functions);
+  return functions.map((fn, i) => ({ ...fn, vector: vectors[i] as Float32Array }));
+}
+
+async function functionsOf(files: IndexedFile[], { index, tests }: Scope): Promise<Embedded[]> {
+  const functions = (await index.chunksOf(files)).filter(isFunction);
+  return withVectors(
+    functions.filter(({ fn }) => tests || !fn.isTest),
+    index,
+  );
+}

@@ -1,0 +1,35 @@
+import type { Duplicate, Place } from '../../store/shapes/attempt.ts';
+import type { Unchecked } from '../../store/shapes/findings.ts';
+import type { Range } from '../../workspace/git/diff.ts';
+import { placeOf } from '../index/located.ts';
+import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
+import { readChange } from './change.ts';
+import { filesBeside, type GateScope, judgePairs } from './gate.ts';
+import { roundedCosine } from './pairs.ts';
+
+export interface Drift {
+  /** Functions that are no longer alike their earlier selves, the farthest first. */
+  changed: (Place & { similarity: number; before: Place })[];
+  /** Functions of the earlier tree that nothing in the later one continues, at their old places. */
+  vanished: Place[];
+  duplicates: Duplicate[];
+  unchecked: Unchecked[];
+}
+
+/** What became of the functions between two trees. Moves, renames and small edits are no drift. */
+export async function measureDrift(range: Range, scope: GateScope): Promise<Drift> {
+  const change = await readChange(range, scope);
+  const continued = new Set(change.earlierSelves.values());
+  const changed = [...change.earlierSelves]
+    .map(([fn, before]) => ({ ...placeOf(fn), similarity: cosine(fn.vector, before.vector), before: placeOf(before) }))
+    .filter(({ similarity }) => similarity < withRoundingSlack(scope.threshold))
+    .sort((a, b) => a.similarity - b.similarity);
+  const { duplicates } = await judgePairs(change, await filesBeside(change, range, scope), range, scope);
+
+  return {
+    changed: changed.map((entry) => ({ ...entry, similarity: roundedCosine(entry.similarity) })),
+    vanished: change.before.filter((fn) => !continued.has(fn)).map(placeOf),
+    duplicates,
+    unchecked: change.unchecked,
+  };
+}

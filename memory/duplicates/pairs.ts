@@ -1,0 +1,73 @@
+import type { Duplicate } from '../../store/shapes/attempt.ts';
+import { type IndexedFile, isFunction, overlaps, placeOf, sharesLanguage } from '../index/located.ts';
+import { cosine, scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
+import { type Change, type Scope, touchedBy, withVectors } from './change.ts';
+import type { Embedded } from './lineage.ts';
+
+export interface Pair {
+  copy: Embedded;
+  original: Embedded;
+  similarity: number;
+}
+
+const MATCHES_PER_FUNCTION = 20;
+
+export function pairOf(copy: Embedded, original: Embedded): Pair {
+  return { copy, original, similarity: cosine(copy.vector, original.vector) };
+}
+
+export function toDuplicate({ copy, original, similarity }: Pair): Duplicate {
+  return { ...placeOf(copy), similarity: roundedCosine(similarity), original: placeOf(original) };
+}
+
+export function roundedCosine(similarity: number): number {
+  return Number(similarity.toFixed(4));
+}
+
+/** Each function that the change makes a copy of another, with its best original: among `others`, or in the change's own files. */
+export async function findPairs(
+  change: Change,
+  others: IndexedFile[],
+  { index, threshold, tests }: Scope,
+): Promise<Pair[]> {
+  const { after, earlierSelves } = change;
+  const minimum = withRoundingSlack(threshold);
+  const touched = touchedBy(change);
+
+  const hits = await index.nearest(
+    'structure',
+    touched.map((fn) => fn.vector),
+    { files: others, limit: MATCHES_PER_FUNCTION, minimum: threshold },
+  );
+  const found = [...new Set(hits.flat().map((hit) => hit.chunk))]
+    .filter(isFunction)
+    .filter(({ fn }) => tests || !fn.isTest);
+  const embedded = await withVectors(found, index);
+  const outside = new Map<unknown, Embedded>(found.map((fn, i) => [fn, embedded[i] as Embedded]));
+
+  // Of two alike functions in one change, the younger is the copy: edited ones come before added ones, then by place.
+  const ages = new Map(touched.map((fn, i) => [fn, earlierSelves.has(fn) ? i : touched.length + i]));
+  const ageOf = (fn: Embedded) => ages.get(fn) ?? -1;
+  const isAdded = (fn: Embedded) => ages.has(fn) && !earlierSelves.has(fn);
+  const wasAlike = (fn: Embedded, other: Embedded) => {
+    const [before, otherBefore] = [
+      earlierSelves.get(fn),
+      change.paths.has(other.file.path) ? earlierSelves.get(other) : other,
+    ];
+    return !!before && !!otherBefore && cosine(before.vector, otherBefore.vector) >= minimum;
+  };
+
+  const pairs: Pair[] = [];
+  for (const [i, fn] of touched.entries()) {
+    const scoreOf = scorerFor(fn.vector);
+    const inside = after.filter((other) => ageOf(other) < ageOf(fn) && scoreOf(other.vector, minimum) >= minimum);
+    const [best] = [...(hits[i] ?? []).flatMap((hit) => outside.get(hit.chunk) ?? []), ...inside]
+      .filter((other) => !other.fn.trivial && sharesLanguage(fn, other) && !overlaps(fn, other) && !wasAlike(fn, other))
+      .map((other) => pairOf(fn, other))
+      .sort((a, b) => Number(isAdded(a.original)) - Number(isAdded(b.original)) || b.similarity - a.similarity);
+    if (best) pairs.push(best);
+  }
+
+  // A copied function brings copies of the functions inside it, and is one finding.
+  return pairs.filter((pair, i) => !pairs.slice(0, i).some((outer) => overlaps(outer.copy, pair.copy)));
+}

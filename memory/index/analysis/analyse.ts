@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { decodeText, isBinary } from '../../../config/text-file.ts';
+import type { Chunk, ContentExclusion, Keywords } from '../../../store/shapes/chunk.ts';
+import type { IndexedBlob } from '../../../store/tables/indexed-blobs.ts';
+import type { Language } from '../../../workspace/syntax.ts';
+import { embedStructure } from '../../embedders/structure.ts';
+import { embedTerms } from '../../embedders/words.ts';
+import { type CodeFunction, cutFunctions } from '../../functions/cut.ts';
+import { type Description, describe, type Terms } from '../../terms.ts';
+import { writtenByProgram } from './content.ts';
+import { separateImports } from './imports.ts';
+import { cutPassages } from './passages.ts';
+
+/** Part of every blob's key: raise it whenever the same content would get other chunks or keywords. */
+export const ANALYSIS_VERSION = 1;
+
+export interface AnalysisTask {
+  bytes: Uint8Array;
+  /** Prose is cut at its headings, and other text into runs of lines. */
+  kind: Language | 'prose' | 'text';
+  /** Reads the file even if it says that it is generated. */
+  distrust: boolean;
+  /** Whether an embedding model will need the chunks' text. */
+  keepTexts: boolean;
+}
+
+export interface Analysis extends IndexedBlob {
+  /** The built-in vectors: the structure of each function, and the description of each chunk. */
+  structure: Float32Array[];
+  description: Float32Array[];
+  texts: string[];
+}
+
+const WAIVER = /(?:^|\/\/|\/\*|#|^\s*\*)[ \t]*burnish-allow-duplicate:[ \t]*(?!\*\/)(\S.*?)[ \t]*(?:\*\/.*)?$/im;
+
+export function emptyAnalysis(exclusion: ContentExclusion | null): Analysis {
+  return { exclusion, chunks: [], keywords: [], imports: [], structure: [], description: [], texts: [] };
+}
+
+/** All that the index keeps of one blob. It depends on nothing but the task, so it can run on any thread. */
+export async function analyse({ bytes, kind, distrust, keepTexts }: AnalysisTask): Promise<Analysis> {
+  const isCode = kind !== 'prose' && kind !== 'text';
+  if (isBinary(bytes) && !(isCode && distrust)) return emptyAnalysis('binary');
+  const source = decodeText(bytes);
+  const lines = source.split('\n');
+  const exclusion = distrust ? undefined : writtenByProgram(lines, source.length);
+  if (exclusion) return emptyAnalysis(exclusion);
+
+  const analysis = emptyAnalysis(null);
+  const add = (chunk: Chunk, description: Description) => {
+    const terms = describe(description);
+    analysis.chunks.push(chunk);
+    analysis.keywords.push(toKeywords(terms, chunk));
+    analysis.description.push(embedTerms(terms));
+    if (keepTexts) analysis.texts.push(textOf(description));
+  };
+
+  const functions = isCode ? await cutFunctions(kind, source) : [];
+  for (const fn of functions) {
+    const body = lines.slice(fn.startLine - 1, fn.endLine).join('\n');
+    add(toChunk(fn, body, lines), { name: fn.symbol, comment: fn.comment, body: `${body}\n${fn.container ?? ''}` });
+    analysis.structure.push(embedStructure(fn));
+  }
+
+  const { imports, rest } = isCode ? separateImports(source) : { imports: [], rest: source };
+  const restLines = isCode ? rest.split('\n') : lines;
+  for (const passage of cutPassages(restLines, analysis.chunks, { isProse: kind === 'prose' })) {
+    add(passage, { name: passage.symbol, body: restLines.slice(passage.startLine - 1, passage.endLine).join('\n') });
+  }
+  return { ...analysis, imports };
+}
+
+function toChunk(fn: CodeFunction, body: string, lines: string[]): Chunk {
+  const { symbol, startLine, endLine, container, exported, trivial, isTest, calls, comment } = fn;
+  const digest = createHash('sha1').update(body).digest('base64url').slice(0, 12);
+  const text = `${comment}\n${body}`;
+  const waiver = /burnish-allow/i.test(text) ? WAIVER.exec(text)?.[1] : undefined;
+  let commentLine = startLine;
+  while (comment && commentLine > 1 && comment.includes(lines[commentLine - 2]?.trim() ?? '')) commentLine--;
+  return {
+    symbol,
+    startLine,
+    endLine,
+    fn: { container, commentLine, exported, trivial, isTest, digest, calls, waiver },
+  };
+}
+
+function toKeywords({ name, comment, body }: Terms, { fn }: Chunk): Keywords {
+  return { name: name.join(' '), comment: comment.join(' '), body: body.join(' '), calls: fn?.calls.join(' ') ?? '' };
+}
+
+/** A docstring is in the body already. */
+function textOf({ comment = '', body }: Description): string {
+  return body.includes(comment) ? body : `${comment}\n${body}`;
+}

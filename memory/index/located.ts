@@ -1,0 +1,61 @@
+import type { Place } from '../../store/shapes/attempt.ts';
+import type { Chunk, FunctionFacts } from '../../store/shapes/chunk.ts';
+import type { BlobSummary } from '../../store/tables/indexed-blobs.ts';
+import type { Entry } from './indexer.ts';
+
+export type IndexedFile = Entry & Omit<BlobSummary, 'exclusion'>;
+
+/** A chunk at one of its paths. */
+export interface Located extends Chunk {
+  file: IndexedFile;
+  position: number;
+}
+
+export interface LocatedFunction extends Located {
+  fn: FunctionFacts;
+}
+
+export interface Hit {
+  chunk: Located;
+  score: number;
+}
+
+export function isFunction(chunk: Located): chunk is LocatedFunction {
+  return chunk.fn !== undefined;
+}
+
+export function placeOf({ file, symbol, startLine, endLine }: Located): Place {
+  return { file: file.path, symbol, startLine, endLine };
+}
+
+/** Tells a chunk from every other in one tree. */
+export function identityOf({ file, position }: Located): string {
+  return `${position}:${file.path}`;
+}
+
+/** True of a chunk and itself, and of one that lies inside the other. */
+export function overlaps(a: Located, b: Located): boolean {
+  if (a.file.path !== b.file.path) return false;
+  const isWithin = (inner: Located, outer: Located) =>
+    inner.startLine >= outer.startLine &&
+    inner.endLine <= outer.endLine &&
+    (outer.startLine < outer.endLine || inner.fn?.container === outer.symbol);
+  return a.position === b.position || isWithin(a, b) || isWithin(b, a);
+}
+
+/** Whether code in one file could import the other's. */
+export function sharesLanguage(a: Located, b: Located): boolean {
+  const familyOf = ({ file }: Located) =>
+    file.kind === 'typescript' || file.kind === 'tsx' ? 'javascript' : file.kind;
+  return familyOf(a) === familyOf(b);
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string | number): Map<string | number, T[]> {
+  const groups = new Map<string | number, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+import type { Store } from '../../store/store.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { sqliteVectors } from './sqlite.ts';
+import type { VectorStore } from './vector-store.ts';
+
+export function qdrantIn(env: NodeJS.ProcessEnv): { url: string; apiKey?: string } | undefined {
+  const url = env.QDRANT_URL?.trim();
+  return url ? { url, apiKey: env.QDRANT_API_KEY?.trim() || undefined } : undefined;
+}
+
+/** Qdrant when the environment names one, else the embedded store. There is no falling back from one to the other. */
+export async function openVectors(store: Store, repository: Repository, env: NodeJS.ProcessEnv): Promise<VectorStore> {
+  const qdrant = qdrantIn(env);
+  if (!qdrant) return sqliteVectors(store, repository.id);
+  // Several installations may share a server, and their repository ids would collide.
+  const tenant = createHash('sha1').update(`${store.home}\0${repository.root}`).digest('hex');
+  return (await import('./qdrant/qdrant.ts')).qdrantVectors({ ...qdrant, tenant });
+}
