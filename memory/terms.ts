@@ -29,10 +29,29 @@ export interface Description {
   body: string;
 }
 
-export type Terms = Record<keyof Description, string[]>;
+/** `summary` is the start of the comment, before its parameters and examples. */
+export type Terms = Record<keyof Description | 'summary', string[]>;
+
+const END_OF_SUMMARY = /\n[\s*/#]*(@\w|:\w+|>>>|```|(Args|Arguments|Parameters|Returns|Raises|Examples?):?\s*\n)/;
+const PART_WEIGHTS = { name: 0.6, summary: 1, comment: 0.6, body: 1 } as const;
 
 export function describe({ name = '', comment = '', body }: Description): Terms {
-  return { name: termsOf(name), comment: termsOf(comment), body: termsOf(body) };
+  const summary = comment.split(END_OF_SUMMARY, 1)[0] ?? '';
+  return { name: termsOf(name), summary: termsOf(summary), comment: termsOf(comment), body: termsOf(body) };
+}
+
+/** How much each word says about a text. Each part has its share of the whole, however many words it holds. */
+export function weighTerms(terms: Terms): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const part of ['name', 'summary', 'comment', 'body'] as const) {
+    const counts = new Map<string, number>();
+    for (const term of terms[part]) counts.set(term, (counts.get(term) ?? 0) + 1);
+    let squares = 0;
+    for (const count of counts.values()) squares += (1 + Math.log(count)) ** 2;
+    const scale = PART_WEIGHTS[part] / Math.sqrt(squares);
+    for (const [term, count] of counts) weights.set(term, (weights.get(term) ?? 0) + scale * (1 + Math.log(count)));
+  }
+  return weights;
 }
 
 /** Empty for a word that says nothing. */

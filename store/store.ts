@@ -7,6 +7,7 @@ import { baselineTable } from './tables/baselines.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { eventTable } from './tables/events.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
+import { keywordTable } from './tables/keywords.ts';
 import { lessonTable } from './tables/lessons.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
@@ -33,6 +34,7 @@ export async function openStore(home: string) {
     lessons: lessonTable(db),
     baselines: baselineTable(db),
     indexedBlobs: indexedBlobTable(db),
+    keywords: keywordTable(db),
     vectors: vectorTable(db),
 
     /** Loaded on demand, so that commands without a graph never load LangGraph. */

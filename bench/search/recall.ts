@@ -30,14 +30,15 @@ const { repo } = corpus(requireSuite(positionals[0]), 'dev.json');
 const labelled: { queries: Query[] } = JSON.parse(readFileSync(new URL('queries.json', import.meta.url), 'utf8'));
 const queries = labelled.queries.filter(({ split }) => split === values.split);
 
-const NONE: Weights = { keywords: 0, vector: 0, path: 0, graph: 0 };
+const NONE: Weights = { keywords: 0, description: 0, graph: 0 };
 const rows = [await row('ripgrep, files ranked by the words that they hold', async (query) => ripgrep(query))];
 for (const embedder of values.embedder) {
   const memory = await memoryOf(repo, { embedders: { search: embedder } });
   const search = (weights?: Weights) => (query: string) => memory.search({ tree: 'main', query, limit: 5, weights });
   const all = embedder === 'builtin' ? WEIGHTS.builtIn : WEIGHTS.model;
-  if (embedder === 'builtin') rows.push(await row('keywords alone (BM25)', search({ ...NONE, keywords: 1 })));
-  rows.push(await row(`${embedder} vectors alone`, search({ ...NONE, vector: 1 })));
+  if (embedder === 'builtin')
+    rows.push(await row('keywords alone (BM25F, with synonyms)', search({ ...NONE, keywords: 1 })));
+  rows.push(await row(`${embedder} vectors alone`, search({ ...NONE, description: 1 })));
   rows.push(await row(`Burnish, ${embedder}, without the symbol graph`, search({ ...all, graph: 0 })));
   rows.push(await row(`Burnish, ${embedder}`, search()));
 }

@@ -1,3 +1,4 @@
+import type { Keywords } from '../../store/shapes/chunk.ts';
 import type { Suggestion } from '../../store/shapes/findings.ts';
 import {
   type IndexedFile,
@@ -9,19 +10,18 @@ import {
   sharesLanguage,
 } from '../index/located.ts';
 import { blend } from '../search/blend.ts';
-import { termsOf } from '../terms.ts';
+import type { Terms } from '../terms.ts';
 import { cosine } from '../vectors/cosine.ts';
 import { type Change, type Scope, withVectors } from './change.ts';
 import type { Embedded } from './lineage.ts';
 import { roundedCosine } from './pairs.ts';
 
 const CANDIDATES = 5;
-const SHARES = { keywords: 0.5, vector: 0.5 };
-const MOST_TERMS = 32;
+const SHARES = { keywords: 1, description: 0.3, structure: 0.6 };
 
 /**
- * For each of `functions`, the existing ones that are described most like it. A rewrite shares no structure
- * with its original, but it does share a purpose, and so its words.
+ * For each of `functions`, the existing ones that are described most like it. A rewrite shares too little structure
+ * with its original for any threshold, but it shares some, and it shares its purpose and so its words.
  */
 export async function suggestHelpers(
   functions: Embedded[],
@@ -34,12 +34,12 @@ export async function suggestHelpers(
   const kept = change.after.filter((fn) => change.earlierSelves.has(fn)).map((fn) => fn.file);
   const files = [...others.filter((file) => file.functionCount > 0), ...new Set(kept)];
 
-  const vectors = await index.vectorsOf('description', functions);
-  const texts = await index.textOf(functions, { withComment: true });
+  const meanings = index.knowsMeaning ? await index.vectorsOf('description', functions) : [];
+  const keywords = new Map(await index.keywordsOf(functions));
   const queries = functions.map((fn, i) => ({
-    vector: vectors[i] as Float32Array,
-    terms: [...new Set(termsOf(`${fn.symbol} ${texts[i]}`))].slice(0, MOST_TERMS),
-    prefixes: [],
+    terms: toTerms(keywords.get(fn)),
+    meaning: meanings[i],
+    structure: fn.vector,
   }));
 
   const canReplace = (fn: Embedded) => (other: Located) => {
@@ -63,4 +63,9 @@ export async function suggestHelpers(
     if (candidates.length > 0) suggestions.push({ ...placeOf(fn), candidates });
   }
   return suggestions;
+}
+
+function toTerms(keywords: Keywords | undefined): Terms {
+  const words = (part: keyof Terms) => keywords?.[part].split(' ').filter(Boolean) ?? [];
+  return { name: words('name'), summary: words('summary'), comment: words('comment'), body: words('body') };
 }

@@ -1,8 +1,8 @@
 import { decodeText } from '../../config/text-file.ts';
+import type { Keywords } from '../../store/shapes/chunk.ts';
 import type { Unchecked } from '../../store/shapes/findings.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
-import { embedWords } from '../embedders/words.ts';
 import { excludedPaths } from './exclusions.ts';
 import { type IndexerOptions, indexEntries, toEntry } from './indexer.ts';
 import { groupBy, type Hit, type IndexedFile, type Located } from './located.ts';
@@ -72,9 +72,18 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
     /** Whether descriptions are embedded by a model, which unlike the built-in embedder knows more than words. */
     knowsMeaning: spaces.description.model !== undefined,
 
-    async embedQuery(query: string): Promise<Float32Array> {
-      const [vector] = (await spaces.description.model?.embed([query], signal)) ?? [];
-      return vector ?? embedWords({ body: query });
+    meaningOf: async (query: string): Promise<Float32Array | undefined> =>
+      (await spaces.description.model?.embed([query], signal))?.[0],
+
+    /** Inverse document frequency. A word that nothing holds counts as one that few do, since only its synonyms can match. */
+    async rarities(terms: string[]): Promise<(term: string) => number> {
+      const { total, holding } = await store.keywords.frequencies(terms);
+      return (term) => Math.log(1 + total / Math.max(holding.get(term) ?? 0, 2));
+    },
+
+    async keywordsOf(chunks: Located[]): Promise<[Located, Keywords][]> {
+      const keywords = await store.keywords.of(chunks.map(({ file, position }) => ({ blobId: file.id, position })));
+      return chunks.flatMap((chunk, i) => (keywords[i] ? [[chunk, keywords[i]]] : []));
     },
 
     async vectorsOf(aspect: Aspect, chunks: Located[]): Promise<Float32Array[]> {
@@ -105,9 +114,7 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
     ): Promise<Hit[][]> {
       const keyOf = new Map(files.map((file) => [file.id, file.key]));
       const blobIds = [...keyOf.keys()];
-      const lists = await Promise.all(
-        queries.map((query) => store.indexedBlobs.matching({ ...query, blobIds, limit })),
-      );
+      const lists = await Promise.all(queries.map((query) => store.keywords.matching({ ...query, blobIds, limit })));
       return locate(
         lists.map((list) => list.map((match) => ({ ...match, key: keyOf.get(match.blobId) ?? '' }))),
         files,
@@ -117,22 +124,19 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
     /** For each name, those of `files` that call something of that name. */
     async filesCalling(names: string[], files: IndexedFile[]): Promise<IndexedFile[][]> {
       const byBlob = groupBy(files, (file) => file.id);
-      const blobIds = await Promise.all(names.map(store.indexedBlobs.calling));
+      const blobIds = await Promise.all(names.map(store.keywords.calling));
       return blobIds.map((ids) => ids.flatMap((id) => byBlob.get(id) ?? []));
     },
 
     importsOf: (files: IndexedFile[]) =>
       store.indexedBlobs.imports(repository.id, new Set(files.map((file) => file.key))),
 
-    async textOf(chunks: Located[], { withComment = false } = {}): Promise<string[]> {
+    async textOf(chunks: Located[]): Promise<string[]> {
       const blobs = await readBlobs(
         repository.git,
         chunks.map((chunk) => chunk.file.blob),
       );
-      return chunks.map(({ file, fn, startLine, endLine }) => {
-        const lines = { startLine: withComment && fn ? fn.commentLine : startLine, endLine };
-        return sliceLines(decodeText(blobs.get(file.blob) ?? new Uint8Array()), lines);
-      });
+      return chunks.map((chunk) => sliceLines(decodeText(blobs.get(chunk.file.blob) ?? new Uint8Array()), chunk));
     },
   };
 }

@@ -1,5 +1,7 @@
 -- Burnish splits and stems the words itself, so the tokenizer only has to split at spaces.
 CREATE VIRTUAL TABLE chunk_keywords USING fts5(
-	name, comment, body, calls,
-	content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_$'"
+	name, summary, comment, body, calls,
+	tokenize = "ascii tokenchars '_$'"
 );
+--> statement-breakpoint
+CREATE VIRTUAL TABLE chunk_vocabulary USING fts5vocab(chunk_keywords, 'row');

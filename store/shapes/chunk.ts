@@ -27,6 +27,7 @@ export interface FunctionFacts {
 /** What keyword search finds a chunk by. Each is terms joined by spaces. */
 export interface Keywords {
   name: string;
+  summary: string;
   comment: string;
   body: string;
   calls: string;

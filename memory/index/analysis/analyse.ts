@@ -4,9 +4,9 @@ import type { Chunk, ContentExclusion, Keywords } from '../../../store/shapes/ch
 import type { IndexedBlob } from '../../../store/tables/indexed-blobs.ts';
 import type { Language } from '../../../workspace/syntax.ts';
 import { embedStructure } from '../../embedders/structure.ts';
-import { embedTerms } from '../../embedders/words.ts';
+import { embedWeights } from '../../embedders/words.ts';
 import { type CodeFunction, cutFunctions } from '../../functions/cut.ts';
-import { type Description, describe, type Terms } from '../../terms.ts';
+import { type Description, describe, type Terms, weighTerms } from '../../terms.ts';
 import { writtenByProgram } from './content.ts';
 import { separateImports } from './imports.ts';
 import { cutPassages } from './passages.ts';
@@ -51,14 +51,14 @@ export async function analyse({ bytes, kind, distrust, keepTexts }: AnalysisTask
     const terms = describe(description);
     analysis.chunks.push(chunk);
     analysis.keywords.push(toKeywords(terms, chunk));
-    analysis.description.push(embedTerms(terms));
+    analysis.description.push(embedWeights(weighTerms(terms)));
     if (keepTexts) analysis.texts.push(textOf(description));
   };
 
   const functions = isCode ? await cutFunctions(kind, source) : [];
   for (const fn of functions) {
     const body = lines.slice(fn.startLine - 1, fn.endLine).join('\n');
-    add(toChunk(fn, body, lines), { name: fn.symbol, comment: fn.comment, body: `${body}\n${fn.container ?? ''}` });
+    add(toChunk(fn, body, lines), { name: fn.symbol, comment: fn.comment, body });
     analysis.structure.push(embedStructure(fn));
   }
 
@@ -85,8 +85,14 @@ function toChunk(fn: CodeFunction, body: string, lines: string[]): Chunk {
   };
 }
 
-function toKeywords({ name, comment, body }: Terms, { fn }: Chunk): Keywords {
-  return { name: name.join(' '), comment: comment.join(' '), body: body.join(' '), calls: fn?.calls.join(' ') ?? '' };
+function toKeywords({ name, summary, comment, body }: Terms, { fn }: Chunk): Keywords {
+  return {
+    name: name.join(' '),
+    summary: summary.join(' '),
+    comment: comment.join(' '),
+    body: body.join(' '),
+    calls: fn?.calls.join(' ') ?? '',
+  };
 }
 
 /** A docstring is in the body already. */
