@@ -35,6 +35,8 @@ export function atomically<T>(db: Database, work: () => T): T {
 
 function connect(file: string): Database {
   const client = new Sqlite(file, { timeout: 15_000 });
+  // Takes effect on a new file only. Vectors are read in bulk, a page to a system call.
+  client.pragma('page_size = 16384');
   client.pragma('journal_mode = WAL');
   client.pragma('foreign_keys = ON');
   const db = drizzle({ client, casing: 'snake_case' });

@@ -210,7 +210,8 @@ export const vectors = sqliteTable(
     space: text().notNull(),
     key: text().notNull(),
     count: integer().notNull(),
-    /** `count` vectors of 32-bit floats, end to end. */
+    dimensions: integer().notNull(),
+    /** As `packed-vectors.ts` describes. */
     data: blob({ mode: 'buffer' }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.repositoryId, table.space, table.key] })],

@@ -1,8 +1,10 @@
 // Time and memory of whole processes on a large repository, beside jscpd.
 // Usage: npm run bench:speed -- SUITE [--copies 10] [--runs 3]
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import {
   BURNISH,
@@ -32,6 +34,9 @@ const git = (...args: string[]) =>
 
 execFileSync('git', ['clone', '--quiet', corpus(requireSuite(positionals[0]), 'large.json').repo, repo]);
 const lines = multiply(Number(values.copies));
+// Git reads every file again that is as young as its index, which only a fresh clone has.
+await setTimeout(1100);
+git('update-index', '--refresh');
 // The change stays uncommitted, as a developer's would be.
 git('restore', '--source=origin/change', '--', 'src/added');
 

@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { changeOfBranch } from '../../graph/review-request.ts';
-import { type ChangeSpec, resultReader } from '../../memory/duplicates/change.ts';
+import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
 import type { Place } from '../../store/shapes/attempt.ts';
 import { sliceLines } from '../../workspace/git/trees.ts';
 import { stagedTree, workingTree } from '../../workspace/git/uncommitted.ts';
@@ -24,15 +24,14 @@ export function review(options: ReviewOptions): Promise<Result> {
     const findings = await memory.review(change);
     const exitCode = findings.duplicates.length > 0 ? EXIT.no : EXIT.done;
 
-    const textOf = resultReader(project.repository.git, change);
-    const read = async (place: Place) => sliceLines(await textOf(place.file), place);
-    const json = options.format === 'sarif' ? await toSarif(findings, read) : findings;
-    const isData = options.json || options.format === 'json' || options.format === 'sarif';
-    return {
-      json,
-      text: isData ? Buffer.from(`${JSON.stringify(json, null, 2)}\n`) : await formatFindings(findings, read),
-      exitCode,
-    };
+    const format = options.format ?? (options.json ? 'json' : 'text');
+    if (format === 'json') return asJson(findings, exitCode);
+
+    const paths = findings.duplicates.flatMap(({ file, original }) => [file, original.file]);
+    const texts = await readResult(project.repository.git, change, paths);
+    const read = (place: Place) => sliceLines(texts.get(place.file) ?? '', place);
+    if (format === 'sarif') return asJson(toSarif(findings, read), exitCode);
+    return { json: findings, text: formatFindings(findings, read), exitCode };
   });
 }
 
@@ -42,4 +41,8 @@ async function changeOf({ repository, env }: Project, { base, head, staged }: Re
   const committed = await changeOfBranch(repository, base ?? 'HEAD', head ?? 'HEAD');
   if (head !== undefined) return committed;
   return { ...committed, to: await (staged ? stagedTree(repository, env) : workingTree(repository)) };
+}
+
+function asJson(json: unknown, exitCode: number): Result {
+  return { json, text: Buffer.from(`${JSON.stringify(json, null, 2)}\n`), exitCode };
 }

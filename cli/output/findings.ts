@@ -20,11 +20,8 @@ const NAMED_FILES = 5;
 const SHOWN = { suggestions: 10, candidates: 3 };
 
 /** The report of a review. `read` gives the code at a place. */
-export async function formatFindings(findings: Findings, read: (place: Place) => Promise<string>): Promise<string> {
+export function formatFindings(findings: Findings, read: (place: Place) => string): string {
   const { duplicates, allowed, suggestions, checked, unchecked } = findings;
-  const pairs: string[] = [];
-  for (const duplicate of duplicates) pairs.push(await formatPair(duplicate, read));
-
   const similar = suggestions
     .slice(0, SHOWN.suggestions)
     .map(
@@ -36,7 +33,7 @@ export async function formatFindings(findings: Findings, read: (place: Place) =>
     duplicates.length > 0 ? paint('red', plural(duplicates.length, 'duplicate')) : paint('green', 'No duplicates');
 
   return [
-    ...pairs,
+    ...duplicates.map((duplicate) => formatPair(duplicate, read)),
     headed(
       'Allowed',
       allowed.map((entry) => `${formatDuplicate(entry)}: ${entry.reason}`),
@@ -67,12 +64,8 @@ export function headed(heading: string, lines: string[]): string {
   return lines.length > 0 ? `${paint('bold', heading)}\n${indent(lines.join('\n'))}` : '';
 }
 
-async function formatPair(duplicate: Duplicate, read: (place: Place) => Promise<string>): Promise<string> {
-  const listing = async (place: Place) => ({ title: place.file, startLine: place.startLine, text: await read(place) });
-  const columns = sideBySide(
-    await listing(duplicate),
-    await listing(duplicate.original),
-    (process.stdout.columns || 140) - 2,
-  );
+function formatPair(duplicate: Duplicate, read: (place: Place) => string): string {
+  const listing = (place: Place) => ({ title: place.file, startLine: place.startLine, text: read(place) });
+  const columns = sideBySide(listing(duplicate), listing(duplicate.original), (process.stdout.columns || 140) - 2);
   return `${paint('bold', formatDuplicate(duplicate))}\n\n${indent(columns)}\n\n  Reuse it: ${paint('cyan', duplicate.reuse ?? '')}`;
 }

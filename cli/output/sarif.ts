@@ -17,29 +17,28 @@ const RULE = {
 };
 
 /** SARIF 2.1.0, with the fields that GitHub's code scanning requires. `read` gives the code at a place. */
-export async function toSarif({ duplicates, unchecked }: Findings, read: (place: Place) => Promise<string>) {
-  const locationOf = async (place: Place) => {
-    const lastLine = (await read(place)).split('\n').at(-1) ?? '';
+export function toSarif({ duplicates, unchecked }: Findings, read: (place: Place) => string) {
+  const locationOf = (place: Place) => {
+    const lastLine = read(place).split('\n').at(-1) ?? '';
     return {
       artifactLocation: artifactAt(place.file),
       region: { startLine: place.startLine, startColumn: 1, endLine: place.endLine, endColumn: lastLine.length + 1 },
     };
   };
 
-  const results = [];
-  for (const duplicate of duplicates) {
+  const results = duplicates.map((duplicate) => {
     const { symbol, original, similarity, reuse } = duplicate;
-    results.push({
+    return {
       ruleId: RULE.id,
       level: 'error',
       message: {
         text: `${plain(symbol)} repeats [${plain(original.symbol)}](1), cosine ${similarity.toFixed(2)}. Reuse it: ${plain(reuse ?? '')}`,
       },
-      locations: [{ physicalLocation: await locationOf(duplicate) }],
-      relatedLocations: [{ id: 1, physicalLocation: await locationOf(original), message: { text: 'The original' } }],
+      locations: [{ physicalLocation: locationOf(duplicate) }],
+      relatedLocations: [{ id: 1, physicalLocation: locationOf(original), message: { text: 'The original' } }],
       partialFingerprints: { primaryLocationLineHash: fingerprintOf(duplicate) },
-    });
-  }
+    };
+  });
 
   const notes = unchecked.map(({ file, reason }) => ({
     level: 'note',

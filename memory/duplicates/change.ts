@@ -1,6 +1,6 @@
 import type { Unchecked } from '../../store/shapes/findings.ts';
 import type { Git } from '../../workspace/git/git.ts';
-import { type ChangedFile, changedFiles, listFiles, readText, type TreeFile } from '../../workspace/git/trees.ts';
+import { changedFiles, listFiles, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import type { CodeIndex } from '../index/code-index.ts';
@@ -78,20 +78,19 @@ export function touchedBy({ after, earlierSelves }: Change): Embedded[] {
   return after.filter((fn) => !fn.fn.trivial && earlierSelves.get(fn)?.fn.digest !== fn.fn.digest);
 }
 
-/** Reads files as the gate judged them: the change's own from the change, the others from its base. A missing file is empty. */
-export function resultReader(git: Git, { from, to, base = from }: ChangeSpec): (file: string) => Promise<string> {
-  const texts = new Map<string, Promise<string>>();
-  let changes: Promise<ChangedFile[]> | undefined;
-  const load = async (file: string) => {
-    changes ??= changedFiles(git, from, to);
-    const isFromChange = (await changes).some(({ path }) => path === file);
-    return readText(git, isFromChange ? to : base, file).catch(() => '');
-  };
-  return (file) => {
-    const text = texts.get(file) ?? load(file);
-    texts.set(file, text);
-    return text;
-  };
+/** The texts of `paths` as the gate judged them: the change's own files from the change, the others from its base. */
+export async function readResult(
+  git: Git,
+  { from, to, base = from }: ChangeSpec,
+  paths: string[],
+): Promise<Map<string, string>> {
+  const changed = new Set(
+    base === from || paths.length === 0 ? paths : (await changedFiles(git, from, to)).map(({ path }) => path),
+  );
+  return readTexts(
+    git,
+    [...new Set(paths)].map((path) => ({ path, tree: changed.has(path) ? to : base })),
+  );
 }
 
 export async function withVectors(functions: LocatedFunction[], index: CodeIndex): Promise<Embedded[]> {

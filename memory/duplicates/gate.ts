@@ -3,9 +3,9 @@ import { listFiles } from '../../workspace/git/trees.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import { type IndexedFile, overlaps } from '../index/located.ts';
-import { type Change, type ChangeSpec, readChange, resultReader, type Scope, touchedBy } from './change.ts';
+import { type Change, type ChangeSpec, readChange, readResult, type Scope, touchedBy } from './change.ts';
 import { findPairs, toDuplicate } from './pairs.ts';
-import { describeReuse } from './reuse.ts';
+import { describeReuse, filesForReuse } from './reuse.ts';
 import { suggestHelpers } from './suggestions.ts';
 import { findWaivers } from './waivers.ts';
 
@@ -41,13 +41,14 @@ export async function filesBeside(
 export async function judgePairs(change: Change, others: IndexedFile[], spec: ChangeSpec, scope: GateScope) {
   const pairs = await findPairs(change, others, scope);
   const waivers = await findWaivers(pairs, spec, scope);
-  const read = resultReader(scope.git, spec);
+  const texts = await readResult(scope.git, spec, pairs.flatMap(filesForReuse));
 
   const findings: Pick<Findings, 'duplicates' | 'allowed'> = { duplicates: [], allowed: [] };
   for (const pair of pairs) {
     const reason = waivers.get(pair);
     if (reason) findings.allowed.push({ ...toDuplicate(pair), reason });
-    else findings.duplicates.push({ ...toDuplicate(pair), reuse: await describeReuse(pair, read) });
+    else
+      findings.duplicates.push({ ...toDuplicate(pair), reuse: describeReuse(pair, (file) => texts.get(file) ?? '') });
   }
   return { ...findings, copies: pairs.map((pair) => pair.copy) };
 }

@@ -1,5 +1,5 @@
 import type { Duplicate } from '../../store/shapes/attempt.ts';
-import { type IndexedFile, isFunction, overlaps, placeOf, sharesLanguage } from '../index/located.ts';
+import { type IndexedFile, identityOf, isFunction, overlaps, placeOf, sharesLanguage } from '../index/located.ts';
 import { cosine, scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 import { type Change, type Scope, touchedBy, withVectors } from './change.ts';
 import type { Embedded } from './lineage.ts';
@@ -39,11 +39,12 @@ export async function findPairs(
     touched.map((fn) => fn.vector),
     { files: others, limit: MATCHES_PER_FUNCTION, minimum: threshold },
   );
-  const found = [...new Set(hits.flat().map((hit) => hit.chunk))]
+  const found = hits
+    .flat()
+    .map((hit) => hit.chunk)
     .filter(isFunction)
     .filter(({ fn }) => tests || !fn.isTest);
-  const embedded = await withVectors(found, index);
-  const outside = new Map<unknown, Embedded>(found.map((fn, i) => [fn, embedded[i] as Embedded]));
+  const outside = new Map((await withVectors(found, index)).map((fn) => [identityOf(fn), fn]));
 
   // Of two alike functions in one change, the younger is the copy: edited ones come before added ones, then by place.
   const ages = new Map(touched.map((fn, i) => [fn, earlierSelves.has(fn) ? i : touched.length + i]));
@@ -61,7 +62,7 @@ export async function findPairs(
   for (const [i, fn] of touched.entries()) {
     const scoreOf = scorerFor(fn.vector);
     const inside = after.filter((other) => ageOf(other) < ageOf(fn) && scoreOf(other.vector, minimum) >= minimum);
-    const [best] = [...(hits[i] ?? []).flatMap((hit) => outside.get(hit.chunk) ?? []), ...inside]
+    const [best] = [...(hits[i] ?? []).flatMap((hit) => outside.get(identityOf(hit.chunk)) ?? []), ...inside]
       .filter((other) => !other.fn.trivial && sharesLanguage(fn, other) && !overlaps(fn, other) && !wasAlike(fn, other))
       .map((other) => pairOf(fn, other))
       .sort((a, b) => Number(isAdded(a.original)) - Number(isAdded(b.original)) || b.similarity - a.similarity);

@@ -4,15 +4,20 @@ import type { Pair } from './pairs.ts';
 const { posix } = path;
 
 /** The text of a file in the change's result; empty when there is none. */
-type Read = (file: string) => Promise<string>;
+type Read = (file: string) => string;
+
+/** The files that `describeReuse` may read. */
+export function filesForReuse({ copy, original: { file } }: Pair): string[] {
+  return [copy.file.path, file.path, ...(file.kind === 'go' ? moduleFilesOf(file.path) : [])];
+}
 
 /** How the copy's file gets at the original: the import to write, and what stands in its way. */
-export async function describeReuse(pair: Pair, read: Read): Promise<string> {
+export function describeReuse(pair: Pair, read: Read): string {
   const { copy, original } = pair;
   const { container, exported } = original.fn;
   if (copy.file.path === original.file.path) return `${original.symbol} is in the same file.`;
 
-  const statement = await importOf(pair, read);
+  const statement = importOf(pair, read);
   if (!statement) return `${original.symbol} is in the same package.`;
   if (exported) return statement;
   const obstacle = container
@@ -22,7 +27,7 @@ export async function describeReuse(pair: Pair, read: Read): Promise<string> {
 }
 
 /** Undefined where none is needed. A method is reached through its class. */
-async function importOf({ copy, original }: Pair, read: Read): Promise<string | undefined> {
+function importOf({ copy, original }: Pair, read: Read): string | undefined {
   const { dir, name: stem } = posix.parse(original.file.path);
   const name = (original.fn.exported && original.fn.container) || original.symbol;
   const isNeighbour = posix.dirname(copy.file.path) === (dir || '.');
@@ -37,9 +42,9 @@ async function importOf({ copy, original }: Pair, read: Read): Promise<string | 
       return `use ${['crate', ...module.split('/').filter(Boolean), name].join('::')};`;
     }
     case 'go':
-      return isNeighbour ? undefined : `import "${await goPackageOf(dir, read)}"`;
+      return isNeighbour ? undefined : `import "${goPackageOf(original.file.path, read)}"`;
     case 'java': {
-      const pack = /^package\s+([\w.]+)/m.exec(await read(original.file.path))?.[1];
+      const pack = /^package\s+([\w.]+)/m.exec(read(original.file.path))?.[1];
       return isNeighbour ? undefined : `import ${pack ? `${pack}.` : ''}${stem};`;
     }
     default:
@@ -47,20 +52,23 @@ async function importOf({ copy, original }: Pair, read: Read): Promise<string | 
   }
 }
 
-async function goPackageOf(folder: string, read: Read): Promise<string> {
-  for (let root = folder || '.'; ; root = posix.dirname(root)) {
-    const module = /^module\s+"?([^\s"]+)/m.exec(await read(posix.join(root, 'go.mod')))?.[1];
-    if (module) return posix.join(module, posix.relative(root, folder || '.'));
-    if (root === '.') return folder;
+/** Where the go.mod of a file may be, the nearest first. */
+function moduleFilesOf(file: string): string[] {
+  const folder = posix.dirname(file);
+  return [posix.join(folder, 'go.mod'), ...(folder === '.' ? [] : moduleFilesOf(folder))];
+}
+
+function goPackageOf(file: string, read: Read): string {
+  for (const moduleFile of moduleFilesOf(file)) {
+    const module = /^module\s+"?([^\s"]+)/m.exec(read(moduleFile))?.[1];
+    if (module) return posix.join(module, posix.relative(posix.dirname(moduleFile), posix.dirname(file)));
   }
+  return posix.dirname(file);
 }
 
 /** In the style of the two files: ES or CommonJS, and with the extension that their own relative imports have. */
-async function javaScriptImport(
-  { from, to, name }: { from: string; to: string; name: string },
-  read: Read,
-): Promise<string> {
-  const [own, target] = [await read(from), await read(to)];
+function javaScriptImport({ from, to, name }: { from: string; to: string; name: string }, read: Read): string {
+  const [own, target] = [read(from), read(to)];
   const extension = posix.extname(to);
   const sample = /(?:from |require\()['"](\.[^'"]*)['"]/.exec(`${own}\n${target}`)?.[1];
   const sampleExtension = sample === undefined ? undefined : (/\.[cm]?[jt]sx?$/.exec(sample)?.[0] ?? '');

@@ -26,8 +26,11 @@ export function hashedVector(weights: ReadonlyMap<number, number>, dimensions: n
     const slot = (hash >>> 1) % dimensions;
     vector[slot] = (vector[slot] ?? 0) + (hash & 1 ? weight : -weight);
   }
-  const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
-  return length === 0 ? vector : vector.map((value) => value / length);
+  let squares = 0;
+  for (let i = 0; i < dimensions; i++) squares += (vector[i] as number) ** 2;
+  const length = Math.sqrt(squares) || 1;
+  for (let i = 0; i < dimensions; i++) vector[i] = (vector[i] as number) / length;
+  return vector;
 }
 
 /** MurmurHash3's finaliser: every bit of the input reaches every bit of the output. */

@@ -1,8 +1,9 @@
 import { decodeText } from '../../config/text-file.ts';
-import type { Keywords } from '../../store/shapes/chunk.ts';
+import type { Chunk, Keywords } from '../../store/shapes/chunk.ts';
 import type { Unchecked } from '../../store/shapes/findings.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
+import type { Match } from '../vectors/vector-store.ts';
 import { excludedPaths } from './exclusions.ts';
 import { type IndexerOptions, indexEntries, toEntry } from './indexer.ts';
 import { groupBy, type Hit, type IndexedFile, type Located } from './located.ts';
@@ -39,29 +40,30 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
     return result;
   }
 
+  // What was made of a blob never changes, so it is read once.
+  const chunksByKey = new Map<string, Chunk[]>();
+  async function load(keys: string[]): Promise<void> {
+    const unread = keys.filter((key) => !chunksByKey.has(key));
+    if (unread.length === 0) return;
+    for (const [key, chunks] of await store.indexedBlobs.chunks(repository.id, unread)) chunksByKey.set(key, chunks);
+  }
+
   async function chunksOf(files: IndexedFile[]): Promise<Located[]> {
-    const chunks = await store.indexedBlobs.chunks(
-      repository.id,
-      files.map((file) => file.key),
-    );
+    await load(files.map((file) => file.key));
     return files.flatMap((file) =>
-      (chunks.get(file.key) ?? []).map((chunk, position) => ({ ...chunk, file, position })),
+      (chunksByKey.get(file.key) ?? []).map((chunk, position) => ({ ...chunk, file, position })),
     );
   }
 
   /** Turns matches into hits, one for each path at which the matched blob stands. */
-  async function locate(
-    lists: { key: string; position: number; score: number }[][],
-    files: IndexedFile[],
-  ): Promise<Hit[][]> {
-    const matched = new Set(lists.flat().map((match) => match.key));
-    const chunks = await chunksOf(files.filter((file) => matched.has(file.key)));
-    const byPlace = groupBy(chunks, ({ file, position }) => `${position}:${file.key}`);
-    return lists.map((list) =>
-      list.flatMap(({ key, position, score }) =>
-        (byPlace.get(`${position}:${key}`) ?? []).map((chunk) => ({ chunk, score })),
-      ),
-    );
+  async function locate(lists: Match[][], files: IndexedFile[]): Promise<Hit[][]> {
+    await load(lists.flat().map((match) => match.key));
+    const filesByKey = groupBy(files, (file) => file.key);
+    const toHits = ({ key, position, score }: Match): Hit[] => {
+      const chunk = chunksByKey.get(key)?.[position];
+      return chunk ? (filesByKey.get(key) ?? []).map((file) => ({ chunk: { ...chunk, file, position }, score })) : [];
+    };
+    return lists.map((list) => list.flatMap(toHits));
   }
 
   return {

@@ -45,30 +45,28 @@ export async function indexEntries(
   const { store, repository } = options;
   const unique = new Map(entries.map((entry) => [entry.key, entry]));
 
-  const survey = async () => {
-    const summaries = await store.indexedBlobs.summaries(repository.id, unique.keys());
-    const stored = {
-      structure: await spaces.structure.vectors.keys(),
-      description: await spaces.description.vectors.keys(),
-    };
+  const summarise = () => store.indexedBlobs.summaries(repository.id, unique.keys());
+
+  const survey = async (summaries: Map<string, BlobSummary>) => {
+    const [structure, description] = await Promise.all([
+      spaces.structure.vectors.keys(),
+      spaces.description.vectors.keys(),
+    ]);
     const missing = [...unique.values()].filter(({ key }) => {
       const summary = summaries.get(key);
       if (!summary) return true;
-      return (
-        (summary.functionCount > 0 && !stored.structure.has(key)) ||
-        (summary.chunkCount > 0 && !stored.description.has(key))
-      );
+      return (summary.functionCount > 0 && !structure.has(key)) || (summary.chunkCount > 0 && !description.has(key));
     });
-    return { summaries, stored, missing };
+    return { stored: { structure, description }, missing };
   };
 
-  const first = await survey();
-  if (first.missing.length === 0) return first.summaries;
+  const known = await summarise();
+  if (known.size === unique.size && (known.size === 0 || (await survey(known)).missing.length === 0)) return known;
   return store.exclusively(`index-${repository.id}`, async () => {
     // Whoever held the lock may have done the same work.
-    const { missing, stored } = await survey();
+    const { missing, stored } = await survey(await summarise());
     await fill(missing, { ...options, spaces, stored });
-    return store.indexedBlobs.summaries(repository.id, unique.keys());
+    return summarise();
   });
 }
 

@@ -18,7 +18,7 @@ const BLOCK = 16;
 /** For comparing one query with very many vectors. */
 export function scorerFor(query: Float32Array): Scorer {
   const used = Int32Array.from([...query.keys()].filter((i) => query[i] !== 0));
-  if (used.length < query.length / 8) {
+  if (used.length < query.length / 3) {
     return (vector) => {
       let sum = 0;
       for (let i = 0; i < used.length; i++) {

@@ -1,7 +1,8 @@
+import { forEachVector, type Packed } from '../../store/packed-vectors.ts';
 import type { Store } from '../../store/store.ts';
 import type { VectorScope } from '../../store/tables/vectors.ts';
 import { type Scorer, scorerFor, withRoundingSlack } from './cosine.ts';
-import type { Match, VectorGroup, VectorSpace, VectorStore } from './vector-store.ts';
+import type { Match, VectorSpace, VectorStore } from './vector-store.ts';
 
 /** Groups read at a time, which bounds memory whatever the size of the repository. */
 const GROUPS_PER_READ = 200;
@@ -21,7 +22,7 @@ function sqliteSpace(store: Store, scope: VectorScope): VectorSpace {
 
     async get(keys) {
       const groups = await store.vectors.get(scope, keys);
-      return new Map(groups.map((group) => [group.key, group.vectors]));
+      return new Map(groups.map((group) => [group.key, unpack(group)]));
     },
 
     async nearest(queries, { among, limit, minimum }) {
@@ -30,7 +31,14 @@ function sqliteSpace(store: Store, scope: VectorScope): VectorSpace {
       const keys = queries.length > 0 ? [...among].sort() : [];
       for (let start = 0; start < keys.length; start += GROUPS_PER_READ) {
         const groups = await store.vectors.get(scope, keys.slice(start, start + GROUPS_PER_READ));
-        for (const group of groups) for (const search of searches) scan(group, search);
+        for (const group of groups) {
+          forEachVector(group, (vector, position) => {
+            for (const search of searches) {
+              const score = search.score(vector, search.floor);
+              if (score >= search.floor) keep(search, { key: group.key, position, score });
+            }
+          });
+        }
       }
       return searches.map((search) => search.best);
     },
@@ -45,13 +53,15 @@ interface Search {
   limit: number;
 }
 
-function scan({ key, vectors }: VectorGroup, search: Search): void {
+function keep(search: Search, match: Match): void {
   const { best, limit } = search;
-  for (let position = 0; position < vectors.length; position++) {
-    const score = search.score(vectors[position] as Float32Array, search.floor);
-    if (score < search.floor) continue;
-    best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { key, position, score });
-    if (best.length > limit) best.pop();
-    search.floor = best[limit - 1]?.score ?? search.floor;
-  }
+  best.splice(best.findLastIndex((other) => other.score >= match.score) + 1, 0, match);
+  if (best.length > limit) best.pop();
+  search.floor = best[limit - 1]?.score ?? search.floor;
+}
+
+function unpack(group: Packed): Float32Array[] {
+  const vectors: Float32Array[] = [];
+  forEachVector(group, (vector) => vectors.push(vector.slice()));
+  return vectors;
 }

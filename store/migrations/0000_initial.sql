@@ -175,6 +175,7 @@ CREATE TABLE `vectors` (
 	`space` text NOT NULL,
 	`key` text NOT NULL,
 	`count` integer NOT NULL,
+	`dimensions` integer NOT NULL,
 	`data` blob NOT NULL,
 	PRIMARY KEY(`repository_id`, `space`, `key`),
 	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action

@@ -40,17 +40,41 @@ export async function changedFiles(git: Git, from: string, to: string): Promise<
 /** Reads many blobs through one git process. */
 export async function readBlobs(git: Git, blobs: Iterable<string>): Promise<Map<string, Buffer>> {
   const wanted = [...new Set(blobs)];
-  const contents = new Map<string, Buffer>();
-  if (wanted.length === 0) return contents;
+  const contents = await readObjects(git, wanted);
+  const missing = wanted.find((blob) => !contents.has(blob));
+  if (missing) throw new Error(`git has no blob ${missing}.`);
+  return contents;
+}
 
-  const output = await git.bytes(['cat-file', '--batch'], { input: `${wanted.join('\n')}\n` });
+/** The texts of those of `files` that exist, by path, through one git process. */
+export async function readTexts(git: Git, files: { tree: string; path: string }[]): Promise<Map<string, string>> {
+  // Names go to git a line each.
+  const named = files
+    .filter(({ path }) => !/[\r\n]/.test(path))
+    .map(({ tree, path }) => ({ path, name: `${tree}:${path}` }));
+  const contents = await readObjects(
+    git,
+    named.map(({ name }) => name),
+  );
+  const texts = new Map<string, string>();
+  for (const { path, name } of named) {
+    const bytes = contents.get(name);
+    if (bytes) texts.set(path, decodeText(bytes));
+  }
+  return texts;
+}
+
+async function readObjects(git: Git, names: string[]): Promise<Map<string, Buffer>> {
+  const contents = new Map<string, Buffer>();
+  if (names.length === 0) return contents;
+
+  const output = await git.bytes(['cat-file', '--batch=%(objectsize)'], { input: `${names.join('\n')}\n` });
   let offset = 0;
-  for (const blob of wanted) {
+  for (const name of names) {
     const start = output.indexOf('\n', offset) + 1;
-    const size = Number(output.toString('latin1', offset, start - 1).split(' ')[2]);
-    if (Number.isNaN(size)) throw new Error(`git has no blob ${blob}.`);
-    contents.set(blob, output.subarray(start, start + size));
-    offset = start + size + 1;
+    const size = Number(output.toString('latin1', offset, start - 1));
+    if (!Number.isNaN(size)) contents.set(name, output.subarray(start, start + size));
+    offset = Number.isNaN(size) ? start : start + size + 1;
   }
   return contents;
 }

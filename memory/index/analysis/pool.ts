@@ -29,7 +29,10 @@ export async function analyseAll(tasks: AnalysisTask[]): Promise<Analysis[]> {
 }
 
 function openThread(): Lane {
-  const worker = new Worker(new URL('./worker.js', import.meta.url));
+  // A small nursery keeps a thread's memory down, at little cost in time.
+  const worker = new Worker(new URL('./worker.js', import.meta.url), {
+    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+  });
   return {
     async analyse(tasks) {
       worker.postMessage(tasks);
