@@ -2,7 +2,7 @@
 // Plain JavaScript, because it runs before anything is installed. Its output goes to stderr.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -32,6 +32,4 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   writeFileSync(stamp, wanted);
 }
 
-rmSync('dist', { recursive: true, force: true });
-run('node_modules/.bin/tsc', ['-p', 'tsconfig.build.json']);
-chmodSync('dist/cli/main.js', 0o755);
+run('node_modules/.bin/tsx', ['dev/build.ts']);

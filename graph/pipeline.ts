@@ -17,20 +17,20 @@ import { State, type Update } from './state.ts';
  * Every node is safe to run twice: it reads from the store what is left to do.
  */
 export function buildPipeline(context: RunContext, checkpointer: BaseCheckpointSaver) {
-  const node = (step: (context: RunContext, state: State) => Promise<Update>) => async (state: State) => {
-    await context.log.event({ type: 'node', node: step.name });
+  const node = (name: string, step: (context: RunContext, state: State) => Promise<Update>) => async (state: State) => {
+    await context.log.event({ type: 'node', node: name });
     return step(context, state);
   };
 
   return new StateGraph(State)
-    .addNode('prepare', node(prepare))
-    .addNode('recall', node(recall))
-    .addNode('code', node(code))
+    .addNode('prepare', node('prepare', prepare))
+    .addNode('recall', node('recall', recall))
+    .addNode('code', node('code', code))
     .addNode('ask', ask)
-    .addNode('verify', node(verify))
-    .addNode('review', node(review))
-    .addNode('remember', node(remember))
-    .addNode('deliver', node(deliver))
+    .addNode('verify', node('verify', verify))
+    .addNode('review', node('review', review))
+    .addNode('remember', node('remember', remember))
+    .addNode('deliver', node('deliver', deliver))
     .addEdge(START, 'prepare')
     .addEdge('prepare', 'recall')
     .addEdge('recall', 'code')

@@ -23,7 +23,8 @@ export interface IndexerOptions {
 
 /** Beyond this, a file in no parsed language is data. Source files have no limit. */
 export const LARGEST_TEXT_FILE = 1_000_000;
-const BATCH = { bytes: 300_000, files: 200 };
+const HUGE_FILE = 250_000;
+const BATCH = { bytes: 200_000, files: 200 };
 /** A model takes far longer over a byte, and progress is only kept and shown between batches. */
 const MODEL_BATCH = { bytes: 50_000, files: 50 };
 
@@ -90,13 +91,22 @@ async function fill(missing: Entry[], filling: Filling): Promise<void> {
 
   const wanted = sized.filter((entry) => !isTooLarge(entry));
   const keepTexts = Boolean(spaces.structure.model ?? spaces.description.model);
-  const batches = toBatches(wanted, keepTexts ? MODEL_BATCH : BATCH);
-  const lanes = openLanes(keepTexts ? 0 : wanted.reduce((sum, entry) => sum + entry.size, 0));
+  const most = keepTexts ? MODEL_BATCH : BATCH;
+  // A parser never gives back the memory that a huge file took, so only one lane meets those.
+  const huge = toBatches(
+    wanted.filter(({ size }) => size > HUGE_FILE),
+    most,
+  );
+  const ordinary = toBatches(
+    wanted.filter(({ size }) => size <= HUGE_FILE),
+    most,
+  );
+  const lanes = openLanes(keepTexts ? [] : wanted.map(({ size }) => size));
   let done = missing.length - wanted.length;
   onProgress?.(done, missing.length);
 
   // The lanes share one iterator, and a lane that fails closes it for the others.
-  const work = async (lane: Lane) => {
+  const work = async (lane: Lane, batches: Iterable<Entry[]>) => {
     for (const batch of batches) {
       signal?.throwIfAborted();
       const blobs = await readBlobs(
@@ -118,7 +128,13 @@ async function fill(missing: Entry[], filling: Filling): Promise<void> {
       onProgress?.(done, missing.length);
     }
   };
-  const results = await Promise.allSettled(lanes.map((lane) => work(lane).finally(lane.close)));
+  const results = await Promise.allSettled(
+    lanes.map((lane, i) =>
+      work(lane, i === 0 ? huge : [])
+        .then(() => work(lane, ordinary))
+        .finally(lane.close),
+    ),
+  );
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 

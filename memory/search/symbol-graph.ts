@@ -9,21 +9,13 @@ export interface SymbolGraph {
   callerCount(callee: Located): number;
 }
 
-/** Calls are recorded by bare name. One counts only where the caller's file can see the function: beside it, or by an import. */
 export async function symbolGraph(index: CodeIndex, chunks: Located[], files: IndexedFile[]): Promise<SymbolGraph> {
   const names = [...new Set(chunks.filter((chunk) => chunk.fn).map((chunk) => chunk.symbol))];
   const calling = await index.filesCalling(names, files);
   const callersByName = new Map(names.map((name, i) => [name, calling[i] ?? []]));
   const imports = await index.importsOf([...calling.flat(), ...chunks.map((chunk) => chunk.file)]);
 
-  const canSee = (from: IndexedFile, { file, symbol, fn }: Located): boolean => {
-    if (from.path === file.path) return true;
-    const { dir, name } = path.posix.parse(file.path);
-    const sharesPackages = file.kind === 'go' || file.kind === 'java';
-    if (sharesPackages && path.posix.dirname(from.path) === (dir || '.')) return true;
-    const handles = [symbol, fn?.container, file.kind === 'go' ? path.posix.basename(dir) : name];
-    return (imports.get(from.key) ?? []).some((word) => handles.includes(word));
-  };
+  const canSee = (from: IndexedFile, callee: Located) => isVisibleFrom(from, imports.get(from.key) ?? [], callee);
 
   return {
     calls: (caller, callee) =>
@@ -33,4 +25,14 @@ export async function symbolGraph(index: CodeIndex, chunks: Located[], files: In
         (file) => callee.fn && file.path !== callee.file.path && canSee(file, callee),
       ).length,
   };
+}
+
+/** Calls are recorded by bare name. One reaches `callee` only from beside it, or from a file whose imports mention it. */
+export function isVisibleFrom(from: IndexedFile, imports: string[], { file, symbol, fn }: Located): boolean {
+  if (from.path === file.path) return true;
+  const { dir, name } = path.posix.parse(file.path);
+  const sharesPackages = file.kind === 'go' || file.kind === 'java';
+  if (sharesPackages && path.posix.dirname(from.path) === (dir || '.')) return true;
+  const handles = [symbol, fn?.container, file.kind === 'go' ? path.posix.basename(dir) : name];
+  return imports.some((word) => handles.includes(word));
 }
