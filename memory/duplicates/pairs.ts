@@ -11,6 +11,8 @@ export interface Pair {
 }
 
 const MATCHES_PER_FUNCTION = 20;
+/** In nodes. */
+const ONE_EXPRESSION = 13;
 
 export function pairOf(copy: Embedded, original: Embedded): Pair {
   return { copy, original, similarity: cosine(copy.vector, original.vector) };
@@ -63,7 +65,8 @@ export async function findPairs(
     const scoreOf = scorerFor(fn.vector);
     const inside = after.filter((other) => ageOf(other) < ageOf(fn) && scoreOf(other.vector, minimum) >= minimum);
     const [best] = [...(hits[i] ?? []).flatMap((hit) => outside.get(identityOf(hit.chunk)) ?? []), ...inside]
-      .filter((other) => !other.fn.trivial && sharesLanguage(fn, other) && !overlaps(fn, other) && !wasAlike(fn, other))
+      .filter((other) => !other.fn.trivial && sharesLanguage(fn, other) && !overlaps(fn, other))
+      .filter((other) => !wasAlike(fn, other) && !differByConstants(fn, other))
       .map((other) => pairOf(fn, other))
       .sort((a, b) => Number(isAdded(a.original)) - Number(isAdded(b.original)) || b.similarity - a.similarity);
     if (best) pairs.push(best);
@@ -71,4 +74,15 @@ export async function findPairs(
 
   // A copied function brings copies of the functions inside it, and is one finding.
   return pairs.filter((pair, i) => !pairs.slice(0, i).some((outer) => overlaps(outer.copy, pair.copy)));
+}
+
+/**
+ * Some functions have no logic to share, and their constants are all that they say: `isOpenBrace` beside `isCloseBrace`,
+ * or the method by which each plug-in states its name.
+ */
+function differByConstants(a: Embedded, b: Embedded): boolean {
+  if (a.fn.constants === undefined || b.fn.constants === undefined || a.fn.constants === b.fn.constants) return false;
+  const isSameMethod =
+    a.symbol === b.symbol && !!a.fn.container && !!b.fn.container && a.fn.container !== b.fn.container;
+  return isSameMethod || Math.max(a.fn.size, b.fn.size) <= ONE_EXPRESSION;
 }

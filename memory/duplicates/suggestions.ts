@@ -10,7 +10,7 @@ import {
   sharesLanguage,
 } from '../index/located.ts';
 import { blend } from '../search/blend.ts';
-import { isVisibleFrom } from '../search/symbol-graph.ts';
+import { reach } from '../search/symbol-graph.ts';
 import type { Terms } from '../terms.ts';
 import { cosine } from '../vectors/cosine.ts';
 import { type Change, type Scope, withVectors } from './change.ts';
@@ -45,8 +45,7 @@ export async function suggestHelpers(
 
   const imports = await index.importsOf(functions.map((fn) => fn.file));
   const canReplace = (fn: Embedded) => (other: Located) => {
-    const isReusedAlready =
-      fn.fn.calls.includes(other.symbol) && isVisibleFrom(fn.file, imports.get(fn.file.key) ?? [], other);
+    const isReusedAlready = fn.fn.calls.includes(other.symbol) && reach(fn.file, imports.get(fn.file.key) ?? [], other);
     const isExisting = !added.has(identityOf(other)) && !overlaps(fn, other);
     return isExisting && !isReusedAlready && sharesLanguage(fn, other) && (tests || !other.fn?.isTest);
   };

@@ -1,4 +1,5 @@
 import type { Language } from '../../workspace/syntax.ts';
+import { hashText } from '../embedders/feature-hashing.ts';
 import { type FoundFunction, findFunctions } from './find.ts';
 import { GO } from './languages/go/go.ts';
 import { JAVA } from './languages/java/java.ts';
@@ -35,6 +36,8 @@ export interface CodeFunction {
   isTest: boolean;
   /** The distinct bare names that it calls or constructs, other than its own variables. */
   calls: string[];
+  /** A hash of its literals, if it neither branches nor loops. */
+  constants?: number;
   shape: Shape;
 }
 
@@ -76,6 +79,7 @@ export async function cutFunctions(language: Language, source: string): Promise<
       trivial: isTrivial(tree, { convention, signature }, rules),
       isTest: rules.isTest?.(node) ?? false,
       calls: callsIn(tree),
+      ...(tree.every(({ role }) => role !== 'branch' && role !== 'loop') && { constants: constantsIn(tree) }),
       shape: shapeOf(tree),
     };
   });
@@ -102,4 +106,9 @@ function signatureStart(functionNode: SyntaxNode): number {
 function callsIn(tree: NormalTree): string[] {
   const namedCalls = tree.filter((node) => node.role === 'call' && node.text !== '');
   return [...new Set(namedCalls.map((call) => call.text))];
+}
+
+function constantsIn(tree: NormalTree): number {
+  const literals = tree.filter((node) => node.role === 'literal').map((node) => node.text);
+  return hashText(literals.sort().join('\0'));
 }

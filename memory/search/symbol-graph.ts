@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { CodeIndex } from '../index/code-index.ts';
-import type { IndexedFile, Located } from '../index/located.ts';
+import { groupBy, type IndexedFile, type Located } from '../index/located.ts';
 
 /** Who calls whom among some chunks, and how widely each is used in their tree. */
 export interface SymbolGraph {
@@ -15,7 +15,12 @@ export async function symbolGraph(index: CodeIndex, chunks: Located[], files: In
   const callersByName = new Map(names.map((name, i) => [name, calling[i] ?? []]));
   const imports = await index.importsOf([...calling.flat(), ...chunks.map((chunk) => chunk.file)]);
 
-  const canSee = (from: IndexedFile, callee: Located) => isVisibleFrom(from, imports.get(from.key) ?? [], callee);
+  const namesakes = groupBy(chunks, (chunk) => chunk.symbol);
+  const canSee = (from: IndexedFile, callee: Located) => {
+    const reachOf = (chunk: Located) => reach(from, imports.get(from.key) ?? [], chunk);
+    const isOutdone = () => namesakes.get(callee.symbol)?.some((other) => reachOf(other) === 'direct');
+    return reachOf(callee) === 'direct' || (reachOf(callee) === 'by name' && !isOutdone());
+  };
 
   return {
     calls: (caller, callee) =>
@@ -27,12 +32,18 @@ export async function symbolGraph(index: CodeIndex, chunks: Located[], files: In
   };
 }
 
-/** Calls are recorded by bare name. One reaches `callee` only from beside it, or from a file whose imports mention it. */
-export function isVisibleFrom(from: IndexedFile, imports: string[], { file, symbol, fn }: Located): boolean {
-  if (from.path === file.path) return true;
+/**
+ * Calls are recorded by bare name, so one counts only where its file can see the function: directly, from beside it or
+ * by importing its module, or by importing its name from some other module, which may pass it on.
+ */
+export function reach(
+  from: IndexedFile,
+  imports: string[],
+  { file, symbol, fn }: Located,
+): 'direct' | 'by name' | undefined {
   const { dir, name } = path.posix.parse(file.path);
-  const sharesPackages = file.kind === 'go' || file.kind === 'java';
-  if (sharesPackages && path.posix.dirname(from.path) === (dir || '.')) return true;
-  const handles = [symbol, fn?.container, file.kind === 'go' ? path.posix.basename(dir) : name];
-  return imports.some((word) => handles.includes(word));
+  const sharesPackage = (file.kind === 'go' || file.kind === 'java') && path.posix.dirname(from.path) === (dir || '.');
+  const module = file.kind === 'go' ? path.posix.basename(dir) : name;
+  if (from.path === file.path || sharesPackage || imports.includes(module)) return 'direct';
+  return imports.includes(symbol) || imports.includes(fn?.container ?? '') ? 'by name' : undefined;
 }

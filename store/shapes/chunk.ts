@@ -19,6 +19,10 @@ export interface FunctionFacts {
   isTest: boolean;
   /** Tells whether the text has changed. */
   digest: string;
+  /** The number of nodes in its normalised syntax tree. */
+  size: number;
+  /** A hash of its literals, if it neither branches nor loops. */
+  constants?: number;
   calls: string[];
   /** The reason in its `burnish-allow-duplicate` comment. */
   waiver?: string;

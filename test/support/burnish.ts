@@ -7,7 +7,7 @@ import { KEY, scriptedModel } from './model.ts';
 import { repository, scratch } from './repository.ts';
 import { CHECKS, SAMPLE } from './sample.ts';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const TOKEN = 'token-for-tests-1';
 
 /** Starts the built command, with nothing of the developer's environment but the PATH. */

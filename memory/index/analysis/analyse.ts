@@ -71,7 +71,7 @@ export async function analyse({ bytes, kind, distrust, keepTexts }: AnalysisTask
 }
 
 function toChunk(fn: CodeFunction, body: string, lines: string[]): Chunk {
-  const { symbol, startLine, endLine, container, exported, trivial, isTest, calls, comment } = fn;
+  const { symbol, startLine, endLine, container, exported, trivial, isTest, size, constants, calls, comment } = fn;
   const digest = createHash('sha1').update(body).digest('base64url').slice(0, 12);
   const text = `${comment}\n${body}`;
   const waiver = /burnish-allow/i.test(text) ? WAIVER.exec(text)?.[1] : undefined;
@@ -81,7 +81,7 @@ function toChunk(fn: CodeFunction, body: string, lines: string[]): Chunk {
     symbol,
     startLine,
     endLine,
-    fn: { container, commentLine, exported, trivial, isTest, digest, calls, waiver },
+    fn: { container, commentLine, exported, trivial, isTest, digest, size, constants, calls, waiver },
   };
 }
 
