@@ -4,7 +4,7 @@ WORKDIR /opt/burnish
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci
 COPY . .
-RUN npx tsc -p tsconfig.build.json && chmod +x dist/cli/main.js && npm prune --omit=dev
+RUN npx tsx dev/build.ts && npm prune --omit=dev
 
 FROM node:22-bookworm
 # Burnish writes to the mounted repository, so its user needs the ids of the repository's owner.

@@ -8,7 +8,7 @@ import { measureDrift } from './duplicates/drift.ts';
 import { reviewChange } from './duplicates/gate.ts';
 import { findUnmergedTwins } from './duplicates/unmerged.ts';
 import { createCodeIndex } from './index/code-index.ts';
-import type { IndexerOptions } from './index/indexer.ts';
+import type { IndexerOptions } from './index/fill.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
 import { relevantLessons } from './recall/lessons.ts';

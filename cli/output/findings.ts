@@ -1,5 +1,5 @@
 import { nameAndPlace } from '../../agents/prompt.ts';
-import { groupBy } from '../../memory/index/located.ts';
+import { groupBy } from '../../memory/group-by.ts';
 import type { Duplicate, Place } from '../../store/shapes/attempt.ts';
 import type { Findings, Unchecked } from '../../store/shapes/findings.ts';
 import { sideBySide } from './side-by-side.ts';

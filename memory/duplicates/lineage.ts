@@ -1,4 +1,5 @@
-import { groupBy, type LocatedFunction } from '../index/located.ts';
+import { groupBy } from '../group-by.ts';
+import type { LocatedFunction } from '../index/located.ts';
 import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 
 /** A function with its structural vector. */

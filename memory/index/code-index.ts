@@ -3,10 +3,13 @@ import type { Chunk, Keywords } from '../../store/shapes/chunk.ts';
 import type { Unchecked } from '../../store/shapes/findings.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
+import { groupBy } from '../group-by.ts';
 import type { Match } from '../vectors/vector-store.ts';
+import { toEntry } from './entry.ts';
 import { excludedPaths } from './exclusions.ts';
-import { type IndexerOptions, indexEntries, toEntry } from './indexer.ts';
-import { groupBy, type Hit, type IndexedFile, type Located } from './located.ts';
+import type { IndexerOptions } from './fill.ts';
+import { indexEntries } from './indexer.ts';
+import type { Hit, IndexedFile, Located } from './located.ts';
 import type { Aspect, Spaces } from './spaces.ts';
 
 /** Some files as the index sees them. */

@@ -1,7 +1,7 @@
 import type { Place } from '../../store/shapes/attempt.ts';
 import type { Chunk, FunctionFacts } from '../../store/shapes/chunk.ts';
 import type { BlobSummary } from '../../store/tables/indexed-blobs.ts';
-import type { Entry } from './indexer.ts';
+import type { Entry } from './entry.ts';
 
 export type IndexedFile = Entry & Omit<BlobSummary, 'exclusion'>;
 
@@ -48,14 +48,4 @@ export function sharesLanguage(a: Located, b: Located): boolean {
   const familyOf = ({ file }: Located) =>
     file.kind === 'typescript' || file.kind === 'tsx' ? 'javascript' : file.kind;
   return familyOf(a) === familyOf(b);
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string | number): Map<string | number, T[]> {
-  const groups = new Map<string | number, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

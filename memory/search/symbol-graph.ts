@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { groupBy } from '../group-by.ts';
 import type { CodeIndex } from '../index/code-index.ts';
-import { groupBy, type IndexedFile, type Located } from '../index/located.ts';
+import type { IndexedFile, Located } from '../index/located.ts';
 
 /** Who calls whom among some chunks, and how widely each is used in their tree. */
 export interface SymbolGraph {

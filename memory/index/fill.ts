@@ -1,0 +1,126 @@
+import type { Store } from '../../store/store.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { blobSizes, readBlobs } from '../../workspace/git/trees.ts';
+import { type Analysis, emptyAnalysis } from './analysis/analyse.ts';
+import { type Lane, openLanes } from './analysis/pool.ts';
+import { type Entry, isCode } from './entry.ts';
+import type { Spaces } from './spaces.ts';
+
+export interface IndexerOptions {
+  store: Store;
+  repository: Repository;
+  signal?: AbortSignal;
+  /** Told how many of the blobs that are new to the index are done, starting with none. */
+  onProgress?(done: number, total: number): void;
+}
+
+/** Beyond this, a file in no parsed language is data. Source files have no limit. */
+const LARGEST_TEXT_FILE = 1_000_000;
+const HUGE_FILE = 250_000;
+const BATCH = { bytes: 200_000, files: 200 };
+/** A model takes far longer over a byte, and progress is only kept and shown between batches. */
+const MODEL_BATCH = { bytes: 50_000, files: 50 };
+
+interface Filling extends IndexerOptions {
+  spaces: Spaces;
+  stored: Record<keyof Spaces, Set<string>>;
+}
+
+/** Analyses `missing` in batches, on as many threads as pay, and saves each batch as it is done. */
+export async function fill(missing: Entry[], filling: Filling): Promise<void> {
+  const { store, repository, spaces, signal, onProgress } = filling;
+  const sizes = await blobSizes(
+    repository.git,
+    missing.map((entry) => entry.blob),
+  );
+  const sized = missing.map((entry, i) => ({ ...entry, size: sizes[i] ?? 0 }));
+  const isTooLarge = (entry: Entry & { size: number }) => !isCode(entry) && entry.size > LARGEST_TEXT_FILE;
+  await store.indexedBlobs.put(
+    repository.id,
+    sized.filter(isTooLarge).map(({ key }) => ({ key, ...emptyAnalysis('too-large') })),
+  );
+
+  const wanted = sized.filter((entry) => !isTooLarge(entry));
+  const keepTexts = Boolean(spaces.structure.model ?? spaces.description.model);
+  const most = keepTexts ? MODEL_BATCH : BATCH;
+  // A parser never gives back the memory that a huge file took, so only one lane meets those.
+  const huge = toBatches(
+    wanted.filter(({ size }) => size > HUGE_FILE),
+    most,
+  );
+  const ordinary = toBatches(
+    wanted.filter(({ size }) => size <= HUGE_FILE),
+    most,
+  );
+  const lanes = openLanes(keepTexts ? [] : wanted.map(({ size }) => size));
+  let done = missing.length - wanted.length;
+  onProgress?.(done, missing.length);
+
+  // The lanes share one iterator, and a lane that fails closes it for the others.
+  const work = async (lane: Lane, batches: Iterable<Entry[]>) => {
+    for (const batch of batches) {
+      signal?.throwIfAborted();
+      const blobs = await readBlobs(
+        repository.git,
+        batch.map((entry) => entry.blob),
+      );
+      const tasks = batch.map(({ blob, kind, distrust }) => ({
+        bytes: blobs.get(blob) ?? new Uint8Array(),
+        kind,
+        distrust,
+        keepTexts,
+      }));
+      const analyses = await lane.analyse(tasks);
+      await save(
+        analyses.map((analysis, i) => ({ ...analysis, key: batch[i]?.key ?? '' })),
+        filling,
+      );
+      done += batch.length;
+      onProgress?.(done, missing.length);
+    }
+  };
+  const results = await Promise.allSettled(
+    lanes.map((lane, i) =>
+      work(lane, i === 0 ? huge : [])
+        .then(() => work(lane, ordinary))
+        .finally(lane.close),
+    ),
+  );
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+async function save(
+  blobs: (Analysis & { key: string })[],
+  { store, repository, spaces, stored, signal }: Filling,
+): Promise<void> {
+  // Where one model serves both aspects, a function's text is embedded once.
+  const embedded = new Map<string, Float32Array>();
+  for (const aspect of ['description', 'structure'] as const) {
+    const { model, vectors } = spaces[aspect];
+    const lacking = blobs.filter((blob) => blob[aspect].length > 0 && !stored[aspect].has(blob.key));
+    const textsOf = (blob: Analysis) => blob.texts.slice(0, blob[aspect].length);
+    if (model) {
+      if (model !== spaces.description.model) embedded.clear();
+      const texts = [...new Set(lacking.flatMap(textsOf))].filter((text) => !embedded.has(text));
+      for (const [i, vector] of (await model.embed(texts, signal)).entries()) embedded.set(texts[i] ?? '', vector);
+    }
+    const vectorsOf = (blob: Analysis) =>
+      model ? textsOf(blob).flatMap((text) => embedded.get(text) ?? []) : blob[aspect];
+    await vectors.put(lacking.map((blob) => ({ key: blob.key, vectors: vectorsOf(blob) })));
+  }
+  await store.indexedBlobs.put(repository.id, blobs);
+}
+
+function* toBatches<T extends { size: number }>(entries: T[], most: typeof BATCH): Generator<T[]> {
+  let batch: T[] = [];
+  let bytes = 0;
+  for (const entry of entries) {
+    batch.push(entry);
+    bytes += entry.size;
+    if (bytes < most.bytes && batch.length < most.files) continue;
+    yield batch;
+    batch = [];
+    bytes = 0;
+  }
+  if (batch.length > 0) yield batch;
+}

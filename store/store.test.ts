@@ -1,0 +1,47 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { scratch } from '../test/support/repository.ts';
+import { openStore } from './store.ts';
+
+const REQUEST = {
+  prompt: 'x',
+  base: 'abc',
+  target: null,
+  limits: {},
+  acceptance: [],
+  allowLostTests: false,
+  idempotencyKey: null,
+  fingerprint: '',
+};
+
+test('a run has one owner while that lives, and the next as soon as it is gone', async () => {
+  const home = scratch();
+  const [first, second] = await Promise.all([openStore(home), openStore(home)]);
+  const repositoryId = await first.repositories.idOf('/repo');
+  const { id } = await first.queue.enqueue({ ...REQUEST, repositoryId }, { reserve: true });
+  const scope = { repositoryIds: [repositoryId] };
+
+  expect(await second.queue.claim(scope)).toBeUndefined();
+  expect(await first.queue.claim(scope)).toMatchObject({ id, status: 'running' });
+  expect([await first.queue.claim(scope), await second.queue.claim(scope)]).toEqual([undefined, undefined]);
+  first.close();
+  expect(await second.queue.claim(scope)).toMatchObject({ id });
+  second.close();
+});
+
+test('a database from a newer Burnish is refused, with the remedy', async () => {
+  const home = scratch();
+  (await openStore(home)).close();
+  new Sqlite(path.join(home, 'burnish.db'))
+    .exec("INSERT INTO __drizzle_migrations (hash, created_at) VALUES ('later', 9e15)")
+    .close();
+  await expect(openStore(home)).rejects.toThrow(/newer Burnish\. Update/);
+});
+
+test('a data folder that cannot be used is named, with the remedy', async () => {
+  const file = path.join(scratch(), 'file');
+  writeFileSync(file, '');
+  await expect(openStore(file)).rejects.toThrow(/Cannot open .*BURNISH_HOME/);
+});
