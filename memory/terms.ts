@@ -10,14 +10,19 @@ const STOP_WORDS = new Set(
 /** An acronym or its plural, a word, or a word of a script without case: `HTTPServer` is two, `URLs` is one. */
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu;
 
+/** Chinese and Japanese put no spaces between words, so their text is found by pairs of characters. */
+const UNSPACED = /^[\u3040-\u30ff\u3400-\u9fff]{3}/;
+
 const knownTerms = new Map<string, string>();
 
 /** The stemmed words of prose or code, in order. Identifiers are split, so `roundCents` meets "rounding cents". */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const word of text.match(WORD) ?? []) {
-    const term = termOf(word);
-    if (term) terms.push(term);
+    for (const piece of UNSPACED.test(word) ? pairsIn(word) : [word]) {
+      const term = termOf(piece);
+      if (term) terms.push(term);
+    }
   }
   return terms;
 }
@@ -64,4 +69,8 @@ function termOf(written: string): string {
     knownTerms.set(written, term);
   }
   return term;
+}
+
+function pairsIn(run: string): string[] {
+  return Array.from({ length: run.length - 1 }, (_, i) => run.slice(i, i + 2));
 }

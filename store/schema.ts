@@ -195,6 +195,7 @@ export const indexedBlobs = sqliteTable(
     repositoryId: repositoryId(),
     key: text().notNull(),
     exclusion: text().$type<ContentExclusion>(),
+    hasErrors: flag(),
     functionCount: integer().notNull(),
     chunkCount: integer().notNull(),
     imports: json<string[]>().notNull(),

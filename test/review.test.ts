@@ -89,6 +89,20 @@ test('as a pre-commit hook, review stops what is being committed and nothing els
   expect(() => commit('--all')).toThrow('paginate (src/slug.js:1) repeats chunk');
 });
 
+test("a merge is not blamed for the other branch's duplicates, and one with conflicts is refused", async () => {
+  const { cli, repo } = await withList();
+  repo.commit({ 'NOTES.md': 'start' });
+  repo.git('switch', '--create', 'feature');
+  repo.commit({ 'src/pages.js': chunked('paginate'), 'NOTES.md': 'theirs' });
+  repo.git('switch', 'main');
+  repo.commit({ 'NOTES.md': 'ours' });
+  expect(() => repo.git('merge', 'feature')).toThrow();
+  expect(await cli('review')).toMatchObject({ code: 2, stderr: expect.stringContaining('Resolve and stage') });
+
+  repo.git('add', 'NOTES.md');
+  expect((await cli('review', '--staged')).code).toBe(0);
+});
+
 test('POST /v1/review takes a diff, however its line ends arrive, or a branch', async () => {
   const { api, repo } = await setUpServer({ files: { 'src/list.js': chunked() }, env: NO_MODEL });
   repo.git('switch', '--create', 'feature');

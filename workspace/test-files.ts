@@ -1,5 +1,6 @@
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)\//i;
-const TEST_NAME = /(^|\/)(test_[^/]*\.py|conftest\.py|tests?\.\w+|[^/]*[._-](test|spec)\.\w+|[^/]*Tests?\.java)$/;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|e2e)\/|^specs?\//i;
+const TEST_NAME =
+  /(^|\/)(test_[^/]*\.py|conftest\.py|tests?\.\w+|[^/]*[._-](test|spec)\.\w+|[^/]*_tests\.rs|[^/]*Tests?\.java)$/;
 
 /** Whether a path holds tests, by the naming habits of the common test runners. */
 export function isTestFile(file: string): boolean {

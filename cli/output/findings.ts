@@ -14,6 +14,7 @@ const REASONS: Record<Unchecked['reason'], string> = {
   minified: 'minified',
   binary: 'binary',
   'too-large': 'data over 1 MB',
+  syntax: 'perhaps only in part, because of syntax that could not be parsed',
   hidden: 'hidden by .burnishignore',
 };
 const NAMED_FILES = 5;

@@ -38,9 +38,12 @@ export interface Change {
   unchecked: Unchecked[];
 }
 
-export async function readChange({ from, to, trusted }: ChangeSpec, scope: Scope): Promise<Change> {
+export async function readChange(
+  { from, to, trusted, only }: ChangeSpec & { only?: Set<string> },
+  scope: Scope,
+): Promise<Change> {
   const { git, index, threshold, tests } = scope;
-  const changes = await changedFiles(git, from, to);
+  const changes = (await changedFiles(git, from, to)).filter(({ path }) => only?.has(path) ?? true);
   const reasonToSkip = (path: string) => {
     if (!languageOf(path)) return 'language';
     return isTestFile(path) && !tests ? 'test' : undefined;
@@ -65,11 +68,14 @@ export async function readChange({ from, to, trusted }: ChangeSpec, scope: Scope
     const reason = blob ? reasonToSkip(path) : undefined;
     return reason ? [{ file: path, reason }] : [];
   });
+  const damaged = after.files
+    .filter((file) => file.hasErrors)
+    .map(({ path }): Unchecked => ({ file: path, reason: 'syntax' }));
   return {
     ...functions,
     earlierSelves: traceLineage(functions.before, functions.after, threshold),
     paths: new Set(changes.map((change) => change.path)),
-    unchecked: [...skipped, ...after.excluded],
+    unchecked: [...skipped, ...after.excluded, ...damaged],
   };
 }
 

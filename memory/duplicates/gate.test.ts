@@ -58,7 +58,53 @@ describe('what counts', () => {
   });
 });
 
-describe('what does not', () => {
+describe('when the base has moved, in a file that the change touches too', () => {
+  async function reviewAcross(atStart, onBase, onBranch) {
+    const { repo, open } = await remembered({ 'u.ts': atStart });
+    const from = repo.git('rev-parse', 'HEAD');
+    const base = repo.commit({ 'u.ts': onBase });
+    repo.git('checkout', '--quiet', from);
+    return (await open()).review({ from, base, to: repo.commit(onBranch) });
+  }
+
+  test('a helper that it added is an original', async () => {
+    const findings = await reviewAcross(queryParser(), chunked('theirs') + queryParser(), {
+      'u.ts': chunked('mine') + queryParser(),
+    });
+    expect(findings.duplicates).toMatchObject([
+      { symbol: 'mine', original: { symbol: 'theirs' }, originalIn: expect.any(String) },
+    ]);
+  });
+
+  test('one that it removed is not, nor one that both added alike', async () => {
+    expect(
+      pairsOf(await reviewAcross(chunked(), '', { 'u.ts': `${chunked()}// note\n`, 'a.ts': chunked('mine') })),
+    ).toEqual([]);
+    expect(pairsOf(await reviewAcross('', chunked(), { 'u.ts': `${chunked()}// note\n` }))).toEqual([]);
+  });
+});
+
+describe('what hides nothing', () => {
+  test.each([
+    ['a comment that speaks of generated things', 'a.ts', '/** Returns a generated id. Callers do not modify it. */\n'],
+    ['a long string', 'a.ts', `const logo = '${'QUJD'.repeat(2000)}';\n`],
+    ["Flow's annotations", 'a.js', 'type Row = { names: Array<string> };\n'],
+    ['a header that .gitattributes overrules', 'ours.ts', '// @generated\n'],
+  ])('%s', async (_, file, start) => {
+    const { review } = await remembered({ ...BASE, '.gitattributes': 'ours.ts -linguist-generated\n' });
+    expect(await review({ [file]: start + chunked('a') })).toMatchObject({
+      duplicates: [{ symbol: 'a' }],
+      unchecked: [],
+    });
+  });
+
+  test('a file that cannot be parsed whole is listed', async () => {
+    const { unchecked } = await (await remembered(BASE)).review({ 'a.ts': `const x = {{{ (\n${chunked('a')}` });
+    expect(unchecked).toEqual([{ file: 'a.ts', reason: 'syntax' }]);
+  });
+});
+
+describe('what does not count', () => {
   const edited = (source) => source.replace('const groups', 'console.log(size);\n  const groups');
   const predicate = (name, text) => `export const ${name} = (token) => token.text === '${text}' && !token.quoted;\n`;
   const plugin = (name) =>
@@ -148,6 +194,15 @@ describe('waivers', () => {
     ]);
   });
 
+  test('of two new functions, a doc comment on either accepts the pair', async () => {
+    const { review } = await remembered({ 'src/url.ts': queryParser() });
+    const findings = await review({
+      'a.ts': `/** burnish-allow-duplicate: for now */\n${chunked('a')}`,
+      'b.ts': chunked('b'),
+    });
+    expect(findings).toMatchObject({ duplicates: [], allowed: [{ reason: 'for now' }] });
+  });
+
   test("the Coder's own comment or header waives nothing, but a person's earlier comment does", async () => {
     const { review } = await remembered({ ...BASE, 'src/c.ts': waived(queryParser('c')) });
     const changes = {
@@ -197,8 +252,35 @@ describe('the import to use', () => {
     [{ 'lists/l.go': go('chunk') }, { 'lists/a.go': go('a') }, 'chunk is in the same package.'],
     [{ 'src/lists/mod.rs': rust('chunk') }, { 'src/main.rs': rust('a') }, 'use crate::lists::chunk;'],
     [{ 'u/Lists.java': java('u', 'Lists', 'chunk') }, { 'app/A.java': java('app', 'A', 'a') }, 'import u.Lists;'],
+    [
+      { 'api/app/__init__.py': '', 'api/app/lists.py': python('chunk') },
+      { 'api/a.py': python('a') },
+      'from app.lists import chunk',
+    ],
+    [{ 'my-scripts/x.py': python('chunk') }, { 'a.py': python('a') }, expect.stringContaining('cannot be imported')],
+    [{ 'x/internal/l.go': go('Chunk') }, { 'cmd/a.go': go('a') }, expect.stringContaining('cannot be imported')],
+    [
+      { 'u/Cargo.toml': 'name = "my-util"', 'u/src/lib.rs': rust('chunk') },
+      { 'app/src/main.rs': rust('a') },
+      'use my_util::chunk;',
+    ],
+    [
+      { 'u/package.json': '{"name": "@shop/u"}', 'u/l.ts': chunked() },
+      { 'app/a.ts': chunked('a') },
+      "import { chunk } from '@shop/u';",
+    ],
+    [
+      { 'l.js': `${chunked().replace('export ', '')}module.exports = { split: chunk };` },
+      { 'a.js': chunked('a').replace('export ', '') },
+      "const { split } = require('./l.js');",
+    ],
   ])('%#: is written for the language and the files', async (base, changes, reuse) => {
     expect((await (await remembered(base)).review(changes)).duplicates).toMatchObject([{ reuse }]);
+  });
+
+  test("is not asked of one Go function's versions for two platforms", async () => {
+    const { review } = await remembered({ 'p/u_linux.go': go('chunk') });
+    expect(pairsOf(await review({ 'p/u_windows.go': go('chunk') }))).toEqual([]);
   });
 });
 

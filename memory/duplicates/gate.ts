@@ -4,8 +4,9 @@ import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import { type IndexedFile, overlaps } from '../index/located.ts';
 import { type Change, type ChangeSpec, readChange, readResult, type Scope, touchedBy } from './change.ts';
+import { readBaseMoves } from './moved-base.ts';
 import { findPairs, toDuplicate } from './pairs.ts';
-import { describeReuse, filesForReuse } from './reuse.ts';
+import { describeReuse, filesForReuse } from './reuse/reuse.ts';
 import { suggestHelpers } from './suggestions.ts';
 import { findWaivers } from './waivers.ts';
 
@@ -39,16 +40,17 @@ export async function filesBeside(
 }
 
 export async function judgePairs(change: Change, others: IndexedFile[], spec: ChangeSpec, scope: GateScope) {
-  const pairs = await findPairs(change, others, scope);
+  const moves = await readBaseMoves(change, spec, scope);
+  const pairs = await findPairs(change, { others, ...moves }, scope);
   const waivers = await findWaivers(pairs, spec, scope);
   const texts = await readResult(scope.git, spec, pairs.flatMap(filesForReuse));
 
   const findings: Pick<Findings, 'duplicates' | 'allowed'> = { duplicates: [], allowed: [] };
   for (const pair of pairs) {
+    const duplicate = { ...toDuplicate(pair), ...(moves.arrived.includes(pair.original) && { originalIn: spec.base }) };
     const reason = waivers.get(pair);
-    if (reason) findings.allowed.push({ ...toDuplicate(pair), reason });
-    else
-      findings.duplicates.push({ ...toDuplicate(pair), reuse: describeReuse(pair, (file) => texts.get(file) ?? '') });
+    if (reason) findings.allowed.push({ ...duplicate, reason });
+    else findings.duplicates.push({ ...duplicate, reuse: describeReuse(pair, (file) => texts.get(file)) });
   }
   return { ...findings, copies: pairs.map((pair) => pair.copy) };
 }

@@ -6,6 +6,7 @@ import type { Range } from '../../workspace/git/diff.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { withRoundingSlack } from '../vectors/cosine.ts';
 import { readChange, type Scope } from './change.ts';
+import { couldReplace } from './exemptions.ts';
 import type { Embedded } from './lineage.ts';
 import { pairOf, toDuplicate } from './pairs.ts';
 
@@ -26,6 +27,7 @@ export async function findUnmergedTwins(
     const theirs = await addedBy(rival, scope);
     for (const fn of own) {
       const pair = theirs
+        .filter((other) => couldReplace(other, fn))
         .map((other) => pairOf(fn, other))
         .find(({ similarity }) => similarity >= withRoundingSlack(scope.threshold));
       if (pair) twins.push({ ...toDuplicate(pair), runId: rival.runId });

@@ -1,6 +1,8 @@
 import { listFiles } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';
+import type { Located } from '../index/located.ts';
 import type { ChangeSpec, Scope } from './change.ts';
+import type { Embedded } from './lineage.ts';
 import type { Pair } from './pairs.ts';
 
 /** Why each of `pairs` is accepted, if it is: by a glob in the settings, or by the comment on the copy. */
@@ -15,18 +17,18 @@ export async function findWaivers(
     trusted && commented.size > 0 ? (await listFiles(git, trusted)).filter(({ path }) => commented.has(path)) : [];
   const atTrusted = trustedFiles.length > 0 ? await index.chunksOf((await index.view(trustedFiles)).files) : [];
 
+  const reasonFor = ({ file, symbol, fn }: Embedded): string | undefined => {
+    const glob = globs.find(({ matches }) => matches(file.path))?.glob;
+    if (glob) return `duplicates.allow has ${glob}`;
+    const isSame = (old: Located) =>
+      old.file.path === file.path && old.symbol === symbol && old.fn?.container === fn.container;
+    return !trusted || atTrusted.some((old) => isSame(old) && old.fn?.waiver) ? fn.waiver : undefined;
+  };
+
   const waivers = new Map<Pair, string>();
   for (const pair of pairs) {
-    const { file, symbol, fn } = pair.copy;
-    const glob = globs.find(({ matches }) => matches(file.path))?.glob;
-    const isTrusted =
-      !trusted ||
-      atTrusted.some(
-        (old) =>
-          old.file.path === file.path && old.symbol === symbol && old.fn?.container === fn.container && old.fn?.waiver,
-      );
-    if (glob) waivers.set(pair, `duplicates.allow has ${glob}`);
-    else if (fn.waiver && isTrusted) waivers.set(pair, fn.waiver);
+    const reason = reasonFor(pair.copy) ?? (pair.isMutual ? reasonFor(pair.original) : undefined);
+    if (reason) waivers.set(pair, reason);
   }
   return waivers;
 }

@@ -53,12 +53,26 @@ const RULES: Record<Language, LanguageRules> = {
 
 /** The named functions of a file, in source order. A callback inside a function is only a part of that function. */
 export async function cutFunctions(language: Language, source: string): Promise<CodeFunction[]> {
+  return (await cutSource(language, source)).functions;
+}
+
+/** The same, and whether a syntax error may have hidden some of them. */
+export async function cutSource(
+  language: Language,
+  source: string,
+): Promise<{ functions: CodeFunction[]; hasErrors: boolean }> {
   const rules = RULES[language];
-  const { found, comments } = bestReading(await readSource(language, source, rules), rules);
+  let reading = await readSource(language, source, rules);
+  if (reading.hasErrors && language === 'javascript') {
+    // Flow's annotations are near enough to TypeScript's.
+    const typed = await readSource('tsx', source, rules);
+    if (!typed.hasErrors) reading = typed;
+  }
+  const { found, comments } = bestReading(reading, rules);
   const lineAt = lineFinder(source);
   const commentsAbove = commentFinder(source, comments);
 
-  return found.map(({ node, declaration, container, exported }) => {
+  const functions = found.map(({ node, declaration, container, exported }): CodeFunction => {
     const tree = normalise(node, ownNamesOf(node, declaration), rules);
     const convention = rules.conventionOf(node, declaration.name);
     const signature = source.slice(signatureStart(node), childIn(node, 'body')?.start ?? node.end);
@@ -83,6 +97,7 @@ export async function cutFunctions(language: Language, source: string): Promise<
       shape: shapeOf(tree),
     };
   });
+  return { functions, hasErrors: reading.hasErrors };
 }
 
 /** Sections are a guess, so they must not lose more functions than they recover. */

@@ -6,6 +6,7 @@ import { readSyntaxTree, type SyntaxTree } from './syntax-tree.ts';
 const SECTION_BREAK = /\n(?:[})\]]+;?)?[ \t\r]*\n(?=[a-z@#]|\/[/*])/g;
 
 export interface Reading extends SyntaxTree {
+  hasErrors: boolean;
   /** The same source, parsed a declaration at a time. Only there when a syntax error may have swallowed some. */
   inSections?: SyntaxTree;
 }
@@ -17,7 +18,7 @@ export async function readSource(language: Language, source: string, { roles }: 
     const isDamaged = (offset: number) =>
       parsed.isError || damaged.some(({ startIndex, endIndex }) => startIndex < offset && offset < endIndex);
     return {
-      whole: readSyntaxTree(parsed, source, roles),
+      whole: { ...readSyntaxTree(parsed, source, roles), hasErrors: parsed.hasError },
       starts: parsed.hasError ? sectionStarts(source).filter(isDamaged) : [],
     };
   });

@@ -29,8 +29,10 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
 
   /** Indexes those of `files` that are new. One marked `distrust` is read even if it says that it is generated. */
   async function view(files: (TreeFile & { distrust?: boolean })[]): Promise<View> {
-    const byPath = await excludedPaths(repository.git, files, isHidden);
-    const entries = files.filter((file) => !byPath.has(file.path)).map((file) => toEntry(file, file.distrust));
+    const { excluded: byPath, handwritten } = await excludedPaths(repository.git, files, isHidden);
+    const entries = files
+      .filter((file) => !byPath.has(file.path))
+      .map((file) => toEntry(file, file.distrust || handwritten.has(file.path)));
     const summaries = await indexEntries(entries, spaces, options);
 
     const result: View = { files: [], excluded: [...byPath].map(([file, reason]) => ({ file, reason })) };

@@ -21,7 +21,7 @@ export async function excludedPaths(
   git: Git,
   files: TreeFile[],
   isHidden: IsHidden,
-): Promise<Map<string, PathExclusion>> {
+): Promise<{ excluded: Map<string, PathExclusion>; handwritten: Set<string> }> {
   const marks = await readAttributes(git, files);
   const excluded = new Map<string, PathExclusion>();
   for (const { path } of files) {
@@ -30,7 +30,8 @@ export async function excludedPaths(
     else if (marks.generated.get(path) ?? GENERATED.some((pattern) => pattern.test(path)))
       excluded.set(path, 'generated');
   }
-  return excluded;
+  const handwritten = [...marks.generated].filter(([, isGenerated]) => !isGenerated).map(([path]) => path);
+  return { excluded, handwritten: new Set(handwritten) };
 }
 
 async function readAttributes(git: Git, files: TreeFile[]) {

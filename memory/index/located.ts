@@ -35,7 +35,7 @@ export function identityOf({ file, position }: Located): string {
 
 /** True of a chunk and itself, and of one that lies inside the other. */
 export function overlaps(a: Located, b: Located): boolean {
-  if (a.file.path !== b.file.path) return false;
+  if (a.file.path !== b.file.path || a.file.key !== b.file.key) return false;
   const isWithin = (inner: Located, outer: Located) =>
     inner.startLine >= outer.startLine &&
     inner.endLine <= outer.endLine &&

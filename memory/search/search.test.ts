@@ -9,12 +9,14 @@ test.each([
   ['synonyms', 'deserialize lookup', 'src/url.ts#parseQuery'],
   ['a constant outside any function', 'tax rate', 'src/rates.ts#TAX_RATE'],
   ['a language that is not parsed', 'refund an order', 'app/order.rb#refund_order'],
+  ['a part of a Chinese comment', '金额', 'src/cn.ts#f'],
   ['prose', 'rolling back a release', 'docs/ops.md#Rolling back'],
   ['text that means something to SQLite', 'tax" OR (rate*) NEAR -x \'', 'src/rates.ts#TAX_RATE'],
 ])('code is found by %s', async (_, query, expected) => {
   const { search } = await remembered({
     'src/url.ts': queryParser(),
     'src/list.ts': chunked(),
+    'src/cn.ts': '// 把金额四舍五入\nfunction f() {}\n',
     'src/rates.ts': 'export const TAX_RATE = 0.2;\n',
     'app/order.rb': 'def refund_order(order)\n  order.refund!\nend\n',
     'docs/ops.md': '# Deploying\n\nPush a tag.\n\n## Rolling back\n\nRevert the release.\n',

@@ -58,6 +58,7 @@ CREATE TABLE `indexed_blobs` (
 	`repository_id` integer NOT NULL,
 	`key` text NOT NULL,
 	`exclusion` text,
+	`has_errors` integer DEFAULT false NOT NULL,
 	`function_count` integer NOT NULL,
 	`chunk_count` integer NOT NULL,
 	`imports` text NOT NULL,

@@ -12,6 +12,10 @@ export type Place = z.infer<typeof Place>;
 export const Duplicate = Place.extend({
   similarity: z.number().describe('The cosine between the two functions'),
   original: Place,
+  originalIn: z
+    .string()
+    .optional()
+    .describe("The base's commit, when the change's version of that file lacks the original"),
   reuse: z.string().optional().describe('How to get at the original from the copy, such as the import to write'),
 }).meta({ id: 'Duplicate' });
 export type Duplicate = z.infer<typeof Duplicate>;

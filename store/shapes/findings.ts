@@ -3,7 +3,7 @@ import { Duplicate, Place } from './attempt.ts';
 
 export const Unchecked = z.object({
   file: z.string(),
-  reason: z.enum(['language', 'test', 'vendored', 'generated', 'minified', 'binary', 'too-large', 'hidden']),
+  reason: z.enum(['language', 'test', 'vendored', 'generated', 'minified', 'binary', 'too-large', 'hidden', 'syntax']),
 });
 export type Unchecked = z.infer<typeof Unchecked>;
 
@@ -23,7 +23,9 @@ export const Findings = z
       .describe('Duplicates that a comment or the settings accept'),
     suggestions: z.array(Suggestion).describe('For each other new function, the helpers that it may be a rewrite of'),
     checked: z.number().int().describe('How many added or changed functions were looked up'),
-    unchecked: z.array(Unchecked).describe('Changed files that were not looked at'),
+    unchecked: z
+      .array(Unchecked)
+      .describe('Changed files that were not looked at; for `syntax`, that may have been read only in part'),
   })
   .meta({ id: 'Findings' });
 export type Findings = z.infer<typeof Findings>;

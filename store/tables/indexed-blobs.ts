@@ -7,6 +7,8 @@ import { keywordWriter, removeKeywords } from './keywords.ts';
 
 export interface IndexedBlob {
   exclusion: ContentExclusion | null;
+  /** A syntax error may have hidden some of its functions. */
+  hasErrors: boolean;
   /** Functions first, then passages. */
   chunks: Chunk[];
   /** One for each chunk. */
@@ -15,17 +17,20 @@ export interface IndexedBlob {
   imports: string[];
 }
 
-export type BlobSummary = Pick<typeof indexedBlobs.$inferSelect, 'id' | 'exclusion' | 'functionCount' | 'chunkCount'>;
+export type BlobSummary = Pick<
+  typeof indexedBlobs.$inferSelect,
+  'id' | 'exclusion' | 'hasErrors' | 'functionCount' | 'chunkCount'
+>;
 
 export function indexedBlobTable(db: Database) {
-  const { id, key, exclusion, functionCount, chunkCount, chunks, imports } = indexedBlobs;
+  const { id, key, exclusion, hasErrors, functionCount, chunkCount, chunks, imports } = indexedBlobs;
   const named = (repositoryId: number, keys: Iterable<string>) =>
     and(eq(indexedBlobs.repositoryId, repositoryId), isOneOf(key, keys));
 
   return {
     async summaries(repositoryId: number, keys: Iterable<string>): Promise<Map<string, BlobSummary>> {
       const rows = db
-        .select({ id, key, exclusion, functionCount, chunkCount })
+        .select({ id, key, exclusion, hasErrors, functionCount, chunkCount })
         .from(indexedBlobs)
         .where(named(repositoryId, keys))
         .all();
@@ -45,9 +50,9 @@ export function indexedBlobTable(db: Database) {
     put: async (repositoryId: number, blobs: (IndexedBlob & { key: string })[]) =>
       atomically(db, () => {
         const addKeywords = keywordWriter(db);
-        for (const { key, exclusion, chunks, imports, keywords } of blobs) {
+        for (const { key, exclusion, hasErrors, chunks, imports, keywords } of blobs) {
           const counts = { functionCount: chunks.filter((chunk) => chunk.fn).length, chunkCount: chunks.length };
-          const row = { repositoryId, key, exclusion, chunks, imports, ...counts };
+          const row = { repositoryId, key, exclusion, hasErrors, chunks, imports, ...counts };
           const [added] = db.insert(indexedBlobs).values(row).onConflictDoNothing().returning({ id }).all();
           if (added) addKeywords(added.id, keywords);
         }

@@ -5,7 +5,7 @@ import type { IndexedBlob } from '../../../store/tables/indexed-blobs.ts';
 import type { Language } from '../../../workspace/syntax.ts';
 import { embedStructure } from '../../embedders/structure.ts';
 import { embedWeights } from '../../embedders/words.ts';
-import { type CodeFunction, cutFunctions } from '../../functions/cut.ts';
+import { type CodeFunction, cutSource } from '../../functions/cut.ts';
 import { type Description, describe, type Terms, weighTerms } from '../../terms.ts';
 import { writtenByProgram } from './content.ts';
 import { separateImports } from './imports.ts';
@@ -31,10 +31,20 @@ export interface Analysis extends IndexedBlob {
   texts: string[];
 }
 
-const WAIVER = /(?:^|\/\/|\/\*|#|^\s*\*)[ \t]*burnish-allow-duplicate:[ \t]*(?!\*\/)(\S.*?)[ \t]*(?:\*\/.*)?$/im;
+const WAIVER =
+  /(?:^|\/\/[/!]?|\/\*+|#|^\s*\*|""")[ \t]*burnish-allow-duplicate:[ \t]*(?!\*\/|""")(\S.*?)[ \t]*(?:(?:\*\/|""").*)?$/im;
 
 export function emptyAnalysis(exclusion: ContentExclusion | null): Analysis {
-  return { exclusion, chunks: [], keywords: [], imports: [], structure: [], description: [], texts: [] };
+  return {
+    exclusion,
+    hasErrors: false,
+    chunks: [],
+    keywords: [],
+    imports: [],
+    structure: [],
+    description: [],
+    texts: [],
+  };
 }
 
 /** All that the index keeps of one blob. It depends on nothing but the task, so it can run on any thread. */
@@ -55,7 +65,7 @@ export async function analyse({ bytes, kind, distrust, keepTexts }: AnalysisTask
     if (keepTexts) analysis.texts.push(textOf(description));
   };
 
-  const functions = isCode ? await cutFunctions(kind, source) : [];
+  const { functions, hasErrors } = isCode ? await cutSource(kind, source) : { functions: [], hasErrors: false };
   for (const fn of functions) {
     const body = lines.slice(fn.startLine - 1, fn.endLine).join('\n');
     add(toChunk(fn, body, lines), { name: fn.symbol, comment: fn.comment, body });
@@ -67,7 +77,7 @@ export async function analyse({ bytes, kind, distrust, keepTexts }: AnalysisTask
   for (const passage of cutPassages(restLines, analysis.chunks, { isProse: kind === 'prose' })) {
     add(passage, { name: passage.symbol, body: restLines.slice(passage.startLine - 1, passage.endLine).join('\n') });
   }
-  return { ...analysis, imports };
+  return { ...analysis, imports, hasErrors };
 }
 
 function toChunk(fn: CodeFunction, body: string, lines: string[]): Chunk {
