@@ -136,16 +136,13 @@ export class Worktree {
     return git;
   }
 
-  async #untracked(): Promise<string[]> {
+  async #untracked(...options: string[]): Promise<string[]> {
     const git = await this.#git();
-    return splitRecords(await git.text(['ls-files', '-z', '--others', '--exclude-standard']));
+    return splitRecords(await git.text(['ls-files', '-z', '--others', '--exclude-standard', ...options]));
   }
 
-  async #ignored(): Promise<string[]> {
-    const git = await this.#git();
-    return splitRecords(
-      await git.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
-    );
+  #ignored(): Promise<string[]> {
+    return this.#untracked('--ignored', '--directory');
   }
 
   async #exclude(files: string[]): Promise<void> {

@@ -11,6 +11,7 @@ import type { Update } from '../state.ts';
 
 const MOST_SUGGESTIONS = 15;
 const MOST_UNCHECKED = 30;
+const NOT_CODE = /\.(md|txt|rst|json|ya?ml|toml|lock)$/i;
 
 /** Gives the attempt its verdict and its reward: by the duplicate gate always, and by the Reviewer if the checks passed. */
 export async function review(context: RunContext): Promise<Update> {
@@ -64,7 +65,7 @@ async function critique(context: RunContext, attempt: Attempt, findings: Finding
     diff: await visibleDiff(repository.git, { from: parent, to: commit }, isHidden),
     rules: await memory.rules((await context.store.runs.row(context.runId)).base),
     unchecked: findings.unchecked
-      .filter(({ reason }) => reason !== 'hidden' && reason !== 'test')
+      .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))
       .slice(0, MOST_UNCHECKED),
     duplicates: await Promise.all(findings.duplicates.map(withText)),
     suggestions: await Promise.all(suggestions.map(({ pair }) => withText(pair))),

@@ -1,7 +1,9 @@
 // Trees for work that is in no commit. Each is built in an index of its own, so the user's stays as it is.
+
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { copyIfPresent } from './copy.ts';
 import { type Git, gitIn } from './git.ts';
@@ -30,9 +32,16 @@ export function patchedTree(repository: Repository, base: string, patch: string)
       git.text(['apply', '--cached', '--whitespace=nowarn', ...flags], {
         input: text.endsWith('\n') ? text : `${text}\n`,
       });
-    // The second try is for a patch whose line ends were changed on its way here.
+    // The second try is for a patch that was coloured, or whose line ends were changed on its way here.
     await apply(patch)
-      .catch(() => apply(patch.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), '--ignore-whitespace'))
+      .catch(() =>
+        apply(
+          stripVTControlCharacters(patch)
+            .replace(/^\uFEFF/, '')
+            .replaceAll('\r\n', '\n'),
+          '--ignore-whitespace',
+        ),
+      )
       .catch((error: unknown) => {
         const said = messageOf(error)
           .replace(/^.*?error: /, '')
