@@ -28,7 +28,7 @@ export function toHunkLine(line: string): HunkLine | undefined {
 }
 
 /** Drops the empty lines that only set a part of a patch off from the next. */
-export function withoutTrailingBlanks(lines: string[]): string[] {
+function withoutTrailingBlanks(lines: string[]): string[] {
   return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
 }
 
