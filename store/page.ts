@@ -1,3 +1,5 @@
+import { and, type Column, inArray, lt, type SQL } from 'drizzle-orm';
+
 export interface PageQuery {
   repositoryIds: number[];
   limit: number;
@@ -10,9 +12,13 @@ export interface Page<T> {
   nextCursor: string | null;
 }
 
-/** The sequence number below which a page starts. Pages run newest first, so new rows never shift them. */
-export function pageStart({ cursor }: PageQuery): number {
-  return cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
+/** The rows of the query's repositories from its cursor on. Pages run newest first, so new rows never shift them. */
+export function fromCursor(
+  { repositoryIds, cursor }: PageQuery,
+  columns: { repositoryId: Column; seq: Column },
+): SQL | undefined {
+  const start = cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
+  return and(inArray(columns.repositoryId, repositoryIds), lt(columns.seq, start));
 }
 
 /** Takes rows fetched with a limit one higher than the page's: the extra row tells that more follow. */

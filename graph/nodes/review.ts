@@ -23,7 +23,7 @@ export async function review(context: RunContext): Promise<Update> {
     const range = { from: attempt.parent, to: attempt.commit };
     const findings = await memory.review({ ...range, trusted: run.base });
     const isGreen = attempt.failedChecks.length === 0 && attempt.lostTests.length === 0;
-    const reading = isGreen ? await critique(context, attempt, findings) : undefined;
+    const reading = isGreen ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
     const duplicates = reading?.duplicates ?? findings.duplicates;
@@ -45,7 +45,10 @@ export async function review(context: RunContext): Promise<Update> {
   return accepted ? { stop: { status: 'succeeded', reason: null } } : {};
 }
 
-async function critique(context: RunContext, attempt: Attempt, findings: Findings): Promise<ReviewerEnd> {
+async function critique(
+  context: RunContext,
+  { attempt, findings, base }: { attempt: Attempt; findings: Findings; base: string },
+): Promise<ReviewerEnd> {
   const { repository, memory, isHidden, round } = context;
   const { number, parent, commit } = attempt;
   const withText = async (pair: Duplicate): Promise<Finding> => ({
@@ -63,7 +66,7 @@ async function critique(context: RunContext, attempt: Attempt, findings: Finding
     request: await fullRequest(context),
     attempt,
     diff: await visibleDiff(repository.git, { from: parent, to: commit }, isHidden),
-    rules: await memory.rules((await context.store.runs.row(context.runId)).base),
+    rules: await memory.rules(base),
     unchecked: findings.unchecked
       .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))
       .slice(0, MOST_UNCHECKED),

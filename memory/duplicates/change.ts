@@ -79,6 +79,16 @@ export async function readChange(
   };
 }
 
+export function addedBy({ after, earlierSelves }: Change): Embedded[] {
+  return after.filter((fn) => !earlierSelves.has(fn));
+}
+
+/** The earlier functions that nothing continues. */
+export function removedBy({ before, earlierSelves }: Change): Embedded[] {
+  const continued = new Set(earlierSelves.values());
+  return before.filter((fn) => !continued.has(fn));
+}
+
 /** The functions that are added or changed, and are enough to be a copy of something. */
 export function touchedBy({ after, earlierSelves }: Change): Embedded[] {
   return after.filter((fn) => !fn.fn.trivial && earlierSelves.get(fn)?.fn.digest !== fn.fn.digest);

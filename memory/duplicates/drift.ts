@@ -3,7 +3,7 @@ import type { Unchecked } from '../../store/shapes/findings.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { placeOf } from '../index/located.ts';
 import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
-import { readChange } from './change.ts';
+import { readChange, removedBy } from './change.ts';
 import { filesBeside, type GateScope, judgePairs } from './gate.ts';
 import { roundedCosine } from './pairs.ts';
 
@@ -19,7 +19,6 @@ export interface Drift {
 /** What became of the functions between two trees. Moves, renames and small edits are no drift. */
 export async function measureDrift(range: Range, scope: GateScope): Promise<Drift> {
   const change = await readChange(range, scope);
-  const continued = new Set(change.earlierSelves.values());
   const changed = [...change.earlierSelves]
     .map(([fn, before]) => ({ ...placeOf(fn), similarity: cosine(fn.vector, before.vector), before: placeOf(before) }))
     .filter(({ similarity }) => similarity < withRoundingSlack(scope.threshold))
@@ -28,7 +27,7 @@ export async function measureDrift(range: Range, scope: GateScope): Promise<Drif
 
   return {
     changed: changed.map((entry) => ({ ...entry, similarity: roundedCosine(entry.similarity) })),
-    vanished: change.before.filter((fn) => !continued.has(fn)).map(placeOf),
+    vanished: removedBy(change).map(placeOf),
     duplicates,
     unchecked: change.unchecked,
   };

@@ -1,5 +1,5 @@
 import { identityOf } from '../index/located.ts';
-import { type Change, type ChangeSpec, readChange, type Scope } from './change.ts';
+import { addedBy, type Change, type ChangeSpec, readChange, removedBy, type Scope } from './change.ts';
 import type { Embedded } from './lineage.ts';
 
 /** What the base has done, since the change left it, to the files that the change touches too. */
@@ -17,14 +17,13 @@ export async function readBaseMoves(
 ): Promise<BaseMoves> {
   if (base === from) return { arrived: [], departed: new Set() };
   const theirs = await readChange({ from, to: base, only: change.paths }, scope);
-  const continued = new Set(theirs.earlierSelves.values());
-  const removed = new Set(theirs.before.filter((fn) => !continued.has(fn)).map(identityOf));
+  const removed = new Set(removedBy(theirs).map(identityOf));
   // The same text in the same file on both sides, as after a cherry-pick, merges into one function.
   const isOursToo = ({ file, fn }: Embedded) =>
     change.after.some((ours) => ours.file.path === file.path && ours.fn.digest === fn.digest);
 
   return {
-    arrived: theirs.after.filter((fn) => !theirs.earlierSelves.has(fn) && !isOursToo(fn)),
+    arrived: addedBy(theirs).filter((fn) => !isOursToo(fn)),
     departed: new Set([...change.earlierSelves].filter(([, old]) => removed.has(identityOf(old))).map(([fn]) => fn)),
   };
 }

@@ -13,7 +13,7 @@ import { blend } from '../search/blend.ts';
 import { reach } from '../search/symbol-graph.ts';
 import type { Terms } from '../terms.ts';
 import { cosine } from '../vectors/cosine.ts';
-import { type Change, type Scope, withVectors } from './change.ts';
+import { addedBy, type Change, type Scope, withVectors } from './change.ts';
 import type { Embedded } from './lineage.ts';
 import { roundedCosine } from './pairs.ts';
 
@@ -31,7 +31,7 @@ export async function suggestHelpers(
   { index, tests }: Scope,
 ): Promise<Suggestion[]> {
   if (functions.length === 0) return [];
-  const added = new Set(change.after.filter((fn) => !change.earlierSelves.has(fn)).map(identityOf));
+  const added = new Set(addedBy(change).map(identityOf));
   const kept = change.after.filter((fn) => change.earlierSelves.has(fn)).map((fn) => fn.file);
   const files = [...others.filter((file) => file.functionCount > 0), ...new Set(kept)];
 

@@ -5,7 +5,7 @@ import type { RunRow } from '../../store/tables/runs.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { withRoundingSlack } from '../vectors/cosine.ts';
-import { readChange, type Scope } from './change.ts';
+import { addedBy, readChange, type Scope } from './change.ts';
 import { couldReplace } from './exemptions.ts';
 import type { Embedded } from './lineage.ts';
 import { pairOf, toDuplicate } from './pairs.ts';
@@ -19,12 +19,12 @@ export async function findUnmergedTwins(
   scope: Scope & { store: Store },
 ): Promise<Attempt['unmerged']> {
   const rivals = await unmergedWork(run, scope);
-  const own = rivals.length > 0 ? await addedBy(range, scope) : [];
+  const own = rivals.length > 0 ? await helpersAddedIn(range, scope) : [];
   if (own.length === 0) return [];
 
   const twins: Attempt['unmerged'] = [];
   for (const rival of rivals) {
-    const theirs = await addedBy(rival, scope);
+    const theirs = await helpersAddedIn(rival, scope);
     for (const fn of own) {
       const pair = theirs
         .filter((other) => couldReplace(other, fn))
@@ -59,7 +59,6 @@ async function unmergedWork(
   return work;
 }
 
-async function addedBy(range: Range, scope: Scope): Promise<Embedded[]> {
-  const { after, earlierSelves } = await readChange(range, scope);
-  return after.filter((fn) => !fn.fn.trivial && !earlierSelves.has(fn));
+async function helpersAddedIn(range: Range, scope: Scope): Promise<Embedded[]> {
+  return addedBy(await readChange(range, scope)).filter(({ fn }) => !fn.trivial);
 }

@@ -1,8 +1,9 @@
-import { and, asc, desc, eq, getTableColumns, inArray, lt } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
-import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
-import { attempts, events, rewards, runs } from '../schema.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
+import { attempts, rewards, runs } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
+import { addEvent } from './events.ts';
 
 type Verification = Pick<Attempt, 'checks' | 'failedChecks' | 'lostTests'>;
 type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
@@ -58,9 +59,7 @@ export function attemptTable(db: Database) {
         db.insert(rewards)
           .values({ runId, attempt: attempt.number, ...reward })
           .run();
-        db.insert(events)
-          .values({ runId, event: { type: 'attempt', attempt: judged } })
-          .run();
+        addEvent(db, runId, { type: 'attempt', attempt: judged });
         return judged;
       }),
 
@@ -72,8 +71,7 @@ export function attemptTable(db: Database) {
         .innerJoin(runs, eq(runs.id, rewards.runId))
         .where(
           and(
-            inArray(runs.repositoryId, query.repositoryIds),
-            lt(rewards.seq, pageStart(query)),
+            fromCursor(query, { repositoryId: runs.repositoryId, seq: rewards.seq }),
             query.runId ? eq(rewards.runId, query.runId) : undefined,
           ),
         )

@@ -9,11 +9,14 @@ export interface StoredEvent {
   event: RunEvent;
 }
 
+/** For a change that stores its event in its own transaction. */
+export function addEvent(db: Database, runId: string, event: RunEvent): void {
+  db.insert(events).values({ runId, event }).run();
+}
+
 export function eventTable(db: Database) {
   return {
-    async add(runId: string, event: RunEvent) {
-      db.insert(events).values({ runId, event }).run();
-    },
+    add: async (runId: string, event: RunEvent) => addEvent(db, runId, event),
 
     after: async (runId: string, eventId: number): Promise<StoredEvent[]> =>
       db

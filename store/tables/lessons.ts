@@ -1,9 +1,10 @@
-import { and, desc, eq, getTableColumns, inArray, lt } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { newId } from '../ids.ts';
-import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
-import { events, lessons, lessonUses, runs } from '../schema.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
+import { lessons, lessonUses, runs } from '../schema.ts';
 import type { Lesson, LessonStatus } from '../shapes/lesson.ts';
+import { addEvent } from './events.ts';
 
 export interface ActiveLesson {
   id: string;
@@ -36,13 +37,7 @@ export function lessonTable(db: Database) {
       const rows = db
         .select({ ...columns, uses: db.$count(lessonUses, eq(lessonUses.lessonId, lessons.id)) })
         .from(lessons)
-        .where(
-          and(
-            inArray(lessons.repositoryId, query.repositoryIds),
-            lt(lessons.seq, pageStart(query)),
-            query.status && eq(lessons.status, query.status),
-          ),
-        )
+        .where(and(fromCursor(query, lessons), query.status && eq(lessons.status, query.status)))
         .orderBy(desc(lessons.seq))
         .limit(query.limit + 1)
         .all();
@@ -86,8 +81,7 @@ export function lessonTable(db: Database) {
         }
 
         if (added.length + retired.length === 0) return;
-        const event = { type: 'learned' as const, lessons: added, retired: retired.map(({ id }) => id) };
-        db.insert(events).values({ runId, event }).run();
+        addEvent(db, runId, { type: 'learned', lessons: added, retired: retired.map(({ id }) => id) });
       }),
   };
 }

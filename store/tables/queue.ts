@@ -2,9 +2,10 @@ import { and, asc, eq, inArray } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { newId } from '../ids.ts';
 import type { Presence } from '../presence.ts';
-import { events, inbox, runs } from '../schema.ts';
+import { inbox, runs } from '../schema.ts';
 import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
-import type { RunRow } from './runs.ts';
+import { addEvent } from './events.ts';
+import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
 
 export type NewRun = Pick<
   RunRow,
@@ -39,19 +40,9 @@ export interface RunQueue {
 }
 
 export function runQueue(db: Database, owners: Presence): RunQueue {
-  const rowOf = (runId: string): RunRow => {
-    const run = db.select().from(runs).where(eq(runs.id, runId)).get();
-    if (!run) throw new Error(`Run ${runId} is not in the database.`);
-    return run;
-  };
-  const update = (runId: string, values: Partial<RunRow>) => {
-    db.update(runs).set(values).where(eq(runs.id, runId)).run();
-  };
   const moveTo = (runId: string, state: { status: Status; reason: string | null }, values: Partial<RunRow> = {}) => {
-    update(runId, { ...state, ...values });
-    db.insert(events)
-      .values({ runId, event: { type: 'status', ...state } })
-      .run();
+    updateRow(db, runId, { ...state, ...values });
+    addEvent(db, runId, { type: 'status', ...state });
   };
   const startRound = (run: RunRow, owner: string | null) => {
     moveTo(run.id, QUEUED, { round: run.round + 1, owner, cancelRequested: false, wake: false });
@@ -64,14 +55,14 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
     enqueue: async (run, options) =>
       atomically(db, () => {
         const { idempotencyKey } = run;
-        const earlier = idempotencyKey && db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get();
+        const earlier = idempotencyKey && rowWithKey(db, idempotencyKey);
         if (earlier) return earlier;
         const id = newId();
         db.insert(runs)
           .values({ ...run, id, status: 'queued', owner: ownerFor(options) })
           .run();
         moveTo(id, QUEUED);
-        return rowOf(id);
+        return rowOf(db, id);
       }),
 
     async claim(scope) {
@@ -91,33 +82,31 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         const run = findFree();
         if (!run) return undefined;
         moveTo(run.id, { status: 'running', reason: null }, { owner: owners.self() });
-        return rowOf(run.id);
+        return rowOf(db, run.id);
       });
     },
 
     release: async (runId, stop) =>
       atomically(db, () => {
-        const run = rowOf(runId);
+        const run = rowOf(db, runId);
         if (run.wake) startRound(run, null);
         else moveTo(runId, stop, { owner: null, cancelRequested: false });
       }),
 
     send: async (runId, { text, allowLostTests }, options) =>
       atomically(db, () => {
-        const run = rowOf(runId);
+        const run = rowOf(db, runId);
         db.insert(inbox).values({ runId, text }).run();
-        db.insert(events)
-          .values({ runId, event: { type: 'message', text } })
-          .run();
-        if (allowLostTests !== undefined) update(runId, { allowLostTests });
-        if (isUnderWay(run.status)) update(runId, { wake: true });
+        addEvent(db, runId, { type: 'message', text });
+        if (allowLostTests !== undefined) updateRow(db, runId, { allowLostTests });
+        if (isUnderWay(run.status)) updateRow(db, runId, { wake: true });
         else startRound(run, ownerFor(options));
       }),
 
     cancel: async (runId, stop) =>
       atomically(db, () => {
-        const { status } = rowOf(runId);
-        if (status === 'running') update(runId, { cancelRequested: true, wake: false });
+        const { status } = rowOf(db, runId);
+        if (status === 'running') updateRow(db, runId, { cancelRequested: true, wake: false });
         else if (status === 'queued' || status === 'needs_human') moveTo(runId, stop, { owner: null, wake: false });
       }),
   };

@@ -1,7 +1,7 @@
-import { and, asc, desc, eq, inArray, isNotNull, lt, or } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, or } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database } from '../database.ts';
-import { type Page, type PageQuery, pageStart, toPage } from '../page.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { isUnderWay, Outcome, type Run, type Status } from '../shapes/run.ts';
 import { attemptsOf } from './attempts.ts';
@@ -9,13 +9,21 @@ import { usageOf } from './spans.ts';
 
 export type RunRow = typeof runs.$inferSelect;
 
-export function runTable(db: Database) {
-  const rowOf = (id: string): RunRow => {
-    const row = db.select().from(runs).where(eq(runs.id, id)).get();
-    if (row) return row;
-    throw new Problem('not-found', `No run has the id "${id}". \`burnish show\` and GET /v1/requests list the runs.`);
-  };
+export function rowOf(db: Database, id: string): RunRow {
+  const row = db.select().from(runs).where(eq(runs.id, id)).get();
+  if (row) return row;
+  throw new Problem('not-found', `No run has the id "${id}". \`burnish show\` and GET /v1/requests list the runs.`);
+}
 
+export function rowWithKey(db: Database, idempotencyKey: string): RunRow | undefined {
+  return db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get();
+}
+
+export function updateRow(db: Database, id: string, values: Partial<RunRow>): void {
+  db.update(runs).set(values).where(eq(runs.id, id)).run();
+}
+
+export function runTable(db: Database) {
   const toRun = (row: Omit<RunRow, 'seq'>): Run => {
     const { id, status, reason, prompt, base, branch, commit, work, createdAt, updatedAt } = row;
     const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
@@ -40,26 +48,19 @@ export function runTable(db: Database) {
   };
 
   return {
-    row: async (id: string): Promise<RunRow> => rowOf(id),
+    row: async (id: string): Promise<RunRow> => rowOf(db, id),
 
-    get: async (id: string): Promise<Run> => toRun(rowOf(id)),
+    get: async (id: string): Promise<Run> => toRun(rowOf(db, id)),
 
-    withKey: async (idempotencyKey: string): Promise<RunRow | undefined> =>
-      db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get(),
+    withKey: async (idempotencyKey: string): Promise<RunRow | undefined> => rowWithKey(db, idempotencyKey),
 
-    isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(id).status),
+    isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(db, id).status),
 
     async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
       const rows = db
         .select()
         .from(runs)
-        .where(
-          and(
-            inArray(runs.repositoryId, query.repositoryIds),
-            lt(runs.seq, pageStart(query)),
-            query.status && eq(runs.status, query.status),
-          ),
-        )
+        .where(and(fromCursor(query, runs), query.status && eq(runs.status, query.status)))
         .orderBy(desc(runs.seq))
         .limit(query.limit + 1)
         .all();
@@ -78,7 +79,7 @@ export function runTable(db: Database) {
         .all(),
 
     async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
-      db.update(runs).set(values).where(eq(runs.id, id)).run();
+      updateRow(db, id, values);
     },
 
     /** Everything that the user has said since the request, oldest first. */
