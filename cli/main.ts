@@ -34,6 +34,8 @@ program
   .option('--base <ref>', 'the commit to start from (default: the tip of the target)')
   .option('--acceptance <file>', 'a test file that must fail now and pass after; may repeat', collect)
   .option('--allow-lost-tests', 'let the change remove or skip existing tests')
+  .option('--allow-check-changes', "let the change alter the checks' configuration, or add blanket suppressions")
+  .option('--debug', 'have the Coder work from hypotheses and logged evidence')
   .option('--continue <id>', 'answer, follow up on or resume an earlier run')
   .action(calling(async () => (await import('./commands/run.ts')).run));
 
@@ -83,6 +85,9 @@ program
   .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .option('--concurrency <number>', 'the most runs at once', wholeNumber(1, 256), 2)
+  .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), 1000)
+  .option('--rate-limit <number>', 'the most POST requests a minute', wholeNumber(1, 1_000_000), 600)
+  .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
   .action(calling(async () => (await import('./commands/serve.ts')).serve));
 
 program

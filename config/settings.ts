@@ -1,50 +1,17 @@
 import { z } from 'zod';
+import { CheckSettings } from './check-settings.ts';
+import { MODEL_SETTINGS, served } from './model-settings.ts';
 import { closedObject } from './validation.ts';
+
+export type { CheckCommands } from './check-settings.ts';
+export type { ModelSetting, Price } from './model-settings.ts';
 
 const count = z.number().int().positive();
 const amount = z.number().positive();
-const perMillionTokens = z.number().nonnegative();
-const command = z.string().trim().min(1, 'is empty. Give a shell command, or remove the key.');
-
-const Price = closedObject({
-  input: perMillionTokens,
-  cachedInput: perMillionTokens.optional(),
-  output: perMillionTokens,
-});
-export type Price = z.infer<typeof Price>;
-
-/** A name alone, or an object with the name, where to find it, and `details`. */
-function served<Details extends z.ZodRawShape>(details: Details) {
-  return z.preprocess(
-    (value) => (typeof value === 'string' ? { name: value } : value),
-    closedObject({
-      name: z.string().trim().min(1),
-      baseUrl: z.string().trim().min(1, 'is empty. Give the URL of the server, or remove the key.').optional(),
-      apiKeyEnv: z
-        .string()
-        .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself.')
-        .optional(),
-      ...details,
-    }),
-  );
-}
-
-const ModelSetting = served({ contextTokens: count.optional(), price: Price.optional() });
-export type ModelSetting = z.infer<typeof ModelSetting>;
 
 export const BUILT_IN = 'builtin';
 const EmbedderSetting = served({ dimensions: count.optional() });
 export type EmbedderSetting = z.infer<typeof EmbedderSetting>;
-
-const CheckCommands = closedObject({
-  setup: command.optional(),
-  lint: command.optional(),
-  typecheck: command.optional(),
-  test: command.optional(),
-  build: command.optional(),
-  e2e: command.optional(),
-});
-export type CheckCommands = z.infer<typeof CheckCommands>;
 
 /** The limits that one request may set for itself. The daily cap belongs to the team, so it is not among them. */
 export const RequestLimits = closedObject({
@@ -77,12 +44,8 @@ const RewardWeights = closedObject({
 export type RewardWeights = z.infer<typeof RewardWeights>;
 
 export const Settings = closedObject({
-  models: closedObject({
-    coder: ModelSetting.optional(),
-    reviewer: ModelSetting.optional(),
-    memory: ModelSetting.optional(),
-  }).prefault({}),
-  checks: CheckCommands.optional(),
+  ...MODEL_SETTINGS,
+  checks: CheckSettings.optional(),
   target: z.string().trim().min(1).optional(),
   limits: Limits.prefault({}),
   rewards: RewardWeights.prefault({}),
@@ -98,5 +61,7 @@ export const Settings = closedObject({
   lessons: closedObject({ holdout: z.number().min(0).max(1).default(0.2) }).prefault({}),
   exemplars: z.array(z.string().min(1)).default([]),
   sandbox: z.enum(['auto', 'required', 'none']).default('auto'),
+  readablePaths: z.array(z.string().trim().min(1)).default([]),
+  allowedCommands: z.array(z.string().trim().min(1)).default([]),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { commandsIn } from '../config/check-settings.ts';
 import { Problem } from '../config/problem.ts';
 import { createScrub, type Scrub } from '../config/secrets.ts';
 import type { CheckCommands, Settings } from '../config/settings.ts';
@@ -35,9 +36,11 @@ export async function openProject({ store, env }: Host, root: string): Promise<P
   return { store, env, repository, settings, isHidden, scrub };
 }
 
-/** The checks in the settings, or those detected when the settings name none. */
+/** The checks in the settings, or those detected when the settings name none. An empty `checks` asks for no checks. */
 export async function checkCommandsOf({ settings, repository }: Project): Promise<CheckCommands> {
-  if (settings.checks) return settings.checks;
+  const commands = commandsIn(settings.checks ?? {});
+  const hasOnlyOptions = Object.keys(commands).length === 0 && Object.keys(settings.checks ?? {}).length > 0;
+  if (settings.checks && !hasOnlyOptions) return commands;
   const { detectChecks } = await import('../workspace/checks/detect/detect.ts');
   return detectChecks(repository.root);
 }

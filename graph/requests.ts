@@ -34,7 +34,14 @@ const AcceptancePath = z
     "must be a file's path from the repository's root.",
   );
 
-const allowLostTests = z.boolean().optional().describe('Lets the change remove or skip existing tests');
+const SWITCHES = {
+  allowLostTests: z.boolean().optional().describe('Lets the change remove or skip existing tests'),
+  allowCheckChanges: z
+    .boolean()
+    .optional()
+    .describe("Lets the change alter the checks' configuration, and add blanket suppressions"),
+  debug: z.boolean().optional().describe('Has the Coder work from hypotheses and logged evidence'),
+};
 
 export const FeatureRequest = closedObject({
   prompt: Words,
@@ -46,11 +53,11 @@ export const FeatureRequest = closedObject({
     .describe('Test files that must fail at the base and pass after the change'),
   candidates: z.literal(1, 'can only be 1: a run has one Coder.').optional(),
   limits: RequestLimits.optional(),
-  allowLostTests,
+  ...SWITCHES,
 }).meta({ id: 'FeatureRequest' });
 export type FeatureRequest = z.infer<typeof FeatureRequest>;
 
-export const UserMessage = closedObject({ text: Words, allowLostTests }).meta({ id: 'UserMessage' });
+export const UserMessage = closedObject({ text: Words, ...SWITCHES }).meta({ id: 'UserMessage' });
 export type UserMessage = z.infer<typeof UserMessage>;
 
 export const CANCELLED: Stop = {
@@ -102,7 +109,9 @@ async function toNewRun(
     prompt: project.scrub(request.prompt).toWellFormed(),
     limits: request.limits ?? {},
     acceptance,
-    allowLostTests: request.allowLostTests ?? false,
+    allowLostTests: request.allowLostTests,
+    allowCheckChanges: request.allowCheckChanges,
+    debug: request.debug,
   };
 }
 

@@ -17,6 +17,7 @@ export async function submitAttempt(
   const { store, repository, worktree, runId, round, scrub } = context;
   const { git } = repository;
   const { acceptance } = await store.runs.row(runId);
+  await context.checks.followManifests();
   await writeAcceptance(worktree, acceptance);
   const tree = await worktree.snapshot();
   const parent = await parentOf(context);

@@ -69,6 +69,7 @@ export function explainFailure(
   if (status !== 429 && OVERFLOW.test(wording)) {
     return new ProviderFailure(
       `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
+      { retries: 0, tooLong: true },
     );
   }
   if (status === 401 || status === 403) {

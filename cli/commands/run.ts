@@ -8,6 +8,7 @@ import { followRun } from '../../graph/follow.ts';
 import { type Host, openProject } from '../../graph/project.ts';
 import { CANCELLED, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests.ts';
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
+import type { Switches } from '../../store/tables/queue.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { type CommonOptions, EXIT, type Result, repoOf, toRunId } from '../command.ts';
@@ -16,10 +17,9 @@ import { formatEvent } from '../output/event.ts';
 import { formatRun } from '../output/run.ts';
 import { paint, progress } from '../output/terminal.ts';
 
-interface RunOptions extends CommonOptions {
+interface RunOptions extends CommonOptions, Switches {
   base?: string;
   acceptance?: string[];
-  allowLostTests?: boolean;
   continue?: string;
 }
 
@@ -46,9 +46,12 @@ export async function run(options: RunOptions, argument?: string): Promise<Resul
 
 async function start(host: Host, options: RunOptions, prompt = ''): Promise<Started> {
   const root = await findCheckout(repoOf(options));
-  const { base, allowLostTests } = options;
   const acceptance = await Promise.all((options.acceptance ?? []).map((file) => readAcceptance(root, file)));
-  const request = validate(FeatureRequest, { prompt, base, acceptance, allowLostTests }, 'Invalid request');
+  const request = validate(
+    FeatureRequest,
+    { prompt, base: options.base, acceptance, ...switchesIn(options) },
+    'Invalid request',
+  );
   const { id } = await submitRequest(await openProject(host, root), request, { reserve: true });
   return { id, after: 0 };
 }
@@ -60,7 +63,7 @@ async function resume(host: Host, id: string, options: RunOptions, text: string 
   const { repo, status } = await host.store.runs.get(id);
   const after = (await host.store.events.after(id, 0)).at(-1)?.id ?? 0;
   if (text !== undefined) {
-    const message = validate(UserMessage, { text, allowLostTests: options.allowLostTests }, 'Invalid message');
+    const message = validate(UserMessage, { text, ...switchesIn(options) }, 'Invalid message');
     await sendMessage(await openProject(host, await findCheckout(repo)), id, message, { reserve: true });
   } else if (!(await host.store.runs.isUnderWay(id))) {
     throw new Problem(
@@ -69,6 +72,10 @@ async function resume(host: Host, id: string, options: RunOptions, text: string 
     );
   }
   return { id, after };
+}
+
+function switchesIn({ allowLostTests, allowCheckChanges, debug }: RunOptions): Switches {
+  return { allowLostTests, allowCheckChanges, debug };
 }
 
 /** Ctrl-C cancels a run that was started or continued here. An onlooker only stops looking. */

@@ -11,9 +11,8 @@ export async function verify(context: RunContext): Promise<Update> {
   if (reward) return {};
 
   await worktree.restore(commit);
-  await worktree.dropStrayFiles();
   const baseline = await baselineOf(parent, context);
-  const results = await checks.runAll(`attempt ${number}`);
+  const results = await checks.runAll(`attempt ${number}`, commit);
 
   const { allowLostTests, acceptance } = await store.runs.row(runId);
   const lost = allowLostTests ? [] : await lostTestsIn(repository.git, { from: parent, to: commit });

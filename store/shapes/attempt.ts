@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHECK_NAMES, CheckResult, CheckStatus, LostTest } from './check.ts';
+import { CHECK_NAMES, CheckResult, CheckStatus, Evasion, Failure, LostTest } from './check.ts';
 
 export const Place = z.object({
   file: z.string(),
@@ -59,6 +59,10 @@ export const Attempt = z
     checks: z.partialRecord(z.enum(CHECK_NAMES), CheckStatus).describe('Empty until the checks have run'),
     failedChecks: z.array(CheckResult),
     lostTests: z.array(LostTest),
+    evasions: z.array(Evasion).describe('What the change does to get round a check. Each rejects the attempt'),
+    flaky: z.array(Failure).describe('Tests that failed, and passed when they were run again'),
+    redAtBase: z.array(Failure).describe('Failing tests that fail at the base too'),
+    frozenChanges: z.array(z.string()).describe("Changed files of the checks' configuration"),
     duplicates: z.array(Duplicate).describe('The duplicates that stand'),
     unmerged: z
       .array(Duplicate.extend({ runId: z.string() }))

@@ -30,6 +30,16 @@ export const LostTest = z
   .meta({ id: 'LostTest' });
 export type LostTest = z.infer<typeof LostTest>;
 
+export const Evasion = z
+  .object({
+    file: z.string().optional(),
+    line: z.number().int().optional(),
+    kind: z.enum(['suppression', 'tampering']).describe('Of a lint or type check; of the tests or their runner'),
+    text: z.string(),
+  })
+  .meta({ id: 'Evasion' });
+export type Evasion = z.infer<typeof Evasion>;
+
 export const CheckResult = z
   .object({
     name: z.enum(CHECK_NAMES),
@@ -40,6 +50,7 @@ export const CheckResult = z
     failures: z.array(Failure).describe('For lint and typecheck, only the violations that the base does not have'),
     output: z.string().describe('The start and end of the output of a command that failed'),
     failedAtBase: z.boolean(),
+    durationMs: z.number().optional(),
   })
   .meta({ id: 'CheckResult' });
 export type CheckResult = z.infer<typeof CheckResult>;

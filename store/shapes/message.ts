@@ -13,6 +13,8 @@ export interface AssistantMessage {
   toolCalls: ToolCall[];
   /** The reply hit the model's output limit, so its calls cannot be trusted. */
   cutOff?: boolean;
+  /** What this model's provider wants back with the message, such as the signatures of its reasoning. */
+  echo?: { model: string; data: unknown };
 }
 
 export interface ToolMessage {

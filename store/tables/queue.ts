@@ -9,16 +9,12 @@ import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
 
 export type NewRun = Pick<
   RunRow,
-  | 'repositoryId'
-  | 'prompt'
-  | 'base'
-  | 'target'
-  | 'limits'
-  | 'acceptance'
-  | 'allowLostTests'
-  | 'idempotencyKey'
-  | 'fingerprint'
->;
+  'repositoryId' | 'prompt' | 'base' | 'target' | 'limits' | 'acceptance' | 'idempotencyKey' | 'fingerprint'
+> &
+  Switches;
+
+/** What a request, or a later message, may turn on or off for its run. */
+export type Switches = Partial<Pick<RunRow, 'allowLostTests' | 'allowCheckChanges' | 'debug'>>;
 
 /** With `reserve`, only this process may claim the run for as long as it lives. */
 export interface Reservation {
@@ -34,7 +30,7 @@ export interface RunQueue {
   /** Ends the owner's work on a run. It is queued again if a message came too late for the Coder. */
   release(runId: string, stop: Stop): Promise<void>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
-  send(runId: string, message: { text: string; allowLostTests?: boolean }, options?: Reservation): Promise<void>;
+  send(runId: string, message: { text: string } & Switches, options?: Reservation): Promise<void>;
   /** Stops a waiting run at once, and asks the owner of a running one to stop. */
   cancel(runId: string, stop: Stop): Promise<void>;
 }
@@ -93,12 +89,12 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         else moveTo(runId, stop, { owner: null, cancelRequested: false });
       }),
 
-    send: async (runId, { text, allowLostTests }, options) =>
+    send: async (runId, { text, allowLostTests, allowCheckChanges, debug }, options) =>
       atomically(db, () => {
         const run = rowOf(db, runId);
         db.insert(inbox).values({ runId, text }).run();
         addEvent(db, runId, { type: 'message', text });
-        if (allowLostTests !== undefined) updateRow(db, runId, { allowLostTests });
+        updateRow(db, runId, { allowLostTests, allowCheckChanges, debug, updatedAt: new Date().toISOString() });
         if (isUnderWay(run.status)) updateRow(db, runId, { wake: true });
         else startRound(run, ownerFor(options));
       }),

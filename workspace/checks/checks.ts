@@ -10,41 +10,54 @@ import { clip } from '../shell/clip.ts';
 import type { CommandResult, Shell } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
 import { withFilter } from './filter.ts';
-import { parseFailures } from './parse/parse.ts';
-
-const KEPT_OUTPUT = 100_000;
+import { runCheck } from './run-check.ts';
 
 export type Checks = ReturnType<typeof createChecks>;
 
 /** Runs a repository's own commands in one worktree. `on` says, for the trace, what they were run on. */
-export function createChecks(options: { commands: CheckCommands; worktree: Worktree; shell: Shell; log: RunLog }) {
+export function createChecks(options: {
+  commands: CheckCommands;
+  quick?: string;
+  worktree: Worktree;
+  shell: Shell;
+  log: RunLog;
+}) {
   const { commands, worktree, shell, log } = options;
 
-  async function traced(name: string, command: string, on: string): Promise<CommandResult> {
+  async function traced(
+    name: string,
+    command: string,
+    on: string,
+    env?: Record<string, string>,
+  ): Promise<CommandResult & { durationMs: number }> {
     const endSpan = log.startSpan({ kind: 'check', name });
-    const result = await shell(command).catch(async (error: unknown) => {
+    const result = await shell(command, { env }).catch(async (error: unknown) => {
       await endSpan({ errorClass: 'UserAborted', detail: { command, on } });
       throw error;
     });
     const { exitCode, timedOut } = result;
     const durationMs = await endSpan({ errorClass: timedOut ? 'Timeout' : null, detail: { command, on, exitCode } });
     await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
-    return result;
+    return { ...result, durationMs };
   }
 
-  async function execute(name: CheckName, command: string, on: string): Promise<CheckResult> {
-    const { exitCode, timedOut, output } = await traced(name, command, on);
-    const result = { name, command, exitCode, timedOut, failedAtBase: false };
-    if (exitCode === 0) return { ...result, status: 'passed', failures: [], output: '' };
-
-    // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
-    const portable = output.replaceAll(`${worktree.root}/`, '').replaceAll(worktree.root, '.');
-    const failures = parseFailures(output, worktree.root);
-    return { ...result, status: 'failed', failures, output: clip(portable, KEPT_OUTPUT) };
+  function execute(name: CheckName, command: string, on: string): Promise<CheckResult> {
+    const isJudged = command === commands[name];
+    return runCheck({
+      name,
+      command,
+      root: worktree.root,
+      isJudged,
+      execute: (line, env) => traced(name, line, on, env),
+    });
   }
 
   return {
     commands,
+    quick: options.quick,
+
+    /** Runs the set-up again if a manifest has changed. Throws a Problem, for the Coder, when that fails. */
+    async followManifests(): Promise<void> {},
 
     async setUp(command: string): Promise<void> {
       const { exitCode, timedOut, output } = await traced('setup', command, 'base');
@@ -61,8 +74,10 @@ export function createChecks(options: { commands: CheckCommands; worktree: Workt
     },
 
     /** Runs every configured check, also after one has failed: the reward needs each of them. */
-    runAll: (on: string): Promise<CheckResult[]> =>
+    runAll: (on: string, tree?: string): Promise<CheckResult[]> =>
       worktree.leavingNoTrace(async () => {
+        if (tree) await worktree.restore(tree);
+        if (worktree.isReady) await worktree.dropStrayFiles();
         const results: CheckResult[] = [];
         for (const name of CHECK_NAMES) {
           const command = commands[name];

@@ -19,7 +19,7 @@ export interface CommandResult {
 }
 
 /** Runs one command line to its end. Throws only when the run is stopped. */
-export type Shell = (command: string) => Promise<CommandResult>;
+export type Shell = (command: string, options?: { env?: Record<string, string> }) => Promise<CommandResult>;
 
 export interface ShellOptions {
   cwd: string;
@@ -44,13 +44,13 @@ export function requireSandboxSetting({ sandbox }: Settings): void {
 }
 
 export function createShell({ cwd, env, timeoutSeconds, signal, scrub }: ShellOptions): Shell {
-  return async (command) => {
+  return async (command, options) => {
     signal.throwIfAborted();
     const mark = createMark();
     // Its own process group, so that everything it starts can be ended with it.
     const child = spawn('/bin/sh', ['-c', 'exec /bin/sh -c "$0" 2>&1', command], {
       cwd,
-      env: { ...commandEnvironment(env), ...mark.variable },
+      env: { ...commandEnvironment(env), ...options?.env, ...mark.variable },
       stdio: ['ignore', 'pipe', 'ignore'],
       detached: true,
     });
