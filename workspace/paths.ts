@@ -4,6 +4,14 @@ import ignore from 'ignore';
 import { Problem } from '../config/problem.ts';
 import { findFile, readTextFile } from '../config/text-file.ts';
 
+/** The folder in which tools show long output that was saved. It is no part of the worktree. */
+export const SAVED_OUTPUT = '.burnish-output';
+
+/** Where the files of `SAVED_OUTPUT` really are. */
+export function savedOutputFolder({ stateFolder }: { stateFolder: string }): string {
+  return path.join(stateFolder, 'output');
+}
+
 /** Whether `.burnishignore` hides a path, given from the repository's root. */
 export type IsHidden = (file: string) => boolean;
 

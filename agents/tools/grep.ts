@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
-import type { ProjectFiles } from './project-files.ts';
+import { type ProjectFiles, savedOutputName } from './project-files.ts';
 
 const MOST_MATCHES = 80;
 const CONTEXT = 100;
@@ -22,11 +22,12 @@ export function grep(files: ProjectFiles): Tool {
     async run({ query, include, exclude }) {
       const isIncluded = globMatcher(include || '**');
       const isExcluded = exclude ? globMatcher(exclude) : () => false;
+      const inSavedOutput = savedOutputName(include ?? '') !== undefined;
 
       const search = async (...flags: string[]) => {
         const matches: string[] = [];
         const args = ['--null', '--column', '--smart-case', '--crlf', ...flags, `--regexp=${query}`];
-        for await (const record of files.ripgrep(args)) {
+        for await (const record of files.ripgrep(args, { inSavedOutput })) {
           const [, file, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*)$/s.exec(record) ?? [];
           if (!file || !isIncluded(file) || isExcluded(file)) continue;
           if (matches.length === MOST_MATCHES) return [...matches, '[There are more matches. Narrow the search.]'];

@@ -1,7 +1,8 @@
 import { readdir, readFile, rm, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { fileToolsOn, folderWith, refusal, v4a } from '../../test/support/unit.ts';
+import { fileToolsOn, folderWith, putFiles, refusal, v4a } from '../../test/support/unit.ts';
+import { savedOutputFolder } from '../../workspace/paths.ts';
 
 type Tools = Awaited<ReturnType<typeof fileToolsOn>>;
 
@@ -58,6 +59,24 @@ describe('the file tools', () => {
       expect(await tools.grep({ query: 'new', include: file })).toEqual({ content: `${file}:1:new` });
     },
   );
+
+  it('read and search saved output only when it is named, and never change it', async () => {
+    const { worktree, readRange, grep, listFiles, writeFile, strReplace } = await fileToolsOn({ a: 'hit' });
+    const file = '.burnish-output/1.log';
+    expect(await grep({ query: 'hit', include: file })).toEqual({ content: 'No matches.' });
+    await putFiles(savedOutputFolder(worktree), { '1.log': 'hit' });
+
+    expect(await readRange({ path: `./${file}` })).toEqual({ content: '1|hit' });
+    for (const include of [file, '.burnish-output', './.burnish-output/*.log']) {
+      expect(await grep({ query: 'hit', include })).toEqual({ content: `${file}:1:hit` });
+    }
+    expect(await grep({ query: 'hit' })).toEqual({ content: 'a:1:hit' });
+    expect(await listFiles({})).toEqual({ content: 'a' });
+    expect(await readRange({ path: '.burnish-output/2.log' })).toEqual(refusal('no saved output'));
+    expect(await readRange({ path: '.burnish-output/../../run.state/excludes' })).toEqual(refusal('outside'));
+    expect(await writeFile({ path: file, content: 'x' })).toEqual(refusal('can only be read'));
+    expect(await strReplace({ path: file, old: 'hit', new: 'x' })).toEqual(refusal('can only be read'));
+  });
 
   it('report a worktree that is gone as a fault of the environment', async () => {
     const { worktree, listFiles } = await fileToolsOn({});
