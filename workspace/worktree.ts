@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { copyIfPresent } from './git/copy.ts';
+import { type IsIgnored, ignoreRules } from './git/files/ignore-rules.ts';
 import { type Git, gitIn, splitRecords } from './git/git.ts';
+import { createTurns } from './git/in-turn.ts';
 import type { Repository } from './git/repository.ts';
 import { installStandIn } from './git/stand-in.ts';
 
@@ -30,6 +32,8 @@ export class Worktree {
   readonly stateFolder: string;
   readonly excludesFile: string;
   readonly #repository: Repository;
+  readonly #inTurn = createTurns();
+  readonly #rules: () => IsIgnored;
 
   static async at(repository: Repository, home: string, runId: string): Promise<Worktree> {
     return new Worktree(repository, path.join(await realpath(home), 'worktrees', runId));
@@ -40,6 +44,7 @@ export class Worktree {
     this.root = root;
     this.stateFolder = `${root}.state`;
     this.excludesFile = this.#state('excludes');
+    this.#rules = ignoreRules(root, this.excludesFile);
   }
 
   /** True from `markReady` until `remove`, also for a process that takes the run over. */
@@ -87,20 +92,30 @@ export class Worktree {
 
   /** Whether snapshots would leave this file out. */
   async ignores(file: string): Promise<boolean> {
+    if (!this.#rules()(file)) return false;
     const git = await this.#git({ GIT_LITERAL_PATHSPECS: '0' });
     return (await git.probe(['check-ignore', '--quiet', '--', `./${file}`])) !== undefined;
   }
 
+  /** The folders outside the worktree that git needs to read inside it. */
+  async objectFolders(): Promise<string[]> {
+    const { git } = this.#repository;
+    const own = await git.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
+    const borrowed = (await git.text(['count-objects', '--verbose'])).matchAll(/^alternate: (.*)$/gm);
+    return [own, ...[...borrowed].map(([, folder = '']) => folder)];
+  }
+
   /** Stores the files as they are now, and returns their tree. */
   async snapshot(): Promise<string> {
-    const git = await this.#stage();
-    return git.text(['write-tree']);
+    return this.#inTurn(async () => (await this.#stage()).text(['write-tree']));
   }
 
   /** Makes the files match `tree`. Ignored files stay. */
   async restore(tree: string): Promise<void> {
-    const git = await this.#stage();
-    await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+    await this.#inTurn(async () => {
+      const git = await this.#stage();
+      await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+    });
   }
 
   /** Runs `work`, then undoes whatever it did to the files. */

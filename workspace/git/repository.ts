@@ -36,12 +36,13 @@ export async function requireCommit(root: string): Promise<void> {
 
 export async function openRepository(store: Store, root: string): Promise<Repository> {
   const git = gitIn(root);
+  let shared: string | undefined;
   return {
     id: await store.repositories.idOf(root),
     root,
     git,
     async exclusively(work) {
-      const shared = await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+      shared ??= await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
       return store.exclusively(`git-${createHash('sha1').update(shared).digest('hex')}`, work);
     },
   };
