@@ -159,7 +159,7 @@ describe.each([
     ['a past date', failing(503, 'Down', { 'retry-after': new Date(0).toUTCString() }), /busy/, { retryAfterMs: 0 }],
     ['a garbled wait', failing(529, 'Overloaded', { 'retry-after': 'soon' }), /busy/, { retryAfterMs: undefined }],
     ["a proxy's error page", { status: 502, body: '<h1>Bad gateway</h1>' }, /busy.*Bad gateway/, { retries: 4 }],
-    ['a dropped connection', 'hang up', /cannot be reached/, { retries: 3 }],
+    ['a dropped connection', 'hang up', /broke off/, { retries: 4 }],
     ['a web page', { body: '<html>Sign in</html>' }, /as a chat API does \(it sent no message\)/, { retries: 1 }],
     ['no choices', { body: { choices: [] } }, /as a chat API does \(it sent no message\)/, { retries: 1 }],
   ])('explains %s', async (_, answer, message, traits) => {

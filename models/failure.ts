@@ -1,6 +1,8 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelEndpoint } from '../config/models.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import type { Scrub } from '../config/secrets.ts';
+import { BrokenReply } from './http/errors.ts';
 
 interface Traits {
   /** How many more times the same request is worth sending. */
@@ -20,43 +22,43 @@ export class ProviderFailure extends Problem {
   }
 }
 
-/** The fields that the providers' SDKs put on their errors. */
-interface SdkError {
+/** The fields of a `Refusal`, and of the network's errors. */
+interface Fault {
   name?: string;
   status?: number;
   code?: string;
-  type?: string;
-  headers?: Headers;
-  cause?: unknown;
+  headers?: IncomingHttpHeaders;
 }
 
 const SPENT = /insufficient.quota|credit.balance|spend.limit|monthly/i;
 /** Brief throttling is described in these words too, but then the server says when to come back. */
 const MAYBE_SPENT = /quota|usage.limit|allowance|billing/i;
-const COME_BACK = /(try again|retry) in [\d.]+ ?(ms|s)/i;
-const OVERFLOW = /context.length|context window|context size|prompt is too long|input token count/i;
+const COME_BACK = /(?:try again|retry) in ([\d.]+) ?(ms|s)/i;
+const OVERFLOW = /context.(length|window|size|limit)|prompt is too long|input token count/i;
 const LONG_INPUT = /input.{0,30}too (large|long)|maximum input length|less than \d+ tokens|tokens per request/i;
+const SAMPLING = /temperature|top_p|effort|max_(completion_)?tokens/;
+/** The connection was made, and then lost. */
+const DROPPED = /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|ERR_STREAM_PREMATURE_CLOSE|HPE_INVALID_CHUNK_SIZE)$/;
+const BUSY_RETRIES = 4;
 
 const APIS = {
   chat: { title: 'a chat API', ability: 'can call tools' },
   embeddings: { title: 'an embeddings API', ability: 'is an embedding model, and takes any "dimensions" that are set' },
 };
 
-/** Turns whatever a provider's client threw into what went wrong and what to do about it. */
+/** Turns whatever a request to a provider threw into what went wrong and what to do about it. */
 export function explainFailure(
   error: unknown,
   endpoint: ModelEndpoint,
   scrub: Scrub,
   api: keyof typeof APIS = 'chat',
 ): ProviderFailure {
-  const { name, status, code, type, headers }: SdkError = error instanceof Error ? error : {};
-  const said = scrub(messageOf(error))
-    .replace(/\s*Troubleshooting URL:.*/s, '')
-    .slice(0, 300);
+  const { status, code, headers }: Fault = error instanceof Error ? error : {};
+  const said = scrub(messageOf(error)).slice(0, 300);
   const server = `The model server at ${endpoint.baseUrl.replace(/\/\/[^/]*@/, '//')}`;
-  const retryAfterMs = retryAfterOf(headers);
-  const wording = `${code} ${type} ${messageOf(error)}`;
-  const isThrottled = retryAfterMs !== undefined || COME_BACK.test(wording);
+  const wording = `${code} ${messageOf(error)}`;
+  const retryAfterMs = retryAfterOf(headers) ?? waitNamedIn(wording);
+  const isThrottled = retryAfterMs !== undefined;
   const isSpent = status === 402 || SPENT.test(wording) || (MAYBE_SPENT.test(wording) && !isThrottled);
   const isTooLong = status === 413 || OVERFLOW.test(wording) || LONG_INPUT.test(wording);
 
@@ -66,7 +68,7 @@ export function explainFailure(
       tooLong: true,
     });
   }
-  if (status !== 429 && OVERFLOW.test(wording)) {
+  if (status !== 429 && (status === 413 || OVERFLOW.test(wording))) {
     return new ProviderFailure(
       `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
       { retries: 0, tooLong: true },
@@ -87,46 +89,59 @@ export function explainFailure(
   }
   if (status && (status >= 500 || [408, 409, 429].includes(status))) {
     return new ProviderFailure(`${server} is busy or failing (${said}). Try again later.`, {
-      retries: 4,
+      retries: BUSY_RETRIES,
       retryAfterMs,
     });
   }
-  if (status) {
-    return new ProviderFailure(
-      `${server} rejected the request (${said}). Check that ${endpoint.name} ${APIS[api].ability}.`,
-    );
-  }
-  if (name === 'TimeoutError' || /timed out/i.test(said)) {
+  if (!status) return explainNoAnswer(error, { server, scrub, title: APIS[api].title });
+
+  let remedy = `Check that ${endpoint.name} ${APIS[api].ability}`;
+  if (SAMPLING.test(wording)) remedy = `Check the sampling in the profile of ${endpoint.name}`;
+  if (status < 400) remedy = 'Correct its URL';
+  return new ProviderFailure(`${server} rejected the request (${said}). ${remedy}.`);
+}
+
+function explainNoAnswer(
+  error: unknown,
+  { server, scrub, title }: { server: string; scrub: Scrub; title: string },
+): ProviderFailure {
+  const root = rootCause(error);
+  const { name, code }: Fault = root instanceof Error ? root : {};
+  const said = scrub(messageOf(root) || String(code)).slice(0, 300);
+  if (name === 'TimeoutError') {
     return new ProviderFailure(`${server} did not answer in time. Check its load, or use a faster model.`, {
       retries: 1,
       timedOut: true,
     });
   }
-  if (/^connection |terminated|fetch failed/i.test(said)) {
-    return new ProviderFailure(
-      `${server} cannot be reached (${scrub(rootCause(error))}). Start it, or correct its URL.`,
-      {
-        retries: 3,
-      },
-    );
+  if (root instanceof BrokenReply || DROPPED.test(code ?? '')) {
+    return new ProviderFailure(`${server} broke off its answer (${said}). Check its log, and try again.`, {
+      retries: BUSY_RETRIES,
+    });
   }
-  // The clients trip over an answer of the wrong shape, and their own error says nothing about it.
-  const fault = /^Cannot read properties|is not (a function|iterable)/.test(said) ? 'it sent no message' : said;
-  return new ProviderFailure(`${server} did not answer as ${APIS[api].title} does (${fault}). Check its URL.`, {
-    retries: 1,
-  });
+  if (code === 'ERR_INVALID_CHAR') {
+    return new ProviderFailure(`${server} cannot be sent its key, which holds a stray character. Copy the key again.`);
+  }
+  if (code || root !== error) {
+    return new ProviderFailure(`${server} cannot be reached (${said}). Start it, or correct its URL.`, { retries: 3 });
+  }
+  return new ProviderFailure(`${server} did not answer as ${title} does (${said}). Check its URL.`, { retries: 1 });
 }
 
-function retryAfterOf(headers: Headers | undefined): number | undefined {
-  const milliseconds = headers?.get?.('retry-after-ms');
+function retryAfterOf(headers: IncomingHttpHeaders = {}): number | undefined {
+  const { 'retry-after-ms': milliseconds, 'retry-after': value } = headers;
   if (milliseconds && Number(milliseconds) >= 0) return Number(milliseconds);
-  const value = headers?.get?.('retry-after');
   if (!value) return undefined;
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
   return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
 }
 
-function rootCause(error: unknown): string {
-  const { cause, code }: SdkError = error instanceof Error ? error : {};
-  return cause ? rootCause(cause) : messageOf(error) || String(code);
+function waitNamedIn(wording: string): number | undefined {
+  const [, amount, unit] = COME_BACK.exec(wording) ?? [];
+  const wait = Number(amount) * (unit?.toLowerCase() === 'ms' ? 1 : 1000);
+  return Number.isNaN(wait) ? undefined : wait;
+}
+
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }

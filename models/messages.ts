@@ -1,79 +1,66 @@
-import { randomBytes } from 'node:crypto';
-import {
-  AIMessage,
-  type AIMessageChunk,
-  type BaseMessage,
-  HumanMessage,
-  SystemMessage,
-  ToolMessage,
-} from '@langchain/core/messages';
+import { createHash, randomBytes } from 'node:crypto';
+import type { ModelEndpoint } from '../config/models.ts';
 import type { AssistantMessage, Message, ToolCall } from '../store/shapes/message.ts';
-import type { TokenUsage } from './model.ts';
+import type { ModelRequest, TokenUsage } from './model.ts';
+import type { RawReply } from './protocol.ts';
 
-export function toLangChain(message: Message): BaseMessage {
-  switch (message.role) {
-    case 'system':
-      return new SystemMessage(message.content);
-    case 'user':
-      return new HumanMessage(message.content);
-    case 'tool':
-      return new ToolMessage({ tool_call_id: message.callId, content: message.content });
-    case 'assistant':
-      return new AIMessage({
-        content: message.content,
-        tool_calls: message.toolCalls.map((call) => ({ id: call.id, name: call.name, args: argumentsOf(call) })),
-      });
-  }
-}
+/** Nine alphanumerics suit every provider. */
+const ID_LENGTH = 9;
 
-export function fromLangChain(answer: AIMessageChunk, history: readonly Message[]): AssistantMessage {
-  const taken = new Set(history.flatMap((message) => (message.role === 'tool' ? [message.callId] : [])));
-  const toolCalls = callsOf(answer).map((call) => {
-    // Some servers send no id, or the same one each time. Nine alphanumerics suit every provider.
-    const id = call.id && !taken.has(call.id) ? call.id : randomBytes(5).toString('hex').slice(1);
+/** The reply as a message that any provider will take back. */
+export function messageFrom(reply: RawReply, history: readonly Message[], endpoint: ModelEndpoint): AssistantMessage {
+  const taken = new Set(history.map((message) => message.role === 'tool' && message.callId));
+  const toolCalls = reply.calls.map((call) => {
+    // Some servers send no id, or the same one each time.
+    const id = call.id && !taken.has(call.id) ? call.id : randomBytes(ID_LENGTH).toString('hex').slice(ID_LENGTH);
     taken.add(id);
-    return {
-      id,
-      // Providers refuse a history that holds a call with no name.
-      name: call.name || 'unnamed',
-      arguments: typeof call.args === 'string' ? call.args : JSON.stringify(call.args ?? {}),
-    };
+    // Providers refuse a history that holds a call with no name.
+    return { id, name: call.name || 'unnamed', arguments: call.arguments };
   });
 
-  const { finish_reason: openAi, stop_reason: anthropic } = answer.response_metadata;
-  const cutOff = openAi === 'length' || anthropic === 'max_tokens' || anthropic === 'model_context_window_exceeded';
-  const text = answer.text.trim();
-  // Providers refuse a history that holds an empty assistant message.
-  const content = text === '' && toolCalls.length === 0 ? '(no reply)' : text;
-  return { role: 'assistant', content, toolCalls, ...(cutOff && { cutOff }) };
-}
-
-/** A server that reports no usage is estimated by size, so that the token budget still ends a run. */
-export function usageOf(answer: AIMessageChunk, request: unknown, reply: AssistantMessage): TokenUsage {
-  const estimate = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
-  const usage = answer.usage_metadata;
+  const text = reply.text.trim();
   return {
-    inputTokens: usage?.input_tokens ?? estimate(request),
-    cachedTokens: usage?.input_token_details?.cache_read ?? 0,
-    cacheWriteTokens: usage?.input_token_details?.cache_creation ?? 0,
-    outputTokens: usage?.output_tokens ?? estimate(reply),
+    role: 'assistant',
+    // Providers refuse a history that holds an empty assistant message.
+    content: text === '' && toolCalls.length === 0 ? '(no reply)' : text,
+    toolCalls,
+    ...(reply.cutOff && { cutOff: true }),
+    ...(reply.echo !== undefined && { echo: { model: fullName(endpoint), data: reply.echo } }),
   };
 }
 
-type RawCall = { id?: string; function?: { name?: string; arguments?: unknown } };
-
-function callsOf(answer: AIMessageChunk): { id?: string; name?: string; args?: unknown }[] {
-  const raw = answer.additional_kwargs.rawCalls as RawCall[] | undefined;
-  if (!raw) return answer.tool_calls ?? [];
-  return raw.map((call) => ({ id: call.id, name: call.function?.name, args: call.function?.arguments }));
+/** A server that reports no usage is estimated by size, so that the token budget still ends a run. */
+export function usageOf({ usage, text, calls }: RawReply, { messages, tools }: ModelRequest): TokenUsage {
+  const estimate = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
+  return {
+    inputTokens: usage.inputTokens || estimate([messages, tools]),
+    cachedTokens: usage.cachedTokens ?? 0,
+    cacheWriteTokens: usage.cacheWriteTokens ?? 0,
+    outputTokens: usage.outputTokens || estimate([text, calls]),
+  };
 }
 
-/** Broken arguments go back as an empty object, because some servers refuse a history that holds them. */
-function argumentsOf(call: ToolCall): Record<string, unknown> {
+/** What this model asked to have back with the message. Another model would refuse it. */
+export function echoFor({ echo }: AssistantMessage, endpoint: ModelEndpoint): unknown {
+  return echo?.model === fullName(endpoint) ? echo.data : undefined;
+}
+
+/** The arguments, if they are a JSON object. Some servers refuse a history that holds any others. */
+export function objectArguments(call: Pick<ToolCall, 'arguments'>): object | undefined {
   try {
     const value: unknown = JSON.parse(call.arguments);
-    return value && typeof value === 'object' && !Array.isArray(value) ? { ...value } : {};
+    return value && typeof value === 'object' && !Array.isArray(value) ? value : undefined;
   } catch {
-    return {};
+    return undefined;
   }
+}
+
+/** Stands for an id that one provider gave and another refuses, and is the same in every request. */
+export function portableId(id: string): string {
+  if (id.length === ID_LENGTH && /^[a-z\d]+$/i.test(id)) return id;
+  return createHash('sha256').update(id).digest('hex').slice(0, ID_LENGTH);
+}
+
+function fullName({ provider, name }: ModelEndpoint): string {
+  return `${provider}:${name}`;
 }

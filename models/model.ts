@@ -34,7 +34,7 @@ export interface ModelReply {
 
 export interface Model {
   readonly endpoint: ModelEndpoint;
-  /** One request to the provider, with no retry. Throws a `ProviderFailure`. */
+  /** One complete reply from the provider, with no retry. Throws a `ProviderFailure`. */
   reply(request: ModelRequest): Promise<ModelReply>;
 }
 

@@ -3,6 +3,7 @@ import type { ModelEndpoint } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
 import type { Scrub } from '../../../config/secrets.ts';
 import { explainFailure, ProviderFailure } from '../../../models/failure.ts';
+import { refusal } from '../../../models/http/errors.ts';
 import { withRetries } from '../../../models/retry.ts';
 import { type EmbeddingModel, embedInPieces } from './pieces.ts';
 
@@ -84,7 +85,6 @@ export function openServedModel(endpoint: ModelEndpoint, { dimensions, scrub }: 
   return model;
 }
 
-/** A refusal is thrown with the fields that the providers' SDKs give theirs, which `explainFailure` reads. */
 async function post({ name, baseUrl, apiKey }: ModelEndpoint, fields: object, signal: AbortSignal): Promise<unknown> {
   const response = await fetch(`${baseUrl}/embeddings`, {
     method: 'POST',
@@ -93,9 +93,7 @@ async function post({ name, baseUrl, apiKey }: ModelEndpoint, fields: object, si
     signal,
   });
   if (response.ok) return response.json();
-  const { status, headers } = response;
-  const said = (await response.text()).replace(/\s+/g, ' ').trim();
-  throw Object.assign(new Error(`${status} ${said}`), { status, headers });
+  throw refusal(response.status, await response.text(), Object.fromEntries(response.headers));
 }
 
 function vectorsIn(body: unknown, count: number): Float32Array[] {
