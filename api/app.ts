@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { VERSION } from '../config/package-file.ts';
 import { Problem } from '../config/problem.ts';
 import { toProblem } from '../config/validation.ts';
-import { limitBody, readJson, requireToken } from './guards.ts';
+import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { toProblemResponse } from './problems.ts';
+import { limitRate } from './rate-limit.ts';
 import { addProgressRoutes } from './routes/progress.ts';
 import { addRecordRoutes } from './routes/records.ts';
 import { addRequestRoutes } from './routes/requests.ts';
@@ -19,10 +20,23 @@ const health = createRoute({
   method: 'get',
   path: '/healthz',
   security: [],
-  responses: { 200: json(z.object({ status: z.literal('ok'), version: z.string() }), 'It is') },
+  responses: {
+    200: json(z.object({ status: z.literal('ok'), version: z.string() }), 'It is'),
+    503: json(
+      z.object({ status: z.literal('draining'), version: z.string() }),
+      'It is shutting down, and takes no new work',
+    ),
+  },
 });
 
-export function createApp(served: Served, token: string): OpenAPIHono {
+export interface AppOptions {
+  token: string;
+  /** The most POST requests a minute. */
+  rateLimit: number;
+  isDraining(): boolean;
+}
+
+export function createApp(served: Served, { token, rateLimit, isDraining }: AppOptions): OpenAPIHono {
   const app = new OpenAPIHono({
     defaultHook(result) {
       if (!result.success)
@@ -37,9 +51,16 @@ export function createApp(served: Served, token: string): OpenAPIHono {
     ),
   );
   app.use(secureHeaders({ strictTransportSecurity: false }));
-  app.use('/v1/*', requireToken(token), limitBody, readJson);
+  // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
+  app.use('/v1/*', requireToken(token));
+  app.on('POST', ['/v1/requests', '/v1/requests/:id/messages'], refuseWhile(isDraining));
+  app.use('/v1/*', limitRate(rateLimit), limitBody, readJson);
 
-  app.openapi(health, (c) => c.json({ status: 'ok' as const, version: VERSION }, 200));
+  app.openapi(health, (c) =>
+    isDraining()
+      ? c.json({ status: 'draining' as const, version: VERSION }, 503)
+      : c.json({ status: 'ok' as const, version: VERSION }, 200),
+  );
   addRequestRoutes(app, served);
   addProgressRoutes(app, served);
   addRecordRoutes(app, served);

@@ -21,6 +21,18 @@ export function requireToken(token: string): MiddlewareHandler {
   };
 }
 
+/** Refuses new work once the server is on its way out. */
+export function refuseWhile(isDraining: () => boolean): MiddlewareHandler {
+  return async (_, next) => {
+    if (isDraining()) {
+      throw new Problem('unavailable', 'The server is shutting down. Send the request again once it is back.', {
+        retryAfterSeconds: 5,
+      });
+    }
+    await next();
+  };
+}
+
 export const limitBody: MiddlewareHandler = bodyLimit({
   maxSize: LARGEST_BODY_MB * 1024 * 1024,
   onError(c) {

@@ -15,6 +15,9 @@ export interface Listening {
   close(): Promise<void>;
 }
 
+/** Time for the answers under way, such as the last events of a run that has just ended. */
+const CLOSING_GRACE_MS = 250;
+
 export async function listen(
   handle: (request: Request) => Response | Promise<Response>,
   { hostname, port }: Address,
@@ -35,8 +38,9 @@ export async function listen(
     url: `http://${host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = once(server.close(), 'close');
-      server.closeAllConnections();
+      const grace = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
       await closed;
+      clearTimeout(grace);
     },
   };
 }

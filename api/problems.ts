@@ -2,6 +2,7 @@ import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { Problem, type ProblemKind } from '../config/problem.ts';
+import { storageFaultIn } from '../store/faults.ts';
 
 const HTTP_MEANING = {
   invalid: [400, 'Bad Request'],
@@ -9,6 +10,7 @@ const HTTP_MEANING = {
   'not-found': [404, 'Not Found'],
   conflict: [409, 'Conflict'],
   'too-large': [413, 'Content Too Large'],
+  'too-many': [429, 'Too Many Requests'],
   unavailable: [503, 'Service Unavailable'],
 } as const satisfies Record<ProblemKind, unknown>;
 
@@ -23,11 +25,16 @@ const ProblemBody = z
   })
   .meta({ id: 'Problem' });
 
+const RETRY_AFTER = {
+  'Retry-After': { description: 'Seconds to wait, when waiting may help', schema: { type: 'integer' as const } },
+};
+
 /** The OpenAPI entries for the errors that a route can answer with, beside a missing token. */
 export function problemResponses(...kinds: ProblemKind[]) {
   const entries = ['unauthorized' as const, ...kinds].map((kind) => {
     const [status, description] = HTTP_MEANING[kind];
-    return [status, { description, content: { [MEDIA_TYPE]: { schema: ProblemBody } } }] as const;
+    const headers = kind === 'too-many' || kind === 'unavailable' ? RETRY_AFTER : undefined;
+    return [status, { description, headers, content: { [MEDIA_TYPE]: { schema: ProblemBody } } }] as const;
   });
   return Object.fromEntries(entries) as Record<(typeof HTTP_MEANING)[ProblemKind][0], (typeof entries)[number][1]>;
 }
@@ -35,7 +42,9 @@ export function problemResponses(...kinds: ProblemKind[]) {
 /** The one place where an error becomes a response (RFC 9457). */
 export function toProblemResponse(thrown: Error, c: Context): Response {
   const error =
-    thrown instanceof HTTPException && thrown.status === 400 ? new Problem('invalid', thrown.message) : thrown;
+    thrown instanceof HTTPException && thrown.status === 400
+      ? new Problem('invalid', thrown.message)
+      : (storageFaultIn(thrown) ?? thrown);
   const isExpected = error instanceof Problem;
   if (!isExpected) console.error(error);
 
@@ -43,5 +52,6 @@ export function toProblemResponse(thrown: Error, c: Context): Response {
   const detail = isExpected ? error.message : "Burnish hit an unexpected error. The server's log has the details.";
   const body: z.infer<typeof ProblemBody> = { type: 'about:blank', title, status, detail };
   if (status === 401) c.header('WWW-Authenticate', 'Bearer');
+  if (isExpected && error.retryAfterSeconds) c.header('Retry-After', String(error.retryAfterSeconds));
   return c.body(JSON.stringify(body), status, { 'Content-Type': MEDIA_TYPE });
 }

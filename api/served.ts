@@ -7,7 +7,7 @@ import type { Repository } from '../workspace/git/repository.ts';
 export type Served = ReturnType<typeof serving>;
 
 /** The repositories that one server works on. A request reaches no other, even one in the same database. */
-export function serving(host: Host, repositories: Repository[]) {
+export function serving(host: Host, repositories: Repository[], maxQueue: number) {
   const choices = repositories.map(({ root }) => root).join(', ');
 
   function find(name: string | undefined): Repository {
@@ -21,6 +21,8 @@ export function serving(host: Host, repositories: Repository[]) {
 
   return {
     store: host.store,
+
+    capacity: { most: maxQueue, repositoryIds: repositories.map(({ id }) => id) },
 
     project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),
 

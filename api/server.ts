@@ -5,23 +5,36 @@ import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { createApp } from './app.ts';
+import { DEFAULT_LIMITS, type ServerLimits } from './limits.ts';
 import { type Address, type Listening, listen } from './listen.ts';
 import { serving } from './served.ts';
 
-export interface ServerOptions extends Address {
+export interface ServerOptions extends Address, Partial<ServerLimits> {
   repositories: Repository[];
   token: string;
   concurrency: number;
 }
 
+export interface Server extends Listening {
+  /** Takes no new work from now on, and resolves when the runs under way have stopped. Reads still answer. */
+  drain(): Promise<void>;
+}
+
 /** The HTTP API and the worker behind it. Closing leaves the runs under way for the next start to resume. */
-export async function startServer(host: Host, options: ServerOptions): Promise<Listening> {
-  const { repositories, token, concurrency } = options;
-  const http = await listen(createApp(serving(host, repositories), token).fetch, options);
+export async function startServer(host: Host, options: ServerOptions): Promise<Server> {
+  const { repositories, token, concurrency, maxQueue, rateLimit } = { ...DEFAULT_LIMITS, ...options };
+  let isDraining = false;
+  const app = createApp(serving(host, repositories, maxQueue), { token, rateLimit, isDraining: () => isDraining });
+  const http = await listen(app.fetch, options);
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   return {
     url: http.url,
+    drain() {
+      isDraining = true;
+      return worker.drain();
+    },
     async close() {
+      isDraining = true;
       await Promise.all([http.close(), worker.stop()]);
     },
   };

@@ -13,14 +13,15 @@ export async function withHost<T>(work: (host: Host) => Promise<T>, env = proces
 }
 
 /** Calls `handler` at the first Ctrl-C or SIGTERM. A second one ends the process as usual. Returns a way to stop listening. */
-export function onInterrupt(handler: () => void): () => void {
+export function onInterrupt(handler: (signal: NodeJS.Signals) => void): () => void {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   const stopListening = () => {
     for (const signal of signals) process.off(signal, listener);
   };
-  const listener = () => {
+  const listener = (signal: NodeJS.Signals) => {
+    // The handler goes first: if it listens anew, no moment is left in which a signal would end the process.
+    handler(signal);
     stopListening();
-    handler();
   };
   for (const signal of signals) process.on(signal, listener);
   return stopListening;

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_LIMITS } from '../api/limits.ts';
 import { VERSION } from '../config/package-file.ts';
 import { messageOf, Problem } from '../config/problem.ts';
+import { storageFaultIn } from '../store/faults.ts';
 import { EXIT, type Result } from './command.ts';
 import { printJson, printLine, progress } from './output/terminal.ts';
 
@@ -85,8 +87,13 @@ program
   .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .option('--concurrency <number>', 'the most runs at once', wholeNumber(1, 256), 2)
-  .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), 1000)
-  .option('--rate-limit <number>', 'the most POST requests a minute', wholeNumber(1, 1_000_000), 600)
+  .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
+  .option(
+    '--rate-limit <number>',
+    'the most POST requests a minute',
+    wholeNumber(1, 1_000_000),
+    DEFAULT_LIMITS.rateLimit,
+  )
   .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
   .action(calling(async () => (await import('./commands/serve.ts')).serve));
 
@@ -100,7 +107,7 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = report(error);
+  process.exitCode = report(storageFaultIn(error) ?? error);
 }
 
 function calling<Options>(load: () => Promise<(options: Options, argument?: string) => Promise<Result | undefined>>) {

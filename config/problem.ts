@@ -1,14 +1,22 @@
 /** `unavailable` is anything outside the request that has to be mended: a model, a set-up, git, the disk. */
-export type ProblemKind = 'invalid' | 'unauthorized' | 'not-found' | 'conflict' | 'too-large' | 'unavailable';
+export type ProblemKind =
+  'invalid' | 'unauthorized' | 'not-found' | 'conflict' | 'too-large' | 'too-many' | 'unavailable';
+
+interface ProblemOptions extends ErrorOptions {
+  /** For a failure that passes: when the same request is worth sending again. */
+  retryAfterSeconds?: number;
+}
 
 /** A failure that its reader can act on. The message says what is wrong, then the remedy. Any other error is a bug. */
 export class Problem extends Error {
   override readonly name = 'Problem';
   readonly kind: ProblemKind;
+  readonly retryAfterSeconds: number | undefined;
 
-  constructor(kind: ProblemKind, message: string, options?: ErrorOptions) {
+  constructor(kind: ProblemKind, message: string, options?: ProblemOptions) {
     super(message, options);
     this.kind = kind;
+    this.retryAfterSeconds = options?.retryAfterSeconds;
   }
 }
 

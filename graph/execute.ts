@@ -1,47 +1,62 @@
 import { Command } from '@langchain/langgraph';
 import { messageOf, Problem } from '../config/problem.ts';
 import { keepTracesLocal } from '../models/telemetry.ts';
+import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
-import { openRepository } from '../workspace/git/repository.ts';
-import { Worktree } from '../workspace/worktree.ts';
 import { createContext, type RunContext } from './context.ts';
 import { CANCELLATION, SHUTDOWN, watchRun } from './interruptions.ts';
 import { buildPipeline } from './pipeline.ts';
 import { type Host, openProject } from './project.ts';
+import { mindingRoom } from './recovery/hold-ups.ts';
+import { clearAway, openSite, recover, type Site } from './recovery/site.ts';
 import { CANCELLED } from './requests.ts';
 import type { State } from './state.ts';
-import { keepWork } from './work.ts';
 
-/** Takes a run that this process has claimed to its next stop, keeps its work, and clears its worktree away. */
+/**
+ * Takes a run that this process has claimed to its next stop, keeps its work, and clears its worktree away.
+ * After a StorageFault the run is as a crash would have left it, and still this process's: call again to go on.
+ */
 export async function executeRun(host: Host, run: RunRow, shutdown?: AbortSignal): Promise<void> {
-  const { store } = host;
-  const root = (await store.runs.get(run.id)).repo;
-  const repository = await openRepository(store, root);
-  const worktree = await Worktree.at(repository, store.home, run.id);
-  const { signal, stop: stopWatching } = await watchRun(store, run.id, shutdown);
+  const site = await openSite(host.store, run.id);
+  const stop = await work(host, { run, site, shutdown });
+  if (stop) await closeRun(site, stop);
+  else await host.store.queue.leave(run.id);
+}
 
-  let stop: Stop;
+export async function closeRun(site: Site, stop: Stop): Promise<void> {
+  const { store, runId, worktree } = site;
   try {
-    await worktree.recover();
-    stop = await runPipeline(await createContext(await openProject(host, root), { run, worktree, signal }));
+    await clearAway(site);
   } catch (error) {
-    if (signal.reason === SHUTDOWN) return;
-    stop = signal.reason === CANCELLATION ? CANCELLED : failure(error);
-  } finally {
-    stopWatching();
-  }
-
-  try {
-    if (worktree.isReady) await keepWork({ store, runId: run.id, repository, worktree });
-    await worktree.remove();
-  } catch (error) {
-    await store.events.add(run.id, {
+    throwStorageFault(site, error);
+    await store.events.add(runId, {
       type: 'warning',
       text: `The worktree stays at ${worktree.root}. ${messageOf(error)}`,
     });
   }
-  await store.queue.release(run.id, stop);
+  await store.queue.release(runId, stop);
+}
+
+/** Undefined when the process is leaving first. */
+async function work(
+  host: Host,
+  { run, site, shutdown }: { run: RunRow; site: Site; shutdown?: AbortSignal },
+): Promise<Stop | undefined> {
+  const { repository, worktree } = site;
+  const { signal, stop: stopWatching } = await watchRun(host.store, run.id, shutdown);
+  try {
+    await recover(site);
+    const project = await openProject({ ...host, store: mindingRoom(site) }, repository.root);
+    return await runPipeline(await createContext(project, { run, worktree, signal }));
+  } catch (error) {
+    if (signal.reason === SHUTDOWN) return undefined;
+    if (signal.reason === CANCELLATION) return CANCELLED;
+    throwStorageFault(site, error);
+    return failure(error);
+  } finally {
+    stopWatching();
+  }
 }
 
 async function runPipeline(context: RunContext): Promise<Stop> {
@@ -58,7 +73,8 @@ async function runPipeline(context: RunContext): Promise<Stop> {
   const checkpoint = await pipeline.getState(config);
   const saved: Partial<State> = checkpoint.values;
   const isTakenOver = saved.round === round;
-  const isAtRest = checkpoint.next.length === 0 || saved.asking;
+  // Not `next`, which is empty too between the storing of a node's result and of the checkpoint after it.
+  const isAtRest = checkpoint.tasks.length === 0 || saved.asking;
   if (isTakenOver && isAtRest && saved.stop) return saved.stop;
 
   let input: Parameters<typeof pipeline.invoke>[0] = { round, stop: null, asking: false };
@@ -70,7 +86,14 @@ async function runPipeline(context: RunContext): Promise<Stop> {
   return stop;
 }
 
-function failure(error: unknown): Stop {
+/** Whatever fails while a disk is full is put down to the disk. */
+function throwStorageFault({ store, repository }: Site, error: unknown): void {
+  requireRoom(store.home, repository.root);
+  const fault = storageFaultIn(error);
+  if (fault) throw fault;
+}
+
+export function failure(error: unknown): Stop {
   if (error instanceof Problem) return { status: 'failed', reason: error.message };
   console.error(error);
   return {

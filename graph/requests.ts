@@ -7,7 +7,7 @@ import { RequestLimits } from '../config/settings.ts';
 import { closedObject } from '../config/validation.ts';
 import type { Run, Stop } from '../store/shapes/run.ts';
 import type { Store } from '../store/store.ts';
-import type { NewRun, Reservation } from '../store/tables/queue.ts';
+import type { Admission, NewRun, Reservation } from '../store/tables/queue.ts';
 import { patchOf, type Range } from '../workspace/git/diff.ts';
 import { gitIn } from '../workspace/git/git.ts';
 import { defaultTarget, fetchTarget, findCommit, resolveCommit } from '../workspace/git/refs.ts';
@@ -69,7 +69,7 @@ export const CANCELLED: Stop = {
 export async function submitRequest(
   project: Project,
   request: FeatureRequest,
-  options: Reservation & { idempotencyKey?: string },
+  options: Admission & { idempotencyKey?: string },
 ): Promise<Run> {
   const { store, repository } = project;
   const fingerprint = createHash('sha256')

@@ -6,7 +6,9 @@ import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../config/package-file.ts';
 import { messageOf, Problem } from '../config/problem.ts';
+import { storageFaultIn } from './faults.ts';
 import { withLock } from './file-lock.ts';
+import { LOCK_PATIENCE_MS } from './patience.ts';
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -20,10 +22,13 @@ export async function openDatabase(home: string): Promise<Database> {
     return await withLock(path.join(home, 'locks', 'migrations'), async () => connect(file));
   } catch (error) {
     if (error instanceof Problem) throw error;
-    throw new Problem(
-      'unavailable',
-      `Cannot open ${file}: ${messageOf(error)}. Mend that, or set BURNISH_HOME to a folder that you can write to.`,
-      { cause: error },
+    throw (
+      storageFaultIn(error) ??
+      new Problem(
+        'unavailable',
+        `Cannot open ${file}: ${messageOf(error)}. Mend that, or set BURNISH_HOME to a folder that you can write to.`,
+        { cause: error },
+      )
     );
   }
 }
@@ -33,11 +38,24 @@ export function atomically<T>(db: Database, work: () => T): T {
   return db.$client.transaction(work).immediate();
 }
 
+/** `atomically`, and on the disk before it returns. Other writes outlive the process, but may not outlive a power cut. */
+export function durably<T>(db: Database, work: () => T): T {
+  db.$client.pragma('synchronous = FULL');
+  try {
+    return atomically(db, work);
+  } finally {
+    db.$client.pragma('synchronous = NORMAL');
+  }
+}
+
 function connect(file: string): Database {
-  const client = new Sqlite(file, { timeout: 15_000 });
+  const client = new Sqlite(file, { timeout: LOCK_PATIENCE_MS });
   // Takes effect on a new file only. Vectors are read in bulk, a page to a system call.
   client.pragma('page_size = 16384');
   client.pragma('journal_mode = WAL');
+  client.pragma('synchronous = NORMAL');
+  // On macOS a plain fsync leaves the data in the drive's cache.
+  client.pragma('fullfsync = ON');
   client.pragma('foreign_keys = ON');
   const db = drizzle({ client, casing: 'snake_case' });
   migrate(db, MIGRATIONS);
@@ -47,5 +65,7 @@ function connect(file: string): Database {
     client.close();
     throw new Problem('unavailable', `${file} was written by a newer Burnish. Update this one to open it.`);
   }
+  // From here on, patience.ts does the waiting.
+  client.pragma('busy_timeout = 0');
   return db;
 }

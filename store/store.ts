@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { openDatabase } from './database.ts';
 import { withLock } from './file-lock.ts';
+import { createPatience } from './patience.ts';
 import { presence } from './presence.ts';
 import { attemptTable } from './tables/attempts.ts';
 import { baselineTable } from './tables/baselines.ts';
@@ -21,31 +22,38 @@ export type Store = Awaited<ReturnType<typeof openStore>>;
 export async function openStore(home: string) {
   const db = await openDatabase(home);
   const owners = presence(home);
+  const patient = createPatience();
+  const conversations = conversationTable(db);
 
   return {
     home,
-    repositories: repositoryTable(db),
-    queue: runQueue(db, owners),
-    runs: runTable(db),
-    attempts: attemptTable(db),
-    conversations: conversationTable(db),
-    events: eventTable(db),
-    spans: spanTable(db),
-    lessons: lessonTable(db),
-    baselines: baselineTable(db),
-    indexedBlobs: indexedBlobTable(db),
-    keywords: keywordTable(db),
-    vectors: vectorTable(db),
+    repositories: patient(repositoryTable(db)),
+    queue: patient(runQueue(db, owners)),
+    runs: patient(runTable(db)),
+    attempts: patient(attemptTable(db)),
+    conversations: patient({
+      ...conversations,
+      open: async (...args: Parameters<typeof conversations.open>) => patient(await conversations.open(...args)),
+    }),
+    events: patient(eventTable(db)),
+    spans: patient(spanTable(db)),
+    lessons: patient(lessonTable(db)),
+    baselines: patient(baselineTable(db)),
+    indexedBlobs: patient(indexedBlobTable(db)),
+    keywords: patient(keywordTable(db)),
+    vectors: patient(vectorTable(db)),
 
     /** Loaded on demand, so that commands without a graph never load LangGraph. */
     async checkpointer() {
       const { SqliteSaver } = await import('@langchain/langgraph-checkpoint-sqlite');
-      return new SqliteSaver(db.$client);
+      return patient(new SqliteSaver(db.$client));
     },
 
     /** Runs `work` while nobody else, in any process on this data, holds the lock called `name`. */
     exclusively: <T>(name: string, work: () => Promise<T>): Promise<T> =>
       withLock(path.join(home, 'locks', name), work),
+
+    forgetDeadOwners: owners.forgetDead,
 
     close(): void {
       owners.leave();

@@ -32,7 +32,7 @@ test.each([
   ['SIGKILL', 'coder', attempts.clean],
   ['SIGKILL', 'reviewer', approve()],
   ['SIGKILL', 'memory', learn({ text: 'Use slugify.' })],
-  ['SIGTERM', 'coder', attempts.clean],
+  ['SIGINT', 'coder', attempts.clean],
 ])('after %s during the %s, a restart finishes the run with nothing lost or doubled', async (signal, role, reply) => {
   const hanging = held();
   const script = {

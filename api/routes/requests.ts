@@ -19,7 +19,7 @@ const submit = createRoute({
   },
   responses: {
     202: json(Run, 'The queued run'),
-    ...problemResponses('invalid', 'conflict', 'too-large', 'unavailable'),
+    ...problemResponses('invalid', 'conflict', 'too-large', 'too-many', 'unavailable'),
   },
 });
 
@@ -49,7 +49,7 @@ const message = createRoute({
   request: { params: RunId, body: { required: true, ...json(UserMessage, 'What to tell the Coder') } },
   responses: {
     202: json(Run, 'The run, under way'),
-    ...problemResponses('invalid', 'not-found', 'too-large', 'unavailable'),
+    ...problemResponses('invalid', 'not-found', 'too-large', 'too-many', 'unavailable'),
   },
 });
 
@@ -61,7 +61,7 @@ const cancel = createRoute({
   request: { params: RunId },
   responses: {
     202: json(Run, 'The run; a running one stops shortly after'),
-    ...problemResponses('not-found', 'conflict'),
+    ...problemResponses('not-found', 'conflict', 'unavailable'),
   },
 });
 
@@ -69,7 +69,10 @@ export function addRequestRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(submit, async (c) => {
     const request = c.req.valid('json');
     const idempotencyKey = c.req.valid('header')['idempotency-key'];
-    const run = await submitRequest(await served.project(request.repo), request, { idempotencyKey });
+    const { capacity } = served;
+    // Storing the run asks again. This spares a flood the work of reading the repository.
+    await served.store.queue.requirePlace(capacity, idempotencyKey);
+    const run = await submitRequest(await served.project(request.repo), request, { idempotencyKey, capacity });
     return c.json(run, 202, { Location: `/v1/requests/${run.id}` });
   });
 

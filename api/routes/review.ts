@@ -14,7 +14,7 @@ const review = createRoute({
   request: { body: { required: true, ...json(ReviewRequest, 'The change') } },
   responses: {
     200: json(Findings, 'What was found, which may be nothing'),
-    ...problemResponses('invalid', 'too-large', 'unavailable'),
+    ...problemResponses('invalid', 'too-large', 'too-many', 'unavailable'),
   },
 });
 

@@ -7,6 +7,7 @@ import { validate } from '../../config/validation.ts';
 import { followRun } from '../../graph/follow.ts';
 import { type Host, openProject } from '../../graph/project.ts';
 import { CANCELLED, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests.ts';
+import { StorageFault, storageFaultIn } from '../../store/faults.ts';
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import type { Switches } from '../../store/tables/queue.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
@@ -95,6 +96,9 @@ async function watch(host: Host, { id, after }: Started, { isOnlooker }: { isOnl
   try {
     const { seeThrough } = await import('../../graph/worker.ts');
     await Promise.all([seeThrough(host, id, leave.signal), show()]);
+  } catch (error) {
+    const fault = storageFaultIn(error);
+    throw fault ? new StorageFault(`${fault.message} Then go on with: burnish run --continue ${id}`, error) : error;
   } finally {
     leave.abort();
     stopListening();

@@ -1,16 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
 import { resolveModels } from '../../config/models.ts';
 import { messageOf } from '../../config/problem.ts';
 import { ensureToken, tokenFile } from '../../config/token.ts';
 import { openProject } from '../../graph/project.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
-import type { CommonOptions } from '../command.ts';
+import { type CommonOptions, EXIT } from '../command.ts';
 import { onInterrupt, withHost } from '../host.ts';
 import { paint, printJson, printLine, progress } from '../output/terminal.ts';
 
-export async function serve(
-  options: CommonOptions & { port: number; host: string; concurrency: number },
-): Promise<undefined> {
+interface ServeOptions extends CommonOptions, ServerLimits {
+  port: number;
+  host: string;
+  concurrency: number;
+  drainSeconds: number;
+}
+
+/** A step that cannot be interrupted, such as a slow fetch, does not keep the process. It is safe to replay. */
+const LEAVING_MS = 3000;
+
+export async function serve(options: ServeOptions): Promise<undefined> {
   const roots = [...new Set(await Promise.all((options.repo ?? ['.']).map(findCheckout)))];
 
   await withHost(async (host) => {
@@ -27,7 +37,9 @@ export async function serve(
     const file = tokenFile(host.store.home);
     // Printed before the port is opened, since the first start is the only one that prints it.
     if (isNew && !options.json) printLine(`Generated a token, kept in ${file}\nToken: ${paint('bold', token)}`);
-    const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
+    const interrupted = new Promise<{ signal: NodeJS.Signals; again: Promise<unknown> }>((resolve) =>
+      onInterrupt((signal) => resolve({ signal, again: new Promise(onInterrupt) })),
+    );
     const repositories = projects.map((project) => project.repository);
     const server = await startServer(host, { ...options, hostname: options.host, repositories, token });
 
@@ -37,8 +49,13 @@ export async function serve(
       if (!isNew) printLine(`The token is in ${host.env.BURNISH_TOKEN?.trim() ? 'BURNISH_TOKEN' : file}`);
     }
 
-    await interrupted;
+    const { signal, again } = await interrupted;
+    if (signal === 'SIGTERM') {
+      progress(`Draining: runs under way have ${options.drainSeconds} s to finish. A second signal stops at once.`);
+      await Promise.race([server.drain(), again, sleep(options.drainSeconds * 1000, undefined, { ref: false })]);
+    }
     progress('Stopping. Runs under way resume at the next start.');
+    setTimeout(() => process.exit(EXIT.done), LEAVING_MS).unref();
     await server.close();
   });
   return undefined;

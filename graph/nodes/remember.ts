@@ -1,5 +1,6 @@
 import { askForLessons } from '../../agents/memory.ts';
 import { messageOf } from '../../config/problem.ts';
+import { storageFaultIn } from '../../store/faults.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest } from '../history.ts';
@@ -15,7 +16,7 @@ export async function remember(context: RunContext, { stop }: State): Promise<Up
   try {
     await learn(context);
   } catch (error) {
-    if (context.signal.reason === SHUTDOWN) throw error;
+    if (context.signal.reason === SHUTDOWN || storageFaultIn(error)) throw error;
     await context.log.event({ type: 'warning', text: `No lesson was recorded. ${messageOf(error)}` });
   }
   return {};
@@ -25,7 +26,7 @@ async function learn(context: RunContext): Promise<void> {
   const { store, runId, round, repository, memory, isHidden } = context;
   const attempts = (await store.attempts.of(runId)).filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
-  if (!last || (await store.attempts.judgedIn(runId, round)).length === 0) return;
+  if (!last || (await store.attempts.judgedIn(runId, round)).length === 0 || (await hasLearned(context))) return;
 
   const run = await store.runs.row(runId);
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);
@@ -37,4 +38,10 @@ async function learn(context: RunContext): Promise<void> {
     run,
     await askForLessons(context, { name: `memory/${round}`, request, attempts, diff, lessons }),
   );
+}
+
+/** A replay must not bring back a lesson that another run has retired since. */
+async function hasLearned({ store, runId }: RunContext): Promise<boolean> {
+  const types = (await store.events.after(runId, 0)).map(({ event }) => event.type);
+  return types.lastIndexOf('learned') > types.lastIndexOf('attempt');
 }

@@ -1,5 +1,6 @@
-import { and, asc, eq, inArray } from 'drizzle-orm';
-import { atomically, type Database } from '../database.ts';
+import { and, asc, count, eq, inArray } from 'drizzle-orm';
+import { Problem } from '../../config/problem.ts';
+import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
 import type { Presence } from '../presence.ts';
 import { inbox, runs } from '../schema.ts';
@@ -21,12 +22,31 @@ export interface Reservation {
   reserve?: boolean;
 }
 
-/** Every change of a run's status, each atomic with its event. */
+/** How many runs may wait in these repositories together. */
+export interface Capacity {
+  most: number;
+  repositoryIds: number[];
+}
+
+export interface Admission extends Reservation {
+  capacity?: Capacity;
+}
+
+export interface ClaimedRun extends RunRow {
+  /** Its last owner died while at work on it. */
+  isOrphan: boolean;
+}
+
+/** Every change of a run's status, each atomic with its event. Those that a user is told of are on the disk first. */
 export interface RunQueue {
   /** Returns the earlier run instead, if one has the same idempotency key. */
-  enqueue(run: NewRun, options?: Reservation): Promise<RunRow>;
+  enqueue(run: NewRun, options?: Admission): Promise<RunRow>;
+  /** Throws what `enqueue` would throw now for want of room. */
+  requirePlace(capacity: Capacity, idempotencyKey?: string): Promise<void>;
   /** Takes the oldest run in `scope` that waits, or whose owner has died. */
-  claim(scope: { repositoryIds: number[] } | { runId: string }): Promise<RunRow | undefined>;
+  claim(scope: { repositoryIds: number[] } | { runId: string }): Promise<ClaimedRun | undefined>;
+  /** Gives a run up unfinished, for the next owner to resume. */
+  leave(runId: string): Promise<void>;
   /** Ends the owner's work on a run. It is queued again if a message came too late for the Coder. */
   release(runId: string, stop: Stop): Promise<void>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
@@ -47,12 +67,28 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   const isFree = ({ owner, status }: Pick<RunRow, 'owner' | 'status'>) =>
     !owner || (status === 'queued' && owner === owners.self()) || !owners.isAlive(owner);
 
+  function requirePlace({ most, repositoryIds }: Capacity): void {
+    const isWaiting = and(eq(runs.status, 'queued'), inArray(runs.repositoryId, repositoryIds));
+    const waiting = db.select({ count: count() }).from(runs).where(isWaiting).get()?.count ?? 0;
+    if (waiting < most) return;
+    throw new Problem(
+      'too-many',
+      `The queue is full: it takes ${most}. Send the request again later, or start the server with a higher --max-queue.`,
+      { retryAfterSeconds: RETRY_AFTER_SECONDS },
+    );
+  }
+
   return {
+    async requirePlace(capacity, idempotencyKey) {
+      if (!idempotencyKey || !rowWithKey(db, idempotencyKey)) requirePlace(capacity);
+    },
+
     enqueue: async (run, options) =>
-      atomically(db, () => {
+      durably(db, () => {
         const { idempotencyKey } = run;
         const earlier = idempotencyKey && rowWithKey(db, idempotencyKey);
         if (earlier) return earlier;
+        if (options?.capacity) requirePlace(options.capacity);
         const id = newId();
         db.insert(runs)
           .values({ ...run, id, status: 'queued', owner: ownerFor(options) })
@@ -78,19 +114,21 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         const run = findFree();
         if (!run) return undefined;
         moveTo(run.id, { status: 'running', reason: null }, { owner: owners.self() });
-        return rowOf(db, run.id);
+        return { ...rowOf(db, run.id), isOrphan: run.status === 'running' && run.owner !== null };
       });
     },
 
+    leave: async (runId) => updateRow(db, runId, { owner: null }),
+
     release: async (runId, stop) =>
-      atomically(db, () => {
+      durably(db, () => {
         const run = rowOf(db, runId);
         if (run.wake) startRound(run, null);
         else moveTo(runId, stop, { owner: null, cancelRequested: false });
       }),
 
     send: async (runId, { text, allowLostTests, allowCheckChanges, debug }, options) =>
-      atomically(db, () => {
+      durably(db, () => {
         const run = rowOf(db, runId);
         db.insert(inbox).values({ runId, text }).run();
         addEvent(db, runId, { type: 'message', text });
@@ -100,7 +138,7 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
       }),
 
     cancel: async (runId, stop) =>
-      atomically(db, () => {
+      durably(db, () => {
         const { status } = rowOf(db, runId);
         if (status === 'running') updateRow(db, runId, { cancelRequested: true, wake: false });
         else if (status === 'queued' || status === 'needs_human') moveTo(runId, stop, { owner: null, wake: false });
@@ -108,4 +146,5 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   };
 }
 
+const RETRY_AFTER_SECONDS = 10;
 const QUEUED = { status: 'queued', reason: null } as const;

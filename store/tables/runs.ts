@@ -24,6 +24,8 @@ export function updateRow(db: Database, id: string, values: Partial<RunRow>): vo
 }
 
 export function runTable(db: Database) {
+  const holdUps = new Map<string, string>();
+
   const toRun = (row: Omit<RunRow, 'seq'>): Run => {
     const { id, status, reason, prompt, base, branch, commit, work, createdAt, updatedAt } = row;
     const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
@@ -32,7 +34,7 @@ export function runTable(db: Database) {
       id,
       repo: repository?.path ?? '',
       status,
-      reason,
+      reason: reason ?? holdUps.get(id) ?? null,
       prompt,
       base,
       branch,
@@ -80,6 +82,12 @@ export function runTable(db: Database) {
 
     async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
       updateRow(db, id, values);
+    },
+
+    /** Shows why a running run is held up, until it is set to null. Kept in memory: the database may take no writes. */
+    setHoldUp(id: string, reason: string | null): void {
+      if (reason) holdUps.set(id, reason);
+      else holdUps.delete(id);
     },
 
     /** Everything that the user has said since the request, oldest first. */

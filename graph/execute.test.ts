@@ -1,0 +1,109 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { StorageFault } from '../store/faults.ts';
+import { openStore } from '../store/store.ts';
+import { setUp, totals } from '../test/support/burnish.ts';
+import { call, learn } from '../test/support/model.ts';
+import { attempts } from '../test/support/sample.ts';
+import { executeRun } from './execute.ts';
+import { openProject } from './project.ts';
+import { MOST_CRASHES, RESUMED } from './recovery/crashes.ts';
+import { takeOver } from './recovery/take-over.ts';
+import { sendMessage, submitRequest } from './requests.ts';
+
+async function submitted(script) {
+  const world = await setUp({ script, settings: { sandbox: 'none' } });
+  const store = await openStore(world.home);
+  onTestFinished(store.close);
+  const host = { store, env: { PATH: process.env.PATH, ...world.place.env } };
+  const project = await openProject(host, world.repo.root);
+  const { id } = await submitRequest(project, { prompt: 'Add profileUrl' }, {});
+  return { ...world, store, host, project, id };
+}
+
+/** A store whose writes between steps each fail once before they are made, and once after. */
+function faltering(store, runId, afterFault) {
+  const seen = new Set();
+  const failOnce = async (point) => {
+    const { round } = await store.runs.row(runId);
+    const key = `${point} ${round} ${(await store.attempts.of(runId)).length}`;
+    if (seen.has(key)) return;
+    seen.add(key);
+    await afterFault(point);
+    throw new StorageFault(point);
+  };
+  const around =
+    (name, write, keyOf) =>
+    async (...args) => {
+      await failOnce(`before ${name} ${keyOf?.(...args)}`);
+      const result = await write(...args);
+      if (name !== 'release') await failOnce(`after ${name} ${keyOf?.(...args)}`);
+      return result;
+    };
+  const { attempts: table, lessons, runs, queue } = store;
+  return {
+    ...store,
+    attempts: { ...table, saveVerdict: around('verdict', table.saveVerdict, (_, { number }) => number) },
+    lessons: { ...lessons, edit: around('lessons', lessons.edit) },
+    runs: { ...runs, update: (id, row) => (row.branch ? around('branch', runs.update) : runs.update)(id, row) },
+    queue: { ...queue, release: around('release', queue.release, (_, { status }) => status) },
+    async checkpointer() {
+      const saver = await store.checkpointer();
+      // A node's result and the checkpoint after it are two writes: first neither is made, then only the result.
+      const putWrites = async (config, writes, task) => {
+        await failOnce(`before result ${writes.map(([channel]) => channel)}`);
+        return saver.putWrites(config, writes, task);
+      };
+      const channelsOf = (_, checkpoint) => Object.keys(checkpoint.channel_values);
+      const put = async (...args) => {
+        await failOnce(`with result ${channelsOf(...args)}`);
+        return around('checkpoint', saver.put, channelsOf)(...args);
+      };
+      return new Proxy(saver, { get: (target, name) => ({ put, putWrites })[name] ?? target[name] });
+    },
+  };
+}
+
+test('a run cut off before and after every checkpoint, verdict, lesson, delivery and release ends as if it never was', async () => {
+  const { store, host, project, id, repo, model } = await submitted({
+    coder: [call('ask_user', { question: 'Where?' }), attempts.duplicate, attempts.clean],
+    memory: [learn({ text: 'Use slugify.' })],
+  });
+  const faults = [];
+  const unsteady = faltering(store, id, async (point) => {
+    faults.push(point);
+    if (!point.startsWith('after lessons')) return;
+    // Another run retires the lesson meanwhile.
+    const retire = (await store.lessons.active(project.repository.id)).map((lesson) => lesson.id);
+    await store.lessons.edit(await store.runs.row(id), { add: [], retire });
+  });
+  async function finishRound() {
+    const run = await store.queue.claim({ runId: id });
+    while (await store.runs.isUnderWay(id)) {
+      await executeRun({ ...host, store: unsteady }, run).catch((error) => expect(error).toBeInstanceOf(StorageFault));
+    }
+    return store.runs.get(id);
+  }
+
+  expect((await finishRound()).status).toBe('needs_human');
+  await sendMessage(project, id, { text: 'In src.' });
+  const run = await finishRound();
+
+  expect(faults.length).toBeGreaterThan(50);
+  expect([run.status, totals(run)]).toEqual(['succeeded', [0.7, 1.7]]);
+  expect(repo.git('rev-parse', run.branch)).toBe(run.attempts[1].commit);
+  expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(2);
+  expect((await store.lessons.list({ repositoryIds: [project.repository.id], limit: 9 })).items).toHaveLength(1);
+  expect(Object.values(model.requests).flat()).toHaveLength(6);
+});
+
+test('a run that keeps killing its owner is stopped, and a message tries it again', async () => {
+  const { store, host, project, id } = await submitted({ coder: [attempts.clean] });
+  const run = await store.queue.claim({ runId: id });
+  for (let crash = 1; crash < MOST_CRASHES; crash++) await store.events.add(id, RESUMED);
+  await takeOver(host, run);
+  expect(await store.runs.get(id)).toMatchObject({ status: 'failed', reason: expect.stringMatching(/died 10 times/) });
+
+  await sendMessage(project, id, { text: 'There is more memory now.' });
+  await takeOver(host, await store.queue.claim({ runId: id }));
+  expect(totals(await store.runs.get(id))).toEqual([1.7]);
+});

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { crashesWithoutProgress, RESUMED } from './crashes.ts';
+
+const node = (name) => ({ type: 'node', node: name });
+const crash = [{ type: 'status', status: 'running' }, RESUMED, node('verify'), { type: 'check', passed: true }];
+const twice = [node('verify'), ...crash, ...crash];
+
+test('crashes count while a run only repeats itself', () => {
+  expect(crashesWithoutProgress([...twice, { type: 'warning', text: 'Something else.' }])).toBe(2);
+});
+
+test.each([node('review'), { type: 'tool' }, { type: 'status', status: 'queued' }])(
+  '%o starts the count anew',
+  (event) => {
+    expect(crashesWithoutProgress([...twice, event, RESUMED])).toBe(1);
+  },
+);

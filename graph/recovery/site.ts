@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import type { Store } from '../../store/store.ts';
+import { openRepository, type Repository } from '../../workspace/git/repository.ts';
+import { Worktree } from '../../workspace/worktree.ts';
+import { keepWork } from '../work.ts';
+import { clearGitLeftovers } from './git-leftovers.ts';
+import { outwaitOrphanedGit } from './orphaned-git.ts';
+
+/** Where a run does its work. It needs no settings, so a run can be closed even when those are broken. */
+export interface Site {
+  store: Store;
+  runId: string;
+  repository: Repository;
+  worktree: Worktree;
+}
+
+/** Held while the site of a run at rest is cleared, since no owner guards it then. */
+export const SWEEPING = 'sweep';
+
+export async function openSite(store: Store, runId: string): Promise<Site> {
+  const repository = await openRepository(store, (await store.runs.get(runId)).repo);
+  return { store, runId, repository, worktree: await Worktree.at(repository, store.home, runId) };
+}
+
+/** Makes a site safe to work on for its run's new owner, however the last one ended. */
+export async function recover(site: Site): Promise<void> {
+  // A sweep that found the run at rest a moment ago finishes first.
+  await site.store.exclusively(SWEEPING, async () => {});
+  await undoCrash(site);
+}
+
+export async function undoCrash(site: Site): Promise<void> {
+  const { store, repository, worktree } = site;
+  if (existsSync(worktree.stateFolder)) await outwaitOrphanedGit(store.home, [repository.root, worktree.root]);
+  await clearGitLeftovers(repository, { runId: site.runId, keepsWorktree: worktree.isReady });
+  await worktree.recover();
+}
+
+/** The work is committed before its files go, so a crash between the two loses nothing. */
+export async function clearAway(site: Site): Promise<void> {
+  if (site.worktree.isReady) await keepWork(site);
+  await site.worktree.remove();
+}

@@ -1,0 +1,43 @@
+import { readdir, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { messageOf } from '../../config/problem.ts';
+import type { Store } from '../../store/store.ts';
+import { clearAway, openSite, SWEEPING, undoCrash } from './site.ts';
+
+/** Nothing says whose a temporary file is, but none is in use for this long. */
+const ABANDONED_AFTER_MS = 3_600_000;
+
+/** Clears what dead processes have left behind. A run that is still under way is left to its next owner. */
+export async function sweep(store: Store): Promise<void> {
+  const report = (error: unknown) => console.error(`Not all leftovers could be cleared. ${messageOf(error)}`);
+  const worktrees = await readdir(path.join(store.home, 'worktrees')).catch(() => []);
+  for (const runId of new Set(worktrees.map((name) => name.replace(/\..*/, '')))) {
+    await store.exclusively(SWEEPING, () => sweepSite(store, runId)).catch(report);
+  }
+  await sweepFiles(store).catch(report);
+}
+
+async function sweepSite(store: Store, runId: string): Promise<void> {
+  // A folder that no run accounts for is not Burnish's to delete.
+  if (await store.runs.isUnderWay(runId).catch(() => true)) return;
+  const site = await openSite(store, runId);
+  await undoCrash(site);
+  await clearAway(site);
+  await rm(site.worktree.root, { recursive: true, force: true });
+}
+
+async function sweepFiles(store: Store): Promise<void> {
+  store.forgetDeadOwners();
+  await removeAbandoned(store.home, /^token\.[\da-f-]{36}$/);
+  await removeAbandoned(tmpdir(), /^burnish-index-\w{6}$/);
+}
+
+async function removeAbandoned(folder: string, name: RegExp): Promise<void> {
+  for (const entry of (await readdir(folder).catch(() => [])).filter((file) => name.test(file))) {
+    const file = path.join(folder, entry);
+    const found = await stat(file).catch(() => undefined);
+    if (!found || found.uid !== process.getuid?.() || Date.now() - found.mtimeMs < ABANDONED_AFTER_MS) continue;
+    await rm(file, { recursive: true, force: true });
+  }
+}
