@@ -1,62 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import type { ModelEndpoint } from '../config/models.ts';
-import { createScrub } from '../config/secrets.ts';
-import type { Message } from '../store/shapes/message.ts';
-import { createModel } from './client.ts';
+import { answered, anthropic, call, failing, KEY, modelAnswering, openAi, TASK } from '../test/support/provider.ts';
 import { withRetries } from './retry.ts';
-
-type Answer = { status?: number; headers?: Record<string, string>; body: unknown } | 'hang up' | 'silence';
-
-const KEY = 'canary-key-1234';
-const TASK: Message = { role: 'user', content: 'Do it.' };
-const TOOLS = [{ name: 'grep', description: 'Find.', parameters: { type: 'object', properties: {} } }];
-
-/** A model whose server gives `answers` in order, and then the last one again. */
-async function modelAnswering(answers: Answer[], endpoint: Partial<ModelEndpoint> = {}) {
-  const requests: { headers: IncomingHttpHeaders; body: unknown }[] = [];
-  const server = createServer(async (request, response) => {
-    const answer = answers[requests.length] ?? answers.at(-1) ?? 'hang up';
-    requests.push({ headers: request.headers, body: await json(request) });
-    if (answer === 'silence') return;
-    if (answer === 'hang up') return void response.destroy();
-    const { status = 200, headers, body } = answer;
-    const isPage = typeof body === 'string';
-    response.writeHead(status, { 'content-type': isPage ? 'text/html' : 'application/json', ...headers });
-    response.end(isPage ? body : JSON.stringify(body));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-
-  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const model = createModel(
-    { provider: 'openai', name: 'local', baseUrl, apiKey: KEY, apiKeyEnv: 'MY_KEY', ...endpoint },
-    createScrub({}, [KEY]),
-  );
-  const controller = new AbortController();
-  const reply = (messages = [TASK]) => model.reply({ messages, tools: TOOLS, signal: controller.signal });
-  return { reply, requests, controller };
-}
-
-const openAi = (message: object, { finish = 'stop', usage = undefined as object | undefined } = {}): Answer => ({
-  body: { choices: [{ message: { role: 'assistant', content: null, ...message }, finish_reason: finish }], usage },
-});
-const anthropic = (content: object[], rest: object = {}): Answer => ({
-  body: { type: 'message', role: 'assistant', content, usage: { input_tokens: 1, output_tokens: 1 }, ...rest },
-});
-const call = (id: string | undefined, args: unknown, name = 'grep') => ({ id, function: { name, arguments: args } });
-const failing = (status: number, message: string, headers = {}): Answer => ({
-  status,
-  headers,
-  body: { error: { message } },
-});
-const answered = (id: string, args: string): Message[] => [
-  { role: 'assistant', content: '', toolCalls: [{ id, name: 'grep', arguments: args }] },
-  { role: 'tool', callId: id, content: 'result' },
-];
 
 describe('an OpenAI reply', () => {
   it('keeps its calls in order, whatever their arguments are', async () => {
@@ -118,7 +62,16 @@ describe('an Anthropic reply', () => {
     });
   });
 
-  it.each(['max_tokens', 'model_context_window_exceeded'])('is cut off by %s', async (reason) => {
+  it('prices writes of the cache by its own price too', async () => {
+    const usage = { input_tokens: 10, cache_creation_input_tokens: 100, output_tokens: 5 };
+    const { reply } = await modelAnswering([anthropic([USE], { usage })], {
+      ...CLAUDE,
+      price: { input: 2, output: 3 },
+    });
+    expect((await reply()).costUsd).toBeCloseTo((10 * 2 + 100 * 2.5 + 5 * 3) / 1e6, 9);
+  });
+
+  it.each(['max_tokens', 'model_context_window_exceeded', 'refusal'])('is cut off by %s', async (reason) => {
     const { reply } = await modelAnswering([anthropic([USE], { stop_reason: reason })], CLAUDE);
     expect((await reply()).message.cutOff).toBe(true);
   });
@@ -137,14 +90,16 @@ describe.each([
   });
 
   it("carries no key from the environment that is not the model's own", async () => {
-    for (const name of ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']) vi.stubEnv(name, KEY);
+    for (const name of ['API_KEY', 'AUTH_TOKEN', 'ORG_ID', 'PROJECT_ID', 'CUSTOM_HEADERS']) {
+      vi.stubEnv(`${provider.toUpperCase()}_${name}`, `x-note: ${KEY}`);
+    }
     onTestFinished(() => void vi.unstubAllEnvs());
     const { reply, requests } = await modelAnswering([fine], { provider, apiKey: undefined });
     await reply();
     expect(JSON.stringify(requests)).not.toContain(KEY);
   });
 
-  it.each<[string, Answer, RegExp, object]>([
+  it.each([
     ['a wrong key', failing(401, `Bad key ${KEY}`), /refused the key.*\[redacted\].*Check MY_KEY/, { retries: 0 }],
     ['an unknown model', failing(404, 'No model'), /does not know local/, { retries: 0 }],
     ['a full window', failing(400, 'The maximum context length is 8192'), /no longer fits/, { retries: 0 }],
@@ -152,7 +107,16 @@ describe.each([
     ['a spent quota', failing(429, 'You exceeded your current quota'), /quota is spent/, { retries: 0 }],
     ['a spent month', failing(429, 'The monthly allowance is spent', AT_ONCE), /quota is spent/, { retries: 0 }],
     ['no credit', failing(402, 'Insufficient credits'), /quota is spent/, { retries: 0 }],
-    ['a quota per minute', failing(429, 'Quota exceeded. Please retry in 2.5s'), /busy/, { retries: 4 }],
+    [
+      'a quota per minute',
+      failing(429, 'Quota exceeded. Please retry in 2.5s'),
+      /busy/,
+      { retries: 4, retryAfterMs: 2500 },
+    ],
+    ['an error in an array', { status: 400, body: [{ error: { message: 'Odd' } }] }, /\(400 Odd\)/, { retries: 0 }],
+    ['a refused setting', failing(400, 'Unsupported value: temperature'), /Check the sampling/, { retries: 0 }],
+    ['a move', { status: 301, headers: { location: '/v2' }, body: '' }, /moved to \/v2.*its URL/, { retries: 0 }],
+    ['half a body', { body: '{"choices": [' }, /broke off/, { retries: 4 }],
     ['a limit on tokens', failing(429, 'Too high an input token count', AT_ONCE), /busy/, { retries: 4 }],
     ['a wait in seconds', failing(429, 'See billing', { 'retry-after': '2' }), /busy/, { retryAfterMs: 2000 }],
     ['a wait in milliseconds', failing(429, 'Slow', { 'retry-after-ms': '20' }), /busy/, { retryAfterMs: 20 }],
@@ -166,6 +130,35 @@ describe.each([
     const { reply, requests } = await modelAnswering([answer], { provider });
     await expect(reply()).rejects.toMatchObject({ message: expect.stringMatching(message), traits });
     expect(requests).toHaveLength(1);
+  });
+
+  it('gives a server that has answered more retries, but none for a wrong key', async () => {
+    const { reply } = await modelAnswering([fine, failing(500, 'Oops'), failing(401, 'No')], { provider });
+    await reply();
+    await expect(reply()).rejects.toMatchObject({ traits: { retries: 8 } });
+    await expect(reply()).rejects.toMatchObject({ traits: { retries: 0 } });
+  });
+
+  it('keeps its connection, and goes again at once when that proves to be closed', async () => {
+    const { reply, requests } = await modelAnswering([fine, 'hang up', fine], { provider });
+    await reply();
+    await new Promise(setImmediate);
+    expect((await reply()).message.content).toBe('Hi');
+    expect(requests.map(({ port }) => port === requests[0].port)).toEqual([true, true, false]);
+  });
+
+  it('follows a redirect, and takes its key to no other server', async () => {
+    const other = await modelAnswering([fine]);
+    const moved = (location) => ({ status: 307, headers: { location }, body: '' });
+    const { reply, requests } = await modelAnswering([moved('/next'), moved(other.baseUrl)], { provider });
+    expect((await reply()).message.content).toBe('Hi');
+    expect(JSON.stringify(requests[1])).toContain(KEY);
+    expect(JSON.stringify(other.requests)).not.toContain(KEY);
+  });
+
+  it('explains a key that cannot be sent', async () => {
+    const { reply } = await modelAnswering([fine], { provider, apiKey: 'two\nlines' });
+    await expect(reply()).rejects.toMatchObject({ message: expect.stringContaining('Copy'), traits: { retries: 0 } });
   });
 
   it('succeeds after throttling', async () => {

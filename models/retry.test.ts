@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { ProviderFailure } from './failure.ts';
-import { withRetries } from './retry.ts';
+import { waitBefore, withRetries } from './retry.ts';
 
 describe('a failing call', () => {
   it.each([
@@ -12,6 +12,20 @@ describe('a failing call', () => {
     const call = vi.fn().mockRejectedValue(error);
     await expect(withRetries(call, new AbortController().signal)).rejects.toBe(error);
     expect(call).toHaveBeenCalledTimes(times);
+  });
+
+  it("keeps a timeout's retry, however busy the server was before", async () => {
+    const call = vi
+      .fn()
+      .mockRejectedValueOnce(new ProviderFailure('busy', { retries: 4, retryAfterMs: 0 }))
+      .mockRejectedValueOnce(new ProviderFailure('slow', { retries: 1, retryAfterMs: 0, timedOut: true }))
+      .mockResolvedValue('done');
+    expect(await withRetries(call, new AbortController().signal)).toBe('done');
+  });
+
+  it('waits twice as long each time up to a limit, and never less than it was asked to', () => {
+    expect([0, 1, 4, 7].map((retry) => waitBefore(retry, undefined, 0))).toEqual([500, 1000, 8000, 8000]);
+    expect([waitBefore(0, undefined, 1), waitBefore(5, 2000, 0), waitBefore(5, 2000, 1)]).toEqual([750, 2000, 2200]);
   });
 
   it('stops waiting when the run is stopped, and gives its reason', async () => {

@@ -11,7 +11,7 @@ export interface Timeouts {
 }
 
 export const TIMEOUTS: Timeouts = { connectMs: 10_000, idleMs: 300_000, totalMs: 1_800_000 };
-const MOST_REDIRECTS = 3;
+const MOST_RESENDS = 4;
 /** How long a server may take to end its response after the reply, if the connection is to be used again. */
 const LINGER_MS = 1000;
 
@@ -29,16 +29,17 @@ export interface Post {
 export async function post<T>(options: Post, read: (answer: Answer) => Promise<T>): Promise<T> {
   const body = Buffer.from(JSON.stringify(options.body));
   let { url } = options;
-  for (let redirects = 0; ; redirects++) {
+  for (let resends = 0; ; resends++) {
+    const mayResend = resends < MOST_RESENDS;
     const exchange = send(url, body, options);
     try {
       const response = await exchange.response;
       const { location } = response.headers;
       const isMoved = response.statusCode === 307 || response.statusCode === 308;
-      if (!isMoved || !location || redirects === MOST_REDIRECTS) return await read(await readAnswer(response));
+      if (!isMoved || !location || !mayResend) return await read(await readAnswer(response));
       url = new URL(location, url);
     } catch (error) {
-      throw exchange.timeout() ?? error;
+      if (!mayResend || !exchange.wasStale(error)) throw exchange.timeout() ?? error;
     } finally {
       exchange.release();
     }
@@ -80,6 +81,9 @@ function send(url: URL, body: Buffer, { url: asked, credentials, headers, signal
   return {
     response,
     timeout: () => timeout,
+    /** A kept connection may have been closed at the other end. llama.cpp does that after each stream, unannounced. */
+    wasStale: (error: unknown) =>
+      request.reusedSocket && !answered && /^(ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? ''),
     release() {
       clearTimeout(deadline);
       if (answered) drain(request, answered);

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { createScrub } from '../../config/secrets.ts';
+import { createModel } from '../../models/client.ts';
+import { TIMEOUTS } from '../../models/http/post.ts';
+
+export const KEY = 'canary-key-1234';
+export const TASK = { role: 'user', content: 'Do it.' };
+export const TOOLS = [{ name: 'grep', description: 'Find.', parameters: { type: 'object', properties: {} } }];
+
+let servers = 0;
+
+/**
+ * A model whose server gives `answers` in order, and then the last one again. An answer is 'hang up', 'silence',
+ * `{ status, headers, body }`, `{ writes, ending }` for a stream, or a function of the request's body that gives one.
+ */
+export async function modelAnswering(answers, settings = {}, timeouts = {}) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const sent = await text(request);
+    const next = answers[requests.length] ?? answers.at(-1);
+    requests.push({ headers: request.headers, sent, body: JSON.parse(sent), port: request.socket.remotePort });
+    await respond(response, typeof next === 'function' ? next(JSON.parse(sent)) : next);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+
+  // The client remembers each server by its URL, and a port may come round again.
+  const baseUrl = `http://127.0.0.1:${server.address().port}/${servers++}`;
+  const endpoint = { provider: 'openai', name: 'local', baseUrl, apiKey: KEY, apiKeyEnv: 'MY_KEY', ...settings };
+  const model = createModel(endpoint, createScrub({}, [KEY]), { ...TIMEOUTS, ...timeouts });
+  const controller = new AbortController();
+  const shown = [];
+  const reply = (messages = [TASK], more = {}) =>
+    model.reply({ messages, tools: TOOLS, signal: controller.signal, onText: (piece) => shown.push(piece), ...more });
+  return { reply, requests, controller, shown, baseUrl, endpoint };
+}
+
+async function respond(response, answer) {
+  if (answer === 'silence') return;
+  if (answer === 'hang up') return void response.destroy();
+  const { status = 200, headers, body, writes, ending } = answer;
+  if (!writes) {
+    const isPage = typeof body === 'string';
+    response.writeHead(status, { 'content-type': isPage ? 'text/html' : 'application/json', ...headers });
+    return void response.end(isPage ? body : JSON.stringify(body));
+  }
+  response.writeHead(status, { 'content-type': 'text/event-stream', ...headers });
+  for await (const piece of writes) {
+    if (response.destroyed) return;
+    await new Promise((resolve) => response.write(piece, () => setImmediate(resolve)));
+  }
+  if (ending === 'hang up') response.destroy();
+  else if (ending !== 'silence') response.end();
+}
+
+export const openAi = (message, { finish = 'stop', usage = undefined } = {}) => ({
+  body: { choices: [{ message: { role: 'assistant', content: null, ...message }, finish_reason: finish }], usage },
+});
+export const anthropic = (content, rest = {}) => ({
+  body: {
+    type: 'message',
+    role: 'assistant',
+    content,
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 1, output_tokens: 1 },
+    ...rest,
+  },
+});
+export const call = (id, args, name = 'grep') => ({ id, function: { name, arguments: args } });
+export const failing = (status, message, headers = {}) => ({ status, headers, body: { error: { message } } });
+
+/** A reply that calls grep once for each id, and the results. */
+export const answered = (ids, args = '{}') => [
+  { role: 'assistant', content: '', toolCalls: [ids].flat().map((id) => ({ id, name: 'grep', arguments: args })) },
+  ...[ids].flat().map((callId) => ({ role: 'tool', callId, content: 'result' })),
+];
