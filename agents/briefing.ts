@@ -5,7 +5,7 @@ import type { SearchResult } from '../memory/search/search.ts';
 import { CHECK_NAMES, type CheckResult } from '../store/shapes/check.ts';
 import type { ActiveLesson } from '../store/tables/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
-import { bullets, fenced, joinParagraphs, section } from './prompt.ts';
+import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
 import { describeFiles } from './tools/list-files.ts';
 import { describeResult } from './tools/vector-search.ts';
 
@@ -23,6 +23,7 @@ export interface Task {
   acceptance: string[];
   commands: CheckCommands;
   baseline: CheckResult[];
+  plan?: string;
 }
 
 /** Each part's share of the recall budget. */
@@ -73,6 +74,7 @@ export function composeBriefing(task: Task, { rules, lessons, helpers, example }
       task.acceptance.length > 0 && 'These are in place and must pass. You cannot change them.',
       bullets(task.acceptance),
     ),
+    section('Plan', task.plan && renderPrompt('coder-plan', { plan: task.plan })),
     section('Request', task.prompt),
   );
 }

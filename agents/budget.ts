@@ -6,7 +6,7 @@ import type { Spending } from '../store/tables/spans.ts';
 /** Stands in for the cost limit when a model has no known price. */
 const UNPRICED_TOKENS = 2_000_000;
 
-/** The budget that forbids `role` another model call, if any. Steps and time bind only the Coder, whose work they measure. */
+/** The budget that forbids `role` another model call, if any. Steps and time measure the making of a change, so they never keep one from being judged. */
 export function exceededBudget(role: Role, spent: Spending, limits: Limits): Stop | undefined {
   if (spent.costTodayUsd >= limits.dailyCostUsd) {
     return {
@@ -18,10 +18,14 @@ export function exceededBudget(role: Role, spent: Spending, limits: Limits): Sto
   if (limits.tokens ? spent.tokens >= limits.tokens : spent.unpricedTokens >= UNPRICED_TOKENS) {
     return exhausted('tokens', `${limits.tokens ?? UNPRICED_TOKENS} tokens`);
   }
-  if (role !== 'coder') return undefined;
+  if (role === 'reviewer' || role === 'memory') return undefined;
   if (spent.steps >= limits.steps) return exhausted('steps', `${limits.steps} steps`);
-  if (spent.activeMs >= limits.minutes * 60_000) return exhausted('minutes', `${limits.minutes} minutes`);
+  if (isOutOfTime(spent, limits)) return exhausted('minutes', `${limits.minutes} minutes`);
   return undefined;
+}
+
+export function isOutOfTime(spent: Spending, limits: Limits): boolean {
+  return spent.activeMs >= limits.minutes * 60_000;
 }
 
 export function exhausted(limit: keyof Limits, amount: string): Stop {

@@ -4,26 +4,39 @@ import type { Attempt } from '../store/shapes/attempt.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { Checks } from '../workspace/checks/checks.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
+import { saveOutput } from './context/saved-output.ts';
+import { describeLogging, type Logging } from './debug/logging.ts';
+import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
 import { describeFaults } from './feedback.ts';
+import { openAgent } from './loop/agent.ts';
 import { answerOpenCalls } from './loop/call-tools.ts';
 import { takeTurn } from './loop/loop.ts';
-import { openAgent, type Session } from './loop/session.ts';
+import type { Session } from './loop/session.ts';
 import { argumentsOf, defineTool, type Tool } from './loop/tool.ts';
-import { renderPrompt } from './prompt.ts';
+import type { ProfiledModel } from './profiles/profiles.ts';
+import { joinParagraphs, renderPrompt } from './prompt.ts';
 import { run, testRunner } from './tools/commands.ts';
 import { editPatch, strReplace, writeFile } from './tools/edit.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
+import { subagent } from './tools/subagent.ts';
 
 export type CoderEnd = { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop };
 
+export interface Submitted {
+  outcome: 'submitted' | 'empty' | 'unchanged';
+  /** What was removed first. */
+  logging: Logging[];
+}
+
 export interface CoderOptions extends Workbench {
+  model: ProfiledModel;
   shell: Shell;
   checks: Checks;
   /** Files that the Coder may not change. */
   frozen: string[];
   /** Makes an attempt of the worktree, or says why it is none. */
-  submit(summary: string): Promise<'submitted' | 'empty' | 'unchanged'>;
+  submit(summary: string): Promise<Submitted>;
 }
 
 const Question = z.object({ question: z.string().trim().min(1) });
@@ -38,19 +51,35 @@ export async function openCoder(session: Session, options: CoderOptions) {
     strReplace(edit),
     editPatch(edit),
     writeFile(edit),
-    run(options.shell),
+    run(options.shell, options.checks),
     testRunner(options.checks),
+    subagent(session, options),
     askUser(session),
     finish(options.submit),
   ];
-  const agent = await openAgent(session, { role: 'coder', name: 'coder', tools });
+  const agent = await openAgent(session, {
+    role: 'coder',
+    name: 'coder',
+    tools,
+    model: options.model,
+    prompt: renderPrompt('coder'),
+    saveOutput: (text) => saveOutput(options.worktree, text),
+  });
+  const { store, runId, log } = session;
+  const debugMode = renderPrompt('coder-debug', { mark: MARK });
+
+  async function debugIfAsked(): Promise<void> {
+    if (agent.conversation.has('debug') || !(await store.runs.row(runId)).debug) return;
+    await agent.tell('debug', debugMode);
+    await log.event({ type: 'debugging', cause: 'request' });
+  }
 
   async function readMessages(): Promise<void> {
-    const { runs } = session.store;
-    for (const { id, text, read } of await runs.messages(session.runId)) {
+    for (const { id, text, read } of await store.runs.messages(runId)) {
       if (read) continue;
+      await debugIfAsked();
       await agent.tell(`message-${id}`, renderPrompt('coder-message', { text }));
-      await runs.markRead(session.runId, id);
+      await store.runs.markRead(runId, id);
     }
   }
 
@@ -58,26 +87,30 @@ export async function openCoder(session: Session, options: CoderOptions) {
     isBriefed: (): boolean => agent.conversation.has('request'),
 
     async brief(briefing: string): Promise<void> {
-      await agent.tell('system', renderPrompt('coder'), 'system');
+      await debugIfAsked();
       await agent.tell('request', briefing);
     },
 
-    /** Tells the Coder once why an attempt was rejected. */
-    async reject(attempt: Attempt, originals: string[]): Promise<void> {
-      const key = `feedback-${attempt.number}`;
-      if (agent.conversation.has(key)) return;
+    knowsOf: (attempt: Attempt): boolean => agent.conversation.has(`feedback-${attempt.number}`),
+
+    /** Tells the Coder why an attempt was rejected. One that failed as an earlier one did starts debug mode. */
+    async reject(attempt: Attempt, { originals, isRepeat }: { originals: string[]; isRepeat: boolean }): Promise<void> {
       await answerOpenCalls(agent, { resuming: true });
-      await agent.tell(
-        key,
-        renderPrompt('coder-feedback', { number: attempt.number, faults: describeFaults(attempt, originals) }),
-      );
+      const feedback = renderPrompt(isRepeat ? 'coder-feedback-repeat' : 'coder-feedback', {
+        number: attempt.number,
+        faults: describeFaults(attempt, originals),
+      });
+      await agent.tell(`feedback-${attempt.number}`, joinParagraphs(feedback, isRepeat && debugMode), {
+        feedback: true,
+      });
+      if (isRepeat) await log.event({ type: 'debugging', cause: 'repeated failure' });
     },
 
     async work(): Promise<CoderEnd> {
       const end = await takeTurn(agent, { lastTool: 'finish', catchUp: readMessages });
       if (end.kind === 'stopped') return end;
       if (end.kind === 'stalled') {
-        const reason = `No progress: the Coder ${end.how} Send a message to guide it, or set a stronger model.`;
+        const reason = `No progress: the Coder ${end.how}${end.tried && `\nIt tried:\n${end.tried}`}\nSend a message to guide it, or set a stronger model.`;
         return { kind: 'stopped', stop: { status: 'needs_human', reason } };
       }
       if (end.call.name === 'finish') return { kind: 'finished' };
@@ -105,13 +138,17 @@ function finish(submit: CoderOptions['submit']): Tool {
     description: 'Submit your change for checks and review. summary is the commit message of the whole change.',
     schema: z.object({ summary: z.string().trim().min(1) }),
     async run({ summary }) {
-      const result = await submit(summary);
-      if (result === 'submitted') return { content: 'Submitted.', ends: true };
+      const { outcome, logging } = await submit(summary);
+      const removed = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
+      if (outcome === 'submitted') return { content: `${removed}Submitted.`, ends: true };
       const fault =
-        result === 'empty'
+        outcome === 'empty'
           ? 'Nothing has changed, so the diff is empty'
           : 'The files are unchanged from an attempt that was rejected';
-      throw new Problem('invalid', `${fault}. Edit them first, or use ask_user if you think that no change is needed.`);
+      throw new Problem(
+        'invalid',
+        `${removed}${fault}. Edit them first, or use ask_user if you think that no change is needed.`,
+      );
     },
   });
 }

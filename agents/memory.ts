@@ -5,8 +5,9 @@ import type { Attempt } from '../store/shapes/attempt.ts';
 import type { ActiveLesson, LessonEdits } from '../store/tables/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeFaults } from './feedback.ts';
+import { openAgent } from './loop/agent.ts';
 import { takeTurn } from './loop/loop.ts';
-import { openAgent, type Session } from './loop/session.ts';
+import type { Session } from './loop/session.ts';
 import { argumentsOf, defineTool, type Tool } from './loop/tool.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
 
@@ -43,10 +44,11 @@ const Edits = z.object({
 export async function askForLessons(session: Session, account: Account): Promise<LessonEdits> {
   const agent = await openAgent(session, {
     role: 'memory',
+    model: session.models.memory,
     name: account.name,
     tools: [recordLessons(account.lessons)],
+    prompt: renderPrompt('memory', { most: MOST_EDITS }),
   });
-  await agent.tell('system', renderPrompt('memory', { most: MOST_EDITS }), 'system');
   await agent.tell(
     'account',
     joinParagraphs(
@@ -59,7 +61,10 @@ export async function askForLessons(session: Session, account: Account): Promise
           clip(describeFaults(attempt).replace(/^## /gm, '### '), 4000),
         ),
       ),
-      section('Diff of the last attempt', fenced(clip(account.diff, Math.min(12_000, charactersIn(agent.model, 0.2))))),
+      section(
+        'Diff of the last attempt',
+        fenced(clip(account.diff, Math.min(12_000, charactersIn(agent.answering(), 0.2)))),
+      ),
     ),
   );
 

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../config/package-file.ts';
 
+const templates = new Map<string, string>();
+
 /** Fills the `{{variables}}` of a file under agents/prompts/. A missing one is a bug, and throws. */
 export function renderPrompt(name: string, variables: Record<string, string | number> = {}): string {
-  const template = readFileSync(packageFile('agents', 'prompts', `${name}.md`), 'utf8').trim();
+  const template = templates.get(name) ?? readFileSync(packageFile('agents', 'prompts', `${name}.md`), 'utf8').trim();
+  templates.set(name, template);
   return template.replace(/\{\{(\w+)\}\}/g, (_, variable: string) => {
     const value = variables[variable];
     if (value === undefined) throw new Error(`The prompt ${name}.md needs the variable ${variable}.`);

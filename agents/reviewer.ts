@@ -7,8 +7,9 @@ import type { Unchecked } from '../store/shapes/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';
+import { openAgent } from './loop/agent.ts';
 import { takeTurn } from './loop/loop.ts';
-import { openAgent, type Session } from './loop/session.ts';
+import type { Session } from './loop/session.ts';
 import { argumentsOf, defineTool, type Tool } from './loop/tool.ts';
 import { bullets, fenced, firstLines, joinParagraphs, nameAndPlace, renderPrompt, section } from './prompt.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
@@ -56,20 +57,25 @@ export async function askReviewer(
   const duplicates = withIds('D', submission.duplicates);
   const suggestions = withIds('S', submission.suggestions);
   const tools = [...readOnlyTools(workbench), submitReview({ dismiss: duplicates, confirm: suggestions })];
-  const agent = await openAgent(session, { role: 'reviewer', name: submission.name, tools });
+  const agent = await openAgent(session, {
+    role: 'reviewer',
+    model: session.models.reviewer,
+    name: submission.name,
+    tools,
+    prompt: renderPrompt('reviewer'),
+  });
 
-  await agent.tell('system', renderPrompt('reviewer'), 'system');
   await agent.tell(
     'submission',
     joinParagraphs(
-      describeRules(fitRules(submission.rules, Math.min(12_000, charactersIn(agent.model, 0.1)))),
+      describeRules(fitRules(submission.rules, Math.min(12_000, charactersIn(agent.answering(), 0.1)))),
       section('Request', submission.request),
       section("The author's summary", submission.attempt.summary),
       section(
         'Checks',
         bullets(Object.entries(submission.attempt.checks).map(([name, status]) => `${name}: ${status}`)),
       ),
-      section('Diff', fenced(clip(submission.diff, charactersIn(agent.model, 0.35)))),
+      section('Diff', fenced(clip(submission.diff, charactersIn(agent.answering(), 0.35)))),
       section(
         'Not checked for duplicates',
         bullets(submission.unchecked.map(({ file, reason }) => `${file} (${reason})`)),

@@ -27,8 +27,31 @@ export function served<Details extends z.ZodRawShape>(details: Details) {
   );
 }
 
-const ModelSetting = served({ contextTokens: count.optional(), price: Price.optional() });
+const profileName = z.string().trim().toLowerCase().min(1);
+const TRAITS = { contextTokens: count.optional(), price: Price.optional() };
+const DETAILS = { ...TRAITS, profile: profileName.optional() };
+
+const ModelSetting = served(DETAILS);
 export type ModelSetting = z.infer<typeof ModelSetting>;
+
+/** Named after the tools that take them. */
+export const EDIT_FORMATS = ['str_replace', 'edit_patch'] as const;
+
+/** What a profile leaves out comes from the built-in one of its name, or else from the default. */
+export const ProfileSetting = closedObject({
+  version: count.optional(),
+  match: z.preprocess((value) => [value].flat(), z.array(z.string().trim().min(1))).optional(),
+  editFormat: z.enum(EDIT_FORMATS).optional(),
+  prompt: z.string().trim().optional(),
+  ...TRAITS,
+  sampling: closedObject({
+    temperature: z.number().min(0).max(2).optional(),
+    topP: z.number().gt(0).max(1).optional(),
+    maxOutputTokens: count.optional(),
+    reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),
+  }).optional(),
+});
+export type ProfileSetting = z.infer<typeof ProfileSetting>;
 
 /** The keys of the settings that are about models. */
 export const MODEL_SETTINGS = {
@@ -36,5 +59,9 @@ export const MODEL_SETTINGS = {
     coder: ModelSetting.optional(),
     reviewer: ModelSetting.optional(),
     memory: ModelSetting.optional(),
+    planner: ModelSetting.optional(),
+    escalate: served({ ...DETAILS, afterAttempts: count.default(2) }).optional(),
+    fallback: ModelSetting.optional(),
   }).prefault({}),
+  profiles: z.record(profileName, ProfileSetting).default({}),
 };

@@ -1,8 +1,15 @@
 import { Problem } from './problem.ts';
 import type { ModelSetting, Price, Settings } from './settings.ts';
 
+/** The roles that every run has a model for. */
 export const ROLES = ['coder', 'reviewer', 'memory'] as const;
-export type Role = (typeof ROLES)[number];
+export const ALL_ROLES = [...ROLES, 'planner', 'subagent'] as const;
+export type Role = (typeof ALL_ROLES)[number];
+
+const OPTIONAL_MODELS = ['planner', 'escalate', 'fallback'] as const;
+
+/** One `T` for each key of the `models` setting that is in use. */
+export type Lineup<T> = Record<(typeof ROLES)[number], T> & Partial<Record<(typeof OPTIONAL_MODELS)[number], T>>;
 
 const PROVIDERS = {
   openai: { keyEnv: 'OPENAI_API_KEY', urlEnv: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1' },
@@ -20,12 +27,18 @@ export interface ModelEndpoint {
   apiKeyEnv?: string;
   contextTokens?: number;
   price?: Price;
+  /** The profile that the settings choose for it. */
+  profile?: string;
 }
 
-/** `BURNISH_MODEL` overrides the settings; a role that names no model uses the Coder's. */
-export function resolveModels({ models }: Settings, env: NodeJS.ProcessEnv): Record<Role, ModelEndpoint> {
+export function mapLineup<From, To>(lineup: Lineup<From>, convert: (from: From) => To): Lineup<To> {
+  return Object.fromEntries(Object.entries(lineup).map(([key, from]) => [key, convert(from)])) as Lineup<To>;
+}
+
+/** `BURNISH_MODEL` overrides the settings of `ROLES`; one of those that names no model uses the Coder's. */
+export function resolveModels({ models }: Settings, env: NodeJS.ProcessEnv): Lineup<ModelEndpoint> {
   const override = env.BURNISH_MODEL?.trim();
-  const endpointFor = (role: Role): ModelEndpoint => {
+  const endpointFor = (role: (typeof ROLES)[number]): ModelEndpoint => {
     const setting = override ? { name: override } : (models[role] ?? models.coder);
     if (setting) return resolveEndpoint(setting, env);
     throw new Problem(
@@ -34,7 +47,15 @@ export function resolveModels({ models }: Settings, env: NodeJS.ProcessEnv): Rec
         'server) or to anthropic:NAME (with ANTHROPIC_API_KEY), or name one under "models" in burnish.json.',
     );
   };
-  return { coder: endpointFor('coder'), reviewer: endpointFor('reviewer'), memory: endpointFor('memory') };
+  const lineup: Lineup<ModelEndpoint> = {
+    coder: endpointFor('coder'),
+    reviewer: endpointFor('reviewer'),
+    memory: endpointFor('memory'),
+  };
+  for (const key of OPTIONAL_MODELS) {
+    if (models[key]) lineup[key] = resolveEndpoint(models[key], env);
+  }
+  return lineup;
 }
 
 export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): ModelEndpoint {
@@ -51,7 +72,8 @@ export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): 
   }
 
   const baseUrl = (ownUrl || defaults.url).replace(/\/+$/, '');
-  return { provider, name, baseUrl, apiKey, apiKeyEnv, contextTokens: setting.contextTokens, price: setting.price };
+  const { contextTokens, price, profile } = setting;
+  return { provider, name, baseUrl, apiKey, apiKeyEnv, contextTokens, price, profile };
 }
 
 function requireUrl(url: string, source: string): void {

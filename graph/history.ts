@@ -28,7 +28,7 @@ export async function judgedAttempts({ store, runId }: RunKey, parent: string): 
 /** The request with all that was asked and said about it since, as far as the Coder has read. */
 export async function fullRequest({ store, runId }: RunKey): Promise<string> {
   const { prompt } = await store.runs.row(runId);
-  const events = (await store.events.after(runId, 0)).map(({ event }) => event);
+  const events = await store.events.ofTypes(runId, ['question', 'attempt', 'message']);
   const readCount = (await store.runs.messages(runId)).filter((message) => message.read).length;
   const lastRead = events.filter((event) => event.type === 'message')[readCount - 1];
   const upToLastMessage = lastRead ? events.slice(0, events.indexOf(lastRead) + 1) : [];

@@ -1,6 +1,7 @@
-import { exceededBudget } from '../agents/budget.ts';
+import { exceededBudget, isOutOfTime } from '../agents/budget.ts';
 import type { Session } from '../agents/loop/session.ts';
-import { resolveModels } from '../config/models.ts';
+import { chooseModels } from '../agents/profiles/profiles.ts';
+import { mapLineup } from '../config/models.ts';
 import type { Limits } from '../config/settings.ts';
 import { createModel } from '../models/client.ts';
 import { runLog } from '../store/run-log.ts';
@@ -12,18 +13,21 @@ export async function createSession(
   { store, env, settings, scrub }: Project,
   { run, limits, signal }: { run: RunRow; limits: Limits; signal: AbortSignal },
 ): Promise<Session> {
-  const { coder, reviewer, memory } = resolveModels(settings, env);
+  const spending = store.spans.meter(run.id, run.round);
+  const values = Object.values(env).map((value = '') => value.trim());
   return {
     runId: run.id,
     store,
     log: runLog(store, run),
     scrub,
+    spacedSecrets: values.filter((value) => /\s/.test(value) && scrub(value) !== value),
     signal,
-    models: {
-      coder: createModel(coder, scrub),
-      reviewer: createModel(reviewer, scrub),
-      memory: createModel(memory, scrub),
-    },
-    overBudget: async (role) => exceededBudget(role, await store.spans.spending(run.id, run.round), limits),
+    models: mapLineup(chooseModels(settings, env), ({ endpoint, profile }) => ({
+      ...createModel(endpoint, scrub),
+      profile,
+    })),
+    outages: new Map(),
+    overBudget: async (role) => exceededBudget(role, await spending(), limits),
+    isOutOfTime: async () => isOutOfTime(await spending(), limits),
   };
 }

@@ -1,3 +1,5 @@
+import type { Submitted } from '../agents/coder.ts';
+import { describeLogging, findLogging, removeLogging, requireHarmless } from '../agents/debug/logging.ts';
 import type { Store } from '../store/store.ts';
 import { writeAcceptance } from '../workspace/acceptance.ts';
 import { keepCommit, treeOf } from '../workspace/git/refs.ts';
@@ -9,19 +11,28 @@ import { parentOf } from './history.ts';
 
 const SUBJECT_LENGTH = 72;
 
-/** Commits the worktree as the run's next attempt, unless it holds nothing new. */
-export async function submitAttempt(
-  context: RunContext,
-  summary: string,
-): Promise<'submitted' | 'empty' | 'unchanged'> {
-  const { store, repository, worktree, runId, round, scrub } = context;
-  const { git } = repository;
+/** Commits the worktree, less its debug logging, as the run's next attempt, unless it holds nothing new. */
+export async function submitAttempt(context: RunContext, summary: string): Promise<Submitted> {
+  const { store, repository, worktree, runId } = context;
   const { acceptance } = await store.runs.row(runId);
   await context.checks.followManifests();
   await writeAcceptance(worktree, acceptance);
-  const tree = await worktree.snapshot();
   const parent = await parentOf(context);
 
+  const marked = await worktree.snapshot();
+  const logging = await findLogging({ repository, worktree, acceptance }, { from: parent, to: marked });
+  requireHarmless(logging);
+  const tree = logging.length > 0 ? await removeLogging(worktree, logging) : marked;
+  return { outcome: await commitAttempt(context, { tree, parent, summary }), logging };
+}
+
+async function commitAttempt(
+  context: RunContext,
+  { tree, parent, summary }: { tree: string; parent: string; summary: string },
+): Promise<Submitted['outcome']> {
+  const { store, repository, runId, round, scrub } = context;
+  const { git } = repository;
+  const { acceptance } = await store.runs.row(runId);
   const changes = await changedFiles(git, parent, tree);
   const isOnlyAcceptance =
     changes.length > 0 && changes.every(({ path }) => acceptance.some((file) => file.path === path));
@@ -53,9 +64,17 @@ export async function keepWork(run: {
   worktree: Worktree;
 }): Promise<void> {
   const { store, runId, repository, worktree } = run;
-  const tree = await worktree.snapshot();
   const parent = await parentOf(run);
-  const { work, commit: delivered, base } = await store.runs.row(runId);
+  const { work, commit: delivered, base, acceptance } = await store.runs.row(runId);
+
+  const marked = await worktree.snapshot();
+  const logging = await findLogging({ repository, worktree, acceptance }, { from: parent, to: marked });
+  const harmful = logging.filter((file) => file.isHarmful);
+  if (harmful.length > 0) {
+    const text = `Removing debug logging from the kept work may have broken the code around it: ${describeLogging(harmful)}.`;
+    await store.events.add(runId, { type: 'warning', text });
+  }
+  const tree = logging.length > 0 ? await removeLogging(worktree, logging) : marked;
 
   if (tree === (await treeOf(repository.git, delivered ?? base))) {
     await store.runs.update(runId, { work: null });

@@ -119,6 +119,44 @@ test('a Coder that repeats itself is warned once, and then goes to a person', as
   expect(model.requests.coder.at(-1).text.match(/no new result/g)).toHaveLength(1);
 });
 
+test('two commands in turn, whose output differs only in timings, go to a person with what was tried', async () => {
+  const calls = [call('run', { command: 'echo "1 failed in $$ms"' }), call('grep', { query: 'nowhere' })];
+  let step = 0;
+  const coder = () => (step++ === 0 ? write('src/profile.js', PROFILE) : calls[step % 2]);
+  const { api, model } = await setUpServer({ script: { coder }, settings: { sandbox: 'none' } });
+  const { status, reason, work } = await api.run();
+
+  expect({ status, work }).toEqual({ status: 'needs_human', work: expect.any(String) });
+  expect(reason).toMatch(
+    /It tried:\n- write_file src\/profile.js: .*\n- run echo .* \(3 times\): 1 failed.*\n- grep nowhere \(3 times\)/,
+  );
+  expect(model.requests.coder).toHaveLength(7);
+});
+
+test('the time budget also holds between the commands of one reply', async () => {
+  const coder = [together(...['sleep 0.01; touch first', 'touch second'].map((command) => call('run', { command })))];
+  const { api, repo } = await setUpServer({ script: { coder }, settings: { sandbox: 'none' } });
+  const run = await api.run({ limits: { minutes: 0.000001 } });
+  expect(run.reason).toContain('limits.minutes');
+  expect(repo.git('diff', '--name-only', run.base, run.work)).toBe('first');
+});
+
+test('the daily cap counts what other runs spend meanwhile', async () => {
+  const models = { coder: { name: 'openai:scripted', price: { input: 1000, output: 0 } } };
+  const waiting = held(busy());
+  const { api } = await setUpServer({
+    script: { coder: [busy, waiting.reply, busy, busy] },
+    settings: { models, limits: { dailyCostUsd: 3 } },
+    env: { BURNISH_MODEL: '' },
+  });
+  const id = await api.submit();
+  await waiting.reached;
+  const other = await api.run();
+  waiting.open();
+  for (const run of [other, await api.settled(id)])
+    expect(run).toMatchObject({ reason: expect.stringContaining('dailyCostUsd'), usage: { costUsd: 2 } });
+});
+
 test('a model that never calls a tool is stopped, and the reason says so', async () => {
   const { api } = await setUpServer({ script: { coder: () => ({ say: 'All done!' }) } });
   expect(await api.run()).toMatchObject({

@@ -1,80 +1,108 @@
 import { Problem } from '../../config/problem.ts';
-import { charactersIn } from '../../models/model.ts';
+import { requestOf } from '../../store/request-of.ts';
 import type { ToolCall } from '../../store/shapes/message.ts';
 import { clip } from '../../workspace/shell/clip.ts';
-import { currentStep } from './history.ts';
-import type { Agent } from './session.ts';
-import { failureResult, type ToolResult } from './tool.ts';
+import { presentResult } from '../context/tool-result.ts';
+import type { Agent } from './agent.ts';
+import { currentStep, type Step } from './history.ts';
+import { failureResult, subjectOf, type Tool, type ToolResult } from './tool.ts';
 
-const LONGEST_RESULT = 30_000;
+/** Most reads start a process. */
+const MOST_AT_ONCE = 8;
 
-/** Gives every open call its result, in order. When `resuming`, the first of them may have been under way. */
+/**
+ * Gives every open call its result, in order. Reads that follow one another run side by side; any other call runs
+ * alone, once the results before it are stored. So when `resuming`, only the first can have changed anything.
+ */
 export async function answerOpenCalls(agent: Agent, { resuming }: { resuming: boolean }): Promise<void> {
-  const step = currentStep(agent.conversation.messages);
+  const { session, role, conversation } = agent;
+  const step = currentStep(conversation.messages);
   if (!step) return;
 
-  let hasEnded = step.results.some((result) => result.ends);
-  for (const [i, call] of step.reply.toolCalls.slice(step.results.length).entries()) {
-    const result = await traced(agent, call, async () => {
-      const tool = agent.tools.find(({ definition }) => definition.name === call.name);
-      if (step.reply.cutOff) {
-        throw new Problem(
-          'invalid',
-          'Your reply was cut off at the output limit, so nothing in it ran. Make smaller edits.',
-        );
-      }
-      if (hasEnded) throw new Problem('invalid', 'This did not run, because an earlier call had ended your turn.');
-      if (!tool) {
-        const names = agent.tools.map(({ definition }) => definition.name).join(', ');
-        throw new Problem('invalid', `There is no tool called "${call.name}". The tools are: ${names}.`);
-      }
-      if (resuming && i === 0 && !tool.replayable) {
-        throw new Problem(
-          'unavailable',
-          'This was interrupted, and may have run in part. Check its effects before you repeat it.',
-        );
-      }
-      return tool.call(call);
-    });
-    await agent.conversation.append({ role: 'tool', callId: call.id, ...result });
-    hasEnded ||= result.ends === true;
+  const interrupted = resuming ? step.reply.toolCalls[step.results.length] : undefined;
+  while (step.results.length < step.reply.toolCalls.length) {
+    session.signal.throwIfAborted();
+    const running = nextBatch(agent, step).map((call) =>
+      traced(agent, call, async () => (await admit(agent, step, { call, interrupted })).call(call)),
+    );
+    // A stopped run's worktree is removed next, so nothing may still be reading it.
+    await Promise.allSettled(running);
+
+    for (const { call, result } of await Promise.all(running)) {
+      const message = await presentResult(agent, step, { call, result });
+      await conversation.append(message);
+      step.results.push(message);
+      const subject = subjectOf(call).slice(0, 200).toWellFormed();
+      await session.log.event({
+        type: 'tool',
+        agent: role,
+        name: call.name,
+        subject,
+        errorClass: result.errorClass ?? null,
+      });
+    }
   }
 }
 
+function nextBatch(agent: Agent, { reply, results }: Step): ToolCall[] {
+  const open = reply.toolCalls.slice(results.length, results.length + MOST_AT_ONCE);
+  const barrier = open.findIndex((call) => !toolFor(agent, call)?.parallel);
+  return barrier === -1 ? open : open.slice(0, Math.max(barrier, 1));
+}
+
+function toolFor({ tools }: Agent, call: ToolCall): Tool | undefined {
+  return tools.find(({ definition }) => definition.name === call.name);
+}
+
+/** The tool that is to run a call. Throws, for the model to read, when the call must not run. */
+async function admit(
+  agent: Agent,
+  { reply, results }: Step,
+  { call, interrupted }: { call: ToolCall; interrupted?: ToolCall },
+): Promise<Tool> {
+  if (reply.cutOff) {
+    throw new Problem(
+      'invalid',
+      'Your reply was cut off at the output limit, so nothing in it ran. Make smaller edits.',
+    );
+  }
+  if (results.some((result) => result.ends)) {
+    throw new Problem('invalid', 'This did not run, because an earlier call had ended your turn.');
+  }
+  const tool = toolFor(agent, call);
+  if (!tool) {
+    const names = requestOf(agent.conversation).tools.map(({ name }) => name);
+    throw new Problem('invalid', `There is no tool called "${call.name}". The tools are: ${names.join(', ')}.`);
+  }
+  if (tool.replayable) return tool;
+  if (call === interrupted) {
+    throw new Problem(
+      'unavailable',
+      'This was interrupted, and may have run in part. Check its effects before you repeat it.',
+    );
+  }
+  // One reply can hold any number of slow commands, and no model call comes between them to check the budget.
+  if (results.length > 0 && (await agent.session.isOutOfTime())) {
+    throw new Problem('unavailable', 'This did not run, because the time budget was spent.');
+  }
+  return tool;
+}
+
 async function traced(
-  { session, role, model }: Agent,
+  { session, role }: Agent,
   call: ToolCall,
   run: () => Promise<ToolResult>,
-): Promise<ToolResult> {
+): Promise<{ call: ToolCall; result: ToolResult }> {
   const { log, scrub, signal } = session;
-  signal.throwIfAborted();
   const endSpan = log.startSpan({ kind: 'tool', name: call.name, agent: role });
-  const detail = { callId: call.id, arguments: clip(scrub(call.arguments), 500) };
+  const detail = { callId: call.id, arguments: clip(call.arguments, 500) };
 
   const result = await run().catch(async (error: unknown) => {
     if (!signal.aborted) return failureResult(error);
     await endSpan({ errorClass: 'UserAborted', detail });
     throw error;
   });
-  const content = clip(scrub(result.content), Math.min(LONGEST_RESULT, charactersIn(model, 0.2))).toWellFormed();
-  const errorClass = result.errorClass ?? null;
-  await endSpan({ errorClass, detail: { ...detail, result: clip(content, 500) } });
-  await log.event({
-    type: 'tool',
-    agent: role,
-    name: call.name,
-    subject: scrub(subjectOf(call)).slice(0, 200),
-    errorClass,
-  });
-  return { ...result, content };
-}
-
-/** What a call is about, for a line of progress. */
-function subjectOf(call: ToolCall): string {
-  try {
-    const { path, query, command, glob, filter, summary, question } = JSON.parse(call.arguments);
-    return String(path ?? query ?? command ?? glob ?? filter ?? summary ?? question ?? '');
-  } catch {
-    return '';
-  }
+  const content = scrub(result.content);
+  await endSpan({ errorClass: result.errorClass ?? null, detail: { ...detail, result: clip(content, 500) } });
+  return { call, result: { ...result, content } };
 }

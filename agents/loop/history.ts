@@ -1,10 +1,15 @@
 // The loop keeps no state of its own. It reads what to do next from the conversation, so any process can resume it.
-import type { AssistantMessage, Message, ToolCall, ToolMessage } from '../../store/shapes/message.ts';
+import type { AssistantMessage, Message, TextMessage, ToolCall, ToolMessage } from '../../store/shapes/message.ts';
 
 /** One reply of the model, with the results of its calls. */
 export interface Step {
   reply: AssistantMessage;
   results: ToolMessage[];
+}
+
+export interface Exchange {
+  call: ToolCall;
+  result: ToolMessage;
 }
 
 /** The last step, unless someone has spoken since. */
@@ -20,26 +25,19 @@ export function endingCall({ reply, results }: Step): ToolCall | undefined {
 
 /** The steps since the agent last got a task, feedback or a message. */
 export function stepsSinceNews(messages: readonly Message[]): Step[] {
-  return toSteps(messages.slice(messages.findLastIndex((message) => message.role === 'user' && !message.nudge) + 1));
+  return toSteps(messages.slice(messages.findLastIndex(isNews) + 1));
 }
 
-/** How many of the last steps, in a row, brought no result that had not been seen before. */
-export function countFruitless(steps: Step[]): number {
-  const seen = new Set<string>();
-  let streak = 0;
-  for (const { reply, results } of steps) {
-    const before = seen.size;
-    results.forEach((result, i) => {
-      const call = reply.toolCalls[i];
-      // The same error is no news, whichever arguments caused it.
-      seen.add(`${call?.name}\0${result.errorClass ?? call?.arguments}\0${result.content}`);
-    });
-    streak = seen.size > before ? 0 : streak + 1;
-  }
-  return streak;
+export function isNews(message: Message): message is TextMessage {
+  return message.role === 'user' && !message.nudge;
 }
 
-function toSteps(messages: readonly Message[]): Step[] {
+/** Each call that has its result, with that result. */
+export function exchangesIn({ reply, results }: Step): Exchange[] {
+  return results.flatMap((result, i) => (reply.toolCalls[i] ? [{ call: reply.toolCalls[i], result }] : []));
+}
+
+export function toSteps(messages: readonly Message[]): Step[] {
   const steps: Step[] = [];
   for (const message of messages) {
     if (message.role === 'assistant') steps.push({ reply: message, results: [] });

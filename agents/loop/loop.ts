@@ -1,18 +1,19 @@
-import type { ToolCall } from '../../store/shapes/message.ts';
+import { NO_REPLY, type ToolCall } from '../../store/shapes/message.ts';
 import type { Stop } from '../../store/shapes/run.ts';
-import { oneLine } from '../../workspace/shell/clip.ts';
-import { renderPrompt } from '../prompt.ts';
-import { callModel } from './call-model.ts';
+import { joinParagraphs, renderPrompt } from '../prompt.ts';
+import type { Agent } from './agent.ts';
 import { answerOpenCalls } from './call-tools.ts';
-import { countFruitless, currentStep, endingCall, type Step, stepsSinceNews } from './history.ts';
-import type { Agent } from './session.ts';
+import { currentStep, endingCall, type Step, stepsSinceNews } from './history.ts';
+import { nextReply } from './model/next-reply.ts';
+import { countFruitless, describeRepeats, listTried } from './progress.ts';
 
-export type TurnEnd =
-  { kind: 'called'; call: ToolCall } | { kind: 'stalled'; how: string } | { kind: 'stopped'; stop: Stop };
+type Unfinished = { kind: 'stalled'; how: string; tried: string } | { kind: 'stopped'; stop: Stop };
+type Called = { kind: 'called'; call: ToolCall };
+type Answered = { kind: 'answered'; text: string };
 
-export interface TurnOptions {
-  /** The tool that ends a turn, for reminding a model that has stopped calling tools. */
-  lastTool: string;
+interface Pace {
+  /** What the model does to end its turn, as it is reminded: "call finish". */
+  ending: string;
   maxSteps?: number;
   /** Adds to the conversation whatever has arrived from outside. */
   catchUp?: () => Promise<void>;
@@ -21,40 +22,56 @@ export interface TurnOptions {
 /** After this many steps in a row with no new result the model is warned; after one more, the turn ends. */
 const FRUITLESS_STEPS = 3;
 
-/** The loop that all agents share: the model calls tools until one of them ends its turn. */
-export async function takeTurn(agent: Agent, { lastTool, maxSteps, catchUp }: TurnOptions): Promise<TurnEnd> {
-  const { session, conversation } = agent;
-  const nudge = (prompt: string) =>
-    conversation.append({ role: 'user', content: renderPrompt(prompt, { lastTool }), nudge: true });
+/** The model calls tools until one of them, usually `lastTool`, ends its turn. */
+export function takeTurn(
+  agent: Agent,
+  { lastTool, ...pace }: Omit<Pace, 'ending'> & { lastTool: string },
+): Promise<Called | Unfinished> {
+  return loop(agent, { ...pace, ending: `call ${lastTool}` }, (step): Called | undefined => {
+    const call = endingCall(step);
+    return call && { kind: 'called', call };
+  });
+}
 
+/** The model calls tools until it replies with text alone. */
+export function seekAnswer(agent: Agent, maxSteps: number): Promise<Answered | Unfinished> {
+  return loop(agent, { maxSteps, ending: 'answer in plain text' }, ({ reply }): Answered | undefined =>
+    reply.toolCalls.length === 0 && reply.content !== NO_REPLY ? { kind: 'answered', text: reply.content } : undefined,
+  );
+}
+
+/** The loop that all agents share. */
+async function loop<End>(agent: Agent, pace: Pace, endOf: (step: Step) => End | undefined): Promise<End | Unfinished> {
   for (let resuming = true; ; resuming = false) {
     await answerOpenCalls(agent, { resuming });
-    await catchUp?.();
+    await pace.catchUp?.();
 
-    const step = currentStep(conversation.messages);
-    if (step) {
-      const call = endingCall(step);
-      if (call) return { kind: 'called', call };
+    const step = currentStep(agent.conversation.messages);
+    const end = step && (endOf(step) ?? (await keepOnTrack(agent, step, pace)));
+    if (end) return end;
 
-      const steps = stepsSinceNews(conversation.messages);
-      const fruitless = countFruitless(steps);
-      if (fruitless > FRUITLESS_STEPS) return { kind: 'stalled', how: describeStall(agent, step) };
-      if (maxSteps && steps.length >= maxSteps)
-        return { kind: 'stalled', how: `took ${maxSteps} steps without calling ${lastTool}.` };
-      if (step.reply.toolCalls.length === 0) await nudge('nudge-no-call');
-      else if (fruitless === FRUITLESS_STEPS) await nudge('nudge-repeating');
-    }
-
-    session.signal.throwIfAborted();
-    const stop = await session.overBudget(agent.role);
+    const stop = await nextReply(agent);
     if (stop) return { kind: 'stopped', stop };
-    await callModel(agent);
   }
 }
 
-function describeStall({ session, model }: Agent, { reply, results }: Step): string {
-  const quote = (text = '') => `"${oneLine(session.scrub(text), 240)}"`;
-  const [call] = reply.toolCalls;
-  if (call) return `kept calling ${call.name} with no new result. The last was ${quote(results[0]?.content)}.`;
-  return `kept answering without calling a tool, so ${model.endpoint.name} or its server may not support tools. It last said ${quote(reply.content)}.`;
+/** Nudges a model that is drifting, and gives up on one that a nudge did not help. */
+async function keepOnTrack(agent: Agent, step: Step, { ending, maxSteps }: Pace): Promise<Unfinished | undefined> {
+  const { conversation } = agent;
+  const steps = stepsSinceNews(conversation.messages);
+  const fruitless = countFruitless(conversation.messages);
+  const stalled = (how: string): Unfinished => ({ kind: 'stalled', how, tried: listTried(steps) });
+
+  if (fruitless > FRUITLESS_STEPS) {
+    return stalled(describeRepeats(steps.slice(-fruitless), agent.answering().endpoint.name));
+  }
+  if (maxSteps && steps.length >= maxSteps) return stalled(`took ${maxSteps} steps, and did not ${ending}.`);
+
+  const content = joinParagraphs(
+    step.reply.toolCalls.length === 0 && renderPrompt('nudge-no-call', { ending }),
+    fruitless === FRUITLESS_STEPS && renderPrompt('nudge-repeating', { ending }),
+    steps.length + 1 === maxSteps && renderPrompt('nudge-last-step', { ending }),
+  );
+  if (content) await conversation.append({ role: 'user', content, nudge: true });
+  return undefined;
 }

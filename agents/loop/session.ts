@@ -1,51 +1,28 @@
-import type { Role } from '../../config/models.ts';
+import type { Lineup, Role } from '../../config/models.ts';
 import type { Scrub } from '../../config/secrets.ts';
-import type { Model } from '../../models/model.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
-import type { Conversation } from '../../store/tables/conversations.ts';
-import type { Tool } from './tool.ts';
+import type { ProfiledModel } from '../profiles/profiles.ts';
 
 /** What every agent of one run works with. */
 export interface Session {
   runId: string;
   store: Store;
   log: RunLog;
-  models: Record<Role, Model>;
+  models: Lineup<ProfiledModel>;
+  /** The models that the fallback stands in for until this round ends, by `addressOf`, each with how it failed. */
+  outages: Map<string, string>;
   scrub: Scrub;
+  /** The secrets that hold white space. Streamed text is cut between words, which would split only these. */
+  spacedSecrets: string[];
   signal: AbortSignal;
   /** Says why `role` may not call its model again, if so. */
   overBudget(role: Role): Promise<Stop | undefined>;
+  isOutOfTime(): Promise<boolean>;
 }
 
-export interface Agent {
-  session: Session;
-  role: Role;
-  model: Model;
-  tools: Tool[];
-  conversation: Conversation;
-  /** Adds a message for the model, once per `key`. */
-  tell(key: string, content: string, role?: 'system' | 'user'): Promise<void>;
-}
-
-/** Starts the conversation called `name`, or picks it up where it stopped. */
-export async function openAgent(
-  session: Session,
-  { role, name, tools }: { role: Role; name: string; tools: Tool[] },
-): Promise<Agent> {
-  const conversation = await session.store.conversations.open(
-    session.runId,
-    name,
-    tools.map((tool) => tool.definition),
-  );
-  return {
-    session,
-    role,
-    model: session.models[role],
-    tools,
-    conversation,
-    tell: (key, content, speaker = 'user') =>
-      conversation.append({ role: speaker, content: session.scrub(content).toWellFormed() }, key),
-  };
+/** Roles that are set to the same model have the same address. */
+export function addressOf({ endpoint }: ProfiledModel): string {
+  return `${endpoint.baseUrl} ${endpoint.name} ${endpoint.apiKeyEnv}`;
 }

@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import { codeOf, messageOf, Problem } from '../../config/problem.ts';
 import { validate } from '../../config/validation.ts';
+import { ProviderFailure } from '../../models/failure.ts';
 import type { ToolCall, ToolDefinition, ToolMessage } from '../../store/shapes/message.ts';
 import type { ErrorClass } from '../../store/shapes/span.ts';
 
-export type ToolResult = Pick<ToolMessage, 'content' | 'errorClass' | 'ends'>;
+export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' | 'ends'> {
+  /** The output of which `content` shows only a part. It is saved where the model can search it. */
+  whole?: string;
+}
 
 export interface Tool {
   definition: ToolDefinition;
   /** False when a call that a crash may have interrupted must not simply run again. */
   replayable: boolean;
+  /** It changes nothing, so it may run beside others like it. */
+  parallel?: boolean;
   call(call: ToolCall): Promise<ToolResult>;
 }
 
@@ -46,11 +52,35 @@ export function argumentsOf<Schema extends z.ZodObject>(call: ToolCall, schema: 
   return validate(schema, value, `Wrong arguments for ${call.name}`);
 }
 
+/** The arguments that are text, for describing a call that may be malformed. */
+export function textArguments(call: ToolCall): Partial<Record<string, string>> {
+  try {
+    const entries = Object.entries(JSON.parse(call.arguments));
+    return Object.fromEntries(entries.flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])));
+  } catch {
+    return {};
+  }
+}
+
+/** What a call is about, for a line of progress. */
+export function subjectOf(call: ToolCall): string {
+  const { path, query, command, glob, filter, summary, question, task, diff = '' } = textArguments(call);
+  return path ?? query ?? command ?? glob ?? filter ?? summary ?? question ?? task ?? filesInPatch(diff);
+}
+
+function filesInPatch(diff: string): string {
+  const headers = diff.matchAll(
+    /^(?:\*\*\* (?:\w+ File|Move to): |\+\+\+ (?:b\/)?|--- a\/)(?!\/dev\/null)([^\t\r\n]+)/gm,
+  );
+  return [...new Set(Array.from(headers, ([, file]) => file))].join(', ');
+}
+
 export function failureResult(error: unknown): ToolResult {
   return { content: `Error: ${messageOf(error)}`, errorClass: classOf(error) };
 }
 
-function classOf(error: unknown): ErrorClass {
+export function classOf(error: unknown): ErrorClass {
+  if (error instanceof ProviderFailure) return error.traits.timedOut ? 'Timeout' : 'ProviderError';
   if (error instanceof Problem) return error.kind === 'unavailable' ? 'UnexpectedEnvironment' : 'InvalidArguments';
   return /^E[A-Z\d]+$/.test(codeOf(error) ?? '') ? 'UnexpectedEnvironment' : 'Unknown';
 }

@@ -1,20 +1,35 @@
 import { describe, expect, it } from 'vitest';
+import { Problem } from '../../config/problem.ts';
 import { callTool, refusal, shellWith } from '../../test/support/unit.ts';
 import { run } from './commands.ts';
+
+const CHECKS = { async followManifests() {} };
 
 describe('run', () => {
   it.each([
     ['echo no; exit 3', { content: 'no\n[Exit status 3.]' }],
     ['true', { content: '(no output)\n[Exit status 0.]' }],
     ['kill -9 $$', { content: '(no output)\n[Exit status none: it was killed.]' }],
-    ['yes | head -c 50000', { content: expect.stringMatching(/characters cut.*status 0, 50000 bytes of output/s) }],
+    [
+      'yes | head -c 50000',
+      {
+        content: expect.stringMatching(/characters cut.*status 0, 50000 bytes of output/s),
+        whole: 'y\n'.repeat(25_000).trimEnd(),
+      },
+    ],
     ['echo \0', refusal('NUL')],
   ])('reports how %j ended', async (command, result) => {
-    expect(await callTool(run(await shellWith()), { command })).toEqual(result);
+    expect(await callTool(run(await shellWith(), CHECKS), { command })).toEqual(result);
+  });
+
+  it('says that a changed manifest could not be set up, and still runs the command that may mend it', async () => {
+    const followManifests = () => Promise.reject(new Problem('invalid', 'No such package.'));
+    const { content } = await callTool(run(await shellWith(), { followManifests }), { command: 'echo ran' });
+    expect(content).toMatch(/^No such package.*ran\n\[Exit status 0/s);
   });
 
   it('reports a timeout as one', async () => {
-    const tool = run(await shellWith({ timeoutSeconds: 0.05 }));
+    const tool = run(await shellWith({ timeoutSeconds: 0.05 }), CHECKS);
     expect(await callTool(tool, { command: 'sleep 600' })).toMatchObject({ errorClass: 'Timeout' });
   });
 });

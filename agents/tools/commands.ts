@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Problem } from '../../config/problem.ts';
 import type { Checks } from '../../workspace/checks/checks.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import type { Shell } from '../../workspace/shell/shell.ts';
@@ -7,7 +8,7 @@ import { defineTool, type Tool } from '../loop/tool.ts';
 
 const SHOWN_OUTPUT = 10_000;
 
-export function run(shell: Shell): Tool {
+export function run(shell: Shell, checks: Pick<Checks, 'followManifests'>): Tool {
   return defineTool({
     name: 'run',
     description: "Run a shell command in the project's root. It gets no input, and what it leaves running is ended.",
@@ -19,11 +20,20 @@ export function run(shell: Shell): Tool {
     }),
     replayable: false,
     async run({ command }) {
+      // A command may be just what mends a broken manifest, so it runs all the same.
+      const setUpFault = await checks.followManifests().catch((error: unknown) => {
+        if (error instanceof Problem) return error.message;
+        throw error;
+      });
       const { exitCode, timedOut, output, outputBytes } = await shell(command);
-      const shown = clip(output, SHOWN_OUTPUT) || '(no output)';
-      const size = output.length > SHOWN_OUTPUT ? `, ${outputBytes} bytes of output` : '';
-      if (timedOut) return { content: `${shown}\n[Timed out, and was ended${size}.]`, errorClass: 'Timeout' };
-      return `${shown}\n[Exit status ${exitCode ?? 'none: it was killed'}${size}.]`;
+      const isLong = output.length > SHOWN_OUTPUT;
+      const ending = timedOut ? 'Timed out, and was ended' : `Exit status ${exitCode ?? 'none: it was killed'}`;
+      const shown = `${clip(output, SHOWN_OUTPUT) || '(no output)'}\n[${ending}${isLong ? `, ${outputBytes} bytes of output` : ''}.]`;
+      return {
+        content: setUpFault ? `${setUpFault}\n\nThe command ran without that set-up:\n${shown}` : shown,
+        ...(isLong && { whole: output }),
+        ...(timedOut && { errorClass: 'Timeout' }),
+      };
     },
   });
 }
@@ -36,7 +46,13 @@ export function testRunner(checks: Checks): Tool {
     async run({ filter }) {
       const result = await checks.run('test', { on: 'work', filter });
       if (result.status === 'passed') return `Passed: ${result.command}`;
-      return { content: describeFailedCheck(result), ...(result.timedOut && { errorClass: 'Timeout' }) };
+      const content = describeFailedCheck(result);
+      return {
+        content,
+        // The parsed failures leave out whatever else the tests printed, such as logging.
+        ...(!content.includes(result.output) && { whole: result.output }),
+        ...(result.timedOut && { errorClass: 'Timeout' }),
+      };
     },
   });
 }

@@ -13,7 +13,21 @@ export interface Workbench {
   memory: Memory;
 }
 
-/** The tools that the Coder and the Reviewer both have. */
+/** The tools that every agent with a worktree has. The calls of one reply to them run side by side. */
 export function readOnlyTools({ worktree, files, memory }: Workbench): Tool[] {
-  return [readRange(files), grep(files), listFiles(files), vectorSearch(memory, worktree)];
+  const tools = [readRange(files), grep(files), listFiles(files), oneAtATime(vectorSearch(memory, worktree))];
+  return tools.map((tool) => ({ ...tool, parallel: true }));
+}
+
+/** A search takes a snapshot, and the worktree has one index to take it through. */
+function oneAtATime(tool: Tool): Tool {
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    ...tool,
+    call(call) {
+      const result = last.then(() => tool.call(call));
+      last = result.catch(() => {});
+      return result;
+    },
+  };
 }

@@ -26,6 +26,12 @@ export function formatEvent(event: RunEvent): string | undefined {
     }
     case 'said':
       return labelled(event.agent, paint('dim', oneLine(event.text, 160)));
+    case 'compacted':
+      return labelled(event.agent, `context compacted from about ${event.fromTokens} to ${event.toTokens} tokens`);
+    case 'escalated':
+      return labelled('coder', `${event.model} takes over`);
+    case 'debugging':
+      return labelled('coder', event.cause === 'request' ? 'debug mode' : 'debug mode, after the same failure twice');
     case 'tool': {
       const call = `${event.name} ${paint('dim', oneLine(event.subject, 80))}`;
       return labelled(event.agent, event.errorClass ? `${call} ${paint('red', event.errorClass)}` : call);
@@ -41,6 +47,7 @@ export function formatEvent(event: RunEvent): string | undefined {
       );
     case 'warning':
       return labelled('warning', paint('yellow', event.text));
+    case 'token':
     case 'status':
     case 'node':
     case 'question':

@@ -1,19 +1,21 @@
 import { exhausted } from '../../agents/budget.ts';
 import { type Coder, openCoder } from '../../agents/coder.ts';
+import { isSameFailure } from '../../agents/debug/same-failure.ts';
+import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import type { RunContext } from '../context.ts';
+import { judgedAttempts, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
 import { submitAttempt } from '../work.ts';
 
 /** Tells the Coder what stood against its last attempt, and lets it work until it makes the next. */
 export async function code(context: RunContext): Promise<Update> {
-  const { store, runId, round, repository, limits, log } = context;
+  const { store, runId, round, limits, log } = context;
   const coder = await coderOf(context);
 
   const last = (await store.attempts.of(runId)).at(-1);
   if (last?.reward && !last.accepted) {
-    const originals = last.duplicates.map(({ original }) => readLines(repository.git, last.commit, original));
-    await coder.reject(last, await Promise.all(originals));
+    if (!coder.knowsOf(last)) await reject(context, coder, last);
     if ((await store.attempts.judgedIn(runId, round)).length >= limits.attempts) {
       return { stop: exhausted('attempts', limits.attempts === 1 ? '1 attempt' : `${limits.attempts} attempts`) };
     }
@@ -27,10 +29,26 @@ export async function code(context: RunContext): Promise<Update> {
   return { asking: true, stop: { status: 'needs_human', reason } };
 }
 
+async function reject(context: RunContext, coder: Coder, attempt: Attempt): Promise<void> {
+  const { repository, settings, models, log } = context;
+  const rejected = await judgedAttempts(context, attempt.parent);
+  const originals = attempt.duplicates.map(({ original }) => readLines(repository.git, attempt.commit, original));
+  const isRepeat = rejected.slice(0, -1).some((earlier) => isSameFailure(earlier, attempt));
+
+  await coder.reject(attempt, { originals: await Promise.all(originals), isRepeat });
+  if (models.escalate && rejected.length === settings.models.escalate?.afterAttempts) {
+    await log.event({ type: 'escalated', model: models.escalate.endpoint.name });
+  }
+}
+
 export async function coderOf(context: RunContext): Promise<Coder> {
-  const { acceptance } = await context.store.runs.row(context.runId);
+  const { store, runId, settings, models } = context;
+  const { acceptance } = await store.runs.row(runId);
+  const rejected = await judgedAttempts(context, await parentOf(context));
+  const isEscalated = rejected.length >= (settings.models.escalate?.afterAttempts ?? Number.POSITIVE_INFINITY);
   return openCoder(context, {
     ...context,
+    model: (isEscalated && models.escalate) || models.coder,
     frozen: acceptance.map((file) => file.path),
     submit: (summary) => submitAttempt(context, summary),
   });

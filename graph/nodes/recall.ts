@@ -1,4 +1,5 @@
 import { composeBriefing, fitToBudget } from '../../agents/briefing.ts';
+import { askForPlan } from '../../agents/planner.ts';
 import { charactersIn } from '../../models/model.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import type { RunContext } from '../context.ts';
@@ -10,7 +11,7 @@ const RECALL_CHARACTERS = 24_000;
 const WINDOW_SHARE = 0.2;
 const HELPERS = 5;
 
-/** Briefs the Coder with the rules, lessons, helpers and example that bear on the request. */
+/** Briefs the Coder with the rules, lessons, helpers and example that bear on the request, and any Planner's plan. */
 export async function recall(context: RunContext): Promise<Update> {
   const { store, runId, memory, files, checks, log } = context;
   const coder = await coderOf(context);
@@ -37,7 +38,8 @@ export async function recall(context: RunContext): Promise<Update> {
     runId,
     recalled.lessons.map((lesson) => lesson.id),
   );
-  await coder.brief(composeBriefing(task, recalled));
+  const plan = await askForPlan(context, context, composeBriefing(task, recalled));
+  await coder.brief(composeBriefing({ ...task, plan }, recalled));
   await log.event({
     type: 'recalled',
     rules: recalled.rules.map((rule) => rule.path),

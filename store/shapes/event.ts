@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { ROLES } from '../../config/models.ts';
+import { ALL_ROLES } from '../../config/models.ts';
 import { Attempt, Place } from './attempt.ts';
 import { Status } from './run.ts';
 import { ErrorClass } from './span.ts';
 
-const agent = z.enum(ROLES);
+const agent = z.enum(ALL_ROLES);
 const lessons = z.array(z.object({ id: z.string(), text: z.string() }));
 
 export const RunEvent = z
@@ -14,7 +14,16 @@ export const RunEvent = z
     z.object({ type: z.literal('prepared'), base: z.string(), target: z.string().nullable() }),
     z.object({ type: z.literal('indexing'), done: z.number().int(), total: z.number().int() }),
     z.object({ type: z.literal('recalled'), rules: z.array(z.string()), lessons, helpers: z.array(Place) }),
+    z.object({
+      type: z.literal('token'),
+      agent,
+      text: z.string().describe('More of a reply that is under way, and may yet fail'),
+      offset: z.number().int().describe('How many characters of this reply came before; 0 starts a new one'),
+    }),
     z.object({ type: z.literal('said'), agent, text: z.string() }),
+    z.object({ type: z.literal('compacted'), agent, fromTokens: z.number().int(), toTokens: z.number().int() }),
+    z.object({ type: z.literal('escalated'), model: z.string() }),
+    z.object({ type: z.literal('debugging'), cause: z.enum(['request', 'repeated failure']) }),
     z.object({
       type: z.literal('tool'),
       agent,

@@ -5,7 +5,12 @@ export interface ToolCall {
   name: string;
   /** As the model wrote them: JSON, unless the model got it wrong. */
   arguments: string;
+  /** The arguments held a secret, which has been replaced. */
+  scrubbed?: boolean;
 }
+
+/** Stands for a reply with no text and no call, which providers would refuse to be sent back. */
+export const NO_REPLY = '(no reply)';
 
 export interface AssistantMessage {
   role: 'assistant';
@@ -13,6 +18,8 @@ export interface AssistantMessage {
   toolCalls: ToolCall[];
   /** The reply hit the model's output limit, so its calls cannot be trusted. */
   cutOff?: boolean;
+  /** The size of the request that this answers, as its provider counted it. */
+  inputTokens?: number;
   /** What this model's provider wants back with the message, such as the signatures of its reasoning. */
   echo?: { model: string; data: unknown };
 }
@@ -31,6 +38,20 @@ export interface TextMessage {
   content: string;
   /** Written by the agent loop to keep the model going; it brings no news. */
   nudge?: boolean;
+  /** Says why an attempt was rejected. A compaction keeps only the latest. */
+  feedback?: boolean;
+  /** Makes this message the digest of those that later requests leave out. */
+  compaction?: Compaction;
+  /** On a system message: the tools from here on, where they are not those that the conversation began with. */
+  tools?: ToolDefinition[];
+}
+
+/** Both are positions in the conversation. */
+export interface Compaction {
+  /** The first message that is still sent after the digest. */
+  from: number;
+  /** The earlier messages that are still sent before it. */
+  kept: number[];
 }
 
 export type Message = TextMessage | AssistantMessage | ToolMessage;

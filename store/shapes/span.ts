@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ROLES } from '../../config/models.ts';
+import { ALL_ROLES } from '../../config/models.ts';
 
 export const ErrorClass = z.enum([
   'InvalidArguments',
@@ -16,7 +16,7 @@ export const Span = z
     id: z.number().int(),
     kind: z.enum(['model', 'tool', 'check']),
     name: z.string().describe('The model, tool or check'),
-    agent: z.enum(ROLES).nullable(),
+    agent: z.enum(ALL_ROLES).nullable(),
     startedAt: z.string(),
     durationMs: z.number().int(),
     inputTokens: z.number().int(),

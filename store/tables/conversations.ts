@@ -1,11 +1,13 @@
-import { asc, eq } from 'drizzle-orm';
+import { asc, eq, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { conversations, messages } from '../schema.ts';
 import type { Message, ToolDefinition } from '../shapes/message.ts';
 
-/** One agent's exchange with its model. Each request is a prefix of `messages`, so every message is stored once. */
+/** One agent's exchange with its model. Every message is stored once, and `requestOf` gives what any request held. */
 export interface Conversation {
   readonly name: string;
+  /** The tools that it began with. */
+  readonly tools: ToolDefinition[];
   readonly messages: readonly Message[];
   has(key: string): boolean;
   /** A message whose `key` is already there is not added again, which makes the step that adds it safe to replay. */
@@ -13,13 +15,22 @@ export interface Conversation {
 }
 
 export function conversationTable(db: Database) {
+  const insert = db
+    .insert(messages)
+    .values({
+      conversationId: sql.placeholder('conversationId'),
+      key: sql.placeholder('key'),
+      body: sql.placeholder('body'),
+    })
+    .prepare();
+
   return {
     async open(runId: string, name: string, tools: ToolDefinition[]): Promise<Conversation> {
-      const { id: conversationId } = db
+      const { conversationId, firstTools } = db
         .insert(conversations)
         .values({ runId, name, tools })
-        .onConflictDoUpdate({ target: [conversations.runId, conversations.name], set: { tools } })
-        .returning({ id: conversations.id })
+        .onConflictDoUpdate({ target: [conversations.runId, conversations.name], set: { name } })
+        .returning({ conversationId: conversations.id, firstTools: conversations.tools })
         .get();
       const rows = db
         .select()
@@ -32,11 +43,12 @@ export function conversationTable(db: Database) {
 
       return {
         name,
+        tools: firstTools,
         messages: bodies,
         has: (key) => keys.has(key),
         async append(body, key) {
           if (key && keys.has(key)) return;
-          db.insert(messages).values({ conversationId, key, body }).run();
+          insert.run({ conversationId, key: key ?? null, body });
           bodies.push(body);
           if (key) keys.add(key);
         },

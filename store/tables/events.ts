@@ -1,4 +1,4 @@
-import { and, asc, eq, gt } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { events } from '../schema.ts';
 import type { RunEvent } from '../shapes/event.ts';
@@ -15,15 +15,32 @@ export function addEvent(db: Database, runId: string, event: RunEvent): void {
 }
 
 export function eventTable(db: Database) {
-  return {
-    add: async (runId: string, event: RunEvent) => addEvent(db, runId, event),
+  // Prepared once, since every step adds events and every follower polls for them.
+  const insert = db
+    .insert(events)
+    .values({ runId: sql.placeholder('runId'), event: sql.placeholder('event'), at: sql.placeholder('at') })
+    .prepare();
+  const later = db
+    .select({ id: events.id, at: events.at, event: events.event })
+    .from(events)
+    .where(and(eq(events.runId, sql.placeholder('runId')), gt(events.id, sql.placeholder('eventId'))))
+    .orderBy(asc(events.id))
+    .prepare();
 
-    after: async (runId: string, eventId: number): Promise<StoredEvent[]> =>
+  return {
+    async add(runId: string, event: RunEvent): Promise<void> {
+      insert.run({ runId, event, at: new Date().toISOString() });
+    },
+
+    after: async (runId: string, eventId: number): Promise<StoredEvent[]> => later.all({ runId, eventId }),
+
+    ofTypes: async (runId: string, types: RunEvent['type'][]): Promise<RunEvent[]> =>
       db
-        .select({ id: events.id, at: events.at, event: events.event })
+        .select({ event: events.event })
         .from(events)
-        .where(and(eq(events.runId, runId), gt(events.id, eventId)))
+        .where(and(eq(events.runId, runId), inArray(sql`${events.event} ->> 'type'`, types)))
         .orderBy(asc(events.id))
-        .all(),
+        .all()
+        .map((row) => row.event),
   };
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, getTableColumns, gte, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, getTableColumns, gt, gte, max, or, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { spans } from '../schema.ts';
 import type { Usage } from '../shapes/run.ts';
@@ -8,6 +8,7 @@ export type NewSpan = typeof spans.$inferInsert;
 
 /** What one round of a run has used of its budgets. */
 export interface Spending {
+  /** Replies of the Coder and its subagents. */
   steps: number;
   tokens: number;
   unpricedTokens: number;
@@ -17,6 +18,9 @@ export interface Spending {
   /** Of every run in this database, since midnight UTC. */
   costTodayUsd: number;
 }
+
+const NOTHING: Spending = { steps: 0, tokens: 0, unpricedTokens: 0, costUsd: 0, activeMs: 0, costTodayUsd: 0 };
+const MEASURES = Object.keys(NOTHING) as (keyof Spending)[];
 
 const sum = (value: SQL) => sql<number>`total(${value})`;
 const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
@@ -37,6 +41,8 @@ export function usageOf(db: Database, runId: string): Usage {
 }
 
 export function spanTable(db: Database) {
+  const spentAfter = prepareSpentAfter(db);
+
   return {
     async add(span: NewSpan) {
       db.insert(spans).values(span).run();
@@ -47,26 +53,49 @@ export function spanTable(db: Database) {
       return db.select(columns).from(spans).where(eq(spans.runId, runId)).orderBy(asc(spans.id)).all();
     },
 
-    async spending(runId: string, round: number): Promise<Spending> {
-      const inRound = db
-        .select({
-          steps: sum(sql`${spans.kind} = 'model' and ${spans.agent} = 'coder' and ${spans.errorClass} is null`),
-          tokens: sum(TOKENS),
-          unpricedTokens: sum(sql`iif(${spans.costUsd} is null, ${TOKENS}, 0)`),
-          costUsd: sum(sql`${spans.costUsd}`),
-          activeMs: sum(sql`iif(${spans.kind} = 'check' or ${spans.name} = 'test_runner', 0, ${spans.durationMs})`),
-        })
-        .from(spans)
-        .where(and(eq(spans.runId, runId), eq(spans.round, round)))
-        .get();
-      const today = db
-        .select({ costTodayUsd: sum(sql`${spans.costUsd}`) })
-        .from(spans)
-        .where(gte(spans.startedAt, new Date().toISOString().slice(0, 10)))
-        .get();
-      return { ...aggregate(inRound), ...aggregate(today) };
+    /** Gives a round's spending so far. Spans are only ever added, so each reading adds up just the new ones. */
+    meter(runId: string, round: number): () => Promise<Spending> {
+      let last: { day: string; id: number; spent: Spending } | undefined;
+      return async () => {
+        const day = new Date().toISOString().slice(0, 10);
+        if (last?.day !== day) last = { day, id: firstId(db, { runId, day }) - 1, spent: NOTHING };
+        const { lastId, ...spent } = aggregate(spentAfter.get({ runId, round, day, id: last.id }));
+        for (const measure of MEASURES) spent[measure] += last.spent[measure];
+        last = { day, id: lastId ?? last.id, spent };
+        return spent;
+      };
     },
   };
+}
+
+function firstId(db: Database, { runId, day }: { runId: string; day: string }): number {
+  const first = db
+    .select({ id: sql<number>`coalesce(min(+${spans.id}), (select max(${spans.id}) from ${spans}), 0)` })
+    .from(spans)
+    .where(or(eq(spans.runId, runId), gte(spans.startedAt, day)))
+    .get();
+  return aggregate(first).id;
+}
+
+function prepareSpentAfter(db: Database) {
+  const isInRound = and(eq(spans.runId, sql.placeholder('runId')), eq(spans.round, sql.placeholder('round')));
+  const inRound = (value: SQL) => sql<number>`total(${value}) filter (where ${isInRound})`;
+  const isStep = sql`${spans.kind} = 'model' and ${spans.agent} in ('coder', 'subagent') and ${spans.errorClass} is null`;
+  // The first two tools wait for checks, and a subagent's time is in spans of its own.
+  const isUntimed = sql`${spans.kind} = 'check' or ${spans.name} in ('test_runner', 'finish', 'subagent')`;
+  return db
+    .select({
+      lastId: max(spans.id),
+      steps: inRound(isStep),
+      tokens: inRound(TOKENS),
+      unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS}, 0)`),
+      costUsd: inRound(sql`${spans.costUsd}`),
+      activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs})`),
+      costTodayUsd: sum(sql`iif(${spans.startedAt} >= ${sql.placeholder('day')}, ${spans.costUsd}, 0)`),
+    })
+    .from(spans)
+    .where(gt(spans.id, sql.placeholder('id')))
+    .prepare();
 }
 
 function aggregate<Row>(row: Row | undefined): Row {

@@ -31,12 +31,13 @@ export function held(reply) {
 /**
  * A model on loopback that speaks OpenAI's and Anthropic's protocols, and is as strict as they are about keys and
  * unanswered calls. Each role has a list of replies, or a function of the request. The Reviewer approves and the
- * Memory model learns nothing once their lists run out.
+ * Memory model learns nothing once their lists run out. A reply with `stream`, an async generator of text, is sent as
+ * OpenAI's events; one with `inputTokens` reports that many.
  */
 export async function scriptedModel(script = {}) {
-  const scripts = { coder: [], reviewer: [], memory: [], ...script };
+  const scripts = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], ...script };
   const fallbacks = { reviewer: approve(), memory: learn(), doctor: call('ready') };
-  const requests = { coder: [], reviewer: [], memory: [], doctor: [] };
+  const requests = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], doctor: [] };
   let calls = 0;
 
   async function answer(incoming) {
@@ -49,8 +50,9 @@ export async function scriptedModel(script = {}) {
       return { status: 400, body: { error: { message: 'A tool call has no result' } } };
 
     const tools = body.tools.map((tool) => tool.function?.name ?? tool.name);
-    const role = Object.keys(LAST_TOOLS).find((name) => tools.includes(LAST_TOOLS[name]));
     const texts = body.messages.map((message) => textOf(message.content));
+    const reader = textOf(body.system ?? texts[0]).startsWith('You are the Planner') ? 'planner' : 'subagent';
+    const role = Object.keys(LAST_TOOLS).find((name) => tools.includes(LAST_TOOLS[name])) ?? reader;
     const request = { body, tools, text: texts.join('\n'), last: texts.at(-1) };
     requests[role].push(request);
 
@@ -59,11 +61,12 @@ export async function scriptedModel(script = {}) {
     if (!reply) return { status: 400, body: { error: { message: `The ${role}'s script has ended` } } };
     if (reply.status) return reply;
     const withIds = (reply.calls ?? []).map((made) => ({ ...made, id: `call_${calls++}` }));
-    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }) };
+    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }), stream: reply.stream };
   }
 
   const server = createServer(async (incoming, response) => {
-    const { status, headers, body } = await answer(incoming);
+    const { status, headers, body, stream } = await answer(incoming);
+    if (stream) return sendEvents(response, stream(), body);
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -74,6 +77,17 @@ export async function scriptedModel(script = {}) {
 }
 
 const LAST_TOOLS = { coder: 'finish', reviewer: 'submit_review', memory: 'record_lessons', doctor: 'ready' };
+
+async function sendEvents(response, texts, { choices: [{ message, finish_reason }], usage }) {
+  const send = (choice, more) => response.write(`data: ${JSON.stringify({ choices: [choice], ...more })}\n\n`);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for await (const content of texts) send({ delta: { content } });
+  send(
+    { delta: { tool_calls: message.tool_calls.map((made, index) => ({ index, ...made })) }, finish_reason },
+    { usage },
+  );
+  response.end('data: [DONE]\n\n');
+}
 
 function textOf(content) {
   if (!Array.isArray(content)) return content ?? '';
@@ -86,7 +100,7 @@ const OPENAI = {
     asked: messages.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id),
     answered: messages.flatMap((message) => message.tool_call_id ?? []),
   }),
-  reply: ({ say = null, calls, cutOff }) => ({
+  reply: ({ say = null, calls, cutOff, inputTokens = USAGE.input }) => ({
     choices: [
       {
         finish_reason: cutOff ? 'length' : 'stop',
@@ -102,7 +116,7 @@ const OPENAI = {
       },
     ],
     usage: {
-      prompt_tokens: USAGE.input,
+      prompt_tokens: inputTokens,
       completion_tokens: USAGE.output,
       prompt_tokens_details: { cached_tokens: USAGE.cached },
     },

@@ -1,0 +1,46 @@
+import { REDACTED } from '../../config/secrets.ts';
+import { charactersIn } from '../../models/model.ts';
+import type { ToolCall, ToolMessage } from '../../store/shapes/message.ts';
+import { clip } from '../../workspace/shell/clip.ts';
+import type { Agent } from '../loop/agent.ts';
+import type { Step } from '../loop/history.ts';
+import type { ToolResult } from '../loop/tool.ts';
+
+const LONGEST_RESULT = 30_000;
+const SHORTEST_RESULT = 400;
+/** Shares of the window. A compaction keeps or drops a step whole, so all its results together must fit. */
+const SHARES = { result: 0.2, step: 0.35 };
+
+/** The next result of `step` as the model gets it: cut to size, and saying how to get at the rest. */
+export async function presentResult(
+  agent: Agent,
+  step: Step,
+  { call, result: { whole, content, ...flags } }: { call: ToolCall; result: ToolResult },
+): Promise<ToolMessage> {
+  const shown = clip(content, roomFor(agent, step));
+  const isRead = agent.tools.some((tool) => tool.parallel && tool.definition.name === call.name);
+  const isCut = shown !== content;
+  const rest = whole ?? (isCut && !isRead ? content : undefined);
+  // A full disk costs the copy, not the result.
+  const path = rest && (await agent.saveOutput?.(agent.session.scrub(rest)).catch(() => undefined));
+
+  const notes = [
+    path && `[More of the output is in ${path}. Use read_range on it, or grep with that path as include.]`,
+    isCut && isRead && '[Cut to fit your context. Ask for less at a time.]',
+    call.scrubbed && `[Your arguments held what looks like a secret. It was replaced by ${REDACTED}.]`,
+  ];
+  return {
+    role: 'tool',
+    callId: call.id,
+    content: [shown, ...notes.filter(Boolean)].join('\n').toWellFormed(),
+    ...flags,
+  };
+}
+
+function roomFor({ answering }: Agent, { reply, results }: Step): number {
+  const model = answering();
+  const used = results.reduce((sum, result) => sum + result.content.length, 0);
+  const reserved = (reply.toolCalls.length - results.length - 1) * SHORTEST_RESULT;
+  const left = charactersIn(model, SHARES.step) - used - reserved;
+  return Math.max(Math.min(LONGEST_RESULT, charactersIn(model, SHARES.result), left), SHORTEST_RESULT);
+}

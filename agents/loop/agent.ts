@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util';
+import { EDIT_FORMATS } from '../../config/model-settings.ts';
+import type { Role } from '../../config/models.ts';
+import { isSystem } from '../../store/request-of.ts';
+import type { TextMessage, ToolDefinition } from '../../store/shapes/message.ts';
+import type { Conversation } from '../../store/tables/conversations.ts';
+import type { Profile, ProfiledModel } from '../profiles/profiles.ts';
+import { joinParagraphs } from '../prompt.ts';
+import { addressOf, type Session } from './session.ts';
+import type { Tool } from './tool.ts';
+
+export interface AgentOptions {
+  role: Role;
+  /** Names the conversation. */
+  name: string;
+  prompt: string;
+  tools: Tool[];
+  /** The model that is meant to answer. */
+  model: ProfiledModel;
+  /** Keeps a long output, and gives the path at which the model's tools find it. */
+  saveOutput?(text: string): Promise<string>;
+}
+
+export interface Agent extends AgentOptions {
+  session: Session;
+  conversation: Conversation;
+  /** The model that answers now: the fallback, once the one that was meant to has failed. */
+  answering(): ProfiledModel;
+  /** Adds a message for the model, once per `key`. */
+  tell(key: string, content: string, marks?: Pick<TextMessage, 'feedback'>): Promise<void>;
+}
+
+/** Starts a conversation, or picks it up where it stopped. */
+export async function openAgent(session: Session, options: AgentOptions): Promise<Agent> {
+  const { store, runId, models, outages, scrub } = session;
+  const { name, tools, model } = options;
+  const conversation = await store.conversations.open(runId, name, offered(tools, model.profile));
+  const agent: Agent = {
+    ...options,
+    session,
+    conversation,
+    answering: () => (outages.has(addressOf(model)) && models.fallback) || model,
+    tell: (key, content, marks) =>
+      conversation.append({ role: 'user', content: scrub(content).toWellFormed(), ...marks }, key),
+  };
+  if (conversation.messages.length === 0) await instruct(agent);
+  return agent;
+}
+
+/** Puts on record the prompt and the tools for the model that answers next, unless they are those in force. */
+export async function instruct({ session, role, prompt, tools, conversation, answering }: Agent): Promise<void> {
+  const { profile } = answering();
+  const content = session.scrub(joinParagraphs(prompt, role === 'coder' && profile.prompt));
+  const definitions = offered(tools, profile);
+  const current = conversation.messages.findLast(isSystem);
+  if (current?.content === content && isDeepStrictEqual(definitions, current.tools ?? conversation.tools)) return;
+  const areFirst = isDeepStrictEqual(definitions, conversation.tools);
+  await conversation.append({ role: 'system', content, ...(!areFirst && { tools: definitions }) });
+}
+
+/** One edit tool is enough to offer. The other still works, for a model that calls it anyway. */
+function offered(tools: Tool[], { editFormat }: Profile): ToolDefinition[] {
+  const withheld: string[] = EDIT_FORMATS.filter((format) => format !== editFormat);
+  return tools.map((tool) => tool.definition).filter(({ name }) => !withheld.includes(name));
+}

@@ -1,0 +1,44 @@
+import { ProviderFailure } from '../../../models/failure.ts';
+import type { Stop } from '../../../store/shapes/run.ts';
+import { compact } from '../../context/compact.ts';
+import { type Agent, instruct } from '../agent.ts';
+import { addressOf } from '../session.ts';
+import { callModel } from './call-model.ts';
+
+/** Gets the model's next reply into the conversation, or says which budget forbids that. */
+export async function nextReply(agent: Agent): Promise<Stop | undefined> {
+  const { session, role } = agent;
+  let mayShrink = true;
+  for (;;) {
+    session.signal.throwIfAborted();
+    const stop = await session.overBudget(role);
+    if (stop) return stop;
+
+    await instruct(agent);
+    await compact(agent);
+    try {
+      await callModel(agent);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof ProviderFailure)) throw error;
+      const hasShrunk: boolean =
+        mayShrink && error.traits.tooLong === true && (await compact(agent, { overflowed: true }));
+      if (!hasShrunk) await fallBack(agent, error);
+      mayShrink = !hasShrunk;
+    }
+  }
+}
+
+/** Hands the rest of the round to the fallback model, or throws when there is none left to try. */
+async function fallBack({ session, model }: Agent, failure: ProviderFailure): Promise<void> {
+  const { models, outages, log } = session;
+  const address = addressOf(model);
+  if (!models.fallback || addressOf(models.fallback) === address) throw failure;
+
+  const { name } = models.fallback.endpoint;
+  const first = outages.get(address);
+  if (first)
+    throw new ProviderFailure(`${first} The fallback, ${name}, failed too. ${failure.message}`, failure.traits);
+  outages.set(address, failure.message);
+  await log.event({ type: 'warning', text: `Falling back from ${model.endpoint.name} to ${name}. ${failure.message}` });
+}

@@ -1,0 +1,83 @@
+// Whether an agent is getting anywhere, and what to tell a person when it is not.
+import { createHash } from 'node:crypto';
+import { isDigest } from '../../store/request-of.ts';
+import type { Message, ToolMessage } from '../../store/shapes/message.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
+import { bullets } from '../prompt.ts';
+import { withoutTimings } from '../timings.ts';
+import { type Exchange, exchangesIn, type Step, stepsSinceNews } from './history.ts';
+import { subjectOf } from './tool.ts';
+
+const MOST_TRIED = 12;
+const COMMANDS = ['run', 'test_runner'];
+
+/** How many of the last steps, in a row, brought no result that had not been seen before. */
+export function countFruitless(messages: readonly Message[]): number {
+  // A result that compaction took away may be fetched once more.
+  const forgotten = new Set(messages.slice(0, messages.findLast(isDigest)?.compaction?.from ?? 0));
+  const isRemembered = new Map<string, boolean>();
+  let streak = 0;
+  for (const step of stepsSinceNews(messages)) {
+    streak++;
+    for (const exchange of exchangesIn(step)) {
+      const key = fingerprintOf(exchange);
+      if (!isRemembered.get(key)) streak = 0;
+      isRemembered.set(key, isRemembered.has(key) || !forgotten.has(exchange.result));
+    }
+  }
+  return streak;
+}
+
+/** Completes "The Coder …". */
+export function describeRepeats(steps: Step[], model: string): string {
+  const quote = (text = '') => `"${oneLine(text, 240)}"`;
+  const exchanges = steps.flatMap(exchangesIn);
+  const last = exchanges.at(-1);
+  if (!last) {
+    return `kept answering without calling a tool, so ${model} or its server may not support tools. It last said ${quote(steps.at(-1)?.reply.content)}.`;
+  }
+  const tools = [...new Set(exchanges.map(({ call }) => call.name))].join(' and ');
+  return `kept calling ${tools} with no new result. The last was ${quote(last.result.content)}.`;
+}
+
+/** The latest distinct calls, each with how often it was made and how it last ended. */
+export function listTried(steps: Step[]): string {
+  const tried = new Map<string, { times: number; result: ToolMessage }>();
+  for (const { call, result } of steps.flatMap(exchangesIn)) {
+    const name = oneLine(`${call.name} ${subjectOf(call)}`);
+    const times = (tried.get(name)?.times ?? 0) + 1;
+    tried.delete(name);
+    tried.set(name, { times, result });
+  }
+  const lines = [...tried].map(
+    ([name, { times, result }]) => `${name}${times > 1 ? ` (${times} times)` : ''}: ${oneLine(result.content)}`,
+  );
+  const earlier = lines.length - MOST_TRIED;
+  return bullets([
+    ...(earlier > 0 ? [`${earlier} earlier calls, which are in the trace`] : []),
+    ...lines.slice(-MOST_TRIED),
+  ]);
+}
+
+/** Kept, because every step looks at all the results before it. */
+const fingerprints = new WeakMap<ToolMessage, string>();
+
+function fingerprintOf({ call, result }: Exchange): string {
+  const known = fingerprints.get(result);
+  if (known) return known;
+  const content = COMMANDS.includes(call.name) ? withoutTimings(result.content) : result.content;
+  // The same error is no news, whichever arguments caused it.
+  const cause = result.errorClass === 'InvalidArguments' ? '' : canonical(call.arguments);
+  const fingerprint = createHash('sha1').update(`${call.name}\0${cause}\0${content}`).digest('base64');
+  fingerprints.set(result, fingerprint);
+  return fingerprint;
+}
+
+/** The same whatever the spacing and the order of the keys. */
+function canonical(args: string): string {
+  try {
+    return JSON.stringify(Object.entries(JSON.parse(args)).sort());
+  } catch {
+    return args;
+  }
+}
