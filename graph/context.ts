@@ -3,11 +3,13 @@ import { type ProjectFiles, projectFiles } from '../agents/tools/project-files.t
 import type { Limits } from '../config/settings.ts';
 import { type Memory, openMemory } from '../memory/memory.ts';
 import type { RunRow } from '../store/tables/runs.ts';
-import { type Checks, createChecks } from '../workspace/checks/checks.ts';
-import { createShell, requireSandboxSetting, type Shell } from '../workspace/shell/shell.ts';
+import type { Checks } from '../workspace/checks/checks.ts';
+import type { Runtime } from '../workspace/runtime/runtime.ts';
+import type { Shell } from '../workspace/shell/shell.ts';
 import type { Worktree } from '../workspace/worktree.ts';
-import { checkCommandsOf, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { createSession } from './session.ts';
+import { openWorkshop } from './workshop.ts';
 
 /** The parts of one round of one run, wired together. Every node gets this, and reads the run's state from the store. */
 export interface RunContext extends Project, Session {
@@ -16,6 +18,7 @@ export interface RunContext extends Project, Session {
   worktree: Worktree;
   files: ProjectFiles;
   memory: Memory;
+  runtime: Runtime;
   shell: Shell;
   checks: Checks;
 }
@@ -26,12 +29,18 @@ export async function createContext(
   project: Project,
   { run, worktree, signal }: { run: RunRow; worktree: Worktree; signal: AbortSignal },
 ): Promise<RunContext> {
-  const { env, settings, scrub, isHidden } = project;
-  requireSandboxSetting(settings);
+  const { store, settings, isHidden } = project;
   const limits = { ...settings.limits, ...run.limits };
   const session = await createSession(project, { run, limits, signal });
   const { log } = session;
-  const shell = createShell({ cwd: worktree.root, env, timeoutSeconds: limits.commandSeconds, signal, scrub });
+  const base = async () => (await store.runs.row(run.id)).base;
+  const { runtime, checks } = await openWorkshop(project, {
+    worktree,
+    base,
+    timeoutSeconds: limits.commandSeconds,
+    log,
+    signal,
+  });
 
   // The few files of an attempt are indexed at once, and are not worth an event.
   const reportIndexing = async (done: number, total: number) => {
@@ -44,15 +53,10 @@ export async function createContext(
     round: run.round,
     limits,
     worktree,
-    shell,
+    runtime,
+    shell: runtime.shell,
     memory: await openMemory({ ...project, signal, onProgress: (done, total) => void reportIndexing(done, total) }),
     files: projectFiles({ worktree, isHidden, signal }),
-    checks: createChecks({
-      commands: await checkCommandsOf(project),
-      quick: settings.checks?.quick,
-      worktree,
-      shell,
-      log,
-    }),
+    checks,
   };
 }

@@ -8,6 +8,7 @@ import { readToken } from '../config/token.ts';
 import type { Store } from '../store/store.ts';
 import { openRepository, type Repository, requireCommit } from '../workspace/git/repository.ts';
 import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
+import { type CopiedFiles, findCopiedFiles } from '../workspace/runtime/copied-files.ts';
 
 /** What a process has: its data, and its environment. */
 export interface Host {
@@ -20,6 +21,7 @@ export interface Project extends Host {
   repository: Repository;
   settings: Settings;
   isHidden: IsHidden;
+  copied: CopiedFiles;
   scrub: Scrub;
 }
 
@@ -32,8 +34,11 @@ export async function openProject({ store, env }: Host, root: string): Promise<P
   const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],
   );
-  const scrub = createScrub(env, [...keys, await readToken(store.home, env)]);
-  return { store, env, repository, settings, isHidden, scrub };
+  const copied = await findCopiedFiles(repository, settings.checks?.copyFiles ?? []);
+  const scrubKnown = createScrub(env, [...keys, ...copied.secrets, await readToken(store.home, env)]);
+  const scrubCheckEnv = settings.checks?.env && createScrub(settings.checks.env);
+  const scrub: Scrub = scrubCheckEnv ? (text) => scrubCheckEnv(scrubKnown(text)) : scrubKnown;
+  return { store, env, repository, settings, isHidden, copied, scrub };
 }
 
 /** The checks in the settings, or those detected when the settings name none. An empty `checks` asks for no checks. */

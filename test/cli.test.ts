@@ -5,6 +5,7 @@ import { burnish, setUp, start, totals } from './support/burnish.ts';
 import { call, finish, held, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
+import { withoutSandbox } from './support/sandbox.ts';
 
 test('the demo needs no key, says that it is scripted, and leaves nothing behind', async () => {
   const temporary = scratch();
@@ -77,7 +78,7 @@ test('init writes the detected checks once, and doctor finds them sound', async 
 
 test('doctor says how to mend each fault', async () => {
   const settings = { checks: { test: 'no-such-runner' }, target: 'nope', sandbox: 'required' };
-  const { cli } = await setUp({ settings, env: { OPENAI_API_KEY: 'wrong' } });
+  const { cli } = await setUp({ settings, env: { OPENAI_API_KEY: 'wrong', ...withoutSandbox() } });
   const { code, json } = await cli('doctor', '--json');
   const faults = Object.fromEntries(
     json.findings.filter((finding) => finding.status === 'fail').map(({ name, detail }) => [name, detail]),

@@ -1,23 +1,22 @@
 import { messageOf } from '../../config/problem.ts';
 import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
-import { copyInstalledPackages } from '../../workspace/dependencies.ts';
 import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
-import { NO_SANDBOX } from '../../workspace/shell/shell.ts';
 import type { RunContext } from '../context.ts';
 import { parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
 
 /** Makes a worktree with dependencies in place, learns how the checks fare there, and brings back any work so far. */
 export async function prepare(context: RunContext): Promise<Update> {
-  const { store, runId, repository, worktree, checks, log, signal } = context;
+  const { store, runId, worktree, checks, log, signal } = context;
   signal.throwIfAborted();
   if (worktree.isReady) return {};
 
   await fixBase(context);
   const { base, acceptance, work } = await store.runs.row(runId);
   const parent = await parentOf(context);
-  if (context.settings.sandbox === 'auto') await log.event({ type: 'warning', text: NO_SANDBOX });
+  const { isolation } = context.runtime;
+  if (isolation.kind === 'allowlist') await log.event({ type: 'warning', text: isolation.warning });
   if (!checks.commands.test) {
     await log.event({
       type: 'warning',
@@ -26,10 +25,9 @@ export async function prepare(context: RunContext): Promise<Update> {
   }
 
   await worktree.create(parent);
-  if (checks.commands.setup) await checks.setUp(checks.commands.setup);
-  else await copyInstalledPackages(repository, worktree.root);
-  await worktree.excludeUntracked();
-  await worktree.restore(parent);
+  await checks.followManifests();
+  // Even when the baseline is known, a service that cannot start must fail the run before a model is paid.
+  await context.runtime.startServices();
 
   const baseline = await baselineOf(parent, context);
   if (acceptance.length > 0 && parent === base) {

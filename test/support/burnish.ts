@@ -6,6 +6,7 @@ import { expect, onTestFinished } from 'vitest';
 import { KEY, scriptedModel } from './model.ts';
 import { repository, scratch } from './repository.ts';
 import { CHECKS, SAMPLE } from './sample.ts';
+import { SANDBOX } from './sandbox.ts';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const TOKEN = 'token-for-tests-1';
@@ -32,7 +33,8 @@ export async function burnish(args, { input, ...options }) {
 export async function setUp({ script, files, settings, env } = {}) {
   const model = await scriptedModel(script);
   const repo = repository({ ...SAMPLE, ...files });
-  if (settings !== null) repo.save({ 'burnish.json': JSON.stringify({ checks: CHECKS, ...settings }) });
+  if (settings !== null)
+    repo.save({ 'burnish.json': JSON.stringify({ checks: CHECKS, sandbox: SANDBOX, ...settings }) });
   const home = scratch();
   const environment = {
     HOME: scratch(),

@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { VERSION } from '../../config/package-file.ts';
 import { Problem } from '../../config/problem.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
@@ -7,8 +5,8 @@ import type { Store } from '../../store/store.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { clip, oneLine } from '../shell/clip.ts';
-import type { Worktree } from '../worktree.ts';
 import type { Checks } from './checks.ts';
+import { inSlot } from './slots.ts';
 
 /** The shell's statuses for a program that cannot be executed, and for one that is not there. */
 const CANNOT_START = [126, 127];
@@ -19,33 +17,38 @@ const MISSING_TOOL =
 interface BaselineOptions {
   store: Store;
   repository: Repository;
-  worktree: Worktree;
   checks: Checks;
   log: RunLog;
   runId: string;
   round: number;
+  signal: AbortSignal;
 }
 
 /** How the checks fare on `commit`. They run once per tree and set of commands, for all runs and processes. */
-export async function baselineOf(
-  commit: string,
-  { store, repository, worktree, checks, log, runId, round }: BaselineOptions,
-): Promise<CheckResult[]> {
+export async function baselineOf(commit: string, options: BaselineOptions): Promise<CheckResult[]> {
+  const { store, repository, checks, runId, round, signal } = options;
   const tree = await treeOf(repository.git, commit);
-  const key = createHash('sha1')
-    .update(JSON.stringify([VERSION, tree, checks.commands]))
-    .digest('hex');
-  const ownKey = `${key}:${runId}:${round}`;
-  const cached = (await store.baselines.get(repository.id, key)) ?? (await store.baselines.get(repository.id, ownKey));
-  if (cached) return cached;
+  const own = `baseline:${runId}:${round}`;
+  const known = async () => (await checks.cache.get(tree, 'baseline')) ?? (await checks.cache.get(tree, own));
+  // Runs that start together wait for the first one's results. The name is short, so that lock files stay few.
+  const alone = { home: store.home, name: `baseline-${repository.id}-${tree.charAt(0)}`, count: 1, signal };
 
-  const results = await worktree.leavingNoTrace(async () => {
-    await worktree.restore(tree);
-    return checks.runAll('base');
-  });
-  for (const result of results) requireRunnable(result);
+  const results =
+    (await known()) ??
+    (await inSlot(alone, async () => {
+      const meanwhile = await known();
+      if (meanwhile) return meanwhile;
+      const measured = await checks.runAll('base', tree);
+      for (const result of measured) requireRunnable(result);
+      await checks.cache.put(tree, (await warnOfOpaque(measured, options.log)) ? own : 'baseline', measured);
+      return measured;
+    }));
+  await checks.timeouts.follow(results);
+  return results;
+}
 
-  // A failure in no known format may be the machine's and not the tree's, so later runs do not rely on it.
+/** A failure in no known format may be the machine's and not the tree's, so later runs must not rely on it. */
+async function warnOfOpaque(results: CheckResult[], log: RunLog): Promise<boolean> {
   const opaque = results.filter(({ status, failures }) => status === 'failed' && failures.length === 0);
   for (const { name, command, output } of opaque) {
     await log.event({
@@ -53,23 +56,22 @@ export async function baselineOf(
       text: `The ${name} check \`${command}\` fails before any change: ${oneLine(output, 200) || 'no output'}`,
     });
   }
-  await store.baselines.put(repository.id, opaque.length > 0 ? ownKey : key, results);
-  return results;
+  return opaque.length > 0;
 }
 
 /** A check that cannot run on the untouched base is the set-up's fault, and must never be held against the Coder. */
-function requireRunnable({ name, command, exitCode, timedOut, output, failures }: CheckResult): void {
+export function requireRunnable({ name, command, exitCode, timedOut, output, failures }: CheckResult): void {
   const check = `The ${name} check \`${command}\``;
   if (timedOut) {
     throw new Problem(
       'unavailable',
-      `${check} timed out before any change was made. Raise limits.commandSeconds in burnish.json.`,
+      `${check} timed out before any change was made. Raise checks.timeoutSeconds in burnish.json.`,
     );
   }
   if (CANNOT_START.includes(exitCode ?? 0) || (failures.length === 0 && MISSING_TOOL.test(output))) {
     throw new Problem(
       'unavailable',
-      `${check} cannot start. Install what it needs, or mend checks.${name} or checks.setup in burnish.json.\n${clip(output, 1000)}`,
+      `${check} cannot start. Install what it needs, or mend checks.${name} or checks.setup in burnish.json. If it is in a folder that the sandbox hides, add that to readablePaths.\n${clip(output, 1000)}`,
     );
   }
 }

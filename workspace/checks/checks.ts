@@ -1,97 +1,134 @@
-import path from 'node:path';
-import { parse as parseJson } from 'jsonc-parser';
-import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import type { CheckCommands } from '../../config/settings.ts';
-import { readTextFile } from '../../config/text-file.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import { CHECK_NAMES, type CheckName, type CheckResult } from '../../store/shapes/check.ts';
-import { clip } from '../shell/clip.ts';
-import type { CommandResult, Shell } from '../shell/shell.ts';
-import type { Worktree } from '../worktree.ts';
+import type { Store } from '../../store/store.ts';
+import { treeOf } from '../git/refs.ts';
+import { createInstaller } from '../runtime/installer.ts';
+import type { Runtime, RuntimeOptions } from '../runtime/runtime.ts';
+import type { CommandOptions } from '../shell/shell.ts';
 import { withFilter } from './filter.ts';
+import { packageScripts } from './package-scripts.ts';
+import { resultCache } from './result-cache.ts';
 import { runCheck } from './run-check.ts';
+import { inSlot } from './slots.ts';
+import { createTimeouts } from './timeouts.ts';
+
+export interface ChecksOptions extends RuntimeOptions {
+  store: Store;
+  commands: CheckCommands;
+  runtime: Runtime;
+  log: RunLog;
+  /** Runs every check, whatever is known of it. */
+  afresh?: boolean;
+}
 
 export type Checks = ReturnType<typeof createChecks>;
 
 /** Runs a repository's own commands in one worktree. `on` says, for the trace, what they were run on. */
-export function createChecks(options: {
-  commands: CheckCommands;
-  quick?: string;
-  worktree: Worktree;
-  shell: Shell;
-  log: RunLog;
-}) {
-  const { commands, worktree, shell, log } = options;
+export function createChecks(options: ChecksOptions) {
+  const { store, repository, commands, worktree, runtime, log, copied, signal } = options;
+  const { quick, relock, env, services, concurrency, timeoutSeconds: fixed } = options.settings.checks ?? {};
+  const timeouts = createTimeouts({ folder: worktree.stateFolder, usual: options.timeoutSeconds, fixed });
+  const cache = resultCache(store, repository.id, [commands, env, services, copied.digest, runtime.isolation.kind]);
+  const installer = createInstaller({
+    ...options,
+    setup: commands.setup,
+    relock,
+    run: (command, purpose) =>
+      traced(
+        { name: 'setup', command, on: purpose === 'setup' ? 'base' : 'work' },
+        { purpose, timeoutSeconds: timeouts.first },
+      ),
+  });
 
-  async function traced(
-    name: string,
-    command: string,
-    on: string,
-    env?: Record<string, string>,
-  ): Promise<CommandResult & { durationMs: number }> {
+  async function traced({ name, command, on }: { name: string; command: string; on: string }, how: CommandOptions) {
     const endSpan = log.startSpan({ kind: 'check', name });
-    const result = await shell(command, { env }).catch(async (error: unknown) => {
-      await endSpan({ errorClass: 'UserAborted', detail: { command, on } });
+    const result = await runtime.shell(command, how).catch(async (error: unknown) => {
+      await endSpan({ errorClass: signal.aborted ? 'UserAborted' : 'UnexpectedEnvironment', detail: { command, on } });
       throw error;
     });
     const { exitCode, timedOut } = result;
     const durationMs = await endSpan({ errorClass: timedOut ? 'Timeout' : null, detail: { command, on, exitCode } });
     await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
+    await runtime.requireServices();
     return { ...result, durationMs };
   }
 
-  function execute(name: CheckName, command: string, on: string): Promise<CheckResult> {
-    const isJudged = command === commands[name];
+  async function execute(check: { name: CheckName; command: string; on: string }, purpose: 'base' | 'check') {
+    const { name, command } = check;
+    const timeoutSeconds = await timeouts.secondsFor(name);
     return runCheck({
       name,
       command,
       root: worktree.root,
-      isJudged,
-      execute: (line, env) => traced(name, line, on, env),
+      isJudged: command === commands[name],
+      execute: (line, added) => traced({ ...check, command: line }, { env: added, purpose, timeoutSeconds }),
     });
   }
 
-  return {
-    commands,
-    quick: options.quick,
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    if (!concurrency) return work();
+    const onWait = () => log.event({ type: 'warning', text: "Waiting for another run's checks (checks.concurrency)." });
+    return inSlot({ home: store.home, name: `checks-${repository.id}`, count: concurrency, signal, onWait }, work);
+  }
 
-    /** Runs the set-up again if a manifest has changed. Throws a Problem, for the Coder, when that fails. */
-    async followManifests(): Promise<void> {},
+  /** Runs `names` as on a fresh clone of `tree`: with nothing but what the set-up makes, and with services just started. */
+  async function runClean(names: CheckName[], { on, tree }: { on: string; tree: string }): Promise<CheckResult[]> {
+    const known = await Promise.all(names.map((name) => (options.afresh ? undefined : cache.passOf(tree, name))));
+    const reuse = async (result: CheckResult) => {
+      await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0 });
+      return result;
+    };
+    if (known.every((result) => result !== undefined)) return Promise.all(known.map(reuse));
 
-    async setUp(command: string): Promise<void> {
-      const { exitCode, timedOut, output } = await traced('setup', command, 'base');
-      if (exitCode === 0) return;
-      const remedy = timedOut ? 'timed out. Raise limits.commandSeconds' : 'failed. Mend it, or change checks.setup';
-      throw new Problem('unavailable', `The set-up \`${command}\` ${remedy} in burnish.json.\n${clip(output, 1500)}`);
-    },
-
-    async run(name: CheckName, { on, filter }: { on: string; filter?: string }): Promise<CheckResult> {
-      const command = commands[name];
-      if (!command) throw new Problem('unavailable', `This repository has no ${name} command in its checks.`);
-      const narrowed = filter ? withFilter(command, filter, await packageScripts(worktree.root)) : command;
-      return worktree.leavingNoTrace(() => execute(name, narrowed, on));
-    },
-
-    /** Runs every configured check, also after one has failed: the reward needs each of them. */
-    runAll: (on: string, tree?: string): Promise<CheckResult[]> =>
+    const purpose = tree === (await treeOf(repository.git, await options.base())) ? 'base' : 'check';
+    return inTurn(() =>
       worktree.leavingNoTrace(async () => {
-        if (tree) await worktree.restore(tree);
-        if (worktree.isReady) await worktree.dropStrayFiles();
+        await runtime.reset();
+        await worktree.restore(tree);
+        await installer.provide({ strictly: true });
+        await runtime.startServices();
         const results: CheckResult[] = [];
-        for (const name of CHECK_NAMES) {
-          const command = commands[name];
-          if (command) results.push(await execute(name, command, on));
+        for (const [i, name] of names.entries()) {
+          // Any other check may make files that a later one needs.
+          const passed = name === 'test' ? known[i] : undefined;
+          const result = await (passed ? reuse(passed) : execute({ name, command: commands[name] ?? '', on }, purpose));
+          await cache.note(tree, result);
+          results.push(result);
         }
         return results;
       }),
+    );
+  }
+
+  /** Runs the set-up if it has not run, or a manifest has changed since. Throws a Problem when it fails. */
+  const followManifests = () => installer.provide({ strictly: false });
+
+  return {
+    commands,
+    quick,
+    cache,
+    timeouts,
+    followManifests,
+
+    /** Runs one check on the files as they are. The quick command stands in for the tests, but for acceptance tests. */
+    async run(name: CheckName, { on, filter }: { on: string; filter?: string }): Promise<CheckResult> {
+      const usual = (name === 'test' && on !== 'acceptance' && quick) || commands[name];
+      if (!usual) throw new Problem('unavailable', `This repository has no ${name} command in its checks.`);
+      await followManifests();
+      const command = filter ? withFilter(usual, filter, await packageScripts(worktree.root)) : usual;
+      // A whole check is run as a verdict would run it, so that the verdict need not run it again.
+      const [clean] = command === commands[name] ? await runClean([name], { on, tree: await worktree.snapshot() }) : [];
+      if (clean) return clean;
+      await runtime.startServices();
+      return worktree.leavingNoTrace(() => execute({ name, command, on }, 'check'));
+    },
+
+    /** Runs every configured check on `tree`, also after one has failed: the reward needs each of them. */
+    async runAll(on: string, tree: string): Promise<CheckResult[]> {
+      const names = CHECK_NAMES.filter((name) => commands[name]);
+      return runClean(names, { on, tree: await treeOf(repository.git, tree) });
+    },
   };
-}
-
-const Manifest = z.object({ scripts: z.record(z.string(), z.string()) });
-
-/** Empty when there is no readable package.json; the test command itself will then say what is wrong. */
-async function packageScripts(root: string): Promise<Record<string, string>> {
-  const text = await readTextFile(path.join(root, 'package.json'));
-  return Manifest.safeParse(parseJson(text ?? '')).data?.scripts ?? {};
 }

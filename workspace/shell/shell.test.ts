@@ -33,6 +33,20 @@ describe('a command', () => {
     expect((await shell('cat; test -t 1 || echo $CI $GIT_EDITOR $GIT_PAGER')).output).toBe('true true cat');
   });
 
+  it('can write to /dev/stderr, and clear up with `kill 0`', async () => {
+    const shell = await shellWith();
+    const result = await shell('echo a > /dev/stderr; trap "" TERM; kill 0; echo b');
+    expect(result).toMatchObject({ exitCode: 0, output: 'a\nb' });
+  });
+
+  it("is not held up by the user's editor or pager", async () => {
+    const hanging = { EDITOR: 'sleep 600;', VISUAL: 'sleep 600;', PAGER: 'sleep 600', GIT_EDITOR: 'sleep 600;' };
+    const shell = await shellWith({ env: { PATH: process.env.PATH, ...hanging } });
+    const git = 'git -c user.name=a -c user.email=a@b -c core.editor="sleep 600;" -c core.pager="sleep 600"';
+    const script = `git init -q; ${git} commit -q --allow-empty -m one; ${git} commit -q --allow-empty --amend; ${git} -p log --format=%s`;
+    expect((await shell(script)).output).toMatch(/one$/);
+  });
+
   it('neither inherits a secret nor shows one that it finds', async () => {
     const env = { PATH: process.env.PATH, OPENAI_API_KEY: 'canary-1234' };
     const shell = await shellWith({ env, scrub: createScrub(env) });

@@ -1,13 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
-import { Problem } from '../../config/problem.ts';
-import type { Scrub } from '../../config/secrets.ts';
 import type { Settings } from '../../config/settings.ts';
-import { streamEnds } from './clip.ts';
-import { createMark } from './descendants.ts';
-import { commandEnvironment } from './environment.ts';
+import { chooseIsolation } from '../sandbox/availability.ts';
+import { type Launcher, launch, type Purpose } from './launch.ts';
 
 export interface CommandResult {
   /** Null when the command was killed. */
@@ -18,70 +12,61 @@ export interface CommandResult {
   outputBytes: number;
 }
 
-/** Runs one command line to its end. Throws only when the run is stopped. */
-export type Shell = (command: string, options?: { env?: Record<string, string> }) => Promise<CommandResult>;
+export interface CommandOptions {
+  env?: Record<string, string>;
+  purpose?: Purpose;
+  timeoutSeconds?: number;
+}
 
-export interface ShellOptions {
-  cwd: string;
-  env: NodeJS.ProcessEnv;
+/** Runs one command line to its end. Throws when the run is stopped, or the command cannot be started. */
+export type Shell = (command: string, options?: CommandOptions) => Promise<CommandResult>;
+
+export interface ShellOptions extends Launcher {
   timeoutSeconds: number;
   signal: AbortSignal;
-  scrub: Scrub;
 }
 
-const KEPT_BYTES_PER_END = 4_000_000;
 const PIPE_GRACE_MS = 300;
+const KILLED = 128 + 9;
 
-export const NO_SANDBOX =
-  'Commands run without a sandbox, with your permissions. Use a container for requests that you do not trust.';
+/**
+ * The watcher ends the command when Burnish dies. `cat` gives it a true pipe, as /dev/stdout cannot be opened on the
+ * socket that Node provides. The traps let both outlive a script that clears up with `kill 0`.
+ */
+const SCRIPT = `trap : TERM
+(trap '' TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 &
+{ trap : TERM; (exec /bin/sh -c "$0" 2>&1 3<&-); echo $? >&3; } | (trap '' TERM; exec cat 3<&-)`;
 
-export function requireSandboxSetting({ sandbox }: Settings): void {
-  if (sandbox !== 'required') return;
-  throw new Problem(
-    'unavailable',
-    'burnish.json requires a sandbox, and this version has none. Run Burnish in a container and set "sandbox" to "none".',
-  );
-}
-
-export function createShell({ cwd, env, timeoutSeconds, signal, scrub }: ShellOptions): Shell {
-  return async (command, options) => {
+export function createShell({ timeoutSeconds: usualSeconds, signal, ...launcher }: ShellOptions): Shell {
+  return async (command, { env, purpose = 'coder', timeoutSeconds = usualSeconds } = {}) => {
     signal.throwIfAborted();
-    const mark = createMark();
-    // Its own process group, so that everything it starts can be ended with it.
-    const child = spawn('/bin/sh', ['-c', 'exec /bin/sh -c "$0" 2>&1', command], {
-      cwd,
-      env: { ...commandEnvironment(env), ...options?.env, ...mark.variable },
-      stdio: ['ignore', 'pipe', 'ignore'],
-      detached: true,
-    });
-    const kill = mark.killerOf(child);
-    const output = streamEnds(KEPT_BYTES_PER_END);
-    child.stdout.on('data', output.add);
-    const drained = new Promise((resolve) => child.stdout.on('close', resolve));
+    const job = await launch(launcher, { script: SCRIPT, args: [command], purpose, env });
 
     let timedOut = false;
     const timer = setTimeout(() => {
       timedOut = true;
-      kill();
+      void job.kill();
     }, timeoutSeconds * 1000);
-    signal.addEventListener('abort', kill);
+    signal.addEventListener('abort', job.kill);
+    if (signal.aborted) void job.kill();
 
     try {
-      await once(child, 'exit');
+      const status = await job.status;
       clearTimeout(timer);
-      kill();
-      // A child that could not be found may hold the pipe open for ever.
-      await Promise.race([drained, sleep(PIPE_GRACE_MS, undefined, { ref: false })]);
+      // A child in the background may hold the pipe open for ever.
+      await Promise.race([job.drained, sleep(PIPE_GRACE_MS, undefined, { ref: false })]);
       // In a busy process the timer fires before what is already in the pipe has been read.
       await nextTurn();
+      signal.throwIfAborted();
+      return { exitCode: status === KILLED || timedOut ? null : status, timedOut, ...job.output() };
     } finally {
       clearTimeout(timer);
-      signal.removeEventListener('abort', kill);
-      child.stdout.destroy();
+      signal.removeEventListener('abort', job.kill);
+      await job.kill();
     }
-
-    signal.throwIfAborted();
-    const text = scrub(stripVTControlCharacters(output.text()));
-    return { exitCode: child.exitCode, timedOut, output: text.trimEnd(), outputBytes: output.total };
   };
+}
+
+export function requireSandboxSetting(settings: Settings): void {
+  chooseIsolation(settings, process.env);
 }

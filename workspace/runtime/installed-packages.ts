@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, Problem } from '../config/problem.ts';
-import { splitRecords } from './git/git.ts';
-import type { Repository } from './git/repository.ts';
+import { messageOf, Problem } from '../../config/problem.ts';
+import { splitRecords } from '../git/git.ts';
+import type { Repository } from '../git/repository.ts';
 
 /**
  * Gives a worktree the packages installed in the user's checkout, for projects with no `setup` command.

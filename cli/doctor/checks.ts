@@ -1,0 +1,69 @@
+import { describeFailure } from '../../agents/feedback.ts';
+import { Problem } from '../../config/problem.ts';
+import { checkCommandsOf, type Project } from '../../graph/project.ts';
+import type { Rehearsal } from '../../graph/rehearse.ts';
+import { type CheckResult, STATIC_CHECKS } from '../../store/shapes/check.ts';
+import { missingPrograms } from '../../workspace/checks/programs.ts';
+import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { clip } from '../../workspace/shell/clip.ts';
+import { whileInterruptible } from '../interruptible.ts';
+import { progressLog } from '../output/progress-log.ts';
+import { seconds } from '../output/words.ts';
+import { type Diagnosis, examine, type Finding } from './finding.ts';
+
+const SHOWN_FAILURES = 5;
+
+export async function diagnoseChecks(project: Project): Promise<Diagnosis> {
+  const commands = await checkCommandsOf(project);
+  const missing = project.settings.checks?.env?.PATH ? [] : missingPrograms(commands, project.env);
+  if (missing.length > 0) {
+    throw new Problem(
+      'unavailable',
+      `Not on the PATH: ${missing.join(', ')}. Install them, or change "checks" in burnish.json.`,
+    );
+  }
+  const listed = Object.entries(commands).map(([name, command]) => `${name}: ${command}`);
+  if (commands.test) return listed.join('\n');
+  return { warning: [...listed, 'No test command is known. Set checks.test in burnish.json.'].join('\n') };
+}
+
+export async function diagnoseSandbox({ settings, env }: Project): Promise<Diagnosis> {
+  const isolation = chooseIsolation(settings, env);
+  if (isolation.kind === 'allowlist') return { warning: isolation.warning };
+  return isolation.kind === 'none' ? 'none, as the settings say' : `bubblewrap (${isolation.bubblewrap.program})`;
+}
+
+/** Runs the set-up, the services and every check as a run would, with a finding for each. */
+export async function proveChecks(project: Project): Promise<Finding[]> {
+  const { rehearseChecks } = await import('../../graph/rehearse.ts');
+  const { services = [], tolerateBaseFailures = false } = project.settings.checks ?? {};
+  let rehearsal: Rehearsal | undefined;
+  const setup = await examine('setup', async () => {
+    rehearsal = await whileInterruptible((signal) => rehearseChecks(project, { log: progressLog(), signal }));
+    const names = services.map((service) => service.name).join(', ');
+    return `a fresh worktree was made ready${names && `, and these services answered: ${names}`}`;
+  });
+
+  const findings = (rehearsal?.results ?? []).map((result): Finding => {
+    const took = `${seconds(result.durationMs ?? 0)}, so an attempt gets ${Math.round(result.limitSeconds)} s`;
+    if (result.status === 'passed') return { name: result.name, status: 'ok', detail: `passed in ${took}` };
+    if (STATIC_CHECKS.includes(result.name)) return red(result, 'warn', 'Only new violations will count.');
+    return tolerateBaseFailures && result.failures.length > 0
+      ? red(result, 'warn', 'These failures are tolerated.')
+      : red(
+          result,
+          'fail',
+          'No attempt passes without mending that. Mend it first, or set checks.tolerateBaseFailures.',
+        );
+  });
+  const quick = rehearsal?.quick;
+  if (quick?.status === 'passed')
+    findings.push({ name: 'quick', status: 'ok', detail: `passed in ${seconds(quick.durationMs ?? 0)}` });
+  else if (quick) findings.push({ ...red(quick, 'warn', 'The Coder will see these failures.'), name: 'quick' });
+  return [setup, ...findings];
+}
+
+function red({ name, command, failures, output }: CheckResult, status: Finding['status'], meaning: string): Finding {
+  const evidence = failures.slice(0, SHOWN_FAILURES).map(describeFailure).join('\n') || clip(output, 1000);
+  return { name, status, detail: `\`${command}\` fails on the target. ${meaning}\n${evidence}`.trim() };
+}

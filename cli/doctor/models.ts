@@ -1,0 +1,47 @@
+import { type ModelEndpoint, ROLES, resolveModels } from '../../config/models.ts';
+import { Problem } from '../../config/problem.ts';
+import type { Project } from '../../graph/project.ts';
+import { createModel } from '../../models/client.ts';
+import { keepTracesLocal } from '../../models/telemetry.ts';
+import { type Diagnosis, examine, type Finding } from './finding.ts';
+
+const MODEL_TIMEOUT_MS = 60_000;
+
+/** One finding for each model, however many roles it plays. */
+export async function examineModels(project: Project): Promise<Finding[]> {
+  const endpoints = new Map<string, ModelEndpoint>();
+  const resolved = await examine('model', async () => {
+    const byRole = resolveModels(project.settings, project.env);
+    for (const role of ROLES) endpoints.set(JSON.stringify(byRole[role]), byRole[role]);
+    return '';
+  });
+  if (resolved.status === 'fail') return [resolved];
+  return Promise.all([...endpoints.values()].map((endpoint) => examine('model', () => tryModel(project, endpoint))));
+}
+
+/** Sends one tiny request, since only that shows whether the key works and the model calls tools. */
+async function tryModel({ scrub }: Project, endpoint: ModelEndpoint): Promise<Diagnosis> {
+  keepTracesLocal();
+  const name = `${endpoint.provider}:${endpoint.name}`;
+  const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
+  const { message, costUsd } = await createModel(endpoint, scrub)
+    .reply({
+      messages: [{ role: 'user', content: 'Call the tool named ready.' }],
+      tools: [
+        { name: 'ready', description: 'Say that you are ready.', parameters: { type: 'object', properties: {} } },
+      ],
+      signal,
+    })
+    .catch((error: unknown) => {
+      throw signal.aborted
+        ? new Problem('unavailable', `${name} did not answer within a minute. Check its server.`)
+        : error;
+    });
+
+  if (message.toolCalls.length === 0) {
+    return {
+      warning: `${name} answers, but did not call a tool when asked to. Use a model and a server that support tools.`,
+    };
+  }
+  return `${name} answers and calls tools${costUsd === null ? '; it has no known price, so it is capped in tokens' : ''}`;
+}

@@ -1,0 +1,40 @@
+import { Problem } from '../config/problem.ts';
+import type { RunLog } from '../store/run-log.ts';
+import type { CheckResult } from '../store/shapes/check.ts';
+import { requireRunnable } from '../workspace/checks/baseline.ts';
+import { defaultTarget, resolveCommit } from '../workspace/git/refs.ts';
+import { type Project, requireHomeOutside } from './project.ts';
+import { withWorkshop } from './workshop.ts';
+
+export interface Rehearsal {
+  results: (CheckResult & { limitSeconds: number })[];
+  quick?: CheckResult;
+}
+
+/** Does on the target all that a run does before its first model call. Throws the Problem that would fail the run. */
+export async function rehearseChecks(
+  project: Project,
+  { log, signal }: { log: RunLog; signal: AbortSignal },
+): Promise<Rehearsal> {
+  const { repository, settings } = project;
+  await requireHomeOutside(project);
+  const base = await resolveCommit(repository.git, settings.target ?? (await defaultTarget(repository.git)));
+
+  return withWorkshop(project, { name: 'rehearsal', base, log, signal, afresh: true }, async ({ checks }) => {
+    const baseline = await checks.runAll('base', base);
+    for (const result of baseline) requireRunnable(result);
+    await checks.timeouts.follow(baseline);
+    const quick = checks.quick ? await checks.run('test', { on: 'quick' }) : undefined;
+    if (quick && (quick.timedOut || quick.exitCode === 127)) {
+      throw new Problem(
+        'unavailable',
+        `\`${quick.command}\` cannot run. Mend checks.quick in burnish.json.\n${quick.output}`,
+      );
+    }
+    const results = baseline.map(async (result) => ({
+      ...result,
+      limitSeconds: await checks.timeouts.secondsFor(result.name),
+    }));
+    return { results: await Promise.all(results), quick };
+  });
+}

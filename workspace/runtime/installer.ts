@@ -1,0 +1,102 @@
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Problem } from '../../config/problem.ts';
+import { treeOf } from '../git/refs.ts';
+import type { Repository } from '../git/repository.ts';
+import { changedFiles } from '../git/trees.ts';
+import { withBlobs } from '../git/with-blobs.ts';
+import { clip } from '../shell/clip.ts';
+import type { Purpose } from '../shell/launch.ts';
+import type { CommandResult } from '../shell/shell.ts';
+import type { Worktree } from '../worktree.ts';
+import { type CopiedFiles, copyFiles } from './copied-files.ts';
+import { copyInstalledPackages } from './installed-packages.ts';
+import { holdTo, type Inventory, takeInventory } from './inventory.ts';
+import { isLockfile, setupTreeOf, toRelock } from './manifests.ts';
+
+export interface InstallerOptions {
+  repository: Repository;
+  worktree: Worktree;
+  base(): Promise<string>;
+  setup?: string;
+  /** By default, `setup` without what freezes its lockfile. */
+  relock?: string;
+  copied: CopiedFiles;
+  run(command: string, purpose: Purpose): Promise<CommandResult>;
+}
+
+/** Keeps the worktree's dependencies as its manifests name them. A kill at any point only costs another set-up. */
+export function createInstaller({ repository, worktree, setup, relock, copied, ...options }: InstallerOptions) {
+  const { git } = repository;
+  const treeFile = path.join(worktree.stateFolder, 'installed-tree');
+  const inventoryFile = path.join(worktree.stateFolder, 'inventory.json');
+  const installedTree = () => readFile(treeFile, 'utf8').catch(() => undefined);
+
+  async function wantedFor(work: string): Promise<string> {
+    const base = await options.base();
+    return setup ? setupTreeOf(repository, { base, work }) : treeOf(git, base);
+  }
+
+  /** Deletes what the set-up did not make. If what it made was touched, deletes that too, and says so by false. */
+  async function keepOnlyInstalled(tree: string): Promise<boolean> {
+    const site = { git, root: worktree.root, tree };
+    const inventory: Inventory | undefined =
+      (await installedTree()) && JSON.parse(await readFile(inventoryFile, 'utf8'));
+    if (inventory && (await holdTo(inventory, site))) return true;
+    await rm(treeFile, { force: true });
+    await holdTo({}, site);
+    return false;
+  }
+
+  async function runSetup(command: string, isPrivate: boolean): Promise<void> {
+    const { exitCode, timedOut, output } = await options.run(command, isPrivate ? 'private-setup' : 'setup');
+    if (exitCode === 0) return;
+    if (isPrivate) {
+      const how = timedOut ? 'timed out' : 'failed';
+      throw new Problem(
+        'invalid',
+        `A manifest has changed, so \`${command}\` ran, and ${how}. Mend the manifest, or undo the change.\n${clip(output, 3000)}`,
+      );
+    }
+    const remedy = timedOut ? 'timed out. Raise checks.timeoutSeconds' : 'failed. Mend it, or change checks.setup';
+    throw new Problem('unavailable', `The set-up \`${command}\` ${remedy} in burnish.json.\n${clip(output, 1500)}`);
+  }
+
+  async function install(work: string, wanted: string): Promise<void> {
+    await rm(treeFile, { force: true });
+    const isPrivate = wanted !== (await treeOf(git, await options.base()));
+    const afterSetup = await worktree.leavingNoTrace(async () => {
+      await worktree.restore(wanted);
+      await copyFiles(copied, { from: repository.root, to: worktree.root });
+      try {
+        if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, isPrivate);
+        else await copyInstalledPackages(repository, worktree.root);
+      } finally {
+        await worktree.excludeUntracked();
+      }
+      return isPrivate ? worktree.snapshot() : wanted;
+    });
+
+    const relocked = isPrivate
+      ? (await changedFiles(git, wanted, afterSetup)).filter((file) => isLockfile(file.path))
+      : [];
+    const tree = relocked.length > 0 ? await withBlobs(repository, work, relocked) : work;
+    if (tree !== work) await worktree.restore(tree);
+    await writeFile(inventoryFile, JSON.stringify(await takeInventory({ git, root: worktree.root, tree })));
+    await writeFile(`${treeFile}.new`, tree === work ? wanted : await wantedFor(tree));
+    await rename(`${treeFile}.new`, treeFile);
+  }
+
+  return {
+    /** Runs the set-up unless it has run for these manifests. With `strictly`, also leaves no other ignored file. */
+    async provide({ strictly }: { strictly: boolean }): Promise<void> {
+      if (!setup && !strictly && (await installedTree())) return;
+      const work = await worktree.snapshot();
+      const wanted = await wantedFor(work);
+      const isCurrent = wanted === (await installedTree());
+      if (isCurrent && !strictly) return;
+      const isIntact = await keepOnlyInstalled(work);
+      if (!isCurrent || !isIntact) await install(work, wanted);
+    },
+  };
+}

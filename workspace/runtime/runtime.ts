@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import type { Scrub } from '../../config/secrets.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { Repository } from '../git/repository.ts';
+import type { IsHidden } from '../paths.ts';
+import { chooseIsolation } from '../sandbox/availability.ts';
+import { createSandbox } from '../sandbox/sandbox.ts';
+import { homeIn } from '../sandbox/view.ts';
+import { endStrays } from '../shell/descendants.ts';
+import type { Launcher } from '../shell/launch.ts';
+import { createShell, type Shell } from '../shell/shell.ts';
+import type { Worktree } from '../worktree.ts';
+import { hiddenPaths, presentIn } from './concealed.ts';
+import type { CopiedFiles } from './copied-files.ts';
+import { remove } from './inventory.ts';
+import { createServices } from './services.ts';
+import { expandVariables, freePort } from './variables.ts';
+
+export interface RuntimeOptions {
+  /** Burnish's data folder. */
+  home: string;
+  env: NodeJS.ProcessEnv;
+  settings: Settings;
+  repository: Repository;
+  copied: CopiedFiles;
+  isHidden: IsHidden;
+  scrub: Scrub;
+  worktree: Worktree;
+  base(): Promise<string>;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+}
+
+export type Runtime = Awaited<ReturnType<typeof openRuntime>>;
+
+/** Where one run's commands run: the sandbox, their variables, a scratch folder and the services. */
+export async function openRuntime(options: RuntimeOptions) {
+  const { env, settings, worktree, signal } = options;
+  const isolation = chooseIsolation(settings, env);
+  const serviceList = settings.checks?.services ?? [];
+  const scratch = path.join(worktree.stateFolder, 'scratch');
+  const sandbox =
+    isolation.kind === 'sandbox'
+      ? createSandbox({ ...(await confinementOf(options)), ...isolation, scratch })
+      : undefined;
+  if (!sandbox && existsSync(worktree.root)) endStrays(worktree.root);
+
+  const own = {
+    BURNISH_SCRATCH: sandbox ? '/tmp' : scratch,
+    ...(serviceList.length > 0 && { BURNISH_PORT: String(await freePort()) }),
+  };
+  const launcher: Launcher = {
+    cwd: worktree.root,
+    env,
+    scrub: options.scrub,
+    confine: sandbox?.confine,
+    variables: { ...own, ...expandVariables(settings.checks?.env ?? {}, { ...env, ...own }) },
+  };
+  const bare = createShell({ ...launcher, timeoutSeconds: options.timeoutSeconds, signal });
+  const services = createServices(serviceList, { launcher, shell: bare, signal });
+  const makeScratch = () => mkdir(scratch, { recursive: true });
+
+  async function startServices(): Promise<void> {
+    await makeScratch();
+    if (serviceList.length === 0) return;
+    // What a service writes to the worktree as it starts belongs in no commit.
+    await worktree.snapshot();
+    if (await services.ensure()) await worktree.excludeUntracked();
+  }
+
+  const shell: Shell = async (command, given = {}) => {
+    const { purpose = 'coder' } = given;
+    if (purpose === 'setup' || purpose === 'private-setup') await makeScratch();
+    else if (purpose === 'coder') await startServices();
+    const tools = ['.venv/bin', 'node_modules/.bin'].map((folder) => path.join(worktree.root, folder));
+    const PATH = [...tools, launcher.variables?.PATH ?? env.PATH].join(path.delimiter);
+    return bare(command, purpose === 'coder' ? { ...given, env: { PATH, ...given.env } } : given);
+  };
+
+  return {
+    isolation,
+    shell,
+    startServices,
+    requireServices: services.requireAlive,
+
+    /** Stops the services and empties the scratch folder, so that nothing done by hand is left for a check to find. */
+    async reset(): Promise<void> {
+      await services.stop();
+      remove(Buffer.from(scratch));
+    },
+
+    async close(): Promise<void> {
+      await services.stop();
+      await sandbox?.close();
+    },
+  };
+}
+
+async function confinementOf({ home, env, settings, repository, worktree, copied, isHidden, base }: RuntimeOptions) {
+  const { git, root, id } = repository;
+  const absolute = (file: string) => path.resolve(root, file.replace(/^~(?=\/|$)/, homeIn(env)));
+  let hidden: ReturnType<typeof hiddenPaths> | undefined;
+  return {
+    env,
+    worktree,
+    caches: path.join(home, 'caches', String(id)),
+    hidden: [home, root, await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir'])],
+    readable: settings.readablePaths.map(absolute),
+    sharesNetwork: (settings.checks?.services ?? []).length > 0,
+    async concealed() {
+      hidden ??= hiddenPaths(git, { commit: await base(), others: copied.paths, isHidden });
+      const { paths, inHistory } = await hidden;
+      return { paths: presentIn(worktree.root, paths), inHistory };
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { Problem } from '../../config/problem.ts';
+
+/** `checks.env` with each `${NAME}` filled in from `known`. */
+export function expandVariables(written: Record<string, string>, known: NodeJS.ProcessEnv): Record<string, string> {
+  const expand = (key: string, value: string) =>
+    value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
+      const found = known[name];
+      if (found !== undefined) return found;
+      throw new Problem(
+        'unavailable',
+        `checks.env.${key} needs the variable ${name}. Set it in Burnish's environment.`,
+      );
+    });
+  return Object.fromEntries(Object.entries(written).map(([key, value]) => [key, expand(key, value)]));
+}
+
+/** For a service that has to share the machine's loopback with other runs. */
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,0 +1,51 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { isInside } from '../paths.ts';
+
+/** What a command finds at one path. All else is the host's own file system, read-only. */
+export type Mount =
+  /** An empty folder, or an empty file, in place of the host's. */
+  | { kind: 'hidden'; at: string }
+  /** What is written to a `layered` folder is thrown away with the command. */
+  | { kind: 'readable' | 'writable' | 'layered'; at: string; from: string };
+
+/** Bubblewrap's arguments. The deepest mount decides what a path shows; of two at one path, the later. */
+export function toArguments(mounts: Mount[]): string[] {
+  const byPath = new Map(mounts.map((mount) => [mount.at, mount]));
+  const placed: Mount[] = [];
+  for (const mount of [...byPath.values()].sort((a, b) => a.at.length - b.at.length)) {
+    const around = placed.findLast((other) => isInside(other.at, mount.at));
+    if (canPlace(mount, around)) placed.push(mount);
+  }
+  return placed.flatMap(argumentsOf);
+}
+
+/** In a read-only folder, only what is there already can be mounted over. */
+function canPlace(mount: Mount, around: Mount | undefined): boolean {
+  if (!around) return existsSync(mount.at);
+  return around.kind !== 'readable' || existsSync(path.join(around.from, path.relative(around.at, mount.at)));
+}
+
+function argumentsOf(mount: Mount): string[] {
+  switch (mount.kind) {
+    case 'hidden':
+      return statSync(mount.at, { throwIfNoEntry: false })?.isFile()
+        ? ['--ro-bind', '/dev/null', mount.at]
+        : ['--tmpfs', mount.at];
+    case 'readable':
+      return ['--ro-bind-try', mount.from, mount.at];
+    case 'writable':
+      return ['--bind', mount.from, mount.at];
+    case 'layered':
+      return ['--overlay-src', mount.from, '--tmp-overlay', mount.at];
+  }
+}
+
+/** Undefined for a path that is not there, or is not ours to see. */
+export function realPathOf(file: string | undefined): string | undefined {
+  try {
+    return file && path.isAbsolute(file) ? realpathSync.native(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Purpose } from '../shell/launch.ts';
+import { type CacheFolders, usersFolder } from './caches.ts';
+import type { Mount } from './mounts.ts';
+
+/** These name mirrors and proxies, and may hold a credential on some line. */
+const SETTINGS =
+  '.npmrc .yarnrc .yarnrc.yml .config/pnpm/rc .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml .config/go/env .cargo/config.toml';
+const CREDENTIALS =
+  '.netrc .cargo/credentials.toml .config/pypoetry/auth.toml .m2/settings.xml .gradle/gradle.properties';
+const SECRET_LINE = /^.*(auth|token|passw|secret|:\/\/[^/\s]*@).*$/gim;
+
+/** The user's settings for package registries. Only the base commit's set-up gets the credentials in them. */
+export function registryMounts(purpose: Purpose, { home, own, env }: CacheFolders): Mount[] {
+  const names = purpose === 'setup' ? `${SETTINGS} ${CREDENTIALS}` : SETTINGS;
+  return names.split(' ').flatMap((name) => {
+    const file = usersFolder(name, home, env);
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
+    const from = purpose === 'setup' ? file : withoutSecrets(file, path.join(own, 'registries', name));
+    return { kind: 'readable', from, at: path.join(home, name) };
+  });
+}
+
+function withoutSecrets(file: string, copy: string): string {
+  if (!statSync(copy, { throwIfNoEntry: false })) {
+    mkdirSync(path.dirname(copy), { recursive: true });
+    writeFileSync(copy, readFileSync(file, 'utf8').replace(SECRET_LINE, ''));
+  }
+  return copy;
+}

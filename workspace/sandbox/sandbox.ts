@@ -1,0 +1,120 @@
+import path from 'node:path';
+import type { Confine, Purpose } from '../shell/launch.ts';
+import type { Worktree } from '../worktree.ts';
+import type { Bubblewrap } from './availability.ts';
+import { CACHE_VARIABLES, cacheMounts } from './caches.ts';
+import { type Mount, toArguments } from './mounts.ts';
+import { type Network, openNetwork } from './network.ts';
+import { registryMounts } from './registries.ts';
+import { homeIn, hostMounts } from './view.ts';
+
+export interface SandboxOptions {
+  bubblewrap: Bubblewrap;
+  env: NodeJS.ProcessEnv;
+  worktree: Worktree;
+  /** Shown as /tmp. */
+  scratch: string;
+  /** The repository's package caches. */
+  caches: string;
+  hidden: string[];
+  readable: string[];
+  /** The worktree's files that the Coder may not read. */
+  concealed(): Promise<{ paths: string[]; inHistory: boolean }>;
+  /** Whether commands must reach each other, as they do with services. */
+  sharesNetwork: boolean;
+}
+
+export interface Sandbox {
+  confine: Confine;
+  close(): Promise<void>;
+}
+
+const SYSTEM = [
+  '--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session',
+  '--ro-bind / / --dev /dev --proc /proc',
+  // The kernel's settings obey root's files' owner, with or without capabilities.
+  '--ro-bind /proc/sys /proc/sys --ro-bind-try /proc/sysrq-trigger /proc/sysrq-trigger',
+].flatMap((group) => group.split(' '));
+
+/** Postgres and Chromium refuse to run as root. */
+const AS_NOBODY = { options: ['--uid', '65534', '--gid', '65534'], env: { USER: 'nobody', LOGNAME: 'nobody' } };
+
+/** Confines each command in a bubblewrap of its own, whose processes all end with it. */
+export function createSandbox(options: SandboxOptions): Sandbox {
+  const { bubblewrap, env, worktree, scratch } = options;
+  const home = homeIn(env);
+  const folders = { ...bubblewrap, env, home, shared: options.caches, own: path.join(worktree.stateFolder, 'caches') };
+  const identity = process.getuid?.() === 0 ? AS_NOBODY : undefined;
+  let host: Mount[] | undefined;
+  let objectFolders: string[] | undefined;
+  let network: Promise<Network> | undefined;
+
+  async function mountsFor(purpose: Purpose): Promise<Mount[]> {
+    host ??= hostMounts(env, options);
+    const concealed = purpose === 'coder' ? await options.concealed() : undefined;
+    objectFolders ??= await worktree.objectFolders();
+    const objects = concealed?.inHistory ? [] : objectFolders;
+    const mounts: Mount[] = [
+      ...host,
+      ...cacheMounts(purpose, folders),
+      ...registryMounts(purpose, folders),
+      ...objects.map((at): Mount => ({ kind: 'readable', from: at, at })),
+      { kind: 'writable', from: scratch, at: '/tmp' },
+      { kind: 'writable', from: worktree.root, at: worktree.root },
+      ...(concealed?.paths ?? []).map((at): Mount => ({ kind: 'hidden', at })),
+    ];
+    return [...fencesInScratch(mounts), ...mounts];
+  }
+
+  return {
+    async confine(purpose, variables) {
+      const isOnline = purpose === 'setup' || purpose === 'private-setup';
+      if (options.sharesNetwork && !isOnline) network ??= openNetwork(bubblewrap, env);
+      const enter = network && !isOnline ? (await network).enter : [];
+
+      const inherited = Object.entries(variables.inherited).filter(([name]) => !CACHE_VARIABLES.includes(name));
+      const inside = {
+        ...Object.fromEntries(inherited),
+        ...identity?.env,
+        ...placesIn(home, isOnline),
+        ...variables.added,
+      };
+      return {
+        program: [...enter, bubblewrap.program],
+        options: [
+          ...SYSTEM,
+          ...(isOnline || enter.length > 0 ? ['--share-net'] : []),
+          ...(identity?.options ?? []),
+          ...toArguments(await mountsFor(purpose)),
+          ...Object.entries(inside).flatMap(([name, value]) => ['--setenv', name, value ?? '']),
+          ...['--chdir', worktree.root],
+        ],
+      };
+    },
+
+    async close() {
+      (await network?.catch(() => undefined))?.close();
+      network = undefined;
+    },
+  };
+}
+
+function placesIn(home: string, isSetup: boolean): Record<string, string> {
+  // pnpm would put its store in the worktree, as it cannot link across mounts.
+  const store = path.join(home, '.cache/pnpm-store');
+  return {
+    HOME: home,
+    TMPDIR: '/tmp',
+    PNPM_HOME: path.join(home, '.cache/pnpm-home'),
+    pnpm_config_store_dir: store,
+    ...(isSetup && { npm_config_store_dir: store }),
+  };
+}
+
+/** /tmp outlives a command, which could otherwise leave a link there for the next one's mounts to follow. */
+function fencesInScratch(mounts: Mount[]): Mount[] {
+  return mounts.flatMap(({ at }) => {
+    const top = /^\/tmp\/[^/]+(?=\/)/.exec(at)?.[0];
+    return top ? { kind: 'hidden', at: top } : [];
+  });
+}

@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import type { Duplex, Readable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf, Problem } from '../../config/problem.ts';
+import type { Scrub } from '../../config/secrets.ts';
+import { streamEnds } from './clip.ts';
+import { createMark } from './descendants.ts';
+import { commandEnvironment } from './environment.ts';
+
+/**
+ * Whose code a command runs, and what for. `setup` and `base` run the base commit's code alone; `private-setup` installs
+ * what the Coder's manifests name; `check` runs the Coder's code, and `coder` a command line that the Coder wrote.
+ */
+export type Purpose = 'setup' | 'private-setup' | 'base' | 'check' | 'coder';
+
+/** The program that confines a command, and the options that it reads from its file descriptor 4. */
+export type Confine = (
+  purpose: Purpose,
+  variables: { inherited: NodeJS.ProcessEnv; added: Record<string, string> },
+) => Promise<{ program: string[]; options: string[] }>;
+
+export interface Launcher {
+  cwd: string;
+  /** Burnish's own, of which commands get a part. */
+  env: NodeJS.ProcessEnv;
+  /** Set for every command. */
+  variables?: Record<string, string>;
+  confine?: Confine;
+  scrub: Scrub;
+}
+
+export interface Launched {
+  /** The exit status that the script wrote to its descriptor 3; null if it ended without one. */
+  status: Promise<number | null>;
+  exited: Promise<unknown>;
+  /** Resolves once nothing holds the output open. */
+  drained: Promise<unknown>;
+  /** Without colours or secrets. The middle of a huge output is cut. */
+  output(): { output: string; outputBytes: number };
+  /** Ends the input on the script's descriptor 3, as Burnish's death does. */
+  hangUp(): void;
+  /** Ends the script and all that it started. */
+  kill(): Promise<void>;
+}
+
+const KEPT_BYTES_PER_END = 4_000_000;
+
+/** Starts `sh -c script`, with `args` from `$0` on. */
+export async function launch(
+  { cwd, env, variables, confine, scrub }: Launcher,
+  job: { script: string; args: string[]; purpose: Purpose; env?: Record<string, string> },
+): Promise<Launched> {
+  const inherited = commandEnvironment(env);
+  const added = { ...variables, ...job.env };
+  const confined = await confine?.(job.purpose, { inherited, added });
+  const mark = createMark(cwd);
+  const [program = '', ...args] = [
+    ...(confined ? [...confined.program, '--args', '4'] : []),
+    '/bin/sh',
+    '-c',
+    job.script,
+    ...job.args,
+  ];
+  // Its own process group, so that everything it starts can be ended with it.
+  const child = spawn(program, args, {
+    ...(confined ? { cwd: '/', env: {} } : { cwd, env: { ...inherited, ...added, ...mark.variable } }),
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe', confined ? 'pipe' : 'ignore'],
+    detached: true,
+  });
+  const kill = mark.killerOf(child, { mayEscape: !confined });
+  const [, stdout, stderr, control, options] = child.stdio as [null, Readable, Readable, Duplex, Duplex | null];
+  for (const pipe of [control, options]) pipe?.on('error', () => {});
+  options?.end(confined?.options.map((option) => `${option}\0`).join('')).resume();
+
+  const [output, complaint] = [streamEnds(KEPT_BYTES_PER_END), streamEnds(1000)];
+  stdout.on('data', output.add);
+  stderr.on('data', complaint.add);
+  const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
+  const status = new Promise<number | null>((resolve, reject) => {
+    const cannotStart = (cause: string) =>
+      reject(new Problem('unavailable', `A command could not be started: ${cause}`));
+    control.once('data', (data) => resolve(Number.parseInt(String(data), 10)));
+    child.on('exit', kill);
+    child.on('error', (error) => cannotStart(messageOf(error)));
+    control.on('close', async () => {
+      await Promise.all([exited, stderr.closed || new Promise((closed) => stderr.on('close', closed))]);
+      if (/^(bwrap|nsenter): /.test(complaint.text())) cannotStart(complaint.text().trim());
+      else resolve(null);
+    });
+  });
+
+  return {
+    status,
+    exited,
+    drained: new Promise((resolve) => stdout.on('close', resolve)),
+    output: () => ({ output: scrub(stripVTControlCharacters(output.text())).trimEnd(), outputBytes: output.total }),
+    hangUp: () => control.end(),
+    async kill() {
+      kill();
+      await exited;
+      for (const pipe of [stdout, stderr, control]) pipe.destroy();
+    },
+  };
+}
