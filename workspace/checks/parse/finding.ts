@@ -10,7 +10,7 @@ export interface Place {
 /** A failure as a format gives it, before its message is shortened and its path tidied. */
 export type Finding = Failure & Place;
 
-/** Picks its own failures out of the lines of any output, in which paths are already relative to the root. */
+/** Picks its own failures out of the lines of any output, in which paths are already relative to the package. */
 export type Format = (lines: string[]) => Finding[];
 
 /** Reads the groups `file`, `line` and `column` of a match. */

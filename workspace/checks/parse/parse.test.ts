@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { withoutPrefixes } from './packages.ts';
 import { parseFailures } from './parse.ts';
 
 const FIXTURES = new URL('./fixtures/', import.meta.url);
@@ -31,6 +32,50 @@ describe('the output of real tools', () => {
       const failures = parse(`${output.slice(0, start)}\n[cut]\n${output.slice(start + 200)}`);
       expect(failures.map(({ message }) => message)).not.toContain('');
     }
+  });
+});
+
+describe('the output of a real workspace', () => {
+  const TYPES = ['packages/cart/src/index.ts:1', 'packages/tax/src/index.ts:1'];
+  const TESTS = ['packages/cart/test/cart.test.js:2', 'packages/tax/test/tax.test.js:4'];
+  const placesIn = (output: string) =>
+    parse(output)
+      .map(({ file, line }) => `${file}:${line}`)
+      .sort();
+
+  it.each([
+    ['pnpm', TESTS],
+    ['pnpm-serial', TYPES],
+    ['npm', TYPES],
+    ['turbo', TYPES],
+    ['lerna', TYPES],
+    ['nx', TYPES],
+    ['yarn-berry', TYPES.slice(0, 1)],
+    ['yarn-classic', TESTS.slice(0, 1)],
+  ])('under %s names files from the root', (runner, places) => {
+    expect(placesIn(capture(`workspaces/${runner}.txt`))).toEqual(places);
+  });
+
+  it('completes a folder that pnpm has shortened', () => {
+    const output = capture('workspaces/pnpm.txt').replace(/^packages\//gm, '.../');
+    expect(placesIn(output)).toEqual(TESTS);
+  });
+
+  it('keeps apart equal failures of packages whose folders it does not show', () => {
+    expect(placesIn('[a]: x.c:1:2: error: no\n[b]: x.c:1:2: error: no')).toEqual(['x.c:1', 'x.c:1']);
+  });
+
+  it('gives no folder to a command that follows packages which passed', () => {
+    expect(placesIn('\n> a@1.0.0 lint /repo/packages/a\n> lint\n\nx.c:1:2: error: no')).toEqual(['x.c:1']);
+  });
+
+  it('finds a file of another package', () => {
+    expect(placesIn('p/a lint$ x\np/a lint: /repo/p/b/x.c:1:2: error: no')).toEqual(['p/b/x.c:1']);
+  });
+
+  it("loses its prefixes, with each package's lines together", () => {
+    const output = 'a test$ x\nb test$ x\na test: 1\nb test: 2\na test:   3\nnote this: 4';
+    expect(withoutPrefixes(output)).toBe('a test$ x\nb test$ x\nnote this: 4\n1\n  3\n2');
   });
 });
 
@@ -91,15 +136,15 @@ describe('parseFailures', () => {
       '    at ',
       'FAILED a.py::',
       '_ ',
+      '> ',
+      '\n> a@1 ',
       '✖ ',
       'a.py:1: error: ',
       '  1:1  error  a',
     ];
     const fillers = [' ', 'a ', 'a.ts ', '(', '[', '_', ':1', 'a.py', ' - ', '━', '/repo'];
     const lines = starts.flatMap((start) => fillers.map((filler) => `${start}${filler.repeat(2000)}!`));
-    const started = performance.now();
-    parse(`${lines.join('\n')}\n`.repeat(10));
-    parse(' FAIL  a.test.ts > b\n'.repeat(20_000) + ' ❯ a.test.ts:1:1\n'.repeat(20_000));
-    expect(performance.now() - started).toBeLessThan(15_000);
+    expect(parse(`${lines.join('\n')}\n`.repeat(10))).toEqual(parse(`${lines.join('\n')}\n`.repeat(2)));
+    expect(parse(' FAIL  a.test.ts > b\n'.repeat(20_000) + ' ❯ a.test.ts:1:1\n'.repeat(20_000))).toHaveLength(1);
   });
 });

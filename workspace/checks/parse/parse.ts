@@ -1,4 +1,3 @@
-import { pathToFileURL } from 'node:url';
 import type { Failure } from '../../../store/shapes/check.ts';
 import type { Finding, Format } from './finding.ts';
 import { biome } from './linters/biome.ts';
@@ -10,6 +9,8 @@ import { ruff } from './linters/ruff.ts';
 import { rustc } from './linters/rustc.ts';
 import { tsc } from './linters/tsc.ts';
 import { shorten, withoutLineNumbers } from './message.ts';
+import { packageOutputs } from './packages.ts';
+import { folderFrom, fromRoot, seenFrom } from './paths.ts';
 import { cargoTest } from './runners/cargo-test.ts';
 import { goTest } from './runners/go-test.ts';
 import { jest } from './runners/jest.ts';
@@ -29,28 +30,23 @@ const MAX_LINE_LENGTH = 2000;
  * tools. `root` is the absolute path at which the command ran.
  */
 export function parseFailures(output: string, root: string): Failure[] {
-  const lines = withoutRoot(output, root)
-    .split(/\r\n?|\n/)
-    .map((line) => line.slice(0, MAX_LINE_LENGTH).trimEnd());
-  const violations = LINTERS.flatMap((format) => format(lines));
-  const stable = violations.map((finding) => ({ ...finding, message: withoutLineNumbers(finding.message) }));
-
   const failures = new Map<string, Failure>();
-  for (const finding of [...stable, ...RUNNERS.flatMap((format) => format(lines))]) {
-    const failure = failureOf(finding);
-    failures.set(JSON.stringify([failure, finding.column]), failure);
+  for (const part of packageOutputs(output)) {
+    const folder = folderFrom(root, part.folder);
+    for (const finding of findingsIn(seenFrom(folder, part.lines.join('\n'), root))) {
+      const failure = failureOf({ ...finding, file: finding.file && fromRoot(folder, finding.file) });
+      // Packages whose folders are not known can fail alike, in files of the same name.
+      failures.set(JSON.stringify([failure, finding.column, folder || part.name]), failure);
+    }
   }
   return [...failures.values()];
 }
 
-/** Done to the whole text, since messages name files too, and must read the same from any worktree. */
-function withoutRoot(output: string, root: string): string {
-  const folder = root.replace(/\/+$/, '');
-  if (folder === '') return output;
-  // macOS reaches its temporary folders through links into /private.
-  const spellings = [folder, `/private${folder}`].flatMap((path) => [pathToFileURL(path).href, path]);
-  const anySpelling = spellings.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|');
-  return output.replace(new RegExp(`(?<![\\w.-])(?:${anySpelling})/`, 'g'), '');
+function findingsIn(text: string): Finding[] {
+  const lines = text.split('\n').map((line) => line.slice(0, MAX_LINE_LENGTH).trimEnd());
+  const violations = LINTERS.flatMap((format) => format(lines));
+  const stable = violations.map((finding) => ({ ...finding, message: withoutLineNumbers(finding.message) }));
+  return [...stable, ...RUNNERS.flatMap((format) => format(lines))];
 }
 
 function failureOf({ test, file, line, rule, message }: Finding): Failure {

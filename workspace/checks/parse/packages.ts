@@ -1,0 +1,81 @@
+import { prefixReader } from './prefixes.ts';
+
+/** What one package of a workspace printed. Output from no workspace is one of these, with neither name nor folder. */
+export interface PackageOutput {
+  name?: string;
+  /** As the output shows it: absolute, or from where the command ran. */
+  folder?: string;
+  lines: string[];
+}
+
+/** npm and pnpm name the script and then its command, yarn 1 the package and then itself, and nx both in one line. */
+const HEADER = /^> (?:nx run )?(?<name>@?[^\s@:]*)/;
+const AFTER_HEADER = /^(> |yarn run v)/;
+const TASK_HEADER = /^> (?:nx run )?[^\s:]+:\S+$/;
+const PNPM_HEADER = /^> \S*@\S* \S+ (\/.*)$/;
+const PNPM_FAILURE = /^\s*(ELIFECYCLE|ERR_PNPM_RECURSIVE)/;
+/** Where runners say, after a failure, which folder it was in. */
+const FOLDER = /^(?:npm error location |npm ERR! {3}at location: |Directory: )(\/.*)$/;
+const NAMED_FOLDERS = [
+  /^(?<name>[^\s#:]+)[#:]\S+: +(?:ERROR:? +)?(?:command finished with error: )?command \((?<folder>\/.*)\) \S/,
+  /^The command failed in workspace (?<name>@?[^\s@]+)@workspace:(?<folder>.+) with exit code/,
+];
+const PNPM_FOLDER = /^(\/.*):$/;
+
+/** Output without the prefixes of pnpm, turbo, lerna, nx and yarn, and with each package's lines together. */
+export function withoutPrefixes(output: string): string {
+  const parts = packageOutputs(output);
+  return parts.flatMap(({ lines }) => lines).join('\n');
+}
+
+/** Sorts lines by the package that printed them. Packages run side by side, so their lines come mixed. */
+export function packageOutputs(output: string): PackageOutput[] {
+  const lines = output.split(/\r\n?|\n/);
+  const readPrefix = prefixReader(lines);
+  const unprefixed: string[] = [];
+  const byPrefix = new Map<string, PackageOutput>();
+  for (const line of lines) {
+    const { prefix, name, isFolder, text = line } = readPrefix(line) ?? {};
+    if (prefix && !byPrefix.has(prefix)) byPrefix.set(prefix, { name, folder: isFolder ? name : undefined, lines: [] });
+    (byPrefix.get(prefix ?? '')?.lines ?? unprefixed).push(text);
+  }
+
+  const folderOf = folderFinder(lines);
+  const prefixed = [...byPrefix.values()].map((part) => ({ ...part, folder: folderOf(part) ?? headerFolder(part) }));
+  const sections = cutAtHeaders(unprefixed).map((part, index, all) => {
+    // What follows the last package's output may be that of another command, unless that package failed.
+    const isWhole = index < all.length - 1 || part.lines.some((line) => PNPM_FAILURE.test(line));
+    return { ...part, folder: folderOf(part) ?? (isWhole ? headerFolder(part) : undefined) };
+  });
+  return [...sections, ...prefixed];
+}
+
+function cutAtHeaders(lines: string[]): PackageOutput[] {
+  const parts: PackageOutput[] = [{ lines: [] }];
+  for (const [index, line] of lines.entries()) {
+    const header = lines[index - 1]?.trim() ? null : HEADER.exec(line);
+    const starts = header && (TASK_HEADER.test(line) || AFTER_HEADER.test(lines[index + 1] ?? ''));
+    if (starts) parts.push({ name: header.groups?.name, lines: [] });
+    parts.at(-1)?.lines.push(line);
+  }
+  return parts;
+}
+
+function folderFinder(lines: string[]): (part: PackageOutput) => string | undefined {
+  const matches = NAMED_FOLDERS.flatMap((pattern) => lines.map((line) => pattern.exec(line)).filter(Boolean));
+  const byName = new Map(matches.map((match) => [match?.groups?.name, match?.groups?.folder]));
+  const listed = captures(lines, PNPM_FOLDER);
+  return ({ name, folder, lines: own }) => {
+    // pnpm shortens a long folder in its prefix, and gives it in full with the failure.
+    if (folder?.startsWith('.../')) return listed.find((full) => full.endsWith(folder.slice(3)));
+    return folder ?? (name && captures(own, FOLDER)[0]) ?? byName.get(name);
+  };
+}
+
+function headerFolder({ lines }: PackageOutput): string | undefined {
+  return captures(lines, PNPM_HEADER)[0];
+}
+
+function captures(lines: string[], pattern: RegExp): string[] {
+  return lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+}
