@@ -1,8 +1,10 @@
-import { lstat, realpath } from 'node:fs/promises';
+import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
 import { Problem } from '../config/problem.ts';
 import { findFile, readTextFile } from '../config/text-file.ts';
+
+const LONGEST_PATH = 2000;
 
 /** The folder in which tools show long output that was saved. It is no part of the worktree. */
 export const SAVED_OUTPUT = '.burnish-output';
@@ -39,21 +41,32 @@ export function isProjectPath(file: string): boolean {
 /** Where `file` really is, from `root`, with links followed. Throws if that is outside `root`, or in git's data. */
 export async function confine(root: string, file: string): Promise<string> {
   const written = path.relative(root, path.resolve(root, file));
-  const real = isProjectPath(written) && (await followLinks(path.join(root, written)));
-  const relative = real && path.relative(await realpath(root), real);
-  if (relative === false || relative === undefined || !isProjectPath(relative)) {
-    throw new Problem(
-      'invalid',
-      `${file} is outside the project's files. Give a path from its root, such as src/app.ts.`,
-    );
-  }
+  if (!isProjectPath(written) || Buffer.byteLength(written) > LONGEST_PATH) throw outsideProject(file);
+  const absolute = path.join(root, written);
+  const real = followLinks(absolute);
+  if (real === absolute) return written;
+  const relative = real && path.relative(realpathSync.native(root), real);
+  if (relative === undefined || !isProjectPath(relative)) throw outsideProject(file);
   return relative;
 }
 
+export function outsideProject(file: string): Problem {
+  const remedy = 'Give a path from its root, such as src/app.ts.';
+  return new Problem('invalid', `${file.slice(0, LONGEST_PATH)} is outside the project's files. ${remedy}`);
+}
+
 /** Like realpath, for a path whose end need not exist yet. Undefined for a link that leads nowhere. */
-async function followLinks(file: string): Promise<string | undefined> {
-  const exists = await lstat(file).then(Boolean, () => false);
-  if (exists) return realpath(file).catch(() => undefined);
-  const folder = await followLinks(path.dirname(file));
-  return folder && path.join(folder, path.basename(file));
+function followLinks(file: string): string | undefined {
+  if (existsSync(file)) return realpathSync.native(file);
+  const folder = followLinks(path.dirname(file));
+  return folder === undefined || entryAt(file) ? undefined : path.join(folder, path.basename(file));
+}
+
+/** What is at a path, without following a link there. Undefined also for a path that nothing could have. */
+export function entryAt(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }

@@ -1,16 +1,22 @@
-import { lstat, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
-import { REDACTED, type Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets.ts';
+import { entryAt } from '../../workspace/paths.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { ProjectFiles } from '../tools/project-files.ts';
+import { requireEncodingKept } from './guards/encoding.ts';
+import { requireNoMasks } from './guards/masks.ts';
+import { requireNoPlaceholder } from './guards/placeholders.ts';
+import { type Original, readOriginal } from './original.ts';
+
+const LONGEST_NAME = 255;
 
 /** Files as they will be once an edit is applied. Contents are raw: one character per byte. */
 export interface Draft {
   exists(file: string): Promise<boolean>;
   read(file: string): Promise<string>;
   write(file: string, raw: string, mode?: number): Promise<void>;
-  move(from: string, to: string, raw: string): Promise<void>;
+  move(from: string, to: string): Promise<void>;
   delete(file: string): Promise<void>;
 }
 
@@ -27,79 +33,91 @@ export interface DraftOptions {
 
 /** A draft that records into `changes`, and refuses whatever could not or should not be written. */
 export function createDraft(changes: Map<string, Change>, { worktree, files, frozen, scrub }: DraftOptions): Draft {
-  const statOf = (file: string) => stat(path.join(worktree.root, file)).catch(() => undefined);
+  const { root } = worktree;
+  const onDisk = (file: string) => entryAt(path.resolve(root, file));
+  /** What each file held before this edit, under the name that it has now. */
+  const originals = new Map<string, Original | undefined>();
 
-  async function writable(written: string): Promise<string> {
+  function original(file: string) {
+    if (!originals.has(file)) originals.set(file, readOriginal(root, file));
+    return originals.get(file);
+  }
+
+  async function changeable(written: string): Promise<string> {
     const file = await files.resolve(written);
     if (frozen.includes(file)) {
       throw new Problem('invalid', `${file} is an acceptance test and cannot be changed. Make it pass as it is.`);
     }
-    const holdsPlanned = [...changes.keys()].some((other) => other.startsWith(`${file}/`));
-    if (holdsPlanned || (await statOf(file))?.isDirectory()) {
+    if ([...changes.keys()].some((other) => other.startsWith(`${file}/`)) || onDisk(file)?.isDirectory()) {
       throw new Problem('invalid', `${written} is a folder. Name a file.`);
     }
     return file;
   }
 
-  async function exists(written: string): Promise<boolean> {
-    const file = await files.resolve(written);
-    return changes.has(file) ? changes.get(file)?.raw !== null : (await statOf(file)) !== undefined;
-  }
-
-  async function write(written: string, raw: string, mode?: number): Promise<void> {
-    const file = await writable(written);
+  async function writable(written: string): Promise<string> {
+    const file = await changeable(written);
+    if (file.split('/').some((name) => Buffer.byteLength(name) > LONGEST_NAME)) {
+      throw new Problem('invalid', `A name in ${file} is longer than ${LONGEST_NAME} bytes. Choose a shorter one.`);
+    }
     for (let folder = path.dirname(file); folder !== '.'; folder = path.dirname(folder)) {
-      if (changes.has(folder) || (await statOf(folder))?.isFile()) {
+      if (changes.has(folder) || onDisk(folder)?.isDirectory() === false) {
         throw new Problem('invalid', `${folder} is a file, so it cannot hold ${file}.`);
       }
     }
     if (await worktree.ignores(file)) {
       throw new Problem('invalid', `git ignores ${file}, so it would be missing from the commit. Choose another path.`);
     }
-    if (raw.includes(REDACTED)) await requireSecretsKept(file, raw);
-    changes.set(file, { raw, mode: mode ?? changes.get(file)?.mode });
+    return file;
   }
 
-  /** The model read this file with its secrets masked, and must not write the mask back in their place. */
-  async function requireSecretsKept(file: string, raw: string): Promise<void> {
-    const before = await readFile(path.join(worktree.root, file), 'latin1').catch(() => '');
-    const masksIn = (text: string) => text.split(REDACTED).length;
-    if (scrub(before) === before || masksIn(raw) <= masksIn(before)) return;
-    throw new Problem(
-      'invalid',
-      `${REDACTED} stands for a secret in ${file} that you cannot see. Use str_replace on the text around it.`,
-    );
+  async function exists(written: string): Promise<boolean> {
+    const file = await files.resolve(written);
+    return changes.has(file) ? changes.get(file)?.raw !== null : onDisk(file) !== undefined;
   }
 
-  async function remove(written: string): Promise<void> {
+  async function read(written: string): Promise<string> {
+    const file = await files.resolve(written);
+    const raw = (changes.get(file) ?? original(file))?.raw;
+    if (raw === null) throw new Problem('invalid', `${written} is deleted earlier in this edit.`);
+    if (raw === undefined) throw await files.missing(written);
+    return raw;
+  }
+
+  async function remove(written: string): Promise<string> {
     if (!(await exists(written))) throw new Problem('invalid', `${written} does not exist.`);
-    const file = await writable(written);
+    const file = await changeable(written);
     // Paths are resolved through links, so this would remove the file that the link leads to.
-    const entry = await lstat(path.resolve(worktree.root, written)).catch(() => undefined);
-    if (entry?.isSymbolicLink()) {
+    if (onDisk(written)?.isSymbolicLink()) {
       throw new Problem('invalid', `${written} is a link to ${file}. Use run to move or delete a link.`);
     }
     changes.set(file, { raw: null });
+    return file;
   }
 
   return {
     exists,
-    write,
-    delete: remove,
+    read,
 
-    async read(written) {
-      const planned = changes.get(await files.resolve(written));
-      if (planned?.raw === null) throw new Problem('invalid', `${written} is deleted earlier in this edit.`);
-      const raw = planned?.raw ?? (await readFile(await files.existing(written), 'latin1'));
-      if (raw.includes('\0'))
-        throw new Problem('invalid', `${written} is binary or UTF-16, and cannot be edited as text.`);
-      return raw;
+    async write(written, after, mode) {
+      const file = await writable(written);
+      const { raw: before = '', mode: oldMode } = original(file) ?? {};
+      requireEncodingKept(file, before, after);
+      requireNoMasks(file, { before, after }, scrub);
+      requireNoPlaceholder(file, before, after);
+      changes.set(file, { raw: after, mode: mode ?? changes.get(file)?.mode ?? oldMode });
     },
 
-    async move(from, to, raw) {
-      const mode = (await statOf(await files.resolve(from)))?.mode;
-      await remove(from);
-      await write(to, raw, mode);
+    async move(from, to) {
+      const raw = await read(from);
+      const planned = changes.get(await files.resolve(from));
+      const moved = original(await remove(from));
+      const file = await writable(to);
+      originals.set(file, moved);
+      changes.set(file, { raw, mode: planned?.mode ?? moved?.mode });
+    },
+
+    async delete(written) {
+      await remove(written);
     },
   };
 }

@@ -1,11 +1,11 @@
-import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { readTextFile } from '../../config/text-file.ts';
+import { applyChanges, type Changes } from './apply-changes.ts';
 import { type Change, createDraft, type Draft, type DraftOptions } from './draft.ts';
 
 interface Journal {
   callId: string;
-  changes: [file: string, change: Change][];
+  changes: Changes;
 }
 
 export type Editor = (callId: string, plan: (draft: Draft) => Promise<void>) => Promise<string>;
@@ -19,39 +19,25 @@ export function createEditor(options: DraftOptions): Editor {
   const journalFile = path.join(worktree.stateFolder, 'last-edit.json');
 
   return async (callId, plan) => {
-    let journal: Journal | undefined = JSON.parse((await readTextFile(journalFile)) ?? 'null') ?? undefined;
-    if (journal?.callId !== callId) {
-      const changes = new Map<string, Change>();
-      await plan(createDraft(changes, options));
-      journal = { callId, changes: [...changes] };
-      await writeFile(`${journalFile}.new`, JSON.stringify(journal));
-      await rename(`${journalFile}.new`, journalFile);
+    let changes = journalled(journalFile, callId);
+    if (!changes) {
+      const planned = new Map<string, Change>();
+      await plan(createDraft(planned, options));
+      changes = [...planned];
+      writeFileSync(`${journalFile}.new`, JSON.stringify({ callId, changes } satisfies Journal));
+      // The last journal has served. Renaming over it would make ext4 write the new one out at once.
+      rmSync(journalFile, { force: true });
+      renameSync(`${journalFile}.new`, journalFile);
     }
 
-    await applyAll(worktree.root, journal.changes);
-    return journal.changes.map(([file, { raw }]) => `${raw === null ? 'Deleted' : 'Wrote'} ${file}.`).join('\n');
+    applyChanges(worktree, changes);
+    return changes.map(([file, { raw }]) => `${raw === null ? 'Deleted' : 'Wrote'} ${file}.`).join('\n');
   };
 }
 
-/** When the disk refuses one change, those before it are undone. */
-async function applyAll(root: string, changes: Journal['changes']): Promise<void> {
-  const undo: Journal['changes'] = [];
-  try {
-    for (const [file, change] of changes) {
-      const target = path.join(root, file);
-      const found = await stat(target).catch(() => undefined);
-      undo.push([target, found ? { raw: await readFile(target, 'latin1'), mode: found.mode } : { raw: null }]);
-      await apply(target, change);
-    }
-  } catch (error) {
-    await Promise.allSettled(undo.map(([target, before]) => apply(target, before)));
-    throw error;
-  }
-}
-
-async function apply(target: string, { raw, mode }: Change): Promise<void> {
-  if (raw === null) return rm(target, { force: true });
-  await mkdir(path.dirname(target), { recursive: true });
-  await writeFile(target, raw, 'latin1');
-  if (mode) await chmod(target, mode);
+function journalled(journalFile: string, callId: string): Changes | undefined {
+  const text = existsSync(journalFile) ? readFileSync(journalFile, 'utf8') : '';
+  if (!text.startsWith(`{"callId":${JSON.stringify(callId)},`)) return undefined;
+  const journal: Journal = JSON.parse(text);
+  return journal.changes;
 }

@@ -3,37 +3,50 @@
 export const toRaw = (text: string): string => Buffer.from(text).toString('latin1');
 export const fromRaw = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 
+export const BOM = toRaw('\uFEFF');
+
 export interface Line {
   text: string;
   /** Empty for a last line that has no line end. */
   end: string;
 }
 
-export interface Lines {
-  bom: string;
-  lines: Line[];
-  /** The line end that most lines have. */
-  usualEnd: string;
+export type LineBreak = '\n' | '\r';
+
+/** A lone CR ends lines only in a file that has no LF. Elsewhere it is part of its line, as it is for git and grep. */
+export function lineBreakOf(text: string): LineBreak {
+  return text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
 }
 
-const BOM = toRaw('\uFEFF');
+export function isUtf16([first, second]: Uint8Array): boolean {
+  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
+}
 
-export function splitLines(raw: string): Lines {
+export function splitBom(raw: string): { bom: string; body: string } {
   const bom = raw.startsWith(BOM) ? BOM : '';
-  const pieces = raw.slice(bom.length).match(/[^\n]*\n|[^\n]+$/g) ?? [];
-  const lines = pieces.map((piece) => {
-    const end = /\r?\n$/.exec(piece.slice(-2))?.[0] ?? '';
-    return { text: piece.slice(0, piece.length - end.length), end };
-  });
-  const count = (end: string) => lines.filter((line) => line.end === end).length;
-  return { bom, lines, usualEnd: count('\r\n') > count('\n') ? '\r\n' : '\n' };
+  return { bom, body: raw.slice(bom.length) };
 }
 
-export function joinLines({ bom, lines }: Pick<Lines, 'bom' | 'lines'>): string {
-  return bom + lines.map((line) => line.text + line.end).join('');
+export function splitLines(raw: string, lineBreak: LineBreak = lineBreakOf(raw)): Line[] {
+  const texts = raw.split(lineBreak);
+  const unended = texts.pop();
+  const lines = texts.map((text) =>
+    text.endsWith('\r') ? { text: text.slice(0, -1), end: '\r\n' } : { text, end: lineBreak as string },
+  );
+  if (unended) lines.push({ text: unended, end: '' });
+  return lines;
 }
 
-/** Text from a model as raw text with the given line ends. */
-export function withLineEnds(text: string, end: string): string {
-  return toRaw(text).replace(/\r?\n/g, end);
+export function joinLines(lines: Line[]): string {
+  return lines.map((line) => line.text + line.end).join('');
+}
+
+/** The end for a new line beside the line at `index`: that line's own, since a file may mix them. */
+export function endNear(lines: Line[], index: number): string {
+  return lines[index]?.end || lines[index - 1]?.end || lines[index - 2]?.end || '\n';
+}
+
+/** Not `trimEnd`, which takes the last byte of a raw "à" for a no-break space. */
+export function withoutTrailingSpace(raw: string): string {
+  return raw.replace(/(?<![ \t])[ \t]+$/, '');
 }

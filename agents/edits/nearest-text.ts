@@ -1,24 +1,71 @@
 import { distance } from 'fastest-levenshtein';
 import { fromRaw, type Line } from './lines.ts';
+import { nameMismatch, withoutLineNumbers } from './mismatch.ts';
 
 const COMPARED_LINES = 8;
+const COMPARED_CHARACTERS = 200;
 const SHOWN_LINES = 20;
+const SHOWN_CHARACTERS = 300;
 
-/** For an edit that did not match: the part of the file most like `wanted`, so that the next try can copy it. */
+/** For an edit that did not match: the part of the file most like `wanted`, and how it differs. Both are raw. */
 export function describeNearest(lines: Line[], wanted: string[]): string {
-  const squeeze = (text = '') => text.slice(0, 200).replace(/\s+/g, '');
-  const have = lines.map((line) => squeeze(line.text));
-  const want = wanted.slice(0, COMPARED_LINES).map(squeeze);
-  const costs = have.map((_, start) => want.reduce((sum, text, i) => sum + distance(text, have[start + i] ?? ''), 0));
-  const lowest = costs.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
-  if (lowest > want.join('').length * 0.6) return 'Nothing in the file resembles it. Read the file again.';
+  const bare = withoutLineNumbers(wanted);
+  const pasted = bare ? 'Leave out the line numbers: they are not in the file. ' : '';
+  const want = bare ?? wanted;
+  const start = nearestStart(lines, want);
+  if (start === undefined) return `${pasted}Nothing in the file resembles it. Read the file again.`;
 
-  const start = costs.indexOf(lowest);
-  const nearest = lines
-    .slice(start, start + Math.min(wanted.length, SHOWN_LINES))
-    .map((line) => fromRaw(line.text.slice(0, 300)));
-  const hasTabs = (texts: string[]) => texts.some((text) => text.startsWith('\t'));
-  const indentation = hasTabs(nearest) ? 'tabs, not spaces' : 'spaces, not tabs';
-  const hint = hasTabs(nearest) === hasTabs(wanted) ? '' : ` The file is indented with ${indentation}.`;
-  return `The nearest text starts on line ${start + 1}.${hint}\n${nearest.join('\n')}`;
+  const have = lines.slice(start, start + want.length).map((line) => line.text);
+  const differing = Math.max(
+    want.findIndex((text, i) => !fitsAt(i, want.length, text, have[i])),
+    0,
+  );
+  const kind = nameMismatch(fromRaw(have[differing] ?? ''), fromRaw(want[differing] ?? ''));
+  // A long text is shown from just above its first difference.
+  const skipped = Math.max(differing - SHOWN_LINES / 2, 0);
+  const shown = have.slice(skipped, skipped + SHOWN_LINES).map((text, i) => excerpt(text, want[skipped + i] ?? ''));
+  const hint = kind && `On line ${start + differing + 1}, ${kind}. `;
+  return `${pasted}${hint}The nearest text starts on line ${start + skipped + 1}.\n${shown.join('\n')}`;
+}
+
+/** The old text of a replacement may start and end within a line. */
+function fitsAt(index: number, count: number, wanted: string, actual = ''): boolean {
+  if (count === 1) return false;
+  if (index === 0 && !/^[ \t]/.test(wanted)) return actual.endsWith(wanted);
+  return index === count - 1 ? actual.startsWith(wanted) : actual === wanted;
+}
+
+function nearestStart(lines: Line[], wanted: string[]): number | undefined {
+  const squeeze = (text: string) => fromRaw(text).replace(/\s+/g, '');
+  const have = lines.map((line) => squeeze(line.text));
+  const want = wanted.slice(0, COMPARED_LINES).map((text) => squeeze(text).slice(0, COMPARED_CHARACTERS));
+  const cost = (text: string, actual = '') => {
+    if (text.length >= COMPARED_LINES && actual.includes(text)) return 0;
+    return distance(text, partLike(actual, text, COMPARED_CHARACTERS));
+  };
+  const costs = have.map((_, start) => want.reduce((sum, text, i) => sum + cost(text, have[start + i]), 0));
+  const lowest = costs.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+  return lowest > want.join('').length * 0.6 ? undefined : costs.indexOf(lowest);
+}
+
+/** Of a line too long to compare, such as a minified file's, the part that starts as `wanted` does. */
+function partLike(line: string, wanted: string, length: number): string {
+  if (line.length <= length) return line;
+  const at = placeOf(wanted, line);
+  return line.slice(at, at + wanted.length);
+}
+
+/** Where the longest start of `wanted` is, or else the line's start. */
+function placeOf(wanted: string, line: string): number {
+  for (let length = wanted.length; length >= 4; length >>= 1) {
+    const at = line.indexOf(wanted.slice(0, length));
+    if (at >= 0) return at;
+  }
+  return 0;
+}
+
+function excerpt(line: string, wanted: string): string {
+  if (line.length <= SHOWN_CHARACTERS) return fromRaw(line);
+  const from = Math.max(placeOf(wanted, line) - SHOWN_CHARACTERS / 6, 0);
+  return `[line cut] ${fromRaw(line.slice(from, from + SHOWN_CHARACTERS))}`;
 }

@@ -1,45 +1,82 @@
 import { Problem } from '../../config/problem.ts';
-import { splitLines, toRaw, withLineEnds } from './lines.ts';
+import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines, toRaw } from './lines.ts';
 import { describeNearest } from './nearest-text.ts';
 
-/** Replaces the one occurrence of `old` in a raw file. A line end in `old` matches either kind. */
+const MOST_LISTED = 20;
+
+/** Replaces the one occurrence of `old` in a raw file. A line end in `old` matches any kind. */
 export function replaceOnce(raw: string, edit: { path: string; old: string; new: string }): string {
-  if (edit.old === edit.new) throw new Problem('invalid', 'old and new are the same, so nothing would change.');
-  const { lines, usualEnd } = splitLines(raw);
-  const old = withLineEnds(edit.old, '\n');
-  const plain = raw.replaceAll('\r\n', '\n');
-  const lineNumberAt = (at: number) => plain.slice(0, at).split('\n').length;
+  const lineBreak = lineBreakOf(raw);
+  const withLf = (text: string) => text.replace(lineBreak === '\r' ? /\r\n?/g : /\r\n/g, '\n');
+  const [plain, old, fresh] = [withLf(raw), withLf(toRaw(edit.old)), withLf(toRaw(edit.new))];
+  if (old === fresh) throw new Problem('invalid', 'old and new are the same, so nothing would change.');
 
-  const starts: number[] = [];
-  for (let at = plain.indexOf(old); at >= 0 && starts.length < 20; at = plain.indexOf(old, at + 1)) starts.push(at);
-  const [start] = starts;
-  if (start === undefined) {
-    const wanted = toRaw(edit.old)
-      .replace(/^\r?\n|\r?\n$/g, '')
-      .split(/\r?\n/);
-    throw new Problem('invalid', `The old text is not in ${edit.path}. ${describeNearest(lines, wanted)}`);
-  }
-  if (starts.length > 1) {
-    const lineNumbers = starts.map(lineNumberAt).join(', ');
-    throw new Problem(
-      'invalid',
-      `The old text is in ${edit.path} more than once, on lines ${lineNumbers}. Include more of the lines around it.`,
-    );
-  }
-
+  const start = onlyOccurrence(plain, old, edit.path);
   const from = advance(raw, 0, start);
   const to = advance(raw, from, old.length);
-  const replaced = splitLines(raw.slice(from, to)).lines;
-  // In a file with mixed line ends, a line that stays keeps its own, and a new one takes that of the line it starts in.
-  const localEnd = lines[lineNumberAt(start) - 1]?.end || usualEnd;
-  const ends = new Map(replaced.map(({ text, end }) => [text, end]));
-  const withEnd = (_: string, text: string) => text + (ends.get(text) || localEnd);
-  return raw.slice(0, from) + withLineEnds(edit.new, '\n').replace(/^([^\n]*)\n/gm, withEnd) + raw.slice(to);
+  const lineEnd = raw.indexOf(lineBreak, from);
+  const nearby = lineEnd >= 0 ? lineEnd : raw.lastIndexOf(lineBreak);
+  const localEnd = raw[nearby - 1] === '\r' && lineBreak === '\n' ? '\r\n' : lineBreak;
+  return raw.slice(0, from) + withEndsOf(splitLines(raw.slice(from, to), lineBreak), fresh, localEnd) + raw.slice(to);
+}
+
+/** New content for a raw file, which keeps its BOM and its line ends. */
+export function replaceWhole(raw: string, content: string): string {
+  const { bom, body } = splitBom(raw);
+  const fresh = toRaw(bom ? content.replace(/^\uFEFF/, '') : content);
+  const lines = splitLines(body);
+  return bom + (lines[0]?.end ? withEndsOf(lines, fresh.replaceAll('\r\n', '\n'), endNear(lines, 0)) : fresh);
+}
+
+function onlyOccurrence(plain: string, old: string, path: string): number {
+  const starts: number[] = [];
+  for (let at = plain.indexOf(old); at >= 0 && starts.length < MOST_LISTED; at = plain.indexOf(old, at + 1)) {
+    starts.push(at);
+  }
+  const [start] = starts;
+  if (start === undefined) {
+    const wanted = old.replace(/^\n|\n$/g, '').split('\n');
+    const nearest = describeNearest(splitLines(splitBom(plain).body), wanted);
+    throw new Problem('invalid', `The old text is not in ${path}. ${nearest}`);
+  }
+  if (starts.length === 1) return start;
+  const lineNumbers = starts.map((at) => plain.slice(0, at).split('\n').length).join(', ');
+  throw new Problem(
+    'invalid',
+    `The old text is in ${path} more than once, on lines ${lineNumbers}. Include more of the lines around it.`,
+  );
 }
 
 /** The offset `count` characters after `offset`, where CRLF counts as one. */
 function advance(raw: string, offset: number, count: number): number {
-  let at = offset;
-  for (let i = 0; i < count; i++) at += raw.startsWith('\r\n', at) ? 2 : 1;
-  return at;
+  let end = offset + count;
+  for (let at = raw.indexOf('\r\n', offset); at >= 0 && at < end; at = raw.indexOf('\r\n', at + 2)) end++;
+  return end;
+}
+
+/** Text with LF that takes the place of `replaced`. A line that stays keeps its own end, and a new one takes its neighbour's. */
+function withEndsOf(replaced: Line[], text: string, firstEnd: string): string {
+  const texts = text.split('\n');
+  const unended = texts.pop() ?? '';
+  const old = replaced.filter((line) => line.end);
+  // Equal lines are paired from both ends first, so that one added or removed among them does not shift the others.
+  const shorter = Math.min(old.length, texts.length);
+  let head = 0;
+  while (head < shorter && old[head]?.text === texts[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && old.at(-1 - tail)?.text === texts.at(-1 - tail)) tail++;
+
+  const endsByText = new Map<string, string[]>();
+  for (const line of old.slice(head, old.length - tail).reverse()) {
+    const ends = endsByText.get(line.text) ?? [];
+    ends.push(line.end);
+    endsByText.set(line.text, ends);
+  }
+  let end = old[head]?.end ?? old.at(-1)?.end ?? firstEnd;
+  const middle = texts.slice(head, texts.length - tail).map((line) => {
+    const own = endsByText.get(line)?.pop();
+    end = own ?? end;
+    return { text: line, end };
+  });
+  return joinLines([...old.slice(0, head), ...middle, ...old.slice(old.length - tail)]) + unended;
 }

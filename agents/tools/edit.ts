@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { Problem } from '../../config/problem.ts';
 import type { Editor } from '../edits/editor.ts';
-import { splitLines, toRaw, withLineEnds } from '../edits/lines.ts';
-import { planPatch } from '../edits/plan-patch.ts';
-import { replaceOnce } from '../edits/replace.ts';
+import { planPatch } from '../edits/patch/plan-patch.ts';
+import { replaceOnce, replaceWhole } from '../edits/replace.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 
 export function strReplace(edit: Editor): Tool {
@@ -29,9 +27,6 @@ export function editPatch(edit: Editor): Tool {
   });
 }
 
-/** A comment that stands for code left out, such as "// ... other functions as before". */
-const PLACEHOLDER = /^[ \t]*(\/\/|#|\{?\/\*|<!--|-- ).*(\.\.\.|…|rest of|unchanged|as before|existing code)/gim;
-
 export function writeFile(edit: Editor): Tool {
   return defineTool({
     name: 'write_file',
@@ -39,18 +34,8 @@ export function writeFile(edit: Editor): Tool {
     schema: z.object({ path: z.string(), content: z.string() }),
     run: ({ path, content }, callId) =>
       edit(callId, async (draft) => {
-        if (!(await draft.exists(path))) return draft.write(path, toRaw(content));
-
-        const before = await draft.read(path);
-        const addsPlaceholder = content.match(PLACEHOLDER)?.some((comment) => !before.includes(toRaw(comment)));
-        if (addsPlaceholder && content.length < before.length / 2) {
-          throw new Problem(
-            'invalid',
-            `That would replace most of ${path} by a comment. Use str_replace to change a part of it.`,
-          );
-        }
-        const { bom, usualEnd } = splitLines(before);
-        return draft.write(path, bom + withLineEnds(content.replace(/^\uFEFF/, ''), usualEnd));
+        const before = (await draft.exists(path)) ? await draft.read(path) : '';
+        await draft.write(path, replaceWhole(before, content));
       }),
   });
 }

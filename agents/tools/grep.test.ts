@@ -35,7 +35,7 @@ describe('grep', () => {
   it('shows only the text around a match in a huge line', async () => {
     const { grep } = await fileToolsOn({ 'min.js': `${'é'.repeat(500_000)}total${'x'.repeat(1_000_000)}` });
     const { content } = await grep({ query: 'total' });
-    expect(content).toMatch(/^min\.js:1:\[line of 1500005 characters, cut\] é{100}totalx{195}$/);
+    expect(content).toMatch(/^min\.js:1:\[line of 2000005 bytes, cut\] é{100}totalx{195}$/);
   });
 
   it.each([
@@ -44,5 +44,25 @@ describe('grep', () => {
   ])('ends %i matches with %s', async (count, last) => {
     const { grep } = await fileToolsOn({ f: 'hit\n'.repeat(count) });
     expect((await grep({ query: 'hit' })).content.split('\n').at(-1)).toBe(last);
+  });
+
+  it('caps the bytes of a result', async () => {
+    const { grep } = await fileToolsOn({ 'min.js': `hit${'語'.repeat(500)}\n`.repeat(80) });
+    const { content } = await grep({ query: 'hit' });
+    expect(Buffer.byteLength(content)).toBeLessThan(17_000);
+    expect(content).toMatch(/more matches/);
+  });
+
+  it.each([3, 60])('gives the first matches in order when each file has %i', async (count) => {
+    const names = Array.from({ length: 50 }, (_, i) => `d${10 + i}/f`);
+    const { grep } = await fileToolsOn(Object.fromEntries(names.map((name) => [name, 'hit\n'.repeat(count)])));
+    const all = names.flatMap((name) => Array.from({ length: count }, (_, i) => `${name}:${i + 1}:hit`));
+    expect((await grep({ query: 'hit' })).content.split('\n').slice(0, -1)).toEqual(all.slice(0, 80));
+  });
+
+  it('is not confused by a CR in a line, a line end in a name, or a file that turns binary', async () => {
+    const late = `hit\n${'x\n'.repeat(100_000)}\0`;
+    const { grep } = await fileToolsOn({ '.burnishignore': 'no/', 'no/a\nb': 'hit', a: late, b: late, c: 'x\rhit\n' });
+    expect(await grep({ query: 'hit' })).toEqual({ content: 'a:1:hit\nb:1:hit\nc:1:x\rhit' });
   });
 });

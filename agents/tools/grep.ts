@@ -5,7 +5,17 @@ import { defineTool, type Tool } from '../loop/tool.ts';
 import { type ProjectFiles, savedOutputName } from './project-files.ts';
 
 const MOST_MATCHES = 80;
+const MOST_BYTES = 16_000;
+const MOST_SORTED = 2000;
 const CONTEXT = 100;
+const CR = 13;
+const FLAGS = ['--column', '--smart-case', '--crlf', `--max-count=${MOST_MATCHES + 1}`];
+
+interface Match {
+  file: string;
+  line: number;
+  text: string;
+}
 
 export function grep(files: ProjectFiles): Tool {
   return defineTool({
@@ -19,38 +29,80 @@ export function grep(files: ProjectFiles): Tool {
       include: z.string().optional(),
       exclude: z.string().optional(),
     }),
-    async run({ query, include, exclude }) {
-      const isIncluded = globMatcher(include || '**');
+    async run({ query, include = '', exclude }) {
+      const isIncluded = include ? globMatcher(include) : () => true;
       const isExcluded = exclude ? globMatcher(exclude) : () => false;
-      const inSavedOutput = savedOutputName(include ?? '') !== undefined;
-
-      const search = async (...flags: string[]) => {
-        const matches: string[] = [];
-        const args = ['--null', '--column', '--smart-case', '--crlf', ...flags, `--regexp=${query}`];
-        for await (const record of files.ripgrep(args, { inSavedOutput })) {
-          const [, file, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*)$/s.exec(record) ?? [];
-          if (!file || !isIncluded(file) || isExcluded(file)) continue;
-          if (matches.length === MOST_MATCHES) return [...matches, '[There are more matches. Narrow the search.]'];
-          matches.push(`${file}:${line}:${around(text, Number(column) - 1)}`);
-        }
-        return matches;
-      };
+      const search = savedOutputName(include) === undefined ? files.search : files.searchSavedOutput;
+      const find = (...flags: string[]) =>
+        findMatches(search, [...flags, `--regexp=${query}`], (file) => isIncluded(file) && !isExcluded(file));
 
       // A query such as `total(` is no regular expression, but it is clear what it means.
-      const matches = await search().catch(async (error: unknown) => {
-        if (!(error instanceof Problem)) throw error;
-        const literal = await search('--fixed-strings');
+      const matches = await find().catch(async (error: unknown) => {
+        if (!(error instanceof Problem && error.kind === 'invalid')) throw error;
+        const literal = await find('--fixed-strings');
         if (literal.length > 0) return literal;
         throw new Problem('invalid', `No line holds that text, and it is no regular expression:\n${error.message}`);
       });
-      return matches.join('\n') || 'No matches.';
+      if (matches.length > 0) return describeMatches(matches);
+      if (include) await requireSearchable(files, include);
+      return 'No matches.';
     },
   });
 }
 
-/** A long line is cut to the text around its match, whose offset ripgrep gives in bytes. */
-function around(text: string, byteOffset: number): string {
-  if (text.length <= 3 * CONTEXT) return text;
-  const at = Buffer.from(text).subarray(0, byteOffset).toString().length;
-  return `[line of ${text.length} characters, cut] ${text.slice(Math.max(at - CONTEXT, 0), at + 2 * CONTEXT)}`;
+/** The first matches by file and line, the same ones every time. */
+async function findMatches(search: ProjectFiles['search'], args: string[], wanted: (file: string) => boolean) {
+  const collect = async (most: number, ...flags: string[]) => {
+    const matches = new Map<string, Match>();
+    await search([...FLAGS, ...flags, ...args], (file, record) => {
+      if (!wanted(file)) return true;
+      const match = toMatch(file, record);
+      matches.set(`${file}:${match.line}`, match);
+      return matches.size < most;
+    });
+    return [...matches.values()].sort(byPlace);
+  };
+  // In order, ripgrep uses one thread. That pays only for a query so common that it can stop early.
+  const all = await collect(MOST_SORTED);
+  return all.length < MOST_SORTED ? all : collect(MOST_MATCHES + 1, '--sort=path');
+}
+
+function byPlace(a: Match, b: Match): number {
+  if (a.file === b.file) return a.line - b.line;
+  return a.file < b.file ? -1 : 1;
+}
+
+function toMatch(file: string, record: Buffer): Match {
+  const [prefix = '', line, column] = /^(\d+):(\d+):/.exec(record.toString('latin1', 0, 40)) ?? [];
+  const bytes = record.subarray(prefix.length, record.at(-1) === CR ? -1 : undefined);
+  return { file, line: Number(line), text: around(bytes, Number(column) - 1) };
+}
+
+/** A long line is cut to the text around its match. Only that part is decoded, and kept in memory. */
+function around(line: Buffer, offset: number): string {
+  if (line.length <= 3 * CONTEXT) return line.toString();
+  const reach = 8 * CONTEXT;
+  const before = line.toString('utf8', Math.max(offset - reach, 0), offset).slice(-CONTEXT);
+  const after = line.toString('utf8', offset, offset + reach).slice(0, 2 * CONTEXT);
+  return `[line of ${line.length} bytes, cut] ${before}${after}`.toWellFormed();
+}
+
+function describeMatches(matches: Match[]): string {
+  let size = 0;
+  const shown = matches
+    .slice(0, MOST_MATCHES)
+    .map(({ file, line, text }) => `${file}:${line}:${text}`)
+    .filter((text) => {
+      size += Buffer.byteLength(text);
+      return size <= MOST_BYTES;
+    });
+  if (shown.length < matches.length) shown.push('[There are more matches. Narrow the search.]');
+  return shown.join('\n');
+}
+
+/** "No matches" would mislead where `include` names one file that was too large to search. */
+async function requireSearchable(files: ProjectFiles, include: string): Promise<void> {
+  if (files.isTooLarge(await files.resolve(include).catch(() => ''))) {
+    throw new Problem('too-large', `${include} is too large for this tool. Use run, with grep.`);
+  }
 }

@@ -11,21 +11,22 @@ export function listFiles(files: ProjectFiles): Tool {
     description: 'List files, all or those that match a glob.',
     schema: z.object({ glob: z.string().optional() }),
     async run({ glob }) {
-      const matches = globMatcher(glob || '**');
-      const matching = (await files.list()).filter((file) => matches(file));
-      return describeFiles(matching, MOST_FILES) || 'No files match.';
+      const all = await files.list();
+      return describeFiles(glob ? all.filter(globMatcher(glob)) : all, MOST_FILES) || 'No files match.';
     },
   });
 }
 
 /** A listing of at most about `limit` lines. Where the files are too many, folders are given as counts. */
 export function describeFiles(files: string[], limit: number): string {
+  if (files.length <= limit) return files.toSorted().join('\n');
   const entries = entriesIn('', files);
   // Shallow folders are opened first, and those of tools, such as .github/, last.
   const rank = (folder: string) => folder.split('/').length + (folder.startsWith('.') ? 100 : 0);
   const closed = [...entries.keys()].filter(isFolder);
 
-  while (closed.length > 0) {
+  // Opening a folder never makes a listing shorter.
+  while (closed.length > 0 && entries.size <= limit) {
     const [folder = ''] = closed.sort((a, b) => rank(a) - rank(b)).splice(0, 1);
     const inside = entriesIn(folder, entries.get(folder) ?? []);
     if (entries.size > 1 && entries.size - 1 + inside.size > limit) continue;

@@ -1,21 +1,28 @@
-import { readdir, readFile, rm, symlink } from 'node:fs/promises';
+import { execFileSync } from 'node:child_process';
+import { link, readdir, readFile, rm, symlink, truncate } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fileToolsOn, folderWith, putFiles, refusal, v4a } from '../../test/support/unit.ts';
 import { savedOutputFolder } from '../../workspace/paths.ts';
+import { ripgrep } from './files/ripgrep.ts';
 
 type Tools = Awaited<ReturnType<typeof fileToolsOn>>;
 
-async function expectEveryToolToRefuse(tools: Tools, file: string, reason: string) {
+async function expectEveryReaderToRefuse(tools: Tools, file: string, reason: string) {
   const results = [
     await tools.readRange({ path: file }),
     await tools.strReplace({ path: file, old: 'canary', new: 'x' }),
     await tools.writeFile({ path: file, content: 'x' }),
-    await tools.patch(v4a(`*** Add File: ${file}`, '+x')),
-    await tools.patch(v4a(`*** Delete File: ${file}`)),
-    await tools.patch(v4a('*** Update File: a.ts', `*** Move to: ${file}`)),
+    await tools.patch(v4a(`*** Update File: ${file}`, '+x')),
   ];
   expect(results, file).toEqual(results.map(() => refusal(reason)));
+}
+
+async function expectEveryToolToRefuse(tools: Tools, file: string, reason: string) {
+  await expectEveryReaderToRefuse(tools, file, reason);
+  for (const patch of [`Add File: ${file}\n+x`, `Delete File: ${file}`, `Update File: a.ts\n*** Move to: ${file}`]) {
+    expect(await tools.patch(v4a(`*** ${patch}`)), patch).toEqual(refusal(reason));
+  }
 }
 
 describe('the file tools', () => {
@@ -82,5 +89,47 @@ describe('the file tools', () => {
     const { worktree, listFiles } = await fileToolsOn({});
     await rm(worktree.root, { recursive: true });
     expect(await listFiles({})).toMatchObject({ errorClass: 'UnexpectedEnvironment' });
+  });
+
+  it('neither read nor write through a hard link', async () => {
+    const note = path.join(await folderWith({ note: 'canary' }), 'note');
+    const tools = await fileToolsOn({});
+    await link(note, tools.at('hard'));
+    await expectEveryReaderToRefuse(tools, 'hard', 'hard link');
+    expect(await tools.grep({ query: 'canary' })).toEqual({ content: 'No matches.' });
+    expect(await tools.patch(v4a('*** Delete File: hard'))).toEqual({ content: 'Deleted hard.' });
+    expect(await readFile(note, 'utf8')).toBe('canary');
+  });
+
+  it('refuse a FIFO and a huge file, and search around them', async () => {
+    const tools = await fileToolsOn({ a: 'canary', lines: '\n'.repeat(200_001) });
+    execFileSync('mkfifo', [tools.at('fifo')]);
+    await putFiles(tools.worktree.root, { huge: 'canary\n' });
+    await truncate(tools.at('huge'), 2 ** 31);
+
+    await expectEveryReaderToRefuse(tools, 'fifo', 'not an ordinary file');
+    await expectEveryReaderToRefuse(tools, 'huge', 'has 2147483648 bytes');
+    expect(await tools.patch(v4a('*** Update File: lines', '+x'))).toEqual(refusal('more than 200000 lines'));
+    expect(await tools.grep({ query: 'canary' })).toEqual({ content: 'a:1:canary' });
+    expect(await tools.grep({ query: 'canary', include: 'huge' })).toEqual(refusal('too large'));
+    expect(await tools.patch(v4a('*** Delete File: huge'))).toEqual({ content: 'Deleted huge.' });
+  });
+
+  it('give up a search that an ignore file blocks', async () => {
+    const cwd = await folderWith();
+    execFileSync('mkfifo', [path.join(cwd, '.gitignore')]);
+    const options = { cwd, signal: new AbortController().signal, timeoutSeconds: 0.1 };
+    await expect(ripgrep(['--files', '--no-require-git'], () => true, options)).rejects.toThrow('took over');
+  });
+
+  it('see tracked files that .gitignore matches, and no others that it does', async () => {
+    const tracked = { '.gitignore': 'out/\n*.log', 'out/{a} [1]/x': 'hit', 'b.log': 'hit', c: 'hit' };
+    const { worktree, grep, listFiles, strReplace } = await fileToolsOn(tracked);
+    await putFiles(worktree.root, { 'out/{a} [1]/y': 'hit', 'new.log': 'hit' });
+    expect(await grep({ query: 'hit' })).toEqual({ content: 'b.log:1:hit\nc:1:hit\nout/{a} [1]/x:1:hit' });
+    expect(await strReplace({ path: 'b.log', old: 'hit', new: 'x' })).toEqual({ content: 'Wrote b.log.' });
+
+    await strReplace({ path: '.gitignore', old: '*.log', new: '*.log\nc' });
+    expect(await listFiles({})).toEqual({ content: '.gitignore\nb.log\nc\nout/{a} [1]/x' });
   });
 });

@@ -1,26 +1,15 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { createInterface } from 'node:readline';
-import { rgPath } from '@vscode/ripgrep';
 import { Problem } from '../../config/problem.ts';
 import { nearest } from '../../config/validation.ts';
-import { confine, type IsHidden, SAVED_OUTPUT, savedOutputFolder } from '../../workspace/paths.ts';
+import { readConfined } from '../../workspace/confined-file.ts';
+import { confine, entryAt, type IsHidden, SAVED_OUTPUT, savedOutputFolder } from '../../workspace/paths.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
+import { type OnRecord, ripgrep } from './files/ripgrep.ts';
+import { searchScopes } from './files/scopes.ts';
 
-/** The files that a snapshot would hold: dot files too, whatever the ignore files outside the project say. */
-const SCOPE = [
-  '--no-config',
-  '--hidden',
-  '--glob=!.git',
-  '--no-ignore-parent',
-  '--no-ignore-global',
-  '--no-ignore-dot',
-  '--sort=path',
-];
-const BAD_PATTERN = /regex parse error|not allowed in a regex|exceeds size limit|impossible to match/;
+/** In bytes, for reading and searching. */
+const LARGEST_FILE = 16 * 2 ** 20;
 
 export type ProjectFiles = ReturnType<typeof projectFiles>;
 
@@ -34,9 +23,12 @@ export function projectFiles({
   isHidden: IsHidden;
   signal: AbortSignal;
 }) {
+  const { root } = worktree;
+  const scopes = searchScopes(worktree);
+
   /** The file's real path from the root. It need not exist. */
   async function resolve(written: string): Promise<string> {
-    const file = await confine(worktree.root, written);
+    const file = await confine(root, written);
     if (savedOutputName(file) !== undefined) {
       throw new Problem('invalid', `${SAVED_OUTPUT} holds saved output, which can only be read. Choose another path.`);
     }
@@ -44,67 +36,64 @@ export function projectFiles({
     return file;
   }
 
-  /** Ripgrep's output lines for the visible files, each of which starts with a path that a NUL or the line's end closes. */
-  async function* ripgrep(args: string[], { inSavedOutput = false } = {}): AsyncGenerator<string> {
-    if (inSavedOutput && !existsSync(savedOutputFolder(worktree))) return;
-    const scope = inSavedOutput ? ['--no-ignore', '--text'] : ['--ignore-file', worktree.excludesFile];
-    const child = spawn(rgPath, [...SCOPE, ...scope, ...args], {
-      cwd: inSavedOutput ? savedOutputFolder(worktree) : worktree.root,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      signal,
-    });
-    let complaint = '';
-    child.stderr.on('data', (data) => {
-      complaint += data;
-    });
-    const closed = once(child, 'close');
-    // It is awaited only after the output, and a rejection before then would end the process as unhandled.
-    closed.catch(() => {});
-    try {
-      for await (const line of createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY })) {
-        signal.throwIfAborted();
-        if (inSavedOutput) yield `${SAVED_OUTPUT}/${line}`;
-        else if (!isHidden(line.split('\0', 1)[0] || '?')) yield line;
-      }
-      await closed;
-      if (BAD_PATTERN.test(complaint)) throw new Problem('invalid', complaint.trim());
-    } finally {
-      child.kill();
-    }
+  /** A file may be reported twice. */
+  async function walk(args: string[], onRecord: OnRecord): Promise<void> {
+    const ifVisible: OnRecord = (file, match) =>
+      isHidden(file) || savedOutputName(file) !== undefined || onRecord(file, match);
+    for (const scope of await scopes()) await ripgrep([...scope, ...args], ifVisible, { cwd: root, signal });
   }
 
   async function list(): Promise<string[]> {
-    const files: string[] = [];
-    for await (const file of ripgrep(['--files'])) files.push(file);
-    return files;
+    const files = new Set<string>();
+    await walk(['--files'], (file) => Boolean(files.add(file)));
+    return [...files].sort();
+  }
+
+  /** The error for a file that is not there. */
+  async function missing(written: string): Promise<Problem> {
+    const all = await list();
+    const guess = all.length > 0 ? ` The nearest name is ${nearest(await resolve(written), all)}.` : '';
+    return new Problem('invalid', `${written} does not exist.${guess}`);
   }
 
   return {
     resolve,
-    ripgrep,
     list,
+    missing,
+    isTooLarge: (file: string) => (entryAt(path.join(root, file))?.size ?? 0) > LARGEST_FILE,
 
-    /** The absolute path of a file that must exist. */
-    async existing(written: string): Promise<string> {
-      const name = savedOutputName(path.relative(worktree.root, path.resolve(worktree.root, written)));
-      if (name !== undefined) {
-        const saved = path.join(savedOutputFolder(worktree), name);
-        if ((await stat(saved).catch(() => undefined))?.isFile()) return saved;
-        throw new Problem('invalid', `${written} is no saved output. Give the path as the tool's result gave it.`);
-      }
-      const file = await resolve(written);
-      const found = await stat(path.join(worktree.root, file)).catch(() => undefined);
-      if (found?.isFile()) return path.join(worktree.root, file);
-      if (found) throw new Problem('invalid', `${written} is not a file. Use list_files to see what a folder holds.`);
-      const all = await list();
-      const guess = all.length > 0 ? ` The nearest name is ${nearest(file, all)}.` : '';
-      throw new Problem('invalid', `${written} does not exist.${guess}`);
+    /** Runs ripgrep over the project. A hard link is passed over, as it may be another name for a file outside. */
+    search(args: string[], onRecord: OnRecord): Promise<void> {
+      const isOwn = new Map<string, boolean>();
+      return walk([`--max-filesize=${LARGEST_FILE}`, ...args], (file, match) => {
+        if (!isOwn.has(file)) isOwn.set(file, entryAt(path.join(root, file))?.nlink === 1);
+        return !isOwn.get(file) || onRecord(file, match);
+      });
+    },
+
+    async searchSavedOutput(args: string[], onRecord: OnRecord): Promise<void> {
+      const cwd = savedOutputFolder(worktree);
+      if (!existsSync(cwd)) return;
+      const withFolder: OnRecord = (file, match) => onRecord(`${SAVED_OUTPUT}/${file}`, match);
+      await ripgrep(['--no-ignore', '--text', ...args], withFolder, { cwd, signal });
+    },
+
+    /** The bytes of a file of the project, or of saved output. */
+    async read(written: string): Promise<Buffer> {
+      const name = savedOutputName(path.relative(root, path.resolve(root, written)));
+      const place =
+        name === undefined ? { root, file: await resolve(written) } : { root: savedOutputFolder(worktree), file: name };
+      const found = readConfined(place, LARGEST_FILE);
+      if (found) return found.bytes;
+      if (name === undefined) throw await missing(written);
+      throw new Problem('invalid', `${written} is no saved output. Give the path as the tool's result gave it.`);
     },
   };
 }
 
 /** What follows the folder of saved output in a path or a glob. Undefined if it starts elsewhere. */
 export function savedOutputName(written: string): string | undefined {
+  if (!written.includes(SAVED_OUTPUT)) return undefined;
   const [first, ...rest] = written.replace(/^\.?\//, '').split('/');
   return first === SAVED_OUTPUT ? rest.join('/') : undefined;
 }

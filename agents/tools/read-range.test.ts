@@ -4,6 +4,8 @@ import { fileToolsOn, refusal } from '../../test/support/unit.ts';
 describe('read_range', () => {
   it.each([
     ['numbers lines, without BOM or CR', '\uFEFFa\r\nb\r\n', {}, '1|a\n2|b'],
+    ['ends lines at CR only in a file that has no LF', 'a\rb\r', {}, '1|a\n2|b'],
+    ['keeps a CR inside a line', 'a\rb\n\nc', {}, '1|a\rb\n2|\n3|c'],
     ['reads UTF-16', Buffer.from('\uFEFFé', 'utf16le'), {}, '1|é'],
     ['says what follows a range', 'a\nb\nc\nd', { start: 2, end: '2' }, '2|b\n[Lines 3 to 4 are not shown.]'],
     ['fits a range to the file', 'a', { start: 0, end: 99 }, '1|a'],

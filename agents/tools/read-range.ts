@@ -1,12 +1,12 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { decodeText, isBinary } from '../../config/text-file.ts';
+import { isUtf16, lineBreakOf } from '../edits/lines.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 import type { ProjectFiles } from './project-files.ts';
 
 const MOST_LINES = 400;
-const MOST_CHARACTERS = 24_000;
+const MOST_BYTES = 24_000;
 const LONGEST_LINE = 1000;
 
 export function readRange(files: ProjectFiles): Tool {
@@ -19,27 +19,47 @@ export function readRange(files: ProjectFiles): Tool {
       end: z.coerce.number().int().optional(),
     }),
     async run({ path, start = 1, end = -1 }) {
-      const bytes = await readFile(await files.existing(path));
+      const bytes = await files.read(path);
       if (isBinary(bytes)) throw new Problem('invalid', `${path} is binary.`);
       if (bytes.length === 0) return `${path} is empty.`;
 
-      const lines = decodeText(bytes).replace(/\n$/, '').split('\n');
       const first = Math.max(start, 1);
-      const last = end < 1 ? lines.length : Math.min(end, lines.length);
-      if (first > last) throw new Problem('invalid', `That range is empty: ${path} has lines 1 to ${lines.length}.`);
+      const last = Math.min(end < 1 ? Number.POSITIVE_INFINITY : end, first + MOST_LINES - 1);
+      const { lines, count } = linesOf(
+        isUtf16(bytes) ? decodeText(bytes) : new TextDecoder().decode(bytes),
+        first,
+        last,
+      );
+      if (lines.length === 0) throw new Problem('invalid', `That range is empty: ${path} has lines 1 to ${count}.`);
 
       const shown: string[] = [];
       let size = 0;
-      for (const line of lines.slice(first - 1, Math.min(last, first - 1 + MOST_LINES))) {
+      for (const line of lines) {
         const cut = line.length - LONGEST_LINE;
-        const text = cut > 0 ? `${line.slice(0, LONGEST_LINE)}[… ${cut} characters cut]` : line;
-        size += text.length;
-        if (size > MOST_CHARACTERS) break;
+        const text = cut > 0 ? `${line.slice(0, LONGEST_LINE).toWellFormed()}[… ${cut} characters cut]` : line;
+        size += Buffer.byteLength(text);
+        if (size > MOST_BYTES) break;
         shown.push(`${first + shown.length}|${text}`);
       }
       const next = first + shown.length;
-      if (next <= lines.length) shown.push(`[Lines ${next} to ${lines.length} are not shown.]`);
+      if (next <= count) shown.push(`[Lines ${next} to ${count} are not shown.]`);
       return shown.join('\n');
     },
   });
+}
+
+/** Lines `first` to `last` as the edit tools count them, and the number of all. A file can have millions. */
+function linesOf(text: string, first: number, last: number): { lines: string[]; count: number } {
+  const lineBreak = lineBreakOf(text);
+  const lines: string[] = [];
+  let count = 0;
+  for (let start = 0; start < text.length || count === 0; ) {
+    const found = text.indexOf(lineBreak, start);
+    const end = found < 0 ? text.length : found;
+    count++;
+    if (count >= first && count <= last)
+      lines.push(text.slice(start, found > 0 && text[end - 1] === '\r' ? end - 1 : end));
+    start = end + 1;
+  }
+  return { lines, count };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fileToolsOn, lines, refusal, shellWith, v4a } from '../../test/support/unit.ts';
+import { fileToolsOn, lines, refusal, shellWith, v4a } from '../../../test/support/unit.ts';
 
 const unified = (...hunks: string[]) => lines('--- a/f', '+++ b/f', ...hunks);
 const update = (...hunks: string[]) => v4a('*** Update File: f', ...hunks);
@@ -12,6 +12,8 @@ describe.each([
   it.each([
     ['keeps CRLF', 'a\r\nb\r\n', [' a', '-b', '+c', '+d'], 'a\r\nc\r\nd\r\n'],
     ['keeps mixed ends', 'a\r\nb\nc\n', [' a', '-b', '+x', ' c'], 'a\r\nx\nc\n'],
+    ['keeps CR as the line end', 'a\rb\r', [' a', '-b', '+c', '+d'], 'a\rc\rd\r'],
+    ['ends a new line as the one that it replaces', 'a\nb\nc\r\n', ['-c', '+x'], 'a\nb\nx\r\n'],
     ['keeps a BOM', '\uFEFFa\n', ['-a', '+b'], '\uFEFFb\n'],
     ['adds no final newline', 'a\nb\nc', [' a', '-b', '+x'], 'a\nx\nc'],
     ['appends to a last line that has no end', 'a', [' a', '+b'], 'a\nb'],
@@ -39,6 +41,7 @@ describe('a patch', () => {
     ['picks among equal places by line number', 'x\nx\n', unified('@@ -2 +2 @@', '-x', '+y'), 'x\ny\n'],
     ['may have wrong numbers', 'a\nb\n', unified('@@ -40,9 +40,2 @@', '-b', '+c'), 'a\nc\n'],
     ['may come in a code fence', 'a\n', `\`\`\`diff\n${unified('@@', '-a', '+b')}\`\`\`\n`, 'b\n'],
+    ['may be saved with CRLF', 'a\n', unified('@@ -1 +1 @@', '-a', '+b').replaceAll('\n', '\r\n'), 'b\n'],
     ['may point to the end of the file', 'x\nx\n', update('-x', '+y', '*** End of File'), 'x\ny\n'],
     ['may move a file to where it is', 'a\n', update('*** Move to: f', '-a', '+b'), 'b\n'],
     ['inserts after an anchor in any alphabet', '# voilà\nb\n', update('@@ # voilà', '+a'), '# voilà\na\nb\n'],
@@ -70,6 +73,12 @@ describe('a patch', () => {
     const { patch, changes } = await fileToolsOn({ f: CLASSES, g: '' });
     expect(await patch(diff)).toEqual(refusal(reason));
     expect(await changes()).toEqual([]);
+  });
+
+  it('is refused when it fits twice under its anchor', async () => {
+    const { patch } = await fileToolsOn({ f: lines('def a():', '  go()', '  go()', 'top', 'x', 'y', 'z', 'y') });
+    expect(await patch(update('@@ def a():', '-  go()', '+  stop()'))).toEqual(refusal('on lines 2, 3'));
+    expect(await patch(update('@@ top', '-y', '+w'))).toEqual(refusal('on lines 6, 8'));
   });
 
   it('adds a file whose empty lines have no "+"', async () => {

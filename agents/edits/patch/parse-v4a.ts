@@ -1,7 +1,7 @@
-import { Problem } from '../../config/problem.ts';
+import { Problem } from '../../../config/problem.ts';
 import { type FilePatch, type Hunk, splitBefore, toHunkLine } from './patch.ts';
 
-export const V4A_FILE_HEADER = /^\*\*\* (Add|Delete|Update) File: *(.+?) *$/;
+export const V4A_FILE_HEADER = /^\*\*\* (Add|Delete|Update) File:\s*(\S(?:.*\S)?)\s*$/;
 
 export function parseV4a(lines: string[]): FilePatch[] {
   const end = lines.findLastIndex((line) => line.trimEnd() === '*** End Patch');
@@ -13,7 +13,7 @@ function parseFile([header = '', ...lines]: string[]): FilePatch {
   const [, action, path = ''] = V4A_FILE_HEADER.exec(header) ?? [];
   if (action === 'Delete') return { action: 'delete', path };
   if (action === 'Add') return { action: 'add', path, hunks: parseHunks(lines, path) };
-  const moveTo = /^\*\*\* Move to: *(.+?) *$/.exec(lines[0] ?? '')?.[1];
+  const moveTo = /^\*\*\* Move to:\s*(\S(?:.*\S)?)\s*$/.exec(lines[0] ?? '')?.[1];
   return { action: 'update', path, moveTo, hunks: parseHunks(moveTo ? lines.slice(1) : lines, path) };
 }
 

@@ -1,43 +1,16 @@
-import { Problem } from '../../config/problem.ts';
-import { fromRaw, joinLines, type Line, splitLines, toRaw } from './lines.ts';
-import { describeNearest } from './nearest-text.ts';
+import { Problem } from '../../../config/problem.ts';
+import { fromRaw, type Line, toRaw, withoutTrailingSpace } from '../lines.ts';
+import { describeNearest } from '../nearest-text.ts';
 import type { Hunk } from './patch.ts';
 
-/** From strict to loose. Indentation is never loosened, or added lines would get the wrong one. */
-const COMPARISONS = [(text: string) => text, (text: string) => text.replace(/[ \t]+$/, '')];
+/**
+ * From strict to loose. The last reads bytes that are not UTF-8 as the model was shown them.
+ * Indentation is never loosened, or added lines would get the wrong one.
+ */
+const COMPARISONS = [(raw: string) => raw, withoutTrailingSpace, (raw: string) => fromRaw(withoutTrailingSpace(raw))];
 
-/** Applies hunks, in order, to a raw file. Lines that they keep stay byte for byte, and so does the file's ending. */
-export function applyHunks(raw: string, { path, hunks }: { path: string; hunks: Hunk[] }): string {
-  const { bom, lines, usualEnd } = splitLines(raw);
-  const parts: Line[][] = [];
-  let finalNewline = lines.at(-1)?.end !== '';
-  let cursor = 0;
-
-  for (const hunk of bom ? hunks.map(withoutBom) : hunks) {
-    const start = locate(lines, cursor, hunk, path);
-    parts.push(lines.slice(cursor, start));
-    cursor = start;
-    for (const { mark, text } of hunk.lines) {
-      if (mark === '+') parts.push([{ text: toRaw(text), end: usualEnd }]);
-      if (mark === ' ') parts.push(lines.slice(cursor, cursor + 1));
-      if (mark !== '+') cursor++;
-    }
-    finalNewline = hunk.finalNewline ?? finalNewline;
-  }
-
-  const result = [...parts.flat(), ...lines.slice(cursor)].map(({ text, end }) => ({ text, end: end || usualEnd }));
-  const last = result.at(-1);
-  if (last && !finalNewline) last.end = '';
-  return joinLines({ bom, lines: result });
-}
-
-/** git shows a file's BOM as part of its first line. */
-function withoutBom(hunk: Hunk): Hunk {
-  return { ...hunk, lines: hunk.lines.map(({ mark, text }) => ({ mark, text: text.replace(/^\uFEFF/, '') })) };
-}
-
-/** Where a hunk's old lines start. Of several places it takes one only when the hunk says which. */
-function locate(lines: Line[], cursor: number, hunk: Hunk, path: string): number {
+/** Where a hunk's old lines start, from `cursor` on. Of several places it takes one only when the hunk says which. */
+export function locate(lines: Line[], cursor: number, hunk: Hunk, path: string): number {
   const anchored = followAnchors(lines, cursor, hunk.anchors, path);
   const old = hunk.lines.filter((line) => line.mark !== '+').map((line) => toRaw(line.text));
   if (old.length === 0) {
@@ -46,19 +19,37 @@ function locate(lines: Line[], cursor: number, hunk: Hunk, path: string): number
     return Math.min(Math.max(wanted ?? lines.length, cursor), lines.length);
   }
 
+  const lastStart = lines.length - old.length;
+  const firstStart = Math.max(cursor, hunk.atEnd ? lastStart : 0);
   for (const simplify of COMPARISONS) {
-    const have = lines.map((line) => simplify(line.text));
     const want = old.map(simplify);
-    const fits = [...have.keys()]
-      .filter((start) => start >= cursor && (!hunk.atEnd || start + want.length === have.length))
-      .filter((start) => want.every((text, i) => have[start + i] === text));
-    if (hunk.lineNumber && fits.includes(hunk.lineNumber - 1)) return hunk.lineNumber - 1;
-    const places = anchored.length > 0 ? anchored.flatMap((at) => fits.find((start) => start >= at) ?? []) : fits;
-    const place = onlyPlace(places, path);
+    const fitsAt = (start: number) => want.every((text, i) => simplify(lines[start + i]?.text ?? '') === text);
+    const named = (hunk.lineNumber ?? 0) - 1;
+    if (named >= firstStart && named <= lastStart && fitsAt(named)) return named;
+
+    const fits: number[] = [];
+    for (let start = firstStart; start <= lastStart; start++) if (fitsAt(start)) fits.push(start);
+    const place = onlyPlace(anchored.length > 0 ? fitsUnder(anchored, fits, lines) : fits, path);
     if (place !== undefined) return place;
   }
   const order = cursor > 0 ? ' after the hunk before it' : '';
   throw new Problem('invalid', `A hunk does not match ${path}${order}. ${describeNearest(lines, old)}`);
+}
+
+/** An anchor settles a choice when one place is in the block that it opens, or on the line after that. */
+function fitsUnder(anchored: number[], fits: number[], lines: Line[]): number[] {
+  const indentOf = (index: number) => lines[index]?.text.search(/[^ \t]/) ?? 0;
+  const near = new Set<number>();
+  let covered = -1;
+  for (const at of anchored) {
+    let end = Math.max(at + 1, covered);
+    while (end < lines.length && (indentOf(end) < 0 || indentOf(end) > indentOf(at))) end++;
+    for (let index = Math.max(at, covered); index <= end; index++) near.add(index);
+    covered = end;
+  }
+  const following = fits.filter((start) => start >= (anchored[0] ?? 0));
+  const inBlocks = following.filter((start) => near.has(start));
+  return inBlocks.length > 0 ? inBlocks : following;
 }
 
 function onlyPlace(places: number[], path: string): number | undefined {

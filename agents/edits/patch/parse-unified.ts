@@ -1,21 +1,25 @@
-import { Problem } from '../../config/problem.ts';
-import { fromRaw, toRaw } from './lines.ts';
+import { Problem } from '../../../config/problem.ts';
+import { fromRaw, toRaw } from '../lines.ts';
 import { type FilePatch, type Hunk, splitBefore, toHunkLine } from './patch.ts';
 
 const NO_FILE = '/dev/null';
 /** Header lines of what git can show but an edit of text cannot do: binary files, copies, links and submodules. */
 const NOT_AN_EDIT = /^(Binary files |GIT binary patch|copy from |(new file mode|new mode|index \S+) 1[26]0000)/;
-const MODES: Record<string, number> = { 100644: 0o644, 100755: 0o755 };
+const MODES = new Map([
+  ['100644', 0o644],
+  ['100755', 0o755],
+]);
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
 
 /** Reads a unified diff as models write it: the line counts in its headers are often wrong, so they are not used. */
 export function parseUnified(lines: string[]): FilePatch[] {
   const startsGitFile = (line: string) => line.startsWith('diff --git ');
+  const isFromGit = lines.some((line) => /^index [\da-f]+\.\.[\da-f]+/.test(line));
   // Removing "-- a" and adding "++ b" looks like a header too, so a hunk or the usual prefixes must confirm it.
   const startsPlainFile = (line: string, i: number) => {
     const [next = '', third = ''] = lines.slice(i + 1, i + 3);
     if (!line.startsWith('--- ') || !next.startsWith('+++ ')) return false;
-    return third.startsWith('@@') || /^\+\+\+ (b\/|\/dev\/null)/.test(next);
+    return (!isFromGit && third.startsWith('@@')) || /^\+\+\+ (b\/|\/dev\/null)/.test(next);
   };
 
   // The `---` line after git's own header belongs to the same file.
@@ -49,7 +53,7 @@ function parseFile(lines: string[]): FilePatch {
     throw new Problem('invalid', `A patch can only edit text, and that for ${to} says "${unsupported}". Use run.`);
   }
   const hunks = splitBefore(lines, (line) => line.startsWith('@@')).map((hunk) => parseHunk(hunk, to));
-  const mode = MODES[field('new mode ') ?? field('new file mode ') ?? ''];
+  const mode = MODES.get(field('new mode ') ?? field('new file mode ') ?? '');
   if (from === NO_FILE || field('new file mode')) return { action: 'add', path: to, hunks, mode };
   return { action: 'update', path: from, moveTo: to, hunks, mode };
 }
@@ -69,10 +73,16 @@ function parseHunk([header = '', ...lines]: string[], path: string): Hunk {
   for (const line of lines) {
     const hunkLine = toHunkLine(line);
     if (hunkLine) hunk.lines.push(hunkLine);
-    // "\ No newline at end of file" speaks of the line above it: of the old file if that was removed, else of the new.
-    else if (line.startsWith('\\')) hunk.finalNewline = hunk.lines.at(-1)?.mark === '-';
+    else if (line.startsWith('\\')) markUnended(hunk);
     else
       throw new Problem('invalid', `In the patch for ${path}, this line starts with none of " ", "-" or "+": ${line}`);
   }
   return hunk;
+}
+
+/** "\ No newline at end of file" speaks of the line above it: of the old file if that was removed, else of the new. */
+function markUnended(hunk: Hunk): void {
+  const last = hunk.lines.at(-1);
+  hunk.finalNewline = last?.mark === '-' && hunk.finalNewline !== false;
+  if (last?.crlf) Object.assign(last, { text: `${last.text}\r`, crlf: false });
 }

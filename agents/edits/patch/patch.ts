@@ -2,6 +2,8 @@
 export interface HunkLine {
   mark: ' ' | '-' | '+';
   text: string;
+  /** Whether the patch gave the line a CRLF of its own, as git does for a file that has one there. */
+  crlf?: boolean;
 }
 
 export interface Hunk {
@@ -23,8 +25,10 @@ export type FilePatch =
 
 /** Models often drop the space that marks an empty line as kept. */
 export function toHunkLine(line: string): HunkLine | undefined {
-  const mark = line[0] ?? ' ';
-  return mark === ' ' || mark === '-' || mark === '+' ? { mark, text: line.slice(1) } : undefined;
+  const crlf = line.endsWith('\r');
+  const bare = crlf ? line.slice(0, -1) : line;
+  const mark = bare[0] ?? ' ';
+  return mark === ' ' || mark === '-' || mark === '+' ? { mark, text: bare.slice(1), crlf } : undefined;
 }
 
 /** Drops the empty lines that only set a part of a patch off from the next. */

@@ -1,9 +1,11 @@
-import { Problem } from '../../config/problem.ts';
+import { Problem } from '../../../config/problem.ts';
+import type { Draft } from '../draft.ts';
 import { applyHunks } from './apply-hunks.ts';
-import type { Draft } from './draft.ts';
 import { parseUnified } from './parse-unified.ts';
 import { parseV4a, V4A_FILE_HEADER } from './parse-v4a.ts';
 import type { FilePatch, HunkLine } from './patch.ts';
+
+const HEADER_WITH_CRLF = /(^|\n)(@@( -\d[\d,]* \+\d[\d,]* @@)?|(\*\*\*|diff --git|\+\+\+ b\/)[^\n]*)\r\n/;
 
 /** Works a V4A patch or a unified diff into `draft`. */
 export async function planPatch(draft: Draft, diff: string): Promise<void> {
@@ -19,7 +21,7 @@ async function add(draft: Draft, { path, hunks, mode }: FilePatch & { action: 'a
   // Models drop the "+" of an empty line, and a new file has no lines to keep.
   const added = hunks.map((hunk) => ({
     ...hunk,
-    lines: hunk.lines.map((line): HunkLine => (line.text === '' ? { mark: '+', text: '' } : line)),
+    lines: hunk.lines.map((line): HunkLine => (line.text === '' ? { ...line, mark: '+' } : line)),
   }));
   await draft.write(path, applyHunks('', { path, hunks: added }), mode);
 }
@@ -34,13 +36,14 @@ async function update(draft: Draft, patch: FilePatch & { action: 'update' }): Pr
   const raw = applyHunks(await draft.read(path), patch);
   if (moveTo !== path) {
     await requireFree(draft, moveTo);
-    await draft.move(path, moveTo, raw);
+    await draft.move(path, moveTo);
   }
   await draft.write(moveTo, raw, mode);
 }
 
 function parsePatch(diff: string): FilePatch[] {
-  const lines = diff.replace(/\n```\s*$/, '').split(/\r?\n/);
+  // Where even the headers end in CRLF, that is how the patch was saved, and says nothing about its files.
+  const lines = diff.replace(/\n```\s*$/, '').split(HEADER_WITH_CRLF.test(diff) ? /\r?\n|\r$/ : '\n');
   const patches = lines.some((line) => V4A_FILE_HEADER.test(line)) ? parseV4a(lines) : parseUnified(lines);
   if (patches.length > 0) return patches;
   throw new Problem(
