@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { cp, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { putFiles, worktreeWith } from '../test/support/unit.ts';
+import { folderWith, putFiles, worktreeWith } from '../test/support/unit.ts';
 import { gitIn } from './git/git.ts';
+import { Worktree } from './worktree.ts';
 
 describe('a snapshot', () => {
   it('holds what changed, without debris or ignored files', async () => {
@@ -37,6 +38,21 @@ describe('a snapshot', () => {
     for (const folder of ['tmp/fresh', 'cloned']) await gitIn(at(folder)).text(['init', '--quiet']);
     await gitIn(at('cloned')).text(['commit', '--quiet', '--allow-empty', '--message=Start']);
     expect(await changes()).toEqual(['A a']);
+  });
+
+  it('never takes a provided file, whatever .gitignore comes to say', async () => {
+    const { worktree, changes } = await worktreeWith({ '.gitignore': '.env' });
+    await putFiles(worktree.root, { '.env': 'secret', made: '' });
+    await worktree.excludeUntracked();
+    await putFiles(worktree.root, { '.gitignore': '!made' });
+    expect(await changes()).toEqual(['M .gitignore']);
+  });
+
+  it('can be asked for by many at once', async () => {
+    const { worktree } = await worktreeWith({});
+    await putFiles(worktree.root, { a: '' });
+    const trees = await Promise.all(Array.from({ length: 8 }, () => worktree.snapshot()));
+    expect(new Set(trees).size).toBe(1);
   });
 
   it('works again once the lock of a killed git is cleared', async () => {
@@ -76,6 +92,21 @@ describe('a worktree', () => {
     await worktree.restore(await worktree.snapshot());
     await worktree.remove();
     expect(await state()).toEqual(before);
+  });
+
+  it('takes over one that an earlier version made with git worktree', async () => {
+    const { repository, git } = await worktreeWith({ a: '1' });
+    const worktree = await Worktree.at(repository, await folderWith(), 'old');
+    await git.text(['worktree', 'add', '--detach', worktree.root]);
+    const gitDir = await gitIn(worktree.root).text(['rev-parse', '--absolute-git-dir']);
+    await putFiles(worktree.stateFolder, { 'git-dir': gitDir, ready: '', provided: '', excludes: '/made\n' });
+    await cp(path.join(gitDir, 'index'), path.join(worktree.stateFolder, 'index'));
+    await putFiles(worktree.root, { a: 'unsaved work', made: '' });
+
+    await worktree.recover();
+    expect(await git.text(['diff-tree', '--name-only', 'HEAD', await worktree.snapshot()])).toBe('a');
+    await worktree.remove();
+    expect(await git.text(['worktree', 'list'])).not.toContain(worktree.root);
   });
 
   it('is ready only between being marked and being removed, and leaves nothing even when damaged', async () => {

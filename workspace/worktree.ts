@@ -1,30 +1,18 @@
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { copyIfPresent } from './git/copy.ts';
-import { type IsIgnored, ignoreRules } from './git/files/ignore-rules.ts';
-import { type Git, gitIn, splitRecords } from './git/git.ts';
-import { createTurns } from './git/in-turn.ts';
+import { Problem } from '../config/problem.ts';
+import { removeAll } from './git/files/folders.ts';
+import { WorkingCopy } from './git/files/working-copy.ts';
+import { createTurns } from './git/locks.ts';
+import { resolveCommit } from './git/refs.ts';
 import type { Repository } from './git/repository.ts';
-import { installStandIn } from './git/stand-in.ts';
-
-/** What tools leave behind, and no commit wants, whether or not the repository ignores it. */
-const DEBRIS = [
-  'node_modules',
-  '.venv/',
-  '__pycache__/',
-  '*.pyc',
-  '.pytest_cache/',
-  '.mypy_cache/',
-  '.ruff_cache/',
-  '.DS_Store',
-];
-
-const COSTLY_TO_REBUILD = /(^|\/)(node_modules|\.venv|target|\.\w+_cache)\/$/;
+import { adopt, checkOut, LAYOUT_FILE } from './git/setup/check-out.ts';
+import { type Origin, readOrigin } from './git/setup/origin.ts';
 
 /**
- * One run's own copy of the repository. Snapshots go through an index that lies outside it,
- * so nothing that the Coder does with git in there changes what Burnish commits.
+ * One run's own copy of the repository. Snapshots go through an index, settings and attributes that lie outside it,
+ * so nothing that the Coder does in there changes how Burnish commits. Calls may overlap: they take turns.
  */
 export class Worktree {
   readonly root: string;
@@ -33,7 +21,7 @@ export class Worktree {
   readonly excludesFile: string;
   readonly #repository: Repository;
   readonly #inTurn = createTurns();
-  readonly #rules: () => IsIgnored;
+  #opened: WorkingCopy | undefined;
 
   static async at(repository: Repository, home: string, runId: string): Promise<Worktree> {
     return new Worktree(repository, path.join(await realpath(home), 'worktrees', runId));
@@ -44,7 +32,6 @@ export class Worktree {
     this.root = root;
     this.stateFolder = `${root}.state`;
     this.excludesFile = this.#state('excludes');
-    this.#rules = ignoreRules(root, this.excludesFile);
   }
 
   /** True from `markReady` until `remove`, also for a process that takes the run over. */
@@ -52,70 +39,60 @@ export class Worktree {
     return existsSync(this.#state('ready')) && existsSync(this.root);
   }
 
-  async create(commit: string): Promise<void> {
+  /**
+   * Checks `commit` out afresh, or leaves nothing. Filters and submodule URLs are chosen by `base`,
+   * which must be given when `commit` holds the Coder's work.
+   */
+  async create(commit: string, base = commit): Promise<void> {
     await this.remove();
-    await mkdir(this.stateFolder, { recursive: true });
-    const { git, exclusively } = this.#repository;
-    await exclusively(() => git.text(['worktree', 'add', '--quiet', '--detach', '--no-checkout', this.root, commit]));
-
-    const fresh = gitIn(this.root);
-    await fresh.text(['reset', '--quiet', '--hard', '--no-recurse-submodules']);
-    const gitDir = await fresh.text(['rev-parse', '--absolute-git-dir']);
-    await writeFile(this.#state('git-dir'), gitDir);
-    await copyIfPresent(path.join(gitDir, 'index'), this.#state('index'));
-    await installStandIn(this.root, this.#state('index'));
-    await writeFile(this.excludesFile, `${DEBRIS.join('\n')}\n`);
+    try {
+      const hash = await resolveCommit(this.#repository.git, commit);
+      await checkOut(await this.#origin(), this, { commit: hash, base: base === commit ? hash : base });
+    } catch (error) {
+      await this.remove();
+      throw error;
+    }
   }
 
   async markReady(): Promise<void> {
-    await writeFile(this.#state('provided'), (await this.#ignored()).join('\0'));
+    await this.#inEach((copy) => copy.noteProvided());
     await writeFile(this.#state('ready'), '');
   }
 
   /** Deletes the ignored files made since `markReady`, so that no check can pass on a file that the commit lacks. */
-  async dropStrayFiles(): Promise<void> {
-    const provided = splitRecords(await readFile(this.#state('provided'), 'utf8'));
-    const isProvided = (entry: string) =>
-      provided.some(
-        (kept) => kept === entry || kept.startsWith(entry) || (kept.endsWith('/') && entry.startsWith(kept)),
-      );
-    for (const entry of await this.#ignored()) {
-      if (!isProvided(entry) && !COSTLY_TO_REBUILD.test(entry))
-        await rm(path.join(this.root, entry), { recursive: true, force: true });
-    }
+  dropStrayFiles(): Promise<void> {
+    return this.#inEach((copy) => copy.dropStrayFiles());
   }
 
   /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
-  async excludeUntracked(): Promise<void> {
-    await this.#exclude(await this.#untracked());
+  excludeUntracked(): Promise<void> {
+    return this.#inEach((copy) => copy.excludeUntracked());
   }
 
   /** Whether snapshots would leave this file out. */
-  async ignores(file: string): Promise<boolean> {
-    if (!this.#rules()(file)) return false;
-    const git = await this.#git({ GIT_LITERAL_PATHSPECS: '0' });
-    return (await git.probe(['check-ignore', '--quiet', '--', `./${file}`])) !== undefined;
+  ignores(file: string): Promise<boolean> {
+    return this.#inTurn(async () => this.submoduleOf(file) !== undefined || this.#copy.ignores(file));
   }
 
-  /** The folders outside the worktree that git needs to read inside it. */
+  /** The path of the submodule that a file lies in, if any. */
+  submoduleOf(file: string): string | undefined {
+    return this.#copy.layout.submodules.find((link) => `${file}/`.startsWith(`${link.path}/`))?.path;
+  }
+
+  /** The folders outside the worktree that git needs to read inside it. Those of submodules are known after `create`. */
   async objectFolders(): Promise<string[]> {
-    const { git } = this.#repository;
-    const own = await git.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
-    const borrowed = (await git.text(['count-objects', '--verbose'])).matchAll(/^alternate: (.*)$/gm);
-    return [own, ...[...borrowed].map(([, folder = '']) => folder)];
+    const origins = this.#exists ? this.#copy.all.map((copy) => copy.layout.origin) : [await this.#origin()];
+    return [...new Set(origins.flatMap((origin) => origin.objectFolders))];
   }
 
-  /** Stores the files as they are now, and returns their tree. */
-  async snapshot(): Promise<string> {
-    return this.#inTurn(async () => (await this.#stage()).text(['write-tree']));
+  /** Stores the files as they are now, and returns their tree. Edits inside submodules are undone. */
+  snapshot(): Promise<string> {
+    return this.#inTurn(() => this.#copy.snapshot());
   }
 
-  /** Makes the files match `tree`. Ignored files stay. */
-  async restore(tree: string): Promise<void> {
-    await this.#inTurn(async () => {
-      const git = await this.#stage();
-      await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-    });
+  /** Makes the files match `tree`. Ignored files stay, and submodules stay at the commits that `create` gave them. */
+  restore(tree: string): Promise<void> {
+    return this.#inTurn(() => this.#copy.restore(tree));
   }
 
   /** Runs `work`, then undoes whatever it did to the files. */
@@ -128,56 +105,55 @@ export class Worktree {
     }
   }
 
-  /** Clears the lock that a git process leaves when it is killed. Only for the run's new owner. */
+  /** Clears the locks that a git process leaves when it is killed. Only for the run's new owner. */
   async recover(): Promise<void> {
-    await rm(this.#state('index.lock'), { force: true });
+    if (this.#isRegistered && this.isReady && !this.#exists) {
+      const head = await readFile(path.join(await readFile(this.#state('git-dir'), 'utf8'), 'HEAD'), 'utf8');
+      await adopt(await this.#origin(), this, head.trim());
+    }
+    if (this.#exists) await this.#inEach((copy) => copy.unlock());
   }
 
-  async remove(): Promise<void> {
-    if (!existsSync(this.stateFolder)) return;
-    await rm(this.#state('ready'), { force: true });
-    // With the files gone first, git forgets the worktree even if it was damaged or holds submodules.
-    await rm(this.root, { recursive: true, force: true, maxRetries: 3 });
-    const { git, exclusively } = this.#repository;
-    await exclusively(() => git.probe(['worktree', 'remove', '--force', '--force', this.root]));
-    await rm(this.stateFolder, { recursive: true, force: true });
+  remove(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#opened = undefined;
+      await rm(this.#state('ready'), { force: true });
+      await removeAll(this.root);
+      const { git, exclusively } = this.#repository;
+      if (this.#isRegistered)
+        await exclusively(() => git.probe(['worktree', 'remove', '--force', '--force', this.root]));
+      await removeAll(this.stateFolder);
+    });
   }
 
-  async #stage(): Promise<Git> {
-    // git lists a repository inside this one as a folder. It would add it as a broken submodule, or fail on it.
-    await this.#exclude((await this.#untracked()).filter((entry) => entry.endsWith('/')));
-    const git = await this.#git();
-    await git.text(['add', '--all']);
-    return git;
+  get #exists(): boolean {
+    return existsSync(this.#state(LAYOUT_FILE));
   }
 
-  async #untracked(...options: string[]): Promise<string[]> {
-    const git = await this.#git();
-    return splitRecords(await git.text(['ls-files', '-z', '--others', '--exclude-standard', ...options]));
+  /** Earlier versions made a worktree with `git worktree add`, and a run may outlast an upgrade. */
+  get #isRegistered(): boolean {
+    return existsSync(this.#state('git-dir'));
   }
 
-  #ignored(): Promise<string[]> {
-    return this.#untracked('--ignored', '--directory');
+  get #copy(): WorkingCopy {
+    if (!this.#opened && !this.#exists) {
+      throw new Problem('unavailable', `The worktree ${this.root} is gone. Send a message to try again.`);
+    }
+    this.#opened ??= new WorkingCopy(this);
+    return this.#opened;
   }
 
-  async #exclude(files: string[]): Promise<void> {
-    const patterns = files.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`);
-    await appendFile(this.excludesFile, patterns.join(''));
+  #inEach(work: (copy: WorkingCopy) => Promise<void>): Promise<void> {
+    return this.#inTurn(async () => {
+      for (const copy of this.#copy.all) await work(copy);
+    });
+  }
+
+  #origin(): Promise<Origin> {
+    return readOrigin(this.#repository.git, this.#repository.root);
   }
 
   #state(name: string): string {
     return path.join(this.stateFolder, name);
-  }
-
-  async #git(env: Record<string, string> = {}): Promise<Git> {
-    return gitIn(this.root, {
-      GIT_DIR: await readFile(this.#state('git-dir'), 'utf8'),
-      GIT_WORK_TREE: this.root,
-      GIT_INDEX_FILE: this.#state('index'),
-      GIT_CONFIG_COUNT: '1',
-      GIT_CONFIG_KEY_0: 'core.excludesFile',
-      GIT_CONFIG_VALUE_0: this.excludesFile,
-      ...env,
-    });
   }
 }

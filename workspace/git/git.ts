@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { codeOf, Problem } from '../../config/problem.ts';
+import { gitEnvironment } from './environment.ts';
 
 export interface GitOptions {
-  input?: string;
-  env?: Record<string, string>;
+  input?: string | Buffer;
+  /** An undefined value unsets the variable. */
+  env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
 }
 
@@ -23,27 +25,17 @@ const FIXED_CONFIG = [
   'core.quotePath=false',
   'core.safecrlf=false',
   'core.sparseCheckout=false',
+  'core.splitIndex=false',
+  'color.ui=false',
   'commit.gpgSign=false',
+  'diff.suppressBlankEmpty=false',
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
   'gc.auto=0',
+  'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting]);
 
-const FIXED_ENV = {
-  GIT_AUTHOR_NAME: 'Burnish',
-  GIT_AUTHOR_EMAIL: 'burnish@localhost',
-  GIT_COMMITTER_NAME: 'Burnish',
-  GIT_COMMITTER_EMAIL: 'burnish@localhost',
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_OPTIONAL_LOCKS: '0',
-  GIT_LITERAL_PATHSPECS: '1',
-  LC_ALL: 'C',
-  // Inside a git hook these point at the user's repository and index.
-  GIT_DIR: undefined,
-  GIT_WORK_TREE: undefined,
-  GIT_INDEX_FILE: undefined,
-  GIT_COMMON_DIR: undefined,
-};
-
-export function gitIn(folder: string, env: Record<string, string> = {}): Git {
+export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
   const execute = (args: string[], options: GitOptions = {}) =>
     spawnGit(['-C', folder, ...FIXED_CONFIG, ...args], { ...options, env: { ...env, ...options.env } });
   const toText = (stdout: Buffer) => stdout.toString().replace(/\n$/, '');
@@ -69,10 +61,20 @@ export function splitRecords(output: string): string[] {
   return output.split('\0').filter((record) => record !== '');
 }
 
+/** Reads the output of `git config --list -z`. The last value of a key wins. */
+export function parseConfig(output: string): Record<string, string> {
+  return Object.fromEntries(
+    splitRecords(output).map((record) => {
+      const [key = '', ...lines] = record.split('\n');
+      return [key, lines.length > 0 ? lines.join('\n') : 'true'];
+    }),
+  );
+}
+
 function spawnGit(args: string[], { input, env, signal }: GitOptions) {
   return new Promise<{ status: number | null; stdout: Buffer; stderr: string }>((resolve, reject) => {
     // Detached, so that Ctrl-C in the terminal does not cut a write short, and ssh cannot ask for a password.
-    const child = spawn('git', args, { env: { ...process.env, ...FIXED_ENV, ...env }, signal, detached: true });
+    const child = spawn('git', args, { env: { ...gitEnvironment(process.env), ...env }, signal, detached: true });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (data: Buffer) => stdout.push(data));

@@ -1,9 +1,10 @@
 import { Problem } from '../../config/problem.ts';
 import type { Git } from './git.ts';
+import { isContention } from './locks.ts';
 import type { Repository } from './repository.ts';
 
 const USUAL_BRANCHES = ['main', 'master', 'trunk'];
-const FETCH_TIMEOUT_MS = 120_000;
+export const FETCH_TIMEOUT_MS = 120_000;
 
 export async function findCommit(git: Git, ref: string): Promise<string | undefined> {
   if (ref.includes('\0')) return undefined;
@@ -48,6 +49,9 @@ export async function fetchTarget({ git, exclusively }: Repository, target: stri
     'fetch',
     '--quiet',
     '--no-tags',
+    // The user's fetch settings could otherwise delete their tags, or move their branches.
+    '--no-prune',
+    '--refmap=',
     '--no-write-fetch-head',
     '--no-recurse-submodules',
     '--',
@@ -69,17 +73,38 @@ export async function keepCommit(
 }
 
 /** Points `branch` at `commit`, unless that would drop someone's commits or move a checkout. Says whether it did. */
-export function advanceBranch({ git, exclusively }: Repository, branch: string, commit: string): Promise<boolean> {
+export function advanceBranch(repository: Repository, branch: string, commit: string): Promise<boolean> {
+  return moveBranch(repository, { branch, to: commit }, async (tip) => {
+    return !tip || (await repository.git.probe(['merge-base', '--is-ancestor', tip, commit])) !== undefined;
+  });
+}
+
+/** Moves `branch` to a rewritten commit, unless it has left `from` or is checked out. Says whether it is there now. */
+export function rewriteBranch(
+  repository: Repository,
+  move: { branch: string; from: string; to: string },
+): Promise<boolean> {
+  return moveBranch(repository, move, async (tip) => tip === move.from);
+}
+
+function moveBranch(
+  { git, exclusively }: Repository,
+  { branch, to }: { branch: string; to: string },
+  mayLeave: (tip: string | undefined) => Promise<boolean>,
+): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
   return exclusively(async () => {
     const tip = await findCommit(git, ref);
-    if (tip === commit) return true;
-    if (tip) {
-      const isAncestor = (await git.probe(['merge-base', '--is-ancestor', tip, commit])) !== undefined;
-      const checkedOutAt = await git.text(['for-each-ref', '--format=%(worktreepath)', ref]);
-      if (!isAncestor || checkedOutAt) return false;
+    if (tip === to) return true;
+    if (!(await mayLeave(tip))) return false;
+    if (tip && (await git.text(['for-each-ref', '--format=%(worktreepath)', ref]))) return false;
+    try {
+      await git.text(['update-ref', ref, to, tip ?? '']);
+      return true;
+    } catch (error) {
+      if (isContention(error)) throw error;
+      return false;
     }
-    return (await git.probe(['update-ref', ref, commit, tip ?? ''])) !== undefined;
   });
 }
 

@@ -4,13 +4,14 @@ import path from 'node:path';
 import { messageOf, Problem } from '../../config/problem.ts';
 import type { Store } from '../../store/store.ts';
 import { type Git, gitIn } from './git.ts';
+import { outwaitingOtherGits } from './locks.ts';
 
-/** A user's checkout. Burnish adds objects, worktrees and its own refs to it, and changes nothing else. */
+/** A user's checkout. Burnish adds objects and its own refs to it, and changes nothing else. */
 export interface Repository {
   id: number;
   root: string;
   git: Git;
-  /** Runs writes to what all worktrees share, one at a time across processes. */
+  /** Runs writes to refs one at a time across processes, and again if another git was in the way. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
 }
 
@@ -43,7 +44,8 @@ export async function openRepository(store: Store, root: string): Promise<Reposi
     git,
     async exclusively(work) {
       shared ??= await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
-      return store.exclusively(`git-${createHash('sha1').update(shared).digest('hex')}`, work);
+      const lock = `git-${createHash('sha1').update(shared).digest('hex')}`;
+      return outwaitingOtherGits(() => store.exclusively(lock, work));
     },
   };
 }

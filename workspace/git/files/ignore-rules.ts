@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { patternFromRoot } from './patterns.ts';
+import { exactPattern, folderOf, foldersOf, patternFromRoot } from './names.ts';
 
 /** Whether an untracked path is left out of snapshots. A folder's path ends in '/'. */
 export type IsIgnored = (entry: string) => boolean;
@@ -13,6 +13,7 @@ export type IsIgnored = (entry: string) => boolean;
  */
 export function ignoreRules(root: string, excludesFile: string): () => IsIgnored {
   const compiled = new Map<string, { text: string; parent?: Ignore; matcher: Ignore }>();
+  let final = { text: '', paths: new Set<string>() };
 
   function compile(key: string, text: string, patterns: (lines: string[]) => string[], parent?: Ignore): Ignore {
     const known = compiled.get(key);
@@ -27,7 +28,8 @@ export function ignoreRules(root: string, excludesFile: string): () => IsIgnored
 
   return () => {
     const excludes = textOf(excludesFile);
-    const final = compile('final', excludes, (lines) => lines.filter((line) => line.startsWith('/')));
+    if (final.text !== excludes) final = { text: excludes, paths: new Set(excludes.split('\n')) };
+    const { paths } = final;
     const defaults = compile('defaults', excludes, (lines) => lines.filter((line) => !line.startsWith('/')));
     const seen = new Map<string, Ignore>();
 
@@ -42,13 +44,10 @@ export function ignoreRules(root: string, excludesFile: string): () => IsIgnored
       return matcher;
     }
 
-    return (entry) => final.ignores(entry) || matcherIn(folderOf(entry)).ignores(entry);
+    return (entry) =>
+      [...foldersOf(entry), entry].some((part) => paths.has(exactPattern(part))) ||
+      matcherIn(folderOf(entry)).ignores(entry);
   };
-}
-
-/** The folder that holds an entry: '' or a path that ends in '/'. */
-export function folderOf(entry: string): string {
-  return entry.slice(0, entry.lastIndexOf('/', entry.length - 2) + 1);
 }
 
 function lineFromRoot(folder: string, line: string): string {

@@ -1,0 +1,113 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { appendFile, readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { type Git, splitRecords } from '../git.ts';
+import { LAYOUT_FILE, type Layout } from '../setup/check-out.ts';
+import { fetchMissing } from '../setup/origin.ts';
+import { type Place, privateGit } from '../setup/private-git.ts';
+import { reclaimFolder, removeAll } from './folders.ts';
+import { type IsIgnored, ignoreRules } from './ignore-rules.ts';
+import { exactPattern, foldersOf, locate, toRaw, toText } from './names.ts';
+import { stage } from './staging.ts';
+import { type Survey, survey } from './survey.ts';
+import { readTracked, type Tracked } from './tracked.ts';
+
+const COSTLY_TO_REBUILD = /(^|\/)(node_modules|\.venv|target|\.\w+_cache)\/$/;
+
+/** The files of one repository in a worktree, the project's or a submodule's. For one caller at a time. */
+export class WorkingCopy {
+  readonly layout: Layout;
+  readonly #place: Place;
+  readonly #git: Git;
+  readonly #rules: () => IsIgnored;
+  readonly #submodules: WorkingCopy[];
+  #tracked: Tracked | undefined;
+
+  constructor(place: Place) {
+    this.#place = place;
+    this.layout = JSON.parse(readFileSync(this.#state(LAYOUT_FILE), 'utf8'));
+    this.#git = privateGit(this.layout.origin, place);
+    this.#rules = ignoreRules(place.root, this.#state('excludes'));
+    this.#submodules = this.layout.submodules.flatMap((link) => (link.place ? [new WorkingCopy(link.place)] : []));
+  }
+
+  /** This one, then its submodules' at every depth. */
+  get all(): WorkingCopy[] {
+    return [this, ...this.#submodules.flatMap((inner) => inner.all)];
+  }
+
+  async ignores(file: string): Promise<boolean> {
+    const isIgnored = this.#rules()(file);
+    const repositories = foldersOf(file).filter((folder) => existsSync(path.join(this.#place.root, folder, '.git')));
+    if (!isIgnored && repositories.length === 0) return false;
+    const tracked = await this.#index();
+    return (
+      !tracked.find(toRaw(file)) && (isIgnored || repositories.some((folder) => !tracked.hasFolder(toRaw(folder))))
+    );
+  }
+
+  /** No commit can hold an edit inside a submodule, so those are undone. */
+  async snapshot(): Promise<string> {
+    const found = await this.#survey();
+    for (const inner of this.#submodules) await inner.restore('HEAD');
+    if (found.deleted.length + found.untracked.length > 0) this.#tracked = undefined;
+    await stage(this.#git, this.#place.root, found);
+    return this.#git.text(['write-tree']);
+  }
+
+  async restore(tree: string): Promise<void> {
+    if ((await this.snapshot()) === tree) return;
+    if (tree !== 'HEAD') await fetchMissing(this.layout.origin, tree);
+    this.#tracked = undefined;
+    await this.#git.text(['read-tree', '--reset', '-u', tree]);
+  }
+
+  /** Ignored files are named too, so that a changed .gitignore cannot bring a copied `.env` into a commit. */
+  async excludeUntracked(): Promise<void> {
+    const { untracked, ignored } = await this.#survey();
+    const files = [...untracked, ...ignored.filter((entry) => !entry.endsWith('/'))];
+    await appendFile(this.#state('excludes'), files.map((file) => `${exactPattern(toText(file))}\n`).join(''));
+  }
+
+  async noteProvided(): Promise<void> {
+    await writeFile(this.#state('provided'), (await this.#survey()).ignored.join('\0'), 'latin1');
+  }
+
+  async dropStrayFiles(): Promise<void> {
+    const provided = new Set(splitRecords(await readFile(this.#state('provided'), 'latin1')));
+    const holders = new Set([...provided].flatMap(foldersOf));
+    for (const entry of (await this.#survey()).ignored) {
+      const isProvided = holders.has(entry) || [entry, ...foldersOf(entry)].some((part) => provided.has(part));
+      if (!isProvided && !COSTLY_TO_REBUILD.test(entry)) await removeAll(locate(this.#place.root, entry));
+    }
+  }
+
+  async unlock(): Promise<void> {
+    await rm(this.#state('index.lock'), { force: true });
+  }
+
+  /** Also makes sure that each submodule is entered through real folders, so `all` must be visited in its order. */
+  async #survey(): Promise<Survey> {
+    await this.#reclaimSubmodules();
+    return survey(this.#place.root, await this.#index(), this.#rules());
+  }
+
+  async #reclaimSubmodules(): Promise<void> {
+    const { root } = this.#place;
+    for (const link of this.layout.submodules) {
+      await reclaimFolder(root, link.path);
+      if (link.place) continue;
+      await removeAll(path.join(root, link.path));
+      await reclaimFolder(root, link.path);
+    }
+  }
+
+  async #index(): Promise<Tracked> {
+    this.#tracked ??= await readTracked(this.#git, this.layout.ignoresCase);
+    return this.#tracked;
+  }
+
+  #state(name: string): string {
+    return path.join(this.#place.stateFolder, name);
+  }
+}

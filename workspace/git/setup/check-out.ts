@@ -1,0 +1,79 @@
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { toText } from '../files/names.ts';
+import { updateIndex } from '../files/staging.ts';
+import { readTracked } from '../files/tracked.ts';
+import { ACTING, frozenAttributes } from './attributes.ts';
+import { fetchMissing, type Origin } from './origin.ts';
+import { initPrivateGit, type Place, privateGit } from './private-git.ts';
+import { installStandIn } from './stand-in.ts';
+import { findSubmodule, type Gitlink } from './submodules.ts';
+
+/** What is settled when a working copy is made, and kept in its state folder. */
+export interface Layout {
+  origin: Origin;
+  ignoresCase: boolean;
+  submodules: (Gitlink & { place?: Place })[];
+}
+
+export const LAYOUT_FILE = 'layout.json';
+
+/** What tools leave behind, and no commit wants, whether or not the repository ignores it. */
+const DEBRIS = [
+  'node_modules',
+  '.venv/',
+  '__pycache__/',
+  '*.pyc',
+  '.pytest_cache/',
+  '.mypy_cache/',
+  '.ruff_cache/',
+  '.DS_Store',
+];
+
+/** Fills an empty place with the files of `commit` and its submodules. Attributes and URLs are those of `base`. */
+export async function checkOut(
+  origin: Origin,
+  place: Place,
+  { commit, base }: { commit: string; base: string },
+): Promise<void> {
+  await mkdir(place.stateFolder, { recursive: true });
+  await mkdir(place.root, { recursive: true });
+  await writeFile(path.join(place.stateFolder, 'excludes'), `${DEBRIS.join('\n')}\n`);
+  await fetchMissing(origin, commit);
+  const { config, ignoresCase } = await takeCharge(origin, place, { commit, base });
+  const git = privateGit(origin, place);
+  await git.text(['read-tree', '--reset', '-u', commit]);
+  await installStandIn(origin, place, { head: commit, config });
+
+  const { gitlinks } = await readTracked(git, ignoresCase);
+  // With this mark git never looks into a submodule's folder.
+  await updateIndex(git, ['--skip-worktree'], [...gitlinks.keys()]);
+  const submodules: Layout['submodules'] = [];
+  for (const [name, pinned] of gitlinks) {
+    const link = { path: toText(name), commit: pinned };
+    const stateFolder = path.join(place.stateFolder, 'submodules', String(submodules.length));
+    const inner = { root: path.join(place.root, link.path), stateFolder };
+    const source = await findSubmodule(origin, link, { base, scratch: path.join(stateFolder, 'download') });
+    if (source) await checkOut(source, inner, { commit: pinned, base: pinned });
+    submodules.push({ ...link, place: source && inner });
+  }
+  await saveLayout(place, { origin, ignoresCase, submodules });
+}
+
+/** Takes over files and an index that are in place already. */
+export async function adopt(origin: Origin, place: Place, commit: string): Promise<void> {
+  const { ignoresCase } = await takeCharge(origin, place, { commit, base: commit });
+  await saveLayout(place, { origin, ignoresCase, submodules: [] });
+}
+
+async function takeCharge(origin: Origin, place: Place, { commit, base }: { commit: string; base: string }) {
+  const attributes = await frozenAttributes(origin, base, ACTING);
+  const config = await initPrivateGit(origin, place, { head: commit, attributes });
+  return { config, ignoresCase: /ignorecase = true/.test(config) };
+}
+
+async function saveLayout({ stateFolder }: Place, layout: Layout): Promise<void> {
+  const file = path.join(stateFolder, LAYOUT_FILE);
+  await writeFile(`${file}.new`, JSON.stringify(layout));
+  await rename(`${file}.new`, file);
+}
