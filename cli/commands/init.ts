@@ -3,6 +3,7 @@ import path from 'node:path';
 import { SETTINGS_FILE } from '../../config/settings-file.ts';
 import { findFile } from '../../config/text-file.ts';
 import { detectChecks } from '../../workspace/checks/detect/detect.ts';
+import { findPreCommitHook, type PreCommitHook } from '../../workspace/git/pre-commit.ts';
 import { findCheckout, requireCommit } from '../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { indent, table } from '../output/words.ts';
@@ -11,10 +12,12 @@ export async function init(options: CommonOptions & { model?: string; force?: bo
   const root = await findCheckout(repoOf(options));
   await requireCommit(root);
   const existing = await findFile(root, SETTINGS_FILE);
+  const preCommit = await findPreCommitHook(root);
+  const hookLines = preCommit ? offerOf(preCommit) : [];
   if (existing && !options.force) {
     return {
-      json: { file: existing, written: false },
-      text: `${existing} exists, and was left as it is. --force replaces it.`,
+      json: { file: existing, written: false, preCommit },
+      text: [`${existing} exists, and was left as it is. --force replaces it.`, ...hookLines].join('\n'),
     };
   }
 
@@ -30,7 +33,18 @@ export async function init(options: CommonOptions & { model?: string; force?: bo
     hasChecks ? `Wrote ${file} with these checks:\n${indent(table(Object.entries(checks)))}` : `Wrote ${file}.`,
     !checks.test && 'No test command was detected. Set checks.test there, or nothing will test the changes.',
     !model && !process.env.BURNISH_MODEL && 'Set a model: BURNISH_MODEL=openai:NAME or anthropic:NAME, with its key.',
+    ...hookLines,
     'Next: burnish doctor',
   ];
-  return { json: { file, written: true, settings }, text: lines.filter(Boolean).join('\n') };
+  return { json: { file, written: true, settings, preCommit }, text: lines.filter(Boolean).join('\n') };
+}
+
+function offerOf({ file, command, frozen, setup, copy }: PreCommitHook): string[] {
+  const settings = Object.entries({ setup, lint: command, frozen }).filter(([, value]) => value);
+  return [
+    `Found a pre-commit hook in ${file}. Burnish runs no hook when it commits, but can run this one as a check.`,
+    ...(copy ? ['It is in no commit, so no run can see it. Run this, then commit:', indent(copy)] : []),
+    'Add this under "checks". Where a command is there already, join the two with &&.',
+    indent(settings.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(',\n')),
+  ];
 }
