@@ -14,7 +14,9 @@ import { draw } from './random.ts';
 import { superviseServer } from './server.ts';
 import { ticketsUpTo } from './tickets.ts';
 
-const LONGEST_DELAY_MS = 1500;
+const LONGEST_DELAY_MS = 2000;
+/** Of the kills. The others wait until the server listens, or a slow machine would get most of them in its start. */
+const IMPATIENT_SHARE = 0.1;
 
 const whole = (least: number, usual: number) => z.coerce.number().int().min(least).default(usual);
 const Options = z.object({
@@ -57,7 +59,8 @@ async function submitInTurn(): Promise<void> {
 async function killAtRandom(): Promise<void> {
   const marks = Array.from({ length: kills }, (_, kill) => draw(seed, 'mark', kill) * (requests - concurrency));
   for (const mark of marks.sort((a, b) => a - b)) {
-    while (isGoing() && ended.length < mark) await sleep(20);
+    const isPatient = draw(seed, 'patience', killsMade) >= IMPATIENT_SHARE;
+    while (isGoing() && (ended.length < mark || (isPatient && !server.url()))) await sleep(20);
     await sleep(draw(seed, 'delay', killsMade) * LONGEST_DELAY_MS);
     if (!isGoing()) return;
     await server.killAndRestart();

@@ -54,7 +54,7 @@ const KINDS: Record<string, (number: number, file: string, code: string) => Omit
   },
   // The first sleep is for Burnish to end, also when it is killed during the second.
   command: (number) => ({
-    steps: [[['run', { command: `sleep 3600 & sleep 0.5; echo ${number} > stamp.txt` }]], [finish('Stamp it')]],
+    steps: [[['run', { command: `sleep 3600 & sleep 1; echo ${number} > stamp.txt` }]], [finish('Stamp it')]],
     files: { 'stamp.txt': `${number}\n` },
     rewards: [1.7],
   }),

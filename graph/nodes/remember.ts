@@ -42,6 +42,5 @@ async function learn(context: RunContext): Promise<void> {
 
 /** A replay must not bring back a lesson that another run has retired since. */
 async function hasLearned({ store, runId }: RunContext): Promise<boolean> {
-  const types = (await store.events.after(runId, 0)).map(({ event }) => event.type);
-  return types.lastIndexOf('learned') > types.lastIndexOf('attempt');
+  return (await store.events.ofTypes(runId, ['attempt', 'learned'])).at(-1)?.type === 'learned';
 }

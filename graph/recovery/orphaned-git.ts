@@ -15,7 +15,7 @@ export function markChildren(home: string): void {
 export async function outwaitOrphanedGit(home: string, folders: string[]): Promise<void> {
   const isOrphan = async (pid: string) => {
     const [program, ...args] = (await readProc(pid, 'cmdline')).split('\0');
-    if (program !== 'git' || !folders.some((folder) => args.includes(folder))) return false;
+    if (program !== 'git' || !args.some((arg) => folders.some((folder) => arg.startsWith(folder)))) return false;
     const mark = (await readProc(pid, 'environ')).split('\0').find((entry) => entry.startsWith(`${MARK}=`));
     const [, starter, itsHome] = /=(\d+):(.*)/s.exec(mark ?? '') ?? [];
     const status = await readProc(pid, 'status');

@@ -9,8 +9,7 @@ let suspects: Promise<unknown> = Promise.resolve();
 /** Executes a run whose owner died, unless the run is what keeps killing its owners. */
 export async function takeOver(host: Host, run: ClaimedRun, leave?: AbortSignal): Promise<void> {
   const { store } = host;
-  const events = await store.events.after(run.id, 0);
-  const crashes = 1 + crashesWithoutProgress(events.map(({ event }) => event));
+  const crashes = 1 + crashesWithoutProgress(await store.events.ofTypes(run.id, ['status', 'node', 'tool', 'warning']));
   const resume = async () => {
     await store.events.add(run.id, RESUMED);
     await executeRun(host, run, leave);
