@@ -48,7 +48,9 @@ async function work(
   try {
     await recover(site);
     const project = await openProject({ ...host, store: mindingRoom(site) }, repository.root);
-    return await runPipeline(await createContext(project, { run, worktree, signal }));
+    const context = await createContext(project, { run, worktree, signal });
+    // A service that will not stop does not change how the run ended.
+    return await runPipeline(context).finally(() => context.runtime.close().catch(console.error));
   } catch (error) {
     if (signal.reason === SHUTDOWN) return undefined;
     if (signal.reason === CANCELLATION) return CANCELLED;

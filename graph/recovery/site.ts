@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Store } from '../../store/store.ts';
 import { openRepository, type Repository } from '../../workspace/git/repository.ts';
+import { endStrays } from '../../workspace/shell/descendants.ts';
 import { Worktree } from '../../workspace/worktree.ts';
 import { keepWork } from '../work.ts';
-import { clearGitLeftovers } from './git-leftovers.ts';
 import { outwaitOrphanedGit } from './orphaned-git.ts';
+import { clearStaleLocks } from './stale-locks.ts';
 
 /** Where a run does its work. It needs no settings, so a run can be closed even when those are broken. */
 export interface Site {
@@ -31,8 +32,11 @@ export async function recover(site: Site): Promise<void> {
 
 export async function undoCrash(site: Site): Promise<void> {
   const { store, repository, worktree } = site;
-  if (existsSync(worktree.stateFolder)) await outwaitOrphanedGit(store.home, [repository.root, worktree.root]);
-  await clearGitLeftovers(repository, { runId: site.runId, keepsWorktree: worktree.isReady });
+  if (existsSync(worktree.stateFolder)) {
+    endStrays(worktree.root);
+    await outwaitOrphanedGit(store.home, [repository.root, worktree.root]);
+  }
+  await clearStaleLocks(repository, site.runId);
   await worktree.recover();
 }
 

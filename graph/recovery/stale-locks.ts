@@ -7,13 +7,10 @@ import type { Repository } from '../../workspace/git/repository.ts';
 const STALE_AFTER_MS = 2000;
 
 /**
- * Clears what a git that was itself killed, as in a power cut, leaves in the repository: the locks of Burnish's own
- * refs, and a half-made record of the run's worktree. The locks of the user's refs and index are not ours to judge.
+ * Clears the locks that a git leaves on Burnish's own refs when it is itself killed, as in a power cut.
+ * Those on the user's refs and index are not ours to judge.
  */
-export async function clearGitLeftovers(
-  repository: Repository,
-  { runId, keepsWorktree }: { runId: string; keepsWorktree: boolean },
-): Promise<void> {
+export async function clearStaleLocks(repository: Repository, runId: string): Promise<void> {
   const shared = await repository.git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
   const find = async (folder: string, name: RegExp) => {
     const files = await readdir(path.join(shared, folder)).catch(() => []);
@@ -25,13 +22,7 @@ export async function clearGitLeftovers(
     ...(await find('refs/heads', new RegExp(`^burnish-${runId}.*\\.lock$`))),
     ...(await find('refs/notes', /^burnish\.lock$/)),
   ];
-  const records = keepsWorktree ? [] : await find('worktrees', new RegExp(`^${runId}\\d*$`));
-  if (locks.length + records.length === 0) return;
-
-  await repository.exclusively(async () => {
-    await Promise.all(locks.map(removeIfStale));
-    for (const record of records) await rm(record, { recursive: true, force: true });
-  });
+  if (locks.length > 0) await repository.exclusively(() => Promise.all(locks.map(removeIfStale)));
 }
 
 async function removeIfStale(lock: string): Promise<void> {
