@@ -1,0 +1,84 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import type { Run } from '../../store/shapes/run.ts';
+import type { Span } from '../../store/shapes/span.ts';
+import { BURNISH, scratchFolder } from '../support.ts';
+import type { Call, Play, ScriptedModel } from './scripted-model.ts';
+import type { Action } from './workload.ts';
+
+const TOKEN = 'token-for-the-benchmark';
+export const AT_ONCE = 8;
+
+/** The built server, on a new data folder. */
+export async function startBurnish(repo: string, model: ScriptedModel) {
+  const home = scratchFolder();
+  const [node = '', ...main] = BURNISH;
+  const child = spawn(node, [...main, 'serve', '--port', '0', '--json', '--concurrency', String(AT_ONCE)], {
+    cwd: repo,
+    env: { PATH: process.env.PATH, HOME: scratchFolder(), BURNISH_HOME: home, BURNISH_TOKEN: TOKEN },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  process.on('exit', () => child.kill('SIGKILL'));
+  const { url } = JSON.parse(String(await once(child.stdout, 'data')));
+
+  async function send(route: string, body?: object): Promise<Response> {
+    const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
+    const response = await fetch(`${url}/v1/requests${route}`, {
+      headers,
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+  }
+
+  return {
+    /** Carries a request to its commit while following its events, as a user's client would. */
+    async run(actions: Action[], start?: Play['start']): Promise<Play> {
+      const play = model.add([...actions.map(toCall), ['finish', { summary: 'Add comments' }]], start);
+      const { id } = (await (await send('', { prompt: `Add the comments of ${play.tag}` })).json()) as Run;
+      await (await send(`/${id}/events`)).text();
+
+      const { status, reason } = (await (await send(`/${id}`)).json()) as Run;
+      const { spans } = (await (await send(`/${id}/trace`)).json()) as { spans: Span[] };
+      const failed = spans.find((span) => span.errorClass);
+      if (status !== 'succeeded' || failed) throw new Error(`The run went wrong: ${reason ?? JSON.stringify(failed)}`);
+      return play;
+    },
+
+    /** Linux only. */
+    peakMegabytes: (): number =>
+      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+
+    storedBytes(): number {
+      const db = new Sqlite(path.join(home, 'burnish.db'), { readonly: true });
+      const read = (name: string) => Number(db.pragma(name, { simple: true }));
+      const bytes = (read('page_count') - read('freelist_count')) * read('page_size');
+      db.close();
+      return bytes;
+    },
+
+    async stop(): Promise<void> {
+      child.kill();
+      await once(child, 'exit');
+    },
+  };
+}
+
+/** Settings are read anew for each run. */
+export function configure(repo: string, model: ScriptedModel, coder: object = {}): void {
+  const settings = {
+    models: { coder: { name: 'openai:scripted', baseUrl: `${model.url}/v1`, ...coder } },
+    checks: { test: 'true' },
+    limits: { steps: 1000, tokens: 1e9 },
+  };
+  writeFileSync(path.join(repo, 'burnish.json'), JSON.stringify(settings));
+}
+
+function toCall(action: Action): Call {
+  if (action.kind === 'read') return ['read_range', { path: action.file }];
+  if (action.kind === 'grep') return ['grep', { query: action.query }];
+  return ['str_replace', { path: action.file, old: action.old, new: action.new }];
+}
