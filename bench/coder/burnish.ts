@@ -61,7 +61,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
     },
 
     async stop(): Promise<void> {
-      child.kill();
+      child.kill('SIGINT');
       await once(child, 'exit');
     },
   };

@@ -1,4 +1,4 @@
-import { and, asc, eq, getTableColumns, gt, gte, max, or, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, getTableColumns, gt, gte, max, or, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { spans } from '../schema.ts';
 import type { Usage } from '../shapes/run.ts';
@@ -19,6 +19,7 @@ export interface Spending {
   costTodayUsd: number;
 }
 
+const UNSET = { agent: null, inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: null, errorClass: null };
 const NOTHING: Spending = { steps: 0, tokens: 0, unpricedTokens: 0, costUsd: 0, activeMs: 0, costTodayUsd: 0 };
 const MEASURES = Object.keys(NOTHING) as (keyof Spending)[];
 
@@ -42,10 +43,16 @@ export function usageOf(db: Database, runId: string): Usage {
 
 export function spanTable(db: Database) {
   const spentAfter = prepareSpentAfter(db);
+  const { id: _id, ...written } = getTableColumns(spans);
+  const placeholders = Object.fromEntries(Object.keys(written).map((name) => [name, sql.placeholder(name)]));
+  const insert = db
+    .insert(spans)
+    .values(placeholders as Record<keyof typeof written, Placeholder>)
+    .prepare();
 
   return {
     async add(span: NewSpan) {
-      db.insert(spans).values(span).run();
+      insert.run({ ...UNSET, ...span });
     },
 
     async of(runId: string): Promise<Span[]> {
