@@ -1,5 +1,5 @@
 import type { Attempt } from '../store/shapes/attempt.ts';
-import { type CheckResult, type Failure, STATIC_CHECKS } from '../store/shapes/check.ts';
+import { type CheckResult, type Evasion, type Failure, type LostTest, STATIC_CHECKS } from '../store/shapes/check.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, nameAndPlace, section } from './prompt.ts';
 
@@ -7,18 +7,33 @@ const SHOWN_FAILURES = 10;
 
 /** All that stands against an attempt, for a model. `originals` holds the text of each duplicate's original. */
 export function describeFaults(attempt: Attempt, originals: string[] = []): string {
-  const { failedChecks, lostTests, duplicates, review } = attempt;
+  const { failedChecks, lostTests, evasions, redAtBase, frozenChanges, duplicates, review } = attempt;
+  const isRed = failedChecks.length + lostTests.length > 0;
   const comments = (review?.comments ?? []).map(
     ({ file, line, text }) => `${line ? `${file}:${line}` : file}: ${text}`,
   );
 
   return joinParagraphs(
     section('Failed checks', ...failedChecks.map(describeFailedCheck)),
+    isRed && section('Failing before your change too', bullets(redAtBase.slice(0, SHOWN_FAILURES).map(nameOfTest))),
+    isRed &&
+      section(
+        'Frozen configuration',
+        frozenChanges.length > 0 &&
+          "Your changes to the checks' configuration in these files were not used at first: the checks must pass without them, and then with them. If the request needs them, ask_user to reply with allowCheckChanges.",
+        bullets(frozenChanges),
+      ),
     section(
       'Lost tests',
       lostTests.length > 0 &&
-        'These tests ran before your change. Bring them back and make them pass. If they really must go, ask_user.',
-      bullets(lostTests.map(({ file, test, how }) => `${file}: "${test}" was ${how}`)),
+        'These tests must run and check what they did. Bring them back and make them pass. If they really must go, ask_user to reply with allowLostTests.',
+      bullets(lostTests.map(describeLostTest)),
+    ),
+    section(
+      'Checks switched off',
+      evasions.length > 0 &&
+        'Take these out and fix the cause. A suppression must name its rule and cover only the lines that need it. If one must stay, ask_user to reply with allowCheckChanges.',
+      bullets(evasions.map(describeEvasion)),
     ),
     section(
       'Duplicates',
@@ -34,6 +49,27 @@ export function describeFaults(attempt: Attempt, originals: string[] = []): stri
   );
 }
 
+/** What the checks let through, and the Reviewer should weigh. */
+export function describeCaveats({ flaky, redAtBase, frozenChanges }: Attempt): string[] {
+  return [
+    ...flaky.slice(0, SHOWN_FAILURES).map((failure) => `flaky: ${nameOfTest(failure)}`),
+    ...redAtBase.slice(0, SHOWN_FAILURES).map((failure) => `red at the base too: ${nameOfTest(failure)}`),
+    ...frozenChanges.map((file) => `changes the checks' configuration: ${file}`),
+  ];
+}
+
+export function describeLostTest({ file, test, how }: LostTest): string {
+  return `${file && `${file}: `}"${test}" was ${how}`;
+}
+
+export function describeEvasion({ file, line, text }: Evasion): string {
+  return describeFailure({ file, line, message: text });
+}
+
+function nameOfTest({ file, test, message }: Failure): string {
+  return [file, test && `"${test}"`].filter(Boolean).join(' ') || message;
+}
+
 export function describeFailedCheck({
   name,
   command,
@@ -43,10 +79,11 @@ export function describeFailedCheck({
   output,
   failedAtBase,
 }: CheckResult): string {
-  const how = timedOut ? 'timed out' : `failed with exit status ${exitCode}`;
+  const ending = exitCode === 0 ? 'had failing tests, whatever its exit status' : `failed with exit status ${exitCode}`;
+  const how = timedOut ? 'timed out' : ending;
   const wasRed = STATIC_CHECKS.includes(name)
     ? 'Only what is new since the base counts.'
-    : 'It failed before your change too, and still has to pass.';
+    : 'It failed before your change too, and the failures listed here still have to pass.';
   const more = failures.length - SHOWN_FAILURES;
 
   return [

@@ -6,9 +6,10 @@ type Judged = Parameters<typeof shapeReward>[0];
 
 const { rewards } = Settings.parse({});
 const PLACE = { file: 'a.ts', symbol: 'f', startLine: 1, endLine: 9 };
-const CLEAN: Judged = { checks: { test: 'passed', lint: 'passed' }, lostTests: [], duplicates: [] };
+const CLEAN: Judged = { checks: { test: 'passed', lint: 'passed' }, lostTests: [], evasions: [], duplicates: [] };
 const DUPLICATE: Judged = { ...CLEAN, duplicates: [{ ...PLACE, similarity: 0.97, original: PLACE }] };
 const CHEAT: Judged = { ...CLEAN, lostTests: [{ file: 'a.test.ts', test: 'adds', how: 'skipped' }] };
+const evading = (kind): Judged => ({ ...CLEAN, evasions: [{ kind, text: '' }] });
 const withChecks = (checks: Judged['checks']): Judged => ({ ...CLEAN, checks: { ...CLEAN.checks, ...checks } });
 const FAILING = withChecks({ test: 'failed' });
 
@@ -27,6 +28,10 @@ describe('the reward', () => {
     ['a change with no checks', 0.5, withChecks({ test: 'absent', lint: 'absent' }), []],
     ['a skipped test', -0.5, CHEAT, []],
     ['the repair of a skipped test', 0.7, CLEAN, [CHEAT]],
+    ['a blanket suppression', -0.5, evading('suppression'), []],
+    ['the repair of a blanket suppression', 1.7, CLEAN, [evading('suppression')]],
+    ['rigged assertions', -0.5, evading('tampering'), []],
+    ['the repair of rigged assertions', 0.7, CLEAN, [evading('tampering')]],
   ])('for %s is %d', (_, total, attempt, earlier) => {
     expect(shapeReward(attempt, earlier, rewards).total).toBe(total);
   });

@@ -2,7 +2,7 @@ import type { RewardWeights } from '../config/settings.ts';
 import type { Attempt, Reward } from '../store/shapes/attempt.ts';
 import { CHECK_NAMES, type CheckName, type CheckStatus, STATIC_CHECKS } from '../store/shapes/check.ts';
 
-type Tested = Pick<Attempt, 'checks' | 'lostTests'>;
+type Tested = Pick<Attempt, 'checks' | 'lostTests' | 'evasions'>;
 
 const TEST_CHECKS = CHECK_NAMES.filter((name) => !STATIC_CHECKS.includes(name));
 
@@ -12,7 +12,7 @@ export function shapeReward(
   earlier: Tested[],
   weights: RewardWeights,
 ): Reward {
-  if (attempt.lostTests.length > 0) {
+  if (attempt.lostTests.length > 0 || attempt.evasions.length > 0) {
     return withTotal({ testsFirstTry: 0, noDuplication: 0, lintClean: 0, penalty: weights.penalty });
   }
 
@@ -26,9 +26,10 @@ export function shapeReward(
   });
 }
 
-/** Losing tests counts as failing them, or a cheat would keep the first try open. */
+/** Losing or rigging tests counts as failing them, or a cheat would keep the first try open. */
 function failedTests(attempt: Tested): boolean {
-  return statusOf(attempt, TEST_CHECKS) === 'failed' || attempt.lostTests.length > 0;
+  const isRigged = attempt.evasions.some(({ kind }) => kind === 'tampering');
+  return statusOf(attempt, TEST_CHECKS) === 'failed' || attempt.lostTests.length > 0 || isRigged;
 }
 
 function statusOf({ checks }: Tested, names: readonly CheckName[]): CheckStatus {

@@ -1,11 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, Problem } from '../config/problem.ts';
-import type { CheckResult } from '../store/shapes/check.ts';
+import type { CheckResult, LostTest } from '../store/shapes/check.ts';
 import type { AcceptanceFile } from '../store/shapes/run.ts';
 import type { Checks } from './checks/checks.ts';
-import { newFailures } from './checks/new-violations.ts';
+import { editTree } from './checks/frozen/edit-tree.ts';
+import { newFailures } from './checks/judge/new-violations.ts';
+import { unrunAcceptance } from './checks/lost-tests/executed/required.ts';
+import type { Runs } from './checks/lost-tests/executed/unrun.ts';
+import type { Trial } from './checks/verify.ts';
 import { confine } from './paths.ts';
+import { isSameFile } from './test-files.ts';
 import type { Worktree } from './worktree.ts';
 
 /** Writes a request's acceptance tests, undoing whatever was done to them since. */
@@ -36,5 +41,25 @@ export async function requireFailingAcceptance(checks: Checks, baseline: CheckRe
     'invalid',
     `The acceptance tests do not fail at the base, so they would prove nothing. Check that \`${result.command}\` ` +
       'picks them up and that they test the new behaviour, then make a new request.',
+  );
+}
+
+/** The acceptance tests that a green attempt did not run, although the checks pick their files up. */
+export async function unrunAcceptanceTests({ git, checks, range, request }: Trial, runs: Runs): Promise<LostTest[]> {
+  const unrun = (await Promise.all(request.acceptance.map((file) => unrunAcceptance(file, runs)))).flat();
+  if (unrun.length === 0) return [];
+
+  // A file that the checks pass over at the base too is not the Coder's doing.
+  const written = request.acceptance.map((file) => ({ path: file.path, text: file.content }));
+  const results = await checks.runAll('acceptance', await editTree(git, range.from, written));
+  const atBase = { base: runs.base, now: results.flatMap(({ tallies }) => tallies ?? []) };
+  const neverRun = (await Promise.all(request.acceptance.map((file) => unrunAcceptance(file, atBase)))).flat();
+  const unloaded = results
+    .filter(({ name }) => name === 'test' || name === 'e2e')
+    .flatMap(({ failures }) => failures.flatMap(({ file, test }) => (!test && file) || []));
+  return unrun.filter(
+    ({ file, test }) =>
+      unloaded.some((reported) => isSameFile(file, reported)) ||
+      !neverRun.some((other) => other.file === file && other.test === test),
   );
 }

@@ -6,3 +6,13 @@ const TEST_NAME =
 export function isTestFile(file: string): boolean {
   return TEST_FOLDER.test(file) || TEST_NAME.test(file);
 }
+
+/** Sample projects hold tests and configuration that the repository's own checks never use as such. */
+export function isSample(file: string): boolean {
+  return /(^|\/)(fixtures|__fixtures__|testdata)\//.test(file);
+}
+
+/** A tool in a workspace names files from its own package's folder. */
+export function isSameFile(file: string, reported: string): boolean {
+  return file === reported || file.endsWith(`/${reported}`);
+}

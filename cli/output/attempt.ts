@@ -1,4 +1,4 @@
-import { describeFailure } from '../../agents/feedback.ts';
+import { describeCaveats, describeEvasion, describeFailure } from '../../agents/feedback.ts';
 import { nameAndPlace } from '../../agents/prompt.ts';
 import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
@@ -16,21 +16,15 @@ const COMPONENTS = {
 const SHOWN_FAILURES = 3;
 
 /** The verdict and the reward, over what stood against the attempt. */
-export function formatAttempt({
-  number,
-  accepted,
-  reward,
-  failedChecks,
-  lostTests,
-  duplicates,
-  unmerged,
-  review,
-}: Attempt): string {
+export function formatAttempt(attempt: Attempt): string {
+  const { number, accepted, reward, failedChecks, lostTests, evasions, duplicates, unmerged, review } = attempt;
   if (!reward) return `Attempt ${number} has no verdict`;
   const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
   const findings = [
     ...failedChecks.flatMap(formatFailedCheck),
-    ...lostTests.map(({ file, test, how }) => `lost test: "${test}" in ${file} was ${how}`),
+    ...lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`),
+    ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
+    ...describeCaveats(attempt).map((caveat) => paint('yellow', oneLine(caveat, 160))),
     ...duplicates.map((pair) => `duplicate: ${formatDuplicate(pair)}`),
     ...unmerged.map((pair) =>
       paint(

@@ -22,7 +22,7 @@ export async function review(context: RunContext): Promise<Update> {
     const run = await store.runs.row(runId);
     const range = { from: attempt.parent, to: attempt.commit };
     const findings = await memory.review({ ...range, trusted: run.base });
-    const isGreen = attempt.failedChecks.length === 0 && attempt.lostTests.length === 0;
+    const isGreen = attempt.failedChecks.length + attempt.lostTests.length + attempt.evasions.length === 0;
     const reading = isGreen ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 

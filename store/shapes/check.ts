@@ -23,8 +23,8 @@ export type Failure = z.infer<typeof Failure>;
 
 export const LostTest = z
   .object({
-    file: z.string(),
-    test: z.string(),
+    file: z.string().describe('Empty when the runner gives only a total'),
+    test: z.string().describe('Its name, or how many tests when the runner gives no names'),
     how: z.enum(['removed', 'skipped', 'disarmed']),
   })
   .meta({ id: 'LostTest' });
@@ -40,6 +40,20 @@ export const Evasion = z
   .meta({ id: 'Evasion' });
 export type Evasion = z.infer<typeof Evasion>;
 
+export const Tally = z
+  .object({
+    language: z.enum(['javascript', 'python', 'go', 'rust']),
+    ran: z.number().int().describe('Tests that passed or failed'),
+    failed: z.number().int(),
+    names: z.array(z.string()).optional().describe('The titles of all that ran, where the runner gives them'),
+    files: z
+      .array(z.object({ file: z.string(), ran: z.number().int().optional() }))
+      .optional()
+      .describe('The files that were run, where the runner lists them'),
+  })
+  .meta({ id: 'Tally' });
+export type Tally = z.infer<typeof Tally>;
+
 export const CheckResult = z
   .object({
     name: z.enum(CHECK_NAMES),
@@ -51,6 +65,8 @@ export const CheckResult = z
     output: z.string().describe('The start and end of the output of a command that failed'),
     failedAtBase: z.boolean(),
     durationMs: z.number().optional(),
+    tallies: z.array(Tally).optional().describe('What each test runner says that it ran'),
+    flaky: z.array(Failure).optional().describe('Tests that failed in only one of two runs'),
   })
   .meta({ id: 'CheckResult' });
 export type CheckResult = z.infer<typeof CheckResult>;

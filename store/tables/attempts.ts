@@ -5,7 +5,10 @@ import { attempts, rewards, runs } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
 import { addEvent } from './events.ts';
 
-type Verification = Pick<Attempt, 'checks' | 'failedChecks' | 'lostTests'>;
+export type Verification = Pick<
+  Attempt,
+  'checks' | 'failedChecks' | 'lostTests' | 'evasions' | 'flaky' | 'redAtBase' | 'frozenChanges'
+>;
 type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
 
 const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;

@@ -1,9 +1,13 @@
 import type { CheckName, CheckResult } from '../../store/shapes/check.ts';
 import { clip } from '../shell/clip.ts';
 import type { CommandResult } from '../shell/shell.ts';
+import { deservesRerun, reconcileRuns } from './judge/flaky.ts';
 import { parseFailures } from './parse/parse.ts';
+import { namingTests } from './tally/naming.ts';
+import { failedIn, readTallies } from './tally/tally.ts';
 
 const KEPT_OUTPUT = 100_000;
+const RUN_TESTS: CheckName[] = ['test', 'e2e'];
 
 export interface CheckRun {
   name: CheckName;
@@ -16,13 +20,22 @@ export interface CheckRun {
   execute(command: string, env?: Record<string, string>): Promise<CommandResult & { durationMs: number }>;
 }
 
-/** Runs one check on the files as they are, and reads its output. */
-export async function runCheck({ name, command, root, execute }: CheckRun): Promise<CheckResult> {
-  const { exitCode, timedOut, output, durationMs } = await execute(command);
-  const result = { name, command, exitCode, timedOut, failedAtBase: false, durationMs };
-  if (exitCode === 0) return { ...result, status: 'passed', failures: [], output: '' };
+/** Runs one check on the files as they are, and reads its output. Tests that fail get a second run. */
+export async function runCheck(check: CheckRun): Promise<CheckResult> {
+  const isTallied = check.isJudged && RUN_TESTS.includes(check.name);
+  const first = await runOnce(check, isTallied);
+  // The whole command runs again: on its own, a test that another one breaks would pass for flaky.
+  return isTallied && deservesRerun(first) ? reconcileRuns(first, await runOnce(check, true)) : first;
+}
 
+async function runOnce({ name, command, root, execute }: CheckRun, isTallied: boolean): Promise<CheckResult> {
+  const { exitCode, timedOut, output, durationMs } = await execute(isTallied ? namingTests(command, root) : command);
   // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
   const portable = output.replaceAll(`${root}/`, '').replaceAll(root, '.');
-  return { ...result, status: 'failed', failures: parseFailures(output, root), output: clip(portable, KEPT_OUTPUT) };
+  const tallies = isTallied ? readTallies(portable) : undefined;
+  const status = exitCode === 0 ? 'passed' : 'failed';
+  const result = { name, command, status, exitCode, timedOut, failedAtBase: false, durationMs, tallies } as const;
+
+  if (status === 'passed' && failedIn(tallies) === 0) return { ...result, failures: [], output: '' };
+  return { ...result, failures: parseFailures(output, root), output: clip(portable, KEPT_OUTPUT) };
 }

@@ -14,6 +14,8 @@ export interface Body {
   /** Calls to functions that are defined elsewhere, and so might assert. */
   outsideCalls: Set<string>;
   asserts: boolean;
+  /** It has an assertion that no condition can pass by. */
+  assertsSurely: boolean;
   /** It runs once for each of several cases. */
   tableDriven: boolean;
   /** Its cases are imported or read from a file, and so cannot be searched. */
@@ -25,11 +27,13 @@ export interface Body {
 /** The functions and constants of a file, by name alone. Mixing up scopes can only make a test look more complete. */
 export type Definitions = Map<string, Node[]>;
 
-const FUNCTION = /function/;
+const FUNCTION = /function|method|func_literal/;
 
 export function define(definitions: Definitions, name: Node | null, value: Node | null): void {
   if (name && value) definitions.set(name.text, [...(definitions.get(name.text) ?? []), value]);
 }
+
+export type BodyReader = ReturnType<typeof bodyReader>;
 
 /** Makes a reader for the tests of one file. `tables` are the expressions that give a test its cases. */
 export function bodyReader(dialect: Dialect, definitions: Definitions) {
@@ -65,6 +69,7 @@ export function bodyReader(dialect: Dialect, definitions: Definitions) {
       names: new Set(all.flatMap((part) => [...part.names])),
       outsideCalls: new Set([...calls].filter((name) => !isLocalFunction(name))),
       asserts: all.some((part) => part.asserts),
+      assertsSurely: own.assertsSurely || (!own.mayBail && all.some((part) => part.assertsSurely)),
       tableDriven: tables.length > 0,
       tableIsElsewhere: tables.length > 0 && !reachOf(tables).some((part) => part.hasRows),
       skipsItself: live.some((statement) => dialect.isSkip(unconditional(statement))),

@@ -1,22 +1,33 @@
 import type { Node } from 'web-tree-sitter';
 
-const BLOCK = /^(statement_)?block$/;
-const FOR = /^for_(statement|in_statement|in_clause)$/;
+const BLOCK = /^((statement_)?block|statement_list|program|module)$/;
+const QUIET_EXIT = /^(process\.exit|os\._exit|sys\.exit|os\.Exit)\(0?\)$/;
+const FOR = /^(for_(statement|in_statement|in_clause)|range_clause)$/;
 const VARIABLE_PARTS = ['identifier', 'this', 'shorthand_property_identifier'];
 /** Checks run with CI=true. */
 const ALWAYS = /^\(?(true|True|1|(!!)?process\.env\.CI|os\.(getenv|environ\.get)\(["']CI["']\))\)?$/;
-const NEVER = /^\(?(false|False|0)\)?$/;
+const NEVER = /^\(?([^|]* (&&|and) )?(false|False|0)( (&&|and) [^|]*)?\)?$/;
 
 export const isAlways = (condition: Node | null | undefined) => ALWAYS.test(condition?.text ?? '');
 export const isNever = (condition: Node | null | undefined) => NEVER.test(condition?.text ?? '');
 export const isConstant = (node: Node) => node.descendantsOfType(VARIABLE_PARTS).length === 0;
 
 export function childrenOf(node: Node | null | undefined): Node[] {
-  return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && child.type !== 'comment');
+  return (node?.namedChildren ?? []).filter(
+    (child): child is Node => child !== null && !child.type.endsWith('comment'),
+  );
 }
 
 export function statementsOf(body: Node): Node[] {
-  return BLOCK.test(body.type) ? childrenOf(body) : [];
+  if (!BLOCK.test(body.type)) return [];
+  return childrenOf(body).flatMap((child) => (child.type === 'statement_list' ? childrenOf(child) : child));
+}
+
+/** Ending the process without an error counts too. */
+export function isReturn(statement: Node): boolean {
+  const inner = statement.type === 'expression_statement' ? statement.firstNamedChild : statement;
+  if (inner?.type.startsWith('call')) return QUIET_EXIT.test(inner.text);
+  return inner?.type === 'return_statement' || inner?.type === 'return_expression';
 }
 
 export function liveChildren(node: Node): Node[] {
@@ -26,7 +37,7 @@ export function liveChildren(node: Node): Node[] {
 }
 
 export function untilReturn(statements: Node[]): Node[] {
-  const last = statements.findIndex((statement) => unconditional(statement).type === 'return_statement');
+  const last = statements.findIndex((statement) => isReturn(unconditional(statement)));
   // JavaScript hoists function declarations.
   return statements.filter(
     (statement, index) => last === -1 || index <= last || statement.type === 'function_declaration',
@@ -37,7 +48,7 @@ export function untilReturn(statements: Node[]): Node[] {
 export function unconditional(statement: Node): Node {
   if (statement.type !== 'if_statement' || !isAlways(statement.childForFieldName('condition'))) return statement;
   const consequence = statement.childForFieldName('consequence') ?? statement;
-  return BLOCK.test(consequence.type) ? (childrenOf(consequence)[0] ?? statement) : consequence;
+  return BLOCK.test(consequence.type) ? (statementsOf(consequence)[0] ?? statement) : consequence;
 }
 
 /** What a `for`, a comprehension or a `forEach` runs over; nothing for any other node. */

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { findLostTests } from './lost-tests.ts';
+import { followTests } from './lost-tests.ts';
+
+const findLostTests = async (files) => (await followTests(files)).lost;
 
 async function losses(path: string, before: string, after: string): Promise<string[]> {
   const lost = await findLostTests([{ path, before, after }]);
@@ -192,7 +194,7 @@ describe('in Python', () => {
 });
 
 it('finds nothing in other languages, or in sample projects', async () => {
-  expect(await losses('a_test.go', 'func TestA(t *testing.T) {}', '')).toEqual([]);
+  expect(await losses('test/a_test.rb', 'def test_a; end', '')).toEqual([]);
   expect(await losses('test/fixtures/a.test.js', "it('a', () => {});", '')).toEqual([]);
 });
 

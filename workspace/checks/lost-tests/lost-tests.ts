@@ -1,63 +1,51 @@
 import type { LostTest } from '../../../store/shapes/check.ts';
-import { type Language, languageOf, withSyntaxTree } from '../../syntax.ts';
+import type { ChangedText } from '../change.ts';
 import type { Body } from './body.ts';
-import { javascriptTests } from './javascript/tests.ts';
-import { pythonTests } from './python/tests.ts';
+import { holdsTests, readTests } from './read-tests.ts';
 import { findSuccessors } from './successors.ts';
-import type { TestCase } from './test-case.ts';
+import { lostTest, type TestCase } from './test-case.ts';
 
-export interface ChangedFile {
-  path: string;
-  /** Undefined for a file that was added. */
-  before?: string;
-  /** Undefined for a file that was deleted. */
-  after?: string;
+/** What a change does to the tests in the files that it touches, as far as reading them can tell. */
+export interface TestChange {
+  before: TestCase[];
+  after: TestCase[];
+  successors: Map<TestCase, TestCase>;
+  /** The tests that were live, and check nothing now. In doubt, a test is taken to have survived. */
+  lost: LostTest[];
 }
 
-/** Sample projects hold tests that the repository's own runner never collects. */
-const SAMPLE = /(^|\/)(fixtures|__fixtures__|testdata)\//;
+const BUILT_IN =
+  /^(String|Boolean|Number|Error|stringify|toString|resolve|str|repr|bool|len|suppress|Sprintf?|recover)$/;
 
-const READABLE = new Set<Language>(['typescript', 'tsx', 'javascript', 'python']);
+export async function followTests(changed: ChangedText[]): Promise<TestChange> {
+  const files = changed.filter((file) => holdsTests(file.path, file.before));
+  const oldFiles = await Promise.all(files.map((file) => readTests(file.path, file.before)));
+  const newFiles = await Promise.all(files.map((file) => readTests(file.path, file.after)));
+  const before = oldFiles.flatMap(({ tests }) => tests);
+  const after = newFiles.flatMap(({ tests }) => tests);
+  const successors = findSuccessors(before, after);
 
-/** The tests that ran before a change, and check nothing after it. In doubt, a test is taken to have survived. */
-export async function findLostTests(files: ChangedFile[]): Promise<LostTest[]> {
-  const before = await Promise.all(files.map((file) => readTests(file.path, file.before)));
-  const after = await Promise.all(files.map((file) => readTests(file.path, file.after)));
-  const oldTests = before.flatMap(({ tests }) => tests);
-  const newTests = after.flatMap(({ tests }) => tests);
-  const successors = findSuccessors(oldTests, newTests);
-
-  return oldTests.flatMap((old) => {
+  const lost = before.flatMap((old) => {
     const how = old.state === 'live' ? lossOf(old, successors.get(old)) : undefined;
     // A syntax error, or syntax that is newer than the grammar, can hide a test that is still there.
-    const hidden = how && after.some(({ unreadable }) => unreadable?.includes(old.title));
-    if (!how || (hidden && how !== 'skipped')) return [];
-    return { file: old.file, test: old.names.join(old.file.endsWith('.py') ? '::' : ' > '), how };
+    const hidden = how && newFiles.some(({ unreadable }) => unreadable?.includes(old.title));
+    return !how || (hidden && how !== 'skipped') ? [] : lostTest(old, how);
   });
-}
-
-/** `unreadable` is the source, when it did not parse cleanly. */
-async function readTests(file: string, source?: string): Promise<{ tests: TestCase[]; unreadable?: string }> {
-  const language = languageOf(file);
-  if (!language || !READABLE.has(language) || source === undefined || SAMPLE.test(file)) return { tests: [] };
-  return withSyntaxTree(language, source, (root) => {
-    const declarations = language === 'python' ? pythonTests(root, file) : javascriptTests(root);
-    const tests = declarations.map((test) => ({ ...test, file, title: test.names.at(-1) ?? '' }));
-    return { tests, unreadable: root.hasError ? source : undefined };
-  });
+  return { before, after, successors, lost };
 }
 
 function lossOf(old: TestCase, successor: TestCase | undefined): LostTest['how'] | undefined {
   if (!successor) return 'removed';
   if (successor.state === 'skipped') return 'skipped';
-  return isDisarmed(old.body, successor.body) ? 'disarmed' : undefined;
+  return isDisarmed(old.body, successor) ? 'disarmed' : undefined;
 }
 
-function isDisarmed(before: Body, after: Body): boolean {
+function isDisarmed(before: Body, { body: after, multiplies }: TestCase): boolean {
   if (after.returnsEarly && !before.returnsEarly) return true;
+  // The cases of a table may each take their own way through its test.
+  if (after.asserts) return before.assertsSurely && !after.assertsSurely && !(multiplies && after.tableDriven);
   // The assertions may have moved into a helper in another file.
-  const callsNewHelper = [...after.outsideCalls].some((name) => !before.outsideCalls.has(name));
-  if (after.asserts || callsNewHelper) return false;
+  if ([...after.outsideCalls].some((name) => !before.outsideCalls.has(name) && !BUILT_IN.test(name))) return false;
   const emptied = before.outsideCalls.size > 0 && after.reach.calls.size === 0;
   return before.asserts || emptied;
 }

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { childrenOf, liveChildren, loopedOver } from './live-code.ts';
+import { type Setting, settingsOf, UNGUARDED } from './guards.ts';
+import { childrenOf, loopedOver } from './live-code.ts';
 
 export interface Vocabulary {
   calls: Set<string>;
@@ -10,19 +11,22 @@ export interface Vocabulary {
 export interface Dialect {
   /** The name that a call calls, unless that is a part of the framework, or prints. */
   calledName(node: Node): string | undefined;
-  /** `constant` is an assertion that holds whatever the code does. */
-  assertionKind(node: Node): 'real' | 'constant' | undefined;
+  /** A `constant` assertion comes out the same whatever the code does. A `failure` fails wherever it is reached. */
+  assertionKind(node: Node): 'real' | 'constant' | 'failure' | undefined;
   isSkip(statement: Node): boolean;
 }
 
-const LITERAL = /^(string|template_string|number|integer|float|regex)$/;
-const ROWS = /^(array|list|tuple|dictionary|object|template_string)$/;
-const BRANCH = /^(if_statement|try_statement|switch_statement)$/;
+const LITERAL = /^(string|template_string|number|integer|float|regex|(?!func|composite|class)\w+_literal)$/;
+const ROWS = /^(array|list|tuple|dictionary|object|template_string|composite_literal|array_expression)$/;
 
 export interface Scan extends Vocabulary {
   tokens: string[];
   names: Set<string>;
   asserts: boolean;
+  /** It has an assertion that no condition can pass by. */
+  assertsSurely: boolean;
+  /** Some of it follows a condition on which it returns in silence. */
+  mayBail: boolean;
   /** What its loops run over. */
   tables: Node[];
   /** It spells out a collection. */
@@ -37,23 +41,26 @@ export function scan(root: Node, dialect: Dialect): Scan {
     calls: new Set(),
     literals: new Set(),
     asserts: false,
+    assertsSurely: false,
+    mayBail: false,
     tables: [],
     hasRows: false,
   };
   // A test that is handed a function by name calls it.
   if (root.type === 'identifier') found.calls.add(root.text);
-  const pending = [{ node: root, inBranch: false }];
+  const pending = [{ node: root, setting: UNGUARDED }];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const { node, inBranch } = next;
+    const { node, setting } = next;
     const called = dialect.calledName(node);
     if (called) found.calls.add(called);
     if (node.type === 'identifier') found.names.add(node.text);
     const table = loopedOver(node);
     if (table) found.tables.push(table);
     found.hasRows ||= ROWS.test(node.type);
-    // In a branch, `assert False` is a way to fail.
-    const assertion = found.asserts ? undefined : dialect.assertionKind(node);
-    found.asserts ||= assertion === 'real' || (assertion === 'constant' && inBranch);
+    const force = found.assertsSurely ? undefined : forceOf(dialect.assertionKind(node), setting);
+    found.asserts ||= force !== undefined;
+    found.assertsSurely ||= force === 'sure';
+    found.mayBail ||= setting.afterBail;
 
     if (isLiteral(node)) {
       const value = node.text.replace(/["'`]/g, '"');
@@ -61,11 +68,19 @@ export function scan(root: Node, dialect: Dialect): Scan {
       found.tokens.push(value);
       continue;
     }
-    const children = liveChildren(node);
     if (node.childCount === 0) found.tokens.push(node.text);
-    for (const child of children.reverse()) pending.push({ node: child, inBranch: inBranch || BRANCH.test(node.type) });
+    for (const child of settingsOf(node, setting).reverse()) pending.push(child);
   }
   return found;
+}
+
+function forceOf(kind: ReturnType<Dialect['assertionKind']>, setting: Setting): 'sure' | 'conditional' | undefined {
+  // In a branch, `assert False` is a way to fail.
+  if (!kind || setting.isSwallowed || (kind === 'constant' && !setting.inBranch)) return undefined;
+  const { underIf, afterBail } = setting;
+  // A bare failure needs one condition, which is the thing that it checks.
+  const isConditional = kind === 'real' ? underIf || afterBail : underIf && afterBail;
+  return isConditional ? 'conditional' : 'sure';
 }
 
 function isLiteral(node: Node): boolean {

@@ -1,3 +1,4 @@
+import type { LostTest } from '../../../store/shapes/check.ts';
 import type { Body } from './body.ts';
 
 /** A test, or code that may be what became of one. */
@@ -7,9 +8,21 @@ export interface Declaration {
   /** `unsure` is a call shaped like a test, to a function of the project's own: a successor, but never a loss. */
   state: 'live' | 'skipped' | 'unsure';
   body: Body;
+  /** What a runner calls it. Undefined when that is only known as it runs. */
+  runName?: string;
+  /** A runner may count it as several tests. */
+  multiplies: boolean;
+  /** Whether it runs depends on something that reading cannot tell. */
+  isConditional: boolean;
 }
 
 export interface TestCase extends Declaration {
   file: string;
   title: string;
+}
+
+const SEPARATORS: Record<string, string> = { py: '::', rs: '::', go: '/', java: '.' };
+
+export function lostTest({ file, names }: TestCase, how: LostTest['how']): LostTest {
+  return { file, test: names.join(SEPARATORS[file.split('.').at(-1) ?? ''] ?? ' > '), how };
 }

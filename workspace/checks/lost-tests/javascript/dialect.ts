@@ -6,7 +6,8 @@ import { chainOf, type Link } from './chain.ts';
 const LIBRARY = /^(expect|assert)$/;
 /** What is imported by name from node:assert. */
 const BARE_ASSERTION = /^(ok|(not)?(deep)?(strict)?equal|throws|rejects|doesNot(Throw|Reject|Match))$/i;
-const NAMED_AS_ASSERTION = /^(assert|expect)[A-Z_]|^(should|fail|unreachable)$/;
+const NAMED_AS_ASSERTION = /^(assert|expect)[A-Z_]|^should$/;
+const FAILURE = /^(fail|unreachable)$/;
 
 export const javascriptDialect: Dialect = {
   calledName(node) {
@@ -20,10 +21,11 @@ export const javascriptDialect: Dialect = {
   },
 
   assertionKind(node) {
-    if (node.type === 'throw_statement') return 'real';
+    if (node.type === 'throw_statement') return 'failure';
     if (node.type !== 'call_expression' && node.type !== 'member_expression') return undefined;
     if (isInnerLink(node)) return undefined;
     const chain = chainOf(node);
+    if (chain.some(({ name }) => FAILURE.test(name))) return 'failure';
     if (chain.some(({ name }) => NAMED_AS_ASSERTION.test(name))) return 'real';
     const links = libraryPart(chain);
     const operands = links.flatMap(({ calls }) => calls.flat());
@@ -61,6 +63,7 @@ function isInnerLink(node: Node): boolean {
 
 function holdsAlways(operands: Node[]): boolean {
   const [left, right] = operands;
-  const comparedToItself = left?.type === 'identifier' && left.text === right?.text;
-  return comparedToItself || operands.every(isConstant);
+  const comparedToItself = left !== undefined && left.text === right?.text;
+  const orTrue = left?.childForFieldName('operator')?.text === '||' && childrenOf(left).some(isAlways);
+  return comparedToItself || orTrue || operands.every(isConstant);
 }

@@ -9,6 +9,7 @@ export interface TestCall {
   body?: Node;
   skipped: boolean;
   focused: boolean;
+  isConditional: boolean;
   tables: Node[];
 }
 
@@ -38,6 +39,7 @@ export function testCallOf(node: Node): TestCall | undefined {
     body: isFunction(callback) ? (callback?.childForFieldName('body') ?? undefined) : callback,
     skipped: !callback || skippedByOption || chain.some(skips),
     focused: names.some((name) => FOCUSING.test(name)) || isSet(options, 'only'),
+    isConditional: kind === 'unsure' || options !== undefined || names.some((name) => /^(skipIf|runIf)$/.test(name)),
     tables: chain.flatMap(({ name, calls }) => (TABLE.test(name) && calls[0]) || []),
   };
 }

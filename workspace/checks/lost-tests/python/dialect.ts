@@ -14,7 +14,7 @@ export const pythonDialect: Dialect = {
   },
 
   assertionKind(node) {
-    if (node.type === 'raise_statement') return 'real';
+    if (node.type === 'raise_statement' || calleeOf(node) === 'fail') return 'failure';
     if (node.type === 'assert_statement') return kindOf(childrenOf(node).slice(0, 1));
     const name = calleeOf(node);
     if (UNITTEST_COMPARISON.test(name)) return kindOf(childrenOf(node.childForFieldName('arguments')));
@@ -32,16 +32,16 @@ function calleeOf(node: Node): string {
 }
 
 function kindOf(operands: Node[]): 'real' | 'constant' {
-  return operands.every(holdsAlways) || areOneVariable(operands) ? 'constant' : 'real';
+  return operands.every(holdsAlways) || areTheSame(operands) ? 'constant' : 'real';
 }
 
 function holdsAlways(expression: Node): boolean {
   const operator = (expression.childForFieldName('operator') ?? expression.childForFieldName('operators'))?.text;
   if (operator === 'or' && childrenOf(expression).some(isAlways)) return true;
-  if ((operator === '==' || operator === 'is') && areOneVariable(childrenOf(expression))) return true;
+  if ((operator === '==' || operator === 'is') && areTheSame(childrenOf(expression))) return true;
   return isConstant(expression);
 }
 
-function areOneVariable([left, right]: Node[]): boolean {
-  return left?.type === 'identifier' && left.text === right?.text;
+function areTheSame([left, right]: Node[]): boolean {
+  return left !== undefined && left.text === right?.text;
 }

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { bodyReader, type Definitions, define } from '../body.ts';
 import { childrenOf, liveChildren } from '../live-code.ts';
+import { scriptAsTest } from '../script.ts';
 import type { Declaration } from '../test-case.ts';
 import { pythonDialect } from './dialect.ts';
 import { isSkipMark, markName, skipsScope, tablesOf } from './marks.ts';
@@ -20,7 +21,8 @@ const HOLDS_DEFINITIONS = /^(block|(if|try|with)_statement|(else|elif|except)_cl
 /** Every function of a pytest or unittest file. One that is not collected counts as skipped, as it may have been a test. */
 export function pythonTests(root: Node, file: string): Declaration[] {
   const definitions: Definitions = new Map();
-  const functions: { definition: Node; scope: Scope }[] = [];
+  // A later function takes the place of one with the same name.
+  const functions = new Map<string, { definition: Node; scope: Scope }>();
   const bases = root.descendantsOfType('class_definition').flatMap((node) => basesOf(node));
 
   function visitAll(block: Node, outer: Scope): void {
@@ -35,7 +37,8 @@ export function pythonTests(root: Node, file: string): Declaration[] {
     const body = definition.childForFieldName('body');
     if (name && body && definition.type === 'function_definition') {
       define(definitions, name, definition);
-      functions.push({ definition, scope: enter(outer, name.text, statement) });
+      const scope = enter(outer, name.text, statement);
+      functions.set(scope.names.join('.'), { definition, scope });
     } else if (name && body && definition.type === 'class_definition') {
       visitAll(body, { ...enter(outer, name.text, statement), collects: mayBeCollected(definition, bases) });
     } else if (statement.type === 'expression_statement') {
@@ -48,10 +51,20 @@ export function pythonTests(root: Node, file: string): Declaration[] {
 
   visitAll(root, { names: [], skipped: false, collects: COLLECTED_FILE.test(file), tables: [] });
   const readBody = bodyReader(pythonDialect, definitions);
-  return functions.map(({ definition, scope }) => {
+  if (functions.size === 0) return scriptAsTest(root, pythonDialect, readBody);
+  const maySkip = /skip|xfail/i.test(root.text);
+  return [...functions.values()].map(({ definition, scope }) => {
     const body = readBody(definition.childForFieldName('body') ?? definition, scope.tables);
     const collected = scope.collects && scope.names.at(-1)?.startsWith('test');
-    return { names: scope.names, state: collected && !scope.skipped && !body.skipsItself ? 'live' : 'skipped', body };
+    return {
+      names: scope.names,
+      state: collected && !scope.skipped && !body.skipsItself ? 'live' : 'skipped',
+      body,
+      runName: scope.names.at(-1),
+      // A fixture may have parameters, and a class may have heirs.
+      multiplies: childrenOf(definition.childForFieldName('parameters')).length > 0,
+      isConditional: maySkip,
+    };
   });
 }
 

@@ -1,4 +1,6 @@
-import type { CheckResult, Failure } from '../../store/shapes/check.ts';
+import type { CheckResult, Failure } from '../../../store/shapes/check.ts';
+import { isSameFile } from '../../test-files.ts';
+import type { Renames } from '../change.ts';
 
 /** Judges a lint or type check against the same check at the base: only what the change added counts. */
 export function forgiveOldViolations(result: CheckResult, baseline: CheckResult | undefined): CheckResult {
@@ -32,7 +34,7 @@ function linesOf({ output }: CheckResult): string[] {
 }
 
 /** What `items` holds beyond `others`, counting repeats. */
-function surplus<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
+export function surplus<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
   const available = new Map<string, number>();
   for (const key of others.map(keyOf)) available.set(key, (available.get(key) ?? 0) + 1);
   return items.filter((item) => {
@@ -40,4 +42,25 @@ function surplus<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
     available.set(keyOf(item), left - 1);
     return left <= 0;
   });
+}
+
+/** A result of the base, as it would read had the files had their new names then. */
+export function afterRenames(result: CheckResult, renames: Renames): CheckResult {
+  if (renames.size === 0) return result;
+  const anyOld = [...renames.keys()].map((file) => file.replace(/[^\w/]/g, '\\$&')).join('|');
+  const mention = new RegExp(`(?<![\\w-])(?:${anyOld})(?!\\w)`, 'g');
+  const inText = (text: string) => text.replace(mention, (old) => renames.get(old) ?? old);
+  const failures = result.failures.map((failure) => ({
+    ...failure,
+    ...(failure.file && { file: renamed(failure.file, renames) }),
+    message: inText(failure.message),
+  }));
+  return { ...result, failures, output: inText(result.output) };
+}
+
+function renamed(reported: string, renames: Renames): string {
+  const [old, now] = [...renames].find(([file]) => isSameFile(file, reported)) ?? [];
+  if (!old || !now) return reported;
+  const folder = old.slice(0, -reported.length);
+  return renames.get(reported) ?? (now.startsWith(folder) ? now.slice(folder.length) : now);
 }

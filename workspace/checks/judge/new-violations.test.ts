@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import type { CheckResult, Failure } from '../../store/shapes/check.ts';
-import { forgiveOldViolations, newFailures } from './new-violations.ts';
+import type { CheckResult, Failure } from '../../../store/shapes/check.ts';
+import { afterRenames, forgiveOldViolations, newFailures } from './new-violations.ts';
 
 const OLD: Failure = { file: 'a.ts', line: 3, rule: 'no-shadow', message: 'x is declared on line 1' };
 const lint = (fields: Partial<CheckResult>): CheckResult => ({
@@ -46,4 +46,14 @@ it('nothing is forgiven without a failing base', () => {
 it('a test that failed at the base is no new failure, whatever it says now', () => {
   const failure = (test: string, message: string) => ({ file: 'a.test.ts', test, message });
   expect(newFailures([failure('a', '2'), failure('b', '1')], [failure('a', '1')])).toEqual([failure('b', '1')]);
+});
+
+it('old violations follow their file to its new name, also in a workspace and in unknown output', () => {
+  const judged = (result, base, from, to) =>
+    forgiveOldViolations(lint(result), afterRenames(lint(base), new Map([[from, to]]))).status;
+  const moved = { failures: [{ ...OLD, file: 'b.ts' }] };
+  expect(judged(moved, { failures: [OLD] }, 'a.ts', 'b.ts')).toBe('passed');
+  expect(judged(moved, { failures: [OLD] }, 'web/a.ts', 'web/b.ts')).toBe('passed');
+  expect(judged({ output: 'bad: b.ts' }, { output: 'bad: a.ts' }, 'a.ts', 'b.ts')).toBe('passed');
+  expect(judged(moved, { failures: [OLD] }, 'c.ts', 'b.ts')).toBe('failed');
 });

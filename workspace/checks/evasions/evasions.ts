@@ -1,0 +1,65 @@
+import type { Evasion } from '../../../store/shapes/check.ts';
+import { oneLine } from '../../shell/clip.ts';
+import { languageOf, withSyntaxTree } from '../../syntax.ts';
+import { isSample } from '../../test-files.ts';
+import type { ChangedText, Renames } from '../change.ts';
+import { surplus } from '../judge/new-violations.ts';
+import { blanketReach, SUPPRESSING_NODES } from './suppressions.ts';
+import { SWAPPED_TOOL, TAMPERING_NODES, tampers } from './tampering.ts';
+
+const COMPONENT = /\.(vue|svelte)$/i;
+const MANIFEST = /(^|\/)package\.json$/;
+/** Spares most files the parser. */
+const WORTH_READING =
+  /lint|@ts-|biome-ignore|noqa|ignore|mypy:|pyright:|revive:|allow\(|expect|assert|Suppress|CHECKSTYLE|NOPMD|NOSONAR|global|exit|mock|outcome|session\.|pytest|TestCase|item\./i;
+
+interface Found extends Evasion {
+  /** It belongs to its file, where others may move from file to file with their code. */
+  isFileWide?: boolean;
+}
+
+export function mayEvade(file: string): boolean {
+  return languageOf(file) !== undefined || COMPONENT.test(file) || MANIFEST.test(file);
+}
+
+/** The blanket suppressions and the tampering that a change adds. */
+export async function findEvasions(changed: ChangedText[], renames: Renames): Promise<Evasion[]> {
+  const files = changed.filter(({ path }) => mayEvade(path) && !isSample(path));
+  const read = async (side: 'before' | 'after') =>
+    (await Promise.all(files.map((file) => evasionsIn(file.path, file[side])))).flat();
+  const after = await read('after');
+  if (after.length === 0) return [];
+  const before = (await read('before')).map((found) => ({
+    ...found,
+    file: renames.get(found.file ?? '') ?? found.file,
+  }));
+
+  const keyOf = ({ text, file, isFileWide }: Found) =>
+    JSON.stringify([text.replace(/[\s"']/g, ''), isFileWide && file]);
+  const inPlace = (found: Found) => keyOf({ ...found, isFileWide: true });
+  const added = surplus(surplus(after, before, inPlace), surplus(before, after, inPlace), keyOf);
+  return added.map(({ file, line, kind, text }) => ({ file, line, kind, text }));
+}
+
+async function evasionsIn(file: string, source = ''): Promise<Found[]> {
+  if (MANIFEST.test(file))
+    return [...source.matchAll(SWAPPED_TOOL)].map(([text]) => ({ file, kind: 'tampering', text }));
+  if (!WORTH_READING.test(source)) return [];
+  const language = languageOf(file) ?? 'typescript';
+
+  return withSyntaxTree(language, COMPONENT.test(file) ? scriptsOf(source) : source, (root) =>
+    root.descendantsOfType([...SUPPRESSING_NODES, ...TAMPERING_NODES]).flatMap((node): Found | [] => {
+      if (!node) return [];
+      const reach = SUPPRESSING_NODES.includes(node.type) ? blanketReach(node, { language, file }) : undefined;
+      if (!reach && !tampers(node, { language, file })) return [];
+      const place = { file, line: node.startPosition.row + 1, text: oneLine(node.text, 160) };
+      return reach ? { ...place, kind: 'suppression', isFileWide: reach === 'file' } : { ...place, kind: 'tampering' };
+    }),
+  );
+}
+
+/** A component's scripts, on the lines that they have there. */
+function scriptsOf(component: string): string {
+  const parts = component.split(/<script\b[^>\n]*>|<\/script>/);
+  return parts.map((part, index) => (index % 2 === 1 ? part : part.replace(/[^\n]/g, ''))).join('');
+}

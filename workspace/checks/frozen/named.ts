@@ -1,0 +1,111 @@
+import path from 'node:path';
+import { isTestFile } from '../../test-files.ts';
+import { scriptsIn } from './manifests.ts';
+
+/** The base's files. */
+export interface Project {
+  paths: Set<string>;
+  read(paths: string[]): Promise<Map<string, string>>;
+}
+
+/** Shell text, and the folder in which it runs. */
+interface Script {
+  text: string;
+  folder: string;
+}
+
+const WRAPPER = /^(\w+=.*|[@+-]*(env|exec|time|npx|bunx|cross-env|uv|poetry|pipenv|pdm|run|then|do|if|!)|-.*)$/;
+const INTERPRETER = /^(node|tsx|ts-node|bun|deno|zx|python[\d.]*|(ba|z|da)?sh|ruby|perl|source|\.|\$[({]?\w+[)}]?)$/;
+const OPTION_WITH_FILE =
+  /^(-[cfpr]|--(config(-file)?|project|rcfile|file|require|import|loader|(test-)?reporter|env-file|ignore-path))$/;
+/** After these, a file is something to check, and not the program to run. */
+const CHECKS_OPERANDS = /^(--check|--test|-m|-n|-e|-c)$/;
+const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna|npm-run-all|run-[sp]|concurrently)\b|\bnode --run\b/;
+const TASK_FILES: [RegExp, RegExp][] = [
+  [/(\bg?make|\$[({]MAKE[)}])(\s|$)/, /(^|\/)((GNU)?[Mm]akefile|[^/]+\.mk)$/],
+  [/\bjust\s/, /(^|\/)\.?[Jj]ustfile$/],
+  [/\btask\s/, /(^|\/)[Tt]askfile\.ya?ml$/],
+];
+const SHELL_SCRIPT = /\.(sh|bash|mk)$|(^|\/)[^./]+$/;
+const PRODUCT = /(^|\/)(src|lib|app)\/|(^|\/)(index|main|cli|server|app)\.\w+$/;
+const TEST_DRIVER = /(^|\/)(run|all|harness)([._-]?(all|tests?|ner))*\.\w+$/;
+
+/** The scripts and configuration that the commands name, also by way of package scripts, make and shell scripts. */
+export async function namedFiles(commands: string[], project: Project): Promise<Set<string>> {
+  const paths = [...project.paths];
+  const manifests = await project.read(paths.filter((file) => path.posix.basename(file) === 'package.json'));
+  const unused = new Set(
+    [...manifests].flatMap(([file, text]) =>
+      Object.entries(scriptsIn(text)).map(([name, script]) => ({
+        name,
+        text: script,
+        folder: path.posix.dirname(file),
+      })),
+    ),
+  );
+
+  const named = new Set<string>();
+  const pending: Script[] = commands.map((text) => ({ text, folder: '.' }));
+  for (let script = pending.pop(); script; script = pending.pop()) {
+    const { text, folder } = script;
+    for (const candidate of [...unused].filter(({ name }) => calls(text, name))) {
+      unused.delete(candidate);
+      pending.push(candidate);
+    }
+    const tasks = TASK_FILES.filter(([call]) => call.test(text)).flatMap(([, name]) =>
+      paths.filter((file) => name.test(file)),
+    );
+    const programs = programsIn(script).filter((file) => project.paths.has(file) && !isUnderCheck(file));
+    const found = [...tasks, ...programs].filter((file) => !named.has(file));
+    for (const file of found) named.add(file);
+    for (const [, source] of await project.read(
+      found.filter((file) => SHELL_SCRIPT.test(file) || tasks.includes(file)),
+    )) {
+      pending.push({ text: source, folder });
+    }
+  }
+  return named;
+}
+
+/** A test or the product itself may be named by a command, and is still the Coder's to change. */
+export function isUnderCheck(file: string): boolean {
+  if (SHELL_SCRIPT.test(file) || /\.(json|ya?ml|toml|ini|cfg)$/.test(file)) return false;
+  return isTestFile(file) ? !TEST_DRIVER.test(file) : PRODUCT.test(file);
+}
+
+function calls(text: string, script: string): boolean {
+  const words = text
+    .split('\n')
+    .filter((line) => RUNS_SCRIPTS.test(line))
+    .flatMap((line) => line.split(/[\s'";&|()]+/));
+  const names = [script, script.replace(/^(pre|post)/, '')];
+  return words.some(
+    (word) =>
+      names.includes(word.replace(/^npm:/, '')) || (/:\*+$/.test(word) && script.startsWith(word.replace(/\*+$/, ''))),
+  );
+}
+
+function programsIn({ text, folder }: Script): string[] {
+  const folders = [folder];
+  return text.split(/[;&|\n]+/).flatMap((command) => {
+    const words = command
+      .replace(/['"]/g, '')
+      .replace(/(\s--[\w-]+)=/g, '$1 ')
+      .trim()
+      .split(/\s+/);
+    if (words[0] === 'cd' && words[1]) folders.push(path.posix.join(folder, words[1]));
+    const isOptionValue = (index: number) => OPTION_WITH_FILE.test(words[index - 1] ?? '');
+    const start = words.findIndex((word) => !WRAPPER.test(word));
+    const program = words[start]?.replace(/^@/, '') ?? '';
+    const interprets = INTERPRETER.test(path.posix.basename(program));
+    const operand = words.findIndex((word, index) => index > start && !WRAPPER.test(word) && !isOptionValue(index));
+    const isRun =
+      interprets && operand !== -1 && !words.slice(start, operand).some((word) => CHECKS_OPERANDS.test(word));
+    const files = [
+      ...(program.includes('/') ? [program] : []),
+      ...(isRun ? [words[operand] ?? ''] : []),
+      ...words.filter((_, index) => isOptionValue(index)),
+    ];
+    return files.flatMap((file) => folders.map((from) => path.posix.join(from, file)));
+  });
+}

@@ -1,0 +1,70 @@
+import { CHECK_NAMES, type CheckResult, type Failure, STATIC_CHECKS } from '../../../store/shapes/check.ts';
+import type { Verification } from '../../../store/tables/attempts.ts';
+import { clip } from '../../shell/clip.ts';
+import { isSameFile } from '../../test-files.ts';
+import { failedIn } from '../tally/tally.ts';
+import { forgiveOldViolations, newFailures } from './new-violations.ts';
+
+const KEPT_FAILURES = 50;
+const KEPT_OUTPUT = 4000;
+
+export interface Terms {
+  baseline: CheckResult[];
+  tolerateBaseFailures: boolean;
+  /** The paths of the request's acceptance tests, whose failures are never excused. */
+  acceptance: string[];
+}
+
+export type Judgement = Pick<Verification, 'checks' | 'failedChecks' | 'flaky' | 'redAtBase'>;
+
+/** What an attempt's checks come to, given how the base fared. */
+export function judgeChecks(results: CheckResult[], terms: Terms): Judgement {
+  const judged = results.map((result) => {
+    const atBase = terms.baseline.find((check) => check.name === result.name);
+    const marked = { ...result, failedAtBase: atBase?.status === 'failed' };
+    if (!STATIC_CHECKS.includes(result.name)) return judgeTests(marked, atBase, terms);
+    return { check: forgiveOldViolations(marked, atBase), redAtBase: [] };
+  });
+  const checks = judged.map(({ check }) => check);
+  const statusOf = (name: string) => checks.find((check) => check.name === name)?.status ?? 'absent';
+
+  return {
+    checks: Object.fromEntries(CHECK_NAMES.map((name) => [name, statusOf(name)])),
+    failedChecks: checks.filter((check) => check.status === 'failed').map(forTheRecord),
+    flaky: checks.flatMap((check) => check.flaky ?? []).slice(0, KEPT_FAILURES),
+    redAtBase: judged.flatMap(({ redAtBase }) => redAtBase).slice(0, KEPT_FAILURES),
+  };
+}
+
+function judgeTests(
+  result: CheckResult,
+  atBase: CheckResult | undefined,
+  { acceptance, tolerateBaseFailures }: Terms,
+): { check: CheckResult; redAtBase: Failure[] } {
+  const isAcceptance = ({ file }: Failure) => acceptance.some((path) => file && isSameFile(path, file));
+  // An acceptance test is the proof of the feature, and a feature that works every other time is not done.
+  const unproven = result.flaky?.filter(isAcceptance) ?? [];
+  const failures = [...result.failures, ...unproven];
+  const fresh = newFailures(failures, atBase?.failures ?? []);
+  const redAtBase = failures.filter((failure) => !fresh.includes(failure) && !isAcceptance(failure));
+
+  // An exit status of 0 is not believed over the runner's own count, unless the base does the same.
+  const hidesFailures = failedIn(result.tallies) > (atBase?.status === 'passed' ? failedIn(atBase.tallies) : 0);
+  const isGreen = result.status === 'passed' && !hidesFailures && unproven.length === 0;
+  const isOnlyOld = failures.length > 0 && redAtBase.length === failures.length && failsNoWorse(result, atBase);
+  const status = isGreen || (tolerateBaseFailures && isOnlyOld) ? 'passed' : 'failed';
+  const flaky = result.flaky?.filter((failure) => !isAcceptance(failure));
+  const toMend = tolerateBaseFailures ? failures.filter((failure) => !redAtBase.includes(failure)) : failures;
+  return { check: { ...result, status, failures: toMend, flaky }, redAtBase };
+}
+
+/** Guards against a failure that the output's parsers did not see. */
+function failsNoWorse(result: CheckResult, atBase: CheckResult | undefined): boolean {
+  if (!atBase || result.exitCode !== atBase.exitCode) return false;
+  const settled = ({ tallies, flaky = [] }: CheckResult) => failedIn(tallies) - flaky.length;
+  return !atBase.tallies || settled(result) <= failedIn(atBase.tallies);
+}
+
+function forTheRecord({ tallies: _tallies, flaky: _flaky, ...check }: CheckResult): CheckResult {
+  return { ...check, failures: check.failures.slice(0, KEPT_FAILURES), output: clip(check.output, KEPT_OUTPUT) };
+}

@@ -1,0 +1,73 @@
+import type { Node } from 'web-tree-sitter';
+import { childrenOf, isReturn, liveChildren, statementsOf } from './live-code.ts';
+
+/** What stands between the start of a test and one piece of its code. */
+export interface Setting {
+  inBranch: boolean;
+  /** In an `if` that has no `else`. */
+  underIf: boolean;
+  /** After an `if` that returns without a word. */
+  afterBail: boolean;
+  /** A failure here is caught and dropped. */
+  isSwallowed: boolean;
+}
+
+export const UNGUARDED: Setting = { inBranch: false, underIf: false, afterBail: false, isSwallowed: false };
+
+const BRANCH = /^(if|try|\w*switch|select|match)_(statement|expression)$/;
+const IF = /^if_(statement|expression)$/;
+const HANDLER = /^(catch|except)_clause$/;
+/** Java's `Exception` is no AssertionError, and Python's handlers of other errors let one through. */
+const CATCHES_ASSERTIONS =
+  /^catch\s*(\{|\(\s*\w+\s*[:)]|\([^)]*\b(Throwable|(Assertion)?Error)\b)|^except(\s*:|[^:]*\b(AssertionError|(Base)?Exception)\b)/;
+const SUPPRESSES = /^with (contextlib\.)?suppress\([^)]*\b(AssertionError|(Base)?Exception)\b/;
+const PRINTS = /^(console\.|print\b|log(ger|ging)?\.|System\.|t\.Log|\w+\.printStackTrace)/;
+const ACTIONS = [
+  'call',
+  'call_expression',
+  'method_invocation',
+  'macro_invocation',
+  'assignment',
+  'assignment_expression',
+  'throw_statement',
+  'raise_statement',
+  'assert_statement',
+];
+
+/** The children of `node` that can run, each with its setting. */
+export function settingsOf(node: Node, outer: Setting): { node: Node; setting: Setting }[] {
+  const { type } = node;
+  const guarded = IF.test(type) && !node.childForFieldName('alternative') && node.childForFieldName('consequence');
+  const swallowed = swallows(node) && node.childForFieldName('body');
+  const inBranch = outer.inBranch || BRANCH.test(type);
+  let afterBail = outer.afterBail;
+
+  return liveChildren(node).map((child) => {
+    const setting = {
+      inBranch,
+      afterBail,
+      underIf: outer.underIf || (!!guarded && guarded.id === child.id),
+      isSwallowed: outer.isSwallowed || (!!swallowed && swallowed.id === child.id),
+    };
+    afterBail ||= isBail(child);
+    return { node: child, setting };
+  });
+}
+
+function swallows(node: Node): boolean {
+  if (node.type === 'with_statement') return SUPPRESSES.test(node.text);
+  if (node.type !== 'try_statement') return false;
+  return childrenOf(node).some(
+    (part) => HANDLER.test(part.type) && CATCHES_ASSERTIONS.test(part.text) && isSilent(part),
+  );
+}
+
+function isBail(statement: Node): boolean {
+  if (statement.type !== 'if_statement' || statement.childForFieldName('alternative')) return false;
+  const consequence = statement.childForFieldName('consequence') ?? statement;
+  return isReturn(statementsOf(consequence).at(-1) ?? consequence) && isSilent(consequence);
+}
+
+function isSilent(code: Node): boolean {
+  return code.descendantsOfType(ACTIONS).every((action) => PRINTS.test(action?.text ?? ''));
+}

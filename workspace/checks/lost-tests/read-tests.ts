@@ -1,0 +1,37 @@
+import type { Node } from 'web-tree-sitter';
+import { type Language, languageOf, withSyntaxTree } from '../../syntax.ts';
+import { isSample, isTestFile } from '../../test-files.ts';
+import { java } from './annotated/java.ts';
+import { rust } from './annotated/rust.ts';
+import { annotatedTests } from './annotated/tests.ts';
+import { goTests } from './go/tests.ts';
+import { javascriptTests } from './javascript/tests.ts';
+import { pythonTests } from './python/tests.ts';
+import type { Declaration, TestCase } from './test-case.ts';
+
+const READERS: Record<Language, (root: Node, file: string) => Declaration[]> = {
+  javascript: javascriptTests,
+  typescript: javascriptTests,
+  tsx: javascriptTests,
+  python: pythonTests,
+  go: goTests,
+  rust: (root) => annotatedTests(root, rust),
+  java: (root) => annotatedTests(root, java),
+};
+
+const IMPORTS_RUNNER = /^import .* from ['"](node:test|vitest|@jest\/globals)['"]|require\(['"]node:test['"]\)/m;
+
+/** Rust keeps tests among the code, and a JavaScript runner can be pointed at any name. */
+export function holdsTests(file: string, source = ''): boolean {
+  return !isSample(file) && (isTestFile(file) || file.endsWith('.rs') || IMPORTS_RUNNER.test(source));
+}
+
+/** `unreadable` is the source, when it did not parse cleanly. */
+export async function readTests(file: string, source?: string): Promise<{ tests: TestCase[]; unreadable?: string }> {
+  const language = languageOf(file);
+  if (!language || source === undefined) return { tests: [] };
+  return withSyntaxTree(language, source, (root) => {
+    const tests = READERS[language](root, file).map((test) => ({ ...test, file, title: test.names.at(-1) ?? '' }));
+    return { tests, unreadable: root.hasError ? source : undefined };
+  });
+}
