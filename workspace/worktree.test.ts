@@ -78,6 +78,19 @@ describe('a worktree', () => {
     expect([await read('a'), await read('cache')]).toEqual(['edited', 'warm']);
   });
 
+  it('goes back to the work when a crash has cut a detour short', async () => {
+    const { repository, worktree, read } = await worktreeWith({ a: 'committed' });
+    await worktree.markReady();
+    await putFiles(worktree.root, { a: 'edited' });
+    await new Promise((crashed) => {
+      worktree.leavingNoTrace(() => new Promise(() => worktree.restore('HEAD').then(crashed)));
+    });
+    expect(await read('a')).toBe('committed');
+
+    await (await Worktree.at(repository, path.resolve(worktree.root, '../..'), 'run')).recover();
+    expect(await read('a')).toBe('edited');
+  });
+
   it("starts afresh from the commit, and leaves the user's files, index and branches alone", async () => {
     const { repository, worktree, git, read } = await worktreeWith({ a: 'committed' });
     await putFiles(repository.root, { a: 'staged' });

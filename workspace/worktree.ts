@@ -2,13 +2,17 @@ import { existsSync } from 'node:fs';
 import { readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../config/problem.ts';
+import { readTextFile, writeWhole } from '../config/text-file.ts';
 import { removeAll } from './git/files/folders.ts';
+import { type RawName, toRaw } from './git/files/names.ts';
 import { WorkingCopy } from './git/files/working-copy.ts';
 import { createTurns } from './git/locks.ts';
 import { resolveCommit } from './git/refs.ts';
 import type { Repository } from './git/repository.ts';
 import { adopt, checkOut, LAYOUT_FILE } from './git/setup/check-out.ts';
 import { type Origin, readOrigin } from './git/setup/origin.ts';
+
+const RETURN_TO = 'return-to';
 
 /**
  * One run's own copy of the repository. Snapshots go through an index, settings and attributes that lie outside it,
@@ -55,13 +59,21 @@ export class Worktree {
   }
 
   async markReady(): Promise<void> {
-    await this.#inEach((copy) => copy.noteProvided());
     await writeFile(this.#state('ready'), '');
   }
 
-  /** Deletes the ignored files made since `markReady`, so that no check can pass on a file that the commit lacks. */
-  dropStrayFiles(): Promise<void> {
-    return this.#inEach((copy) => copy.dropStrayFiles());
+  /** The topmost files and folders that snapshots leave out, those in submodules too. */
+  async ignoredEntries(): Promise<RawName[]> {
+    const entries: RawName[][] = [];
+    await this.#inEach(async (copy) => {
+      const prefix = toRaw(`${copy.root}/`.slice(this.root.length + 1));
+      entries.push((await copy.ignoredEntries()).map((entry) => prefix + entry));
+    });
+    return entries.flat();
+  }
+
+  trackedButIgnored(signal: AbortSignal): Promise<string[]> {
+    return this.#inTurn(() => this.#copy.trackedButIgnored(signal));
   }
 
   /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
@@ -95,23 +107,31 @@ export class Worktree {
     return this.#inTurn(() => this.#copy.restore(tree));
   }
 
-  /** Runs `work`, then undoes whatever it did to the files. */
+  /** Runs `work`, then undoes whatever it did to the files. After a crash, `recover` does that. */
   async leavingNoTrace<T>(work: () => Promise<T>): Promise<T> {
     const tree = await this.snapshot();
+    const note = this.#state(RETURN_TO);
+    const isOutermost = !existsSync(note);
+    if (isOutermost) await writeWhole(note, tree);
     try {
       return await work();
     } finally {
       await this.restore(tree);
+      if (isOutermost) await rm(note);
     }
   }
 
-  /** Clears the locks that a git process leaves when it is killed. Only for the run's new owner. */
+  /** Clears the locks of a killed git, and ends a detour that a crash cut short. Only for the run's new owner. */
   async recover(): Promise<void> {
     if (this.#isRegistered && this.isReady && !this.#exists) {
       const head = await readFile(path.join(await readFile(this.#state('git-dir'), 'utf8'), 'HEAD'), 'utf8');
       await adopt(await this.#origin(), this, head.trim());
     }
-    if (this.#exists) await this.#inEach((copy) => copy.unlock());
+    if (!this.#exists) return;
+    await this.#inEach((copy) => copy.unlock());
+    const tree = this.isReady ? await readTextFile(this.#state(RETURN_TO)) : undefined;
+    if (tree) await this.restore(tree);
+    await rm(this.#state(RETURN_TO), { force: true });
   }
 
   remove(): Promise<void> {

@@ -64,6 +64,8 @@ export function createDraft(changes: Map<string, Change>, { worktree, files, fro
         throw new Problem('invalid', `${folder} is a file, so it cannot hold ${file}.`);
       }
     }
+    const submodule = worktree.submoduleOf(file);
+    if (submodule) throw new Problem('invalid', `${file} is in the submodule ${submodule}, which a run cannot change.`);
     if (await worktree.ignores(file)) {
       throw new Problem('invalid', `git ignores ${file}, so it would be missing from the commit. Choose another path.`);
     }

@@ -24,7 +24,7 @@ export async function prepare(context: RunContext): Promise<Update> {
     });
   }
 
-  await worktree.create(parent);
+  await worktree.create(parent, base);
   await checks.followManifests();
   // Even when the baseline is known, a service that cannot start must fail the run before a model is paid.
   await context.runtime.startServices();

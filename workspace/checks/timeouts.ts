@@ -1,5 +1,6 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { writeWhole } from '../../config/text-file.ts';
 import type { CheckName, CheckResult } from '../../store/shapes/check.ts';
 
 /** Nothing is known of a command before its first run, so that one gets this many times `limits.commandSeconds`. */
@@ -17,8 +18,7 @@ export function createTimeouts({ folder, usual, fixed }: { folder: string; usual
 
     async follow(baseline: CheckResult[]): Promise<void> {
       const durations = baseline.map(({ name, durationMs = 0 }) => [name, durationMs]);
-      await writeFile(`${file}.new`, JSON.stringify(Object.fromEntries(durations)));
-      await rename(`${file}.new`, file);
+      await writeWhole(file, JSON.stringify(Object.fromEntries(durations)));
     },
 
     async secondsFor(name: CheckName): Promise<number> {

@@ -1,6 +1,7 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
+import { writeWhole } from '../../config/text-file.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { changedFiles } from '../git/trees.ts';
@@ -11,7 +12,7 @@ import type { CommandResult } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
 import { type CopiedFiles, copyFiles } from './copied-files.ts';
 import { copyInstalledPackages } from './installed-packages.ts';
-import { holdTo, type Inventory, takeInventory } from './inventory.ts';
+import { holdTo, takeInventory } from './inventory.ts';
 import { isLockfile, setupTreeOf, toRelock } from './manifests.ts';
 
 export interface InstallerOptions {
@@ -38,13 +39,11 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
   }
 
   /** Deletes what the set-up did not make. If what it made was touched, deletes that too, and says so by false. */
-  async function keepOnlyInstalled(tree: string): Promise<boolean> {
-    const site = { git, root: worktree.root, tree };
-    const inventory: Inventory | undefined =
-      (await installedTree()) && JSON.parse(await readFile(inventoryFile, 'utf8'));
-    if (inventory && (await holdTo(inventory, site))) return true;
+  async function keepOnlyInstalled(): Promise<boolean> {
+    const listed = (await installedTree()) && (await readFile(inventoryFile, 'utf8'));
+    if (listed && (await holdTo(new Map(JSON.parse(listed)), worktree))) return true;
     await rm(treeFile, { force: true });
-    await holdTo({}, site);
+    await holdTo(new Map(), worktree);
     return false;
   }
 
@@ -82,9 +81,8 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
       : [];
     const tree = relocked.length > 0 ? await withBlobs(repository, work, relocked) : work;
     if (tree !== work) await worktree.restore(tree);
-    await writeFile(inventoryFile, JSON.stringify(await takeInventory({ git, root: worktree.root, tree })));
-    await writeFile(`${treeFile}.new`, tree === work ? wanted : await wantedFor(tree));
-    await rename(`${treeFile}.new`, treeFile);
+    await writeFile(inventoryFile, JSON.stringify([...(await takeInventory(worktree))]));
+    await writeWhole(treeFile, tree === work ? wanted : await wantedFor(tree));
   }
 
   return {
@@ -95,7 +93,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
       const wanted = await wantedFor(work);
       const isCurrent = wanted === (await installedTree());
       if (isCurrent && !strictly) return;
-      const isIntact = await keepOnlyInstalled(work);
+      const isIntact = await keepOnlyInstalled();
       if (!isCurrent || !isIntact) await install(work, wanted);
     },
   };

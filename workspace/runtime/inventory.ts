@@ -1,81 +1,63 @@
 // Ignored files are in no commit, yet decide what a check does: a patched test runner passes anything. So what the
 // set-up made is written down, and before a verdict the worktree is brought back to that.
-import { chmodSync, lstatSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Git } from '../git/git.ts';
+import { removeAll } from '../git/files/folders.ts';
+import { locate, type RawName } from '../git/files/names.ts';
+import type { Worktree } from '../worktree.ts';
 
-/** Each path that is in no commit, with a sign that changes when it does. Paths are raw: one character per byte. */
-export type Inventory = Record<string, string>;
-
-export interface Site {
-  git: Git;
-  root: string;
-  /** What the worktree holds now. */
-  tree: string;
-}
+/** Each path that no snapshot holds, with a sign that changes when it does. */
+export type Inventory = Map<RawName, string>;
 
 const FOLDER = '/';
-const FOLDERS_PER_TURN = 100;
+const ENTRIES_PER_TURN = 1000;
 
-export async function takeInventory(site: Site): Promise<Inventory> {
-  const inventory: Inventory = Object.create(null);
-  for await (const entries of untracked(site)) {
-    for (const { name, file, isFolder } of entries) inventory[name] = isFolder ? FOLDER : signOf(file, 'c');
-  }
+export async function takeInventory(worktree: Worktree): Promise<Inventory> {
+  const inventory: Inventory = new Map();
+  await walkIgnored(worktree, (name, found) => {
+    inventory.set(name, signOf(found, { isShared: found.nlink > 1 }));
+    return 'keep';
+  });
   return inventory;
 }
 
 /** Deletes what `inventory` does not list, and says whether all that it lists is as it was. */
-export async function holdTo(inventory: Inventory, site: Site): Promise<boolean> {
-  let unchanged = 0;
-  for await (const entries of untracked(site)) {
-    for (const { name, file, isFolder } of entries) {
-      const known = Object.hasOwn(inventory, name) ? inventory[name] : undefined;
-      if (isFolder && known === FOLDER) continue;
-      if (!isFolder && known && known === signOf(file, known.charAt(0))) unchanged++;
-      else remove(file);
-    }
-  }
-  return unchanged === Object.values(inventory).filter((sign) => sign !== FOLDER).length;
+export async function holdTo(inventory: Inventory, worktree: Worktree): Promise<boolean> {
+  const missing = new Set([...inventory.keys()].filter((name) => inventory.get(name) !== FOLDER));
+  await walkIgnored(worktree, (name, found) => {
+    const known = inventory.get(name);
+    if (known !== signOf(found, { isShared: known?.startsWith('shared') === true })) return 'delete';
+    missing.delete(name);
+    return 'keep';
+  });
+  return missing.size === 0;
 }
 
 /** No program can set a ctime. But a file that is linked from a package store gets a new one with each new link. */
-function signOf(file: Buffer, kind: string): string {
-  const { ctimeMs, mtimeMs, size, ino, nlink } = lstatSync(file);
-  return kind === 'm' || nlink > 1 ? `m${mtimeMs}:${size}:${ino}` : `c${ctimeMs}`;
+function signOf(found: Stats, { isShared }: { isShared: boolean }): string {
+  if (found.isDirectory()) return FOLDER;
+  return isShared ? `shared ${found.mtimeMs} ${found.size} ${found.ino}` : String(found.ctimeMs);
 }
 
-/** The untracked entries of each folder in turn. A folder that is deleted meanwhile is not entered. */
-async function* untracked({ git, root, tree }: Site) {
-  const listing = (await git.bytes(['ls-tree', '-r', '-t', '-z', '--full-tree', tree])).toString('latin1');
-  const kinds = new Map(listing.split('\0').map((record) => [record.replace(/^.*?\t/, ''), record.split(' ')[1]]));
-  const isPassedOver = (name: string) =>
-    name === '.git' ||
-    kinds.get(name) === 'commit' ||
-    // Cargo's build folder takes minutes to fill again.
-    (/(^|\/)target$/.test(name) && kinds.has(name.replace(/target$/, 'Cargo.toml')));
-  const fileOf = (name: string) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, 'latin1')]);
+/** The calls are synchronous, which is several times faster over a node_modules. */
+async function walkIgnored(worktree: Worktree, decide: (name: RawName, found: Stats) => 'keep' | 'delete') {
+  const { root } = worktree;
+  // Cargo's build folder takes minutes to fill again.
+  const isCargos = (name: RawName) =>
+    /(^|\/)target$/.test(name) && existsSync(locate(root, name.replace(/target$/, 'Cargo.toml')));
+  const names = (await worktree.ignoredEntries())
+    .map((name) => name.replace(/\/$/, ''))
+    .filter((name) => !isCargos(name));
 
-  const folders = [''];
-  for (const [i, folder] of folders.entries()) {
-    if (i % FOLDERS_PER_TURN === 0) await nextTurn();
-    const entries = entriesOf(fileOf(folder))
-      .map((entry) => ({ name: folder + entry.name, isFolder: entry.isDirectory() }))
-      .filter(({ name }) => !isPassedOver(name));
-    yield entries.filter(({ name }) => !kinds.has(name)).map((entry) => ({ ...entry, file: fileOf(entry.name) }));
-    for (const { name, isFolder } of entries) if (isFolder) folders.push(`${name}/`);
+  for (const [i, name] of names.entries()) {
+    if (i % ENTRIES_PER_TURN === 0) await nextTurn();
+    const file = locate(root, name);
+    const found = lstatSync(file, { throwIfNoEntry: false });
+    if (!found) continue;
+    if (decide(name, found) === 'delete') await removeAll(file);
+    else if (found.isDirectory()) {
+      if ((found.mode & 0o700) !== 0o700) chmodSync(file, found.mode | 0o700);
+      for (const inner of readdirSync(file, 'latin1')) names.push(`${name}/${inner}`);
+    }
   }
-}
-
-/** Opens a folder that a command has locked. Empty when there is no folder. */
-function entriesOf(folder: Buffer) {
-  const found = lstatSync(folder, { throwIfNoEntry: false });
-  if (!found?.isDirectory()) return [];
-  if ((found.mode & 0o700) !== 0o700) chmodSync(folder, found.mode | 0o700);
-  return readdirSync(folder, { withFileTypes: true, encoding: 'latin1' });
-}
-
-export function remove(file: Buffer): void {
-  for (const entry of entriesOf(file)) remove(Buffer.concat([file, Buffer.from(`/${entry.name}`, 'latin1')]));
-  rmSync(file, { recursive: true, force: true });
 }

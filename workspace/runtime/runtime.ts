@@ -1,20 +1,18 @@
-import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Scrub } from '../../config/secrets.ts';
 import type { Settings } from '../../config/settings.ts';
+import { removeAll } from '../git/files/folders.ts';
 import type { Repository } from '../git/repository.ts';
 import type { IsHidden } from '../paths.ts';
 import { chooseIsolation } from '../sandbox/availability.ts';
 import { createSandbox } from '../sandbox/sandbox.ts';
 import { homeIn } from '../sandbox/view.ts';
-import { endStrays } from '../shell/descendants.ts';
 import type { Launcher } from '../shell/launch.ts';
 import { createShell, type Shell } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
 import { hiddenPaths, presentIn } from './concealed.ts';
 import type { CopiedFiles } from './copied-files.ts';
-import { remove } from './inventory.ts';
 import { createServices } from './services.ts';
 import { expandVariables, freePort } from './variables.ts';
 
@@ -45,7 +43,6 @@ export async function openRuntime(options: RuntimeOptions) {
     isolation.kind === 'sandbox'
       ? createSandbox({ ...(await confinementOf(options)), ...isolation, scratch })
       : undefined;
-  if (!sandbox && existsSync(worktree.root)) endStrays(worktree.root);
 
   const own = {
     BURNISH_SCRATCH: sandbox ? '/tmp' : scratch,
@@ -88,7 +85,7 @@ export async function openRuntime(options: RuntimeOptions) {
     /** Stops the services and empties the scratch folder, so that nothing done by hand is left for a check to find. */
     async reset(): Promise<void> {
       await services.stop();
-      remove(Buffer.from(scratch));
+      await removeAll(scratch);
     },
 
     async close(): Promise<void> {

@@ -1,8 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../../config/problem.ts';
-import { readTextFile } from '../../../config/text-file.ts';
-import { gitIn, splitRecords } from '../../../workspace/git/git.ts';
 import { entryAt } from '../../../workspace/paths.ts';
 import type { Worktree } from '../../../workspace/worktree.ts';
 
@@ -42,20 +40,12 @@ export function searchScopes(worktree: Worktree): () => Promise<string[][]> {
   };
 }
 
-/** By Burnish's own index. The repository inside the worktree is the Coder's to change. */
-async function trackedButIgnored({ root, stateFolder }: Worktree): Promise<string[]> {
-  const git = gitIn(root, {
-    GIT_DIR: (await readTextFile(path.join(stateFolder, 'git-dir'))) ?? path.join(stateFolder, '.git'),
-    GIT_WORK_TREE: root,
-    GIT_INDEX_FILE: path.join(stateFolder, 'index'),
-  });
-  const rules = ['--exclude-per-directory=.gitignore', `--exclude-from=${path.join(stateFolder, 'excludes')}`];
+async function trackedButIgnored(worktree: Worktree): Promise<string[]> {
   const signal = AbortSignal.timeout(20_000);
-  const listing = await git.text(['ls-files', '-z', '--cached', '--ignored', ...rules], { signal }).catch((error) => {
+  return worktree.trackedButIgnored(signal).catch((error: unknown) => {
     if (!signal.aborted) throw error;
     throw new Problem('unavailable', 'git cannot read a .gitignore. See with run that each is an ordinary file.');
   });
-  return splitRecords(listing);
 }
 
 function ignoringAllBut(files: string[]): string {

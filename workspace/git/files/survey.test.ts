@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { worktreeOf } from '../../../test/support/checkout.ts';
 import { repository, scratch } from '../../../test/support/repository.ts';
+import { holdTo } from '../../runtime/inventory.ts';
 
 async function afterCommand(command) {
   const repo = repository({ '.gitignore': 'out\n', a: 'a\n', 'src/b': 'b\n' });
@@ -44,7 +45,7 @@ it.each([
 ])('a worktree with %s is stored, restored and removed, and nothing outside changes', async (_, command, expected) => {
   const { worktree, changes, read, has, outside } = await afterCommand(command);
   expect(await changes()).toEqual(expected);
-  await worktree.dropStrayFiles();
+  await holdTo(new Map(), worktree);
   expect(['out', 'src/.git', 'n/.git', 'a/.git'].filter(has)).toEqual([]);
   await worktree.restore('HEAD');
   expect([await changes(), read('a'), read('src/b')]).toEqual([[], 'a\n', 'b\n']);

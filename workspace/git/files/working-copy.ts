@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { appendFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { type Git, splitRecords } from '../git.ts';
 import { LAYOUT_FILE, type Layout } from '../setup/check-out.ts';
@@ -7,12 +7,10 @@ import { fetchMissing } from '../setup/origin.ts';
 import { type Place, privateGit } from '../setup/private-git.ts';
 import { reclaimFolder, removeAll } from './folders.ts';
 import { type IsIgnored, ignoreRules } from './ignore-rules.ts';
-import { exactPattern, foldersOf, locate, toRaw, toText } from './names.ts';
+import { exactPattern, foldersOf, type RawName, toRaw, toText } from './names.ts';
 import { stage } from './staging.ts';
 import { type Survey, survey } from './survey.ts';
 import { readTracked, type Tracked } from './tracked.ts';
-
-const COSTLY_TO_REBUILD = /(^|\/)(node_modules|\.venv|target|\.\w+_cache)\/$/;
 
 /** The files of one repository in a worktree, the project's or a submodule's. For one caller at a time. */
 export class WorkingCopy {
@@ -29,6 +27,10 @@ export class WorkingCopy {
     this.#git = privateGit(this.layout.origin, place);
     this.#rules = ignoreRules(place.root, this.#state('excludes'));
     this.#submodules = this.layout.submodules.flatMap((link) => (link.place ? [new WorkingCopy(link.place)] : []));
+  }
+
+  get root(): string {
+    return this.#place.root;
   }
 
   /** This one, then its submodules' at every depth. */
@@ -69,17 +71,14 @@ export class WorkingCopy {
     await appendFile(this.#state('excludes'), files.map((file) => `${exactPattern(toText(file))}\n`).join(''));
   }
 
-  async noteProvided(): Promise<void> {
-    await writeFile(this.#state('provided'), (await this.#survey()).ignored.join('\0'), 'latin1');
+  async ignoredEntries(): Promise<RawName[]> {
+    return (await this.#survey()).ignored;
   }
 
-  async dropStrayFiles(): Promise<void> {
-    const provided = new Set(splitRecords(await readFile(this.#state('provided'), 'latin1')));
-    const holders = new Set([...provided].flatMap(foldersOf));
-    for (const entry of (await this.#survey()).ignored) {
-      const isProvided = holders.has(entry) || [entry, ...foldersOf(entry)].some((part) => provided.has(part));
-      if (!isProvided && !COSTLY_TO_REBUILD.test(entry)) await removeAll(locate(this.#place.root, entry));
-    }
+  /** By the project's .gitignore files and the excludes. */
+  async trackedButIgnored(signal: AbortSignal): Promise<string[]> {
+    const rules = ['--exclude-per-directory=.gitignore', `--exclude-from=${this.#state('excludes')}`];
+    return splitRecords(await this.#git.text(['ls-files', '-z', '--cached', '--ignored', ...rules], { signal }));
   }
 
   async unlock(): Promise<void> {

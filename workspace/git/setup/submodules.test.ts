@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { addSubmodule, opened, useEnv, worktreeOf } from '../../../test/support/checkout.ts';
 import { repository, scratch } from '../../../test/support/repository.ts';
+import { holdTo, takeInventory } from '../../runtime/inventory.ts';
 import { Worktree } from '../../worktree.ts';
 
 function project() {
@@ -41,7 +42,7 @@ it('undoes whatever is done inside a submodule, but for the set-up, and keeps it
   const outside = scratch();
   sh('echo > vendor/lib/built');
   await worktree.excludeUntracked();
-  await worktree.markReady();
+  const inventory = await takeInventory(worktree);
   expect([await worktree.ignores('vendor/lib/lib.js'), await worktree.ignores('vendor/library')]).toEqual([
     true,
     false,
@@ -49,7 +50,7 @@ it('undoes whatever is done inside a submodule, but for the set-up, and keeps it
 
   sh(`cd vendor/lib; echo x | tee lib.js new.js out > deep/deep.js; git commit -qam Edit
       git config core.fsmonitor 'touch ${outside}/ran'; rm deep/.git/HEAD; mkfifo deep/.git/HEAD`);
-  await worktree.dropStrayFiles();
+  expect(await holdTo(inventory, worktree)).toBe(true);
   expect(await changes()).toEqual([]);
   expect([read('vendor/lib/lib.js'), read('vendor/lib/deep/deep.js')]).toEqual(['lib', 'deep']);
   expect(['built', 'new.js', 'out'].filter((file) => has(`vendor/lib/${file}`))).toEqual(['built']);
