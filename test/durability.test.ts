@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
-import { held, write } from './support/model.ts';
-import { attempts } from './support/sample.ts';
+import { call, finish, held, write } from './support/model.ts';
+import { scratch } from './support/repository.ts';
+import { attempts, CHECKS, PROFILE } from './support/sample.ts';
 
 const EVENTUALLY = { timeout: 60_000 };
 const draining = (api) => expect.poll(() => api.send('GET', '/healthz'), EVENTUALLY).toMatchObject({ status: 503 });
@@ -74,6 +75,20 @@ test("a restart clears git's stale locks, and the worktree of a run at rest once
   expect((await restarted.send('GET', `/v1/requests/${resting}/diff`)).body).toContain('+kept');
   expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
   expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
+
+test('a kill during a check leaves none of its traces in the commit', async () => {
+  const flag = path.join(scratch(), 'reached');
+  const messy = `if [ -e src/profile.js ] && mkdir ${flag}.once; then rm src/profile.js; touch debris ${flag}; sleep 600; fi`;
+  const settings = { sandbox: 'none', checks: { test: `${messy}; ${CHECKS.test}` } };
+  const coder = [write('src/profile.js', PROFILE), call('test_runner'), finish()];
+  const { api, serve, repo } = await setUpServer({ script: { coder }, settings });
+  const id = await api.submit();
+  await expect.poll(() => existsSync(flag), EVENTUALLY).toBe(true);
+  await api.kill('SIGKILL');
+
+  const { branch } = await (await serve()).settled(id);
+  expect(repo.git('diff', '--name-only', 'main', branch)).toBe('src/profile.js');
 });
 
 test('a locked database is reported with its remedy while reads answer, and the run goes on when it is free', async () => {

@@ -28,7 +28,8 @@ export type Git = (...args: string[]) => string;
 
 /** Makes the repository that every request works on. */
 export function createProject(root: string, sandbox: string): Git {
-  const checks = { lint: '! grep -rn TODO src', test: 'node test/price.test.js' };
+  // The report is not ignored, and must reach no commit even when the check is cut short.
+  const checks = { lint: '! grep -rn TODO src', test: 'touch report.txt && node test/price.test.js' };
   for (const [file, content] of Object.entries({ ...FILES, 'burnish.json': JSON.stringify({ checks, sandbox }) })) {
     mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     writeFileSync(path.join(root, file), content);
