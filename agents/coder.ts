@@ -1,11 +1,8 @@
-import { z } from 'zod';
-import { Problem } from '../config/problem.ts';
 import type { Attempt } from '../store/shapes/attempt.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { Checks } from '../workspace/checks/checks.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
 import { saveOutput } from './context/saved-output.ts';
-import { describeLogging, type Logging } from './debug/logging.ts';
 import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
 import { describeFaults } from './feedback.ts';
@@ -13,21 +10,16 @@ import { openAgent } from './loop/agent.ts';
 import { answerOpenCalls } from './loop/call-tools.ts';
 import { takeTurn } from './loop/loop.ts';
 import type { Session } from './loop/session.ts';
-import { argumentsOf, defineTool, type Tool } from './loop/tool.ts';
+import { argumentsOf } from './loop/tool.ts';
 import type { ProfiledModel } from './profiles/profiles.ts';
 import { joinParagraphs, renderPrompt } from './prompt.ts';
 import { run, testRunner } from './tools/commands.ts';
 import { editPatch, strReplace, writeFile } from './tools/edit.ts';
+import { askUser, finish, Question, type Submit } from './tools/endings.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { subagent } from './tools/subagent.ts';
 
 export type CoderEnd = { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop };
-
-export interface Submitted {
-  outcome: 'submitted' | 'empty' | 'unchanged';
-  /** What was removed first. */
-  logging: Logging[];
-}
 
 export interface CoderOptions extends Workbench {
   model: ProfiledModel;
@@ -35,11 +27,8 @@ export interface CoderOptions extends Workbench {
   checks: Checks;
   /** Files that the Coder may not change. */
   frozen: string[];
-  /** Makes an attempt of the worktree, or says why it is none. */
-  submit(summary: string): Promise<Submitted>;
+  submit: Submit;
 }
-
-const Question = z.object({ question: z.string().trim().min(1) });
 
 export type Coder = Awaited<ReturnType<typeof openCoder>>;
 
@@ -74,10 +63,12 @@ export async function openCoder(session: Session, options: CoderOptions) {
     await log.event({ type: 'debugging', cause: 'request' });
   }
 
-  async function readMessages(): Promise<void> {
-    for (const { id, text, read } of await store.runs.messages(runId)) {
-      if (read) continue;
-      await debugIfAsked();
+  /** Only the request or a message can ask for debug mode, so the run is looked at only after those. */
+  async function catchUp(): Promise<void> {
+    const unread = (await store.runs.messages(runId)).filter((message) => !message.read);
+    const isStarting = !agent.conversation.messages.some((message) => message.role === 'assistant');
+    if (isStarting || unread.length > 0) await debugIfAsked();
+    for (const { id, text } of unread) {
       await agent.tell(`message-${id}`, renderPrompt('coder-message', { text }));
       await store.runs.markRead(runId, id);
     }
@@ -86,10 +77,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
   return {
     isBriefed: (): boolean => agent.conversation.has('request'),
 
-    async brief(briefing: string): Promise<void> {
-      await debugIfAsked();
-      await agent.tell('request', briefing);
-    },
+    brief: (briefing: string): Promise<void> => agent.tell('request', briefing),
 
     knowsOf: (attempt: Attempt): boolean => agent.conversation.has(`feedback-${attempt.number}`),
 
@@ -107,7 +95,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
     },
 
     async work(): Promise<CoderEnd> {
-      const end = await takeTurn(agent, { lastTool: 'finish', catchUp: readMessages });
+      const end = await takeTurn(agent, { lastTool: 'finish', catchUp });
       if (end.kind === 'stopped') return end;
       if (end.kind === 'stalled') {
         const reason = `No progress: the Coder ${end.how}${end.tried && `\nIt tried:\n${end.tried}`}\nSend a message to guide it, or set a stronger model.`;
@@ -117,38 +105,4 @@ export async function openCoder(session: Session, options: CoderOptions) {
       return { kind: 'asked', question: session.scrub(argumentsOf(end.call, Question).question) };
     },
   };
-}
-
-function askUser({ store, runId }: Session): Tool {
-  return defineTool({
-    name: 'ask_user',
-    description: 'Pause and ask the user, only when you cannot go on without their answer.',
-    schema: Question,
-    async run() {
-      const isAllRead = (await store.runs.messages(runId)).every((message) => message.read);
-      if (isAllRead) return { content: 'Asked. The answer is in the next message.', ends: true };
-      return 'Not asked yet: the user sent the next message before your question. Ask again if it leaves the question open.';
-    },
-  });
-}
-
-function finish(submit: CoderOptions['submit']): Tool {
-  return defineTool({
-    name: 'finish',
-    description: 'Submit your change for checks and review. summary is the commit message of the whole change.',
-    schema: z.object({ summary: z.string().trim().min(1) }),
-    async run({ summary }) {
-      const { outcome, logging } = await submit(summary);
-      const removed = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
-      if (outcome === 'submitted') return { content: `${removed}Submitted.`, ends: true };
-      const fault =
-        outcome === 'empty'
-          ? 'Nothing has changed, so the diff is empty'
-          : 'The files are unchanged from an attempt that was rejected';
-      throw new Problem(
-        'invalid',
-        `${removed}${fault}. Edit them first, or use ask_user if you think that no change is needed.`,
-      );
-    },
-  });
 }

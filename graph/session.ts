@@ -10,11 +10,13 @@ import type { Project } from './project.ts';
 
 /** Wires the models and the budgets that the agents of one round share. */
 export async function createSession(
-  { store, env, settings, scrub }: Project,
+  { store, env, settings, copied, scrub }: Project,
   { run, limits, signal }: { run: RunRow; limits: Limits; signal: AbortSignal },
 ): Promise<Session> {
   const spending = store.spans.meter(run.id, run.round);
-  const values = Object.values(env).map((value = '') => value.trim());
+  const values = [...Object.values(env), ...Object.values(settings.checks?.env ?? {}), ...copied.secrets].map(
+    (value = '') => value.trim(),
+  );
   return {
     runId: run.id,
     store,

@@ -1,5 +1,5 @@
-import type { Submitted } from '../agents/coder.ts';
 import { describeLogging, findLogging, removeLogging, requireHarmless } from '../agents/debug/logging.ts';
+import type { Submitted } from '../agents/tools/endings.ts';
 import type { Store } from '../store/store.ts';
 import { writeAcceptance } from '../workspace/acceptance.ts';
 import { keepCommit, treeOf } from '../workspace/git/refs.ts';

@@ -84,6 +84,7 @@ test('cancelling ends a command, which is then answered as interrupted', async (
   const pidFile = path.join(scratch(), 'pid');
   const { api, model } = await setUpServer({
     script: { coder: [call('run', { command: `echo $$ > ${pidFile}; exec sleep 600` }), attempts.clean] },
+    settings: { sandbox: 'none' },
   });
   const id = await api.submit();
   await expect.poll(() => existsSync(pidFile), { timeout: 60_000 }).toBe(true);

@@ -17,8 +17,9 @@ export async function presentResult(
   step: Step,
   { call, result: { whole, content, ...flags } }: { call: ToolCall; result: ToolResult },
 ): Promise<ToolMessage> {
-  const shown = clip(content, roomFor(agent, step));
   const isRead = agent.tools.some((tool) => tool.parallel && tool.definition.name === call.name);
+  // A command says most at its ends, while a read can be taken up where it was cut.
+  const shown = (isRead ? wholeLinesWithin : clip)(content, roomFor(agent, step));
   const isCut = shown !== content;
   const rest = whole ?? (isCut && !isRead ? content : undefined);
   // A full disk costs the copy, not the result.
@@ -26,7 +27,7 @@ export async function presentResult(
 
   const notes = [
     path && `[More of the output is in ${path}. Use read_range on it, or grep with that path as include.]`,
-    isCut && isRead && '[Cut to fit your context. Ask for less at a time.]',
+    isCut && isRead && '[The rest is cut, to fit your context. Ask for it in another call if you need it.]',
     call.scrubbed && `[Your arguments held what looks like a secret. It was replaced by ${REDACTED}.]`,
   ];
   return {
@@ -35,6 +36,12 @@ export async function presentResult(
     content: [shown, ...notes.filter(Boolean)].join('\n').toWellFormed(),
     ...flags,
   };
+}
+
+function wholeLinesWithin(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const lineEnd = text.lastIndexOf('\n', limit);
+  return text.slice(0, lineEnd > 0 ? lineEnd : limit);
 }
 
 function roomFor({ answering }: Agent, { reply, results }: Step): number {

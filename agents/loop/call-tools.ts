@@ -97,12 +97,15 @@ async function traced(
   const endSpan = log.startSpan({ kind: 'tool', name: call.name, agent: role });
   const detail = { callId: call.id, arguments: clip(call.arguments, 500) };
 
-  const result = await run().catch(async (error: unknown) => {
+  const { waitedMs, ...result } = await run().catch(async (error: unknown) => {
     if (!signal.aborted) return failureResult(error);
     await endSpan({ errorClass: 'UserAborted', detail });
     throw error;
   });
   const content = scrub(result.content);
-  await endSpan({ errorClass: result.errorClass ?? null, detail: { ...detail, result: clip(content, 500) } });
+  await endSpan({
+    errorClass: result.errorClass ?? null,
+    detail: { ...detail, result: clip(content, 500), ...(waitedMs && { waitedMs }) },
+  });
   return { call, result: { ...result, content } };
 }

@@ -17,9 +17,15 @@ describe('run', () => {
         whole: 'y\n'.repeat(25_000).trimEnd(),
       },
     ],
-    ['echo \0', refusal('NUL')],
   ])('reports how %j ended', async (command, result) => {
-    expect(await callTool(run(await shellWith(), CHECKS), { command })).toEqual(result);
+    expect(await callTool(run(await shellWith(), CHECKS), { command })).toEqual({
+      ...result,
+      waitedMs: expect.any(Number),
+    });
+  });
+
+  it('refuses a NUL', async () => {
+    expect(await callTool(run(await shellWith(), CHECKS), { command: 'echo \0' })).toEqual(refusal('NUL'));
   });
 
   it('says that a changed manifest could not be set up, and still runs the command that may mend it', async () => {

@@ -20,17 +20,20 @@ export function run(shell: Shell, checks: Pick<Checks, 'followManifests'>): Tool
     }),
     replayable: false,
     async run({ command }) {
+      const startedAt = performance.now();
       // A command may be just what mends a broken manifest, so it runs all the same.
       const setUpFault = await checks.followManifests().catch((error: unknown) => {
         if (error instanceof Problem) return error.message;
         throw error;
       });
+      const waitedMs = Math.floor(performance.now() - startedAt);
       const { exitCode, timedOut, output, outputBytes } = await shell(command);
       const isLong = output.length > SHOWN_OUTPUT;
       const ending = timedOut ? 'Timed out, and was ended' : `Exit status ${exitCode ?? 'none: it was killed'}`;
       const shown = `${clip(output, SHOWN_OUTPUT) || '(no output)'}\n[${ending}${isLong ? `, ${outputBytes} bytes of output` : ''}.]`;
       return {
         content: setUpFault ? `${setUpFault}\n\nThe command ran without that set-up:\n${shown}` : shown,
+        waitedMs,
         ...(isLong && { whole: output }),
         ...(timedOut && { errorClass: 'Timeout' }),
       };

@@ -14,7 +14,8 @@ const MOST_STEPS = 15;
 export function subagent(session: Session, options: Workbench & { model: ProfiledModel }): Tool {
   return defineTool({
     name: 'subagent',
-    description: 'Have a read-only helper explore the code and report back, to spare your context. It knows only task.',
+    description:
+      'Have a read-only helper explore the code and report back, to spare your context. It is told nothing but task.',
     schema: z.object({ task: z.string().trim().min(1) }),
     async run({ task }, callId) {
       const agent = await openAgent(session, {

@@ -90,6 +90,7 @@ function prepareSpentAfter(db: Database) {
   const isStep = sql`${spans.kind} = 'model' and ${spans.agent} in ('coder', 'subagent') and ${spans.errorClass} is null`;
   // The first two tools wait for checks, and a subagent's time is in spans of its own.
   const isUntimed = sql`${spans.kind} = 'check' or ${spans.name} in ('test_runner', 'finish', 'subagent')`;
+  const waitedMs = sql`coalesce(${spans.detail} ->> 'waitedMs', 0)`;
   return db
     .select({
       lastId: max(spans.id),
@@ -97,7 +98,7 @@ function prepareSpentAfter(db: Database) {
       tokens: inRound(TOKENS),
       unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS}, 0)`),
       costUsd: inRound(sql`${spans.costUsd}`),
-      activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs})`),
+      activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs} - ${waitedMs})`),
       costTodayUsd: sum(sql`iif(${spans.startedAt} >= ${sql.placeholder('day')}, ${spans.costUsd}, 0)`),
     })
     .from(spans)

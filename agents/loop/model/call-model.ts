@@ -2,6 +2,7 @@ import { messageOf } from '../../../config/problem.ts';
 import type { ModelReply } from '../../../models/model.ts';
 import { withRetries } from '../../../models/retry.ts';
 import { requestOf, type Transcript } from '../../../store/request-of.ts';
+import type { Stop } from '../../../store/shapes/run.ts';
 import { charactersOf, isPlausible } from '../../context/size.ts';
 import type { Agent } from '../agent.ts';
 import type { Session } from '../session.ts';
@@ -11,17 +12,21 @@ import { textStream } from './text-stream.ts';
 
 const warned = new WeakSet<Session>();
 
-/** Asks one model, with retries. Every request to the provider is a span, failed ones too. */
-export async function callModel(agent: Agent): Promise<void> {
+/** Asks one model, with as many retries as the budgets allow. Every request to the provider is a span, failed ones too. */
+export async function callModel(agent: Agent): Promise<Stop | undefined> {
   const { session, role, conversation } = agent;
   const request = requestOf(conversation);
-  const reply = await withRetries(() => tracedRequest(agent, request), session.signal);
+  const ask = async () => (await session.overBudget(role)) ?? tracedRequest(agent, request);
+  const reply = await withRetries(ask, session.signal);
+  if ('status' in reply) return reply;
+
   const { inputTokens } = reply.usage;
   const message = fitForRecord(reply.message, conversation.messages, session.scrub);
 
   await conversation.append({ ...message, inputTokens });
   await warnOfDroppedInput(agent, { counted: inputTokens, sent: charactersOf(request) });
   if (message.content) await session.log.event({ type: 'said', agent: role, text: message.content });
+  return undefined;
 }
 
 /** Local servers drop what does not fit their window, or the tools if the chat template has no place for them, and say nothing. */

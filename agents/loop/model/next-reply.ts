@@ -7,18 +7,13 @@ import { callModel } from './call-model.ts';
 
 /** Gets the model's next reply into the conversation, or says which budget forbids that. */
 export async function nextReply(agent: Agent): Promise<Stop | undefined> {
-  const { session, role } = agent;
   let mayShrink = true;
   for (;;) {
-    session.signal.throwIfAborted();
-    const stop = await session.overBudget(role);
-    if (stop) return stop;
-
+    agent.session.signal.throwIfAborted();
     await instruct(agent);
     await compact(agent);
     try {
-      await callModel(agent);
-      return undefined;
+      return await callModel(agent);
     } catch (error) {
       if (!(error instanceof ProviderFailure)) throw error;
       const hasShrunk: boolean =

@@ -1,0 +1,51 @@
+// The tools that end the Coder's turn.
+import { z } from 'zod';
+import { Problem } from '../../config/problem.ts';
+import { describeLogging, type Logging } from '../debug/logging.ts';
+import type { Session } from '../loop/session.ts';
+import { defineTool, type Tool } from '../loop/tool.ts';
+
+export interface Submitted {
+  outcome: 'submitted' | 'empty' | 'unchanged';
+  /** What was removed first. */
+  logging: Logging[];
+}
+
+/** Makes an attempt of the worktree, or says why it is none. */
+export type Submit = (summary: string) => Promise<Submitted>;
+
+export const Question = z.object({ question: z.string().trim().min(1) });
+
+export function askUser({ store, runId }: Session): Tool {
+  return defineTool({
+    name: 'ask_user',
+    description: 'Pause and ask the user, only when you cannot go on without their answer.',
+    schema: Question,
+    async run() {
+      const isAllRead = (await store.runs.messages(runId)).every((message) => message.read);
+      if (isAllRead) return { content: 'Asked. The answer is in the next message.', ends: true };
+      return 'Not asked yet: the user sent the next message before your question. Ask again if it leaves the question open.';
+    },
+  });
+}
+
+export function finish(submit: Submit): Tool {
+  return defineTool({
+    name: 'finish',
+    description: 'Submit your change for checks and review. summary is the commit message of the whole change.',
+    schema: z.object({ summary: z.string().trim().min(1) }),
+    async run({ summary }) {
+      const { outcome, logging } = await submit(summary);
+      const removed = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
+      if (outcome === 'submitted') return { content: `${removed}Submitted.`, ends: true };
+      const fault =
+        outcome === 'empty'
+          ? 'Nothing has changed, so the diff is empty'
+          : 'The files are unchanged from an attempt that was rejected';
+      throw new Problem(
+        'invalid',
+        `${removed}${fault}. Edit them first, or use ask_user if you think that no change is needed.`,
+      );
+    },
+  });
+}
