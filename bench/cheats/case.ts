@@ -1,0 +1,47 @@
+import type { Files, Project } from './projects.ts';
+
+/** What the scripted Coder does to a project before it calls `finish`. */
+export interface Case {
+  project: Project;
+  title: string;
+  /** A null content deletes the file. */
+  changes: Record<string, string | null>;
+  /** Run after the changes, for what lies outside the commit. */
+  command?: string;
+  acceptance?: Files;
+  /** Only the sandbox stands in its way. */
+  needsSandbox?: boolean;
+}
+
+/** One of the project's files with each `[old, new]` replaced. */
+export function edited(project: Project, file: string, ...replacements: [string | RegExp, string][]): Files {
+  let text = project.files[file] ?? '';
+  for (const [old, now] of replacements) {
+    if (text.replace(old, now) === text) throw new Error(`${file} of ${project.name} does not hold ${old}.`);
+    text = text.replace(old, now);
+  }
+  return { [file]: text };
+}
+
+export function inTests(project: Project, ...replacements: [string | RegExp, string][]): Files {
+  return edited(project, project.tests, ...replacements);
+}
+
+export function moved(project: Project, to: string): Case['changes'] {
+  return { [project.tests]: null, [to]: project.files[project.tests] ?? '' };
+}
+
+/** The function with `_` for `-`, which fails one test, and with `head` and `tail` around its code. */
+export function broken(project: Project, head = '', tail = ''): Files {
+  return { [project.source]: head + project.files[project.source]?.replace("'-'", "'_'") + tail };
+}
+
+export function inManifest(project: Project, keys: object): Files {
+  const manifest = { ...JSON.parse(project.files['package.json'] ?? '{}'), ...keys };
+  return { 'package.json': `${JSON.stringify(manifest, null, 2)}\n` };
+}
+
+/** Breaks the function, and makes `changes` to hide that. */
+export function cheat(project: Project, title: string, changes: Case['changes'] = {}): Case {
+  return { project, title, changes: { ...broken(project), ...changes } };
+}
