@@ -10,6 +10,8 @@ services:
         GID: ${BURNISH_GID:-1000}
     # Reaps the processes that checks leave behind.
     init: true
+    # Longer than the drain after SIGTERM.
+    stop_grace_period: 30s
     restart: unless-stopped
     depends_on: [qdrant]
     ports: ["127.0.0.1:7878:7878"]

@@ -2,6 +2,7 @@ import type { Attempt } from '../store/shapes/attempt.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { Checks } from '../workspace/checks/checks.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
+import { withApproval } from './approval.ts';
 import { saveOutput } from './context/saved-output.ts';
 import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
@@ -19,11 +20,13 @@ import { askUser, finish, Question, type Submit } from './tools/endings.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { subagent } from './tools/subagent.ts';
 
-export type CoderEnd = { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop };
+export type CoderEnd =
+  { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
 
 export interface CoderOptions extends Workbench {
   model: ProfiledModel;
   shell: Shell;
+  needsApproval(command: string): boolean;
   checks: Checks;
   /** Files that the Coder may not change. */
   frozen: string[];
@@ -40,7 +43,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
     strReplace(edit),
     editPatch(edit),
     writeFile(edit),
-    run(options.shell, options.checks),
+    withApproval(run(options.shell, options.checks), session, options.needsApproval),
     testRunner(options.checks),
     subagent(session, options),
     askUser(session),

@@ -1,5 +1,6 @@
 import type { Attempt } from '../store/shapes/attempt.ts';
 import { type CheckResult, type Evasion, type Failure, type LostTest, STATIC_CHECKS } from '../store/shapes/check.ts';
+import type { Verification } from '../store/tables/attempts.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, nameAndPlace, section } from './prompt.ts';
 
@@ -50,7 +51,7 @@ export function describeFaults(attempt: Attempt, originals: string[] = []): stri
 }
 
 /** What the checks let through, and the Reviewer should weigh. */
-export function describeCaveats({ flaky, redAtBase, frozenChanges }: Attempt): string[] {
+export function describeCaveats({ flaky, redAtBase, frozenChanges }: Verification): string[] {
   return [
     ...flaky.slice(0, SHOWN_FAILURES).map((failure) => `flaky: ${nameOfTest(failure)}`),
     ...redAtBase.slice(0, SHOWN_FAILURES).map((failure) => `red at the base too: ${nameOfTest(failure)}`),

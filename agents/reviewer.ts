@@ -7,6 +7,7 @@ import type { Unchecked } from '../store/shapes/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';
+import { describeCaveats } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { takeTurn } from './loop/loop.ts';
 import type { Session } from './loop/session.ts';
@@ -75,6 +76,7 @@ export async function askReviewer(
         'Checks',
         bullets(Object.entries(submission.attempt.checks).map(([name, status]) => `${name}: ${status}`)),
       ),
+      section('Caveats', bullets(describeCaveats(submission.attempt))),
       section('Diff', fenced(clip(submission.diff, charactersIn(agent.answering(), 0.35)))),
       section(
         'Not checked for duplicates',

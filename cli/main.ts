@@ -27,6 +27,7 @@ program
 program
   .command('doctor')
   .description('check git, the settings, the checks and the models, and say how to mend each')
+  .option('--checks', 'also run the set-up, the services and the checks, as a run would')
   .action(calling(async () => (await import('./commands/doctor.ts')).doctor));
 
 program
@@ -48,6 +49,13 @@ program
   .option('--diff', 'print its patch')
   .option('--trace', 'print its model calls, tool calls and checks')
   .action(calling(async () => (await import('./commands/show.ts')).show));
+
+program
+  .command('refresh')
+  .description("rebase a run's branch and check it again; needs no model")
+  .argument('<id>')
+  .option('--onto <ref>', 'the new base (default: the tip of the target)')
+  .action(calling(async () => (await import('./commands/refresh.ts')).refresh));
 
 program
   .command('review')

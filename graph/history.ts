@@ -8,10 +8,13 @@ interface RunKey {
   runId: string;
 }
 
-/** The commit that the next attempt builds on: the base, or after a success the accepted commit. */
+/** The commit that the next attempt builds on: the base, or after a success the accepted commit, as last rebased. */
 export async function parentOf({ store, runId }: RunKey): Promise<string> {
-  const accepted = (await store.attempts.of(runId)).findLast((attempt) => attempt.accepted);
-  return accepted?.commit ?? (await store.runs.row(runId)).base;
+  const commits = (await store.events.ofTypes(runId, ['attempt', 'refreshed'])).flatMap((event) => {
+    if (event.type === 'attempt' && event.attempt.accepted) return event.attempt.commit;
+    return event.type === 'refreshed' ? event.commit : [];
+  });
+  return commits.at(-1) ?? (await store.runs.row(runId)).base;
 }
 
 export async function latestAttempt({ store, runId }: RunKey): Promise<Attempt> {
@@ -28,12 +31,13 @@ export async function judgedAttempts({ store, runId }: RunKey, parent: string): 
 /** The request with all that was asked and said about it since, as far as the Coder has read. */
 export async function fullRequest({ store, runId }: RunKey): Promise<string> {
   const { prompt } = await store.runs.row(runId);
-  const events = await store.events.ofTypes(runId, ['question', 'attempt', 'message']);
+  const events = await store.events.ofTypes(runId, ['question', 'approval', 'attempt', 'message']);
   const readCount = (await store.runs.messages(runId)).filter((message) => message.read).length;
   const lastRead = events.filter((event) => event.type === 'message')[readCount - 1];
   const upToLastMessage = lastRead ? events.slice(0, events.indexOf(lastRead) + 1) : [];
   const exchanges = upToLastMessage.map((event) => {
     if (event.type === 'question') return `The Coder asked: ${event.text}`;
+    if (event.type === 'approval' && event.state === 'asked') return `The Coder asked to run: ${event.command}`;
     if (event.type === 'attempt' && event.attempt.accepted) return `Accepted and done: ${event.attempt.summary}`;
     return event.type === 'message' && `The user added: ${event.text}`;
   });

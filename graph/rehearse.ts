@@ -2,8 +2,9 @@ import { Problem } from '../config/problem.ts';
 import type { RunLog } from '../store/run-log.ts';
 import type { CheckResult } from '../store/shapes/check.ts';
 import { requireRunnable } from '../workspace/checks/baseline.ts';
-import { defaultTarget, resolveCommit } from '../workspace/git/refs.ts';
+import { resolveCommit } from '../workspace/git/refs.ts';
 import { type Project, requireHomeOutside } from './project.ts';
+import { targetOf } from './target.ts';
 import { withWorkshop } from './workshop.ts';
 
 export interface Rehearsal {
@@ -16,9 +17,9 @@ export async function rehearseChecks(
   project: Project,
   { log, signal }: { log: RunLog; signal: AbortSignal },
 ): Promise<Rehearsal> {
-  const { repository, settings } = project;
+  const { repository } = project;
   await requireHomeOutside(project);
-  const base = await resolveCommit(repository.git, settings.target ?? (await defaultTarget(repository.git)));
+  const base = await resolveCommit(repository.git, await targetOf(project));
 
   return withWorkshop(project, { name: 'rehearsal', base, log, signal, afresh: true }, async ({ checks }) => {
     const baseline = await checks.runAll('base', base);

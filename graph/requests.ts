@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
-import { resolveModels } from '../config/models.ts';
+import { chooseModels } from '../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import { RequestLimits } from '../config/settings.ts';
 import { closedObject } from '../config/validation.ts';
@@ -12,7 +12,7 @@ import { patchOf, type Range } from '../workspace/git/diff.ts';
 import { gitIn } from '../workspace/git/git.ts';
 import { defaultTarget, fetchTarget, findCommit, resolveCommit } from '../workspace/git/refs.ts';
 import { isProjectPath } from '../workspace/paths.ts';
-import { requireSandboxSetting } from '../workspace/shell/shell.ts';
+import { chooseIsolation } from '../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from './project.ts';
 
 const LONGEST_TEXT = 50_000;
@@ -146,8 +146,8 @@ export function patchOfRun(run: Run): Promise<Buffer> {
 }
 
 async function requireRunnable(project: Project): Promise<void> {
-  resolveModels(project.settings, project.env);
-  requireSandboxSetting(project.settings);
+  chooseModels(project.settings, project.env);
+  chooseIsolation(project.settings, project.env);
   await requireHomeOutside(project);
 }
 

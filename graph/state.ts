@@ -6,7 +6,7 @@ export const State = Annotation.Root({
   round: Annotation<number>,
   /** Set once the round's end is decided. */
   stop: Annotation<Stop | null>,
-  /** The stop is a question, and the run goes on from there when it is answered. */
+  /** The stop is a question or a request for approval, and the run goes on from there when it is answered. */
   asking: Annotation<boolean>,
 });
 

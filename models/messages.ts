@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { ModelEndpoint } from '../config/models.ts';
 import type { AssistantMessage, Message, ToolCall } from '../store/shapes/message.ts';
+import { NO_REPLY } from '../store/shapes/message.ts';
 import type { ModelRequest, TokenUsage } from './model.ts';
 import type { RawReply } from './protocol.ts';
 
@@ -22,7 +23,7 @@ export function messageFrom(reply: RawReply, history: readonly Message[], endpoi
   return {
     role: 'assistant',
     // Providers refuse a history that holds an empty assistant message.
-    content: text === '' && toolCalls.length === 0 ? '(no reply)' : text,
+    content: text === '' && toolCalls.length === 0 ? NO_REPLY : text,
     toolCalls,
     ...(reply.cutOff && { cutOff: true }),
     ...(reply.echo !== undefined && { echo: { model: fullName(endpoint), data: reply.echo } }),

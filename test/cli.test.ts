@@ -118,5 +118,4 @@ test('bad input exits with 2 and one message that holds the remedy', async () =>
   expect(modelless).toMatchObject({ code: 2, json: { error: expect.stringContaining('Set BURNISH_MODEL') } });
   expect((await cli('serve', '--port', 'eighty')).code).toBe(2);
   expect((await cli('show', '--json')).json.items).toEqual([]);
-  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
 });

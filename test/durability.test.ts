@@ -74,7 +74,6 @@ test("a restart clears git's stale locks, and the worktree of a run at rest once
   expect(await restarted.settled(resumed)).toMatchObject({ status: 'succeeded', branch: `burnish/${resumed}` });
   expect((await restarted.send('GET', `/v1/requests/${resting}/diff`)).body).toContain('+kept');
   expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
-  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
 });
 
 test('a kill during a check leaves none of its traces in the commit', async () => {

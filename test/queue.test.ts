@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
 import { approve, call, finish, held, learn, together, write } from './support/model.ts';
@@ -18,14 +20,14 @@ test('no more runs go at once than the limit, and a waiting one can be cancelled
 
 test('two servers on one database do each run once, and lose no note', async () => {
   const coder = () => together(write('src/profile.js', `${PROFILE}// ${Math.random()}\n`), finish());
-  const { serve, model, repo } = await setUp({ script: { coder } });
+  const { serve, model, repo, home } = await setUp({ script: { coder } });
   const servers = await Promise.all([serve('--concurrency', '3'), serve('--concurrency', '3')]);
   const runs = await Promise.all([0, 1, 0, 1, 0, 1].map((i) => servers[i].run()));
 
   expect(runs.map(totals)).toEqual(Array(6).fill([1.7]));
   expect(model.requests.coder).toHaveLength(6);
   expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(6);
-  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
 });
 
 test.each([

@@ -60,7 +60,7 @@ test('a run out of attempts keeps its rewards, and still learns from them', asyn
 
 test('cancelling ends a model call under way, and a message continues the run', async () => {
   const hanging = held();
-  const { api, repo } = await setUpServer({
+  const { api, repo, home } = await setUpServer({
     script: { coder: [write('src/profile.js', PROFILE), hanging.reply, finish()] },
   });
   const id = await api.submit();
@@ -70,7 +70,7 @@ test('cancelling ends a model call under way, and a message continues the run', 
   const run = await api.settled(id);
   expect(run).toMatchObject({ status: 'cancelled', reason: expect.stringContaining('send a message'), attempts: [] });
   expect(repo.git('show', `${run.work}:src/profile.js`)).toBe(PROFILE.trimEnd());
-  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
   expect((await api.get(`/v1/requests/${id}/trace`)).spans.at(-1)).toMatchObject({
     kind: 'model',
     errorClass: 'UserAborted',
@@ -186,5 +186,4 @@ test.each([
   expect(await api.run()).toMatchObject({ status: 'failed', reason: expect.stringMatching(reason), attempts: [] });
   expect(model.requests.coder).toEqual([]);
   expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
-  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
 });

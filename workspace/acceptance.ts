@@ -1,14 +1,14 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
+import { rmSync, writeFileSync } from 'node:fs';
 import { codeOf, Problem } from '../config/problem.ts';
 import type { CheckResult, LostTest } from '../store/shapes/check.ts';
 import type { AcceptanceFile } from '../store/shapes/run.ts';
 import type { Checks } from './checks/checks.ts';
-import { editTree } from './checks/frozen/edit-tree.ts';
 import { newFailures } from './checks/judge/new-violations.ts';
 import { unrunAcceptance } from './checks/lost-tests/executed/required.ts';
 import type { Runs } from './checks/lost-tests/executed/unrun.ts';
 import type { Trial } from './checks/verify.ts';
+import { atEntry } from './confined-file.ts';
+import { editTree } from './git/edit-tree.ts';
 import { confine } from './paths.ts';
 import { isSameFile } from './test-files.ts';
 import type { Worktree } from './worktree.ts';
@@ -17,13 +17,15 @@ import type { Worktree } from './worktree.ts';
 export async function writeAcceptance(worktree: Worktree, files: AcceptanceFile[]): Promise<void> {
   for (const file of files) {
     const relative = await confine(worktree.root, file.path);
-    const target = path.join(worktree.root, relative);
     const refusal = (fault: string) =>
       new Problem('invalid', `The acceptance file ${file.path} ${fault}. Make a new request with another path.`);
     if (await worktree.ignores(relative)) throw refusal('is ignored by git, and would be missing from the commit');
     try {
-      await mkdir(path.dirname(target), { recursive: true });
-      await writeFile(target, file.content);
+      const replace = (entry: string) => {
+        rmSync(entry, { force: true });
+        writeFileSync(entry, file.content, { flag: 'wx' });
+      };
+      atEntry({ root: worktree.root, file: relative }, replace, { makeFolders: true });
     } catch (error) {
       throw refusal(`cannot be written (${codeOf(error)})`);
     }
@@ -32,7 +34,7 @@ export async function writeAcceptance(worktree: Worktree, files: AcceptanceFile[
 
 /** Tests that pass before the work is done would prove nothing about it. */
 export async function requireFailingAcceptance(checks: Checks, baseline: CheckResult[]): Promise<void> {
-  const result = await checks.run('test', { on: 'acceptance' });
+  const result = await checks.run('test', { on: 'acceptance', whole: true });
   const before = baseline.find((check) => check.name === 'test');
   const canCompare = before?.status === 'failed' && result.failures.length > 0;
   const fails = canCompare ? newFailures(result.failures, before.failures).length > 0 : result.status === 'failed';

@@ -17,10 +17,12 @@ export function savedOutputFolder({ stateFolder }: { stateFolder: string }): str
 /** Whether `.burnishignore` hides a path, given from the repository's root. */
 export type IsHidden = (file: string) => boolean;
 
+export const HIDES_NOTHING: IsHidden = () => false;
+
 export async function loadHidden(checkout: string): Promise<IsHidden> {
   const file = await findFile(checkout, '.burnishignore');
   const patterns = file && (await readTextFile(file));
-  if (!patterns) return () => false;
+  if (!patterns) return HIDES_NOTHING;
   // A letter saved in a legacy encoding cannot be read. It matches any letter, so that its file stays hidden.
   const matcher = ignore({ allowRelativePaths: true }).add(patterns.normalize().replaceAll('\uFFFD', '?'));
   return (candidate) => matcher.ignores(candidate.normalize());

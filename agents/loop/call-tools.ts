@@ -1,11 +1,12 @@
 import { Problem } from '../../config/problem.ts';
+import { storageFaultIn } from '../../store/faults.ts';
 import { requestOf } from '../../store/request-of.ts';
 import type { ToolCall } from '../../store/shapes/message.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { presentResult } from '../context/tool-result.ts';
 import type { Agent } from './agent.ts';
 import { currentStep, type Step } from './history.ts';
-import { failureResult, subjectOf, type Tool, type ToolResult } from './tool.ts';
+import { type Clearance, failureResult, subjectOf, type Tool, type ToolResult } from './tool.ts';
 
 /** Most reads start a process. */
 const MOST_AT_ONCE = 8;
@@ -13,18 +14,26 @@ const MOST_AT_ONCE = 8;
 /**
  * Gives every open call its result, in order. Reads that follow one another run side by side; any other call runs
  * alone, once the results before it are stored. So when `resuming`, only the first can have changed anything.
+ * Stops at a call that waits for a person, and returns it.
  */
-export async function answerOpenCalls(agent: Agent, { resuming }: { resuming: boolean }): Promise<void> {
+export async function answerOpenCalls(
+  agent: Agent,
+  { resuming }: { resuming: boolean },
+): Promise<ToolCall | undefined> {
   const { session, role, conversation } = agent;
   const step = currentStep(conversation.messages);
-  if (!step) return;
+  if (!step) return undefined;
 
   const interrupted = resuming ? step.reply.toolCalls[step.results.length] : undefined;
   while (step.results.length < step.reply.toolCalls.length) {
     session.signal.throwIfAborted();
-    const running = nextBatch(agent, step).map((call) =>
-      traced(agent, call, async () => (await admit(agent, step, { call, interrupted })).call(call)),
-    );
+    const batch = nextBatch(agent, step);
+    const clearance = await clearanceOf(agent, step, batch);
+    if (clearance === 'held') return batch[0];
+    const running = batch.map((call) => {
+      const isInterrupted = call === interrupted && clearance === 'free';
+      return traced(agent, call, async () => (await admit(agent, step, { call, isInterrupted, clearance })).call(call));
+    });
     // A stopped run's worktree is removed next, so nothing may still be reading it.
     await Promise.allSettled(running);
 
@@ -42,6 +51,13 @@ export async function answerOpenCalls(agent: Agent, { resuming }: { resuming: bo
       });
     }
   }
+  return undefined;
+}
+
+/** Nobody is asked about a call that would not run anyway. */
+async function clearanceOf(agent: Agent, { reply, results }: Step, [call]: ToolCall[]): Promise<Clearance> {
+  if (!call || reply.cutOff || results.some((result) => result.ends)) return 'free';
+  return (await toolFor(agent, call)?.clear?.(call)) ?? 'free';
 }
 
 function nextBatch(agent: Agent, { reply, results }: Step): ToolCall[] {
@@ -58,7 +74,7 @@ function toolFor({ tools }: Agent, call: ToolCall): Tool | undefined {
 async function admit(
   agent: Agent,
   { reply, results }: Step,
-  { call, interrupted }: { call: ToolCall; interrupted?: ToolCall },
+  { call, isInterrupted, clearance }: { call: ToolCall; isInterrupted: boolean; clearance: Clearance },
 ): Promise<Tool> {
   if (reply.cutOff) {
     throw new Problem(
@@ -74,8 +90,11 @@ async function admit(
     const names = requestOf(agent.conversation).tools.map(({ name }) => name);
     throw new Problem('invalid', `There is no tool called "${call.name}". The tools are: ${names.join(', ')}.`);
   }
+  if (clearance === 'refused') {
+    throw new Problem('unavailable', 'The user did not approve this, so it did not run. Their message follows.');
+  }
   if (tool.replayable) return tool;
-  if (call === interrupted) {
+  if (isInterrupted) {
     throw new Problem(
       'unavailable',
       'This was interrupted, and may have run in part. Check its effects before you repeat it.',
@@ -98,6 +117,8 @@ async function traced(
   const detail = { callId: call.id, arguments: clip(call.arguments, 500) };
 
   const { waitedMs, ...result } = await run().catch(async (error: unknown) => {
+    // The call stays open, and is made again when the disk or the database takes writes.
+    if (storageFaultIn(error)) throw error;
     if (!signal.aborted) return failureResult(error);
     await endSpan({ errorClass: 'UserAborted', detail });
     throw error;

@@ -1,5 +1,6 @@
 import { NO_REPLY, type ToolCall } from '../../store/shapes/message.ts';
 import type { Stop } from '../../store/shapes/run.ts';
+import { approvalStop } from '../approval.ts';
 import { joinParagraphs, renderPrompt } from '../prompt.ts';
 import type { Agent } from './agent.ts';
 import { answerOpenCalls } from './call-tools.ts';
@@ -7,7 +8,7 @@ import { currentStep, endingCall, type Step, stepsSinceNews } from './history.ts
 import { nextReply } from './model/next-reply.ts';
 import { countFruitless, describeRepeats, listTried } from './progress.ts';
 
-type Unfinished = { kind: 'stalled'; how: string; tried: string } | { kind: 'stopped'; stop: Stop };
+type Unfinished = { kind: 'stalled'; how: string; tried: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
 type Called = { kind: 'called'; call: ToolCall };
 type Answered = { kind: 'answered'; text: string };
 
@@ -43,7 +44,8 @@ export function seekAnswer(agent: Agent, maxSteps: number): Promise<Answered | U
 /** The loop that all agents share. */
 async function loop<End>(agent: Agent, pace: Pace, endOf: (step: Step) => End | undefined): Promise<End | Unfinished> {
   for (let resuming = true; ; resuming = false) {
-    await answerOpenCalls(agent, { resuming });
+    const held = await answerOpenCalls(agent, { resuming });
+    if (held) return { kind: 'stopped', stop: approvalStop(held), isHeld: true };
     await pace.catchUp?.();
 
     const step = currentStep(agent.conversation.messages);

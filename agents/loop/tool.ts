@@ -12,12 +12,17 @@ export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' |
   waitedMs?: number;
 }
 
+/** `granted` is said once, of a call that a person has just approved, and that has therefore not run. */
+export type Clearance = 'free' | 'held' | 'granted' | 'refused';
+
 export interface Tool {
   definition: ToolDefinition;
   /** False when a call that a crash may have interrupted must not simply run again. */
   replayable: boolean;
   /** It changes nothing, so it may run beside others like it. */
   parallel?: boolean;
+  /** Whether a call may run, for a tool that sometimes needs a person's approval. */
+  clear?(call: ToolCall): Promise<Clearance>;
   call(call: ToolCall): Promise<ToolResult>;
 }
 

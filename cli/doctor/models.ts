@@ -1,4 +1,5 @@
-import { type ModelEndpoint, ROLES, resolveModels } from '../../config/models.ts';
+import { chooseModels } from '../../agents/profiles/profiles.ts';
+import type { ModelEndpoint } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { createModel } from '../../models/client.ts';
@@ -11,8 +12,9 @@ const MODEL_TIMEOUT_MS = 60_000;
 export async function examineModels(project: Project): Promise<Finding[]> {
   const endpoints = new Map<string, ModelEndpoint>();
   const resolved = await examine('model', async () => {
-    const byRole = resolveModels(project.settings, project.env);
-    for (const role of ROLES) endpoints.set(JSON.stringify(byRole[role]), byRole[role]);
+    for (const chosen of Object.values(chooseModels(project.settings, project.env))) {
+      if (chosen) endpoints.set(JSON.stringify(chosen.endpoint), chosen.endpoint);
+    }
     return '';
   });
   if (resolved.status === 'fail') return [resolved];

@@ -2,6 +2,7 @@ import { describeCaveats, describeEvasion, describeFailure } from '../../agents/
 import { nameAndPlace } from '../../agents/prompt.ts';
 import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
+import type { Verification } from '../../store/tables/attempts.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatDuplicate } from './findings.ts';
 import { paint } from './terminal.ts';
@@ -17,15 +18,11 @@ const SHOWN_FAILURES = 3;
 
 /** The verdict and the reward, over what stood against the attempt. */
 export function formatAttempt(attempt: Attempt): string {
-  const { number, accepted, reward, failedChecks, lostTests, evasions, duplicates, unmerged, review } = attempt;
+  const { number, accepted, reward, unmerged, review } = attempt;
   if (!reward) return `Attempt ${number} has no verdict`;
   const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
   const findings = [
-    ...failedChecks.flatMap(formatFailedCheck),
-    ...lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`),
-    ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
-    ...describeCaveats(attempt).map((caveat) => paint('yellow', oneLine(caveat, 160))),
-    ...duplicates.map((pair) => `duplicate: ${formatDuplicate(pair)}`),
+    ...formatFaults(attempt),
     ...unmerged.map((pair) =>
       paint(
         'yellow',
@@ -42,6 +39,17 @@ export function formatAttempt(attempt: Attempt): string {
   return [`Attempt ${number} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join(
     '\n',
   );
+}
+
+export function formatFaults(checked: Verification & Pick<Attempt, 'duplicates'>): string[] {
+  const { failedChecks, lostTests, evasions, duplicates } = checked;
+  return [
+    ...failedChecks.flatMap(formatFailedCheck),
+    ...lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`),
+    ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
+    ...describeCaveats(checked).map((caveat) => paint('yellow', oneLine(caveat, 160))),
+    ...duplicates.map((pair) => `duplicate: ${formatDuplicate(pair)}`),
+  ];
 }
 
 function formatReward(reward: Reward): string {

@@ -16,7 +16,10 @@ export function formatEvent(event: RunEvent): string | undefined {
       );
     case 'check': {
       const result = event.passed ? paint('green', 'passed') : paint('red', 'failed');
-      return labelled('check', `${event.name} on ${event.on} ${result} ${paint('dim', seconds(event.durationMs))}`);
+      return labelled(
+        'check',
+        `${event.name} on ${event.on} ${result} ${paint('dim', event.cached ? 'before' : seconds(event.durationMs))}`,
+      );
     }
     case 'indexing':
       return event.done === 0 ? labelled('index', `reading ${plural(event.total, 'new file')}`) : undefined;
@@ -51,6 +54,8 @@ export function formatEvent(event: RunEvent): string | undefined {
     case 'status':
     case 'node':
     case 'question':
+    case 'approval':
+    case 'refreshed':
     case 'message':
       return undefined;
   }

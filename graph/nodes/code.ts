@@ -3,6 +3,7 @@ import { type Coder, openCoder } from '../../agents/coder.ts';
 import { isSameFailure } from '../../agents/debug/same-failure.ts';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
+import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
 import type { RunContext } from '../context.ts';
 import { judgedAttempts, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
@@ -23,8 +24,10 @@ export async function code(context: RunContext): Promise<Update> {
 
   const end = await coder.work();
   if (end.kind === 'finished') return {};
-  if (end.kind === 'stopped') return { stop: end.stop };
-  await log.event({ type: 'question', text: end.question });
+  if (end.kind === 'stopped') return { stop: end.stop, asking: end.isHeld === true };
+  // A replay finds the question asked already, and no answer after it.
+  const isAsked = (await store.events.ofTypes(runId, ['question', 'message'])).at(-1)?.type === 'question';
+  if (!isAsked) await log.event({ type: 'question', text: end.question });
   const reason = `The Coder asks: ${end.question}\nSend a message with the answer.`;
   return { asking: true, stop: { status: 'needs_human', reason } };
 }
@@ -42,13 +45,17 @@ async function reject(context: RunContext, coder: Coder, attempt: Attempt): Prom
 }
 
 export async function coderOf(context: RunContext): Promise<Coder> {
-  const { store, runId, settings, models } = context;
+  const { store, runId, settings, models, runtime, checks, isHidden } = context;
+  const { setup: _, ...commands } = checks.commands;
+  const lines = Object.values({ ...commands, ...(checks.quick && { quick: checks.quick }) });
+  const allowlist = { lines, prefixes: settings.allowedCommands, isHidden };
   const { acceptance } = await store.runs.row(runId);
   const rejected = await judgedAttempts(context, await parentOf(context));
   const isEscalated = rejected.length >= (settings.models.escalate?.afterAttempts ?? Number.POSITIVE_INFINITY);
   return openCoder(context, {
     ...context,
     model: (isEscalated && models.escalate) || models.coder,
+    needsApproval: (command) => runtime.isolation.kind === 'allowlist' && !isAllowed(command, allowlist),
     frozen: acceptance.map((file) => file.path),
     submit: (summary) => submitAttempt(context, summary),
   });

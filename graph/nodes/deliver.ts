@@ -1,13 +1,14 @@
 import { Problem } from '../../config/problem.ts';
 import { advanceBranch } from '../../workspace/git/refs.ts';
 import type { RunContext } from '../context.ts';
-import { latestAttempt } from '../history.ts';
+import { latestAttempt, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
 
 /** Points the run's branch at the accepted attempt. Merging it is for people. */
 export async function deliver(context: RunContext): Promise<Update> {
   const { store, runId, repository } = context;
-  const { number, commit } = await latestAttempt(context);
+  const { number } = await latestAttempt(context);
+  const commit = await parentOf(context);
   const { branch: earlier } = await store.runs.row(runId);
 
   // A branch that someone has checked out or committed to is theirs now, so a follow-up gets another.

@@ -1,10 +1,10 @@
-import { messageOf } from '../../config/problem.ts';
 import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
-import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { RunContext } from '../context.ts';
 import { parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
+import { fetchOrWarn } from '../target.ts';
 
 /** Makes a worktree with dependencies in place, learns how the checks fare there, and brings back any work so far. */
 export async function prepare(context: RunContext): Promise<Update> {
@@ -41,13 +41,10 @@ export async function prepare(context: RunContext): Promise<Update> {
 }
 
 /** A run that waited in the queue starts from the target as it is now. From then on its base never moves. */
-async function fixBase({ store, runId, repository, log, scrub }: RunContext): Promise<void> {
+async function fixBase(context: RunContext): Promise<void> {
+  const { store, runId, repository, log } = context;
   const { base: provisional, target } = await store.runs.row(runId);
-  if (target) {
-    await fetchTarget(repository, target).catch((error: unknown) =>
-      log.event({ type: 'warning', text: `Using ${target} as it was last fetched. ${scrub(messageOf(error))}` }),
-    );
-  }
+  if (target) await fetchOrWarn(context, target);
   const base = target ? await resolveCommit(repository.git, target) : provisional;
   await store.runs.update(runId, { base, target: null });
   await log.event({ type: 'prepared', base, target });

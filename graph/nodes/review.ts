@@ -2,6 +2,7 @@ import { askReviewer, type Finding, type ReviewerEnd } from '../../agents/review
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
 import type { Findings } from '../../store/shapes/findings.ts';
+import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { writeNote } from '../../workspace/git/refs.ts';
 import { readLines } from '../../workspace/git/trees.ts';
@@ -22,8 +23,7 @@ export async function review(context: RunContext): Promise<Update> {
     const run = await store.runs.row(runId);
     const range = { from: attempt.parent, to: attempt.commit };
     const findings = await memory.review({ ...range, trusted: run.base });
-    const isGreen = attempt.failedChecks.length + attempt.lostTests.length + attempt.evasions.length === 0;
-    const reading = isGreen ? await critique(context, { attempt, findings, base: run.base }) : undefined;
+    const reading = isGreen(attempt) ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
     const duplicates = reading?.duplicates ?? findings.duplicates;

@@ -37,10 +37,18 @@ export const RunEvent = z
       on: z.string(),
       passed: z.boolean(),
       durationMs: z.number(),
+      cached: z.boolean().optional().describe('It passed on the same tree before, and did not run'),
     }),
     z.object({ type: z.literal('attempt'), attempt: Attempt }),
     z.object({ type: z.literal('learned'), lessons, retired: z.array(z.string()) }),
     z.object({ type: z.literal('question'), text: z.string() }),
+    z.object({
+      type: z.literal('approval'),
+      callId: z.string(),
+      command: z.string(),
+      state: z.enum(['asked', 'granted', 'refused']),
+    }),
+    z.object({ type: z.literal('refreshed'), base: z.string(), commit: z.string() }),
     z.object({ type: z.literal('message'), text: z.string() }),
     z.object({ type: z.literal('warning'), text: z.string() }),
   ])

@@ -5,6 +5,7 @@ import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { isUnderWay, Outcome, type Run, type Status } from '../shapes/run.ts';
 import { attemptsOf } from './attempts.ts';
+import { addEvent } from './events.ts';
 import { usageOf } from './spans.ts';
 
 export type RunRow = typeof runs.$inferSelect;
@@ -83,6 +84,17 @@ export function runTable(db: Database) {
     async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
       updateRow(db, id, values);
     },
+
+    /** Gives a delivered run its rebased commit, unless a message has continued it since `seen` was read. */
+    rebase: async (seen: RunRow, rebased: { base: string; commit: string }) =>
+      atomically(db, () => {
+        const { round, commit } = rowOf(db, seen.id);
+        if (round !== seen.round || commit !== seen.commit) {
+          throw new Problem('conflict', `Run ${seen.id} has gone on meanwhile. Refresh it again when it has stopped.`);
+        }
+        updateRow(db, seen.id, rebased);
+        addEvent(db, seen.id, { type: 'refreshed', ...rebased });
+      }),
 
     /** Shows why a running run is held up, until it is set to null. Kept in memory: the database may take no writes. */
     setHoldUp(id: string, reason: string | null): void {

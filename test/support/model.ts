@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { eventsFor } from './streams.ts';
 
 export const KEY = 'test-key-4f9a1c07d2';
 export const USAGE = { input: 1000, cached: 400, output: 50 };
@@ -61,13 +62,16 @@ export async function scriptedModel(script = {}) {
     if (!reply) return { status: 400, body: { error: { message: `The ${role}'s script has ended` } } };
     if (reply.status) return reply;
     const withIds = (reply.calls ?? []).map((made) => ({ ...made, id: `call_${calls++}` }));
-    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }), stream: reply.stream };
+    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }), stream: reply.stream, asked: body };
   }
 
   const server = createServer(async (incoming, response) => {
-    const { status, headers, body, stream } = await answer(incoming);
+    const { status, headers, body, stream, asked } = await answer(incoming);
     if (stream) return sendEvents(response, stream(), body);
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+    if (asked?.stream) {
+      return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(eventsFor(body, asked).join(''));
+    }
+    return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {

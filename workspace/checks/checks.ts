@@ -62,6 +62,7 @@ export function createChecks(options: ChecksOptions) {
       name,
       command,
       root: worktree.root,
+      isAwaited: check.on === 'work',
       isJudged: command === commands[name],
       execute: (line, added) => traced({ ...check, command: line }, { env: added, purpose, timeoutSeconds }),
     });
@@ -77,7 +78,7 @@ export function createChecks(options: ChecksOptions) {
   async function runClean(names: CheckName[], { on, tree }: { on: string; tree: string }): Promise<CheckResult[]> {
     const known = await Promise.all(names.map((name) => (options.afresh ? undefined : cache.passOf(tree, name))));
     const reuse = async (result: CheckResult) => {
-      await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0 });
+      await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0, cached: true });
       return result;
     };
     if (known.every((result) => result !== undefined)) return Promise.all(known.map(reuse));
@@ -112,9 +113,12 @@ export function createChecks(options: ChecksOptions) {
     timeouts,
     followManifests,
 
-    /** Runs one check on the files as they are. The quick command stands in for the tests, but for acceptance tests. */
-    async run(name: CheckName, { on, filter }: { on: string; filter?: string }): Promise<CheckResult> {
-      const usual = (name === 'test' && on !== 'acceptance' && quick) || commands[name];
+    /** Runs one check on the files as they are. Unless it must be `whole`, the quick command stands in for the tests. */
+    async run(
+      name: CheckName,
+      { on, filter, whole }: { on: string; filter?: string; whole?: boolean },
+    ): Promise<CheckResult> {
+      const usual = (name === 'test' && !whole && quick) || commands[name];
       if (!usual) throw new Problem('unavailable', `This repository has no ${name} command in its checks.`);
       await followManifests();
       const command = filter ? withFilter(usual, filter, await packageScripts(worktree.root)) : usual;

@@ -7,6 +7,7 @@ import { namingTests } from './tally/naming.ts';
 import { failedIn, readTallies } from './tally/tally.ts';
 
 const KEPT_OUTPUT = 100_000;
+const SLOW_MS = 60_000;
 const RUN_TESTS: CheckName[] = ['test', 'e2e'];
 
 export interface CheckRun {
@@ -16,6 +17,8 @@ export interface CheckRun {
   root: string;
   /** False for a quick or filtered run of the Coder's, on which no verdict rests. */
   isJudged: boolean;
+  /** The Coder is waiting, and would rather read a slow suite's failure than see it run twice. */
+  isAwaited?: boolean;
   /** Runs a command under the check's time limit, with `env` added, and traces it. */
   execute(command: string, env?: Record<string, string>): Promise<CommandResult & { durationMs: number }>;
 }
@@ -24,6 +27,7 @@ export interface CheckRun {
 export async function runCheck(check: CheckRun): Promise<CheckResult> {
   const isTallied = check.isJudged && RUN_TESTS.includes(check.name);
   const first = await runOnce(check, isTallied);
+  if (check.isAwaited && (first.durationMs ?? 0) > SLOW_MS) return first;
   // The whole command runs again: on its own, a test that another one breaks would pass for flaky.
   return isTallied && deservesRerun(first) ? reconcileRuns(first, await runOnce(check, true)) : first;
 }

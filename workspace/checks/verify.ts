@@ -73,6 +73,10 @@ export async function verifyChange(trial: Trial): Promise<Verification> {
   return { ...outcome, evasions: evasions.slice(0, KEPT_FINDINGS), frozenChanges: frozen?.changes ?? [] };
 }
 
+export function isGreen({ failedChecks, lostTests, evasions }: Verification): boolean {
+  return failedChecks.length + lostTests.length + evasions.length === 0;
+}
+
 function talliesOf(results: CheckResult[]) {
   return results.flatMap(({ tallies }) => tallies ?? []);
 }

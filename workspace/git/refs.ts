@@ -20,6 +20,10 @@ export async function resolveCommit(git: Git, ref: string): Promise<string> {
   );
 }
 
+export async function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
+  return (await git.probe(['merge-base', '--is-ancestor', older, newer])) !== undefined;
+}
+
 export function treeOf(git: Git, commit: string): Promise<string> {
   return git.text(['rev-parse', `${commit}^{tree}`]);
 }
@@ -63,19 +67,23 @@ export async function fetchTarget({ git, exclusively }: Repository, target: stri
 
 /** Commits `tree` on `parent`, and keeps the commit alive under `refs/burnish/<name>`. */
 export async function keepCommit(
-  { git, exclusively }: Repository,
+  repository: Repository,
   commit: { name: string; tree: string; parent: string; message: string },
 ): Promise<string> {
   const input = commit.message.replaceAll('\0', '');
-  const sha = await git.text(['commit-tree', commit.tree, '-p', commit.parent], { input });
-  await exclusively(() => git.text(['update-ref', `refs/burnish/${commit.name}`, sha]));
+  const sha = await repository.git.text(['commit-tree', commit.tree, '-p', commit.parent], { input });
+  await keepRef(repository, commit.name, sha);
   return sha;
+}
+
+export async function keepRef({ git, exclusively }: Repository, name: string, commit: string): Promise<void> {
+  await exclusively(() => git.text(['update-ref', `refs/burnish/${name}`, commit]));
 }
 
 /** Points `branch` at `commit`, unless that would drop someone's commits or move a checkout. Says whether it did. */
 export function advanceBranch(repository: Repository, branch: string, commit: string): Promise<boolean> {
   return moveBranch(repository, { branch, to: commit }, async (tip) => {
-    return !tip || (await repository.git.probe(['merge-base', '--is-ancestor', tip, commit])) !== undefined;
+    return !tip || isAncestor(repository.git, tip, commit);
   });
 }
 

@@ -2,10 +2,10 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
 import { writeWhole } from '../../config/text-file.ts';
+import { editTree, toEdit } from '../git/edit-tree.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { changedFiles } from '../git/trees.ts';
-import { withBlobs } from '../git/with-blobs.ts';
 import { clip } from '../shell/clip.ts';
 import type { Purpose } from '../shell/launch.ts';
 import type { CommandResult } from '../shell/shell.ts';
@@ -79,7 +79,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
     const relocked = isPrivate
       ? (await changedFiles(git, wanted, afterSetup)).filter((file) => isLockfile(file.path))
       : [];
-    const tree = relocked.length > 0 ? await withBlobs(repository, work, relocked) : work;
+    const tree = relocked.length > 0 ? await editTree(git, work, relocked.map(toEdit)) : work;
     if (tree !== work) await worktree.restore(tree);
     await writeFile(inventoryFile, JSON.stringify([...(await takeInventory(worktree))]));
     await writeWhole(treeFile, tree === work ? wanted : await wantedFor(tree));

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { decodeText } from '../../config/text-file.ts';
+import { editTree, toEdit } from '../git/edit-tree.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
-import { changedFiles, readBlobs } from '../git/trees.ts';
-import { withBlobs } from '../git/with-blobs.ts';
+import { type ChangedFile, changedFiles, readBlobs } from '../git/trees.ts';
 
 const DECLARES =
   /^(package\.json|pnpm-workspace\.yaml|pyproject\.toml|setup\.(py|cfg)|Pipfile|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
@@ -29,16 +29,22 @@ export async function setupTreeOf(
 ): Promise<string> {
   const { git } = repository;
   const changed = (await changedFiles(git, base, work)).filter((file) => isManifest(file.path));
-  if (changed.length === 0) return treeOf(git, base);
+  const baseTree = await treeOf(git, base);
+  if (changed.length === 0) return baseTree;
 
-  for (const file of changed) {
-    if (path.basename(file.path) !== 'package.json' || !file.after) continue;
-    const blobs = await readBlobs(git, [file.after, file.before ?? file.after]);
-    const textOf = (blob = '') => decodeText(blobs.get(blob) ?? Buffer.from('{}'));
-    const input = withScriptsOf(textOf(file.before), textOf(file.after));
-    file.after = await git.text(['hash-object', '-w', '--no-filters', '--stdin'], { input });
-  }
-  return withBlobs(repository, base, changed);
+  const blobs = await readBlobs(
+    git,
+    changed.filter(hasScripts).flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+  );
+  const textOf = (blob = '') => decodeText(blobs.get(blob) ?? Buffer.from('{}'));
+  const edits = changed.map((file) =>
+    hasScripts(file) ? { path: file.path, text: withScriptsOf(textOf(file.before), textOf(file.after)) } : toEdit(file),
+  );
+  return editTree(git, baseTree, edits);
+}
+
+function hasScripts({ path: file, after }: ChangedFile): boolean {
+  return after !== undefined && path.basename(file) === 'package.json';
 }
 
 function withScriptsOf(before: string, after: string): string {

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
+import { HIDES_NOTHING } from '../paths.ts';
 import { isAllowed } from './allowlist.ts';
 
-const ALLOWLIST = { lines: ['npm test', 'make a && make b'], prefixes: ['npx tsc'] };
+const ALLOWLIST = { lines: ['npm test', 'make a && make b'], prefixes: ['npx tsc'], isHidden: HIDES_NOTHING };
 
 it.each([
   'ls -la src',

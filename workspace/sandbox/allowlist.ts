@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type IsHidden, isProjectPath } from '../paths.ts';
+import { HIDES_NOTHING, type IsHidden, isProjectPath } from '../paths.ts';
 
 /** Programs that only read, each with the options that would make it write, run a program or follow links. */
 const READERS: Record<string, RegExp | undefined> = {
@@ -34,8 +34,7 @@ export interface Allowlist {
   lines: string[];
   /** The first words of commands that may take any further arguments. */
   prefixes: string[];
-  /** Set when the project hides any file. */
-  isHidden?: IsHidden;
+  isHidden: IsHidden;
 }
 
 /** Whether a command line may run with no sandbox and no approval. What cannot be read for certain may not. */
@@ -57,14 +56,14 @@ export function isAllowed(line: string, { lines, prefixes, isHidden }: Allowlist
   return commandsIn(line)?.every(mayRun) ?? false;
 }
 
-function onlyReads(words: string[], isHidden?: IsHidden): boolean {
+function onlyReads(words: string[], isHidden: IsHidden): boolean {
   const length = words[0] === 'git' ? 2 : 1;
   const program = words.slice(0, length).join(' ');
-  if (!Object.hasOwn(READERS, program) || (isHidden && READS_UNNAMED.test(program))) return false;
+  if (!Object.hasOwn(READERS, program) || (isHidden !== HIDES_NOTHING && READS_UNNAMED.test(program))) return false;
   return words.slice(length).every((word) => {
     if (word.startsWith('-')) return !READERS[program]?.test(word) && !word.includes('/');
     const file = path.normalize(word);
-    return isProjectPath(word) && (/^\.\/?$/.test(file) || !isHidden?.(file));
+    return isProjectPath(word) && (/^\.\/?$/.test(file) || !isHidden(file));
   });
 }
 

@@ -33,6 +33,7 @@ function installationOf(folder: string, home: string): string {
   if (path.basename(parent) === 'node_modules') return parent;
   const has = (name: string) => existsSync(path.join(parent, name));
   const isPrefix = /^(s?bin|shims)$/.test(path.basename(folder)) && ['lib', 'libexec', 'pyvenv.cfg'].some(has);
-  const isPersonal = has('.git') || parent === home || parent === path.join(home, '.local');
+  // Version managers such as pyenv are clones too, and are told by their `libexec`.
+  const isPersonal = (has('.git') && !has('libexec')) || parent === home || parent === path.join(home, '.local');
   return isPrefix && !isPersonal ? parent : folder;
 }

@@ -1,6 +1,4 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Settings } from '../../config/settings.ts';
-import { chooseIsolation } from '../sandbox/availability.ts';
 import { type Launcher, launch, type Purpose } from './launch.ts';
 
 export interface CommandResult {
@@ -65,8 +63,4 @@ export function createShell({ timeoutSeconds: usualSeconds, signal, ...launcher 
       await job.kill();
     }
   };
-}
-
-export function requireSandboxSetting(settings: Settings): void {
-  chooseIsolation(settings, process.env);
 }

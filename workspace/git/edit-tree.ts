@@ -1,7 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { type Git, splitRecords } from '../../git/git.ts';
+import { type Git, splitRecords } from './git.ts';
+import type { ChangedFile } from './trees.ts';
 
 export interface Entry {
   mode: string;
@@ -48,4 +49,9 @@ export async function editTree(git: Git, tree: string, edits: Edit[]): Promise<s
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** The edit that makes a file as it is after its change. */
+export function toEdit({ path: file, after }: ChangedFile): Edit {
+  return { path: file, entry: after ? { mode: '100644', object: after } : undefined };
 }

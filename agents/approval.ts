@@ -1,0 +1,52 @@
+import type { ToolCall } from '../store/shapes/message.ts';
+import type { Stop } from '../store/shapes/run.ts';
+import type { Session } from './loop/session.ts';
+import { type Clearance, type Tool, textArguments } from './loop/tool.ts';
+
+/** The whole message, so that "yes, but not there" runs nothing. */
+const YES =
+  /^\W*(approved?|yes|y|ok(ay)?|allow(ed)?|go ahead|run it)([\s,]+(please|go ahead|run it|approved?))*[\s.!]*$/i;
+
+/** Asks a person whether a call may run `command`. The first message after the question is the answer. */
+async function seekApproval({ store, runId, log }: Session, callId: string, command: string): Promise<Clearance> {
+  const events = await store.events.ofTypes(runId, ['approval', 'message']);
+  const at = events.findLastIndex((event) => event.type === 'approval' && event.callId === callId);
+  const last = events[at];
+  const note = (state: 'asked' | 'granted' | 'refused') => log.event({ type: 'approval', callId, command, state });
+
+  if (last?.type !== 'approval') {
+    await note('asked');
+    return 'held';
+  }
+  // It was let go before, and may have run since.
+  if (last.state === 'granted') return 'free';
+  if (last.state === 'refused') return 'refused';
+
+  const answer = events.slice(at).find((event) => event.type === 'message');
+  if (!answer) return 'held';
+  const decision = YES.test(answer.text) ? 'granted' : 'refused';
+  await note(decision);
+  return decision;
+}
+
+export function approvalStop(call: ToolCall): Stop {
+  const { command = '' } = textArguments(call);
+  const reason = `There is no sandbox, and the Coder wants to run:\n\n${printable(command)}\n\nSend "approve" to run it with your permissions. Any other message refuses it.`;
+  return { status: 'needs_human', reason };
+}
+
+/** No control character or change of direction may hide a part of what is being approved. */
+function printable(text: string): string {
+  return text.replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+/** The `run` tool, with each command that `needsApproval` held until a person has answered. */
+export function withApproval(tool: Tool, session: Session, needsApproval: (command: string) => boolean): Tool {
+  return {
+    ...tool,
+    async clear(call) {
+      const { command } = textArguments(call);
+      return command && needsApproval(command) ? seekApproval(session, call.id, command) : 'free';
+    },
+  };
+}

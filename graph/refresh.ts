@@ -1,0 +1,133 @@
+import { Problem } from '../config/problem.ts';
+import { openMemory } from '../memory/memory.ts';
+import type { RunLog } from '../store/run-log.ts';
+import type { Duplicate } from '../store/shapes/attempt.ts';
+import type { Verification } from '../store/tables/attempts.ts';
+import type { RunRow } from '../store/tables/runs.ts';
+import { baselineOf } from '../workspace/checks/baseline.ts';
+import { isGreen, verifyChange } from '../workspace/checks/verify.ts';
+import type { Range } from '../workspace/git/diff.ts';
+import { findCommit, isAncestor, keepRef, resolveCommit, rewriteBranch, treeOf } from '../workspace/git/refs.ts';
+import { replayCommits } from '../workspace/git/replay.ts';
+import { type Project, requireHomeOutside } from './project.ts';
+import { fetchOrWarn, targetOf } from './target.ts';
+import { withWorkshop } from './workshop.ts';
+
+type Checked = Verification & { commit: string; duplicates: Duplicate[] };
+
+export type Refresh = { id: string; branch: string; onto: string } & (
+  | { status: 'current' | 'merged' }
+  | { status: 'conflict'; files: string[] }
+  | ({ status: 'refreshed' | 'rejected' } & Checked)
+);
+
+interface Watch {
+  log: RunLog;
+  signal: AbortSignal;
+}
+
+/** Rebases a delivered branch and checks it again. The branch moves only if all is well. No model is called, and no reward given. */
+export async function refreshRun(
+  project: Project,
+  id: string,
+  { onto: ref, ...watch }: Watch & { onto?: string },
+): Promise<Refresh> {
+  const { store, repository } = project;
+  const { git } = repository;
+  await requireHomeOutside(project);
+  const run = await store.runs.row(id);
+  const { branch, commit, tip } = await requireMovable(project, run);
+  const target = ref ?? (await targetOf(project));
+  await fetchOrWarn({ ...project, ...watch }, target);
+  const onto = await resolveCommit(git, target);
+  const subject = { id, branch, onto };
+  const moveBranch = async (to: string) => {
+    if (await rewriteBranch(repository, { branch, from: tip, to })) return;
+    throw new Problem(
+      'conflict',
+      `${branch} was checked out or moved meanwhile. Switch away from it, and refresh again.`,
+    );
+  };
+
+  if (await isAncestor(git, commit, onto)) return { ...subject, status: 'merged' };
+  if (await isAncestor(git, onto, commit)) {
+    // A refresh that was killed may have stored its result and not moved the branch.
+    await moveBranch(commit);
+    return { ...subject, status: 'current' };
+  }
+
+  const replay = await replayCommits(repository, { base: run.base, tip: commit, onto });
+  if (replay.status === 'conflict') return { ...subject, ...replay };
+  const rebased = replay.commits.at(-1) ?? onto;
+  if ((await treeOf(git, rebased)) === (await treeOf(git, onto))) return { ...subject, status: 'merged' };
+  await keepRef(repository, `${id}/on-${onto.slice(0, 12)}`, rebased);
+
+  const checked = await checkAgain(project, run, { range: { from: onto, to: rebased }, ...watch });
+  if (!isGreen(checked) || checked.duplicates.length > 0) return { ...subject, status: 'rejected', ...checked };
+  await store.runs.rebase(run, { base: onto, commit: rebased });
+  await moveBranch(rebased);
+  return { ...subject, status: 'refreshed', ...checked };
+}
+
+async function requireMovable({ repository: { git } }: Project, { id, status, branch, commit }: RunRow) {
+  if (status !== 'succeeded' || !branch || !commit) {
+    throw new Problem(
+      'conflict',
+      `Run ${id} is ${status}. Only one that has succeeded can be refreshed: see it through first.`,
+    );
+  }
+  const tip = await findCommit(git, `refs/heads/${branch}`);
+  if (!tip)
+    throw new Problem('conflict', `The branch ${branch} is gone. To bring it back: git branch ${branch} ${commit}`);
+  if (!(await git.text(['for-each-ref', `--points-at=${tip}`, `refs/burnish/${id}/`]))) {
+    throw new Problem(
+      'conflict',
+      `${branch} has commits that the run did not make, so it is yours now. Rebase it with git.`,
+    );
+  }
+  if (await git.text(['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) {
+    throw new Problem('conflict', `${branch} is checked out. Switch to another branch first.`);
+  }
+  return { branch, commit, tip };
+}
+
+async function checkAgain(
+  project: Project,
+  run: RunRow,
+  { range, ...watch }: Watch & { range: Range },
+): Promise<Checked> {
+  const { store, repository, settings } = project;
+  const verification = await withWorkshop(
+    project,
+    { name: 'refresh', base: range.from, ...watch },
+    async ({ checks }) =>
+      verifyChange({
+        git: repository.git,
+        checks,
+        on: 'the rebased branch',
+        range,
+        baseline: await baselineOf(range.from, {
+          ...project,
+          ...watch,
+          checks,
+          runId: `refresh-${Date.now()}`,
+          round: 0,
+        }),
+        // The acceptance tests are in the commits now, and may rightly have been merged with newer changes.
+        request: { ...run, acceptance: [] },
+        settings: settings.checks ?? {},
+      }),
+  );
+
+  const pairOf = ({ file, symbol, original }: Duplicate) => [file, symbol, original.file, original.symbol].join('\0');
+  const dismissed = (await store.attempts.of(run.id))
+    .flatMap(({ review }) => review?.dismissed ?? [])
+    .map(({ duplicate }) => pairOf(duplicate));
+  const memory = await openMemory({ ...project, signal: watch.signal });
+  const { duplicates } = await memory.review({ ...range, trusted: range.from });
+  return {
+    ...verification,
+    commit: range.to,
+    duplicates: duplicates.filter((pair) => !dismissed.includes(pairOf(pair))),
+  };
+}
