@@ -93,7 +93,7 @@ test('doctor says how to mend each fault', async () => {
 });
 
 test('bad input exits with 2 and one message that holds the remedy', async () => {
-  const { cli, place, repo } = await setUp();
+  const { cli, place } = await setUp();
   const withSettings = (text) => repository({ 'burnish.json': text }).root;
   const cases = [
     [['run', ' '], /blank/],

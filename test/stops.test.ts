@@ -182,7 +182,7 @@ test.each([
   ['a check whose script is missing', { test: 'node no-such-runner.js' }, /cannot start.*checks\.test/],
   ['a check that cannot start', { test: 'no-such-runner' }, /cannot start.*checks\.test/],
 ])('%s fails the run before any model call, and leaves nothing behind', async (_, checks, reason) => {
-  const { api, model, repo, home } = await setUpServer({ settings: { checks } });
+  const { api, model, home } = await setUpServer({ settings: { checks } });
   expect(await api.run()).toMatchObject({ status: 'failed', reason: expect.stringMatching(reason), attempts: [] });
   expect(model.requests.coder).toEqual([]);
   expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
