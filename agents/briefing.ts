@@ -1,11 +1,10 @@
-import type { CheckCommands } from '../config/settings.ts';
 import type { Example } from '../memory/recall/examples.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import type { SearchResult } from '../memory/search/search.ts';
-import { CHECK_NAMES, type CheckResult } from '../store/shapes/check.ts';
 import type { ActiveLesson } from '../store/tables/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
+import { describeSurroundings, type Surroundings } from './surroundings.ts';
 import { describeFiles } from './tools/list-files.ts';
 import { describeResult } from './tools/vector-search.ts';
 
@@ -17,12 +16,10 @@ export interface Recalled {
   example?: Example;
 }
 
-export interface Task {
+export interface Task extends Surroundings {
   prompt: string;
   files: string[];
   acceptance: string[];
-  commands: CheckCommands;
-  baseline: CheckResult[];
   plan?: string;
 }
 
@@ -57,15 +54,10 @@ export function describeRules(rules: Document[]): string {
 
 /** The Coder's first message. The request comes last, where a model attends to it best. */
 export function composeBriefing(task: Task, { rules, lessons, helpers, example }: Recalled): string {
-  const checks = CHECK_NAMES.flatMap((name) => {
-    const isRed = task.baseline.some((check) => check.name === name && check.status === 'failed');
-    return task.commands[name] ? [`${name}: \`${task.commands[name]}\`${isRed ? ' (fails already)' : ''}`] : [];
-  });
-
   return joinParagraphs(
     describeRules(rules),
     section('Files', describeFiles(task.files, 40)),
-    section('Checks', bullets(checks)),
+    describeSurroundings(task),
     section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
     section('Existing code that may be of use', ...helpers.map((helper) => describeResult(helper, HELPER_LINES))),
     section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),

@@ -13,7 +13,7 @@ const HELPERS = 5;
 
 /** Briefs the Coder with the rules, lessons, helpers and example that bear on the request, and any Planner's plan. */
 export async function recall(context: RunContext): Promise<Update> {
-  const { store, runId, memory, files, checks, log } = context;
+  const { store, runId, memory, files, checks, settings, runtime, log } = context;
   const coder = await coderOf(context);
   if (coder.isBriefed()) return {};
 
@@ -27,11 +27,13 @@ export async function recall(context: RunContext): Promise<Update> {
   };
   const recalled = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
   const task = {
+    ...settings.checks,
     prompt,
     files: await files.list(),
     acceptance: acceptance.map((file) => file.path),
     commands: checks.commands,
     baseline: await baselineOf(base, context),
+    isolation: runtime.isolation.kind,
   };
 
   await store.lessons.noteUses(

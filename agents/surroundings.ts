@@ -1,0 +1,44 @@
+import type { CheckCommands, CheckSettings } from '../config/check-settings.ts';
+import { CHECK_NAMES, type CheckName, type CheckResult, STATIC_CHECKS } from '../store/shapes/check.ts';
+import type { Isolation } from '../workspace/sandbox/availability.ts';
+import { bullets, joinParagraphs, section } from './prompt.ts';
+
+/** What the Coder's work is held to, and where its commands run. */
+export interface Surroundings extends Pick<CheckSettings, 'quick' | 'services' | 'tolerateBaseFailures'> {
+  commands: CheckCommands;
+  baseline: CheckResult[];
+  isolation: Isolation['kind'];
+}
+
+const CONFINEMENT: Record<Isolation['kind'], string | false> = {
+  sandbox: 'Commands have no network.',
+  allowlist:
+    'Keep to the checks and to plain commands that only read, such as ls or git diff. Others may stop the run until a person approves.',
+  none: false,
+};
+
+/** The parts of the briefing that the Coder could otherwise learn only by failing. */
+export function describeSurroundings(surroundings: Surroundings): string {
+  const { commands, quick, services = [], isolation } = surroundings;
+  const checks = CHECK_NAMES.filter((name) => commands[name]).map(
+    (name) => `${name}: \`${commands[name]}\`${remarkOn(name, surroundings)}`,
+  );
+  const facts = [
+    quick && `test_runner runs only \`${quick}\`. finish runs every check.`,
+    services.length > 0 && `These services are started for you: ${services.map(({ name }) => name).join(', ')}.`,
+    CONFINEMENT[isolation],
+    commands.setup && 'To add a dependency, edit the manifest: it is installed, and locked, before your next command.',
+  ];
+  return joinParagraphs(
+    section('Checks', bullets(checks)),
+    section('Commands', bullets(facts.filter((fact) => typeof fact === 'string'))),
+  );
+}
+
+function remarkOn(name: CheckName, { baseline, tolerateBaseFailures }: Surroundings): string {
+  const atBase = baseline.find((check) => check.name === name);
+  if (atBase?.status !== 'failed') return '';
+  // Old failures are told from new ones by name, so none is tolerated in output that could not be parsed.
+  const isForgiven = STATIC_CHECKS.includes(name) || (tolerateBaseFailures && atBase.failures.length > 0);
+  return ` (fails already${isForgiven ? '; only new failures count' : ', and must pass before your change is accepted'})`;
+}
