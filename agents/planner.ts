@@ -1,5 +1,6 @@
 import { messageOf } from '../config/problem.ts';
 import { charactersIn } from '../models/model.ts';
+import { storageFaultIn } from '../store/faults.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { openAgent } from './loop/agent.ts';
 import { seekAnswer } from './loop/loop.ts';
@@ -35,6 +36,7 @@ export async function askForPlan(
     fault = end.kind === 'stalled' ? `The Planner ${end.how}` : 'The budget is spent.';
   } catch (error) {
     signal.throwIfAborted();
+    if (storageFaultIn(error)) throw error;
     fault = scrub(messageOf(error));
   }
   await log.event({ type: 'warning', text: `The Coder works without a plan. ${fault}` });

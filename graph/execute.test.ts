@@ -10,8 +10,8 @@ import { MOST_CRASHES, RESUMED } from './recovery/crashes.ts';
 import { takeOver } from './recovery/take-over.ts';
 import { sendMessage, submitRequest } from './requests.ts';
 
-async function submitted(script) {
-  const world = await setUp({ script, settings: { sandbox: 'none' } });
+async function submitted(script, settings) {
+  const world = await setUp({ script, settings: { sandbox: 'none', ...settings } });
   const store = await openStore(world.home);
   onTestFinished(store.close);
   const host = { store, env: { PATH: process.env.PATH, ...world.place.env } };
@@ -106,4 +106,47 @@ test('a run that keeps killing its owner is stopped, and a message tries it agai
   await sendMessage(project, id, { text: 'There is more memory now.' });
   await takeOver(host, await store.queue.claim({ runId: id }));
   expect(totals(await store.runs.get(id))).toEqual([1.7]);
+});
+
+test('a storage fault in a tool call reaches no model, and the call is made again', async () => {
+  const read = call('read_range', { path: 'src/slug.js' });
+  const { store, host, id, model } = await submitted(
+    {
+      planner: [read, { say: '1. Use slugify.' }],
+      subagent: [read, { say: 'In src.' }],
+      coder: [call('subagent', { task: 'Where is slugify?' }), call('ask_user', { question: 'Where?' })],
+    },
+    { models: { planner: 'openai:scripted' } },
+  );
+  const failing = new Set(['planner', 'subagent', 'question']);
+  const failOnce = (point) => {
+    if (failing.delete(point)) throw Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' });
+  };
+  const spans = {
+    ...store.spans,
+    async add(span) {
+      if (span.kind === 'tool') failOnce(span.agent);
+      return store.spans.add(span);
+    },
+  };
+  const events = {
+    ...store.events,
+    async add(runId, event) {
+      await store.events.add(runId, event);
+      failOnce(event.type);
+    },
+  };
+
+  const run = await store.queue.claim({ runId: id });
+  const execute = () => executeRun({ ...host, store: { ...store, spans, events } }, run);
+  for (const left of [['subagent', 'question'], ['question'], []]) {
+    await expect(execute()).rejects.toBeInstanceOf(StorageFault);
+    expect([...failing]).toEqual(left);
+  }
+  await execute();
+
+  expect(await store.runs.get(id)).toMatchObject({ status: 'needs_human', reason: expect.stringContaining('Where?') });
+  expect(await store.events.ofTypes(id, ['question'])).toHaveLength(1);
+  expect(model.requests.coder.at(-1).text).toMatch(/1\. Use slugify\..*In src\.$/s);
+  expect(JSON.stringify(model.requests)).not.toContain('disk is full');
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
+import { storageFaultIn } from '../../store/faults.ts';
 import type { Checks } from '../../workspace/checks/checks.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import type { Shell } from '../../workspace/shell/shell.ts';
@@ -23,7 +24,7 @@ export function run(shell: Shell, checks: Pick<Checks, 'followManifests'>): Tool
       const startedAt = performance.now();
       // A command may be just what mends a broken manifest, so it runs all the same.
       const setUpFault = await checks.followManifests().catch((error: unknown) => {
-        if (error instanceof Problem) return error.message;
+        if (error instanceof Problem && !storageFaultIn(error)) return error.message;
         throw error;
       });
       const waitedMs = Math.floor(performance.now() - startedAt);
