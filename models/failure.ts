@@ -123,9 +123,15 @@ function explainNoAnswer(
     return new ProviderFailure(`${server} cannot be sent its key, which holds a stray character. Copy the key again.`);
   }
   if (code || root !== error) {
-    return new ProviderFailure(`${server} cannot be reached (${said}). Start it, or correct its URL.`, { retries: 3 });
+    const message = `${server} cannot be reached (${said}). Start it, or correct its URL.${proxyHint()}`;
+    return new ProviderFailure(message, { retries: 3 });
   }
   return new ProviderFailure(`${server} did not answer as ${title} does (${said}). Check its URL.`, { retries: 1 });
+}
+
+function proxyHint({ HTTPS_PROXY, https_proxy, NODE_USE_ENV_PROXY } = process.env): string {
+  const isPassedOver = (HTTPS_PROXY || https_proxy) && !NODE_USE_ENV_PROXY;
+  return isPassedOver ? ' If it is behind the proxy in HTTPS_PROXY, use Node 24 and set NODE_USE_ENV_PROXY=1.' : '';
 }
 
 function retryAfterOf(headers: IncomingHttpHeaders = {}): number | undefined {

@@ -5,7 +5,10 @@ import type { TokenUsage } from './model.ts';
 const CACHE_WRITE_RATE = 1.25;
 
 /** The cost in US dollars, by the price in the settings or else the provider's list price; null when neither is known. */
-export async function costOf({ provider, name, price }: ModelEndpoint, usage: TokenUsage): Promise<number | null> {
+export async function costOf(
+  { provider, name, baseUrl, price }: ModelEndpoint,
+  usage: TokenUsage,
+): Promise<number | null> {
   if (price) {
     const input = Math.max(usage.inputTokens - usage.cachedTokens - usage.cacheWriteTokens, 0) * price.input;
     const written = usage.cacheWriteTokens * price.input * CACHE_WRITE_RATE;
@@ -21,5 +24,8 @@ export async function costOf({ provider, name, price }: ModelEndpoint, usage: To
     cache_write_tokens: usage.cacheWriteTokens,
     output_tokens: usage.outputTokens,
   };
-  return calcPrice(tokens, name, { providerId: provider })?.total_price ?? null;
+  // `provider` is only the protocol: Gemini, DeepSeek and OpenRouter speak OpenAI's, at prices of their own.
+  const listed =
+    calcPrice(tokens, name, { providerApiUrl: baseUrl }) ?? calcPrice(tokens, name, { providerId: provider });
+  return listed?.total_price ?? null;
 }
