@@ -29,6 +29,7 @@ export async function createSession(
       profile,
     })),
     outages: new Map(),
+    refusedSizes: new Map(),
     overBudget: async (role) => exceededBudget(role, await spending(), limits),
     isOutOfTime: async () => isOutOfTime(await spending(), limits),
   };

@@ -38,7 +38,14 @@ export interface Model {
   reply(request: ModelRequest): Promise<ModelReply>;
 }
 
+/** In tokens, for a model whose window neither the settings nor its profile give. */
+const DEFAULT_WINDOW = 128_000;
+
+export function windowOf({ endpoint }: Model): number {
+  return endpoint.contextTokens ?? DEFAULT_WINDOW;
+}
+
 /** How many characters fit in `share` of the model's window, at a cautious three per token. */
 export function charactersIn(model: Model, share: number): number {
-  return Math.floor((model.endpoint.contextTokens ?? 128_000) * 3 * share);
+  return Math.floor(windowOf(model) * 3 * share);
 }

@@ -62,14 +62,23 @@ test('a long run is compacted, through a kill, and every request can be rebuilt 
   expect(rebuilt[0].tools).toEqual(requests[0].body.tools.map((tool) => tool.function));
 });
 
-test("a request is compacted on the provider's count, and once when the provider finds it too long", async () => {
+test("a request is compacted on the provider's count, and for as long as it can be when the provider finds it too long", async () => {
   const tooLong = { status: 400, body: { error: { code: 'context_length_exceeded', message: 'Too many tokens' } } };
-  const coder = [read(0), read(1), { ...read(2), inputTokens: 77_000 }, read(3), tooLong, read(4), tooLong, tooLong];
+  const coder = [
+    read(0),
+    read(1),
+    { ...read(2), inputTokens: 77_000 },
+    read(3),
+    tooLong,
+    read(4),
+    ...Array(9).fill(tooLong),
+  ];
   const { api, model } = await setUpServer({ script: { coder }, files: NOTES });
   expect(await api.run()).toMatchObject({ status: 'failed', reason: expect.stringContaining('window') });
 
   const requests = model.requests.coder;
-  expect(requests.map(isCompacted)).toEqual([false, false, false, true, true, true, true, true]);
+  expect(requests.findIndex(isCompacted)).toBe(3);
+  expect(requests.at(-1).body.messages.map(({ role }) => role)).toEqual(['system', 'user', 'user']);
   expect(requests[5].text.length).toBeLessThan(requests[4].text.length);
 });
 

@@ -1,10 +1,11 @@
+import { windowOf } from '../../models/model.ts';
 import { isDigest, requestOf, type Transcript } from '../../store/request-of.ts';
 import type { Message, TextMessage } from '../../store/shapes/message.ts';
 import type { Agent } from '../loop/agent.ts';
 import { isNews, toSteps } from '../loop/history.ts';
-import { DEFAULT_WINDOW } from '../profiles/profiles.ts';
+import { joinParagraphs, renderPrompt } from '../prompt.ts';
 import { writeDigest } from './digest.ts';
-import { charactersOf, charactersOfMessages, sizeOfNext } from './size.ts';
+import { CHARACTERS_PER_TOKEN, charactersOf, charactersOfMessages, sizeOfNext } from './size.ts';
 
 /** Shares of the window. */
 const SHARES = {
@@ -14,17 +15,18 @@ const SHARES = {
   digest: 0.1,
   /** The latest step has not been seen yet, so it stays unless the request would pass this. */
   ceiling: 0.9,
+  /** What results are cut to stay within. Under the ceiling, since their tokens are only estimated. */
+  filled: 0.8,
   /** Dropping less than this is not worth the cache. */
   gain: 0.05,
 };
 const DIGEST_CHARACTERS = { least: 1500, most: 16_000 };
 
-/** Shortens the next request if it is due. After one has `overflowed`, its own size is taken for the window. */
+/** Shortens the next request if it is due. After one has `overflowed`, any gain is worth having. */
 export async function compact(agent: Agent, { overflowed = false } = {}): Promise<boolean> {
   const { session, role, conversation } = agent;
   const { tokens, characters } = sizeOfNext(conversation);
-  const stated = agent.answering().endpoint.contextTokens ?? DEFAULT_WINDOW;
-  const window = overflowed ? Math.min(stated, tokens) : stated;
+  const window = windowOf(agent.answering());
   if (tokens < window * SHARES.trigger) return false;
 
   const digest = planCompaction(conversation, { window: (window * characters) / tokens, overflowed });
@@ -46,31 +48,44 @@ export function planCompaction(
 ): TextMessage | undefined {
   const { messages } = conversation;
   const start = messages.findLast(isDigest)?.compaction?.from ?? 0;
-  const digestLength = Math.min(Math.max(window * SHARES.digest, DIGEST_CHARACTERS.least), DIGEST_CHARACTERS.most);
-  const cutAt = (from: number): TextMessage => ({
-    role: 'user',
-    content: '',
-    nudge: true,
-    compaction: { from, kept: lastingBefore(messages, from) },
-  });
-  const sizeWith = (cut: TextMessage) =>
-    charactersOf(requestOf({ tools: conversation.tools, messages: [...messages, cut] }));
+  const digestLength = digestLengthFor(window);
+  const fits = (from: number, share: number) => sizeFrom(conversation, from) + digestLength <= window * share;
 
   // Cutting only before a reply keeps each with all its results.
   const replies = messages.flatMap((message, at) => (at >= start && message.role === 'assistant' ? [at] : []));
   const latest = replies.at(-1);
   if (latest === undefined) return undefined;
   const isLatestSmall = charactersOfMessages(messages.slice(latest)) <= window * SHARES.digest;
-  const keepsLatest = isLatestSmall || sizeWith(cutAt(latest)) + digestLength <= window * SHARES.ceiling;
-  const from =
-    replies.find((at) => sizeWith(cutAt(at)) + digestLength <= window * SHARES.target) ??
-    (keepsLatest ? latest : messages.length);
+  const keepsLatest = isLatestSmall || fits(latest, SHARES.ceiling);
+  const from = replies.find((at) => fits(at, SHARES.target)) ?? (keepsLatest ? latest : messages.length);
 
   const dropped = charactersOfMessages(
     messages.slice(start, from).filter((message) => 'callId' in message || 'toolCalls' in message),
   );
   if (dropped <= (overflowed ? 0 : window * SHARES.gain)) return undefined;
-  return { ...cutAt(from), content: writeDigest(toSteps(messages.slice(0, from)), digestLength) };
+  const digest = writeDigest(toSteps(messages.slice(0, from)), digestLength);
+  const isUnseen = from > latest && messages.at(-1)?.role === 'tool';
+  return { ...cutAt(messages, from), content: joinParagraphs(digest, isUnseen && renderPrompt('compacted-unseen')) };
+}
+
+/** How many more characters the latest step can take, and still be kept by a compaction. */
+export function roomInStep({ conversation, answering }: Agent): number {
+  const window = windowOf(answering()) * CHARACTERS_PER_TOKEN;
+  const latest = conversation.messages.findLastIndex((message) => message.role === 'assistant');
+  return Math.floor(window * SHARES.filled - digestLengthFor(window) - sizeFrom(conversation, latest));
+}
+
+function digestLengthFor(window: number): number {
+  return Math.min(Math.max(window * SHARES.digest, DIGEST_CHARACTERS.least), DIGEST_CHARACTERS.most);
+}
+
+/** The characters of a request without the steps before `from`, and without their digest. */
+function sizeFrom({ tools, messages }: Transcript, from: number): number {
+  return charactersOf(requestOf({ tools, messages: [...messages, cutAt(messages, from)] }));
+}
+
+function cutAt(messages: readonly Message[], from: number): TextMessage {
+  return { role: 'user', content: '', nudge: true, compaction: { from, kept: lastingBefore(messages, from) } };
 }
 
 /** The positions of the request with its plan, of the user's messages, and of the latest feedback. */

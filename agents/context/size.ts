@@ -1,7 +1,7 @@
 import { isDigest, isSystem, requestOf, type Transcript } from '../../store/request-of.ts';
 import type { Message } from '../../store/shapes/message.ts';
 
-const CHARACTERS_PER_TOKEN = 4;
+export const CHARACTERS_PER_TOKEN = 4;
 const MOST_CHARACTERS_PER_TOKEN = 7;
 
 export function charactersOfMessages(messages: readonly Message[]): number {

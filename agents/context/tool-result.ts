@@ -5,6 +5,7 @@ import { clip } from '../../workspace/shell/clip.ts';
 import type { Agent } from '../loop/agent.ts';
 import type { Step } from '../loop/history.ts';
 import type { ToolResult } from '../loop/tool.ts';
+import { roomInStep } from './compact.ts';
 
 const LONGEST_RESULT = 30_000;
 const SHORTEST_RESULT = 400;
@@ -44,10 +45,10 @@ function wholeLinesWithin(text: string, limit: number): string {
   return text.slice(0, lineEnd > 0 ? lineEnd : limit);
 }
 
-function roomFor({ answering }: Agent, { reply, results }: Step): number {
-  const model = answering();
+function roomFor(agent: Agent, { reply, results }: Step): number {
+  const model = agent.answering();
   const used = results.reduce((sum, result) => sum + result.content.length, 0);
   const reserved = (reply.toolCalls.length - results.length - 1) * SHORTEST_RESULT;
-  const left = charactersIn(model, SHARES.step) - used - reserved;
+  const left = Math.min(charactersIn(model, SHARES.step) - used, roomInStep(agent)) - reserved;
   return Math.max(Math.min(LONGEST_RESULT, charactersIn(model, SHARES.result), left), SHORTEST_RESULT);
 }

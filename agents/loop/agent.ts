@@ -6,7 +6,7 @@ import type { TextMessage, ToolDefinition } from '../../store/shapes/message.ts'
 import type { Conversation } from '../../store/tables/conversations.ts';
 import type { Profile, ProfiledModel } from '../profiles/profiles.ts';
 import { joinParagraphs } from '../prompt.ts';
-import { addressOf, type Session } from './session.ts';
+import { answeringFor, type Session } from './session.ts';
 import type { Tool } from './tool.ts';
 
 export interface AgentOptions {
@@ -32,14 +32,14 @@ export interface Agent extends AgentOptions {
 
 /** Starts a conversation, or picks it up where it stopped. */
 export async function openAgent(session: Session, options: AgentOptions): Promise<Agent> {
-  const { store, runId, models, outages, scrub } = session;
+  const { store, runId, scrub } = session;
   const { name, tools, model } = options;
   const conversation = await store.conversations.open(runId, name, offered(tools, model.profile));
   const agent: Agent = {
     ...options,
     session,
     conversation,
-    answering: () => (outages.has(addressOf(model)) && models.fallback) || model,
+    answering: () => answeringFor(model, session),
     tell: (key, content, marks) =>
       conversation.append({ role: 'user', content: scrub(content).toWellFormed(), ...marks }, key),
   };

@@ -13,6 +13,8 @@ export interface Session {
   models: Lineup<ProfiledModel>;
   /** The models that the fallback stands in for until this round ends, by `addressOf`, each with how it failed. */
   outages: Map<string, string>;
+  /** The size in tokens of the last request that a model refused as too long, by `addressOf`. It stands for the window. */
+  refusedSizes: Map<string, number>;
   scrub: Scrub;
   /** The secrets that hold white space. Streamed text is cut between words, which would split only these. */
   spacedSecrets: string[];
@@ -25,4 +27,11 @@ export interface Session {
 /** Roles that are set to the same model have the same address. */
 export function addressOf({ endpoint }: ProfiledModel): string {
   return `${endpoint.baseUrl} ${endpoint.name} ${endpoint.apiKeyEnv}`;
+}
+
+/** The model that answers in place of `meant`, with the window that it has shown itself to have. */
+export function answeringFor(meant: ProfiledModel, { models, outages, refusedSizes }: Session): ProfiledModel {
+  const model = (outages.has(addressOf(meant)) && models.fallback) || meant;
+  const contextTokens = refusedSizes.get(addressOf(model));
+  return contextTokens ? { ...model, endpoint: { ...model.endpoint, contextTokens } } : model;
 }

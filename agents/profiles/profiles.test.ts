@@ -9,6 +9,8 @@ describe('a profile', () => {
   it.each([
     ['anthropic/Claude-Sonnet-4-5', 'claude', 'str_replace'],
     ['gpt-5-mini', 'gpt-5', 'edit_patch'],
+    ['gpt-5', 'gpt-5', 'edit_patch'],
+    ['gpt-5.3-chat-latest', 'gpt', 'edit_patch'],
     ['gpt-4o', 'gpt', 'edit_patch'],
     ['o3', 'o-series', 'edit_patch'],
     ['qwen3-coder:30b', 'open-weights', 'str_replace'],

@@ -21,9 +21,6 @@ export interface ProfiledModel extends Model {
   readonly profile: Profile;
 }
 
-/** In tokens, for a model whose window neither the settings nor its profile give. */
-export const DEFAULT_WINDOW = 128_000;
-
 const BUILT_IN = z.record(z.string(), ProfileSetting).parse(builtIn);
 
 /** The models of a run, each with its profile, and with the profile's window and price where it has none of its own. */
