@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
 import { call, finish, together, write } from './support/model.ts';
-import { scratch } from './support/repository.ts';
+import { repository, scratch } from './support/repository.ts';
 import { attempts, CHECKS, PROFILE } from './support/sample.ts';
 import { processesWith, SANDBOX } from './support/sandbox.ts';
 
@@ -90,7 +91,7 @@ describe.each([...new Set([SANDBOX, 'none'])])('with the sandbox %s', (sandbox) 
       const word = `600.${process.pid}${Date.now()}`;
       const { api, serve } = await setUpServer({
         script: { coder: [call('run', { command: `setsid sleep ${word}1 & sleep ${word}2` }), attempts.clean] },
-        settings: withChecks({ services: [{ start: `sleep ${word}3` }] }, { sandbox }),
+        settings: withChecks({ services: [{ start: `sleep ${word}3`, ready: 'true' }] }, { sandbox }),
       });
       const id = await api.submit();
       const sleeping = () => processesWith(`sleep\0${word}`).length;
@@ -103,6 +104,51 @@ describe.each([...new Set([SANDBOX, 'none'])])('with the sandbox %s', (sandbox) 
       await expect.poll(sleeping, { timeout: 60_000 }).toBe(0);
     },
   );
+});
+
+test('a service with no `ready` is up when its `start` has returned', async () => {
+  const services = [{ start: 'sleep 2 && touch $BURNISH_SCRATCH/up' }];
+  const { cli } = await setUp({ settings: { checks: { test: 'test -e $BURNISH_SCRATCH/up', services } } });
+  expect(await cli('doctor', '--checks')).toMatchObject({ code: 0 });
+});
+
+test('a service that the Coder has killed is started again, also when a manifest has changed meanwhile', async () => {
+  const crash = call('run', { command: 'node ask.cjs /crash; echo b > requirements.txt' });
+  const { cli } = await setUp({
+    script: { coder: [crash, attempts.clean] },
+    files: SERVICE_FILES,
+    settings: withChecks({ setup: 'true', env: SERVICE_ENV, services: [SERVICE] }),
+  });
+  const { json } = await cli('run', 'Add profileUrl', '--json');
+  expect([json.reason, totals(json)]).toEqual([null, [1.7]]);
+});
+
+test("links in the checkout's node_modules lead to the worktree's own code, and to packages elsewhere", async () => {
+  const elsewhere = repository({
+    'node_modules/far/index.js': "module.exports = require('neighbour');",
+    'node_modules/neighbour/index.js': "module.exports = 'far';",
+  });
+  const print = `node -p "['far', 'near', 'own', 'vendored'].map(require).join()"`;
+  const { cli, repo, model } = await setUp({
+    script: { coder: [call('run', { command: print }), attempts.clean] },
+    files: {
+      '.gitignore': 'node_modules\nvendor\n',
+      'own/package.json': '{}',
+      'own/index.js': "module.exports = 'own';",
+    },
+  });
+  repo.save({
+    'node_modules/.keep': '',
+    'own/index.js': "module.exports = 'uncommitted';",
+    'vendor/a/package.json': '{}',
+    'vendor/a/index.js': "module.exports = 'vendored';",
+  });
+  const [modules, far] = [`${repo.root}/node_modules`, `${elsewhere.root}/node_modules/far`];
+  const links = { far, near: path.relative(modules, far), own: `${repo.root}/own`, vendored: '../vendor/a' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, `${modules}/${name}`);
+
+  await cli('run', 'Add profileUrl');
+  expect(model.requests.coder[1].last).toContain('far,far,own,vendored');
 });
 
 test('a tree that has passed is not tested again, and the quick command is for iterating only', async () => {

@@ -77,7 +77,8 @@ test('only the set-up has the network', async () => {
   const checks = { ...CHECKS, setup: reach, build: `! ${reach}` };
   world.repo.save({ 'burnish.json': JSON.stringify({ checks, sandbox: 'required' }) });
 
-  expect(await outputsOf(world, { reach })).toEqual({ reach: failed });
+  const retries = 'npm config get fetch-retries';
+  expect(await outputsOf(world, { reach, retries })).toEqual({ reach: failed, retries: printed('0') });
   expect(hits).toBe(1);
   server.close();
 });

@@ -30,7 +30,8 @@ export function createChecks(options: ChecksOptions) {
   const { store, repository, commands, worktree, runtime, log, copied, signal } = options;
   const { quick, relock, env, services, concurrency, timeoutSeconds: fixed } = options.settings.checks ?? {};
   const timeouts = createTimeouts({ folder: worktree.stateFolder, usual: options.timeoutSeconds, fixed });
-  const cache = resultCache(store, repository.id, [commands, env, services, copied.digest, runtime.isolation.kind]);
+  const conditions = [commands, env, services, copied.digest, runtime.isolation.kind, options.settings.readablePaths];
+  const cache = resultCache(store, repository.id, conditions);
   const installer = createInstaller({
     ...options,
     setup: commands.setup,
@@ -51,7 +52,6 @@ export function createChecks(options: ChecksOptions) {
     const { exitCode, timedOut } = result;
     const durationMs = await endSpan({ errorClass: timedOut ? 'Timeout' : null, detail: { command, on, exitCode } });
     await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
-    await runtime.requireServices();
     return { ...result, durationMs };
   }
 
@@ -64,7 +64,11 @@ export function createChecks(options: ChecksOptions) {
       root: worktree.root,
       isAwaited: check.on === 'work',
       isJudged: command === commands[name],
-      execute: (line, added) => traced({ ...check, command: line }, { env: added, purpose, timeoutSeconds }),
+      async execute(line, added) {
+        const result = await traced({ ...check, command: line }, { env: added, purpose, timeoutSeconds });
+        await runtime.requireServices();
+        return result;
+      },
     });
   }
 

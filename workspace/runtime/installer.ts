@@ -69,7 +69,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
       await copyFiles(copied, { from: repository.root, to: worktree.root });
       try {
         if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, isPrivate);
-        else await copyInstalledPackages(repository, worktree.root);
+        else await copyInstalledPackages(repository, worktree);
       } finally {
         await worktree.excludeUntracked();
       }

@@ -13,6 +13,7 @@ import { createShell, type Shell } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
 import { hiddenPaths, presentIn } from './concealed.ts';
 import type { CopiedFiles } from './copied-files.ts';
+import { linkedPackages } from './installed-packages.ts';
 import { createServices } from './services.ts';
 import { expandVariables, freePort } from './variables.ts';
 
@@ -104,7 +105,7 @@ async function confinementOf({ home, env, settings, repository, worktree, copied
     worktree,
     caches: path.join(home, 'caches', String(id)),
     hidden: [home, root, await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir'])],
-    readable: settings.readablePaths.map(absolute),
+    readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],
     sharesNetwork: (settings.checks?.services ?? []).length > 0,
     async concealed() {
       hidden ??= hiddenPaths(git, { commit: await base(), others: copied.paths, isHidden });

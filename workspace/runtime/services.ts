@@ -9,6 +9,8 @@ const STOP_SECONDS = 15;
 const POLL_MS = 100;
 /** How long a `start` that is still running gets, once the service answers, to show that it is one that returns. */
 const SETTLE_MS = 1500;
+/** With no `ready`, nothing but the return of `start` says that the service is up. */
+const UNPROVEN_SETTLE_MS = 10_000;
 
 /**
  * `start` may stay in the foreground or leave a daemon. `stop` runs beside it, where it can see its processes, when
@@ -70,7 +72,8 @@ export function createServices(
         throw failure(one, `was not ready within ${service.readySeconds} seconds (\`${service.ready}\` fails)`);
       await sleep(POLL_MS);
     }
-    if (!inForeground.has(service)) await Promise.race([returned, sleep(SETTLE_MS, undefined, { ref: false })]);
+    const settle = service.ready ? SETTLE_MS : UNPROVEN_SETTLE_MS;
+    if (!inForeground.has(service)) await Promise.race([returned, sleep(settle, undefined, { ref: false })]);
     if (one.status === undefined) inForeground.add(service);
     if (!hasFailed(one)) return;
     // Rethrows a failure of the sandbox itself.

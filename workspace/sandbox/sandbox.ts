@@ -17,7 +17,8 @@ export interface SandboxOptions {
   /** The repository's package caches. */
   caches: string;
   hidden: string[];
-  readable: string[];
+  /** Asked at the first command, when the dependencies are in place. */
+  readable(): Promise<string[]>;
   /** The worktree's files that the Coder may not read. */
   concealed(): Promise<{ paths: string[]; inHistory: boolean }>;
   /** Whether commands must reach each other, as they do with services. */
@@ -39,6 +40,9 @@ const SYSTEM = [
 /** Postgres and Chromium refuse to run as root. */
 const AS_NOBODY = { options: ['--uid', '65534', '--gid', '65534'], env: { USER: 'nobody', LOGNAME: 'nobody' } };
 
+/** With no network, an install would otherwise take over a minute to fail. */
+const NO_RETRIES = { npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0', PIP_RETRIES: '0' };
+
 /** Confines each command in a bubblewrap of its own, whose processes all end with it. */
 export function createSandbox(options: SandboxOptions): Sandbox {
   const { bubblewrap, env, worktree, scratch } = options;
@@ -50,7 +54,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   let network: Promise<Network> | undefined;
 
   async function mountsFor(purpose: Purpose): Promise<Mount[]> {
-    host ??= hostMounts(env, options);
+    host ??= hostMounts(env, { hidden: options.hidden, readable: await options.readable() });
     const concealed = purpose === 'coder' ? await options.concealed() : undefined;
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
@@ -77,6 +81,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
         ...Object.fromEntries(inherited),
         ...identity?.env,
         ...placesIn(home, isOnline),
+        ...(!isOnline && NO_RETRIES),
         ...variables.added,
       };
       return {
