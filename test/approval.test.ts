@@ -8,7 +8,13 @@ const run = (command) => call('run', { command });
 
 test('with no sandbox, a command off the allowlist waits for approval, across a restart, and runs once', async () => {
   const coder = [
-    together(run('ls src'), run('echo once >> notes.txt'), run('touch refused.txt'), run("node -p '6*7'")),
+    together(
+      run('ls src'),
+      run('echo once >> notes.txt'),
+      run('touch refused.txt'),
+      run('touch no.txt'),
+      run("node -p '6*7'"),
+    ),
     attempts.clean,
   ];
   const { api, serve, model, repo } = await setUpServer({
@@ -24,7 +30,8 @@ test('with no sandbox, a command off the allowlist waits for approval, across a 
   await api.kill('SIGKILL');
 
   const restarted = await serve();
-  expect((await restarted.reply(paused.id, 'Approve.')).reason).toContain('touch refused.txt');
+  expect((await restarted.reply(paused.id, '"Approve."')).reason).toContain('touch refused.txt');
+  expect((await restarted.reply(paused.id, '不要 run it')).reason).toContain('touch no.txt');
   const done = await restarted.reply(paused.id, 'Yes, but not there');
   expect(totals(done)).toEqual([1.7]);
   expect(repo.git('diff', '--name-only', 'main', done.branch).split('\n')).toEqual(['notes.txt', 'src/profile.js']);
