@@ -40,12 +40,7 @@ export interface Allowlist {
 /** Whether a command line may run with no sandbox and no approval. What cannot be read for certain may not. */
 export function isAllowed(line: string, { lines, prefixes, isHidden }: Allowlist): boolean {
   if (lines.includes(line.trim())) return true;
-  const exact = lines.flatMap(
-    (allowed) =>
-      commandsIn(allowed)
-        ?.slice(0, 1)
-        .filter(() => !/[;&|]/.test(allowed)) ?? [],
-  );
+  const exact = lines.map(commandsIn).flatMap((commands) => (commands?.length === 1 ? commands : []));
   const open = prefixes.flatMap((prefix) => commandsIn(prefix)?.slice(0, 1) ?? []);
   const startsWith = (words: string[], start: string[]) => start.every((word, i) => word === words[i]);
 

@@ -13,6 +13,8 @@ const PACKAGES = [
   '.cache/node/corepack .cache/pnpm-home .local/share/uv/python .cache/deno',
   '.cache/ms-playwright .cache/puppeteer .cache/Cypress .cache/pre-commit',
 ].join(' ');
+/** With these, which they also write to, `npm ci` and `pnpm install` can be repeated with no network. */
+const REINSTALLS = '.npm/_cacache .cache/pnpm';
 /** Written by the checks, and slow to fill. */
 const BUILDS = '.cache/go-build .cache/golangci-lint';
 /** Where pip installs when there is no virtual environment. */
@@ -55,6 +57,9 @@ export function cacheMounts(purpose: Purpose, { home, shared, own, env, hasOverl
   return [
     ...each(`${PACKAGES} ${USER_SITE}`, (name) =>
       firstFilled(name, [path.join(own, name), path.join(shared, name), usersFolder(name, home, env)]),
+    ),
+    ...each(REINSTALLS, (name) =>
+      hasOverlays ? firstFilled(name, [path.join(own, name), path.join(shared, name)]) : [],
     ),
     ...each(BUILDS, (name) => {
       if (purpose === 'base') return writable(shared, name);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Confine, Purpose } from '../shell/launch.ts';
 import type { Worktree } from '../worktree.ts';
@@ -80,7 +81,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
       const inside = {
         ...Object.fromEntries(inherited),
         ...identity?.env,
-        ...placesIn(home, isOnline),
+        ...placesIn(home, { mayUsePnpm: isOnline || existsSync(path.join(worktree.root, 'node_modules/.pnpm')) }),
         ...(!isOnline && NO_RETRIES),
         ...variables.added,
       };
@@ -104,7 +105,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   };
 }
 
-function placesIn(home: string, isSetup: boolean): Record<string, string> {
+function placesIn(home: string, { mayUsePnpm }: { mayUsePnpm: boolean }): Record<string, string> {
   // pnpm would put its store in the worktree, as it cannot link across mounts.
   const store = path.join(home, '.cache/pnpm-store');
   return {
@@ -112,7 +113,8 @@ function placesIn(home: string, isSetup: boolean): Record<string, string> {
     TMPDIR: '/tmp',
     PNPM_HOME: path.join(home, '.cache/pnpm-home'),
     pnpm_config_store_dir: store,
-    ...(isSetup && { npm_config_store_dir: store }),
+    // npm warns of this name. Without it, pnpm 10 would find its store moved, and empty node_modules.
+    ...(mayUsePnpm && { npm_config_store_dir: store }),
   };
 }
 
