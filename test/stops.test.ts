@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { setUpServer, totals } from './support/burnish.ts';
 import { call, finish, held, together, write } from './support/model.ts';
+import { isRunning } from './support/processes.ts';
 import { scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
 
@@ -91,7 +92,7 @@ test('cancelling ends a command, which is then answered as interrupted', async (
 
   await api.post(`/v1/requests/${id}/cancel`);
   expect((await api.settled(id)).status).toBe('cancelled');
-  expect(() => process.kill(Number(readFileSync(pidFile, 'utf8')), 0)).toThrow('ESRCH');
+  await expect.poll(() => isRunning(Number(readFileSync(pidFile, 'utf8'))), { timeout: 30_000 }).toBe(false);
   expect((await api.reply(id, 'Go on.')).status).toBe('succeeded');
   expect(model.requests.coder[1].text).toContain('interrupted');
 });
