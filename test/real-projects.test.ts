@@ -3,9 +3,10 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
 import { call, finish, together, write } from './support/model.ts';
+import { processesWith } from './support/processes.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, CHECKS, PROFILE } from './support/sample.ts';
-import { processesWith, SANDBOX } from './support/sandbox.ts';
+import { SANDBOX } from './support/sandbox.ts';
 
 const withChecks = (more, settings) => ({ checks: { ...CHECKS, ...more }, ...settings });
 const ran = (trace) =>

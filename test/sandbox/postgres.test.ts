@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { setUp, totals } from '../support/burnish.ts';
 import { call, finish, held, together, write } from '../support/model.ts';
-import { processesWith } from '../support/sandbox.ts';
+import { processesWith } from '../support/processes.ts';
 import { manifest, ORDERS, POSTGRES, registry, WORKSPACE } from './workspace.ts';
 
 const PASSWORD = 'canary-pw-51c7e2';

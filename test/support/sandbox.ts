@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { scratch } from './repository.ts';
@@ -11,16 +11,4 @@ export function withoutSandbox() {
   const folder = scratch();
   writeFileSync(path.join(folder, 'bwrap'), '#!/bin/sh\necho "bwrap: not permitted" >&2; exit 1\n', { mode: 0o755 });
   return { PATH: `${folder}:${process.env.PATH}` };
-}
-
-/** The ids of the live processes whose command line holds `word`. Linux only. */
-export function processesWith(word) {
-  const commandOf = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
-    } catch {
-      return '';
-    }
-  };
-  return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && commandOf(pid).includes(word));
 }

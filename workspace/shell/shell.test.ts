@@ -2,19 +2,10 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createScrub } from '../../config/secrets.ts';
+import { isRunning } from '../../test/support/processes.ts';
 import { folderWith, shellWith } from '../../test/support/unit.ts';
 
 const PATIENCE = { timeout: 30_000 };
-
-async function isRunning(pid: number): Promise<boolean> {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-  // In a container, nothing may ever collect a process that has ended.
-  return !/\) Z /.test(await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => ''));
-}
 
 async function expectEnded(pid: string) {
   expect(pid).toMatch(/^\d+\n?$/);
