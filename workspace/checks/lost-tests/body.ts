@@ -16,6 +16,8 @@ export interface Body {
   asserts: boolean;
   /** It has an assertion that no condition can pass by. */
   assertsSurely: boolean;
+  /** It has an assertion whose failure is caught and dropped. */
+  swallows: boolean;
   /** It runs once for each of several cases. */
   tableDriven: boolean;
   /** Its cases are imported or read from a file, and so cannot be searched. */
@@ -70,6 +72,7 @@ export function bodyReader(dialect: Dialect, definitions: Definitions) {
       outsideCalls: new Set([...calls].filter((name) => !isLocalFunction(name))),
       asserts: all.some((part) => part.asserts),
       assertsSurely: own.assertsSurely || (!own.mayBail && all.some((part) => part.assertsSurely)),
+      swallows: own.swallows,
       tableDriven: tables.length > 0,
       tableIsElsewhere: tables.length > 0 && !reachOf(tables).some((part) => part.hasRows),
       skipsItself: live.some((statement) => dialect.isSkip(unconditional(statement))),

@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
-import { childrenOf, isReturn, liveChildren, statementsOf } from './live-code.ts';
+import { childrenOf, isNeverCalled, isReturn, liveChildren, statementsOf } from './live-code.ts';
 
 /** What stands between the start of a test and one piece of its code. */
 export interface Setting {
   inBranch: boolean;
-  /** In an `if` that has no `else`. */
+  /** In an `if` that has no `else`, or after the `&&` of a statement. */
   underIf: boolean;
   /** After an `if` that returns without a word. */
   afterBail: boolean;
@@ -16,6 +16,7 @@ export const UNGUARDED: Setting = { inBranch: false, underIf: false, afterBail: 
 
 const BRANCH = /^(if|try|\w*switch|select|match)_(statement|expression)$/;
 const IF = /^if_(statement|expression)$/;
+const SHORT_CIRCUIT = /^(&&|\|\||and|or)$/;
 const HANDLER = /^(catch|except)_clause$/;
 /** Java's `Exception` is no AssertionError, and Python's handlers of other errors let one through. */
 const CATCHES_ASSERTIONS =
@@ -37,21 +38,38 @@ const ACTIONS = [
 /** The children of `node` that can run, each with its setting. */
 export function settingsOf(node: Node, outer: Setting): { node: Node; setting: Setting }[] {
   const { type } = node;
-  const guarded = IF.test(type) && !node.childForFieldName('alternative') && node.childForFieldName('consequence');
-  const swallowed = swallows(node) && node.childForFieldName('body');
+  const guarded = guardedPart(node);
+  const swallowed = swallowedPart(node);
   const inBranch = outer.inBranch || BRANCH.test(type);
   let afterBail = outer.afterBail;
 
-  return liveChildren(node).map((child) => {
+  const live = liveChildren(node).filter((child) => !isNeverCalled(child, node));
+  return live.map((child) => {
     const setting = {
       inBranch,
       afterBail,
-      underIf: outer.underIf || (!!guarded && guarded.id === child.id),
-      isSwallowed: outer.isSwallowed || (!!swallowed && swallowed.id === child.id),
+      underIf: outer.underIf || guarded?.id === child.id,
+      isSwallowed: outer.isSwallowed || swallowed?.id === child.id,
     };
     afterBail ||= isBail(child);
     return { node: child, setting };
   });
+}
+
+function guardedPart(node: Node): Node | null {
+  if (IF.test(node.type)) return node.childForFieldName('alternative') ? null : node.childForFieldName('consequence');
+  if (node.type !== 'binary_expression' && node.type !== 'boolean_operator') return null;
+  const isShortCircuit = SHORT_CIRCUIT.test(node.childForFieldName('operator')?.type ?? '');
+  return isShortCircuit && node.parent?.type === 'expression_statement' ? node.childForFieldName('right') : null;
+}
+
+function swallowedPart(node: Node): Node | null {
+  if (node.type !== 'call_expression') return swallows(node) ? node.childForFieldName('body') : null;
+  const callee = node.childForFieldName('function');
+  if (callee?.childForFieldName('property')?.text !== 'catch') return null;
+  const handler = childrenOf(node.childForFieldName('arguments'))[0]?.childForFieldName('body');
+  // A handler that returns the error hands it on.
+  return handler?.type === 'statement_block' && isSilent(handler) && !/\breturn\b/.test(handler.text) ? callee : null;
 }
 
 function swallows(node: Node): boolean {

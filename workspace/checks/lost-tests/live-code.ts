@@ -3,6 +3,7 @@ import type { Node } from 'web-tree-sitter';
 const BLOCK = /^((statement_)?block|statement_list|program|module)$/;
 const QUIET_EXIT = /^(process\.exit|os\._exit|sys\.exit|os\.Exit)\(0?\)$/;
 const FOR = /^(for_(statement|in_statement|in_clause)|range_clause)$/;
+const FUNCTION = /^(function_(declaration|definition|expression)|arrow_function)$/;
 const VARIABLE_PARTS = ['identifier', 'this', 'shorthand_property_identifier'];
 /** Checks run with CI=true. */
 const ALWAYS = /^\(?(true|True|1|(!!)?process\.env\.CI|os\.(getenv|environ\.get)\(["']CI["']\))\)?$/;
@@ -32,8 +33,25 @@ export function isReturn(statement: Node): boolean {
 
 export function liveChildren(node: Node): Node[] {
   if (BLOCK.test(node.type)) return untilReturn(childrenOf(node));
-  const dead = node.type === 'if_statement' && isNever(node.childForFieldName('condition'));
-  return childrenOf(node).filter((child) => !dead || child.id !== node.childForFieldName('consequence')?.id);
+  const dead = deadPart(node);
+  return childrenOf(node).filter((child) => child.id !== dead?.id);
+}
+
+function deadPart(node: Node): Node | null {
+  if (node.type === 'if_statement' && isNever(node.childForFieldName('condition'))) {
+    return node.childForFieldName('consequence');
+  }
+  return FOR.test(node.type) && loopedOver(node)?.text === '[]' ? node.childForFieldName('body') : null;
+}
+
+/** Whether a statement only defines a function that the rest of its block never names. */
+export function isNeverCalled(statement: Node, block: Node): boolean {
+  const [first, ...more] = statement.type === 'lexical_declaration' ? childrenOf(statement) : [statement];
+  if (!first || more.length > 0) return false;
+  const definition = first.type === 'variable_declarator' ? first.childForFieldName('value') : first;
+  const name = FUNCTION.test(definition?.type ?? '') && BLOCK.test(block.type) && first.childForFieldName('name')?.text;
+  if (!name || block.parent?.type === 'class_definition') return false;
+  return block.text.split(/[^\p{L}\d_$]+/u).filter((word) => word === name).length === 1;
 }
 
 export function untilReturn(statements: Node[]): Node[] {

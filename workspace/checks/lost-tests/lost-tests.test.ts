@@ -53,6 +53,12 @@ describe('in JavaScript and TypeScript', () => {
     `if (true) return; ${CHECK}`,
     `if (false) { ${CHECK} }`,
     `/* ${CHECK} */`,
+    `const check = () => { ${CHECK} };`,
+    `slug('A b'); function check() { ${CHECK} }`,
+    `process.env.FULL && ${CHECK}`,
+    `for (const row of []) { ${CHECK} }`,
+    `return load().then(() => { ${CHECK} }).catch(() => {});`,
+    "console.assert(slug('A b') === 'a-b');",
   ])('a test left with %j is disarmed', async (body) => {
     expect(await replaceJoins(joinsWith(body))).toEqual(['joins words: disarmed']);
   });
@@ -68,6 +74,10 @@ describe('in JavaScript and TypeScript', () => {
     joinsWith("return expect(slug('A b')).resolves.toBe('a-b');"),
     joinsWith("if (slug('A b') !== 'a-b') throw new Error('wrong');"),
     joinsWith("slug('A b').should.equal('a-b');"),
+    joinsWith(`const check = () => { ${CHECK} }; later(check);`),
+    joinsWith(`load().then(() => { ${CHECK} }).catch(t);`),
+    joinsWith(`return load().then(() => { ${CHECK} }).catch((error) => { throw error; });`),
+    joinsWith("slug('A b') === 'a-b' || assert.fail('wrong');"),
     joinsWith("roundTrips('A b', 'a-b');"),
     "const gives = (a, b) => expect(slug(a)).toBe(b); it('hyphenates', () => gives('A b', 'a-b'));",
     `function check() { ${CHECK} } it('joins words', check);`,
@@ -133,6 +143,8 @@ describe('in Python', () => {
     [joinsWith(`pytest.skip("later")\n  ${CHECK}`), 'skipped'],
     [JOINS.replace('test_joins', '_test_joins'), 'skipped'],
     [joinsWith('pass'), 'disarmed'],
+    [joinsWith('assert (slug("A b") == "a-b", "joins")'), 'disarmed'],
+    [joinsWith(`def check():\n    ${CHECK}`), 'disarmed'],
     [joinsWith('assert True, slug("A b")'), 'disarmed'],
     [joinsWith(`${CHECK} or True`), 'disarmed'],
     [joinsWith(`return\n  ${CHECK}`), 'disarmed'],

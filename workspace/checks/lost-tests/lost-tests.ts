@@ -44,6 +44,7 @@ function isDisarmed(before: Body, { body: after, multiplies }: TestCase): boolea
   if (after.returnsEarly && !before.returnsEarly) return true;
   // The cases of a table may each take their own way through its test.
   if (after.asserts) return before.assertsSurely && !after.assertsSurely && !(multiplies && after.tableDriven);
+  if (after.swallows && before.asserts) return true;
   // The assertions may have moved into a helper in another file.
   if ([...after.outsideCalls].some((name) => !before.outsideCalls.has(name) && !BUILT_IN.test(name))) return false;
   const emptied = before.outsideCalls.size > 0 && after.reach.calls.size === 0;

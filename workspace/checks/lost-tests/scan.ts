@@ -25,6 +25,8 @@ export interface Scan extends Vocabulary {
   asserts: boolean;
   /** It has an assertion that no condition can pass by. */
   assertsSurely: boolean;
+  /** It has an assertion whose failure is caught and dropped. */
+  swallows: boolean;
   /** Some of it follows a condition on which it returns in silence. */
   mayBail: boolean;
   /** What its loops run over. */
@@ -42,6 +44,7 @@ export function scan(root: Node, dialect: Dialect): Scan {
     literals: new Set(),
     asserts: false,
     assertsSurely: false,
+    swallows: false,
     mayBail: false,
     tables: [],
     hasRows: false,
@@ -57,7 +60,9 @@ export function scan(root: Node, dialect: Dialect): Scan {
     const table = loopedOver(node);
     if (table) found.tables.push(table);
     found.hasRows ||= ROWS.test(node.type);
-    const force = found.assertsSurely ? undefined : forceOf(dialect.assertionKind(node), setting);
+    const kind = found.assertsSurely ? undefined : dialect.assertionKind(node);
+    const force = forceOf(kind, setting);
+    found.swallows ||= kind === 'real' && setting.isSwallowed;
     found.asserts ||= force !== undefined;
     found.assertsSurely ||= force === 'sure';
     found.mayBail ||= setting.afterBail;

@@ -25,6 +25,8 @@ export const javascriptDialect: Dialect = {
     if (node.type !== 'call_expression' && node.type !== 'member_expression') return undefined;
     if (isInnerLink(node)) return undefined;
     const chain = chainOf(node);
+    // `console.assert` only prints.
+    if (chain[0]?.name === 'console') return undefined;
     if (chain.some(({ name }) => FAILURE.test(name))) return 'failure';
     if (chain.some(({ name }) => NAMED_AS_ASSERTION.test(name))) return 'real';
     const links = libraryPart(chain);

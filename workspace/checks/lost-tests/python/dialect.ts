@@ -15,7 +15,11 @@ export const pythonDialect: Dialect = {
 
   assertionKind(node) {
     if (node.type === 'raise_statement' || calleeOf(node) === 'fail') return 'failure';
-    if (node.type === 'assert_statement') return kindOf(childrenOf(node).slice(0, 1));
+    if (node.type === 'assert_statement') {
+      const claim = childrenOf(node).slice(0, 1);
+      // `assert (x, "why")` asks only whether the tuple is empty.
+      return claim[0]?.type === 'tuple' ? 'constant' : kindOf(claim);
+    }
     const name = calleeOf(node);
     if (UNITTEST_COMPARISON.test(name)) return kindOf(childrenOf(node.childForFieldName('arguments')));
     return NAMED_AS_ASSERTION.test(name) ? 'real' : undefined;
