@@ -98,6 +98,14 @@ it('freezes the scripts that the commands run, but not the tests and the code th
   expect((await freeze(base, changes, { commands })).frozen).toEqual([...scripts, 'Makefile'].sort());
 });
 
+it('frees a test/run.js that is the test itself, but not one that also starts others', async () => {
+  const script = "import assert from 'node:assert';\nassert.equal(price(3), 30);\n";
+  const base = { 'test/run.js': script, 'test/all.js': `import './more.js';\n${script}` };
+  const commands = { test: 'node test/run.js && node test/all.js' };
+  const { frozen } = await freeze(base, { 'test/run.js': 'changed', 'test/all.js': 'changed' }, { commands });
+  expect(frozen).toEqual(['test/all.js']);
+});
+
 it('lets a whole package come or go with its configuration', async () => {
   const pack = (folder, content) => ({ [`${folder}/package.json`]: content, [`${folder}/tsconfig.json`]: content });
   expect((await freeze(pack('old', '{}'), { ...pack('old', null), ...pack('new', '{}') })).frozen).toEqual([]);

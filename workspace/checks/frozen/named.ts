@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isTestFile } from '../../test-files.ts';
 import { scriptsIn } from './manifests.ts';
+import { testScriptsAmong } from './test-scripts.ts';
 
 /** The base's files. */
 export interface Project {
@@ -56,7 +57,8 @@ export async function namedFiles(commands: string[], project: Project): Promise<
       paths.filter((file) => name.test(file)),
     );
     const programs = programsIn(script).filter((file) => project.paths.has(file) && !isUnderCheck(file));
-    const found = [...tasks, ...programs].filter((file) => !named.has(file));
+    const tests = await testScriptsAmong(programs, project);
+    const found = [...tasks, ...programs].filter((file) => !named.has(file) && !tests.includes(file));
     for (const file of found) named.add(file);
     for (const [, source] of await project.read(
       found.filter((file) => SHELL_SCRIPT.test(file) || tasks.includes(file)),
