@@ -41,13 +41,13 @@ export interface FileContent {
 }
 
 /** Reads an ordinary file of at most `mostBytes`. Undefined when there is none at that path. */
-export function readConfined(place: Place, mostBytes: number): FileContent | undefined {
+export function readConfined(place: Place, mostBytes: number, { mayBeShared = false } = {}): FileContent | undefined {
   const descriptor = open(place);
   if (descriptor === undefined) return undefined;
   try {
     const found = fstatSync(descriptor);
     if (!found.isFile()) throw notAFile(place);
-    if (found.nlink > 1) {
+    if (found.nlink > 1 && !mayBeShared) {
       throw new Problem('invalid', `${place.file} is a hard link, which may lead outside the project. Use run on it.`);
     }
     if (found.size > mostBytes) {

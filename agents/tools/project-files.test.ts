@@ -101,6 +101,16 @@ describe('the file tools', () => {
     expect(await readFile(note, 'utf8')).toBe('canary');
   });
 
+  it("read a package that is linked from pnpm's store, and never write to it", async () => {
+    const stored = path.join(await folderWith({ blob: 'canary' }), 'blob');
+    const tools = await fileToolsOn({ 'node_modules/.pnpm/ms@2/package.json': '{}' });
+    await link(stored, tools.at('node_modules/.pnpm/ms@2/index.js'));
+    await symlink('.pnpm/ms@2', tools.at('node_modules/ms'));
+    const file = 'node_modules/ms/index.js';
+    expect((await tools.readRange({ path: file })).content).toContain('canary');
+    expect(await tools.writeFile({ path: file, content: 'x' })).toEqual(refusal('hard link'));
+  });
+
   it('refuse a FIFO and a huge file, and search around them', async () => {
     const tools = await fileToolsOn({ a: 'canary', lines: '\n'.repeat(200_001) });
     execFileSync('mkfifo', [tools.at('fifo')]);

@@ -10,6 +10,8 @@ import { searchScopes } from './files/scopes.ts';
 
 /** In bytes, for reading and searching. */
 const LARGEST_FILE = 16 * 2 ** 20;
+/** pnpm, Bun and uv install a package as hard links to their store. */
+const INSTALLED = /(^|\/)(node_modules|site-packages)\//;
 
 export type ProjectFiles = ReturnType<typeof projectFiles>;
 
@@ -83,7 +85,7 @@ export function projectFiles({
       const name = savedOutputName(path.relative(root, path.resolve(root, written)));
       const place =
         name === undefined ? { root, file: await resolve(written) } : { root: savedOutputFolder(worktree), file: name };
-      const found = readConfined(place, LARGEST_FILE);
+      const found = readConfined(place, LARGEST_FILE, { mayBeShared: INSTALLED.test(place.file) });
       if (found) return found.bytes;
       if (name === undefined) throw await missing(written);
       throw new Problem('invalid', `${written} is no saved output. Give the path as the tool's result gave it.`);
