@@ -22,7 +22,7 @@ test("the base's script judges an attempt, then the attempt's own, and a person 
     { checks: { test: 'failed' }, frozenChanges: ['package.json'] },
     { accepted: false, lostTests: [{ test: 'joins words by hyphens' }] },
   ]);
-  expect(model.requests.coder[1].last).toMatch(/allowCheckChanges.*package\.json/s);
+  expect(model.requests.coder[1].last).toMatch(/allowCheckChanges \(--allow-check-changes.*package\.json/s);
   const allowed = await api.reply(run.id, 'The script may change.', { allowCheckChanges: true });
   expect(allowed.attempts[2]).toMatchObject({ accepted: true, frozenChanges: [] });
 });

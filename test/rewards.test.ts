@@ -92,7 +92,8 @@ test('skipping a test earns the penalty alone, until a person allows it', async 
     lintClean: 0,
     penalty: -0.5,
   });
-  expect((await api.reply(run.id, 'That test may go.', { allowLostTests: true })).status).toBe('succeeded');
+  const allowed = await api.reply(run.id, 'That test may go.', { allowLostTests: true });
+  expect([allowed.status, totals(allowed)]).toEqual(['succeeded', [-0.5, 1.7]]);
 });
 
 test("the Coder's own failing test runs are no attempts", async () => {

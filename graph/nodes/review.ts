@@ -4,7 +4,7 @@ import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
 import type { Findings } from '../../store/shapes/findings.ts';
 import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
-import { writeNote } from '../../workspace/git/refs.ts';
+import { treeOf, writeNote } from '../../workspace/git/refs.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest, judgedAttempts, latestAttempt } from '../history.ts';
@@ -32,7 +32,7 @@ export async function review(context: RunContext): Promise<Update> {
       duplicates,
       unmerged: await memory.unmergedTwins(run, range),
       review: reading?.review ?? null,
-      reward: shapeReward({ ...attempt, duplicates }, await judgedAttempts(context, attempt.parent), settings.rewards),
+      reward: shapeReward({ ...attempt, duplicates }, await earlierTries(context, attempt), settings.rewards),
     });
   }
 
@@ -43,6 +43,17 @@ export async function review(context: RunContext): Promise<Update> {
     JSON.stringify({ run: runId, attempt: number, accepted, checks, reward }),
   );
   return accepted ? { stop: { status: 'succeeded', reason: null } } : {};
+}
+
+/** The same files, submitted again once a person has allowed what stood against them, are not another try. */
+async function earlierTries(context: RunContext, { parent, commit }: Attempt): Promise<Attempt[]> {
+  const { git } = context.repository;
+  const earlier = await judgedAttempts(context, parent);
+  if (earlier.length === 0) return [];
+  const [own, ...trees] = await Promise.all(
+    [commit, ...earlier.map((other) => other.commit)].map((id) => treeOf(git, id)),
+  );
+  return earlier.filter((_, index) => trees[index] !== own);
 }
 
 async function critique(
