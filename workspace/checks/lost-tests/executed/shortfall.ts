@@ -54,8 +54,16 @@ function addedTests({ after, successors }: TestChange, now: Tally[]): TestCase[]
 
   return after.filter((test) => {
     if (test.state !== 'live' || test.multiplies || test.isConditional || inherited.has(test)) return false;
+    // Runners count a subtest in the place of its parent.
+    if ([...inherited].some((parent) => isInside(test, parent))) return false;
     // A row that became a test of its own adds nothing.
     if (droppedValues.some((value) => test.body.reach.literals.has(value))) return false;
     return names.has(test.runName ?? '') || now.some((tally) => !tally.names && lists(tally, test.file));
   });
+}
+
+function isInside({ file, names }: TestCase, parent: TestCase): boolean {
+  return (
+    file === parent.file && names.length > parent.names.length && parent.names.every((name, i) => name === names[i])
+  );
 }

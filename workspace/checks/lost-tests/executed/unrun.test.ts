@@ -43,6 +43,14 @@ describe('under a runner that names its tests', () => {
     expect(await unrun(named('trims'), named('trims'))).toEqual([]);
   });
 
+  it('a Go test may gain its first subtest', async () => {
+    const file = (body) => ({ 'a_test.go': `package a\nfunc TestPrice(t *testing.T) { ${body} }\n` });
+    const check = 'if Price(3) != 30 { t.Fatal("wrong") }';
+    const ran = (...names) => [{ language: 'go', ran: 1, failed: 0, names }];
+    const nested = file(`t.Run("three", func(t *testing.T) { ${check} })`);
+    expect(await unrun(ran('TestPrice'), ran('TestPrice', 'three'), nested, file(check))).toEqual([]);
+  });
+
   it('the cases of a table may change their names, but not become fewer', async () => {
     const files = { 'a.test.js': table('a', 'b') };
     const rows = named('slugs a', 'slugs b');
@@ -68,6 +76,13 @@ describe('under a runner that only counts', () => {
     expect(await unrun(base, listed(3, 'a.test.js', 'b.test.js'), padding)).toEqual([]);
     expect(await unrun(base, listed(2, 'a.test.js', 'b.test.js'), padding)).toHaveLength(1);
     expect(await unrun(counted({ 'a.test.js': 2 }), counted({ 'a.test.js': 1, 'c.test.js': 9 }))).toHaveLength(1);
+  });
+
+  it('a new test may skip itself as it runs', async () => {
+    const added = "test('stores', ({ skip }) => { if (!db) skip(); expect(save(1)).toBe(2); });";
+    expect(await unrun(base, base, { 'a.test.js': BASE['a.test.js'] + added })).toEqual([]);
+    const hook = "beforeEach(({ task, skip }) => { if (task.name === 'joins') skip(); });";
+    expect(await unrun(base, base, { 'a.test.js': hook + BASE['a.test.js'] + declared('pads') })).toHaveLength(1);
   });
 
   it('merged tests count as one, and a new conditional test need not run', async () => {

@@ -42,7 +42,7 @@ export function javascriptTests(root: Node): Declaration[] {
       body,
       runName: hasFixedTitle(call) ? scope.names.at(-1)?.trim() : undefined,
       multiplies: scope.tables.length > 0,
-      isConditional: scope.isConditional || skipsAsItRuns,
+      isConditional: scope.isConditional || skipsAsItRuns || body.own.calls.has('skip'),
     };
   });
 }
