@@ -2,6 +2,7 @@ import type { Example } from '../memory/recall/examples.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import type { SearchResult } from '../memory/search/search.ts';
 import type { ActiveLesson } from '../store/tables/lessons.ts';
+import type { Switches } from '../store/tables/queue.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
 import { describeSurroundings, type Surroundings } from './surroundings.ts';
@@ -20,6 +21,7 @@ export interface Task extends Surroundings {
   prompt: string;
   files: string[];
   acceptance: string[];
+  switches: Switches;
   plan?: string;
 }
 
@@ -66,8 +68,17 @@ export function composeBriefing(task: Task, { rules, lessons, helpers, example }
       task.acceptance.length > 0 && 'These are in place and must pass. You cannot change them.',
       bullets(task.acceptance),
     ),
+    describeAllowances(task.switches),
     section('Plan', task.plan && renderPrompt('coder-plan', { plan: task.plan })),
     section('Request', task.prompt),
+  );
+}
+
+export function describeAllowances({ allowLostTests, allowCheckChanges }: Switches): string {
+  return section(
+    'Allowed by the user',
+    allowLostTests && 'You may remove or skip the tests that the request makes obsolete.',
+    allowCheckChanges && "You may change the checks' configuration, or suppress a rule, where the request needs it.",
   );
 }
 

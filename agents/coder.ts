@@ -3,6 +3,7 @@ import type { Stop } from '../store/shapes/run.ts';
 import type { Checks } from '../workspace/checks/checks.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
 import { withApproval } from './approval.ts';
+import { describeAllowances } from './briefing.ts';
 import { saveOutput } from './context/saved-output.ts';
 import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
@@ -72,7 +73,8 @@ export async function openCoder(session: Session, options: CoderOptions) {
     const isStarting = !agent.conversation.messages.some((message) => message.role === 'assistant');
     if (isStarting || unread.length > 0) await debugIfAsked();
     for (const { id, text } of unread) {
-      await agent.tell(`message-${id}`, renderPrompt('coder-message', { text }));
+      const allowances = describeAllowances(await store.runs.row(runId));
+      await agent.tell(`message-${id}`, joinParagraphs(renderPrompt('coder-message', { text }), allowances));
       await store.runs.markRead(runId, id);
     }
   }

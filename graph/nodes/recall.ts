@@ -17,7 +17,8 @@ export async function recall(context: RunContext): Promise<Update> {
   const coder = await coderOf(context);
   if (coder.isBriefed()) return {};
 
-  const { prompt, base, acceptance } = await store.runs.row(runId);
+  const run = await store.runs.row(runId);
+  const { prompt, base, acceptance } = run;
   const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
   const found = {
     rules: await memory.rules(base),
@@ -29,6 +30,7 @@ export async function recall(context: RunContext): Promise<Update> {
   const task = {
     ...settings.checks,
     prompt,
+    switches: run,
     files: await files.list(),
     acceptance: acceptance.map((file) => file.path),
     commands: checks.commands,
