@@ -1,4 +1,4 @@
-import type { CheckCommands, CheckSettings } from '../config/check-settings.ts';
+import type { CheckCommands, CheckSettings } from '../config/sections/checks.ts';
 import { CHECK_NAMES, type CheckName, type CheckResult, STATIC_CHECKS } from '../store/shapes/check.ts';
 import type { Isolation } from '../workspace/sandbox/availability.ts';
 import { bullets, joinParagraphs, section } from './prompt.ts';

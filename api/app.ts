@@ -7,10 +7,15 @@ import { toProblem } from '../config/validation.ts';
 import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
+import { addExportRoutes } from './routes/exports.ts';
+import { addJobRoutes } from './routes/jobs.ts';
+import { addLessonRoutes } from './routes/lessons.ts';
+import { addOutcomeRoutes } from './routes/outcomes.ts';
 import { addProgressRoutes } from './routes/progress.ts';
 import { addRecordRoutes } from './routes/records.ts';
 import { addRequestRoutes } from './routes/requests.ts';
 import { addReviewRoute } from './routes/review.ts';
+import { addScoreRoute } from './routes/score.ts';
 import { json } from './routes/shapes.ts';
 import type { Served } from './served.ts';
 
@@ -65,6 +70,11 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addProgressRoutes(app, served);
   addRecordRoutes(app, served);
   addReviewRoute(app, served);
+  addJobRoutes(app, served);
+  addScoreRoute(app, served);
+  addExportRoutes(app, served);
+  addOutcomeRoutes(app, served);
+  addLessonRoutes(app, served);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   app.doc31('/openapi.json', {

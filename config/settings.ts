@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { CheckSettings } from './check-settings.ts';
-import { MODEL_SETTINGS, served } from './model-settings.ts';
+import { CheckSettings } from './sections/checks.ts';
+import { DATASET_SETTINGS } from './sections/datasets.ts';
+import { LESSON_SETTINGS } from './sections/lessons.ts';
+import { MODEL_SETTINGS, served } from './sections/models.ts';
+import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
+import { OUTCOME_SETTINGS } from './sections/outcomes.ts';
+import { TRAINING_SETTINGS } from './sections/training.ts';
 import { closedObject } from './validation.ts';
 
-export type { CheckCommands } from './check-settings.ts';
-export type { ModelSetting, Price } from './model-settings.ts';
+export type { CheckCommands } from './sections/checks.ts';
+export type { ModelSetting, Price } from './sections/models.ts';
 
 const count = z.number().int().positive();
 const amount = z.number().positive();
@@ -58,7 +63,11 @@ export const Settings = closedObject({
     duplicates: EmbedderSetting.prefault(BUILT_IN),
     search: EmbedderSetting.prefault(BUILT_IN),
   }).prefault({}),
-  lessons: closedObject({ holdout: z.number().min(0).max(1).default(0.2) }).prefault({}),
+  ...LESSON_SETTINGS,
+  ...OUTCOME_SETTINGS,
+  ...DATASET_SETTINGS,
+  ...TRAINING_SETTINGS,
+  ...NIGHTLY_SETTINGS,
   exemplars: z.array(z.string().min(1)).default([]),
   sandbox: z.enum(['auto', 'required', 'none']).default('auto'),
   readablePaths: z.array(z.string().trim().min(1)).default([]),

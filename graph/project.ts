@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { commandsIn } from '../config/check-settings.ts';
 import { Problem } from '../config/problem.ts';
 import { createScrub, type Scrub } from '../config/secrets.ts';
+import { commandsIn } from '../config/sections/checks.ts';
 import type { CheckCommands, Settings } from '../config/settings.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import { readToken } from '../config/token.ts';

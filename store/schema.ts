@@ -1,4 +1,5 @@
 // After a change here, `npm run migration` writes the SQL that brings existing databases along.
+
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Role } from '../config/models.ts';
 import type { RequestLimits } from '../config/settings.ts';
@@ -8,7 +9,9 @@ import type { Chunk, ContentExclusion } from './shapes/chunk.ts';
 import type { RunEvent } from './shapes/event.ts';
 import type { LessonStatus } from './shapes/lesson.ts';
 import type { Message, ToolDefinition } from './shapes/message.ts';
-import type { AcceptanceFile, Outcome, Status } from './shapes/run.ts';
+import type { JobRecord } from './shapes/night.ts';
+import type { Outcome } from './shapes/outcome.ts';
+import type { AcceptanceFile, Status } from './shapes/run.ts';
 import type { ErrorClass, Span } from './shapes/span.ts';
 
 const serial = () => integer().primaryKey({ autoIncrement: true });
@@ -48,6 +51,10 @@ export const runs = sqliteTable(
     allowCheckChanges: flag(),
     /** The user has asked for debug mode. */
     debug: flag(),
+    /** How many Coders try the request. */
+    candidates: integer().notNull().default(1),
+    /** The one at work, or in the end the one that was chosen. */
+    candidate: integer().notNull().default(1),
     branch: text(),
     commit: text(),
     work: text(),
@@ -78,6 +85,7 @@ export const attempts = sqliteTable(
     runId: runId(),
     number: integer().notNull(),
     round: integer().notNull(),
+    candidate: integer().notNull().default(1),
     commit: text().notNull(),
     parent: text().notNull(),
     summary: text().notNull(),
@@ -170,6 +178,11 @@ export const lessons = sqliteTable(
     text: text().notNull(),
     status: text().$type<LessonStatus>().notNull().default('active'),
     replacedBy: text(),
+    source: text().$type<'run' | 'person'>().notNull().default('run'),
+    pinned: flag(),
+    retiredBecause: text(),
+    /** When it was first offered for `learnings.md`. */
+    proposedAt: text(),
     createdAt: timestamp(),
   },
   (table) => [index('lessons_by_repository').on(table.repositoryId, table.status)],
@@ -182,8 +195,25 @@ export const lessonUses = sqliteTable(
       .notNull()
       .references(() => lessons.id),
     runId: runId(),
+    /** Chance decided whether the run saw the lesson, so the run is evidence of its effect. */
+    inTrial: flag(),
+    withheld: flag(),
   },
   (table) => [primaryKey({ columns: [table.lessonId, table.runId] }), index('lesson_uses_by_run').on(table.runId)],
+);
+
+export const nights = sqliteTable(
+  'nights',
+  {
+    seq: serial(),
+    repositoryId: repositoryId(),
+    /** The date that a scheduled night stands for; null for one that someone asked for. */
+    slot: text(),
+    jobs: json<JobRecord[]>().notNull().default([]),
+    startedAt: timestamp(),
+    finishedAt: text(),
+  },
+  (table) => [uniqueIndex('nights_by_slot').on(table.repositoryId, table.slot)],
 );
 
 // The tables below are caches: git and the tables above can rebuild them.

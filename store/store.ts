@@ -6,10 +6,13 @@ import { presence } from './presence.ts';
 import { attemptTable } from './tables/attempts.ts';
 import { baselineTable } from './tables/baselines.ts';
 import { conversationTable } from './tables/conversations.ts';
+import { datasetTable } from './tables/datasets/datasets.ts';
 import { eventTable } from './tables/events.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
 import { keywordTable } from './tables/keywords.ts';
 import { lessonTable } from './tables/lessons.ts';
+import { nightTable } from './tables/nights.ts';
+import { outcomeTable } from './tables/outcomes.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
@@ -38,6 +41,9 @@ export async function openStore(home: string) {
     events: patient(eventTable(db)),
     spans: patient(spanTable(db)),
     lessons: patient(lessonTable(db)),
+    nights: patient(nightTable(db)),
+    outcomes: patient(outcomeTable(db)),
+    datasets: patient(datasetTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),
     keywords: patient(keywordTable(db)),

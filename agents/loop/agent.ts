@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EDIT_FORMATS } from '../../config/model-settings.ts';
 import type { Role } from '../../config/models.ts';
+import { EDIT_FORMATS } from '../../config/sections/models.ts';
 import { isSystem } from '../../store/request-of.ts';
 import type { TextMessage, ToolDefinition } from '../../store/shapes/message.ts';
 import type { Conversation } from '../../store/tables/conversations.ts';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import { ProfileSetting } from '../../config/model-settings.ts';
 import { type Lineup, type ModelEndpoint, mapLineup, resolveModels } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
+import { ProfileSetting } from '../../config/sections/models.ts';
 import type { Settings } from '../../config/settings.ts';
 import { nearest } from '../../config/validation.ts';
 import type { Model } from '../../models/model.ts';

@@ -52,6 +52,7 @@ export type Review = z.infer<typeof Review>;
 export const Attempt = z
   .object({
     number: z.number().int(),
+    candidate: z.number().int().describe('Which of the rival Coders made it'),
     commit: z.string(),
     parent: z.string().describe('The base, or for a follow-up the commit delivered before'),
     summary: z.string(),

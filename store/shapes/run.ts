@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Attempt } from './attempt.ts';
+import { Outcome } from './outcome.ts';
 
 export const Status = z.enum([
   'queued',
@@ -34,15 +35,6 @@ export const Usage = z.object({
   toolCalls: z.number().int(),
 });
 export type Usage = z.infer<typeof Usage>;
-
-export const Outcome = z.object({
-  landed: z.boolean().default(false),
-  keepRate: z.number().nullable().default(null),
-  reverted: z.boolean().default(false),
-  verdict: z.boolean().nullable().default(null),
-  satisfaction: z.number().nullable().default(null),
-});
-export type Outcome = z.infer<typeof Outcome>;
 
 export const Run = z
   .object({

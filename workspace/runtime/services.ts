@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Service } from '../../config/check-settings.ts';
 import { Problem } from '../../config/problem.ts';
+import type { Service } from '../../config/sections/checks.ts';
 import { clip } from '../shell/clip.ts';
 import { type Launched, type Launcher, launch } from '../shell/launch.ts';
 import type { Shell } from '../shell/shell.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { closedObject } from './validation.ts';
+import { closedObject } from '../validation.ts';
 
 const command = z.string().trim().min(1, 'is empty. Give a shell command, or remove the key.');
 const globs = z.array(z.string().trim().min(1));

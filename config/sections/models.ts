@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { closedObject } from './validation.ts';
+import { closedObject } from '../validation.ts';
 
 const count = z.number().int().positive();
 const perMillionTokens = z.number().nonnegative();

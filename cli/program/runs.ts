@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { calling, collect } from './parts.ts';
+
+export function addRunCommands(program: Command): void {
+  program
+    .command('run')
+    .description('carry out one request in the foreground')
+    .argument('[request]', 'what to build, or with --continue what to tell the Coder; - reads standard input')
+    .option('--base <ref>', 'the commit to start from (default: the tip of the target)')
+    .option('--acceptance <file>', 'a test file that must fail now and pass after; may repeat', collect)
+    .option('--allow-lost-tests', 'let the change remove or skip existing tests')
+    .option('--allow-check-changes', "let the change alter the checks' configuration, or add blanket suppressions")
+    .option('--debug', 'have the Coder work from hypotheses and logged evidence')
+    .option('--continue <id>', 'answer, follow up on or resume an earlier run')
+    .action(calling(async () => (await import('../commands/run.ts')).run));
+
+  program
+    .command('show')
+    .description('print a run, or list the latest')
+    .argument('[id]')
+    .option('--diff', 'print its patch')
+    .option('--trace', 'print its model calls, tool calls and checks')
+    .action(calling(async () => (await import('../commands/show.ts')).show));
+
+  program
+    .command('refresh')
+    .description("rebase a run's branch and check it again; needs no model")
+    .argument('<id>')
+    .option('--onto <ref>', 'the new base (default: the tip of the target)')
+    .action(calling(async () => (await import('../commands/refresh.ts')).refresh));
+}

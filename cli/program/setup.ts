@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { DEFAULT_LIMITS } from '../../api/limits.ts';
+import { calling, wholeNumber } from './parts.ts';
+
+export function addSetupCommands(program: Command): void {
+  program
+    .command('init')
+    .description('detect the checks and write burnish.json')
+    .option('--model <name>', 'the model for all three roles, such as anthropic:NAME')
+    .option('--force', 'replace an existing burnish.json')
+    .action(calling(async () => (await import('../commands/init.ts')).init));
+
+  program
+    .command('doctor')
+    .description('check git, the settings, the checks and the models, and say how to mend each')
+    .option('--checks', 'also run the set-up, the services and the checks, as a run would')
+    .action(calling(async () => (await import('../commands/doctor.ts')).doctor));
+
+  program
+    .command('serve')
+    .description('start the HTTP API and work through the queue')
+    .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--concurrency <number>', 'the most runs at once', wholeNumber(1, 256), 2)
+    .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
+    .option(
+      '--rate-limit <number>',
+      'the most POST requests a minute',
+      wholeNumber(1, 1_000_000),
+      DEFAULT_LIMITS.rateLimit,
+    )
+    .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
+    .action(calling(async () => (await import('../commands/serve.ts')).serve));
+
+  program
+    .command('demo')
+    .description('a day in the life, on a copy of a small shop')
+    .option('--live', 'use the configured model, not the script')
+    .option('--keep', 'keep the shop and its data, to look around afterwards')
+    .action(calling(async () => (await import('../commands/demo.ts')).demo));
+}

@@ -1,0 +1,3 @@
+import type { Job } from './job.ts';
+
+export const exportDatasets: Job = async () => ({ summary: '', skipped: true });
