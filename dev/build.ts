@@ -13,7 +13,7 @@ await build({
   platform: 'node',
   target: 'node20',
   // These find native code or WebAssembly beside themselves, or are large and loaded only when a run needs them.
-  external: ['better-sqlite3', 'web-tree-sitter', '@vscode/*', '@langchain/*', '@qdrant/*', '@pydantic/*'],
+  external: ['better-sqlite3', 'web-tree-sitter', '@vscode/*', '@qdrant/*', '@pydantic/*'],
   // jsonc-parser's main file is a UMD wrapper that cannot be bundled.
   mainFields: ['module', 'main'],
   // Bundled CommonJS packages still require Node's own modules.
