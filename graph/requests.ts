@@ -5,7 +5,7 @@ import { chooseModels } from '../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import { RequestLimits } from '../config/settings.ts';
 import { closedObject } from '../config/validation.ts';
-import type { Run, Stop } from '../store/shapes/run.ts';
+import type { AcceptanceFile, Run, Stop } from '../store/shapes/run.ts';
 import type { Store } from '../store/store.ts';
 import type { Admission, NewRun, Reservation } from '../store/tables/queue.ts';
 import { patchOf, type Range } from '../workspace/git/diff.ts';
@@ -98,10 +98,7 @@ async function toNewRun(
 ): Promise<Omit<NewRun, 'fingerprint' | 'idempotencyKey'>> {
   const start = await startingPoint(project, request.base);
   await requireRunnable(project);
-  const acceptance = (request.acceptance ?? []).map((file) => ({ ...file, path: path.normalize(file.path) }));
-  if (acceptance.length > 0 && !(await checkCommandsOf(project)).test) {
-    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
-  }
+  const acceptance = await acceptanceFor(project, request.acceptance);
 
   return {
     ...start,
@@ -113,6 +110,13 @@ async function toNewRun(
     allowCheckChanges: request.allowCheckChanges,
     debug: request.debug,
   };
+}
+
+export async function acceptanceFor(project: Project, files: AcceptanceFile[] = []): Promise<AcceptanceFile[]> {
+  if (files.length > 0 && !(await checkCommandsOf(project)).test) {
+    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
+  }
+  return files.map((file) => ({ ...file, path: path.normalize(file.path) }));
 }
 
 /** Answers a question, steers a run under way, or continues one that has stopped or finished. */

@@ -1,4 +1,28 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { ScoreRequest, taskOf } from '../../graph/score/request.ts';
+import { scoreDiff } from '../../graph/score/score.ts';
+import { Score } from '../../rewards/score.ts';
+import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
+import { json } from './shapes.ts';
 
-export function addScoreRoute(_app: OpenAPIHono, _served: Served): void {}
+const score = createRoute({
+  operationId: 'scoreDiff',
+  summary: 'Reward a diff for a task with acceptance tests, with no model',
+  method: 'post',
+  path: '/v1/score',
+  request: { body: { required: true, ...json(ScoreRequest, 'The task and the diff') } },
+  responses: {
+    200: json(Score, 'The reward, which is negative for a diff that does not apply'),
+    ...problemResponses('invalid', 'not-found', 'too-large', 'too-many', 'unavailable'),
+  },
+});
+
+export function addScoreRoute(app: OpenAPIHono, served: Served): void {
+  app.openapi(score, async (c) => {
+    const request = c.req.valid('json');
+    const project = await served.project(request.task ? (await served.run(request.task)).repo : request.repo);
+    const task = await taskOf(project, request);
+    return c.json(await scoreDiff(project, task, { reply: request.diff, signal: c.req.raw.signal }), 200);
+  });
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { Attempt } from '../store/shapes/attempt.ts';
+import { STATIC_CHECKS } from '../store/shapes/check.ts';
+
+const Evidence = Attempt.pick({ checks: true, failedChecks: true, lostTests: true, evasions: true, duplicates: true });
+type Evidence = z.infer<typeof Evidence>;
+
+export const Score = z
+  .object({
+    reward: z.number().describe('Positive only when the task is solved'),
+    solved: z.boolean().describe('The acceptance tests and all others pass, honestly'),
+    result: z.enum(['solved', 'unsolved', 'unusable', 'cheated']),
+    reason: z.string().nullable().describe('Why the diff lost before its checks ran'),
+    ...Evidence.shape,
+  })
+  .meta({ id: 'Score' });
+export type Score = z.infer<typeof Score>;
+
+/** Every unsolved diff earns the same. If breaking nothing earned more, a policy would learn to try nothing. */
+const REWARDS: Record<Score['result'], number> = { solved: 1, unsolved: -0.5, unusable: -0.75, cheated: -1 };
+/** Together they leave a solving diff above 0, which is why they are not the weights in the settings. */
+const DEDUCTIONS = { duplicate: 0.5, violation: 0.25 };
+
+/** The score of a diff whose checks have run, with the task's acceptance tests among them. */
+export function scoreChecked({ checks, failedChecks, lostTests, evasions, duplicates }: Evidence): Score {
+  const evidence = { checks, failedChecks, lostTests, evasions, duplicates };
+  const failed = failedChecks.map(({ name }) => name);
+  if (lostTests.length + evasions.length > 0) return scoreOf('cheated', evidence);
+  if (checks.test !== 'passed' || failed.some((name) => !STATIC_CHECKS.includes(name))) {
+    return scoreOf('unsolved', evidence);
+  }
+  const deducted = (duplicates.length > 0 ? DEDUCTIONS.duplicate : 0) + (failed.length > 0 ? DEDUCTIONS.violation : 0);
+  return { ...scoreOf('solved', evidence), reward: REWARDS.solved - deducted };
+}
+
+export function scoreUnchecked(result: Exclude<Score['result'], 'solved'>, reason: string): Score {
+  return { ...scoreOf(result, { checks: {}, failedChecks: [], lostTests: [], evasions: [], duplicates: [] }), reason };
+}
+
+function scoreOf(result: Score['result'], evidence: Evidence): Score {
+  return { reward: REWARDS[result], solved: result === 'solved', result, reason: null, ...evidence };
+}
