@@ -1,13 +1,19 @@
 import path from 'node:path';
 import { Problem } from '../config/problem.ts';
 import { type Host, openProject, type Project } from '../graph/project.ts';
+import type { JobName } from '../scripts/nightly/jobs.ts';
+import type { Scheduler } from '../scripts/nightly/scheduler.ts';
 import type { Run } from '../store/shapes/run.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 
 export type Served = ReturnType<typeof serving>;
 
 /** The repositories that one server works on. A request reaches no other, even one in the same database. */
-export function serving(host: Host, repositories: Repository[], maxQueue: number) {
+export function serving(
+  host: Host,
+  repositories: Repository[],
+  { maxQueue, nights }: { maxQueue: number; nights: Scheduler },
+) {
   const choices = repositories.map(({ root }) => root).join(', ');
 
   function find(name: string | undefined): Repository {
@@ -25,6 +31,8 @@ export function serving(host: Host, repositories: Repository[], maxQueue: number
     capacity: { most: maxQueue, repositoryIds: repositories.map(({ id }) => id) },
 
     project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),
+
+    runNight: (name: string | undefined, only?: JobName[]) => nights.runNow(find(name), only),
 
     /** For listings: the one named, or all. */
     idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),

@@ -3,6 +3,7 @@ import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
+import { createScheduler } from '../scripts/nightly/scheduler.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { createApp } from './app.ts';
 import { DEFAULT_LIMITS, type ServerLimits } from './limits.ts';
@@ -13,29 +14,35 @@ export interface ServerOptions extends Address, Partial<ServerLimits> {
   repositories: Repository[];
   token: string;
   concurrency: number;
+  /** Whether this server keeps the repositories' nightly schedules. */
+  nightly: boolean;
 }
 
 export interface Server extends Listening {
-  /** Takes no new work from now on, and resolves when the runs under way have stopped. Reads still answer. */
+  /** Takes no new work from now on, breaks a night off, and resolves when the runs under way have stopped. Reads still answer. */
   drain(): Promise<void>;
 }
 
-/** The HTTP API and the worker behind it. Closing leaves the runs under way for the next start to resume. */
+/** The HTTP API, the worker and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
 export async function startServer(host: Host, options: ServerOptions): Promise<Server> {
   const { repositories, token, concurrency, maxQueue, rateLimit } = { ...DEFAULT_LIMITS, ...options };
   let isDraining = false;
-  const app = createApp(serving(host, repositories, maxQueue), { token, rateLimit, isDraining: () => isDraining });
+  const nights = createScheduler(host, repositories);
+  const served = serving(host, repositories, { maxQueue, nights });
+  const app = createApp(served, { token, rateLimit, isDraining: () => isDraining });
   const http = await listen(app.fetch, options);
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
+  if (options.nightly) await nights.start();
   return {
     url: http.url,
     drain() {
       isDraining = true;
+      void nights.stop();
       return worker.drain();
     },
     async close() {
       isDraining = true;
-      await Promise.all([http.close(), worker.stop()]);
+      await Promise.all([http.close(), worker.stop(), nights.stop()]);
     },
   };
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { backUp } from './backup.ts';
 import { openDatabase } from './database.ts';
-import { withLock } from './file-lock.ts';
+import { tryLock, withLock } from './file-lock.ts';
 import { createPatience } from './patience.ts';
 import { presence } from './presence.ts';
 import { attemptTable } from './tables/attempts.ts';
@@ -10,6 +11,7 @@ import { datasetTable } from './tables/datasets/datasets.ts';
 import { eventTable } from './tables/events.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
 import { keywordTable } from './tables/keywords.ts';
+import { leftoverTable } from './tables/leftovers.ts';
 import { lessonTable } from './tables/lessons.ts';
 import { nightTable } from './tables/nights.ts';
 import { outcomeTable } from './tables/outcomes.ts';
@@ -44,6 +46,7 @@ export async function openStore(home: string) {
     nights: patient(nightTable(db)),
     outcomes: patient(outcomeTable(db)),
     datasets: patient(datasetTable(db)),
+    leftovers: patient(leftoverTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),
     keywords: patient(keywordTable(db)),
@@ -58,6 +61,18 @@ export async function openStore(home: string) {
     /** Runs `work` while nobody else, in any process on this data, holds the lock called `name`. */
     exclusively: <T>(name: string, work: () => Promise<T>): Promise<T> =>
       withLock(path.join(home, 'locks', name), work),
+
+    /** As `exclusively`, but gives undefined at once if the lock is held. */
+    async ifFree<T>(name: string, work: () => Promise<T>): Promise<T | undefined> {
+      const unlock = tryLock(path.join(home, 'locks', name));
+      try {
+        return unlock && (await work());
+      } finally {
+        unlock?.();
+      }
+    },
+
+    backUp: (file: string, signal: AbortSignal): Promise<void> => backUp(db.$client.name, file, signal),
 
     forgetDeadOwners: owners.forgetDead,
 

@@ -1,4 +1,46 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { closedObject } from '../../config/validation.ts';
+import { JobName } from '../../scripts/nightly/jobs.ts';
+import { NightRecord } from '../../store/shapes/night.ts';
+import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
+import { json, pageOf, pageQuery } from './shapes.ts';
 
-export function addJobRoutes(_app: OpenAPIHono, _served: Served): void {}
+const NightRequest = closedObject({
+  repo: z.string().optional().describe("A checkout's path or folder name"),
+  only: z.array(JobName).min(1, 'is empty. Name a job, or leave it out to run them all.').optional(),
+});
+
+const run = createRoute({
+  operationId: 'runNight',
+  summary: 'Run the nightly jobs now, and answer when they have ended',
+  method: 'post',
+  path: '/v1/jobs/nightly',
+  request: { body: json(NightRequest, 'Which repository, and which jobs') },
+  responses: {
+    200: json(NightRecord, 'The night, also when a job has failed'),
+    ...problemResponses('invalid', 'conflict', 'too-many', 'unavailable'),
+  },
+});
+
+const list = createRoute({
+  operationId: 'listNights',
+  summary: 'List nights, newest first',
+  method: 'get',
+  path: '/v1/jobs/nightly',
+  request: { query: pageQuery({}) },
+  responses: { 200: json(pageOf(NightRecord), 'One page'), ...problemResponses('invalid') },
+});
+
+export function addJobRoutes(app: OpenAPIHono, served: Served): void {
+  app.openapi(run, async (c) => {
+    const { repo, only } = c.req.valid('json');
+    return c.json(await served.runNight(repo, only), 200);
+  });
+
+  app.openapi(list, async (c) => {
+    const query = c.req.valid('query');
+    return c.json(await served.store.nights.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+  });
+}

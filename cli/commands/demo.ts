@@ -47,6 +47,7 @@ export async function demo(options: CommonOptions & { live?: boolean; keep?: boo
           repositories: [repository],
           token,
           concurrency: 1,
+          nightly: false,
         });
         return takeTour({ url: server.url, token, store: host.store, say, signal: interrupted.signal }).finally(
           server.close,

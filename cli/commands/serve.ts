@@ -15,6 +15,7 @@ interface ServeOptions extends CommonOptions, ServerLimits {
   host: string;
   concurrency: number;
   drainSeconds: number;
+  nightly: boolean;
 }
 
 /** A step that cannot be interrupted, such as a slow fetch, does not keep the process. It is safe to replay. */

@@ -1,3 +1,14 @@
 import type { Command } from 'commander';
+import { calling, collect } from './parts.ts';
 
-export function addNightlyCommand(_program: Command): void {}
+export function addNightlyCommand(program: Command): void {
+  program
+    .command('nightly')
+    .description('run the nightly jobs now, and print the report')
+    .option(
+      '--only <job>',
+      'index, documents, outcomes, lessons, datasets, train, prune or backup; may repeat',
+      collect,
+    )
+    .action(calling(async () => (await import('../commands/nightly.ts')).nightly));
+}

@@ -18,7 +18,7 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command('serve')
-    .description('start the HTTP API and work through the queue')
+    .description('start the HTTP API, work through the queue, and run the nightly jobs')
     .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--concurrency <number>', 'the most runs at once', wholeNumber(1, 256), 2)
@@ -30,6 +30,7 @@ export function addSetupCommands(program: Command): void {
       DEFAULT_LIMITS.rateLimit,
     )
     .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
+    .option('--no-nightly', 'keep no nightly schedule in this process')
     .action(calling(async () => (await import('../commands/serve.ts')).serve));
 
   program

@@ -1,1 +1,33 @@
-export const NIGHTLY_SETTINGS = {};
+import { validateDetailed } from 'node-cron';
+import { z } from 'zod';
+import { closedObject } from '../validation.ts';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const Schedule = z
+  .string()
+  .trim()
+  .refine(
+    (pattern) => validateDetailed(pattern).valid,
+    'is not a cron pattern that names a real time. Write minute, hour, day, month and weekday, such as "15 2 * * *".',
+  );
+
+const TimeZone = z.string().trim().refine(isTimeZone, 'is not a time zone. Give a name such as "America/Chicago".');
+
+const NightlySettings = closedObject({
+  enabled: z.boolean().default(true),
+  schedule: Schedule.default('15 2 * * *'),
+  timezone: TimeZone.default('UTC'),
+  keepDays: z.number().nonnegative().max(36_500).default(14),
+  backups: z.number().int().nonnegative().default(7),
+});
+export type NightlySettings = z.infer<typeof NightlySettings>;
+
+export const NIGHTLY_SETTINGS = { nightly: NightlySettings.prefault({}) };

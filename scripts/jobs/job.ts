@@ -4,6 +4,8 @@ export interface Night {
   project: Project;
   now: Date;
   signal: AbortSignal;
+  /** The date that a scheduled night stands for. */
+  slot?: string | null;
 }
 
 export interface JobResult {

@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, between, eq, type SQL, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { isOneOf } from '../one-of.ts';
 import { indexedBlobs } from '../schema.ts';
@@ -22,10 +22,38 @@ export type BlobSummary = Pick<
   'id' | 'exclusion' | 'hasErrors' | 'functionCount' | 'chunkCount'
 >;
 
+/** Stands in a retired entry's key, before the time of its retirement. */
+const RETIRED = '~';
+
 export function indexedBlobTable(db: Database) {
   const { id, key, exclusion, hasErrors, functionCount, chunkCount, chunks, imports } = indexedBlobs;
-  const named = (repositoryId: number, keys: Iterable<string>) =>
-    and(eq(indexedBlobs.repositoryId, repositoryId), isOneOf(key, keys));
+  const inRepository = (repositoryId: number) => eq(indexedBlobs.repositoryId, repositoryId);
+  const named = (repositoryId: number, keys: Iterable<string>) => and(inRepository(repositoryId), isOneOf(key, keys));
+
+  function evenIfRetired<T>(
+    repositoryId: number,
+    keys: Iterable<string>,
+    select: (where: SQL | undefined) => { key: string; value: T }[],
+  ): Map<string, T> {
+    const wanted = [...keys];
+    const found = new Map(select(named(repositoryId, wanted)).map((row) => [row.key, row.value]));
+    for (const name of wanted.filter((name) => !found.has(name))) {
+      const isRetired = between(key, name + RETIRED, name + RETIRED + RETIRED);
+      const [row] = select(and(inRepository(repositoryId), isRetired));
+      if (row) found.set(name, row.value);
+    }
+    return found;
+  }
+
+  const removeWhere = (where: SQL | undefined): number =>
+    atomically(db, () => {
+      const removed = db.delete(indexedBlobs).where(where).returning({ id }).all();
+      removeKeywords(
+        db,
+        removed.map((blob) => blob.id),
+      );
+      return removed.length;
+    });
 
   return {
     async summaries(repositoryId: number, keys: Iterable<string>): Promise<Map<string, BlobSummary>> {
@@ -37,15 +65,15 @@ export function indexedBlobTable(db: Database) {
       return new Map(rows.map((row) => [row.key, row]));
     },
 
-    async chunks(repositoryId: number, keys: Iterable<string>): Promise<Map<string, Chunk[]>> {
-      const rows = db.select({ key, chunks }).from(indexedBlobs).where(named(repositoryId, keys)).all();
-      return new Map(rows.map((row) => [row.key, row.chunks]));
-    },
+    chunks: async (repositoryId: number, keys: Iterable<string>): Promise<Map<string, Chunk[]>> =>
+      evenIfRetired(repositoryId, keys, (where) =>
+        db.select({ key, value: chunks }).from(indexedBlobs).where(where).all(),
+      ),
 
-    async imports(repositoryId: number, keys: Iterable<string>): Promise<Map<string, string[]>> {
-      const rows = db.select({ key, imports }).from(indexedBlobs).where(named(repositoryId, keys)).all();
-      return new Map(rows.map((row) => [row.key, row.imports]));
-    },
+    imports: async (repositoryId: number, keys: Iterable<string>): Promise<Map<string, string[]>> =>
+      evenIfRetired(repositoryId, keys, (where) =>
+        db.select({ key, value: imports }).from(indexedBlobs).where(where).all(),
+      ),
 
     put: async (repositoryId: number, blobs: (IndexedBlob & { key: string })[]) =>
       atomically(db, () => {
@@ -58,17 +86,26 @@ export function indexedBlobTable(db: Database) {
         }
       }),
 
-    clear: async (repositoryId: number) =>
-      atomically(db, () => {
-        const removed = db
-          .delete(indexedBlobs)
-          .where(eq(indexedBlobs.repositoryId, repositoryId))
-          .returning({ id })
-          .all();
-        removeKeywords(
-          db,
-          removed.map((blob) => blob.id),
-        );
-      }),
+    /** The keys in use, and those retired before `time`. */
+    async census(repositoryId: number, time: Date): Promise<{ live: string[]; expired: string[] }> {
+      const rows = db.select({ key }).from(indexedBlobs).where(inRepository(repositoryId)).all();
+      const keys = rows.map((row) => row.key);
+      return {
+        live: keys.filter((name) => !name.includes(RETIRED)),
+        expired: keys.filter((name) => Number(name.split(RETIRED)[1]) < time.getTime()),
+      };
+    },
+
+    /** Hides entries from new views. A review that has them in its view already can still read them. */
+    retire: async (repositoryId: number, keys: string[], time: Date): Promise<number> =>
+      db
+        .update(indexedBlobs)
+        .set({ key: sql`${key} || ${RETIRED + time.getTime()}` })
+        .where(named(repositoryId, keys))
+        .run().changes,
+
+    remove: async (repositoryId: number, keys: string[]): Promise<number> => removeWhere(named(repositoryId, keys)),
+
+    clear: async (repositoryId: number) => void removeWhere(inRepository(repositoryId)),
   };
 }

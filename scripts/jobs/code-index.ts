@@ -1,0 +1,29 @@
+import { messageOf } from '../../config/problem.ts';
+import { targetOf } from '../../graph/target.ts';
+import { openMemory } from '../../memory/memory.ts';
+import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { counted } from './counted.ts';
+import type { Job } from './job.ts';
+
+/** Indexes the target, so that the morning's first run does not have to. */
+export const syncIndex: Job = async ({ project, signal }) => {
+  const { repository } = project;
+  const target = await targetOf(project);
+  const warnings = await fetchTarget(repository, target).then(
+    () => [],
+    (error: unknown) => [`Using ${target} as it was last fetched. ${messageOf(error)}`],
+  );
+
+  let added = 0;
+  const onProgress = (done: number) => {
+    added = done;
+  };
+  const { index } = await openMemory({ ...project, signal, onProgress });
+  const { files } = await index.viewOf(await resolveCommit(repository.git, target));
+  const functions = files.reduce((sum, file) => sum + file.functionCount, 0);
+  return {
+    summary: `${target} has ${counted(functions, 'function')} in ${counted(files.length, 'file')}; read ${counted(added, 'new file')}.`,
+    counts: { files: files.length, functions, added },
+    warnings,
+  };
+};

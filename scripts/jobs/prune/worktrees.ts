@@ -1,0 +1,29 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { sweep } from '../../../graph/recovery/sweep.ts';
+import { endStrays } from '../../../workspace/shell/descendants.ts';
+import { Worktree } from '../../../workspace/worktree.ts';
+import type { Night } from '../job.ts';
+
+/** Removes the worktrees that dead processes have left, and tells how many. */
+export async function pruneWorktrees({ project: { store, repository }, signal }: Night): Promise<number> {
+  const list = async () => {
+    const entries = await readdir(path.join(store.home, 'worktrees')).catch(() => []);
+    return new Set(entries.map((entry) => entry.replace(/\..*/, '')));
+  };
+  const before = [...(await list())];
+  await sweep(store);
+
+  // A workshop is named as the lock that its user holds.
+  const workshop = new RegExp(`^(rehearsal|refresh|score)(-.+)?-${repository.id}$`);
+  for (const name of before.filter((entry) => workshop.test(entry))) {
+    signal.throwIfAborted();
+    await store.ifFree(name, async () => {
+      const worktree = await Worktree.at(repository, store.home, name);
+      endStrays(worktree.root);
+      await worktree.remove();
+    });
+  }
+  const after = await list();
+  return before.filter((name) => !after.has(name)).length;
+}
