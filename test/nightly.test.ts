@@ -18,8 +18,10 @@ async function embedder() {
   const endpoint = { texts: [], before: () => {} };
   const server = createServer(async (request, response) => {
     const { input } = await json(request);
-    const status = (await endpoint.before()) ?? 200;
-    endpoint.texts.push(...input);
+    // Whoever opens an embedder sends this one word, to learn the size of its vectors.
+    const texts = input.filter((text) => text !== 'probe');
+    const status = (texts.length > 0 && (await endpoint.before())) || 200;
+    endpoint.texts.push(...texts);
     const data = input.map((text, index) => ({ index, embedding: [1, text.length % 7, text.length % 5] }));
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
   });

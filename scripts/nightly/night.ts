@@ -57,13 +57,11 @@ async function finish(project: Project, begun: NightRecord, { signal, jobs = JOB
     onJob?.(job.name);
     const started = { ...job, starts: job.starts + 1 };
     await record(position, started);
-    // A start that was broken off in good order is not held against the job.
-    let ended = job;
-    try {
-      ended = await runJob(jobs[job.name], started, { project, now: new Date(), slot: night.slot, signal });
-    } finally {
-      await record(position, ended);
-    }
+    // A stop is not held against the job. It is noted at once, since the process may leave before the job returns.
+    const forgive = () => record(position, job).catch(() => {});
+    signal.addEventListener('abort', forgive);
+    const ending = runJob(jobs[job.name], started, { project, now: new Date(), slot: night.slot, signal });
+    await record(position, await ending.finally(() => signal.removeEventListener('abort', forgive)));
   }
 
   night = { ...night, finishedAt: new Date().toISOString() };
