@@ -29,6 +29,8 @@ export async function runJob(job: Job | undefined, record: JobRecord, night: Nig
       );
     }
     const { summary, counts = {}, warnings = [], skipped } = await job(night);
+    // A job that goes on after a fault in one item may have taken the stop for one.
+    night.signal.throwIfAborted();
     const status = skipped ? 'skipped' : 'succeeded';
     return ended({ status, summary: scrub(summary), counts, warnings: warnings.map((text) => scrub(text)) });
   } catch (error) {
