@@ -1,1 +1,25 @@
-export const DATASET_SETTINGS = {};
+import { z } from 'zod';
+import { closedObject } from '../validation.ts';
+
+export const DATASET_FORMATS = [
+  'rewards',
+  'dpo',
+  'kto',
+  'sft',
+  'grpo',
+  'openrlhf',
+  'openai-sft',
+  'openai-dpo',
+] as const;
+export type DatasetFormat = (typeof DATASET_FORMATS)[number];
+
+export const DATASET_SETTINGS = {
+  datasets: closedObject({
+    /** What the nightly job writes. */
+    formats: z.array(z.enum(DATASET_FORMATS)).default(['rewards', 'dpo', 'kto', 'sft']),
+    /** The share of requests that the test split gets. */
+    testShare: z.number().min(0).max(1).default(0.1),
+    /** The nightly job's length budget. */
+    maxTokens: z.number().int().positive().optional(),
+  }).prefault({}),
+};

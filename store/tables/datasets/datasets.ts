@@ -1,5 +1,80 @@
+import { and, asc, eq, sql } from 'drizzle-orm';
+import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
+import type { Transcript } from '../../request-of.ts';
+import { conversations, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
+import { IS_REPLY, MODEL_CALL, type ModelCall, type RecordQuery, type RunRecord, readRecords } from './records.ts';
 
-export function datasetTable(_db: Database) {
-  return {};
+export type TaughtLesson = Pick<
+  typeof lessons.$inferSelect,
+  'runId' | 'text' | 'pinned' | 'retiredBecause' | 'proposedAt'
+>;
+
+/** What exports read. Nothing here writes. */
+export function datasetTable(db: Database) {
+  const conversation = db
+    .select()
+    .from(conversations)
+    .where(and(eq(conversations.runId, sql.placeholder('runId')), eq(conversations.name, sql.placeholder('name'))))
+    .prepare();
+  const bodies = db
+    .select({ body: messages.body })
+    .from(messages)
+    .where(eq(messages.conversationId, sql.placeholder('id')))
+    .orderBy(asc(messages.id))
+    .prepare();
+
+  return {
+    records: async (query: RecordQuery): Promise<RunRecord[]> => readRecords(db, query),
+
+    /** The checkouts that have runs. */
+    async checkouts(): Promise<string[]> {
+      const rows = db
+        .select({ path: repositories.path })
+        .from(repositories)
+        .innerJoin(runs, eq(runs.repositoryId, repositories.id))
+        .groupBy(repositories.id)
+        .all();
+      return rows.map((row) => row.path);
+    },
+
+    async transcript(runId: string, name: string): Promise<Transcript | undefined> {
+      const row = conversation.get({ runId, name });
+      return row && { tools: row.tools, messages: bodies.all({ id: row.id }).map(({ body }) => body) };
+    },
+
+    /** The last answered call of each of an agent's conversations. */
+    async lastCalls(runId: string, agent: Role): Promise<ModelCall[]> {
+      const rows = db
+        .select({ call: sql`${MODEL_CALL}`.mapWith((json): ModelCall => JSON.parse(json)) })
+        .from(spans)
+        .where(and(eq(spans.runId, runId), eq(spans.agent, agent), IS_REPLY))
+        .orderBy(asc(spans.id))
+        .all();
+      return [...new Map(rows.map(({ call }) => [call.conversation, call])).values()];
+    },
+
+    /** The lessons of a repository whose worth has shown, one way or the other. */
+    async judgedLessons(repositoryId: number): Promise<TaughtLesson[]> {
+      const { runId, text, pinned, retiredBecause, proposedAt } = lessons;
+      const isJudged = sql`(${pinned} or ${retiredBecause} is not null or ${proposedAt} is not null)`;
+      return db
+        .select({ runId, text, pinned, retiredBecause, proposedAt })
+        .from(lessons)
+        .where(and(eq(lessons.repositoryId, repositoryId), isJudged))
+        .all();
+    },
+
+    /** For each run after `after`, what can still change of all that the Coder's datasets draw on. */
+    async states({ repositoryId, after, limit }: RecordQuery) {
+      const { seq, id, status, base, commit, round, outcome } = runs;
+      return db
+        .select({ seq, id, status, base, commit, round, outcome, judged: db.$count(rewards, eq(rewards.runId, id)) })
+        .from(runs)
+        .where(and(eq(runs.repositoryId, repositoryId), sql`${seq} > ${after}`))
+        .orderBy(asc(seq))
+        .limit(limit)
+        .all();
+    },
+  };
 }

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { DROPS, type Drop } from './examples/example.ts';
+import { FORMATS } from './formats/formats.ts';
+import type { Export } from './lines.ts';
+import { type Tally, warningsOf } from './tally.ts';
+
+export function cardFileOf(file: string): string {
+  return `${file.replace(/\.jsonl$/i, '')}.card.md`;
+}
+
+/** What a finished export holds, and what it left out. */
+export function describeExport(file: string, { origins, selection, tally }: Export): string {
+  const { format, view, role, ...filters } = selection;
+  const { holds } = FORMATS[format];
+  const given = Object.entries(filters).filter(([, value]) => value !== undefined && value !== false);
+  const drops = Object.entries(tally.drops).sort(([, a], [, b]) => b - a);
+  const paragraphs = [
+    `# ${path.basename(file)}`,
+    table(
+      ['Selection', 'Value'],
+      [
+        ['format', format],
+        ['role', role],
+        ...given,
+        ...origins.map(({ repository }) => ['repository', repository.root]),
+      ],
+    ),
+    holds !== 'rewards' &&
+      (view === 'patch'
+        ? 'The rows are **reconstructed**: no model was sent these prompts, or wrote a patch as one message.'
+        : 'The rows are recorded requests and replies, less any calls that could not be parsed.'),
+    'Labels come from checks, from a Reviewer model, and from what people did with the change where that is known.',
+    ...warningsOf(tally, selection).map((warning) => `**Warning.** ${warning}`),
+    '## Yield',
+    table(
+      ['Count', 'Number'],
+      [
+        ['runs read', tally.runs],
+        ['runs that gave a row', `${tally.runsWithRows} (${percent(tally.runsWithRows, tally.runs)})`],
+        ['rows', tally.rows],
+        ...Object.entries(tally.sources).map(([source, rows]) => [`rows from \`${source}\``, rows]),
+        ['rows trimmed to the length budget', tally.trimmed],
+        ['rows left out by the model or reward filter', tally.filtered],
+      ],
+    ),
+    '## Dropped',
+    drops.length === 0
+      ? 'Nothing.'
+      : table(
+          ['Reason', 'Number', 'Meaning'],
+          drops.map(([drop, count]) => [`\`${drop}\``, count, DROPS[drop as Drop]]),
+        ),
+    '## Length bias',
+    ...describeLengths(tally, holds === 'pairs'),
+  ];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+}
+
+function describeLengths({ better, worse, rows, chosenIsLonger, chosenIsShorter }: Tally, arePairs: boolean): string[] {
+  if (better.count === 0 || worse.count === 0) return ['There are no better and worse answers to compare.'];
+  const means = [better, worse].map(({ count, characters }, i) => [
+    (arePairs ? ['chosen', 'rejected'] : ['good', 'bad'])[i],
+    count,
+    Math.round(characters / count),
+  ]);
+  const shares = `The chosen side is the longer in ${percent(chosenIsLonger, rows)} of the pairs, and the shorter in ${percent(chosenIsShorter, rows)}.`;
+  return [table(['Answers', 'Number', 'Mean characters'], means), arePairs ? shares : ''];
+}
+
+function percent(part: number, whole: number): string {
+  return `${Math.round((100 * part) / Math.max(whole, 1))}%`;
+}
+
+function table(header: string[], rows: unknown[][]): string {
+  const line = (cells: unknown[]) => `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
+}

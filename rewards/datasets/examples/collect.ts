@@ -1,0 +1,37 @@
+import { isUnderWay } from '../../../store/shapes/run.ts';
+import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import { FORMATS } from '../formats/formats.ts';
+import type { Selection } from '../selection.ts';
+import { adviceOf } from './advice.ts';
+import { type Collect, type Drop, type Example, modelsOf, type Origin } from './example.ts';
+import { labelledPatches, patchPairs, scorableTasks } from './patch-view.ts';
+import { stepPairs, trajectories } from './step-view.ts';
+
+/** The examples that a selection draws from some runs. */
+export async function* collect(origin: Origin, runs: RunRecord[], selection: Selection): AsyncIterable<Example | Drop> {
+  const { holds } = FORMATS[selection.format];
+  if (holds === 'rewards') return yield* runs.flatMap(rewardsOf);
+
+  const ready: RunRecord[] = [];
+  for (const run of runs) {
+    if (isUnderWay(run.status)) yield 'under-way';
+    else if (run.attempts.length === 0 && holds !== 'tasks') yield 'no-attempt';
+    else ready.push(run);
+  }
+  yield* collectorOf(selection)(origin, ready);
+}
+
+function collectorOf({ format, role, view }: Selection): Collect {
+  const { holds } = FORMATS[format];
+  if (role !== 'coder') return adviceOf(role);
+  if (holds === 'tasks') return scorableTasks;
+  if (holds === 'pairs') return view === 'patch' ? patchPairs : stepPairs;
+  return view === 'patch' ? labelledPatches : trajectories;
+}
+
+function rewardsOf(run: RunRecord): (Example | Drop)[] {
+  if (run.attempts.length === 0) return ['no-attempt'];
+  return run.attempts.map((attempt) => {
+    return { run, attempt, models: modelsOf(attempt), source: 'attempt', prompt: [], tools: [], answers: [] };
+  });
+}

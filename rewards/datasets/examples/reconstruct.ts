@@ -1,0 +1,82 @@
+import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import type { Change, Code } from '../git/changes.ts';
+import type { Drop, Example, Origin, ShownFile } from './example.ts';
+import type { Task } from './tasks.ts';
+
+interface Scene {
+  run: RunRecord;
+  code: Code;
+  task: Task;
+  changes: (Change | Drop)[];
+}
+
+type Lines = NonNullable<ShownFile['lines']>;
+
+/** Longer files, such as lockfiles, are always cut to the parts that matter. */
+const LONGEST_WHOLE_FILE = 100_000;
+const MARGINS = [40, 10, 0] as const;
+
+/**
+ * The prompt that all of a task's patches answer: the request, and the parent's text of the files that any of them
+ * changes or duplicates. Those are shown alike and in the order of their paths, so nothing tells which side touched which.
+ */
+export function reconstruct(origin: Origin, scene: Scene): Pick<Example, 'prompt' | 'tools' | 'trimmed'> {
+  const { run, code, task } = scene;
+  const files = [...placesOf(scene)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([path, places]) => {
+      const text = code.textOf(task.parent, path);
+      return text === undefined || text.includes('\0') ? [] : [{ path, text, places }];
+    });
+  const acceptance = run.acceptance.filter((file) => !origin.isHidden(file.path));
+  const promptWith = (margin: number, longestWhole: number) =>
+    origin.promptOf({
+      request: run.prompt,
+      history: task.history,
+      acceptance,
+      files: files.flatMap(({ path, text, places }) =>
+        text.length <= longestWhole ? [{ path, text }] : excerpts({ path, text }, places, { margin, ...origin }),
+      ),
+    });
+  return {
+    prompt: promptWith(MARGINS[0], LONGEST_WHOLE_FILE),
+    tools: [],
+    *trimmed() {
+      for (const margin of MARGINS) yield promptWith(margin, 0);
+    },
+  };
+}
+
+function placesOf({ run, task, changes }: Scene): Map<string, Lines[]> {
+  const places = new Map<string, Lines[]>();
+  const add = (path: string, lines: Lines[]) => places.set(path, [...(places.get(path) ?? []), ...lines]);
+  for (const { path, text } of changes.flatMap((change) => (typeof change === 'string' ? [] : change.files))) {
+    const hunks = [...text.matchAll(/\n@@ -(\d+)(?:,(\d+))?/g)];
+    add(
+      path,
+      hunks.map(([, first, count = 1]) => ({ first: Number(first), last: Number(first) + Number(count) - 1 })),
+    );
+  }
+  for (const { original } of task.attempts.flatMap((attempt) => attempt.duplicates)) {
+    add(original.file, [{ first: original.startLine, last: original.endLine }]);
+  }
+  for (const { path } of run.acceptance) places.delete(path);
+  return places;
+}
+
+function excerpts(
+  { path, text }: ShownFile,
+  places: Lines[],
+  { margin, scrub }: { margin: number } & Pick<Origin, 'scrub'>,
+): ShownFile[] {
+  // Before the cut, after which a secret of several lines would not be recognised.
+  const lines = scrub(text).replace(/\n$/, '').split('\n');
+  const spans: Lines[] = [];
+  for (const place of places.toSorted((a, b) => a.first - b.first)) {
+    const span = { first: Math.max(place.first - margin, 1), last: Math.min(place.last + margin, lines.length) };
+    const previous = spans.at(-1);
+    if (previous && span.first <= previous.last + 1) previous.last = Math.max(previous.last, span.last);
+    else if (span.first <= span.last) spans.push(span);
+  }
+  return spans.map((span) => ({ path, text: lines.slice(span.first - 1, span.last).join('\n'), lines: span }));
+}

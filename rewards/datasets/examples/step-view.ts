@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Transcript } from '../../../store/request-of.ts';
+import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
+import { withCode } from '../git/changes.ts';
+import { namesHiddenFile } from '../git/hidden.ts';
+import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
+import { marginOf, type Pair, rivalriesOf } from './pairs.ts';
+import { isGood } from './rank.ts';
+import { type Sides, sidesOf, wantedFor } from './sides.ts';
+import { tasksOf } from './tasks.ts';
+import { type Exchange, exchangeAt, type Turn } from './turns.ts';
+
+/** The first replies in which two rivals differ, after the messages that they share. */
+export async function* stepPairs(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
+  const contested = runs.filter((run) => new Set(run.attempts.map(({ candidate }) => candidate)).size > 1);
+  yield* Array<Drop>(runs.length - contested.length).fill('unpaired');
+
+  const wanted = contested.map((run) => wantedFor(run));
+  for await (const [run, code] of withCode(origin, wanted)) {
+    for (const task of tasksOf(run)) {
+      const sides = sidesOf(run, task, code);
+      for (const pair of rivalriesOf(run, task)) {
+        yield typeof pair === 'string' ? pair : await stepPair(origin, { run, pair, sides });
+      }
+    }
+  }
+}
+
+async function stepPair(
+  origin: Origin,
+  { run, pair, sides }: { run: RunRecord; pair: Pair; sides: Sides },
+): Promise<Example | Drop> {
+  const patches = sides.patchesOf(pair);
+  if (typeof patches === 'string') return patches;
+  const { chosen, rejected } = pair;
+  const [better, worse] = [await transcriptOf(origin, run, chosen), await transcriptOf(origin, run, rejected)];
+  if (!better || !worse) return 'no-transcript';
+  const fork = forkOf(better, worse);
+  if (typeof fork === 'string') return fork;
+
+  const [{ prompt, tools }] = fork;
+  const answers = fork.map(({ answer }) => answer);
+  if (await namesHiddenFile(origin, run, [...prompt, ...answers])) return 'hidden';
+  const models = modelsOf(chosen, rejected);
+  return { run, attempt: chosen, models, source: 'rivals', prompt, tools, answers, margin: marginOf(pair) };
+}
+
+export function forkOf(better: Transcript, worse: Transcript): [Exchange, Exchange] | Drop {
+  for (const [position, message] of better.messages.entries()) {
+    if (message.role !== 'assistant') continue;
+    if (worse.messages[position]?.role !== 'assistant') return 'no-shared-prefix';
+    const [ours, theirs] = [exchangeAt(better, position), exchangeAt(worse, position)];
+    if (!ours && !theirs) continue;
+    if (!ours || !theirs) return 'no-transcript';
+    if (isDeepStrictEqual(gistOf(ours.answer), gistOf(theirs.answer))) continue;
+    const isShared = isDeepStrictEqual(
+      [ours.tools, ours.prompt.map(gistOf)],
+      [theirs.tools, theirs.prompt.map(gistOf)],
+    );
+    const hasFeedback = ours.prompt.some((turn) => turn.role === 'user' && turn.feedback);
+    return isShared && !hasFeedback ? [ours, theirs] : 'no-shared-prefix';
+  }
+  return 'identical';
+}
+
+/** A turn without the ids of its calls, which differ however alike the calls are. */
+function gistOf(turn: Turn): unknown[] {
+  const calls = turn.role === 'assistant' ? turn.calls : [];
+  return [turn.role, turn.content, calls.map((call) => [call.name, call.arguments])];
+}
+
+/** Each Coder's conversation up to its last accepted attempt, which holds its earlier ones. */
+export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
+  const wanted = runs.map((run) => wantedFor(run));
+  for await (const [run, code] of withCode(origin, wanted)) {
+    const accepted = run.attempts.filter((attempt) => attempt.accepted);
+    if (accepted.length === 0) yield 'not-good';
+    for (const attempt of new Map(accepted.map((last) => [last.candidate, last])).values()) {
+      const task = tasksOf(run).find(({ attempts }) => attempts.includes(attempt));
+      const twins = task ? sidesOf(run, task, code).twinsOf(attempt) : [attempt];
+      const label = twins.every((twin) => !twin.accepted || isGood(run, twin));
+      const transcript = await transcriptOf(origin, run, attempt);
+      const exchange = transcript && attempt.call && exchangeAt(transcript, attempt.call.messages);
+      if (!exchange) yield 'no-transcript';
+      else if (await namesHiddenFile(origin, run, [...exchange.prompt, exchange.answer])) yield 'hidden';
+      else
+        yield {
+          ...exchange,
+          run,
+          attempt,
+          label,
+          answers: [exchange.answer],
+          source: 'attempt',
+          models: modelsOf(attempt),
+        };
+    }
+  }
+}
+
+async function transcriptOf({ store }: Origin, run: RunRecord, { call }: JudgedAttempt) {
+  return call ? store.datasets.transcript(run.id, call.conversation) : undefined;
+}

@@ -1,0 +1,99 @@
+import { decodeText } from '../../../config/text-file.ts';
+import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
+import { readBlobs } from '../../../workspace/git/trees.ts';
+import type { Drop, Origin } from '../examples/example.ts';
+import { type FilePatch, readPatches, scrubPatch } from './patches.ts';
+import { keyOf, sizesOf, survey } from './survey.ts';
+
+/** A change as a dataset may show it: with no hidden file, no acceptance test and no secret. */
+export interface Change {
+  patch: string;
+  files: { path: string; text: string }[];
+}
+
+/** What git holds about one run. */
+export interface Code {
+  changeOf(range: Range): Change | Drop;
+  /** Undefined for a file that is hidden, absent or too large. */
+  textOf(commit: string, path: string): string | undefined;
+}
+
+/** What is needed about a run: its changes, and at which commits to read the files that they touch. */
+export interface Wanted {
+  run: RunRecord;
+  ranges: Range[];
+  commits: string[];
+}
+
+const MOST_BYTES_OF_CHANGE = 4_000_000;
+const MOST_BYTES_OF_FILE = 2_000_000;
+const BYTES_AT_ONCE = 4_000_000;
+
+/** Reads many runs' code with a few git processes, and holds only a few megabytes of it at a time. */
+export async function* withCode(origin: Origin, wanted: Wanted[]): AsyncIterable<[RunRecord, Code]> {
+  const { git } = origin.repository;
+  const allRanges = wanted.flatMap(({ ranges }) => ranges);
+  const touched = await survey(git, allRanges);
+  const bytesOf = (key: string) => touched.get(key)?.reduce((sum, file) => sum + file.bytes, 0) ?? 0;
+  const plans = wanted.map(({ run, ranges, commits }) => {
+    const keys = ranges.map(keyOf).filter((key) => touched.has(key) && bytesOf(key) <= MOST_BYTES_OF_CHANGE);
+    const paths = [
+      ...keys.flatMap((key) => touched.get(key) ?? []).map((file) => file.path),
+      ...run.attempts.flatMap((attempt) => attempt.duplicates).map(({ original }) => original.file),
+    ];
+    const visible = [...new Set(paths)].filter((path) => !origin.isHidden(path));
+    return { run, keys, names: [...new Set(commits)].flatMap((commit) => visible.map((path) => `${commit}:${path}`)) };
+  });
+  const allNames = plans.flatMap(({ names }) => names);
+  const sizes = await sizesOf(git, 'blob', allNames);
+  const isReadable = (name: string) => (sizes.get(name) ?? Number.POSITIVE_INFINITY) <= MOST_BYTES_OF_FILE;
+  const weigh = ({ keys, names }: (typeof plans)[number]) =>
+    [...keys.map(bytesOf), ...names.map((name) => sizes.get(name) ?? 0)].reduce((sum, bytes) => sum + bytes, 0);
+
+  for (const batch of batchesOf(plans, weigh)) {
+    const [patches, blobs] = await Promise.all([
+      readPatches(git, [...new Set(batch.flatMap(({ keys }) => keys))]),
+      readBlobs(git, batch.flatMap(({ names }) => names).filter(isReadable)),
+    ]);
+    const textOf = (commit: string, path: string) => {
+      const bytes = blobs.get(`${commit}:${path}`);
+      return bytes && decodeText(bytes);
+    };
+    for (const { run } of batch) {
+      const changeOf = (range: Range): Change | Drop => {
+        const files = patches.get(keyOf(range));
+        if (!files) return touched.has(keyOf(range)) ? 'too-large' : 'commit-gone';
+        return toChange(origin, run, { files, originalOf: (path) => textOf(range.from, path) ?? '' });
+      };
+      yield [run, { changeOf, textOf }];
+    }
+  }
+}
+
+function toChange(
+  { isHidden, scrub }: Origin,
+  { acceptance }: RunRecord,
+  patch: { files: FilePatch[]; originalOf(path: string): string },
+): Change | Drop {
+  const files: Change['files'] = [];
+  for (const { path, text } of patch.files) {
+    if (isHidden(path) || acceptance.some((file) => file.path === path)) continue;
+    if (text === undefined) return 'not-text';
+    files.push({ path, text: scrubPatch(text, patch.originalOf(path), scrub) });
+  }
+  return files.length === 0 ? 'empty' : { files, patch: files.map((file) => file.text).join('') };
+}
+
+function* batchesOf<Item>(items: Item[], weigh: (item: Item) => number): Iterable<Item[]> {
+  let batch: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    batch.push(item);
+    bytes += weigh(item);
+    if (bytes < BYTES_AT_ONCE) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}

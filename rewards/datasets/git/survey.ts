@@ -1,0 +1,52 @@
+import type { Range } from '../../../workspace/git/diff.ts';
+import type { Git } from '../../../workspace/git/git.ts';
+
+export interface Touched {
+  path: string;
+  /** Of both of its versions together. */
+  bytes: number;
+}
+
+export const keyOf = ({ from, to }: Range): string => `${to} ${from}`;
+
+/** The size of each of `names` that git has as an object of this type, through one process. */
+export async function sizesOf(git: Git, type: 'blob' | 'commit', names: string[]): Promise<Map<string, number>> {
+  // Names go to git a line each.
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name));
+  if (asked.length === 0) return new Map();
+  const output = await git.text(['cat-file', '--batch-check=%(objecttype) %(objectsize)'], {
+    input: `${asked.join('\n')}\n`,
+  });
+  const answers = output.split('\n').map((line) => /^(\w+) (\d+)$/.exec(line));
+  return new Map(asked.flatMap((name, i) => (answers[i]?.[1] === type ? [[name, Number(answers[i][2])]] : [])));
+}
+
+/** Runs one `git diff-tree` for all of `keys`. Each range's output follows a line with its commit. */
+export function diffEach(git: Git, keys: string[], flags: string[]): Promise<Buffer> {
+  return git.bytes(['diff-tree', '--stdin', '--always', '-r', '--no-renames', ...flags], {
+    input: `${keys.join('\n')}\n`,
+    // The user's global attributes could call any file binary.
+    env: { GIT_CONFIG_PARAMETERS: "'core.attributesFile=/dev/null'", GIT_ATTR_NOSYSTEM: '1' },
+  });
+}
+
+/** The files that each range changes, by `keyOf`. A range whose commits are gone is left out. */
+export async function survey(git: Git, ranges: Range[]): Promise<Map<string, Touched[]>> {
+  const ends = ranges.flatMap(({ from, to }) => [from, to]);
+  const commits = await sizesOf(git, 'commit', ends);
+  const keys = [...new Set(ranges.filter(({ from, to }) => commits.has(from) && commits.has(to)).map(keyOf))];
+  if (keys.length === 0) return new Map();
+
+  const fields = (await diffEach(git, keys, ['--raw', '-z'])).toString().split('\0').slice(0, -1).values();
+  const changes: { path: string; blobs: string[] }[][] = [];
+  for (const field of fields) {
+    if (!field.startsWith(':')) changes.push([]);
+    else changes.at(-1)?.push({ path: fields.next().value ?? '', blobs: field.split(' ').slice(2, 4) });
+  }
+  const versions = changes.flat().flatMap(({ blobs }) => blobs.filter((blob) => /[^0]/.test(blob)));
+  const sizes = await sizesOf(git, 'blob', versions);
+  const weigh = (blobs: string[]) => blobs.reduce((sum, blob) => sum + (sizes.get(blob) ?? 0), 0);
+  return new Map(
+    keys.map((key, i) => [key, changes[i]?.map(({ path, blobs }) => ({ path, bytes: weigh(blobs) })) ?? []]),
+  );
+}

@@ -1,0 +1,85 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import type { RunRecord } from '../../store/tables/datasets/records.ts';
+import { collect } from './examples/collect.ts';
+import type { Drop, Example, Origin } from './examples/example.ts';
+import { textOf } from './examples/turns.ts';
+import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts';
+import { FORMATS } from './formats/formats.ts';
+import { REWARD_COLUMNS } from './formats/rewards.ts';
+import { fitted } from './length.ts';
+import { isSelected, type Selection, splitOf } from './selection.ts';
+import { countRow, type Tally } from './tally.ts';
+
+export interface Export {
+  origins: Origin[];
+  selection: Selection;
+  /** Filled in as the lines are read. */
+  tally: Tally;
+  signal?: AbortSignal;
+}
+
+const RUNS_AT_ONCE = 200;
+const LONGEST_TURN_MS = 10;
+
+/** A dataset, line by line. Only a page of runs is in memory at a time, and the event loop keeps turning. */
+export async function* linesOf({ origins, selection, tally, signal }: Export): AsyncGenerator<string> {
+  if (selection.csv) yield toCsvHeader(REWARD_COLUMNS);
+  let lastPause = performance.now();
+  let lastRun: string | undefined;
+
+  for (const origin of origins) {
+    for await (const runs of pagesOf(origin, selection)) {
+      signal?.throwIfAborted();
+      tally.runs += runs.length;
+      for await (const found of collect(origin, runs, selection)) {
+        if (performance.now() - lastPause > LONGEST_TURN_MS) {
+          await letOthersRun();
+          signal?.throwIfAborted();
+          lastPause = performance.now();
+        }
+        if (typeof found !== 'string' && !isSelected(found, selection)) {
+          tally.filtered += 1;
+          continue;
+        }
+        const example = typeof found === 'string' ? found : finished(found, origin, selection);
+        if (typeof example === 'string') {
+          tally.drops[example] = (tally.drops[example] ?? 0) + 1;
+          continue;
+        }
+        countRow(tally, example);
+        tally.trimmed += Number(example.isTrimmed);
+        tally.runsWithRows += Number(example.run.id !== lastRun);
+        lastRun = example.run.id;
+        yield lineOf(example, origin, selection);
+      }
+    }
+  }
+}
+
+async function* pagesOf(origin: Origin, selection: Selection): AsyncIterable<RunRecord[]> {
+  const { since, until, split, testShare = origin.testShare } = selection;
+  const query = { repositoryId: origin.repository.id, since, until, limit: RUNS_AT_ONCE };
+  for (let after: number | undefined = 0; after !== undefined; await letOthersRun()) {
+    const runs: RunRecord[] = await origin.store.datasets.records({ ...query, after });
+    yield runs.filter((run) => !split || splitOf(run.prompt, testShare) === split);
+    after = runs.at(-1)?.seq;
+  }
+}
+
+/** Scrubbed and within the budget. */
+function finished(found: Example, { scrub }: Origin, { format, maxTokens }: Selection) {
+  if (FORMATS[format].holds === 'good' && !found.label) return 'not-good' satisfies Drop;
+  const fitting = maxTokens === undefined ? found : fitted(found, maxTokens);
+  if (!fitting) return 'too-long' satisfies Drop;
+  const { prompt, tools, answers } = fitting;
+  const example = { ...fitting, ...cleaned({ prompt, tools, answers }, scrub), isTrimmed: fitting !== found };
+  // Two sides may have differed only in a secret.
+  const [chosen, rejected] = example.answers;
+  return chosen && rejected && textOf(chosen) === textOf(rejected) ? ('identical' satisfies Drop) : example;
+}
+
+function lineOf(example: Example, { repository, scrub }: Origin, { format, view, csv }: Selection): string {
+  const row = FORMATS[format].rowOf(example, { repo: repository.root, view });
+  if (format !== 'rewards') return toJsonLine(row);
+  return (csv ? toCsvLine : toJsonLine)(cleaned(row, scrub));
+}

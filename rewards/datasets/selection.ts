@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { Problem } from '../../config/problem.ts';
+import { DATASET_FORMATS, type DatasetFormat } from '../../config/sections/datasets.ts';
+import { closedObject, validate } from '../../config/validation.ts';
+import type { Example } from './examples/example.ts';
+import { FORMATS } from './formats/formats.ts';
+
+const oneOf = <const Word extends string>(words: readonly Word[]) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
+const number = (schema: z.ZodNumber) =>
+  z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
+const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+  error: 'must be a date such as 2026-03-31, or a time with its zone such as 2026-03-31T18:00:00Z.',
+});
+
+export const Format = oneOf(DATASET_FORMATS);
+
+export const FILTERS = {
+  view: oneOf(['patch', 'step']).optional().describe('Whole patches, or recorded tool calls'),
+  role: oneOf(['coder', 'reviewer', 'memory']).optional().describe('Whose work; by default the Coder'),
+  split: oneOf(['train', 'test']).optional(),
+  testShare: number(z.number().min(0).max(1)).optional().describe('The share of requests in the test split'),
+  maxTokens: number(z.number().int().positive()).optional().describe('Longer rows are trimmed or dropped'),
+  since: Moment.optional().describe('Requests made from this day (UTC) or time on'),
+  until: Moment.optional().describe('Requests made up to and including this day (UTC) or time'),
+  model: z.string().trim().min(1).optional(),
+  minReward: number(z.number()).optional(),
+};
+
+const Request = closedObject({ format: Format, csv: z.boolean().optional(), ...FILTERS });
+export type ExportRequest = z.output<typeof Request>;
+
+/** What to export, with its defaults filled in. */
+export type Selection = ExportRequest & Required<Pick<ExportRequest, 'view' | 'role'>>;
+
+export function toSelection(written: ExportRequest): Selection {
+  const request = validate(Request, written, 'The export');
+  const { format, role = 'coder' } = request;
+  const viewsOf = (name: DatasetFormat) => (role === 'coder' ? FORMATS[name].views : (['step'] as const));
+  const view = request.view ?? viewsOf(format)[0];
+  const since = request.since && new Date(request.since).toISOString();
+  const until = request.until && new Date(request.until.replace(/^[\d-]+$/, '$&T23:59:59.999Z')).toISOString();
+
+  if (role !== 'coder' && !FORMATS[format].takesAdvice) {
+    const others = DATASET_FORMATS.filter((name) => FORMATS[name].takesAdvice);
+    refuse(
+      `The ${role} role has single labelled calls, which ${format} cannot hold. Use one of: ${others.join(', ')}.`,
+    );
+  }
+  if (!viewsOf(format).some((other) => other === view)) {
+    if (role !== 'coder') refuse(`The ${role} role writes no patches. Leave the view out.`);
+    const others = DATASET_FORMATS.filter((name) => FORMATS[name].views.includes(view));
+    refuse(`${format} has no ${view} view. Leave the view out, or use one of: ${others.join(', ')}.`);
+  }
+  if (request.csv && format !== 'rewards') refuse(`Only rewards can be CSV. Write ${format} to a .jsonl file.`);
+  if (since && until && since > until) refuse('"since" is later than "until". Swap them.');
+  return { ...request, role, view, since, until };
+}
+
+function refuse(message: string): never {
+  throw new Problem('invalid', message);
+}
+
+/** By the request's words alone, so that a request made twice, or exported again next year, stays on its side. */
+export function splitOf(request: string, testShare: number): 'train' | 'test' {
+  const words = request.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
+  return createHash('sha256').update(words).digest().readUInt32BE() / 2 ** 32 < testShare ? 'test' : 'train';
+}
+
+export function isSelected({ models, attempt }: Example, { model, minReward }: Selection): boolean {
+  if (minReward !== undefined && !(attempt && attempt.reward.total >= minReward)) return false;
+  const bare = (name: string) => name.toLowerCase().replace(/^(openai|anthropic):/, '');
+  return model === undefined || models.some((name) => bare(name) === bare(model));
+}

@@ -1,0 +1,64 @@
+import type { Drop, Example, Source } from './examples/example.ts';
+import { textOf } from './examples/turns.ts';
+import { FORMATS } from './formats/formats.ts';
+import type { Selection } from './selection.ts';
+
+interface Lengths {
+  count: number;
+  characters: number;
+}
+
+/** What an export has come to so far. */
+export interface Tally {
+  /** Runs within the dates and the split, and those of them that gave a row. */
+  runs: number;
+  runsWithRows: number;
+  rows: number;
+  trimmed: number;
+  /** Rows that the model or reward filter left out. */
+  filtered: number;
+  sources: Partial<Record<Source, number>>;
+  drops: Partial<Record<Drop, number>>;
+  /** Chosen sides and good completions; rejected sides and bad ones. */
+  better: Lengths;
+  worse: Lengths;
+  chosenIsLonger: number;
+  chosenIsShorter: number;
+}
+
+export function emptyTally(): Tally {
+  const counts = { runs: 0, runsWithRows: 0, rows: 0, trimmed: 0, filtered: 0, chosenIsLonger: 0, chosenIsShorter: 0 };
+  return { ...counts, sources: {}, drops: {}, better: { count: 0, characters: 0 }, worse: { count: 0, characters: 0 } };
+}
+
+export function countRow(tally: Tally, { source, answers, label }: Example): void {
+  tally.rows += 1;
+  tally.sources[source] = (tally.sources[source] ?? 0) + 1;
+  const [first, second] = answers.map((answer) => textOf(answer).length);
+  const add = (lengths: Lengths, characters: number) => {
+    lengths.count += 1;
+    lengths.characters += characters;
+  };
+  if (first === undefined) return;
+  add(label === false ? tally.worse : tally.better, first);
+  if (second === undefined) return;
+  add(tally.worse, second);
+  tally.chosenIsLonger += Number(first > second);
+  tally.chosenIsShorter += Number(first < second);
+}
+
+const LOPSIDED = 0.8;
+
+export function warningsOf(tally: Tally, { format }: Selection): string[] {
+  const { holds, leastRows } = FORMATS[format];
+  const { rows, better, worse } = tally;
+  if (rows === 0) return ['There are no rows. The card says what was dropped, and why.'];
+  if (rows < leastRows)
+    return [`Too few rows to train on: ${format} wants at least ${leastRows}, and there are ${rows}.`];
+  if (holds === 'labelled' && better.count * worse.count === 0) {
+    return ['All rows have the same label, and KTO learns from both kinds.'];
+  }
+  if (Math.max(tally.chosenIsLonger, tally.chosenIsShorter) <= LOPSIDED * rows) return [];
+  const way = tally.chosenIsLonger > tally.chosenIsShorter ? 'longer' : 'shorter';
+  return [`The chosen side is nearly always the ${way}, so a model may learn length and little else.`];
+}

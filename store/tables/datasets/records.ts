@@ -1,0 +1,119 @@
+import { and, asc, eq, gt, gte, inArray, lte, sql } from 'drizzle-orm';
+import type { Database } from '../../database.ts';
+import { attempts, events, rewards, runs, spans } from '../../schema.ts';
+import type { Attempt, Reward } from '../../shapes/attempt.ts';
+import { Outcome } from '../../shapes/outcome.ts';
+import type { RunRow } from '../runs.ts';
+
+/** A request to a model. `messages` is how many its conversation held before the reply. */
+export interface ModelCall {
+  model: string;
+  conversation: string;
+  messages: number;
+  at: string;
+}
+
+export interface JudgedAttempt
+  extends Pick<Attempt, 'number' | 'candidate' | 'commit' | 'parent' | 'summary' | 'accepted' | 'checks'> {
+  duplicates: Attempt['duplicates'];
+  reward: Reward;
+  createdAt: string;
+  /** The Coder's call that submitted it. */
+  call: ModelCall | null;
+}
+
+/** A question of the Coder's, or a message of the user's. */
+export interface Remark {
+  type: 'question' | 'message';
+  text: string;
+  at: string;
+}
+
+type Kept = 'seq' | 'id' | 'status' | 'prompt' | 'base' | 'commit' | 'candidate' | 'acceptance' | 'createdAt';
+
+export interface RunRecord extends Pick<RunRow, Kept> {
+  outcome: Outcome;
+  attempts: JudgedAttempt[];
+  remarks: Remark[];
+}
+
+export interface RecordQuery {
+  repositoryId: number;
+  since?: string;
+  until?: string;
+  /** The `seq` of the last run of the page before. */
+  after: number;
+  limit: number;
+}
+
+export const MODEL_CALL = sql`json_object('model', ${spans.name}, 'conversation', ${spans.detail} ->> 'conversation',
+  'messages', ${spans.detail} ->> 'messages', 'at', ${spans.startedAt})`;
+export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is null`;
+
+/** Oldest first. One transaction, so that a run and its attempts agree. */
+export function readRecords(db: Database, { repositoryId, since, until, after, limit }: RecordQuery): RunRecord[] {
+  const { seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome } = runs;
+  return db.$client.transaction(() => {
+    const rows = db
+      .select({ seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome })
+      .from(runs)
+      .where(
+        and(
+          eq(runs.repositoryId, repositoryId),
+          gt(seq, after),
+          since ? gte(createdAt, since) : undefined,
+          until ? lte(createdAt, until) : undefined,
+        ),
+      )
+      .orderBy(asc(seq))
+      .limit(limit)
+      .all();
+    const records = new Map<string, RunRecord>(
+      rows.map((row) => [row.id, { ...row, outcome: Outcome.parse(row.outcome), attempts: [], remarks: [] }]),
+    );
+    const ids = [...records.keys()];
+    for (const { runId, ...attempt } of judgedAttempts(db, ids)) records.get(runId)?.attempts.push(attempt);
+    for (const { runId, ...remark } of remarks(db, ids)) records.get(runId)?.remarks.push(remark);
+    return [...records.values()];
+  })();
+}
+
+function judgedAttempts(db: Database, runIds: string[]) {
+  const { runId, number, candidate, commit, parent, summary, accepted, checks, duplicates, createdAt } = attempts;
+  const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
+  const call = sql`(select ${MODEL_CALL} from ${spans} indexed by spans_by_run
+    where ${spans.runId} = ${runId} and ${IS_REPLY} and ${spans.startedAt} <= ${createdAt}
+      and ${spans.detail} ->> 'conversation' = iif(${candidate} = 1, 'coder', 'coder/' || ${candidate})
+    order by ${spans.id} desc limit 1)`.mapWith((json): ModelCall | null => JSON.parse(json));
+  const reward = { total, testsFirstTry, noDuplication, lintClean, penalty };
+  return db
+    .select({
+      runId,
+      number,
+      candidate,
+      commit,
+      parent,
+      summary,
+      accepted,
+      checks,
+      duplicates,
+      createdAt,
+      reward,
+      call,
+    })
+    .from(attempts)
+    .innerJoin(rewards, and(eq(rewards.runId, runId), eq(rewards.attempt, number)))
+    .where(inArray(runId, runIds))
+    .orderBy(asc(runId), asc(number))
+    .all();
+}
+
+function remarks(db: Database, runIds: string[]) {
+  const type = sql<Remark['type']>`${events.event} ->> 'type'`;
+  return db
+    .select({ runId: events.runId, type, text: sql<string>`${events.event} ->> 'text'`, at: events.at })
+    .from(events)
+    .where(and(inArray(events.runId, runIds), inArray(type, ['question', 'message'])))
+    .orderBy(asc(events.id))
+    .all();
+}
