@@ -8,11 +8,17 @@ const YES =
   /^[\s"'`“]*(approved?|yes|y|ok(ay)?|allow(ed)?|go ahead|run it)([\s,]+(please|go ahead|run it|approved?))*[\s.!"'`”]*$/i;
 
 /** Asks a person whether a call may run `command`. The first message after the question is the answer. */
-async function seekApproval({ store, runId, log }: Session, callId: string, command: string): Promise<Clearance> {
+async function seekApproval(session: Session, callId: string, command: string): Promise<Clearance> {
+  const { store, runId, log } = session;
+  // A server may give two conversations the same call id, and one candidate's approval must not pass for another's.
+  const candidate = session.candidate > 1 ? session.candidate : undefined;
   const events = await store.events.ofTypes(runId, ['approval', 'message']);
-  const at = events.findLastIndex((event) => event.type === 'approval' && event.callId === callId);
+  const at = events.findLastIndex(
+    (event) => event.type === 'approval' && event.callId === callId && event.candidate === candidate,
+  );
   const last = events[at];
-  const note = (state: 'asked' | 'granted' | 'refused') => log.event({ type: 'approval', callId, command, state });
+  const note = (state: 'asked' | 'granted' | 'refused') =>
+    log.event({ type: 'approval', callId, candidate, command, state });
 
   if (last?.type !== 'approval') {
     await note('asked');

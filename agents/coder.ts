@@ -11,6 +11,7 @@ import { describeFaults } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { answerOpenCalls } from './loop/call-tools.ts';
 import { takeTurn } from './loop/loop.ts';
+import { messageKey, unheardMessages } from './loop/messages.ts';
 import type { Session } from './loop/session.ts';
 import { argumentsOf } from './loop/tool.ts';
 import type { ProfiledModel } from './profiles/profiles.ts';
@@ -36,7 +37,10 @@ export interface CoderOptions extends Workbench {
 
 export type Coder = Awaited<ReturnType<typeof openCoder>>;
 
-/** The agent that writes the change. It has one conversation for the whole run, across attempts and follow-ups. */
+/** The key of the briefing in the conversation. */
+export const BRIEFING = 'request';
+
+/** The agent that writes the change. Each candidate has one conversation, across attempts and follow-ups. */
 export async function openCoder(session: Session, options: CoderOptions) {
   const edit = createEditor({ ...options, scrub: session.scrub });
   const tools = [
@@ -69,20 +73,21 @@ export async function openCoder(session: Session, options: CoderOptions) {
 
   /** Only the request or a message can ask for debug mode, so the run is looked at only after those. */
   async function catchUp(): Promise<void> {
-    const unread = (await store.runs.messages(runId)).filter((message) => !message.read);
+    const unread = await unheardMessages(session, agent.conversation);
     const isStarting = !agent.conversation.messages.some((message) => message.role === 'assistant');
     if (isStarting || unread.length > 0) await debugIfAsked();
-    for (const { id, text } of unread) {
+    for (const { id, text, read, question } of unread) {
       const allowances = describeAllowances(await store.runs.row(runId));
-      await agent.tell(`message-${id}`, joinParagraphs(renderPrompt('coder-message', { text }), allowances));
-      await store.runs.markRead(runId, id);
+      const asked = question && renderPrompt('coder-rival-question', { question });
+      await agent.tell(messageKey(id), joinParagraphs(asked, renderPrompt('coder-message', { text }), allowances));
+      if (!read) await store.runs.markRead(runId, id);
     }
   }
 
   return {
-    isBriefed: (): boolean => agent.conversation.has('request'),
+    isBriefed: (): boolean => agent.conversation.has(BRIEFING),
 
-    brief: (briefing: string): Promise<void> => agent.tell('request', briefing),
+    brief: (briefing: string): Promise<void> => agent.tell(BRIEFING, briefing),
 
     knowsOf: (attempt: Attempt): boolean => agent.conversation.has(`feedback-${attempt.number}`),
 

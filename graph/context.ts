@@ -11,7 +11,7 @@ import type { Project } from './project.ts';
 import { createSession } from './session.ts';
 import { openWorkshop } from './workshop.ts';
 
-/** The parts of one round of one run, wired together. Every node gets this, and reads the run's state from the store. */
+/** The parts of one round of one candidate, wired together. Every node gets this, and reads the run's state from the store. */
 export interface RunContext extends Project, Session {
   round: number;
   limits: Limits;
@@ -25,12 +25,16 @@ export interface RunContext extends Project, Session {
 
 const MANY_FILES = 200;
 
+export function limitsOf({ settings }: Project, run: RunRow): Limits {
+  return { ...settings.limits, ...run.limits };
+}
+
 export async function createContext(
   project: Project,
   { run, worktree, signal }: { run: RunRow; worktree: Worktree; signal: AbortSignal },
 ): Promise<RunContext> {
-  const { store, settings, isHidden } = project;
-  const limits = { ...settings.limits, ...run.limits };
+  const { store, isHidden } = project;
+  const limits = limitsOf(project, run);
   const session = await createSession(project, { run, limits, signal });
   const { log } = session;
   const base = async () => (await store.runs.row(run.id)).base;

@@ -4,20 +4,31 @@ import { openStore } from '../store/store.ts';
 import { setUp, totals } from '../test/support/burnish.ts';
 import { call, learn } from '../test/support/model.ts';
 import { attempts } from '../test/support/sample.ts';
+import { withoutSandbox } from '../test/support/sandbox.ts';
 import { executeRun } from './execute.ts';
 import { openProject } from './project.ts';
 import { MOST_CRASHES, RESUMED } from './recovery/crashes.ts';
 import { takeOver } from './recovery/take-over.ts';
 import { sendMessage, submitRequest } from './requests.ts';
 
-async function submitted(script, settings) {
-  const world = await setUp({ script, settings: { sandbox: 'none', ...settings } });
+async function submitted(script, settings, { env, ...request } = {}) {
+  const world = await setUp({ script, env, settings: { sandbox: 'none', ...settings } });
   const store = await openStore(world.home);
   onTestFinished(store.close);
   const host = { store, env: { PATH: process.env.PATH, ...world.place.env } };
   const project = await openProject(host, world.repo.root);
-  const { id } = await submitRequest(project, { prompt: 'Add profileUrl' }, {});
+  const { id } = await submitRequest(project, { prompt: 'Add profileUrl', ...request }, {});
   return { ...world, store, host, project, id };
+}
+
+/** Takes a run to its next stop, going on after each fault. */
+async function outlast(host, id) {
+  const { queue, runs } = host.store;
+  const run = await queue.claim({ runId: id });
+  while (await runs.isUnderWay(id)) {
+    await executeRun(host, run).catch((error) => expect(error).toBeInstanceOf(StorageFault));
+  }
+  return runs.get(id);
 }
 
 /** A store whose writes between steps each fail once before they are made, and once after. */
@@ -76,13 +87,7 @@ test('a run cut off before and after every checkpoint, verdict, lesson, delivery
     const retire = (await store.lessons.active(project.repository.id)).map((lesson) => lesson.id);
     await store.lessons.edit(await store.runs.row(id), { add: [], retire });
   });
-  async function finishRound() {
-    const run = await store.queue.claim({ runId: id });
-    while (await store.runs.isUnderWay(id)) {
-      await executeRun({ ...host, store: unsteady }, run).catch((error) => expect(error).toBeInstanceOf(StorageFault));
-    }
-    return store.runs.get(id);
-  }
+  const finishRound = () => outlast({ ...host, store: unsteady }, id);
 
   expect((await finishRound()).status).toBe('needs_human');
   await sendMessage(project, id, { text: 'In src.' });
@@ -94,6 +99,53 @@ test('a run cut off before and after every checkpoint, verdict, lesson, delivery
   expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(2);
   expect((await store.lessons.list({ repositoryIds: [project.repository.id], limit: 9 })).items).toHaveLength(1);
   expect(Object.values(model.requests).flat()).toHaveLength(6);
+});
+
+test('rivals share no leftover and no approval, and being cut off at each hand-over repeats nothing', async () => {
+  const litter = call('run', {
+    command: 'ls out "$BURNISH_SCRATCH"; mkdir out; touch out/LEFT "$BURNISH_SCRATCH/LEFT"',
+  });
+  const { store, host, project, id, repo, model } = await submitted(
+    { coder: [litter, attempts.clean, litter, attempts.clean] },
+    { sandbox: 'auto' },
+    { candidates: 2, env: withoutSandbox() },
+  );
+  repo.commit({ '.gitignore': 'out/\n' });
+  const faults = new Set();
+  const failOnce = (point) => {
+    if (faults.size < faults.add(point).size) throw new StorageFault(point);
+  };
+  const around =
+    (name, write) =>
+    async (...args) => {
+      failOnce(`before ${name}`);
+      await write(...args);
+      failOnce(`after ${name}`);
+    };
+  const { queue, conversations } = store;
+  const unsteady = {
+    ...store,
+    conversations: { ...conversations, copy: around('copy', conversations.copy) },
+    queue: {
+      ...queue,
+      nextCandidate: around('next', queue.nextCandidate),
+      chooseCandidate: around('choice', queue.chooseCandidate),
+    },
+  };
+  const finishRound = () => outlast({ ...host, store: unsteady }, id);
+
+  for (let approvals = 0; approvals < 2; approvals++) {
+    expect((await finishRound()).reason).toContain('the Coder wants to run');
+    await sendMessage(project, id, { text: 'approve' });
+  }
+  const run = await finishRound();
+
+  expect(faults.size).toBe(6);
+  expect([run.status, run.commit, totals(run)]).toEqual(['succeeded', run.attempts[0].commit, [1.7, 1.7]]);
+  const { messages } = await conversations.open(id, 'coder/2', []);
+  expect(messages.find(({ role }) => role === 'tool').content).toMatch(/^(?!.*LEFT).*No such file/s);
+  expect(await store.events.ofTypes(id, ['candidate', 'chosen'])).toHaveLength(3);
+  expect(Object.values(model.requests).flat()).toHaveLength(7);
 });
 
 test('a run that keeps killing its owner is stopped, and a message tries it again', async () => {

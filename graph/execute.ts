@@ -1,16 +1,15 @@
-import { Command } from '@langchain/langgraph';
 import { messageOf, Problem } from '../config/problem.ts';
-import { keepTracesLocal } from '../models/telemetry.ts';
 import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
-import { createContext, type RunContext } from './context.ts';
+import { createContext, limitsOf } from './context.ts';
 import { CANCELLATION, SHUTDOWN, watchRun } from './interruptions.ts';
-import { buildPipeline } from './pipeline.ts';
-import { type Host, openProject } from './project.ts';
+import { type Host, openProject, type Project } from './project.ts';
 import { mindingRoom } from './recovery/hold-ups.ts';
+import { type Rest, runPipeline } from './recovery/resume.ts';
 import { clearAway, openSite, recover, type Site } from './recovery/site.ts';
 import { CANCELLED } from './requests.ts';
+import { endTurn, startOf } from './rivals/contest.ts';
 import type { State } from './state.ts';
 
 /**
@@ -19,7 +18,7 @@ import type { State } from './state.ts';
  */
 export async function executeRun(host: Host, run: RunRow, shutdown?: AbortSignal): Promise<void> {
   const site = await openSite(host.store, run.id);
-  const stop = await work(host, { run, site, shutdown });
+  const stop = await work(host, site, shutdown);
   if (stop) await closeRun(site, stop);
   else await host.store.queue.leave(run.id);
 }
@@ -39,53 +38,47 @@ export async function closeRun(site: Site, stop: Stop): Promise<void> {
 }
 
 /** Undefined when the process is leaving first. */
-async function work(
-  host: Host,
-  { run, site, shutdown }: { run: RunRow; site: Site; shutdown?: AbortSignal },
-): Promise<Stop | undefined> {
-  const { repository, worktree } = site;
-  const { signal, stop: stopWatching } = await watchRun(host.store, run.id, shutdown);
+async function work(host: Host, site: Site, shutdown?: AbortSignal): Promise<Stop | undefined> {
+  const { store, runId, repository } = site;
+  const { signal, stop: stopWatching } = await watchRun(store, runId, shutdown);
   try {
     await recover(site);
     const project = await openProject({ ...host, store: mindingRoom(site) }, repository.root);
-    const context = await createContext(project, { run, worktree, signal });
-    // A service that will not stop does not change how the run ended.
-    return await runPipeline(context).finally(() => context.runtime.close().catch(console.error));
+    for (;;) {
+      const run = await store.runs.row(runId);
+      const start = await startOf(store, run);
+      const { stop, asking } = await pass(project, { site, run, start, signal });
+      const isCancelled = signal.reason === CANCELLATION;
+      if (!start.rival || (asking && !isCancelled)) return stop;
+      const end = { stop: asking ? CANCELLED : stop, limits: limitsOf(project, run), isCancelled };
+      if (!(await endTurn(site, end))) return stop;
+    }
   } catch (error) {
-    if (signal.reason === SHUTDOWN) return undefined;
-    if (signal.reason === CANCELLATION) return CANCELLED;
-    throwStorageFault(site, error);
-    return failure(error);
+    return signal.reason === SHUTDOWN ? undefined : stopAfter(error, site, signal);
   } finally {
     stopWatching();
   }
 }
 
-async function runPipeline(context: RunContext): Promise<Stop> {
-  keepTracesLocal();
-  const { store, runId, round, limits, worktree } = context;
-  const pipeline = buildPipeline(context, await store.checkpointer());
-  const config = {
-    configurable: { thread_id: runId },
-    // Otherwise a kill can leave a checkpoint that makes an unfinished run look finished.
-    durability: 'sync' as const,
-    recursionLimit: 3 * limits.attempts + 10,
-  };
+/** One pass of the pipeline, with parts of its own, so that no candidate has the sandbox or the services of another. */
+async function pass(
+  project: Project,
+  { site, run, start, signal }: { site: Site; run: RunRow; start: State; signal: AbortSignal },
+): Promise<Rest> {
+  try {
+    const context = await createContext(project, { run, worktree: site.worktree, signal });
+    // A service that will not stop does not change how the run ended.
+    return await runPipeline(context, start).finally(() => context.runtime.close().catch(console.error));
+  } catch (error) {
+    if (!start.rival || signal.reason === SHUTDOWN) throw error;
+    return { stop: stopAfter(error, site, signal), asking: false };
+  }
+}
 
-  const checkpoint = await pipeline.getState(config);
-  const saved: Partial<State> = checkpoint.values;
-  const isTakenOver = saved.round === round;
-  // Not `next`, which is empty too between the storing of a node's result and of the checkpoint after it.
-  const isAtRest = checkpoint.tasks.length === 0 || saved.asking;
-  if (isTakenOver && isAtRest && saved.stop) return saved.stop;
-
-  let input: Parameters<typeof pipeline.invoke>[0] = { round, stop: null, asking: false };
-  if (isTakenOver && !isAtRest && worktree.isReady) input = null;
-  else if (checkpoint.tasks.some((task) => task.interrupts.length > 0)) input = new Command({ resume: round });
-
-  const { stop } = await pipeline.invoke(input, config);
-  if (!stop) throw new Error('The pipeline ended without saying why.');
-  return stop;
+function stopAfter(error: unknown, site: Site, signal: AbortSignal): Stop {
+  if (signal.reason === CANCELLATION) return CANCELLED;
+  throwStorageFault(site, error);
+  return failure(error);
 }
 
 /** Whatever fails while a disk is full is put down to the disk. */

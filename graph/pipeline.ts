@@ -14,6 +14,7 @@ import { State, type Update } from './state.ts';
  *    ↑               │ ↑_______________│
  *    └───── ask ─────┘  what failed, and the code to reuse
  *
+ * Rival candidates each stop short of remember, where the best then starts (rivals/contest.ts).
  * Every node is safe to run twice: it reads from the store what is left to do.
  */
 export function buildPipeline(context: RunContext, checkpointer: BaseCheckpointSaver) {
@@ -31,21 +32,24 @@ export function buildPipeline(context: RunContext, checkpointer: BaseCheckpointS
     .addNode('review', node('review', review))
     .addNode('remember', node('remember', remember))
     .addNode('deliver', node('deliver', deliver))
-    .addEdge(START, 'prepare')
+    .addConditionalEdges(START, ({ stop }) => (stop ? 'remember' : 'prepare'), ['prepare', 'remember'])
     .addEdge('prepare', 'recall')
     .addEdge('recall', 'code')
-    .addConditionalEdges('code', afterCode, ['verify', 'ask', 'remember'])
+    .addConditionalEdges('code', afterCode, ['verify', 'ask', 'remember', END])
     .addEdge('ask', 'prepare')
     .addEdge('verify', 'review')
-    .addConditionalEdges('review', ({ stop }) => (stop ? 'remember' : 'code'), ['remember', 'code'])
+    .addConditionalEdges('review', (state) => afterStop(state) ?? 'code', ['code', 'remember', END])
     .addConditionalEdges('remember', ({ stop }) => (stop?.status === 'succeeded' ? 'deliver' : END), ['deliver', END])
     .addEdge('deliver', END)
     .compile({ checkpointer });
 }
 
-function afterCode({ stop, asking }: State) {
-  if (asking) return 'ask';
-  return stop ? 'remember' : 'verify';
+function afterCode(state: State) {
+  return state.asking ? 'ask' : (afterStop(state) ?? 'verify');
+}
+
+function afterStop({ stop, rival }: State) {
+  return stop && (rival ? END : 'remember');
 }
 
 /** Pauses the graph until a message comes. A resumed node starts from its top, so this one does nothing else. */

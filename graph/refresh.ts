@@ -9,6 +9,7 @@ import { isGreen, verifyChange } from '../workspace/checks/verify.ts';
 import type { Range } from '../workspace/git/diff.ts';
 import { findCommit, isAncestor, keepRef, resolveCommit, rewriteBranch, treeOf } from '../workspace/git/refs.ts';
 import { replayCommits } from '../workspace/git/replay.ts';
+import { ownAttempts } from './history.ts';
 import { type Project, requireHomeOutside } from './project.ts';
 import { fetchOrWarn, targetOf } from './target.ts';
 import { withWorkshop } from './workshop.ts';
@@ -120,7 +121,7 @@ async function checkAgain(
   );
 
   const pairOf = ({ file, symbol, original }: Duplicate) => [file, symbol, original.file, original.symbol].join('\0');
-  const dismissed = (await store.attempts.of(run.id))
+  const dismissed = (await ownAttempts({ store, runId: run.id }))
     .flatMap(({ review }) => review?.dismissed ?? [])
     .map(({ duplicate }) => pairOf(duplicate));
   const memory = await openMemory({ ...project, signal: watch.signal });

@@ -16,6 +16,7 @@ import { chooseIsolation } from '../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from './project.ts';
 
 const LONGEST_TEXT = 50_000;
+const MOST_CANDIDATES = 8;
 
 const Words = z
   .string({ error: 'is missing. Give it as text.' })
@@ -51,7 +52,12 @@ export const FeatureRequest = closedObject({
     .array(closedObject({ path: AcceptancePath, content: z.string() }))
     .optional()
     .describe('Test files that must fail at the base and pass after the change'),
-  candidates: z.literal(1, 'can only be 1: a run has one Coder.').optional(),
+  candidates: z
+    .int(`must be a whole number from 1 to ${MOST_CANDIDATES}.`)
+    .min(1)
+    .max(MOST_CANDIDATES)
+    .optional()
+    .describe('How many rival Coders try the request, one after another. The best is delivered'),
   limits: RequestLimits.optional(),
   ...SWITCHES,
 }).meta({ id: 'FeatureRequest' });
@@ -106,6 +112,7 @@ async function toNewRun(
     prompt: project.scrub(request.prompt).toWellFormed(),
     limits: request.limits ?? {},
     acceptance,
+    candidates: request.candidates,
     allowLostTests: request.allowLostTests,
     allowCheckChanges: request.allowCheckChanges,
     debug: request.debug,

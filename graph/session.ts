@@ -7,18 +7,25 @@ import { createModel } from '../models/client.ts';
 import { runLog } from '../store/run-log.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import type { Project } from './project.ts';
+import { stepsOfRivals } from './rivals/record.ts';
 
 /** Wires the models and the budgets that the agents of one round share. */
 export async function createSession(
   { store, env, settings, copied, scrub }: Project,
   { run, limits, signal }: { run: RunRow; limits: Limits; signal: AbortSignal },
 ): Promise<Session> {
-  const spending = store.spans.meter(run.id, run.round);
+  const meter = store.spans.meter(run.id, run.round);
+  const rivalSteps = await stepsOfRivals(store, run);
+  const spending = async () => {
+    const spent = await meter();
+    return { ...spent, steps: spent.steps - rivalSteps };
+  };
   const values = [...Object.values(env), ...Object.values(settings.checks?.env ?? {}), ...copied.secrets].map(
     (value = '') => value.trim(),
   );
   return {
     runId: run.id,
+    candidate: run.candidate,
     store,
     log: runLog(store, run),
     scrub,

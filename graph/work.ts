@@ -7,7 +7,7 @@ import type { Repository } from '../workspace/git/repository.ts';
 import { changedFiles } from '../workspace/git/trees.ts';
 import type { Worktree } from '../workspace/worktree.ts';
 import type { RunContext } from './context.ts';
-import { parentOf } from './history.ts';
+import { ownAttempts, parentOf } from './history.ts';
 
 const SUBJECT_LENGTH = 72;
 
@@ -30,28 +30,28 @@ async function commitAttempt(
   context: RunContext,
   { tree, parent, summary }: { tree: string; parent: string; summary: string },
 ): Promise<Submitted['outcome']> {
-  const { store, repository, runId, round, scrub } = context;
+  const { store, repository, runId, round, candidate, scrub } = context;
   const { git } = repository;
   const { acceptance } = await store.runs.row(runId);
   const changes = await changedFiles(git, parent, tree);
   const isOnlyAcceptance =
     changes.length > 0 && changes.every(({ path }) => acceptance.some((file) => file.path === path));
-  const earlier = await store.attempts.of(runId);
+  const last = (await ownAttempts(context)).at(-1);
   if (isOnlyAcceptance || tree === (await treeOf(git, parent))) {
-    if (!earlier.at(-1)?.accepted) return 'empty';
+    if (!last?.accepted) return 'empty';
     // A follow-up such as "thanks" needs no change. The accepted attempt stands, and earns nothing more.
     await context.log.event({ type: 'warning', text: `The Coder changed nothing: ${scrub(summary)}` });
     return 'submitted';
   }
   // Only within a round: a message may have allowed, or its writer mended, what stood against an earlier attempt.
-  for (const rejected of await store.attempts.judgedIn(runId, round)) {
+  for (const rejected of await store.attempts.judgedIn(runId, round, candidate)) {
     if (tree === (await treeOf(git, rejected))) return 'unchanged';
   }
 
-  const number = earlier.filter((attempt) => attempt.reward).length + 1;
-  const message = commitMessage(scrub(summary), runId);
+  const number = last && !last.reward ? last.number : (await store.attempts.of(runId)).length + 1;
+  const message = commitMessage(scrub(summary), context);
   const commit = await keepCommit(repository, { name: `${runId}/${number}`, tree, parent, message });
-  await store.attempts.submit({ runId, number, round, commit, parent, summary: scrub(summary) });
+  await store.attempts.submit({ runId, number, candidate, round, commit, parent, summary: scrub(summary) });
   await store.runs.update(runId, { work: commit });
   return 'submitted';
 }
@@ -65,7 +65,7 @@ export async function keepWork(run: {
 }): Promise<void> {
   const { store, runId, repository, worktree } = run;
   const parent = await parentOf(run);
-  const { work, commit: delivered, base, acceptance } = await store.runs.row(runId);
+  const { work, commit: delivered, base, acceptance, candidate } = await store.runs.row(runId);
 
   const marked = await worktree.snapshot();
   const logging = await findLogging({ repository, worktree, acceptance }, { from: parent, to: marked });
@@ -79,17 +79,18 @@ export async function keepWork(run: {
   if (tree === (await treeOf(repository.git, delivered ?? base))) {
     await store.runs.update(runId, { work: null });
   } else if (!work || tree !== (await treeOf(repository.git, work))) {
-    const message = commitMessage('Work in progress', runId);
-    await store.runs.update(runId, {
-      work: await keepCommit(repository, { name: `${runId}/work`, tree, parent, message }),
-    });
+    const message = commitMessage('Work in progress', { runId, candidate });
+    const name = candidate > 1 ? `${runId}/work-${candidate}` : `${runId}/work`;
+    await store.runs.update(runId, { work: await keepCommit(repository, { name, tree, parent, message }) });
   }
 }
 
-function commitMessage(summary: string, runId: string): string {
+function commitMessage(summary: string, { runId, candidate }: { runId: string; candidate: number }): string {
   const [first = '', ...rest] = summary.split('\n');
   const fits = first.length <= SUBJECT_LENGTH;
   const subject = fits ? first : `${first.slice(0, SUBJECT_LENGTH - 1).replace(/\s+\S*$/, '')}…`;
   const body = fits ? rest.join('\n').trim() : summary;
-  return `${[subject, body, `Burnish-Run: ${runId}`].filter(Boolean).join('\n\n')}\n`;
+  // Rivals that write the same change must not make the same commit, which has one note.
+  const trailers = `${candidate > 1 ? `Burnish-Candidate: ${candidate}\n` : ''}Burnish-Run: ${runId}`;
+  return `${[subject, body, trailers].filter(Boolean).join('\n\n')}\n`;
 }

@@ -33,7 +33,9 @@ export interface Agent extends AgentOptions {
 /** Starts a conversation, or picks it up where it stopped. */
 export async function openAgent(session: Session, options: AgentOptions): Promise<Agent> {
   const { store, runId, scrub } = session;
-  const { name, tools, model } = options;
+  const { role, tools, model } = options;
+  const isCandidates = role === 'coder' || role === 'subagent';
+  const name = isCandidates ? conversationName(options.name, session.candidate) : options.name;
   const conversation = await store.conversations.open(runId, name, offered(tools, model.profile));
   const agent: Agent = {
     ...options,
@@ -45,6 +47,10 @@ export async function openAgent(session: Session, options: AgentOptions): Promis
   };
   if (conversation.messages.length === 0) await instruct(agent);
   return agent;
+}
+
+export function conversationName(name: string, candidate: number): string {
+  return candidate > 1 ? `${name}/${candidate}` : name;
 }
 
 /** Puts on record the prompt and the tools for the model that answers next, unless they are those in force. */

@@ -8,6 +8,8 @@ import type { ProfiledModel } from '../profiles/profiles.ts';
 /** What every agent of one run works with. */
 export interface Session {
   runId: string;
+  /** Which of the run's rival Coders is at work, from 1. */
+  candidate: number;
   store: Store;
   log: RunLog;
   models: Lineup<ProfiledModel>;

@@ -21,6 +21,7 @@ import { paint, progress } from '../output/terminal.ts';
 interface RunOptions extends CommonOptions, Switches {
   base?: string;
   acceptance?: string[];
+  candidates?: string;
   continue?: string;
 }
 
@@ -48,9 +49,10 @@ export async function run(options: RunOptions, argument?: string): Promise<Resul
 async function start(host: Host, options: RunOptions, prompt = ''): Promise<Started> {
   const root = await findCheckout(repoOf(options));
   const acceptance = await Promise.all((options.acceptance ?? []).map((file) => readAcceptance(root, file)));
+  const candidates = options.candidates === undefined ? undefined : Number(options.candidates);
   const request = validate(
     FeatureRequest,
-    { prompt, base: options.base, acceptance, ...switchesIn(options) },
+    { prompt, base: options.base, acceptance, candidates, ...switchesIn(options) },
     'Invalid request',
   );
   const { id } = await submitRequest(await openProject(host, root), request, { reserve: true });
@@ -58,8 +60,11 @@ async function start(host: Host, options: RunOptions, prompt = ''): Promise<Star
 }
 
 async function resume(host: Host, id: string, options: RunOptions, text: string | undefined): Promise<Started> {
-  if (options.base || options.acceptance) {
-    throw new Problem('invalid', '--base and --acceptance belong to a new request. Leave them out with --continue.');
+  if (options.base || options.acceptance || options.candidates) {
+    throw new Problem(
+      'invalid',
+      '--candidates, --base and --acceptance belong to a new request. Leave them out with --continue.',
+    );
   }
   const { repo, status } = await host.store.runs.get(id);
   const after = (await host.store.events.after(id, 0)).at(-1)?.id ?? 0;

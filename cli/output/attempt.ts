@@ -18,8 +18,9 @@ const SHOWN_FAILURES = 3;
 
 /** The verdict and the reward, over what stood against the attempt. */
 export function formatAttempt(attempt: Attempt): string {
-  const { number, accepted, reward, unmerged, review } = attempt;
-  if (!reward) return `Attempt ${number} has no verdict`;
+  const { number, candidate, accepted, reward, unmerged, review } = attempt;
+  const name = candidate > 1 ? `Attempt ${number}, by candidate ${candidate},` : `Attempt ${number}`;
+  if (!reward) return `${name} has no verdict`;
   const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
   const findings = [
     ...formatFaults(attempt),
@@ -36,9 +37,7 @@ export function formatAttempt(attempt: Attempt): string {
       ({ file, line, text }) => `reviewer: ${file}${line ? `:${line}` : ''}: ${oneLine(text, 300)}`,
     ),
   ];
-  return [`Attempt ${number} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join(
-    '\n',
-  );
+  return [`${name} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join('\n');
 }
 
 export function formatFaults(checked: Verification & Pick<Attempt, 'duplicates'>): string[] {

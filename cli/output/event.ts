@@ -41,6 +41,14 @@ export function formatEvent(event: RunEvent): string | undefined {
     }
     case 'attempt':
       return labelled('review', formatAttempt(event.attempt));
+    case 'candidate': {
+      const { candidate, candidates, stop } = event;
+      // The rest of a reason tells how to continue, which only the chosen candidate can.
+      const how = stop.reason?.split(/(?<=\.) |\n/)[0] ?? 'accepted';
+      return labelled('rivals', `candidate ${candidate} of ${candidates}: ${how}`);
+    }
+    case 'chosen':
+      return labelled('rivals', `candidate ${event.candidate} is the best`);
     case 'learned':
       return labelled(
         'remember',

@@ -8,6 +8,7 @@ export function addRunCommands(program: Command): void {
     .argument('[request]', 'what to build, or with --continue what to tell the Coder; - reads standard input')
     .option('--base <ref>', 'the commit to start from (default: the tip of the target)')
     .option('--acceptance <file>', 'a test file that must fail now and pass after; may repeat', collect)
+    .option('--candidates <number>', 'have up to 8 rival Coders try it, and deliver the best (default: 1)')
     .option('--allow-lost-tests', 'let the change remove or skip existing tests')
     .option('--allow-check-changes', "let the change alter the checks' configuration, or add blanket suppressions")
     .option('--debug', 'have the Coder work from hypotheses and logged evidence')

@@ -5,19 +5,19 @@ import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
 import type { RunContext } from '../context.ts';
-import { judgedAttempts, parentOf } from '../history.ts';
+import { judgedAttempts, ownAttempts, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
 import { submitAttempt } from '../work.ts';
 
 /** Tells the Coder what stood against its last attempt, and lets it work until it makes the next. */
 export async function code(context: RunContext): Promise<Update> {
-  const { store, runId, round, limits, log } = context;
+  const { store, runId, round, candidate, limits, log } = context;
   const coder = await coderOf(context);
 
-  const last = (await store.attempts.of(runId)).at(-1);
+  const last = (await ownAttempts(context)).at(-1);
   if (last?.reward && !last.accepted) {
     if (!coder.knowsOf(last)) await reject(context, coder, last);
-    if ((await store.attempts.judgedIn(runId, round)).length >= limits.attempts) {
+    if ((await store.attempts.judgedIn(runId, round, candidate)).length >= limits.attempts) {
       return { stop: exhausted('attempts', limits.attempts === 1 ? '1 attempt' : `${limits.attempts} attempts`) };
     }
   }

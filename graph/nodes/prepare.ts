@@ -32,7 +32,7 @@ export async function prepare(context: RunContext): Promise<Update> {
   const baseline = await baselineOf(parent, context);
   if (acceptance.length > 0 && parent === base) {
     await writeAcceptance(worktree, acceptance);
-    await requireFailingAcceptance(checks, baseline);
+    if (context.candidate === 1) await requireFailingAcceptance(checks, baseline);
   }
 
   if (work) await worktree.restore(work);

@@ -7,6 +7,22 @@ import { ErrorClass } from './span.ts';
 const agent = z.enum(ALL_ROLES);
 const lessons = z.array(z.object({ id: z.string(), text: z.string() }));
 
+const Stop = z.union([
+  z.object({ status: z.literal('succeeded'), reason: z.null() }),
+  z.object({ status: Status.exclude(['queued', 'running', 'succeeded']), reason: z.string() }),
+]);
+
+const CandidateEnd = z.object({
+  type: z.literal('candidate'),
+  candidate: z.number().int().describe('The rival whose turn has ended'),
+  candidates: z.number().int(),
+  round: z.number().int().describe('From 1; a message that continues a stopped run starts the next'),
+  stop: Stop,
+  work: z.string().nullable().describe('A commit that holds its files'),
+  steps: z.number().int().describe('How many it took in this round'),
+});
+export type CandidateEnd = z.infer<typeof CandidateEnd>;
+
 export const RunEvent = z
   .discriminatedUnion('type', [
     z.object({ type: z.literal('status'), status: Status, reason: z.string().nullable() }),
@@ -40,11 +56,14 @@ export const RunEvent = z
       cached: z.boolean().optional().describe('It passed on the same tree before, and did not run'),
     }),
     z.object({ type: z.literal('attempt'), attempt: Attempt }),
+    CandidateEnd,
+    z.object({ type: z.literal('chosen'), candidate: z.number().int(), round: z.number().int(), stop: Stop }),
     z.object({ type: z.literal('learned'), lessons, retired: z.array(z.string()) }),
     z.object({ type: z.literal('question'), text: z.string() }),
     z.object({
       type: z.literal('approval'),
       callId: z.string(),
+      candidate: z.number().int().optional().describe('Which rival asks, unless it is the first'),
       command: z.string(),
       state: z.enum(['asked', 'granted', 'refused']),
     }),

@@ -32,13 +32,19 @@ export function attemptTable(db: Database) {
   return {
     of: async (runId: string): Promise<Attempt[]> => attemptsOf(db, runId),
 
-    /** The commits of the attempts of one round that have their verdict. */
-    async judgedIn(runId: string, round: number): Promise<string[]> {
+    /** The commits of the attempts of one round that have their verdict: one candidate's, or those of all. */
+    async judgedIn(runId: string, round: number, candidate?: number): Promise<string[]> {
       const rows = db
         .select({ commit: attempts.commit })
         .from(attempts)
         .innerJoin(rewards, REWARD_OF_ATTEMPT)
-        .where(and(eq(attempts.runId, runId), eq(attempts.round, round)))
+        .where(
+          and(
+            eq(attempts.runId, runId),
+            eq(attempts.round, round),
+            candidate ? eq(attempts.candidate, candidate) : undefined,
+          ),
+        )
         .all();
       return rows.map((row) => row.commit);
     },

@@ -1,5 +1,5 @@
-import { asc, eq, sql } from 'drizzle-orm';
-import type { Database } from '../database.ts';
+import { and, asc, eq, lte, sql } from 'drizzle-orm';
+import { atomically, type Database } from '../database.ts';
 import { conversations, messages } from '../schema.ts';
 import type { Message, ToolDefinition } from '../shapes/message.ts';
 
@@ -24,7 +24,35 @@ export function conversationTable(db: Database) {
     })
     .prepare();
 
+  const find = (runId: string, name: string, key: string) =>
+    db
+      .select({ conversationId: conversations.id, tools: conversations.tools, messageId: messages.id })
+      .from(conversations)
+      .innerJoin(messages, eq(messages.conversationId, conversations.id))
+      .where(and(eq(conversations.runId, runId), eq(conversations.name, name), eq(messages.key, key)))
+      .get();
+
   return {
+    holds: async (runId: string, name: string, key: string): Promise<boolean> => find(runId, name, key) !== undefined,
+
+    /** Starts `to` as `from` started, up to the message whose key is `through`. Does nothing if `to` exists. */
+    copy: async (runId: string, { from, to, through }: { from: string; to: string; through: string }) =>
+      atomically(db, () => {
+        const source = find(runId, from, through);
+        if (!source) throw new Error(`The conversation ${from} of run ${runId} has no message "${through}".`);
+        const [made] = db
+          .insert(conversations)
+          .values({ runId, name: to, tools: source.tools })
+          .onConflictDoNothing()
+          .returning({ conversationId: conversations.id })
+          .all();
+        if (!made) return;
+        const isOpening = and(eq(messages.conversationId, source.conversationId), lte(messages.id, source.messageId));
+        for (const { key, body } of db.select().from(messages).where(isOpening).orderBy(asc(messages.id)).all()) {
+          insert.run({ ...made, key, body });
+        }
+      }),
+
     async open(runId: string, name: string, tools: ToolDefinition[]): Promise<Conversation> {
       const { conversationId, firstTools } = db
         .insert(conversations)

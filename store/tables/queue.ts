@@ -1,9 +1,10 @@
-import { and, asc, count, eq, inArray } from 'drizzle-orm';
+import { and, asc, count, eq, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
 import type { Presence } from '../presence.ts';
-import { inbox, runs } from '../schema.ts';
+import { events, inbox, runs } from '../schema.ts';
+import type { CandidateEnd } from '../shapes/event.ts';
 import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
 import { addEvent } from './events.ts';
 import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
@@ -12,6 +13,7 @@ export type NewRun = Pick<
   RunRow,
   'repositoryId' | 'prompt' | 'base' | 'target' | 'limits' | 'acceptance' | 'idempotencyKey' | 'fingerprint'
 > &
+  Partial<Pick<RunRow, 'candidates'>> &
   Switches;
 
 /** What a request, or a later message, may turn on or off for its run. */
@@ -37,7 +39,14 @@ export interface ClaimedRun extends RunRow {
   isOrphan: boolean;
 }
 
-/** Every change of a run's status, each atomic with its event. Those that a user is told of are on the disk first. */
+/** The best candidate, and how the run stops for it. With `wake`, it then goes on to read a message. */
+export interface Choice extends Pick<RunRow, 'candidate' | 'work' | 'wake'> {
+  /** Of the last candidate to have a turn. */
+  end: CandidateEnd;
+  stop: Stop;
+}
+
+/** Every change of a run's status or candidate, each atomic with its event. Those that a user is told of are on the disk first. */
 export interface RunQueue {
   /** Returns the earlier run instead, if one has the same idempotency key. */
   enqueue(run: NewRun, options?: Admission): Promise<RunRow>;
@@ -49,9 +58,12 @@ export interface RunQueue {
   leave(runId: string): Promise<void>;
   /** Ends the owner's work on a run. It is queued again if a message came too late for the Coder. */
   release(runId: string, stop: Stop): Promise<void>;
+  /** Ends one candidate's turn, and starts the next with no work. */
+  nextCandidate(runId: string, end: CandidateEnd): Promise<void>;
+  chooseCandidate(runId: string, choice: Choice): Promise<void>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
   send(runId: string, message: { text: string } & Switches, options?: Reservation): Promise<void>;
-  /** Stops a waiting run at once, and asks the owner of a running one to stop. */
+  /** Stops a waiting run at once, and asks the owner of a running one to stop. One with rivals to choose from gets an owner for that. */
   cancel(runId: string, stop: Stop): Promise<void>;
 }
 
@@ -66,6 +78,11 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   const ownerFor = (options?: Reservation) => (options?.reserve ? owners.self() : null);
   const isFree = ({ owner, status }: Pick<RunRow, 'owner' | 'status'>) =>
     !owner || (status === 'queued' && owner === owners.self()) || !owners.isAlive(owner);
+
+  function hasRivalsToChooseFrom({ id, candidate }: RunRow): boolean {
+    const isChoice = and(eq(events.runId, id), sql`${events.event} ->> 'type' = 'chosen'`);
+    return candidate > 1 && !db.select({ id: events.id }).from(events).where(isChoice).get();
+  }
 
   function requirePlace({ most, repositoryIds }: Capacity): void {
     const isWaiting = and(eq(runs.status, 'queued'), inArray(runs.repositoryId, repositoryIds));
@@ -127,6 +144,19 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         else moveTo(runId, stop, { owner: null, cancelRequested: false });
       }),
 
+    nextCandidate: async (runId, end) =>
+      atomically(db, () => {
+        addEvent(db, runId, end);
+        updateRow(db, runId, { candidate: end.candidate + 1, work: null });
+      }),
+
+    chooseCandidate: async (runId, { end, candidate, work, stop, wake }) =>
+      atomically(db, () => {
+        addEvent(db, runId, end);
+        addEvent(db, runId, { type: 'chosen', candidate, round: end.round, stop });
+        updateRow(db, runId, { candidate, work, ...(wake && { wake }) });
+      }),
+
     send: async (runId, { text, allowLostTests, allowCheckChanges, debug }, options) =>
       durably(db, () => {
         const run = rowOf(db, runId);
@@ -139,9 +169,11 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
 
     cancel: async (runId, stop) =>
       durably(db, () => {
-        const { status } = rowOf(db, runId);
-        if (status === 'running') updateRow(db, runId, { cancelRequested: true, wake: false });
-        else if (status === 'queued' || status === 'needs_human') moveTo(runId, stop, { owner: null, wake: false });
+        const run = rowOf(db, runId);
+        if (run.status === 'running') updateRow(db, runId, { cancelRequested: true, wake: false });
+        if (run.status !== 'queued' && run.status !== 'needs_human') return;
+        if (hasRivalsToChooseFrom(run)) moveTo(runId, QUEUED, { cancelRequested: true, wake: false });
+        else moveTo(runId, stop, { owner: null, wake: false });
       }),
   };
 }
