@@ -1,4 +1,6 @@
+import type { Entry } from '../memory/documents/read.ts';
 import type { Example } from '../memory/recall/examples.ts';
+import { undocumented } from '../memory/recall/lessons.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import type { SearchResult } from '../memory/search/search.ts';
 import type { ActiveLesson } from '../store/tables/lessons.ts';
@@ -13,8 +15,14 @@ import { describeResult } from './tools/vector-search.ts';
 export interface Recalled {
   rules: Document[];
   lessons: ActiveLesson[];
+  entries: Entry[];
   helpers: SearchResult[];
   example?: Example;
+}
+
+export interface Fitted extends Recalled {
+  /** The entries that bear on the request, and found no room. */
+  omitted: Entry[];
 }
 
 export interface Task extends Surroundings {
@@ -26,15 +34,23 @@ export interface Task extends Surroundings {
 }
 
 /** Each part's share of the recall budget. */
-const SHARES = { rules: 0.45, lessons: 0.1, helpers: 0.25, example: 0.2 };
+const SHARES = { rules: 0.4, lessons: 0.1, entries: 0.1, helpers: 0.25, example: 0.15 };
 const MOST_LESSONS = 5;
+const MOST_ENTRIES = 8;
 const HELPER_LINES = 12;
 
 /** Cuts what was recalled down to `budget` characters. */
-export function fitToBudget({ rules, lessons, helpers, example }: Recalled, budget: number): Recalled {
+export function fitToBudget({ rules, lessons, entries, helpers, example }: Recalled, budget: number): Fitted {
+  const kept = takeWithin(entries.slice(0, MOST_ENTRIES), budget * SHARES.entries, describeEntry);
   return {
+    entries: kept,
+    omitted: entries.slice(kept.length),
     rules: fitRules(rules, budget * SHARES.rules),
-    lessons: takeWithin(lessons.slice(0, MOST_LESSONS), budget * SHARES.lessons, (lesson) => lesson.text),
+    lessons: takeWithin(
+      undocumented(lessons, kept).slice(0, MOST_LESSONS),
+      budget * SHARES.lessons,
+      (lesson) => lesson.text,
+    ),
     helpers: takeWithin(helpers, budget * SHARES.helpers, (helper) => describeResult(helper, HELPER_LINES)),
     example: example && { ...example, text: clip(example.text, budget * SHARES.example) },
   };
@@ -55,12 +71,13 @@ export function describeRules(rules: Document[]): string {
 }
 
 /** The Coder's first message. The request comes last, where a model attends to it best. */
-export function composeBriefing(task: Task, { rules, lessons, helpers, example }: Recalled): string {
+export function composeBriefing(task: Task, { rules, lessons, entries, omitted, helpers, example }: Fitted): string {
   return joinParagraphs(
     describeRules(rules),
     section('Files', describeFiles(task.files, 40)),
     describeSurroundings(task),
     section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
+    section("From the team's notes", bullets(entries.map(describeEntry)), describeOmitted(omitted)),
     section('Existing code that may be of use', ...helpers.map((helper) => describeResult(helper, HELPER_LINES))),
     section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
     section(
@@ -80,6 +97,16 @@ export function describeAllowances({ allowLostTests, allowCheckChanges }: Switch
     allowLostTests && 'You may remove or skip the tests that the request makes obsolete.',
     allowCheckChanges && "You may change the checks' configuration, or suppress a rule, where the request needs it.",
   );
+}
+
+export function describeEntry({ path, context, text }: Entry): string {
+  return `(${[path, ...context].join(' > ')}) ${text}`;
+}
+
+function describeOmitted(omitted: Entry[]): string {
+  const files = [...new Set(omitted.map(({ path }) => path))];
+  const named = files.slice(0, 3).join(', ') + (files.length > 3 ? ' and others' : '');
+  return omitted.length > 0 ? `[… ${omitted.length} more, less relevant, left out of ${named}]` : '';
 }
 
 /** The first item is kept even when it alone is too large. */

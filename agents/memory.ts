@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../config/problem.ts';
 import { charactersIn } from '../models/model.ts';
 import type { Attempt } from '../store/shapes/attempt.ts';
+import { isKeptByPerson, LessonText } from '../store/shapes/lesson.ts';
 import type { ActiveLesson, LessonEdits } from '../store/tables/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeFaults } from './feedback.ts';
@@ -29,7 +30,7 @@ const Edits = z.object({
   lessons: z
     .array(
       z.object({
-        text: z.string().trim().min(1).max(500),
+        text: LessonText,
         replaces: z
           .union([z.string(), z.array(z.string())])
           .default([])
@@ -52,7 +53,7 @@ export async function askForLessons(session: Session, account: Account): Promise
   await agent.tell(
     'account',
     joinParagraphs(
-      section('Stored lessons', bullets(account.lessons.map(({ id, text }) => `[${id}] ${text}`))),
+      section('Stored lessons', bullets(account.lessons.map(describeLesson))),
       section('Request', account.request),
       ...account.attempts.map((attempt) =>
         section(
@@ -73,6 +74,10 @@ export async function askForLessons(session: Session, account: Account): Promise
   if (end.kind === 'stalled') throw new Problem('unavailable', `The Memory model ${end.how}`);
   const { add, retire } = toEdits(argumentsOf(end.call, Edits));
   return { add: add.map((lesson) => ({ ...lesson, text: session.scrub(lesson.text) })), retire };
+}
+
+function describeLesson(lesson: ActiveLesson): string {
+  return `[${lesson.id}] ${lesson.text}${isKeptByPerson(lesson) ? ' (kept by a person)' : ''}`;
 }
 
 function toEdits({ lessons, retire }: z.infer<typeof Edits>): LessonEdits {
@@ -96,6 +101,13 @@ function recordLessons(stored: ActiveLesson[]): Tool {
       const unknown = named.find((id) => !stored.some((lesson) => lesson.id === id));
       if (unknown)
         throw new Problem('invalid', `No stored lesson has the id "${unknown}". Use the ids in square brackets.`);
+      const kept = stored.find((lesson) => named.includes(lesson.id) && isKeptByPerson(lesson));
+      if (kept) {
+        throw new Problem(
+          'invalid',
+          `A person keeps "${kept.id}", and only a person can replace or retire it. Leave it out.`,
+        );
+      }
       return { content: 'Recorded.', ends: true };
     },
   });

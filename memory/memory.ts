@@ -3,6 +3,7 @@ import type { Settings } from '../config/settings.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import type { Range } from '../workspace/git/diff.ts';
 import type { IsHidden } from '../workspace/paths.ts';
+import { createDocuments } from './documents/documents.ts';
 import type { ChangeSpec } from './duplicates/change.ts';
 import { measureDrift } from './duplicates/drift.ts';
 import { reviewChange } from './duplicates/gate.ts';
@@ -42,6 +43,7 @@ export async function openMemory(options: MemoryOptions) {
     unmergedTwins: (run: RunRow, range: Range) => findUnmergedTwins(run, range, scope),
 
     examples: createExamples({ store, git, vectors, isHidden, exemplars: settings.exemplars }),
+    documents: createDocuments({ ...options, vectors, model: spaces.description.model, globs: settings.documents }),
     rules: (commit: string) => readRules(git, commit, isHidden),
     lessons: async (topic: string) => relevantLessons(await store.lessons.active(repository.id), topic),
 

@@ -1,4 +1,90 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { closedObject } from '../../config/validation.ts';
+import {
+  addLesson,
+  changeLesson,
+  LESSON_ACTIONS,
+  type LessonAction,
+  lessonHistory,
+  listLessons,
+} from '../../memory/lessons/manage.ts';
+import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../store/shapes/lesson.ts';
+import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
+import { json, pageOf, pageQuery } from './shapes.ts';
 
-export function addLessonRoutes(_app: OpenAPIHono, _served: Served): void {}
+const params = z.object({ id: z.string() });
+const NewLesson = closedObject({
+  text: LessonText,
+  repo: z.string().optional().describe("A checkout's path or folder name"),
+});
+
+const list = createRoute({
+  operationId: 'listLessons',
+  summary: 'List lessons with their evidence, newest first',
+  method: 'get',
+  path: '/v1/lessons',
+  request: { query: pageQuery({ status: LessonStatus.optional() }) },
+  responses: { 200: json(pageOf(Lesson), 'One page'), ...problemResponses('invalid') },
+});
+
+const add = createRoute({
+  operationId: 'addLesson',
+  summary: 'Add a lesson of your own',
+  method: 'post',
+  path: '/v1/lessons',
+  request: { body: { required: true, ...json(NewLesson, 'The lesson') } },
+  responses: {
+    201: json(Lesson, 'The lesson, or the active one that says the same'),
+    ...problemResponses('invalid', 'conflict', 'too-large', 'too-many'),
+  },
+});
+
+const show = createRoute({
+  operationId: 'getLesson',
+  summary: 'Get a lesson, with the runs that it bore on',
+  method: 'get',
+  path: '/v1/lessons/{id}',
+  request: { params },
+  responses: { 200: json(LessonHistory, 'The lesson'), ...problemResponses('not-found') },
+});
+
+const SUMMARIES: Record<LessonAction, string> = {
+  pin: 'Keep a lesson from being withheld, replaced or retired',
+  unpin: 'Hand a pinned lesson back to curation',
+  retire: 'Stop recalling a lesson',
+};
+
+const change = (action: LessonAction) =>
+  createRoute({
+    operationId: `${action}Lesson`,
+    summary: SUMMARIES[action],
+    method: 'post',
+    path: `/v1/lessons/{id}/${action}`,
+    request: { params },
+    responses: { 200: json(Lesson, 'The lesson'), ...problemResponses('not-found', 'conflict', 'too-many') },
+  });
+
+export function addLessonRoutes(app: OpenAPIHono, served: Served): void {
+  const { store } = served;
+  const named = ({ id }: { id: string }) => ({ id, repositoryIds: served.idsOf(undefined) });
+
+  app.openapi(list, async (c) => {
+    const query = c.req.valid('query');
+    return c.json(await listLessons(store, { ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+  });
+
+  app.openapi(add, async (c) => {
+    const { repo, text } = c.req.valid('json');
+    return c.json(await addLesson(await served.project(repo), text), 201);
+  });
+
+  app.openapi(show, async (c) => c.json(await lessonHistory(store, named(c.req.valid('param'))), 200));
+
+  for (const action of LESSON_ACTIONS) {
+    app.openapi(change(action), async (c) =>
+      c.json(await changeLesson(store, named(c.req.valid('param')), action), 200),
+    );
+  }
+}

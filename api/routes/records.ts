@@ -1,7 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { RewardRecord } from '../../store/shapes/attempt.ts';
-import { Lesson, LessonStatus } from '../../store/shapes/lesson.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
 import { json, pageOf, pageQuery } from './shapes.ts';
@@ -15,23 +14,9 @@ const rewards = createRoute({
   responses: { 200: json(pageOf(RewardRecord), 'One page'), ...problemResponses('invalid') },
 });
 
-const lessons = createRoute({
-  operationId: 'listLessons',
-  summary: 'List lessons, newest first',
-  method: 'get',
-  path: '/v1/lessons',
-  request: { query: pageQuery({ status: LessonStatus.optional() }) },
-  responses: { 200: json(pageOf(Lesson), 'One page'), ...problemResponses('invalid') },
-});
-
 export function addRecordRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(rewards, async (c) => {
     const query = c.req.valid('query');
     return c.json(await served.store.attempts.rewards({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
-  });
-
-  app.openapi(lessons, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await served.store.lessons.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
   });
 }

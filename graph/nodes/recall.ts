@@ -1,9 +1,13 @@
 import { composeBriefing, fitToBudget } from '../../agents/briefing.ts';
 import { askForPlan } from '../../agents/planner.ts';
+import { settleProposals } from '../../memory/lessons/adoption.ts';
+import { drawFor } from '../../memory/lessons/holdout.ts';
 import { charactersIn } from '../../models/model.ts';
+import type { ActiveLesson } from '../../store/tables/lessons.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import type { RunContext } from '../context.ts';
 import type { Update } from '../state.ts';
+import { targetOf } from '../target.ts';
 import { coderOf } from './code.ts';
 
 /** About 6,000 tokens, or less for a model with a small window. */
@@ -11,7 +15,7 @@ const RECALL_CHARACTERS = 24_000;
 const WINDOW_SHARE = 0.2;
 const HELPERS = 5;
 
-/** Briefs the Coder with the rules, lessons, helpers and example that bear on the request, and any Planner's plan. */
+/** Briefs the Coder with the rules, lessons, notes, helpers and example that bear on the request, and any Planner's plan. */
 export async function recall(context: RunContext): Promise<Update> {
   const { store, runId, memory, files, checks, settings, runtime, log } = context;
   const coder = await coderOf(context);
@@ -20,13 +24,18 @@ export async function recall(context: RunContext): Promise<Update> {
   const run = await store.runs.row(runId);
   const { prompt, base, acceptance } = run;
   const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
+  const target = await targetOf(context);
+  await settleProposals(context, target);
   const found = {
     rules: await memory.rules(base),
     lessons: await memory.lessons(prompt),
+    entries: await memory.documents.recall(target, prompt),
     helpers,
     example: await memory.examples.nearest(base, prompt),
   };
-  const recalled = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
+  const fitted = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
+  // Nothing takes a withheld lesson's place, so that it is the only difference between the two sides of its trial.
+  const recalled = { ...fitted, lessons: await afterHoldout(context, fitted.lessons) };
   const task = {
     ...settings.checks,
     prompt,
@@ -38,17 +47,25 @@ export async function recall(context: RunContext): Promise<Update> {
     isolation: runtime.isolation.kind,
   };
 
-  await store.lessons.noteUses(
-    runId,
-    recalled.lessons.map((lesson) => lesson.id),
-  );
   const plan = await askForPlan(context, context, composeBriefing(task, recalled));
   await coder.brief(composeBriefing({ ...task, plan }, recalled));
-  await log.event({
-    type: 'recalled',
+  const event = {
+    type: 'recalled' as const,
     rules: recalled.rules.map((rule) => rule.path),
     lessons: recalled.lessons.map(({ id, text }) => ({ id, text })),
     helpers: recalled.helpers.map(({ file, symbol, startLine, endLine }) => ({ file, symbol, startLine, endLine })),
-  });
+    entries: recalled.entries.map(({ path, text }) => ({ path, text })),
+    omitted: { entries: recalled.omitted.length, lessons: found.lessons.length - fitted.lessons.length },
+  };
+  await log.event(event);
   return {};
+}
+
+async function afterHoldout({ store, runId, settings }: RunContext, lessons: ActiveLesson[]): Promise<ActiveLesson[]> {
+  const { holdout } = settings.lessons;
+  const draws = await store.lessons.noteDraws(
+    runId,
+    lessons.map((lesson) => drawFor(lesson, { runId, holdout })),
+  );
+  return lessons.filter(({ id }) => draws.some(({ lessonId, withheld }) => lessonId === id && !withheld));
 }

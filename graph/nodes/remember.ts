@@ -1,6 +1,11 @@
 import { askForLessons } from '../../agents/memory.ts';
-import { messageOf } from '../../config/problem.ts';
+import { messageOf, Problem } from '../../config/problem.ts';
+import { surplusOver } from '../../memory/lessons/curation.ts';
+import { checkFailedByMachine } from '../../memory/lessons/machine-faults.ts';
+import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { storageFaultIn } from '../../store/faults.ts';
+import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest } from '../history.ts';
@@ -23,21 +28,31 @@ export async function remember(context: RunContext, { stop }: State): Promise<Up
 }
 
 async function learn(context: RunContext): Promise<void> {
-  const { store, runId, round, repository, memory, isHidden } = context;
-  const attempts = (await store.attempts.of(runId)).filter((attempt) => attempt.reward);
-  const last = attempts.at(-1);
-  if (!last || (await store.attempts.judgedIn(runId, round)).length === 0 || (await hasLearned(context))) return;
-
+  const { store, runId, round, repository, memory, isHidden, settings } = context;
   const run = await store.runs.row(runId);
+  const attempts = (await store.attempts.of(runId)).filter(
+    ({ reward, candidate }) => reward && candidate === run.candidate,
+  );
+  const last = attempts.at(-1);
+  if (!last || !(await store.attempts.judgedIn(runId, round)).includes(last.commit) || (await hasLearned(context)))
+    return;
+
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);
   await memory.examples.embed({ runId, prompt: run.prompt, commit: last.commit, accepted: last.accepted, diff });
 
+  const broken = checkFailedByMachine(attempts, await baselineOf(last.parent, context));
+  if (broken) throw new Problem('unavailable', `The ${broken} check failed in a way that may be the machine's fault.`);
+
   const request = await fullRequest(context);
-  const lessons = (await memory.lessons(`${request}\n${diff}`)).slice(0, STORED_LESSONS_SHOWN);
-  await store.lessons.edit(
-    run,
-    await askForLessons(context, { name: `memory/${round}`, request, attempts, diff, lessons }),
-  );
+  const lessons = await lessonsToEdit(context, [request, ...attempts.map(({ summary }) => summary), diff].join('\n'));
+  const edits = await askForLessons(context, { name: `memory/${round}`, request, attempts, diff, lessons });
+  await store.lessons.edit(run, { ...edits, surplus: surplusOver(settings.lessons.budget) });
+}
+
+/** The related lessons, then the newest: a run can outdate a lesson with which it shares no word. */
+async function lessonsToEdit({ store, repository }: RunContext, topic: string): Promise<ActiveLesson[]> {
+  const active = await store.lessons.active(repository.id);
+  return [...new Set([...relevantLessons(active, topic), ...active])].slice(0, STORED_LESSONS_SHOWN);
 }
 
 /** A replay must not bring back a lesson that another run has retired since. */

@@ -1,37 +1,33 @@
+import { fingerprintOf, isKeptByPerson } from '../../store/shapes/lesson.ts';
 import type { ActiveLesson } from '../../store/tables/lessons.ts';
-import { termsOf } from '../terms.ts';
-
-/** Words that any request or lesson may hold, whatever it is about. */
-const GENERIC = new Set(
-  termsOf(
-    'add always also change code create existing file fix implement instead make need never new please src update use write',
-  ),
-);
+import { isDueToRetire } from '../lessons/curation.ts';
+import { likelyEffectOf } from '../lessons/evidence.ts';
+import { scoreByWords } from './shared-words.ts';
 
 /** A word of the request that taught a lesson is weaker evidence than a word of the lesson itself. */
 const SOURCE_WEIGHT = 0.4;
-const MINIMUM_EVIDENCE = 1;
+/** A lesson that adds this much to success counts double, and one that takes as much away counts half. */
+const DOUBLING_EFFECT = 0.2;
 
-/** The lessons that bear on `topic`, most relevant first; among equals, in the order given. */
+/** The lessons that bear on `topic`, best first by relevance and evidence; among equals, in the order given. */
 export function relevantLessons(lessons: ActiveLesson[], topic: string): ActiveLesson[] {
-  const wanted = new Set(termsOf(topic).filter((term) => !GENERIC.has(term)));
-  const matches = lessons.map((lesson) => {
-    const shared = new Map<string, number>();
-    for (const term of termsOf(lesson.request ?? '')) if (wanted.has(term)) shared.set(term, SOURCE_WEIGHT);
-    for (const term of termsOf(lesson.text)) if (wanted.has(term)) shared.set(term, 1);
-    return { lesson, shared: [...shared] };
-  });
-
-  const holders = new Map<string, number>();
-  for (const [term] of matches.flatMap((match) => match.shared)) holders.set(term, (holders.get(term) ?? 0) + 1);
-  const rarity = (term: string) => Math.log(1 + lessons.length / (holders.get(term) ?? 1));
-
-  return matches
-    .filter(({ shared }) => shared.reduce((sum, [, weight]) => sum + weight, 0) >= MINIMUM_EVIDENCE)
-    .map(({ lesson, shared }) => ({
-      lesson,
-      score: shared.reduce((sum, [term, weight]) => sum + weight * rarity(term), 0),
-    }))
+  const worded = lessons.map(({ text, request }) => ({ text, background: request ?? '' }));
+  const scores = scoreByWords(worded, topic, SOURCE_WEIGHT);
+  return lessons
+    .map((lesson, i) => ({ lesson, score: (scores[i] ?? 0) * weightOf(lesson) }))
+    .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ lesson }) => lesson);
+}
+
+/** Leaves out the lessons that an entry of the team's repeats. Withholding one of those would withhold nothing. */
+export function undocumented(lessons: ActiveLesson[], entries: { text: string }[]): ActiveLesson[] {
+  const documented = new Set(entries.map(({ text }) => fingerprintOf(text)));
+  return lessons.filter(({ text }) => !documented.has(fingerprintOf(text)));
+}
+
+function weightOf(lesson: ActiveLesson): number {
+  if (isDueToRetire(lesson)) return 0;
+  const effect = isKeptByPerson(lesson) ? DOUBLING_EFFECT : likelyEffectOf(lesson.trial);
+  return 2 ** (effect / DOUBLING_EFFECT);
 }

@@ -19,6 +19,7 @@ function sqliteSpace(store: Store, scope: VectorScope): VectorSpace {
   return {
     keys: () => store.vectors.keys(scope),
     put: (groups) => store.vectors.put(scope, groups),
+    remove: (keys) => store.vectors.remove(scope, keys),
 
     async get(keys) {
       const groups = await store.vectors.get(scope, keys);

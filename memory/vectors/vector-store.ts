@@ -25,6 +25,7 @@ export interface VectorSpace {
   /** The groups that are stored whole. */
   keys(): Promise<Set<string>>;
   put(groups: VectorGroup[]): Promise<void>;
+  remove(keys: string[]): Promise<void>;
   get(keys: Iterable<string>): Promise<Map<string, Float32Array[]>>;
   /** For each query, its matches by falling cosine. */
   nearest(queries: Float32Array[], options: NearestOptions): Promise<Match[][]>;

@@ -1,3 +1,40 @@
+import { targetOf } from '../../graph/target.ts';
+import { BRANCH, settleProposals } from '../../memory/lessons/adoption.ts';
+import { isDueToRetire, surplusOver } from '../../memory/lessons/curation.ts';
+import { proposeLessons } from '../../memory/lessons/proposal.ts';
 import type { Job } from './job.ts';
 
-export const curateLessons: Job = async () => ({ summary: '', skipped: true });
+export const curateLessons: Job = async ({ project, now }) => {
+  const { store, repository, settings } = project;
+  const repositoryId = repository.id;
+  const target = await targetOf(project);
+
+  const ids = (await store.lessons.active(repositoryId)).filter(isDueToRetire).map(({ id }) => id);
+  const harmful = await store.lessons.retire({ repositoryId, ids, because: 'harmful' });
+  const { adopted, declined } = await settleProposals(project, target);
+  const surplus = await store.lessons.retireSurplus(repositoryId, surplusOver(settings.lessons.budget));
+  const { proposed, warnings } = await proposeLessons(project, { target, now });
+
+  const active = (await store.lessons.active(repositoryId)).length;
+  const changes = [
+    [harmful.length, 'retired as harmful'],
+    [surplus.length, 'retired for room'],
+    [adopted.length, 'adopted'],
+    [declined.length, 'declined'],
+    [proposed, `proposed on ${BRANCH}`],
+  ] as const;
+  return {
+    summary: [`${active} active`, ...changes.filter(([count]) => count > 0).map((change) => change.join(' '))].join(
+      ', ',
+    ),
+    counts: {
+      active,
+      harmful: harmful.length,
+      overBudget: surplus.length,
+      adopted: adopted.length,
+      declined: declined.length,
+      proposed,
+    },
+    warnings,
+  };
+};

@@ -1,17 +1,78 @@
 import { z } from 'zod';
+import { Status } from './run.ts';
 
 export const LessonStatus = z.enum(['active', 'retired']);
 export type LessonStatus = z.infer<typeof LessonStatus>;
+
+export const LessonText = z
+  .string()
+  .trim()
+  .min(1, 'is blank. Say in a sentence or two what to do, and when.')
+  .max(500, 'is over 500 characters. Shorten it, or write it in learnings.md.');
+
+export const Retirement = z.enum(['replaced', 'wrong', 'harmful', 'budget', 'person', 'adopted', 'declined']);
+export type Retirement = z.infer<typeof Retirement>;
+
+const Arm = z.object({ runs: z.number().int(), successes: z.number().int() });
+export type Arm = z.infer<typeof Arm>;
+
+export const Trial = z
+  .object({ shown: Arm, withheld: Arm })
+  .describe('The runs in which chance decided whether the lesson was shown, and whose end says something about it');
+export type Trial = z.infer<typeof Trial>;
+
+export const Effect = z
+  .object({ estimate: z.number(), low: z.number(), high: z.number() })
+  .describe('The change in the share of runs that succeed, with a 95% interval that may be read at any time');
+export type Effect = z.infer<typeof Effect>;
+
+export const Standing = z.enum(['unproven', 'proven', 'harmful']);
+export type Standing = z.infer<typeof Standing>;
 
 export const Lesson = z
   .object({
     id: z.string(),
     text: z.string(),
     status: LessonStatus,
+    source: z.enum(['run', 'person']),
+    pinned: z.boolean(),
     runId: z.string().nullable().describe('The run that taught it'),
     replacedBy: z.string().nullable(),
-    uses: z.number().int().describe('How many runs recalled it'),
+    retiredBecause: Retirement.nullable(),
+    uses: z.number().int().describe('How many runs were shown it'),
+    trial: Trial,
+    effect: Effect.nullable().describe('Null until the trial has runs on both sides'),
+    standing: Standing,
+    lastMatchedAt: z.string().nullable().describe('When the latest run that it bore on was made'),
+    proposedAt: z.string().nullable().describe('When it was offered for learnings.md'),
     createdAt: z.string(),
   })
   .meta({ id: 'Lesson' });
 export type Lesson = z.infer<typeof Lesson>;
+
+/** A lesson without what is worked out from its trial. */
+export type StoredLesson = Omit<Lesson, 'effect' | 'standing'>;
+
+export const LessonUse = z.object({ runId: z.string(), status: Status, inTrial: z.boolean(), withheld: z.boolean() });
+export type LessonUse = z.infer<typeof LessonUse>;
+
+export const LessonHistory = Lesson.extend({
+  runs: z.array(LessonUse).describe('The runs that were shown it or had it withheld, newest first'),
+}).meta({ id: 'LessonHistory' });
+export type LessonHistory = z.infer<typeof LessonHistory>;
+
+/** Only a person withholds, replaces or retires what a person wrote or pinned. */
+export function isKeptByPerson({ source, pinned }: Pick<Lesson, 'source' | 'pinned'>): boolean {
+  return source === 'person' || pinned;
+}
+
+/** Equal for texts that differ only in case, spacing, emphasis and the punctuation of a sentence. */
+export function fingerprintOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[*`'"‘’“”]|\b_|_\b/g, '')
+    .replace(/[.,;:!](?=\s|$)/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}

@@ -1,87 +1,97 @@
-import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNull, not } from 'drizzle-orm';
+import { Problem } from '../../config/problem.ts';
 import { atomically, type Database } from '../database.ts';
-import { newId } from '../ids.ts';
+import { isOneOf } from '../one-of.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { lessons, lessonUses, runs } from '../schema.ts';
-import type { Lesson, LessonStatus } from '../shapes/lesson.ts';
-import { addEvent } from './events.ts';
+import type { LessonStatus, LessonUse, StoredLesson } from '../shapes/lesson.ts';
+import {
+  addByPerson,
+  applyEdits,
+  type LessonEdits,
+  type Retiring,
+  retireLessons,
+  retireSurplus,
+  type Surplus,
+} from './lessons/edits.ts';
+import { activeIn, type LessonRow, lessonRows, toStored } from './lessons/rows.ts';
 
-export interface ActiveLesson {
-  id: string;
-  text: string;
-  /** The request that taught it. */
-  request: string | null;
-}
+export type { LessonEdits, Surplus };
+export type ActiveLesson = LessonRow;
 
-export interface LessonEdits {
-  add: { text: string; replaces: string[] }[];
-  retire: string[];
+/** What becomes of a lesson that bears on a run. */
+export interface Draw {
+  lessonId: string;
+  inTrial: boolean;
+  withheld: boolean;
 }
 
 export function lessonTable(db: Database) {
-  const activeIn = (repositoryId: number) => and(eq(lessons.repositoryId, repositoryId), eq(lessons.status, 'active'));
-
   return {
     /** Newest first. */
-    active: async (repositoryId: number): Promise<ActiveLesson[]> =>
+    active: async (repositoryId: number): Promise<ActiveLesson[]> => lessonRows(db, activeIn(repositoryId)),
+
+    async list(query: PageQuery & { status?: LessonStatus }): Promise<Page<StoredLesson>> {
+      const where = and(fromCursor(query, lessons), query.status && eq(lessons.status, query.status));
+      return toPage(lessonRows(db, where, query.limit + 1).map(toStored), query);
+    },
+
+    async get(id: string, repositoryIds: number[]): Promise<{ lesson: StoredLesson; repositoryId: number }> {
+      const [row] = lessonRows(db, and(eq(lessons.id, id), inArray(lessons.repositoryId, repositoryIds)));
+      if (!row) {
+        const remedy = '`burnish lessons --all` and GET /v1/lessons list them.';
+        throw new Problem('not-found', `No lesson here has the id "${id}". ${remedy}`);
+      }
+      const { seq: _, ...lesson } = toStored(row);
+      return { lesson, repositoryId: row.repositoryId };
+    },
+
+    usesOf: async (lessonId: string): Promise<LessonUse[]> =>
       db
-        .select({ id: lessons.id, text: lessons.text, request: runs.prompt })
-        .from(lessons)
-        .leftJoin(runs, eq(runs.id, lessons.runId))
-        .where(activeIn(repositoryId))
-        .orderBy(desc(lessons.seq))
+        .select({ runId: runs.id, status: runs.status, inTrial: lessonUses.inTrial, withheld: lessonUses.withheld })
+        .from(lessonUses)
+        .innerJoin(runs, eq(runs.id, lessonUses.runId))
+        .where(eq(lessonUses.lessonId, lessonId))
+        .orderBy(desc(runs.seq))
         .all(),
 
-    async list(query: PageQuery & { status?: LessonStatus }): Promise<Page<Lesson>> {
-      const { repositoryId: _, ...columns } = getTableColumns(lessons);
-      const rows = db
-        .select({ ...columns, uses: db.$count(lessonUses, eq(lessonUses.lessonId, lessons.id)) })
-        .from(lessons)
-        .where(and(fromCursor(query, lessons), query.status && eq(lessons.status, query.status)))
-        .orderBy(desc(lessons.seq))
-        .limit(query.limit + 1)
-        .all();
-      return toPage(rows, query);
-    },
-
-    async noteUses(runId: string, lessonIds: string[]) {
-      for (const lessonId of lessonIds) db.insert(lessonUses).values({ lessonId, runId }).onConflictDoNothing().run();
-    },
+    /** Makes these the run's lessons, and returns the draws that hold: on a replay, a lesson keeps its first. */
+    noteDraws: async (runId: string, draws: Draw[]): Promise<Draw[]> =>
+      atomically(db, () => {
+        const ofRun = eq(lessonUses.runId, runId);
+        const ids = draws.map((draw) => draw.lessonId);
+        db.delete(lessonUses)
+          .where(and(ofRun, not(isOneOf(lessonUses.lessonId, ids))))
+          .run();
+        for (const draw of draws)
+          db.insert(lessonUses)
+            .values({ ...draw, runId })
+            .onConflictDoNothing()
+            .run();
+        return db.select().from(lessonUses).where(ofRun).all();
+      }),
 
     /** Applies one run's edits together. A text that is already active is not added again, so a replay is harmless. */
-    edit: async ({ id: runId, repositoryId }: { id: string; repositoryId: number }, edits: LessonEdits) =>
-      atomically(db, () => {
-        const retire = (ids: string[], replacedBy: string | null) =>
-          db
-            .update(lessons)
-            .set({ status: 'retired', replacedBy })
-            .where(and(activeIn(repositoryId), inArray(lessons.id, ids)))
-            .returning({ id: lessons.id })
-            .all();
+    edit: async (run: { id: string; repositoryId: number }, edits: LessonEdits & { surplus?: Surplus }) =>
+      atomically(db, () => applyEdits(db, run, edits)),
 
-        const retired = retire(edits.retire, null);
-        const added: { id: string; text: string }[] = [];
-        for (const { text, replaces } of edits.add) {
-          const same = db
-            .select()
-            .from(lessons)
-            .where(and(activeIn(repositoryId), eq(lessons.text, text)))
-            .get();
-          const id = same?.id ?? newId();
-          if (!same) {
-            db.insert(lessons).values({ id, repositoryId, runId, text }).run();
-            added.push({ id, text });
-          }
-          retired.push(
-            ...retire(
-              replaces.filter((other) => other !== id),
-              id,
-            ),
-          );
-        }
+    add: async (lesson: { repositoryId: number; text: string; surplus: Surplus }): Promise<string> =>
+      atomically(db, () => addByPerson(db, lesson)),
 
-        if (added.length + retired.length === 0) return;
-        addEvent(db, runId, { type: 'learned', lessons: added, retired: retired.map(({ id }) => id) });
-      }),
+    retire: async (retiring: Retiring): Promise<string[]> => retireLessons(db, retiring),
+
+    retireSurplus: async (repositoryId: number, surplus: Surplus): Promise<string[]> =>
+      atomically(db, () => retireSurplus(db, repositoryId, surplus)),
+
+    async setPinned(id: string, pinned: boolean) {
+      db.update(lessons).set({ pinned }).where(eq(lessons.id, id)).run();
+    },
+
+    async markProposed(ids: string[], at: Date) {
+      db.update(lessons)
+        .set({ proposedAt: at.toISOString() })
+        .where(and(isOneOf(lessons.id, ids), isNull(lessons.proposedAt)))
+        .run();
+    },
   };
 }

@@ -31,7 +31,11 @@ export function runTable(db: Database) {
   const toRun = (row: Omit<RunRow, 'seq'>): Run => {
     const { id, status, reason, prompt, base, branch, commit, work, createdAt, updatedAt } = row;
     const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
-    const uses = db.select().from(lessonUses).where(eq(lessonUses.runId, id)).all();
+    const uses = db
+      .select()
+      .from(lessonUses)
+      .where(and(eq(lessonUses.runId, id), eq(lessonUses.withheld, false)))
+      .all();
     return {
       id,
       repo: repository?.path ?? '',

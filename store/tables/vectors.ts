@@ -32,6 +32,12 @@ export function vectorTable(db: Database) {
         .where(and(within(scope), isOneOf(vectors.key, keys)))
         .all(),
 
+    async remove(scope: VectorScope, keys: string[]) {
+      db.delete(vectors)
+        .where(and(within(scope), isOneOf(vectors.key, keys)))
+        .run();
+    },
+
     async clear(repositoryId: number, prefix: string) {
       db.delete(vectors)
         .where(and(eq(vectors.repositoryId, repositoryId), sql`instr(${vectors.space}, ${prefix}) = 1`))

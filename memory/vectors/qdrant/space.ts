@@ -90,6 +90,16 @@ export function qdrantSpace(connection: Connection, { tenant, id, dimensions, se
       for (const { payload } of heads) seen.add(payload.key);
     },
 
+    async remove(keys) {
+      if (keys.length === 0) return;
+      await prepare();
+      for (const batch of batchesOf(keys, FEW_KEYS)) {
+        await collection.delete({ ...HEADS, keys: batch });
+        await collection.delete({ keys: batch });
+        for (const key of batch) seen.delete(key);
+      }
+    },
+
     async get(keys) {
       const wanted = [...new Set(keys)];
       const expected = wanted.filter((key) => seen.has(key));

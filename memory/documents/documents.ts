@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import type { Scrub } from '../../config/secrets.ts';
+import type { Store } from '../../store/store.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import type { TextEmbedder } from '../embedders/text-embedder.ts';
+import { embedWords, WORDS } from '../embedders/words.ts';
+import type { VectorStore } from '../vectors/vector-store.ts';
+import { rankEntries } from './rank.ts';
+import { type Entry, readEntries } from './read.ts';
+import type { Wanted } from './sources.ts';
+
+export interface DocumentOptions extends Wanted {
+  store: Store;
+  repository: Repository;
+  scrub: Scrub;
+  vectors: VectorStore;
+  /** The search embedder, unless that is the built-in one. */
+  model?: TextEmbedder;
+  signal?: AbortSignal;
+}
+
+const BATCH = 100;
+const NEAREST = 100;
+
+/** The team's own notes. The files are the record: a vector only helps to rank an entry that they hold now. */
+export function createDocuments(options: DocumentOptions) {
+  const { store, repository, model, signal } = options;
+  const { id, dimensions } = model ?? WORDS;
+  const space = options.vectors.space({ id: `documents-${id}`, dimensions });
+  const embed = async (texts: string[]) => model?.embed(texts, signal) ?? texts.map((body) => embedWords({ body }));
+  const alone = <T>(work: () => Promise<T>) => store.exclusively(`documents-${repository.id}`, work);
+
+  /** Embeds the entries that have no vector yet. */
+  async function fill(entries: Entry[]) {
+    const byKey = new Map(entries.map((entry) => [createHash('sha1').update(textOf(entry)).digest('hex'), entry]));
+    const stored = await space.keys();
+    const missing = [...byKey].filter(([key]) => !stored.has(key));
+    for (let start = 0; start < missing.length; start += BATCH) {
+      signal?.throwIfAborted();
+      const batch = missing.slice(start, start + BATCH);
+      const vectors = await embed(batch.map(([, entry]) => textOf(entry)));
+      await space.put(batch.map(([key], i) => ({ key, vectors: vectors.slice(i, i + 1) })));
+    }
+    return { byKey, embedded: missing.length, stale: [...stored].filter((key) => !byKey.has(key)) };
+  }
+
+  return {
+    /** The entries that bear on `topic`, best first. */
+    async recall(target: string, topic: string): Promise<Entry[]> {
+      const entries = await readEntries(options, target);
+      if (entries.length === 0) return [];
+      const query = await embed([topic]);
+      const cosines = await alone(async () => {
+        const { byKey } = await fill(entries);
+        const [matches = []] = await space.nearest(query, { among: new Set(byKey.keys()), limit: NEAREST, minimum: 0 });
+        return new Map(matches.map(({ key, score }) => [byKey.get(key) as Entry, score]));
+      });
+      return rankEntries(entries, topic, { cosines, knowsMeaning: model !== undefined });
+    },
+
+    /** Leaves a vector for each entry, and no others. */
+    sync: (target: string) =>
+      alone(async () => {
+        const { byKey, embedded, stale } = await fill(await readEntries(options, target));
+        await space.remove(stale);
+        return { entries: byKey.size, embedded, forgotten: stale.length };
+      }),
+  };
+}
+
+function textOf({ context, text }: Entry): string {
+  return [...context, text].join('\n');
+}

@@ -1,0 +1,67 @@
+import type { Scrub } from '../../config/secrets.ts';
+import { decodeText, isBinary } from '../../config/text-file.ts';
+import { fingerprintOf } from '../../store/shapes/lesson.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { type Cut, cutEntries } from './entries.ts';
+import { committedDocuments, type Source, savedDocuments, type Wanted } from './sources.ts';
+
+export interface Entry extends Cut {
+  path: string;
+  fingerprint: string;
+  /** From 0 for the oldest of its file to 1 for the newest. */
+  recency: number;
+}
+
+const GROWS_AT_TOP = /(change|history|news|release)[^/]*$/i;
+const DATE = /\b\d{4}-\d\d-\d\d\b/;
+
+/**
+ * The entries of the target and of the user's checkout, merged as git would: what either side has added since they
+ * parted counts, and what either has deleted does not.
+ */
+export async function readEntries(
+  { repository, scrub, ...wanted }: Wanted & { repository: Repository; scrub: Scrub },
+  target: string,
+): Promise<Entry[]> {
+  const { git } = repository;
+  const entriesOf = (sources: Source[]) => sources.flatMap((source) => toEntries(source, scrub));
+  const committedAt = async (commit?: string) => entriesOf(await committedDocuments(git, commit, wanted));
+
+  const tip = await findCommit(git, target);
+  const fork = tip && (await git.probe(['merge-base', tip, 'HEAD']));
+  const saved = entriesOf(await savedDocuments(repository, wanted));
+  const committed = await committedAt(tip);
+  const [isSaved, isCommitted] = [isAmong(saved), isAmong(committed)];
+  const isOld = fork === tip ? isCommitted : isAmong(await committedAt(fork));
+
+  return [
+    ...saved.filter((entry) => isCommitted(entry) || !isOld(entry)),
+    ...committed.filter((entry) => !isSaved(entry) && !isOld(entry)),
+  ];
+}
+
+function isAmong(entries: Entry[]): (entry: Entry) => boolean {
+  const fingerprints = new Set(entries.map(({ fingerprint }) => fingerprint));
+  return ({ fingerprint }) => fingerprints.has(fingerprint);
+}
+
+function toEntries({ path, bytes }: Source, scrub: Scrub): Entry[] {
+  if (isBinary(bytes)) return [];
+  // Scrubbed before it is cut, since half a secret would not be recognised.
+  const cuts = cutEntries(scrub(decodeText(bytes)));
+  const oldestFirst = isNewestFirst(path, cuts) ? cuts.toReversed() : cuts;
+  return oldestFirst.map((cut, i) => ({
+    ...cut,
+    path,
+    fingerprint: fingerprintOf(cut.text),
+    recency: (i + 1) / cuts.length,
+  }));
+}
+
+/** Its dates tell, and failing those its name. */
+function isNewestFirst(path: string, cuts: Cut[]): boolean {
+  const dates = cuts.flatMap(({ context, text }) => DATE.exec([...context, text.slice(0, 20)].join(' '))?.[0] ?? []);
+  const [first = '', last = ''] = [dates[0], dates.at(-1)];
+  return first === last ? GROWS_AT_TOP.test(path) : first > last;
+}

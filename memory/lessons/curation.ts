@@ -1,0 +1,21 @@
+import { isKeptByPerson, type StoredLesson } from '../../store/shapes/lesson.ts';
+import type { Surplus } from '../../store/tables/lessons.ts';
+import { standingOf } from './evidence.ts';
+import type { Tried } from './holdout.ts';
+
+const WORTH = { harmful: 0, unproven: 1, proven: 2 };
+
+export function isDueToRetire(lesson: Tried): boolean {
+  return !isKeptByPerson(lesson) && standingOf(lesson.trial) === 'harmful';
+}
+
+/** Room goes to people's lessons, then to the proven, then to those that a request last had use for. */
+export function surplusOver(budget: number): Surplus {
+  const worthOf = (lesson: StoredLesson) => (isKeptByPerson(lesson) ? 3 : WORTH[standingOf(lesson.trial)]);
+  const lastNeeded = ({ lastMatchedAt, createdAt }: StoredLesson) => Date.parse(lastMatchedAt ?? createdAt);
+  return (active) =>
+    active
+      .toSorted((a, b) => worthOf(b) - worthOf(a) || lastNeeded(b) - lastNeeded(a))
+      .slice(budget)
+      .map(({ id }) => id);
+}

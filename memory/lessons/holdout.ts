@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import { isKeptByPerson, type StoredLesson } from '../../store/shapes/lesson.ts';
+import type { Draw } from '../../store/tables/lessons.ts';
+import { standingOf } from './evidence.ts';
+
+export type Tried = Pick<StoredLesson, 'id' | 'source' | 'pinned' | 'uses' | 'trial'>;
+
+/** A new lesson is the likeliest to be needed at once. */
+const USES_BEFORE_TRIAL = 5;
+
+/** Decides whether a run gets a lesson that bears on it. The ids are random, so their hash is a draw that a replay repeats. */
+export function drawFor(lesson: Tried, { runId, holdout }: { runId: string; holdout: number }): Draw {
+  const mayWithhold =
+    !isKeptByPerson(lesson) && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
+  const chance = createHash('sha256').update(`${runId} ${lesson.id}`).digest().readUInt32BE() / 2 ** 32;
+  return {
+    lessonId: lesson.id,
+    // A share of none or all leaves nothing to chance.
+    inTrial: mayWithhold && holdout > 0 && holdout < 1,
+    withheld: mayWithhold && chance < holdout,
+  };
+}

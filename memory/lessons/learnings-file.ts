@@ -1,0 +1,46 @@
+import { isUtf8 } from 'node:buffer';
+import { decodeText, isBinary } from '../../config/text-file.ts';
+import { fingerprintOf } from '../../store/shapes/lesson.ts';
+import { cutEntries } from '../documents/entries.ts';
+
+const HEADING = '## Proven lessons';
+const NEW_FILE = Buffer.from('# Learnings\n');
+
+/** The fingerprints of a file's entries. */
+export function entriesIn(bytes: Buffer): Set<string> {
+  return new Set(cutEntries(decodeText(bytes)).map(({ text }) => fingerprintOf(text)));
+}
+
+/** The file with `lessons` at its end, in its own encoding and line ends. No byte that it had changes. */
+export function withLessons(file: Buffer | undefined, lessons: string[]): Buffer {
+  const bytes = file ?? NEW_FILE;
+  const text = decodeText(bytes);
+  const { encode, lineEnd } = formatOf(bytes);
+  const lastHeading = text.match(/^#+ .*/gm)?.at(-1);
+  const lines = [
+    ...(text === '' || text.endsWith('\n') ? [] : ['']),
+    // Under a heading of the team's, such as "What not to do", a lesson could read as its opposite.
+    ...(lastHeading?.trim() === HEADING ? [] : [...(text.endsWith('\n\n') ? [] : ['']), HEADING, '']),
+    ...lessons.map((lesson) => `- ${lesson.replace(/\s+/g, ' ')}`),
+    '',
+  ];
+  return Buffer.concat([bytes, encode(lines.join(lineEnd))]);
+}
+
+/** Whether the lesson would be read back as written. A code block that is never closed would swallow it. */
+export function canHold(file: Buffer | undefined, lesson: string): boolean {
+  const isLegacy = file && !formatOf(file).isUtf16 && !isUtf8(file);
+  if ((file && isBinary(file)) || (isLegacy && /\P{ASCII}/u.test(lesson))) return false;
+  return entriesIn(withLessons(file, [lesson])).has(fingerprintOf(lesson));
+}
+
+function formatOf(bytes: Buffer) {
+  const mark = bytes.subarray(0, 2).toString('hex');
+  const isUtf16 = mark === 'fffe' || mark === 'feff';
+  const encode = (text: string) => {
+    const encoded = Buffer.from(text, isUtf16 ? 'utf16le' : 'utf8');
+    return mark === 'feff' ? encoded.swap16() : encoded;
+  };
+  const lineEnd = ['\r\n', '\n', '\r'].find((end) => bytes.includes(encode(end))) ?? '\n';
+  return { isUtf16, encode, lineEnd };
+}

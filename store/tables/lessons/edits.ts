@@ -1,0 +1,100 @@
+import { and, eq, inArray, or } from 'drizzle-orm';
+import { Problem } from '../../../config/problem.ts';
+import type { Database } from '../../database.ts';
+import { newId } from '../../ids.ts';
+import { isOneOf } from '../../one-of.ts';
+import { lessons } from '../../schema.ts';
+import { fingerprintOf, isKeptByPerson, type Retirement, type StoredLesson } from '../../shapes/lesson.ts';
+import { addEvent } from '../events.ts';
+import { activeIn, lessonRows } from './rows.ts';
+
+export interface LessonEdits {
+  add: { text: string; replaces: string[] }[];
+  retire: string[];
+}
+
+/** Of all active lessons, the ids of those for which there is no room. */
+export type Surplus = (active: StoredLesson[]) => string[];
+
+/** The trial or a person has had the last word on these, and no run may teach them again. */
+const FINAL: Retirement[] = ['harmful', 'person', 'adopted', 'declined'];
+const NOT_KEPT_BY_PERSON = and(eq(lessons.source, 'run'), eq(lessons.pinned, false));
+const SPARES_PEOPLES: Retirement[] = ['replaced', 'wrong', 'harmful', 'budget'];
+
+export interface Retiring {
+  repositoryId: number;
+  ids: string[];
+  because: Retirement;
+  replacedBy?: string;
+}
+
+/** Returns the ids of those that it retired. */
+export function retireLessons(db: Database, { repositoryId, ids, because, replacedBy }: Retiring): string[] {
+  const allowed = SPARES_PEOPLES.includes(because) ? NOT_KEPT_BY_PERSON : undefined;
+  return db
+    .update(lessons)
+    .set({ status: 'retired', retiredBecause: because, replacedBy })
+    .where(and(activeIn(repositoryId), isOneOf(lessons.id, ids), allowed))
+    .returning({ id: lessons.id })
+    .all()
+    .map(({ id }) => id);
+}
+
+export function retireSurplus(db: Database, repositoryId: number, surplus: Surplus): string[] {
+  return retireLessons(db, { repositoryId, ids: surplus(lessonRows(db, activeIn(repositoryId))), because: 'budget' });
+}
+
+export function applyEdits(
+  db: Database,
+  { id: runId, repositoryId }: { id: string; repositoryId: number },
+  { add, retire, surplus }: LessonEdits & { surplus?: Surplus },
+): void {
+  const retired = retireLessons(db, { repositoryId, ids: retire, because: 'wrong' });
+  const added: { id: string; text: string }[] = [];
+  for (const { text, replaces } of add) {
+    const twins = twinsOf(db, repositoryId, text);
+    const twin = twins.find(({ status }) => status === 'active');
+    if (!twin && twins.length > 0) continue;
+
+    const id = twin?.id ?? newId();
+    if (!twin) {
+      db.insert(lessons).values({ id, repositoryId, runId, text }).run();
+      added.push({ id, text });
+    }
+    const ids = replaces.filter((other) => other !== id);
+    retired.push(...retireLessons(db, { repositoryId, ids, because: 'replaced', replacedBy: id }));
+  }
+  if (surplus && added.length > 0) retired.push(...retireSurplus(db, repositoryId, surplus));
+  if (added.length + retired.length > 0) addEvent(db, runId, { type: 'learned', lessons: added, retired });
+}
+
+/** Returns its id. To write again what a run has taught is to pin that lesson. */
+export function addByPerson(db: Database, lesson: { repositoryId: number; text: string; surplus: Surplus }): string {
+  const { repositoryId, text, surplus } = lesson;
+  const twin = twinsOf(db, repositoryId, text).find(({ status }) => status === 'active');
+  if (twin) {
+    if (!isKeptByPerson(twin)) db.update(lessons).set({ pinned: true }).where(eq(lessons.id, twin.id)).run();
+    return twin.id;
+  }
+
+  const id = newId();
+  db.insert(lessons).values({ id, repositoryId, text, source: 'person' }).run();
+  retireSurplus(db, repositoryId, surplus);
+  if (surplus(lessonRows(db, activeIn(repositoryId))).length === 0) return id;
+  throw new Problem(
+    'conflict',
+    'The lessons that people wrote or pinned fill the budget. Retire or unpin one, or raise lessons.budget in burnish.json.',
+  );
+}
+
+/** The lessons that say the same, and are active or retired for good. */
+function twinsOf(db: Database, repositoryId: number, text: string) {
+  const fingerprint = fingerprintOf(text);
+  const counts = or(eq(lessons.status, 'active'), inArray(lessons.retiredBecause, FINAL));
+  return db
+    .select()
+    .from(lessons)
+    .where(and(eq(lessons.repositoryId, repositoryId), counts))
+    .all()
+    .filter((lesson) => fingerprintOf(lesson.text) === fingerprint);
+}

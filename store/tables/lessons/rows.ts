@@ -1,0 +1,73 @@
+import { and, desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import type { Database } from '../../database.ts';
+import { isOneOf } from '../../one-of.ts';
+import { lessons, lessonUses, runs } from '../../schema.ts';
+import { Retirement, type StoredLesson } from '../../shapes/lesson.ts';
+
+export interface LessonRow extends StoredLesson {
+  seq: number;
+  repositoryId: number;
+  /** The request that taught it. */
+  request: string | null;
+}
+
+/** A delivered run stays a success, whatever becomes of a follow-up. */
+const SUCCEEDED = sql`(${runs.status} = 'succeeded' or ${runs.commit} is not null)`;
+/** A failed provider or set-up, or a cancellation, says nothing about the advice that the Coder had. */
+const IS_EVIDENCE = sql`${lessonUses.inTrial} and (${SUCCEEDED} or ${runs.status} in ('budget_exhausted', 'needs_human'))`;
+
+const countOf = (condition: SQL) => sql<number>`count(*) filter (where ${condition})`;
+const armOf = (side: SQL) => ({
+  runs: countOf(sql`${side} and ${IS_EVIDENCE}`),
+  successes: countOf(sql`${side} and ${IS_EVIDENCE} and ${SUCCEEDED}`),
+});
+const NO_RUNS = { runs: 0, successes: 0 };
+
+export function activeIn(repositoryId: number): SQL | undefined {
+  return and(eq(lessons.repositoryId, repositoryId), eq(lessons.status, 'active'));
+}
+
+/** Newest first, each with the count of its uses and of its trial. */
+export function lessonRows(db: Database, where: SQL | undefined, limit = Number.MAX_SAFE_INTEGER): LessonRow[] {
+  const rows = db
+    .select({ ...getTableColumns(lessons), request: runs.prompt })
+    .from(lessons)
+    .leftJoin(runs, eq(runs.id, lessons.runId))
+    .where(where)
+    .orderBy(desc(lessons.seq))
+    .limit(limit)
+    .all();
+  const tallies = talliesOf(
+    db,
+    rows.map(({ id }) => id),
+  );
+
+  return rows.map((row) => {
+    const { uses = 0, lastMatchedAt = null, shown = NO_RUNS, withheld = NO_RUNS } = tallies.get(row.id) ?? {};
+    const retiredBecause = Retirement.nullable().catch(null).parse(row.retiredBecause);
+    return { ...row, retiredBecause, uses, lastMatchedAt, trial: { shown, withheld } };
+  });
+}
+
+export function toStored<Row extends Omit<LessonRow, 'seq'>>(row: Row) {
+  const { repositoryId: _repository, request: _request, ...lesson } = row;
+  return lesson;
+}
+
+function talliesOf(db: Database, ids: string[]) {
+  const wasShown = sql`not ${lessonUses.withheld}`;
+  const tallies = db
+    .select({
+      id: lessonUses.lessonId,
+      uses: countOf(wasShown),
+      lastMatchedAt: sql<string>`max(${runs.createdAt})`,
+      shown: armOf(wasShown),
+      withheld: armOf(sql`${lessonUses.withheld}`),
+    })
+    .from(lessonUses)
+    .innerJoin(runs, eq(runs.id, lessonUses.runId))
+    .where(isOneOf(lessonUses.lessonId, ids))
+    .groupBy(lessonUses.lessonId)
+    .all();
+  return new Map(tallies.map((tally) => [tally.id, tally]));
+}
