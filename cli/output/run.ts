@@ -9,6 +9,7 @@ import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
+import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
 import { dollars, indent, plural } from './words.ts';
 
@@ -25,6 +26,7 @@ export async function formatRun(run: Run): Promise<string> {
     diffstat,
     run.attempts.map(formatAttempt).join('\n'),
     `Cost: ${formatUsage(run.usage)}`,
+    formatOutcome(run.outcome),
     nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
@@ -37,13 +39,14 @@ function formatUsage({ costUsd, inputTokens, cachedTokens, outputTokens, toolCal
   return `${costUsd === null ? 'no price known' : dollars(costUsd)}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
 }
 
-function nextSteps({ id, repo, status, branch, work }: Run, inTheWay: string[]): string[] {
+function nextSteps({ id, repo, status, branch, work, outcome }: Run, inTheWay: string[]): string[] {
   const git = isInside(repo, process.cwd()) ? 'git' : `git -C ${shellWord(repo)}`;
   const steps: string[] = [];
   if (work) steps.push(`See the work so far: ${paint('bold', `burnish show ${id} --diff`)}`);
   if (isUnderWay(status))
     steps.push(`Follow it, or resume it if its process is gone: ${paint('bold', `burnish run --continue ${id}`)}`);
   else if (status !== 'succeeded') steps.push(`Continue: ${paint('bold', `burnish run --continue ${id} "MESSAGE"`)}`);
+  if (outcome.landed) return steps;
   if (inTheWay.length > 0) {
     steps.push(
       `The branch adds files that you have uncommitted, and git will not merge over them. First move or delete: ${inTheWay.join(', ')}`,

@@ -1,3 +1,11 @@
 import type { Command } from 'commander';
+import { calling } from './parts.ts';
 
-export function addOutcomeCommands(_program: Command): void {}
+export function addOutcomeCommands(program: Command): void {
+  program
+    .command('verdict')
+    .description("accept or reject a run's change")
+    .argument('<id>')
+    .argument('<verdict>', 'accept or reject')
+    .action(calling(async () => (await import('../commands/verdict.ts')).verdict));
+}

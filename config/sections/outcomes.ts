@@ -1,1 +1,6 @@
-export const OUTCOME_SETTINGS = {};
+import { z } from 'zod';
+import { closedObject } from '../validation.ts';
+
+export const OUTCOME_SETTINGS = {
+  outcomes: closedObject({ satisfaction: z.boolean().default(true) }).prefault({}),
+};

@@ -1,5 +1,74 @@
-import type { Database } from '../database.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { and, asc, desc, eq, isNotNull, sql } from 'drizzle-orm';
+import { type Database, durably } from '../database.ts';
+import { attempts, rewards, runs } from '../schema.ts';
+import { Outcome, type OutcomeNotes } from '../shapes/outcome.ts';
+import type { RunRow } from './runs.ts';
 
-export function outcomeTable(_db: Database) {
-  return {};
+export type DeliveredRun = Pick<RunRow, 'id' | 'base' | 'status' | 'round'> &
+  OutcomeNotes & { commit: string; outcome: Outcome };
+
+export interface OutcomeUpdate {
+  id: string;
+  /** The update is dropped if the run has delivered another since. */
+  commit?: string;
+  values: Partial<Outcome> & OutcomeNotes;
+}
+
+export type Settle = (reward: number | null, outcome: Outcome) => number | null;
+
+export function outcomeTable(db: Database) {
+  const id = sql.placeholder('id');
+  const current = db.select({ commit: runs.commit, outcome: runs.outcome }).from(runs).where(eq(runs.id, id)).prepare();
+  const deliveredReward = db
+    .select({ total: rewards.total })
+    .from(rewards)
+    .innerJoin(attempts, and(eq(attempts.runId, rewards.runId), eq(attempts.number, rewards.attempt)))
+    .innerJoin(runs, and(eq(runs.id, attempts.runId), eq(runs.candidate, attempts.candidate)))
+    .where(and(eq(rewards.runId, id), eq(attempts.accepted, true)))
+    .orderBy(desc(attempts.number))
+    .limit(1)
+    .prepare();
+
+  return {
+    /** Oldest first. */
+    delivered: async (repositoryId: number): Promise<DeliveredRun[]> =>
+      db
+        .select({
+          id: runs.id,
+          base: runs.base,
+          commit: runs.commit,
+          status: runs.status,
+          round: runs.round,
+          stored: runs.outcome,
+        })
+        .from(runs)
+        .where(and(eq(runs.repositoryId, repositoryId), isNotNull(runs.commit)))
+        .orderBy(asc(runs.seq))
+        .all()
+        .map(({ stored, commit, ...run }) => {
+          const { trail, roundSeen, isJudged } = stored as OutcomeNotes;
+          return { ...run, commit: commit ?? '', outcome: Outcome.parse(stored), trail, roundSeen, isJudged };
+        }),
+
+    /** Changes only the fields given, and settles the reward from all of them as they now stand. So no writer undoes another. */
+    update: async (updates: OutcomeUpdate[], settle: Settle): Promise<void> =>
+      durably(db, () => {
+        for (const { id, commit, values } of updates) {
+          const run = current.get({ id });
+          if (!run || (commit && run.commit !== commit)) continue;
+          const merged = { ...run.outcome, ...values };
+          const outcome = {
+            ...merged,
+            settledReward: settle(deliveredReward.get({ id })?.total ?? null, Outcome.parse(merged)),
+          };
+          if (isDeepStrictEqual(outcome, run.outcome)) continue;
+          // `updatedAt` tells when the run was last worked on.
+          db.update(runs)
+            .set({ outcome, updatedAt: sql`${runs.updatedAt}` })
+            .where(eq(runs.id, id))
+            .run();
+        }
+      }),
+  };
 }

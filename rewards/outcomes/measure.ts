@@ -1,0 +1,123 @@
+import { messageOf } from '../../config/problem.ts';
+import type { Outcome } from '../../store/shapes/outcome.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { listFiles } from '../../workspace/git/trees.ts';
+import { fastForwardTimes, readMainline } from './history/mainline.ts';
+import { textReader } from './history/texts.ts';
+import { keptCommitOf } from './kept-commit.ts';
+import { startTrail } from './trail/start.ts';
+import { sweep } from './trail/sweep.ts';
+import { keepRateAt, pack, type Trail, unpack } from './trail/trail.ts';
+
+export interface Delivered {
+  id: string;
+  base: string;
+  commit: string;
+  outcome: Pick<Outcome, 'keptCommit'>;
+  /** What the last measurement left. */
+  trail?: unknown;
+}
+
+export type Measurement = Pick<
+  Outcome,
+  'landed' | 'landing' | 'keepRate' | 'keepRateAt' | 'reverted' | 'revertedBy' | 'keptCommit'
+> & {
+  trail: unknown;
+};
+
+interface Occasion {
+  repository: Repository;
+  target: string;
+  tip: string;
+  now: Date;
+  signal: AbortSignal;
+}
+
+const DAY_MS = 86_400_000;
+
+/** What has become of each run's change on the target, by run id, and why the others could not be measured. */
+export async function measure(runs: Delivered[], occasion: Occasion) {
+  const trails = new Map<string, Trail>();
+  for (const run of runs) {
+    const trail = unpack(run.trail, run);
+    if (trail) trails.set(run.id, trail);
+  }
+  const behind = runs.filter(({ id }) => trails.get(id)?.seen !== occasion.tip);
+  const failures = new Map<string, string>();
+  const keptCommits = behind.length > 0 ? await catchUp(behind, { ...occasion, trails, failures }) : undefined;
+
+  const measurements = new Map<string, Measurement>();
+  for (const { id, outcome } of runs) {
+    const trail = trails.get(id);
+    if (!trail || failures.has(id)) continue;
+    const keptCommit = keptCommits?.has(id) ? (keptCommits.get(id) ?? null) : outcome.keptCommit;
+    measurements.set(id, { ...readOff(trail, occasion.now), keptCommit, trail: pack(trail) });
+  }
+  return { measurements, failures };
+}
+
+async function catchUp(
+  runs: Delivered[],
+  {
+    repository,
+    target,
+    tip,
+    signal,
+    trails,
+    failures,
+  }: Occasion & { trails: Map<string, Trail>; failures: Map<string, string> },
+): Promise<Map<string, string | null>> {
+  const { git } = repository;
+  const mainline = await readMainline(git, tip);
+  const texts = textReader(git);
+  const moving = new Map<string, Trail>();
+  const started = new Set<string>();
+  for (const run of runs) {
+    signal.throwIfAborted();
+    const known = trails.get(run.id);
+    // It is not, after a force-push or with another target.
+    const isOnTrack = known?.seen && mainline.steps[mainline.stepOf.get(known.seen) ?? -1]?.sha === known.seen;
+    try {
+      const trail = isOnTrack ? known : await startTrail({ git, texts, mainline }, run);
+      if (!isOnTrack) started.add(run.id);
+      moving.set(run.id, trail);
+      trails.set(run.id, trail);
+    } catch (error) {
+      failures.set(run.id, messageOf(error));
+    }
+  }
+
+  const forwardedAt = await fastForwardTimes(git, target, mainline);
+  const swept = await sweep(moving, { git, texts, mainline, forwardedAt, signal });
+  for (const [id, error] of swept.failures) failures.set(id, messageOf(error));
+
+  const sources = { repository, texts, tip: new Map((await listFiles(git, tip)).map((file) => [file.path, file])) };
+  const keptCommits = new Map<string, string | null>();
+  for (const { id, outcome } of runs) {
+    signal.throwIfAborted();
+    const trail = moving.get(id);
+    if (!trail || failures.has(id) || !(started.has(id) || swept.touched.has(id))) continue;
+    // A run whose own commit is gone can still be followed, since its lines are the target's now.
+    keptCommits.set(
+      id,
+      await keptCommitOf({ runId: id, trail, earlier: outcome.keptCommit }, sources).catch(() => null),
+    );
+  }
+  return keptCommits;
+}
+
+function readOff(trail: Trail, now: Date): Omit<Measurement, 'keptCommit' | 'trail'> {
+  const { landing, revertedBy } = trail;
+  const after = (days: number) => {
+    const time = Date.parse(landing?.at ?? '') + days * DAY_MS;
+    return time <= now.getTime() ? keepRateAt(trail, time) : null;
+  };
+  return {
+    landed: landing !== null,
+    landing,
+    keepRate: keepRateAt(trail, Number.POSITIVE_INFINITY),
+    keepRateAt: { day1: after(1), day7: after(7), day30: after(30) },
+    reverted: revertedBy !== null,
+    revertedBy,
+  };
+}

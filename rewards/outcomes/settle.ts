@@ -1,0 +1,20 @@
+import type { Outcome } from '../../store/shapes/outcome.ts';
+
+const LAPSE = 0.05;
+const MOST_FOR_LAPSES = 0.25;
+const MOST_FOR_TOKENS = 0.1;
+const MANY_TOKENS = 2_000_000;
+
+/** The reward of the delivered attempt with what happened since, by the rule in docs/outcomes.md. Null until people have decided. */
+export function settleReward(reward: number | null, outcome: Outcome): number | null {
+  const { landed, reverted, verdict, keepRate, satisfaction, conduct } = outcome;
+  if (reverted || verdict === false) return -1;
+  if (!landed) return null;
+
+  const kept = keepRate ?? 1;
+  const lapses = conduct ? conduct.thrashing + conduct.refusedCommands : 0;
+  const cost =
+    Math.min(MOST_FOR_LAPSES, lapses * LAPSE) + MOST_FOR_TOKENS * Math.min(1, (conduct?.tokens ?? 0) / MANY_TOKENS);
+  const total = (Math.max(0, reward ?? 0) + 1) * kept + (verdict ? 0.5 : 0) + ((satisfaction ?? 0.5) - 0.5) - cost;
+  return Number(total.toFixed(6));
+}

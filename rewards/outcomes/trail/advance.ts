@@ -1,0 +1,100 @@
+import type { ChangedFile } from '../../../workspace/git/trees.ts';
+import type { Step } from '../history/mainline.ts';
+import type { Texts } from '../history/texts.ts';
+import type { Comparison } from '../lines/compare.ts';
+import type { Place } from '../lines/pairing.ts';
+import { linesOver } from '../lines/text.ts';
+import { type Arrival, removedLinesIn } from './arrivals.ts';
+import { type Claim, claimOf, MANY_LINES } from './landing.ts';
+import { isRevertedAfter } from './reverts.ts';
+import { currentPath, isKept, type Traced, type Trail, telling } from './trail.ts';
+
+/** One commit of the target, read once for all the runs that it concerns. */
+export interface Passage {
+  step: Step;
+  files: ChangedFile[];
+  change: Comparison;
+  texts: Texts;
+  findArrivals(trail: Trail): Promise<Arrival[]>;
+  /** When it came, if by a fast-forward. */
+  forwardedAt: number;
+}
+
+export interface Sighting {
+  trail: Trail;
+  arrivals: Arrival[];
+  claim?: Claim;
+}
+
+/** Moves a trail's lines past a commit, and says what the commit brings of those that the target lacked. */
+export async function sight(runId: string, trail: Trail, passage: Passage): Promise<Sighting> {
+  const { change, texts } = passage;
+  followRenames(trail, change);
+  const arrivals = await passage.findArrivals(trail);
+  followKept(trail, change);
+  if (trail.landing) return { trail, arrivals };
+
+  const mayHaveLanded = arrivals.length > 0 || !trail.added.some((line) => line.isLatest);
+  const sides = mayHaveLanded ? (['before', 'after'] as const) : [];
+  const had = [];
+  for (const side of sides) had.push(await removedLinesIn(texts, trail, change, side));
+  const [before, after] = had;
+  const departures = trail.removed.filter((line) => before?.get(line) && !after?.get(line));
+  return { trail, arrivals, claim: claimOf({ ...passage, runId, trail, arrivals, departures }) };
+}
+
+/** Two runs for one request write much the same. The lines that landed are those of the run that they fit best. */
+export function isOutdone({ claim, arrivals }: Sighting, others: Sighting[]): boolean {
+  if (!claim || claim.how === 'merge' || claim.how === 'fast-forward') return false;
+  const spotOf = ({ place }: Arrival) => `${place.start} ${place.text.path}`;
+  const stronger = others.filter((other) => other.claim && other.claim.strength > claim.strength);
+  const theirs = new Set(stronger.flatMap((other) => other.arrivals.map(spotOf)));
+  return arrivals.filter((arrival) => theirs.has(spotOf(arrival))).length > 0.9 * arrivals.length;
+}
+
+export async function record({ trail, arrivals, claim }: Sighting, passage: Passage): Promise<void> {
+  const { step, change, texts, forwardedAt } = passage;
+  const named = arrivals.filter(({ line }) => line.hasName);
+  const isSure = claim || named.length >= MANY_LINES || named.some(({ isInPlace }) => isInPlace);
+  const isRestored = ({ line, isInPlace }: Arrival) =>
+    isInPlace && line.state !== 'waiting' && line.blob === change.after.get(line.path)?.blob;
+  for (const arrival of arrivals) if (isSure || isRestored(arrival)) moveTo(arrival.line, arrival.place);
+
+  const time = Math.max(claim?.how === 'fast-forward' ? forwardedAt : step.time, trail.timeline.at(-1)?.[0] ?? 0);
+  const kept = trail.added.filter(isKept).length;
+  if (claim || kept !== (trail.timeline.at(-1)?.[1] ?? 0)) trail.timeline.push([time, kept]);
+  if (claim) trail.landing = { at: new Date(time).toISOString(), how: claim.how, commit: step.sha };
+  if (claim || !trail.landing) return;
+
+  if (!telling(trail.added).some(isKept)) {
+    for (const [line, isBack] of await removedLinesIn(texts, trail, change, 'after'))
+      line.state = isBack ? 'kept' : 'erased';
+  }
+  trail.revertedBy = isRevertedAfter(trail, passage) ? (trail.revertedBy ?? step.sha) : null;
+}
+
+function followRenames(trail: Trail, { homes }: Comparison): void {
+  const renamed = (path: string) => homes.get(path)?.path ?? path;
+  for (const { path } of trail.files) {
+    const now = currentPath(trail, path);
+    if (renamed(now) !== now) trail.renames[path] = renamed(now);
+  }
+  for (const line of [...trail.added.filter((own) => !isKept(own)), ...trail.removed]) line.path = renamed(line.path);
+}
+
+function followKept(trail: Trail, { before, pairing, replaced, homes }: Comparison): void {
+  for (const line of trail.added.filter(isKept)) {
+    const text = before.get(line.path);
+    if (!text) continue;
+    const place = pairing.follow(text, line);
+    if (place) moveTo(line, place);
+    else {
+      const isErased = linesOver(text, line).every((own) => !replaced.has(own) && !pairing.ofOld.has(own));
+      Object.assign(line, { state: isErased ? 'erased' : 'replaced', path: homes.get(line.path)?.path ?? line.path });
+    }
+  }
+}
+
+function moveTo(line: Traced, { text: { path, blob }, start, end }: Place): void {
+  Object.assign(line, { state: 'kept', path, blob, start, end });
+}

@@ -1,0 +1,78 @@
+import type { Git } from '../../../workspace/git/git.ts';
+import { changedFiles } from '../../../workspace/git/trees.ts';
+import type { Mainline } from '../history/mainline.ts';
+import type { Texts } from '../history/texts.ts';
+import { isOutdone, type Passage, record, type Sighting, sight } from './advance.ts';
+import { arrivalFinder } from './arrivals.ts';
+import { currentPath, type Trail } from './trail.ts';
+
+export interface Target {
+  git: Git;
+  texts: Texts;
+  mainline: Mainline;
+  forwardedAt: number[];
+  signal: AbortSignal;
+}
+
+/**
+ * Brings trails, by run id, up to the target's tip in one pass over the commits that any has yet to see.
+ * Returns the runs whose files those commits touched, and the errors of those that could not be followed.
+ */
+export async function sweep(trails: Map<string, Trail>, { git, texts, mainline, forwardedAt, signal }: Target) {
+  const { steps, stepOf } = mainline;
+  const touched = new Set<string>();
+  const failures = new Map<string, unknown>();
+  const followers = [...trails].map(([id, trail]) => ({ id, trail, from: (stepOf.get(trail.seen ?? '') ?? -1) + 1 }));
+  type Follower = (typeof followers)[number];
+
+  // By path, by mark and by commit.
+  const watchers = new Map<string, Set<Follower>>();
+  const watch = (follower: Follower) => {
+    const { trail } = follower;
+    const paths = [...trail.files.map(({ path }) => currentPath(trail, path)), ...trail.added.map(({ path }) => path)];
+    for (const key of new Set([...paths, ...trail.marks, trail.commit]))
+      watchers.set(key, (watchers.get(key) ?? new Set()).add(follower));
+  };
+  followers.forEach(watch);
+
+  const first = followers.reduce((least, { from }) => Math.min(least, from), steps.length);
+  for (const [index, step] of steps.entries()) {
+    const [parent] = step.parents;
+    if (index < first || !parent) continue;
+    signal.throwIfAborted();
+    const watching = (keys: string[]) =>
+      keys
+        .flatMap((key) => [...(watchers.get(key) ?? [])])
+        .filter(({ id, from }) => from <= index && !failures.has(id));
+    const files = await changedFiles(git, parent, step.sha);
+    const concerned = watching([...files.map(({ path }) => path), ...step.brought.map(({ sha }) => sha)]);
+    if (concerned.length === 0 && files.every((file) => file.before)) continue;
+
+    const change = await texts.compare(files);
+    const { find, marks } = arrivalFinder(texts, change);
+    const passage: Passage = {
+      step,
+      files,
+      change,
+      texts,
+      findArrivals: find,
+      forwardedAt: forwardedAt[index] ?? step.time,
+    };
+    const sightings = new Map<Follower, Sighting>();
+    for (const follower of new Set([...concerned, ...watching(marks).filter(({ trail }) => !trail.landing)])) {
+      await sight(follower.id, follower.trail, passage).then(
+        (sighting) => sightings.set(follower, sighting),
+        (error: unknown) => failures.set(follower.id, error),
+      );
+    }
+    const claims = [...sightings.values()].filter(({ claim }) => claim);
+    for (const [follower, sighting] of sightings) {
+      const own = isOutdone(sighting, claims) ? { trail: follower.trail, arrivals: [] } : sighting;
+      await record(own, passage).catch((error: unknown) => failures.set(follower.id, error));
+      touched.add(follower.id);
+      watch(follower);
+    }
+  }
+  for (const trail of trails.values()) trail.seen = steps.at(-1)?.sha ?? null;
+  return { touched, failures };
+}

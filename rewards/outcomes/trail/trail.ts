@@ -1,0 +1,109 @@
+import type { Landing } from '../../../store/shapes/outcome.ts';
+import type { ChangedFile } from '../../../workspace/git/trees.ts';
+import type { Span, Version } from '../lines/text.ts';
+
+/** One of a run's lines, in the last version of a file that had it. `path` is what that file is called now. */
+export interface Traced extends Version, Span {
+  state: 'waiting' | 'kept' | 'replaced' | 'erased';
+  hasName: boolean;
+  /** The run's last delivery wrote it. */
+  isLatest: boolean;
+}
+
+/** How far a run's change has been followed along the target. It is a cache: git can rebuild it. */
+export interface Trail {
+  /** What it was started for, as `subjectOf` gives it. */
+  subject: string;
+  base: string;
+  commit: string;
+  /** The last commit of the target that it has seen. */
+  seen: string | null;
+  /** The run's commits, newest first. */
+  deliveries: { sha: string; identity: string; subject: string }[];
+  files: ChangedFile[];
+  /** The names that those files have been given since. */
+  renames: Record<string, string>;
+  /** Hashes of a sample of its lines, by which a new file is known under another name. */
+  marks: string[];
+  added: Traced[];
+  /** Where the base had them. */
+  removed: Traced[];
+  landing: Landing | null;
+  revertedBy: string | null;
+  /** How many added lines were on the target from each time on. */
+  timeline: [time: number, kept: number][];
+}
+
+/** Raise it when tokens or rules change, and all trails are made anew. */
+const EDITION = 1;
+
+export function subjectOf({ base, commit }: { base: string; commit: string }): string {
+  return `${EDITION} ${base} ${commit}`;
+}
+
+export const isKept = (line: Traced): boolean => line.state === 'kept';
+
+export function currentPath({ renames }: Trail, path: string): string {
+  return (Object.hasOwn(renames, path) && renames[path]) || path;
+}
+
+/** The lines that tell one change from another: those with a name, if there are any. */
+export function telling(lines: Traced[]): Traced[] {
+  const named = lines.filter((line) => line.hasName);
+  return named.length > 0 ? named : lines;
+}
+
+export function shareOf<Item>(items: Item[], counts: (item: Item) => boolean): number {
+  return items.length > 0 ? items.filter(counts).length / items.length : 0;
+}
+
+/** Null before the landing, and for a change that adds no line. */
+export function keepRateAt({ landing, added, timeline }: Trail, time: number): number | null {
+  if (!landing || added.length === 0) return null;
+  const kept = timeline.findLast(([since]) => since <= time)?.[1] ?? 0;
+  return Number((kept / added.length).toFixed(6));
+}
+
+type Row = [start: number, end: number, hasName: number, isLatest: number];
+type Group = [path: string, blob: string, state: Traced['state'], rows: Row[]];
+type Packed = Omit<Trail, 'added' | 'removed'> & { added: Group[]; removed: Group[] };
+
+/** A tenth of the size, since it is stored with the run. */
+export function pack(trail: Trail): Packed {
+  const group = (lines: Traced[]) => {
+    const groups: Group[] = [];
+    for (const { path, blob, state, start, end, hasName, isLatest } of lines) {
+      const row: Row = [start, end, Number(hasName), Number(isLatest)];
+      const last = groups.at(-1);
+      if (last?.[0] === path && last[1] === blob && last[2] === state) last[3].push(row);
+      else groups.push([path, blob, state, [row]]);
+    }
+    return groups;
+  };
+  return { ...trail, added: group(trail.added), removed: group(trail.removed) };
+}
+
+/** Gives nothing for a trail of another change or edition. */
+export function unpack(stored: unknown, run: { base: string; commit: string }): Trail | undefined {
+  const packed = stored as Packed | undefined;
+  if (packed?.subject !== subjectOf(run)) return undefined;
+  const ungroup = (groups: Group[]) =>
+    groups.flatMap(([path, blob, state, rows]) =>
+      rows.map(([start, end, hasName, isLatest]) => ({
+        path,
+        blob,
+        state,
+        start,
+        end,
+        hasName: !!hasName,
+        isLatest: !!isLatest,
+      })),
+    );
+  return {
+    ...packed,
+    renames: { ...packed.renames },
+    timeline: [...packed.timeline],
+    added: ungroup(packed.added),
+    removed: ungroup(packed.removed),
+  };
+}
