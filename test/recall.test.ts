@@ -66,3 +66,17 @@ test('an exemplar from the settings is the example, and huge rules are cut to th
   expect(model.requests.coder[0].last).toMatch(/Read AGENTS\.md for the rest.*the house style/s);
   expect(model.requests.coder[0].last.length).toBeLessThan(25_000);
 });
+
+test('of 2,000 uncommitted notes the one that matters reaches the prompt, once, and the omissions are told', async () => {
+  const wanted = 'A profile slug never holds a dot.';
+  const notes = Array.from({ length: 1999 }, (_, i) => `- The name of queue ${i} is fixed.\n`);
+  const { api, model, repo } = await setUpServer({ script: { coder: [attempts.clean] } });
+  repo.save({ 'LEARNINGS.md': `${notes.join('')}- ${wanted}\n` });
+  await api.post('/v1/lessons', { text: wanted });
+  const run = await api.run();
+
+  const briefing = model.requests.coder[0].last;
+  expect(briefing.split(wanted)).toHaveLength(2);
+  expect(briefing).toMatch(/notes\n\n- \(LEARNINGS\.md\) A profile slug.*1992 more, less relevant/s);
+  expect((await api.events(run.id)).find(({ type }) => type === 'recalled').omitted.entries).toBe(1992);
+});

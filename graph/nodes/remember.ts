@@ -8,7 +8,7 @@ import type { ActiveLesson } from '../../store/tables/lessons.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { RunContext } from '../context.ts';
-import { fullRequest } from '../history.ts';
+import { fullRequest, ownAttempts } from '../history.ts';
 import { SHUTDOWN } from '../interruptions.ts';
 import type { State, Update } from '../state.ts';
 
@@ -30,9 +30,7 @@ export async function remember(context: RunContext, { stop }: State): Promise<Up
 async function learn(context: RunContext): Promise<void> {
   const { store, runId, round, repository, memory, isHidden, settings } = context;
   const run = await store.runs.row(runId);
-  const attempts = (await store.attempts.of(runId)).filter(
-    ({ reward, candidate }) => reward && candidate === run.candidate,
-  );
+  const attempts = (await ownAttempts(context)).filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
   if (!last || !(await store.attempts.judgedIn(runId, round)).includes(last.commit) || (await hasLearned(context)))
     return;

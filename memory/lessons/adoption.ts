@@ -4,6 +4,7 @@ import { type Git, splitRecords } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { readBlobs } from '../../workspace/git/trees.ts';
+import { standingOf } from './evidence.ts';
 import { entriesIn } from './learnings-file.ts';
 
 export const BRANCH = 'burnish/learnings';
@@ -18,7 +19,10 @@ const VERSIONS_READ = 50;
  */
 export async function settleProposals({ store, repository }: { store: Store; repository: Repository }, target: string) {
   const { id: repositoryId, git } = repository;
-  const proposed = (await store.lessons.active(repositoryId)).filter((lesson) => lesson.proposedAt);
+  // A crash can leave a proven lesson on the branch with no record of that.
+  const proposed = (await store.lessons.active(repositoryId)).filter(
+    ({ proposedAt, trial }) => proposedAt || standingOf(trial) === 'proven',
+  );
   const tip = proposed.length > 0 && (await findCommit(git, target));
   if (!tip) return { adopted: [], declined: [] };
   const among = (entries: Set<string>) =>
