@@ -1,5 +1,7 @@
 // Notes are seldom valid Markdown: people use "•" for bullets, indent by any amount, and leave out blank lines.
 
+import { stripVTControlCharacters } from 'node:util';
+
 export interface Block {
   kind: 'heading' | 'item' | 'paragraph' | 'code' | 'row';
   /** A heading's level, or an item's indentation. */
@@ -71,7 +73,7 @@ function endOf(lines: string[], start: number, closes: (line: string) => boolean
 
 /** Files that were joined have a BOM in the middle, and pasted text has spaces that only look like spaces. */
 function tidy(line: string): string {
-  return line
+  return stripVTControlCharacters(line)
     .normalize()
     .replace(/[\uFEFF\u200B]|[^\P{Cc}\t]/gu, '')
     .replace(/\p{Zs}/gu, ' ')

@@ -30,6 +30,12 @@ test('a code block stays whole with the entry before it, whatever it holds', () 
   expect(cut('- Set up so', ...code, '- Next')).toEqual([['Set up so', ...code].join('\n'), 'Next']);
 });
 
+test('a link in a heading loses its address, and pasted text its colours', () => {
+  expect(cut('## [1.2](a/compare/b) (2026-01-02)', '\u001b[32m- Fixed\u001b[0m')).toEqual([
+    '[1.2] (2026-01-02) > Fixed',
+  ]);
+});
+
 test('front matter, comments, rules and link definitions are no entries', () => {
   expect(cut('---', 'title: x', '---', '<!--', '- old', '-->', '- Kept', '', '***', '[1.0]: a/b')).toEqual(['Kept']);
 });

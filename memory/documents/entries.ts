@@ -77,6 +77,10 @@ function fits(text: string): boolean {
   return text.length <= LONGEST_ENTRY;
 }
 
+/** A generated changelog has a long link in every heading. */
 function shorten(line: string): string {
-  return line.replace(/\s+/g, ' ').slice(0, LONGEST_CONTEXT);
+  return line
+    .replace(/\]\([^()\s]*\)/g, ']')
+    .replace(/\s+/g, ' ')
+    .slice(0, LONGEST_CONTEXT);
 }
