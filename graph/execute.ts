@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { messageOf, Problem } from '../config/problem.ts';
 import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
@@ -66,6 +67,8 @@ async function pass(
   { site, run, start, signal }: { site: Site; run: RunRow; start: State; signal: AbortSignal },
 ): Promise<Rest> {
   try {
+    // The chosen candidate needs no worktree to be remembered and delivered, but reading a baseline leaves a note here.
+    if (start.stop) await mkdir(site.worktree.stateFolder, { recursive: true });
     const context = await createContext(project, { run, worktree: site.worktree, signal });
     // A service that will not stop does not change how the run ended.
     return await runPipeline(context, start).finally(() => context.runtime.close().catch(console.error));
