@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Problem } from '../../config/problem.ts';
 import { type Exported, exportDataset } from '../../graph/datasets/export.ts';
 import { type Host, openProject, type Project } from '../../graph/project.ts';
@@ -29,9 +30,10 @@ export function exportCommand({ repo, json: _, allRepos, ...request }: Options):
 async function openAll(host: Host): Promise<{ projects: Project[]; skipped: string[] }> {
   const projects: Project[] = [];
   const skipped: string[] = [];
-  for (const root of await host.store.datasets.checkouts()) {
+  for (const { path: root } of await host.store.datasets.checkouts()) {
     try {
-      projects.push(await openProject(host, await findCheckout(root).then(() => root)));
+      if (!existsSync(root)) throw new Problem('not-found', 'Its checkout is gone.');
+      projects.push(await openProject(host, root));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       skipped.push(`The runs of ${root} are left out. ${error.message}`);

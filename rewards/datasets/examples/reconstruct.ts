@@ -1,5 +1,7 @@
+import { REDACTED } from '../../../config/secrets.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Change, Code } from '../git/changes.ts';
+import { secretLinesOf } from '../git/secret-lines.ts';
 import type { Drop, Example, Origin, ShownFile } from './example.ts';
 import type { Task } from './tasks.ts';
 
@@ -69,8 +71,11 @@ function excerpts(
   places: Lines[],
   { margin, scrub }: { margin: number } & Pick<Origin, 'scrub'>,
 ): ShownFile[] {
-  // Before the cut, after which a secret of several lines would not be recognised.
-  const lines = scrub(text).replace(/\n$/, '').split('\n');
+  const secret = secretLinesOf(text, scrub);
+  const lines = text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => (secret.has(line) ? REDACTED : line));
   const spans: Lines[] = [];
   for (const place of places.toSorted((a, b) => a.first - b.first)) {
     const span = { first: Math.max(place.first - margin, 1), last: Math.min(place.last + margin, lines.length) };

@@ -12,7 +12,7 @@ import { type Exchange, exchangeAt, type Turn } from './turns.ts';
 
 /** The first replies in which two rivals differ, after the messages that they share. */
 export async function* stepPairs(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  const contested = runs.filter((run) => new Set(run.attempts.map(({ candidate }) => candidate)).size > 1);
+  const contested = runs.filter(hasRivals);
   yield* Array<Drop>(runs.length - contested.length).fill('unpaired');
 
   const wanted = contested.map((run) => wantedFor(run));
@@ -71,7 +71,8 @@ function gistOf(turn: Turn): unknown[] {
 
 /** Each Coder's conversation up to its last accepted attempt, which holds its earlier ones. */
 export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  const wanted = runs.map((run) => wantedFor(run));
+  // Patches matter only where a rival may have written the same as the delivered work.
+  const wanted = runs.map((run) => (hasRivals(run) ? wantedFor(run) : { run, ranges: [], commits: [] }));
   for await (const [run, code] of withCode(origin, wanted)) {
     const accepted = run.attempts.filter((attempt) => attempt.accepted);
     if (accepted.length === 0) yield 'not-good';
@@ -95,6 +96,10 @@ export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIte
         };
     }
   }
+}
+
+function hasRivals({ attempts }: RunRecord): boolean {
+  return new Set(attempts.map(({ candidate }) => candidate)).size > 1;
 }
 
 async function transcriptOf({ store }: Origin, run: RunRecord, { call }: JudgedAttempt) {

@@ -3,7 +3,8 @@ import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
 import { readBlobs } from '../../../workspace/git/trees.ts';
 import type { Drop, Origin } from '../examples/example.ts';
-import { type FilePatch, readPatches, scrubPatch } from './patches.ts';
+import { type FilePatch, readPatches } from './patches.ts';
+import { scrubPatch } from './secret-lines.ts';
 import { keyOf, sizesOf, survey } from './survey.ts';
 
 /** A change as a dataset may show it: with no hidden file, no acceptance test and no secret. */

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { REDACTED, type Scrub } from '../../../config/secrets.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { unquotePath } from '../../../workspace/git/quoting.ts';
 import { diffEach } from './survey.ts';
@@ -32,18 +31,4 @@ function toFilePatch(latin1: string): FilePatch {
   const isText = isUtf8(bytes) && !text.includes('\nBinary files ');
   // No model can foresee the hashes, and `git apply` does without them.
   return { path, text: isText ? text.replace(/\nindex [^\n]*/, '') : undefined };
-}
-
-/** A secret of several lines cannot be recognised in a patch, which may show a part of it. The file's own text tells. */
-export function scrubPatch(patch: string, original: string, scrub: Scrub): string {
-  const scrubbed = scrub(original);
-  if (scrubbed === original) return scrub(patch);
-  const harmless = new Set(scrubbed.split('\n'));
-  const secret = new Set(original.split('\n').filter((line) => !harmless.has(line) && scrub(line) === line));
-  const lines = patch.split('\n').map((line) => {
-    // A hunk's header quotes an earlier line.
-    if (line.startsWith('@@ ')) return line.replace(/ @@ .*/s, ' @@');
-    return /^[ +-]/.test(line) && secret.has(line.slice(1)) ? `${line[0]}${REDACTED}` : line;
-  });
-  return scrub(lines.join('\n'));
 }

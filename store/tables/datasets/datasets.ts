@@ -1,9 +1,17 @@
-import { and, asc, eq, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
 import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
 import type { Transcript } from '../../request-of.ts';
 import { conversations, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
-import { IS_REPLY, MODEL_CALL, type ModelCall, type RecordQuery, type RunRecord, readRecords } from './records.ts';
+import {
+  FATE,
+  IS_REPLY,
+  MODEL_CALL,
+  type ModelCall,
+  type RecordQuery,
+  type RunRecord,
+  readRecords,
+} from './records.ts';
 
 export type TaughtLesson = Pick<
   typeof lessons.$inferSelect,
@@ -27,16 +35,14 @@ export function datasetTable(db: Database) {
   return {
     records: async (query: RecordQuery): Promise<RunRecord[]> => readRecords(db, query),
 
-    /** The checkouts that have runs. */
-    async checkouts(): Promise<string[]> {
-      const rows = db
-        .select({ path: repositories.path })
+    /** The repositories that have runs. */
+    checkouts: async (): Promise<{ id: number; path: string }[]> =>
+      db
+        .select()
         .from(repositories)
-        .innerJoin(runs, eq(runs.repositoryId, repositories.id))
-        .groupBy(repositories.id)
-        .all();
-      return rows.map((row) => row.path);
-    },
+        .where(inArray(repositories.id, db.select({ id: runs.repositoryId }).from(runs)))
+        .orderBy(asc(repositories.id))
+        .all(),
 
     async transcript(runId: string, name: string): Promise<Transcript | undefined> {
       const row = conversation.get({ runId, name });
@@ -67,11 +73,20 @@ export function datasetTable(db: Database) {
 
     /** For each run after `after`, what can still change of all that the Coder's datasets draw on. */
     async states({ repositoryId, after, limit }: RecordQuery) {
-      const { seq, id, status, base, commit, round, outcome } = runs;
+      const { seq, id, status, base, commit, round } = runs;
       return db
-        .select({ seq, id, status, base, commit, round, outcome, judged: db.$count(rewards, eq(rewards.runId, id)) })
+        .select({
+          seq,
+          id,
+          status,
+          base,
+          commit,
+          round,
+          outcome: FATE,
+          judged: db.$count(rewards, eq(rewards.runId, id)),
+        })
         .from(runs)
-        .where(and(eq(runs.repositoryId, repositoryId), sql`${seq} > ${after}`))
+        .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after)))
         .orderBy(asc(seq))
         .limit(limit)
         .all();

@@ -48,14 +48,18 @@ export interface RecordQuery {
 
 export const MODEL_CALL = sql`json_object('model', ${spans.name}, 'conversation', ${spans.detail} ->> 'conversation',
   'messages', ${spans.detail} ->> 'messages', 'at', ${spans.startedAt})`;
+const FATE_FIELDS = ['landed', 'keepRate', 'reverted', 'verdict', 'satisfaction', 'settledReward', 'keptCommit'];
+const FATE_MEMBERS = FATE_FIELDS.map((field) => sql`${field}, ${runs.outcome} -> ${field}`);
+/** What datasets use of an outcome, as JSON with no nulls. The rest can be large, and changes from night to night. */
+export const FATE = sql<string>`json_patch('{}', json_object(${sql.join(FATE_MEMBERS, sql`, `)}))`;
 export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is null`;
 
 /** Oldest first. One transaction, so that a run and its attempts agree. */
 export function readRecords(db: Database, { repositoryId, since, until, after, limit }: RecordQuery): RunRecord[] {
-  const { seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome } = runs;
+  const { seq, id, status, prompt, base, commit, candidate, acceptance, createdAt } = runs;
   return db.$client.transaction(() => {
     const rows = db
-      .select({ seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome })
+      .select({ seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome: FATE })
       .from(runs)
       .where(
         and(
@@ -69,7 +73,10 @@ export function readRecords(db: Database, { repositoryId, since, until, after, l
       .limit(limit)
       .all();
     const records = new Map<string, RunRecord>(
-      rows.map((row) => [row.id, { ...row, outcome: Outcome.parse(row.outcome), attempts: [], remarks: [] }]),
+      rows.map((row) => [
+        row.id,
+        { ...row, outcome: Outcome.parse(JSON.parse(row.outcome)), attempts: [], remarks: [] },
+      ]),
     );
     const ids = [...records.keys()];
     for (const { runId, ...attempt } of judgedAttempts(db, ids)) records.get(runId)?.attempts.push(attempt);
