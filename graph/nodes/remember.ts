@@ -4,9 +4,10 @@ import { surplusOver } from '../../memory/lessons/curation.ts';
 import { checkFailedByMachine } from '../../memory/lessons/machine-faults.ts';
 import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { storageFaultIn } from '../../store/faults.ts';
+import type { CheckResult } from '../../store/shapes/check.ts';
 import type { ActiveLesson } from '../../store/tables/lessons.ts';
-import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
+import { treeOf } from '../../workspace/git/refs.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest, ownAttempts } from '../history.ts';
 import { SHUTDOWN } from '../interruptions.ts';
@@ -32,19 +33,27 @@ async function learn(context: RunContext): Promise<void> {
   const run = await store.runs.row(runId);
   const attempts = (await ownAttempts(context)).filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
-  if (!last || !(await store.attempts.judgedIn(runId, round)).includes(last.commit) || (await hasLearned(context)))
-    return;
+  const judgedNow = await store.attempts.judgedIn(runId, round, run.candidate);
+  if (!last || judgedNow.length === 0 || (await hasLearned(context))) return;
 
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);
   await memory.examples.embed({ runId, prompt: run.prompt, commit: last.commit, accepted: last.accepted, diff });
 
-  const broken = checkFailedByMachine(attempts, await baselineOf(last.parent, context));
+  const broken = checkFailedByMachine(attempts, await doubtfulBaseline(context, last.parent));
   if (broken) throw new Problem('unavailable', `The ${broken} check failed in a way that may be the machine's fault.`);
 
   const request = await fullRequest(context);
   const lessons = await lessonsToEdit(context, [request, ...attempts.map(({ summary }) => summary), diff].join('\n'));
   const edits = await askForLessons(context, { name: `memory/${round}`, request, attempts, diff, lessons });
   await store.lessons.edit(run, { ...edits, surplus: surplusOver(settings.lessons.budget) });
+}
+
+/** A baseline that is kept for this round alone. It is only looked up, since after rivals there is no worktree to measure in. */
+async function doubtfulBaseline(
+  { checks, repository, runId, round }: RunContext,
+  commit: string,
+): Promise<CheckResult[]> {
+  return (await checks.cache.get(await treeOf(repository.git, commit), `baseline:${runId}:${round}`)) ?? [];
 }
 
 /** The related lessons, then the newest: a run can outdate a lesson with which it shares no word. */
