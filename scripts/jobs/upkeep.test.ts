@@ -35,13 +35,29 @@ test('pruning the index leaves what is held, and what a review under way has in 
   expect((await prune(night())).counts.indexEntries).toBe(0);
   const old = files.filter((file) => file.path === 'old.js');
   expect(await reviewing.chunksOf(old)).toHaveLength(1);
+  expect(await reviewing.vectorsOf('description', await reviewing.chunksOf(old))).toHaveLength(1);
   expect(await store.keywords.calling('trim')).toHaveLength(3);
 
   await prune(night({ now: new Date(Date.now() + 86_400_000) }));
   expect(await store.keywords.calling('trim')).toHaveLength(2);
+  await expect(reviewing.vectorsOf('description', await reviewing.chunksOf(old))).rejects.toThrow('no vector');
   const again = await open();
   const view = await again.viewOf('HEAD~');
   expect(await again.chunksOf(view.files.filter((file) => file.path === 'old.js'))).toHaveLength(1);
+});
+
+test('an entry that is indexed again after its retirement keeps its vectors', async () => {
+  const { repo, project, night } = await setUp();
+  const { index } = await openMemory(project);
+  await index.viewOf('HEAD');
+  repo.commit({ 'old.js': null });
+  await prune(night());
+  repo.commit({ 'old.js': source('old') });
+  const chunks = await index.chunksOf((await index.viewOf('HEAD')).files);
+
+  await prune(night({ now: new Date(Date.now() + 86_400_000) }));
+  expect(await index.vectorsOf('description', chunks)).toHaveLength(chunks.length);
+  expect(await index.keywordsOf(chunks)).toHaveLength(chunks.length);
 });
 
 test('pruning removes idle workshops and old check results, and no folder that is in use or unknown', async () => {

@@ -29,6 +29,15 @@ export function indexedBlobTable(db: Database) {
   const { id, key, exclusion, hasErrors, functionCount, chunkCount, chunks, imports } = indexedBlobs;
   const inRepository = (repositoryId: number) => eq(indexedBlobs.repositoryId, repositoryId);
   const named = (repositoryId: number, keys: Iterable<string>) => and(inRepository(repositoryId), isOneOf(key, keys));
+  const retiredAs = (repositoryId: number, name: string) =>
+    and(inRepository(repositoryId), between(key, name + RETIRED, name + RETIRED + RETIRED));
+  const allKeys = (repositoryId: number) =>
+    db
+      .select({ key })
+      .from(indexedBlobs)
+      .where(inRepository(repositoryId))
+      .all()
+      .map((row) => row.key);
 
   function evenIfRetired<T>(
     repositoryId: number,
@@ -38,21 +47,19 @@ export function indexedBlobTable(db: Database) {
     const wanted = [...keys];
     const found = new Map(select(named(repositoryId, wanted)).map((row) => [row.key, row.value]));
     for (const name of wanted.filter((name) => !found.has(name))) {
-      const isRetired = between(key, name + RETIRED, name + RETIRED + RETIRED);
-      const [row] = select(and(inRepository(repositoryId), isRetired));
+      const [row] = select(retiredAs(repositoryId, name));
       if (row) found.set(name, row.value);
     }
     return found;
   }
 
-  const removeWhere = (where: SQL | undefined): number =>
+  const removeWhere = (where: SQL | undefined): void =>
     atomically(db, () => {
       const removed = db.delete(indexedBlobs).where(where).returning({ id }).all();
       removeKeywords(
         db,
         removed.map((blob) => blob.id),
       );
-      return removed.length;
     });
 
   return {
@@ -86,26 +93,28 @@ export function indexedBlobTable(db: Database) {
         }
       }),
 
-    /** The keys in use, and those retired before `time`. */
-    async census(repositoryId: number, time: Date): Promise<{ live: string[]; expired: string[] }> {
-      const rows = db.select({ key }).from(indexedBlobs).where(inRepository(repositoryId)).all();
-      const keys = rows.map((row) => row.key);
-      return {
-        live: keys.filter((name) => !name.includes(RETIRED)),
-        expired: keys.filter((name) => Number(name.split(RETIRED)[1]) < time.getTime()),
-      };
-    },
+    liveKeys: async (repositoryId: number): Promise<string[]> =>
+      allKeys(repositoryId).filter((name) => !name.includes(RETIRED)),
 
     /** Hides entries from new views. A review that has them in its view already can still read them. */
-    retire: async (repositoryId: number, keys: string[], time: Date): Promise<number> =>
-      db
-        .update(indexedBlobs)
-        .set({ key: sql`${key} || ${RETIRED + time.getTime()}` })
-        .where(named(repositoryId, keys))
-        .run().changes,
+    async retire(repositoryId: number, keys: string[], time: Date): Promise<void> {
+      const retiredKey = sql`${key} || ${RETIRED + time.getTime()}`;
+      db.update(indexedBlobs).set({ key: retiredKey }).where(named(repositoryId, keys)).run();
+    },
 
-    remove: async (repositoryId: number, keys: string[]): Promise<number> => removeWhere(named(repositoryId, keys)),
+    /** The keys that were retired before `time`, and not again since. */
+    async retiredBefore(repositoryId: number, time: Date): Promise<string[]> {
+      const lastRetired = new Map<string, number>();
+      for (const [name = '', at] of allKeys(repositoryId).map((stored) => stored.split(RETIRED))) {
+        if (at) lastRetired.set(name, Math.max(Number(at), lastRetired.get(name) ?? 0));
+      }
+      return [...lastRetired].filter(([, at]) => at < time.getTime()).map(([name]) => name);
+    },
 
-    clear: async (repositoryId: number) => void removeWhere(inRepository(repositoryId)),
+    async removeRetired(repositoryId: number, keys: string[]): Promise<void> {
+      for (const name of keys) removeWhere(retiredAs(repositoryId, name));
+    },
+
+    clear: async (repositoryId: number) => removeWhere(inRepository(repositoryId)),
   };
 }

@@ -2,6 +2,8 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Project } from '../../../graph/project.ts';
 import { targetOf } from '../../../graph/target.ts';
 import { ANALYSIS_VERSION } from '../../../memory/index/analysis/analyse.ts';
+import { openSpaces } from '../../../memory/index/spaces.ts';
+import { openVectors } from '../../../memory/vectors/open.ts';
 import { findCommit } from '../../../workspace/git/refs.ts';
 import { workingTree } from '../../../workspace/git/uncommitted.ts';
 import type { Night } from '../job.ts';
@@ -11,29 +13,42 @@ const GRACE_MS = 3_600_000;
 const ENTRIES_AT_ONCE = 50;
 
 /**
- * Takes out of the index what neither the target, the checkout nor a recent run holds. Reviews read without a lock,
- * so an entry is only retired at first, and deleted by a later night.
+ * Takes out of the index what neither the target, the checkout nor a recent run holds, and tells how much. Reviews
+ * read without a lock, so an entry is only retired at first. A later night deletes it, with its vectors.
  */
-export async function pruneIndex({ project, now, signal }: Night, cutOff: Date): Promise<number> {
-  const { store, repository } = project;
-  const { live, expired } = await store.indexedBlobs.census(repository.id, new Date(now.getTime() - GRACE_MS));
-  const held = await heldObjects(project, cutOff, signal);
+export async function pruneIndex(night: Night, cutOff: Date): Promise<number> {
+  const { store, repository } = night.project;
+  const live = await store.indexedBlobs.liveKeys(repository.id);
+  const held = await heldObjects(night.project, cutOff, night.signal);
   const unheld = live.filter((key) => !held.has(key.replace(/\..*/, '')) || !key.endsWith(`.${ANALYSIS_VERSION}`));
+  await inBatches(night, unheld, (keys) => store.indexedBlobs.retire(repository.id, keys, night.now));
+  await deleteExpired(night);
+  return unheld.length;
+}
 
-  async function inBatches(keys: string[], work: (batch: string[]) => Promise<number>): Promise<number> {
-    let total = 0;
-    for (let start = 0; start < keys.length; start += ENTRIES_AT_ONCE) {
-      // Whoever is filling the index counts on the entries that were there when it began.
-      total += await store.exclusively(`index-${repository.id}`, () =>
-        work(keys.slice(start, start + ENTRIES_AT_ONCE)),
-      );
-      await breathe(undefined, { signal });
-    }
-    return total;
+async function deleteExpired(night: Night): Promise<void> {
+  const { store, repository, env, settings, scrub } = night.project;
+  const expired = await store.indexedBlobs.retiredBefore(repository.id, new Date(night.now.getTime() - GRACE_MS));
+  if (expired.length === 0) return;
+
+  const vectors = await openVectors(store, repository, env);
+  const spaces = await openSpaces({ vectors, embedders: settings.embedders, env, home: store.home, scrub });
+  await inBatches(night, expired, async (keys) => {
+    // An entry that was indexed again meanwhile has taken the vectors over.
+    const revived = await store.indexedBlobs.summaries(repository.id, keys);
+    const unused = keys.filter((key) => !revived.has(key));
+    for (const space of Object.values(spaces)) await space.vectors.remove(unused);
+    await store.indexedBlobs.removeRetired(repository.id, keys);
+  });
+}
+
+async function inBatches({ project, signal }: Night, keys: string[], work: (batch: string[]) => Promise<void>) {
+  for (let start = 0; start < keys.length; start += ENTRIES_AT_ONCE) {
+    const batch = keys.slice(start, start + ENTRIES_AT_ONCE);
+    // Whoever is filling the index counts on what was there when it began.
+    await project.store.exclusively(`index-${project.repository.id}`, () => work(batch));
+    await breathe(undefined, { signal });
   }
-
-  await inBatches(expired, (keys) => store.indexedBlobs.remove(repository.id, keys));
-  return inBatches(unheld, (keys) => store.indexedBlobs.retire(repository.id, keys, now));
 }
 
 async function heldObjects(project: Project, cutOff: Date, signal: AbortSignal): Promise<Set<string>> {
