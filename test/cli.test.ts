@@ -7,7 +7,7 @@ import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
 import { withoutSandbox } from './support/sandbox.ts';
 
-test('the demo needs no key, says that it is scripted, and leaves nothing behind', async () => {
+test('the demo needs no key, says that it is scripted, ends with the night, and leaves nothing behind', async () => {
   const temporary = scratch();
   const place = { cwd: scratch(), env: { TMPDIR: temporary, HOME: scratch() } };
   const { code, json, stderr } = await burnish(['demo', '--json'], place);
@@ -17,6 +17,14 @@ test('the demo needs no key, says that it is scripted, and leaves nothing behind
   expect(json.runs.map(totals)).toEqual([[0.7, 1.7], [1.7]]);
   expect(json.runs[0].attempts[0].duplicates[0].original.symbol).toBe('roundToCents');
   expect(json.runs[1].recalledLessons).toEqual([json.lessons[0].id]);
+  const { night, pairs } = json.nightfall;
+  expect(night.jobs.find((job) => job.name === 'outcomes').counts).toMatchObject({ runs: 2, landed: 1 });
+  expect(pairs).toMatchObject([
+    {
+      chosen: [{ content: expect.stringContaining('import { roundToCents }') }],
+      rejected: [{ content: expect.stringContaining('function toMoney') }],
+    },
+  ]);
   expect(readdirSync(temporary).filter((name) => name.startsWith('burnish'))).toEqual([]);
 });
 

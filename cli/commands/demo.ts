@@ -9,6 +9,7 @@ import { loadSettings } from '../../config/settings-file.ts';
 import { openProject } from '../../graph/project.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
+import { clientOf } from '../demo/client.ts';
 import { SCRIPT } from '../demo/script.ts';
 import { serveScript } from '../demo/scripted-model.ts';
 import { copyShop } from '../demo/shop.ts';
@@ -49,9 +50,8 @@ export async function demo(options: CommonOptions & { live?: boolean; keep?: boo
           concurrency: 1,
           nightly: false,
         });
-        return takeTour({ url: server.url, token, store: host.store, say, signal: interrupted.signal }).finally(
-          server.close,
-        );
+        const api = clientOf(server.url, token);
+        return takeTour({ api, shop, store: host.store, say, signal: interrupted.signal }).finally(server.close);
       },
       { ...cast.env, BURNISH_HOME: home },
     );
@@ -61,13 +61,14 @@ export async function demo(options: CommonOptions & { live?: boolean; keep?: boo
     if (!options.keep) await rm(folder, { recursive: true, force: true });
   }
 
+  const isDelivered = tour.runs.length > 0 && tour.runs.every((run) => run.status === 'succeeded');
   const farewell = options.keep
     ? `Look around: BURNISH_HOME=${home} burnish show --repo ${shop}`
     : 'The copy is deleted; --keep keeps it. For your own repository: burnish init, then burnish run "REQUEST".';
   return {
     json: { scripted: !options.live, ...tour, ...(options.keep && { repo: shop, home }) },
     text: `\n${summarise(tour)}\n\n${farewell}`,
-    exitCode: tour.runs.length > 0 && tour.runs.every((run) => run.status === 'succeeded') ? EXIT.done : EXIT.no,
+    exitCode: isDelivered && tour.nightfall?.night.status === 'succeeded' ? EXIT.done : EXIT.no,
   };
 }
 

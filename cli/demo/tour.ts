@@ -7,41 +7,38 @@ import type { Store } from '../../store/store.ts';
 import { formatEvent } from '../output/event.ts';
 import { paint } from '../output/terminal.ts';
 import { indent, plural, table } from '../output/words.ts';
+import type { Client } from './client.ts';
+import { letNightFall, type Nightfall, summariseNight } from './nightfall.ts';
 import { REQUESTS } from './script.ts';
 
 export interface Tour {
   runs: Run[];
   rewards: RewardRecord[];
   lessons: Lesson[];
+  /** Missing if nothing was delivered. */
+  nightfall?: Nightfall;
 }
 
 interface TourOptions {
-  url: string;
-  token: string;
+  api: Client;
+  shop: string;
   store: Store;
   signal: AbortSignal;
   say(text: string): void;
 }
 
-/** Sends the demo's requests over HTTP, one after the other, and tells what happens to each. */
-export async function takeTour({ url, token, store, signal, say }: TourOptions): Promise<Tour> {
-  async function api<T>(route: string, body?: object): Promise<T> {
-    const headers = { Authorization: `Bearer ${token}` };
-    const response = await fetch(url + route, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
-    if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
-    return (await response.json()) as T;
-  }
-
+/** Sends the demo's requests over HTTP, one after the other, tells what happens to each, and ends with the night. */
+export async function takeTour({ api, shop, store, signal, say }: TourOptions): Promise<Tour> {
   const runs: Run[] = [];
   for (const prompt of REQUESTS) {
     say(`\n${paint('bold', 'POST /v1/requests')} ${prompt}\n`);
-    const { id } = await api<Run>('/v1/requests', { prompt });
+    const { id } = await api.json<Run>('/v1/requests', { prompt });
     for await (const { event } of followRun(store, id, { signal })) {
       const lines = formatEvent(event);
       if (lines) say(indent(lines));
     }
 
-    const run = await api<Run>(`/v1/requests/${id}`);
+    const run = await api.json<Run>(`/v1/requests/${id}`);
     runs.push(run);
     say(
       indent(
@@ -53,11 +50,13 @@ export async function takeTour({ url, token, store, signal, say }: TourOptions):
     if (run.status !== 'succeeded') break;
   }
 
-  const rewards = (await api<Page<RewardRecord>>('/v1/rewards')).items.toReversed();
-  return { runs, rewards, lessons: (await api<Page<Lesson>>('/v1/lessons')).items };
+  const rewards = (await api.json<Page<RewardRecord>>('/v1/rewards')).items.toReversed();
+  const lessons = (await api.json<Page<Lesson>>('/v1/lessons')).items;
+  const branch = signal.aborted ? undefined : runs[0]?.branch;
+  return { runs, rewards, lessons, nightfall: branch ? await letNightFall(api, shop, branch) : undefined };
 }
 
-export function summarise({ rewards, lessons }: Tour): string {
+export function summarise({ rewards, lessons, nightfall }: Tour): string {
   const rewardRows = rewards.map(({ runId, attempt, commit, total, accepted }) => [
     `run ${runId}`,
     `attempt ${attempt}`,
@@ -73,5 +72,6 @@ export function summarise({ rewards, lessons }: Tour): string {
     indent(table(rewardRows) || 'none'),
     paint('bold', 'GET /v1/lessons'),
     indent(lessonLines.join('\n') || 'none'),
+    ...(nightfall ? ['', summariseNight(nightfall)] : []),
   ].join('\n');
 }

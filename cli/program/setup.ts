@@ -35,7 +35,7 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command('demo')
-    .description('a day in the life, on a copy of a small shop')
+    .description('a day and a night, on a copy of a small shop')
     .option('--live', 'use the configured model, not the script')
     .option('--keep', 'keep the shop and its data, to look around afterwards')
     .action(calling(async () => (await import('../commands/demo.ts')).demo));
