@@ -7,7 +7,7 @@ import { textReader } from './history/texts.ts';
 import { keptCommitOf } from './kept-commit.ts';
 import { startTrail } from './trail/start.ts';
 import { sweep } from './trail/sweep.ts';
-import { keepRateAt, pack, type Trail, unpack } from './trail/trail.ts';
+import { keepRateAt, outlineOf, pack, type Trail, unpack } from './trail/trail.ts';
 
 export interface Delivered {
   id: string;
@@ -87,6 +87,7 @@ async function catchUp(
     }
   }
 
+  const outlines = new Map([...moving].map(([id, trail]) => [id, outlineOf(trail)]));
   const forwardedAt = await fastForwardTimes(git, target, mainline);
   const swept = await sweep(moving, { git, texts, mainline, forwardedAt, signal });
   for (const [id, error] of swept.failures) failures.set(id, messageOf(error));
@@ -96,7 +97,10 @@ async function catchUp(
   for (const { id, outcome } of runs) {
     signal.throwIfAborted();
     const trail = moving.get(id);
-    if (!trail || failures.has(id) || !(started.has(id) || swept.touched.has(id))) continue;
+    if (started.has(id)) keptCommits.set(id, null);
+    if (!trail || failures.has(id) || !swept.touched.has(id)) continue;
+    const outline = outlineOf(trail);
+    if (outline !== undefined && outline === outlines.get(id)) continue;
     // A run whose own commit is gone can still be followed, since its lines are the target's now.
     keptCommits.set(
       id,

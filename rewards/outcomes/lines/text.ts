@@ -32,7 +32,7 @@ export interface Line extends Span {
 export function toText(version: Version, content: string): Text {
   const rows = content.split(/\r\n|\r|\n/);
   const text: Text = { path: version.path, blob: version.blob, rows, lines: [], stream: '' };
-  for (const [row, tokens] of tokenise(rows).entries()) {
+  for (const [row, tokens] of tokenise(rows, version.path).entries()) {
     if (tokens.length === 0) continue;
     const previous = text.lines.at(-1);
     const key = `${tokens.join(' ')} `;

@@ -4,6 +4,8 @@ const TOKEN = /\d*\.?\d+(?:[eE][+-]?\d+)?(?![\p{L}\p{N}_$])|[\p{L}\p{N}\p{M}_$]+
 const QUOTED_KEY = /(^|[{,])\s*(['"])([\w$]+)\2(?=\s*:)/g;
 const WORD = /^[\p{L}\p{N}_$]/u;
 const ARITHMETIC = /^[-+*/%!~^]$/;
+const BEFORE_TYPE = /^[=:<>(,[?]$|^extends$|^as$/;
+const WITHOUT_HASH_COMMENTS = /\.([cm]?[jt]sx?|vue|svelte|s?css|less|rs|c|cc|cpp|h|hpp|cs)$/i;
 const KEYWORDS = new Set(
   `and as assert async await break case catch const continue def default defer del do done elif else end err error except
   export false False fi finally fn for from func function if import in let new nil None not null of or pass pub raise return
@@ -16,13 +18,14 @@ export function isName(token: string): boolean {
 }
 
 /** The tokens of each row. */
-export function tokenise(rows: string[]): string[][] {
+export function tokenise(rows: string[], path: string): string[][] {
+  const lineComment = WITHOUT_HASH_COMMENTS.test(path) ? /^\/\/+/ : /^(\/\/+|#+)/;
   const code: string[][] = [];
   let isInBlock = false;
   const tokens = rows.map((row) => {
     const text = row.trim();
     const continues: boolean = isInBlock && text.startsWith('*');
-    const marker = continues ? /^\*(?!\/)/ : /^(\/\/+|#+)/;
+    const marker = continues ? /^\*(?!\/)/ : lineComment;
     isInBlock = (continues || text.startsWith('/*')) && !text.includes('*/');
     // Marked, so that a comment may be wrapped anew, but code that is commented out is gone.
     if (marker.test(text)) return split(text.replace(marker, '')).map((token) => `${token}\u0001`);
@@ -49,9 +52,9 @@ function blankOptionalMarks(rows: string[][]): void {
   for (const row of rows) {
     for (const [at, token] of row.entries()) {
       const before = at > 0 ? previous : '';
-      if (token === '|' && (previous === '=' || previous === ':')) row[at] = '';
+      if (token === '|' && BEFORE_TYPE.test(previous)) row[at] = '';
       if (token === '(')
-        open.push({ row, at, isNeeded: isName(before) || /^[)\]]$/.test(before) || ARITHMETIC.test(before) });
+        open.push({ row, at, isNeeded: isName(before) || /^[)\]]$/.test(before) || ARITHMETIC.test(previous) });
       const opener = token === ')' ? open.pop() : undefined;
       if (opener && !opener.isNeeded && !ARITHMETIC.test(row[at + 1] ?? '')) {
         opener.row[opener.at] = '';

@@ -5,7 +5,7 @@ import type { Comparison } from '../lines/compare.ts';
 import type { Place } from '../lines/pairing.ts';
 import { linesOver } from '../lines/text.ts';
 import { type Arrival, removedLinesIn } from './arrivals.ts';
-import { type Claim, claimOf, MANY_LINES } from './landing.ts';
+import { CERTAIN, type Claim, claimOf, MANY_LINES } from './landing.ts';
 import { isRevertedAfter } from './reverts.ts';
 import { currentPath, isKept, type Traced, type Trail, telling } from './trail.ts';
 
@@ -16,6 +16,8 @@ export interface Passage {
   change: Comparison;
   texts: Texts;
   findArrivals(trail: Trail): Promise<Arrival[]>;
+  /** False when the commit certainly does not write this line. */
+  mayBring(line: Traced): boolean;
   /** When it came, if by a fast-forward. */
   forwardedAt: number;
 }
@@ -44,10 +46,13 @@ export async function sight(runId: string, trail: Trail, passage: Passage): Prom
 }
 
 /** Two runs for one request write much the same. The lines that landed are those of the run that they fit best. */
-export function isOutdone({ claim, arrivals }: Sighting, others: Sighting[]): boolean {
+export function isOutdone({ trail, claim, arrivals }: Sighting, others: Sighting[]): boolean {
   if (!claim || claim.how === 'merge' || claim.how === 'fast-forward') return false;
   const spotOf = ({ place }: Arrival) => `${place.start} ${place.text.path}`;
   const stronger = others.filter((other) => other.claim && other.claim.strength > claim.strength);
+  // Runs that end within one second, with one summary, have commits that only their lines tell apart.
+  const isTwin = (other: Sighting) => other.trail.deliveries[0]?.identity === trail.deliveries[0]?.identity;
+  if (claim.how === 'rebase' && claim.strength < CERTAIN && stronger.some(isTwin)) return true;
   const theirs = new Set(stronger.flatMap((other) => other.arrivals.map(spotOf)));
   return arrivals.filter((arrival) => theirs.has(spotOf(arrival))).length > 0.9 * arrivals.length;
 }
@@ -66,7 +71,7 @@ export async function record({ trail, arrivals, claim }: Sighting, passage: Pass
   if (claim) trail.landing = { at: new Date(time).toISOString(), how: claim.how, commit: step.sha };
   if (claim || !trail.landing) return;
 
-  if (!telling(trail.added).some(isKept)) {
+  if (trail.removed.some(isKept) || telling(trail.removed).some(passage.mayBring)) {
     for (const [line, isBack] of await removedLinesIn(texts, trail, change, 'after'))
       line.state = isBack ? 'kept' : 'erased';
   }

@@ -3,8 +3,9 @@ import { align } from '../lines/align.ts';
 import type { Comparison } from '../lines/compare.ts';
 import type { Pairing, Place } from '../lines/pairing.ts';
 import { linesOver, type Text } from '../lines/text.ts';
+import { probesIn } from './probes.ts';
 import { markOf } from './start.ts';
-import { isKept, type Traced, type Trail } from './trail.ts';
+import { isKept, type Traced, type Trail, telling } from './trail.ts';
 
 /** A line of a run that a commit has written to the target, for the first time or again. */
 export interface Arrival {
@@ -14,13 +15,10 @@ export interface Arrival {
   isInPlace: boolean;
 }
 
-const tokensOf = new WeakMap<Traced, string>();
-
 /** Prepares to look for the lines of many runs in what one commit added. */
 export function arrivalFinder(texts: Texts, change: Comparison) {
   const added = new Set(change.added);
-  const written = new Map<Text, string>();
-  for (const { text, key } of change.added) written.set(text, (written.get(text) ?? ' ') + key);
+  const probes = probesIn(change.added);
   const newFiles = new Map<string, Text>();
   for (const line of change.added)
     if (line.hasName && !change.before.has(line.text.path)) newFiles.set(markOf(line), line.text);
@@ -46,17 +44,9 @@ export function arrivalFinder(texts: Texts, change: Comparison) {
   }
 
   async function lookFor(lines: [Traced, ...Traced[]], home: Text): Promise<Arrival[]> {
-    const fresh = written.get(home);
-    if (!fresh) return [];
-    // Most commits to a file have nothing to do with the lines that it lacks, and are told without aligning it.
-    const named = lines.filter((line) => line.hasName);
-    const mayBeThere = (line: Traced) => fresh.includes(tokensOf.get(line) ?? '');
-    const isWorthIt = () => (named.length > 0 ? named : lines).some(mayBeThere);
-    if (!isWorthIt()) return [];
+    if (!telling(lines).some(({ probe }) => probes(home).has(probe))) return [];
     const [source] = await texts.read([lines[0]]);
     if (!source) return [];
-    for (const line of lines) tokensOf.set(line, ` ${source.stream.slice(line.start, line.end)}`);
-    if (!isWorthIt()) return [];
 
     const pairing = align(source, home);
     const found = lines.flatMap((line) => {
@@ -70,7 +60,8 @@ export function arrivalFinder(texts: Texts, change: Comparison) {
     }));
   }
 
-  return { find, marks: [...newFiles.keys()] };
+  const mayBring = ({ path, probe }: Traced) => probes(change.after.get(path)).has(probe);
+  return { find, mayBring, marks: [...newFiles.keys()] };
 }
 
 function hasNeighbour(pairing: Pairing, from: Place, to: Place): boolean {
@@ -83,7 +74,7 @@ function hasNeighbour(pairing: Pairing, from: Place, to: Place): boolean {
   );
 }
 
-export function byVersion(lines: Traced[]): [Traced, ...Traced[]][] {
+function byVersion(lines: Traced[]): [Traced, ...Traced[]][] {
   const groups = new Map<string, [Traced, ...Traced[]]>();
   for (const line of lines) {
     const group = groups.get(line.blob + line.path);

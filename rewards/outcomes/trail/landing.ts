@@ -26,7 +26,7 @@ export interface Claim {
 /** Fewer lines than this may be alike by chance. */
 export const MANY_LINES = 5;
 const BOT = 'burnish@localhost';
-const CERTAIN = 2;
+export const CERTAIN = 2;
 
 export function claimOf(evidence: Evidence): Claim | undefined {
   const { trail, step, files } = evidence;
@@ -43,10 +43,9 @@ export function claimOf(evidence: Evidence): Claim | undefined {
   const how = isCopy ? 'rebase' : 'squash';
   const paths = new Set(trail.files.map(({ path }) => currentPath(trail, path)));
   const isQuoted = step.brought.some(({ message }) => message.includes(`commit ${trail.commit}`));
-  if (
-    ((isCopy && authored.some(({ authorEmail }) => authorEmail === BOT)) || isQuoted) &&
-    files.some(({ path }) => paths.has(path))
-  ) {
+  const hasTraces = evidence.departures.length > 0 || evidence.arrivals.some(({ line }) => line.hasName);
+  const isReplayed = isCopy && hasTraces && authored.some(({ authorEmail }) => authorEmail === BOT);
+  if (isReplayed || (isQuoted && files.some(({ path }) => paths.has(path)))) {
     return { how, strength: 1 + shareOfLines(evidence) };
   }
   const isSame =

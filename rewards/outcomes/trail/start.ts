@@ -5,6 +5,7 @@ import { readCommits } from '../history/commits.ts';
 import type { Mainline } from '../history/mainline.ts';
 import type { Texts } from '../history/texts.ts';
 import type { Line } from '../lines/text.ts';
+import { probeOf } from './probes.ts';
 import { subjectOf, type Traced, type Trail } from './trail.ts';
 
 const MARKS = 12;
@@ -36,6 +37,7 @@ export async function startTrail(
       end,
       hasName,
       state: 'waiting',
+      probe: probeOf(line),
       isLatest: latest.has(placeOf(line)),
     };
   };

@@ -49,13 +49,14 @@ export async function sweep(trails: Map<string, Trail>, { git, texts, mainline, 
     if (concerned.length === 0 && files.every((file) => file.before)) continue;
 
     const change = await texts.compare(files);
-    const { find, marks } = arrivalFinder(texts, change);
+    const { find, mayBring, marks } = arrivalFinder(texts, change);
     const passage: Passage = {
       step,
       files,
       change,
       texts,
       findArrivals: find,
+      mayBring,
       forwardedAt: forwardedAt[index] ?? step.time,
     };
     const sightings = new Map<Follower, Sighting>();

@@ -8,6 +8,7 @@ export interface Traced extends Version, Span {
   hasName: boolean;
   /** The run's last delivery wrote it. */
   isLatest: boolean;
+  probe: number;
 }
 
 /** How far a run's change has been followed along the target. It is a cache: git can rebuild it. */
@@ -35,7 +36,7 @@ export interface Trail {
 }
 
 /** Raise it when tokens or rules change, and all trails are made anew. */
-const EDITION = 1;
+const EDITION = 2;
 
 export function subjectOf({ base, commit }: { base: string; commit: string }): string {
   return `${EDITION} ${base} ${commit}`;
@@ -64,16 +65,31 @@ export function keepRateAt({ landing, added, timeline }: Trail, time: number): n
   return Number((kept / added.length).toFixed(6));
 }
 
-type Row = [start: number, end: number, hasName: number, isLatest: number];
+/**
+ * Stays the same while the change moves as a whole, and differs once lines are lost or put between its own.
+ * Undefined when it cannot tell.
+ */
+export function outlineOf({ added, landing, revertedBy }: Trail): string | undefined {
+  if (added.some(({ state }) => (landing ? state === 'replaced' : state !== 'waiting'))) return undefined;
+  if (landing && added.some(({ state }) => state === 'waiting')) return undefined;
+  const gaps = added.map((line, i) => {
+    const above = added[i - 1];
+    if (line.state === 'erased') return 'erased';
+    return above?.path === line.path ? line.start - above.end : 'first';
+  });
+  return `${revertedBy} ${gaps.join()}`;
+}
+
+type Row = [start: number, end: number, hasName: number, isLatest: number, probe: number];
 type Group = [path: string, blob: string, state: Traced['state'], rows: Row[]];
 type Packed = Omit<Trail, 'added' | 'removed'> & { added: Group[]; removed: Group[] };
 
-/** A tenth of the size, since it is stored with the run. */
+/** Without the names of fields, since it is stored with the run. */
 export function pack(trail: Trail): Packed {
   const group = (lines: Traced[]) => {
     const groups: Group[] = [];
-    for (const { path, blob, state, start, end, hasName, isLatest } of lines) {
-      const row: Row = [start, end, Number(hasName), Number(isLatest)];
+    for (const { path, blob, state, start, end, hasName, isLatest, probe } of lines) {
+      const row: Row = [start, end, Number(hasName), Number(isLatest), probe];
       const last = groups.at(-1);
       if (last?.[0] === path && last[1] === blob && last[2] === state) last[3].push(row);
       else groups.push([path, blob, state, [row]]);
@@ -89,7 +105,7 @@ export function unpack(stored: unknown, run: { base: string; commit: string }): 
   if (packed?.subject !== subjectOf(run)) return undefined;
   const ungroup = (groups: Group[]) =>
     groups.flatMap(([path, blob, state, rows]) =>
-      rows.map(([start, end, hasName, isLatest]) => ({
+      rows.map(([start, end, hasName, isLatest, probe]) => ({
         path,
         blob,
         state,
@@ -97,6 +113,7 @@ export function unpack(stored: unknown, run: { base: string; commit: string }): 
         end,
         hasName: !!hasName,
         isLatest: !!isLatest,
+        probe,
       })),
     );
   return {
