@@ -2,10 +2,11 @@ import { messageOf } from '../../config/problem.ts';
 import type { Outcome } from '../../store/shapes/outcome.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { listFiles } from '../../workspace/git/trees.ts';
+import { BATCH } from './history/changes.ts';
 import { fastForwardTimes, readMainline } from './history/mainline.ts';
 import { textReader } from './history/texts.ts';
 import { keptCommitOf } from './kept-commit.ts';
-import { startTrail } from './trail/start.ts';
+import { startTrails } from './trail/start.ts';
 import { sweep } from './trail/sweep.ts';
 import { keepRateAt, outlineOf, pack, type Trail, unpack } from './trail/trail.ts';
 
@@ -71,19 +72,18 @@ async function catchUp(
   const mainline = await readMainline(git, tip);
   const texts = textReader(git);
   const moving = new Map<string, Trail>();
-  const started = new Set<string>();
-  for (const run of runs) {
+  for (const { id } of runs) {
+    const known = trails.get(id);
+    // It is off the track after a force-push, or with another target.
+    if (known?.seen && mainline.steps[mainline.stepOf.get(known.seen) ?? -1]?.sha === known.seen) moving.set(id, known);
+  }
+  const unstarted = runs.filter(({ id }) => !moving.has(id));
+  const started = new Set(unstarted.map(({ id }) => id));
+  for (let i = 0; i < unstarted.length; i += BATCH) {
     signal.throwIfAborted();
-    const known = trails.get(run.id);
-    // It is not, after a force-push or with another target.
-    const isOnTrack = known?.seen && mainline.steps[mainline.stepOf.get(known.seen) ?? -1]?.sha === known.seen;
-    try {
-      const trail = isOnTrack ? known : await startTrail({ git, texts, mainline }, run);
-      if (!isOnTrack) started.add(run.id);
-      moving.set(run.id, trail);
-      trails.set(run.id, trail);
-    } catch (error) {
-      failures.set(run.id, messageOf(error));
+    for (const [id, trail] of await startTrails({ git, texts, mainline }, unstarted.slice(i, i + BATCH))) {
+      if (trail instanceof Error) failures.set(id, trail.message);
+      else for (const all of [moving, trails]) all.set(id, trail);
     }
   }
 

@@ -12,12 +12,14 @@ export interface Commit {
   message: string;
 }
 
-/** Newest first. */
-export async function readCommits(git: Git, revisions: string[]): Promise<Commit[]> {
+/** Newest first. With `--no-walk`, only the commits named. */
+export async function readCommits(
+  git: Git,
+  revisions: string[],
+  walk: '--topo-order' | '--no-walk' = '--topo-order',
+): Promise<Commit[]> {
   const format = '--format=%x00%H%x00%P%x00%ct%x00%ae%x00%at%x00%B%x00';
-  const fields = (await git.text(['rev-list', '--topo-order', format, '--end-of-options', ...revisions, '--'])).split(
-    '\0',
-  );
+  const fields = (await git.text(['rev-list', walk, format, '--end-of-options', ...revisions, '--'])).split('\0');
   const commits: Commit[] = [];
   for (let i = 1; i + 6 < fields.length; i += 7) {
     const [sha = '', parents = '', time, authorEmail = '', authored, message = ''] = fields.slice(i, i + 6);

@@ -7,6 +7,7 @@ import { type Text, toText, type Version } from '../lines/text.ts';
 const WRITTEN_BY_TOOLS =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go(\.work)?\.sum)$|\.(lock|min\.js|min\.css|js\.map)$/i;
 const LARGEST_FILE = 1_000_000;
+const FEW_FILES = 10;
 const CACHED_LINES = 200_000;
 
 export type Texts = ReturnType<typeof textReader>;
@@ -42,12 +43,20 @@ export function textReader(git: Git) {
   return {
     read,
 
+    /** Reads ahead, at one go, the smaller of the changes that are about to be compared. */
+    async preload(changes: ChangedFile[][]): Promise<void> {
+      const files = changes.filter((change) => change.length <= FEW_FILES).flat();
+      await read([...versionsOf(files, 'before'), ...versionsOf(files, 'after')]);
+    },
+
     async compare(files: ChangedFile[]): Promise<Comparison> {
-      const versionsOf = (side: 'before' | 'after') =>
-        files.flatMap(({ path, [side]: blob }) => (blob ? { path, blob } : []));
-      const before = versionsOf('before');
-      const texts = await read([...before, ...versionsOf('after')]);
+      const before = versionsOf(files, 'before');
+      const texts = await read([...before, ...versionsOf(files, 'after')]);
       return compare(texts.slice(0, before.length), texts.slice(before.length));
     },
   };
+}
+
+function versionsOf(files: ChangedFile[], side: 'before' | 'after'): Version[] {
+  return files.flatMap(({ path, [side]: blob }) => (blob ? { path, blob } : []));
 }

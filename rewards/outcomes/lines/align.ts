@@ -19,6 +19,10 @@ const LARGEST_TABLE = 4_000_000;
 
 /** Pairs the lines of two versions of one file. */
 export function align(before: Text, after: Text, pairing = new Pairing()): Pairing {
+  // Wrapping can split off a line that looks like one elsewhere, which would be a false anchor.
+  const whole = before.stream === after.stream && pairing.find(before.lines[0], after.lines[0]);
+  if (whole) pairing.add([whole, ...pairing.runFrom(whole, 'next')]);
+
   const anchors: Match[] = [];
   for (const [old, now] of soleCouples(before.lines, after.lines, (line) => line.key)) {
     const match = old.hasName && pairing.find(old, now);

@@ -1,7 +1,7 @@
 // Most commits to a file have nothing to do with the lines that it lacks. Probes tell so without reading where those came from.
 import type { Line, Text } from '../lines/text.ts';
 
-const TOKENS = 6;
+const TOKENS = 32;
 const SEED = 0x811c9dc5;
 
 /** A hash of a line's first tokens. */

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { messageOf } from '../../../config/problem.ts';
 import type { Git } from '../../../workspace/git/git.ts';
-import { changedFiles } from '../../../workspace/git/trees.ts';
-import { readCommits } from '../history/commits.ts';
+import { type ChangedFile, changedFiles } from '../../../workspace/git/trees.ts';
+import { readChanges } from '../history/changes.ts';
+import { type Commit, readCommits } from '../history/commits.ts';
 import type { Mainline } from '../history/mainline.ts';
 import type { Texts } from '../history/texts.ts';
 import type { Line } from '../lines/text.ts';
@@ -14,15 +16,52 @@ export function markOf({ key }: Line): string {
   return createHash('sha1').update(key).digest('base64url').slice(0, 8);
 }
 
-/** A trail that stands where the run's base left the target. Throws when the run's commits are gone. */
-export async function startTrail(
-  { git, texts, mainline }: { git: Git; texts: Texts; mainline: Mainline },
-  { base, commit }: { base: string; commit: string },
+interface Sources {
+  git: Git;
+  texts: Texts;
+  mainline: Mainline;
+}
+
+interface Subject {
+  id: string;
+  base: string;
+  commit: string;
+}
+
+/** Trails, by run id, that stand where each run's base left the target. A run whose commits are gone gets an error. */
+export async function startTrails(sources: Sources, runs: Subject[]): Promise<Map<string, Trail | Error>> {
+  const { git, texts } = sources;
+  const trails = new Map<string, Trail | Error>();
+  try {
+    const heads = await readCommits(
+      git,
+      runs.map(({ commit }) => commit),
+      '--no-walk',
+    );
+    const changes = await readChanges(
+      git,
+      runs.map(({ base, commit }) => ({ from: base, to: commit })),
+    );
+    await texts.preload(changes);
+    for (const [i, run] of runs.entries()) {
+      const only = heads.find(({ sha, parents }) => sha === run.commit && parents[0] === run.base);
+      const commits = only ? [only] : await readCommits(git, [`${run.base}..${run.commit}`]);
+      trails.set(run.id, await startTrail(sources, run, { commits, files: changes[i] ?? [] }));
+    }
+    return trails;
+  } catch (cause) {
+    if (runs.length <= 1) return new Map(runs.map(({ id }) => [id, new Error(messageOf(cause), { cause })]));
+    const halves = [runs.slice(0, runs.length >> 1), runs.slice(runs.length >> 1)];
+    for (const half of halves) for (const [id, trail] of await startTrails(sources, half)) trails.set(id, trail);
+    return trails;
+  }
+}
+
+async function startTrail(
+  { git, texts, mainline }: Sources,
+  { base, commit }: Subject,
+  { commits, files }: { commits: Commit[]; files: ChangedFile[] },
 ): Promise<Trail> {
-  const [commits, files] = await Promise.all([
-    readCommits(git, [`${base}..${commit}`]),
-    changedFiles(git, base, commit),
-  ]);
   const { added, removed } = await texts.compare(files);
   const parent = commits[0]?.parents[0];
   const last = parent && commits.length > 1 ? await texts.compare(await changedFiles(git, parent, commit)) : { added };

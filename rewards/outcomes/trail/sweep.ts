@@ -1,5 +1,5 @@
 import type { Git } from '../../../workspace/git/git.ts';
-import { changedFiles } from '../../../workspace/git/trees.ts';
+import { BATCH, readChanges } from '../history/changes.ts';
 import type { Mainline } from '../history/mainline.ts';
 import type { Texts } from '../history/texts.ts';
 import { isOutdone, type Passage, record, type Sighting, sight } from './advance.ts';
@@ -36,15 +36,12 @@ export async function sweep(trails: Map<string, Trail>, { git, texts, mainline, 
   followers.forEach(watch);
 
   const first = followers.reduce((least, { from }) => Math.min(least, from), steps.length);
-  for (const [index, step] of steps.entries()) {
-    const [parent] = step.parents;
-    if (index < first || !parent) continue;
+  for await (const { index, step, files } of stepsFrom(first, { git, texts, mainline })) {
     signal.throwIfAborted();
     const watching = (keys: string[]) =>
       keys
         .flatMap((key) => [...(watchers.get(key) ?? [])])
         .filter(({ id, from }) => from <= index && !failures.has(id));
-    const files = await changedFiles(git, parent, step.sha);
     const concerned = watching([...files.map(({ path }) => path), ...step.brought.map(({ sha }) => sha)]);
     if (concerned.length === 0 && files.every((file) => file.before)) continue;
 
@@ -59,6 +56,9 @@ export async function sweep(trails: Map<string, Trail>, { git, texts, mainline, 
       mayBring,
       forwardedAt: forwardedAt[index] ?? step.time,
     };
+    const crossesFiles = [...change.pairing.ofOld].some(
+      ([line, { after }]) => line.text.path !== after.first.text.path,
+    );
     const sightings = new Map<Follower, Sighting>();
     for (const follower of new Set([...concerned, ...watching(marks).filter(({ trail }) => !trail.landing)])) {
       await sight(follower.id, follower.trail, passage).then(
@@ -71,9 +71,22 @@ export async function sweep(trails: Map<string, Trail>, { git, texts, mainline, 
       const own = isOutdone(sighting, claims) ? { trail: follower.trail, arrivals: [] } : sighting;
       await record(own, passage).catch((error: unknown) => failures.set(follower.id, error));
       touched.add(follower.id);
-      watch(follower);
+      if (own.arrivals.length > 0 || crossesFiles) watch(follower);
     }
   }
   for (const trail of trails.values()) trail.seen = steps.at(-1)?.sha ?? null;
   return { touched, failures };
+}
+
+/** Each step with what it changes. The first of all has no parent, and cannot be a run's work. */
+async function* stepsFrom(first: number, { git, texts, mainline }: Pick<Target, 'git' | 'texts' | 'mainline'>) {
+  for (let start = Math.max(first, 1); start < mainline.steps.length; start += BATCH) {
+    const steps = mainline.steps.slice(start, start + BATCH);
+    const changes = await readChanges(
+      git,
+      steps.map(({ sha, parents: [from = sha] }) => ({ from, to: sha })),
+    );
+    await texts.preload(changes);
+    for (const [i, step] of steps.entries()) yield { index: start + i, step, files: changes[i] ?? [] };
+  }
 }
