@@ -1,0 +1,62 @@
+"""TRL's trainer for each method, set up to fit a LoRA adapter."""
+
+from math import ceil
+
+import torch
+from datasets import Dataset
+from peft import LoraConfig
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer
+from trl import DPOConfig, DPOTrainer, KTOConfig, KTOTrainer, SFTConfig, SFTTrainer
+
+from .model import has_bfloat16
+from .plan import Plan
+from .rows import Row
+
+
+def make_trainer(plan: Plan, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, rows: list[Row]) -> Trainer:
+    # KTO estimates its baseline from the other rows of a pass, so it needs two at once.
+    at_once = 2 if plan.method == "kto" else 1
+    on_accelerator = model.device != torch.device("cpu")
+    settings = {
+        "output_dir": plan.out,
+        "num_train_epochs": plan.epochs,
+        "learning_rate": plan.learning_rate,
+        "per_device_train_batch_size": at_once,
+        "gradient_accumulation_steps": ceil(plan.batch_size / at_once),
+        "max_length": None,
+        "pad_to_multiple_of": None,
+        "seed": plan.seed,
+        "bf16": has_bfloat16(),
+        "dataloader_pin_memory": on_accelerator,
+        # It saves memory at the price of a second forward pass, and a processor is shorter of time.
+        "activation_checkpointing": on_accelerator,
+        "logging_steps": 1,
+        "logging_nan_inf_filter": False,
+        "disable_tqdm": True,
+        "save_strategy": "no",
+        "report_to": "none",
+    }
+    parts = {
+        "model": model,
+        "processing_class": tokenizer,
+        # Without this, every tool call would gain the other tools' arguments, as nulls.
+        "train_dataset": Dataset.from_list(rows, on_mixed_types="use_json"),
+        "peft_config": LoraConfig(
+            task_type="CAUSAL_LM", r=plan.rank, lora_alpha=2 * plan.rank, target_modules="all-linear"
+        ),
+    }
+    match plan.method:
+        case "dpo":
+            return DPOTrainer(args=DPOConfig(**settings, beta=plan.beta), **parts)
+        case "kto":
+            return KTOTrainer(args=KTOConfig(**settings, beta=plan.beta, **label_weights(rows)), **parts)
+        case "sft":
+            return SFTTrainer(args=SFTConfig(**settings, assistant_only_loss=True), **parts)
+
+
+def label_weights(rows: list[Row]) -> dict[str, float]:
+    """Weighs the rarer label up, until the two count alike."""
+    desirable = sum(row["label"] for row in rows)
+    undesirable = len(rows) - desirable
+    most = max(desirable, undesirable)
+    return {"desirable_weight": most / desirable, "undesirable_weight": most / undesirable}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, messageOf, Problem } from '../../config/problem.ts';
+import { trainingEnvironment } from './environment.ts';
+import { installPython, REQUIREMENTS } from './install.ts';
+import { runProgram, type Surroundings } from './program.ts';
+import { Answer, type Recipe, type Report, servingOf } from './report.ts';
+
+export interface DataFiles {
+  data: string;
+  heldOut?: string;
+}
+
+interface Fitting extends Surroundings, DataFiles {
+  recipe: Recipe;
+  /** Burnish's data folder. */
+  home: string;
+  out: string;
+  python?: string;
+}
+
+export type Fitted = { report: Report } | { tooLittleData: string };
+
+/** Trains an adapter into the folder `out`, which appears only when it is whole. */
+export async function fitAdapter(fitting: Fitting): Promise<Fitted> {
+  const { recipe, out } = fitting;
+  const draft = await makeDraft(out);
+  try {
+    const answer = await askTrainer(fitting, draft);
+    if ('problem' in answer) {
+      if (answer.tooLittleData) return { tooLittleData: answer.problem };
+      throw new Problem('invalid', answer.problem);
+    }
+    const report = { adapter: out, recipe, ...answer.report, serving: servingOf(recipe, out) };
+    await writeFile(path.join(draft, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
+    await rename(draft, out);
+    return { report };
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}
+
+/** A model is a folder if there is one of its name, and else a name on the Hub. */
+export function locateModel(model: string, from: string): string {
+  const folder = path.resolve(from, model);
+  return existsSync(folder) ? folder : model;
+}
+
+async function makeDraft(out: string): Promise<string> {
+  const draft = `${out}.${process.pid}.partial`;
+  try {
+    const entries = await readdir(out).catch((error) => (codeOf(error) === 'ENOENT' ? [] : Promise.reject(error)));
+    if (entries.length > 0) throw new Error('it is not empty');
+    await mkdir(draft, { recursive: true });
+    return draft;
+  } catch (cause) {
+    throw new Problem('invalid', `The adapter cannot go to ${out}: ${messageOf(cause)}. Give --out a new folder.`);
+  }
+}
+
+async function askTrainer(fitting: Fitting, draft: string) {
+  const { recipe, data, heldOut, env, signal, log } = fitting;
+  const plan = {
+    method: recipe.method,
+    model: recipe.model,
+    data,
+    held_out: heldOut ?? null,
+    out: draft,
+    epochs: recipe.epochs,
+    learning_rate: recipe.learningRate,
+    batch_size: recipe.batchSize,
+    rank: recipe.rank,
+    beta: recipe.beta,
+    max_tokens: recipe.maxTokens,
+    min_rows: recipe.minRows,
+    seed: recipe.seed,
+  };
+  const output = await runProgram(await pythonFor(fitting), ['-m', 'burnish_train'], {
+    env: trainingEnvironment(env),
+    signal,
+    log,
+    input: `${JSON.stringify(plan)}\n`,
+    remedy: `No adapter was saved. The trainer needs Python 3.11 or later with the packages of ${REQUIREMENTS}.`,
+  });
+  try {
+    return Answer.parse(JSON.parse(output));
+  } catch (cause) {
+    throw new Problem('unavailable', 'The trainer gave no report. Is --python a Python interpreter?', { cause });
+  }
+}
+
+async function pythonFor({ python, home, env, signal, log }: Fitting): Promise<string> {
+  const named = python ?? env.BURNISH_PYTHON?.trim();
+  if (!named) return installPython(path.join(home, 'trainer'), [REQUIREMENTS], { env, signal, log });
+  return named.includes(path.sep) ? path.resolve(named) : named;
+}

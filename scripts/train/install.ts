@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '../../config/problem.ts';
+import { readTextFile, writeWhole } from '../../config/text-file.ts';
+import { tryLock, type Unlock } from '../../store/file-lock.ts';
+import { findProgram } from '../../workspace/shell/find-program.ts';
+import { digestOf } from './digest.ts';
+import { installingEnvironment } from './environment.ts';
+import { runProgram, type Surroundings, TRAINER_FOLDER } from './program.ts';
+
+export const REQUIREMENTS = path.join(TRAINER_FOLDER, 'requirements.txt');
+const REMEDY = `Training needs uv, or Python 3.11 or later with venv, and 6 GB of disk. Or install ${REQUIREMENTS} yourself, and name that interpreter by --python or BURNISH_PYTHON.`;
+
+/** Gives the interpreter of a virtual environment in `folder`, which is made anew whenever the requirements change. */
+export async function installPython(folder: string, requirements: string[], around: Surroundings): Promise<string> {
+  const python = path.join(folder, 'bin', 'python');
+  const stamp = path.join(folder, 'installed');
+  const wanted = await digestOf(requirements);
+  await mkdir(path.dirname(folder), { recursive: true });
+  const unlock = await waitForLock(`${folder}.lock`, around.signal);
+  try {
+    if (existsSync(python) && (await readTextFile(stamp)) === wanted) return python;
+    const commands = installCommands({ folder, python, requirements }, around.env);
+    around.log(`Installing the trainer in ${folder}. This is done once, and downloads several gigabytes.`);
+    await rm(folder, { recursive: true, force: true });
+    const call = { ...around, env: installingEnvironment(around.env), remedy: REMEDY };
+    for (const [program, ...args] of commands) await runProgram(program, args, call);
+    // Written last, so that an install that was cut short is not taken for a whole one.
+    await writeWhole(stamp, wanted);
+    return python;
+  } finally {
+    unlock();
+  }
+}
+
+function installCommands(
+  { folder, python, requirements }: { folder: string; python: string; requirements: string[] },
+  env: NodeJS.ProcessEnv,
+): [string, ...string[]][] {
+  const packages = requirements.flatMap((file) => ['--requirement', file]);
+  const uv = findProgram('uv', env);
+  if (uv) {
+    return [
+      [uv, 'venv', '--quiet', '--python', '>=3.11', folder],
+      // The trainer writes no bytecode, so without this it would compile PyTorch at every start.
+      [uv, 'pip', 'install', '--quiet', '--compile-bytecode', '--python', python, ...packages],
+    ];
+  }
+  const system = findProgram('python3', env);
+  if (!system) throw new Problem('unavailable', `Neither uv nor python3 is on the PATH. ${REMEDY}`);
+  return [
+    [system, '-m', 'venv', folder],
+    [python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...packages],
+  ];
+}
+
+/** The holder may be minutes from done, so the wait must end at Ctrl-C. */
+async function waitForLock(file: string, signal: AbortSignal): Promise<Unlock> {
+  for (;;) {
+    signal.throwIfAborted();
+    const unlock = tryLock(file);
+    if (unlock) return unlock;
+    await sleep(200);
+  }
+}
