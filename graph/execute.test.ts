@@ -145,7 +145,7 @@ test('rivals share no leftover and no approval, and being cut off at each hand-o
   const { messages } = await conversations.open(id, 'coder/2', []);
   expect(messages.find(({ role }) => role === 'tool').content).toMatch(/^(?!.*LEFT).*No such file/s);
   expect(await store.events.ofTypes(id, ['candidate', 'chosen'])).toHaveLength(3);
-  expect([model.requests.coder.length, model.requests.reviewer.length]).toEqual([4, 2]);
+  expect(['coder', 'reviewer', 'memory'].map((role) => model.requests[role].length)).toEqual([4, 2, 1]);
 });
 
 test('a run that keeps killing its owner is stopped, and a message tries it again', async () => {

@@ -22,16 +22,17 @@ export interface MemoryOptions extends IndexerOptions {
   settings: Settings;
   isHidden: IsHidden;
   scrub: Scrub;
+  trustsLastSize?: boolean;
 }
 
 export type Memory = Awaited<ReturnType<typeof openMemory>>;
 
 /** All that Burnish knows about one repository. With the default settings it needs no model and no server. */
 export async function openMemory(options: MemoryOptions) {
-  const { store, repository, env, settings, isHidden, scrub } = options;
+  const { store, repository, env, settings, isHidden } = options;
   const { git } = repository;
   const vectors = await openVectors(store, repository, env);
-  const spaces = await openSpaces({ vectors, embedders: settings.embedders, env, home: store.home, scrub });
+  const spaces = await openSpaces({ ...options, vectors, embedders: settings.embedders, home: store.home });
   const index = createCodeIndex(spaces, options);
   const scope = { store, git, index, ...settings.duplicates };
 

@@ -15,14 +15,17 @@ const jobOf = (night, name) => night.jobs.find((job) => job.name === name);
 
 /** An embedding endpoint on loopback that keeps what it is sent. `before` may hold a request up, or give a status. */
 async function embedder() {
-  const endpoint = { texts: [], before: () => {} };
+  const endpoint = { texts: [], padding: [], before: () => {} };
   const server = createServer(async (request, response) => {
     const { input } = await json(request);
     // Whoever opens an embedder sends this one word, to learn the size of its vectors.
     const texts = input.filter((text) => text !== 'probe');
     const status = (texts.length > 0 && (await endpoint.before())) || 200;
-    endpoint.texts.push(...texts);
-    const data = input.map((text, index) => ({ index, embedding: [1, text.length % 7, text.length % 5] }));
+    endpoint.texts.push(...input);
+    const data = input.map((text, index) => ({
+      index,
+      embedding: [1, text.length % 7, text.length % 5, ...endpoint.padding],
+    }));
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -33,7 +36,7 @@ async function embedder() {
 
 test('a night needs no model, goes on after a failure, and embeds nothing when nothing is new', async () => {
   const endpoint = await embedder();
-  const { cli } = await setUp({
+  const { cli, repo } = await setUp({
     files: { 'learnings.md': '- Slugs are lower case.\n- Prices are in cents.\n' },
     settings: { embedders: endpoint.embedders },
     env: { BURNISH_MODEL: undefined },
@@ -50,6 +53,10 @@ test('a night needs no model, goes on after a failure, and embeds nothing when n
   expect(endpoint.texts.splice(0).join()).toContain('Prices are in cents');
   expect((await cli('nightly')).code).toBe(0);
   expect(endpoint.texts).toEqual([]);
+
+  endpoint.padding = [1];
+  repo.save({ 'learnings.md': '- Prices are in cents.\n- Dates are in UTC.\n' });
+  expect((await cli('nightly', '--only', 'documents')).stdout).toContain('2 embedded');
 
   expect(await cli('nightly', '--only', 'bakup')).toMatchObject({
     code: 2,

@@ -37,11 +37,11 @@ export function show(options: CommonOptions & { diff?: boolean; trace?: boolean 
 
 async function listRuns({ store }: Host, root: string): Promise<Result> {
   const page = await store.runs.list({ repositoryIds: [await store.repositories.idOf(root)], limit: LISTED_RUNS });
-  const rows = page.items.map(({ id, status, createdAt, attempts, prompt }) => [
+  const rows = page.items.map(({ id, status, createdAt, attempts, candidate, prompt }) => [
     id,
     status,
     createdAt.slice(0, 16).replace('T', ' '),
-    String(attempts.at(-1)?.reward?.total ?? ''),
+    String(attempts.findLast((attempt) => attempt.candidate === candidate)?.reward?.total ?? ''),
     oneLine(prompt, 60),
   ]);
   const text =

@@ -25,7 +25,11 @@ export function formatEvent(event: RunEvent): string | undefined {
       return event.done === 0 ? labelled('index', `reading ${plural(event.total, 'new file')}`) : undefined;
     case 'recalled': {
       const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
-      return labelled('recall', [found.join(', '), ...event.lessons.map(({ text }) => `lesson: ${text}`)].join('\n'));
+      const notes = (event.entries ?? []).map(({ path, text }) => `${path}: ${oneLine(text, 120)}`);
+      return labelled(
+        'recall',
+        [found.join(', '), ...event.lessons.map(({ text }) => `lesson: ${text}`), ...notes].join('\n'),
+      );
     }
     case 'said':
       return labelled(event.agent, paint('dim', oneLine(event.text, 160)));

@@ -6,6 +6,7 @@ import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { storageFaultIn } from '../../store/faults.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import { ownBaseline } from '../../workspace/checks/baseline.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf } from '../../workspace/git/refs.ts';
 import type { RunContext } from '../context.ts';
@@ -33,8 +34,10 @@ async function learn(context: RunContext): Promise<void> {
   const run = await store.runs.row(runId);
   const attempts = (await ownAttempts(context)).filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
-  const judgedNow = await store.attempts.judgedIn(runId, round, run.candidate);
-  if (!last || judgedNow.length === 0 || (await hasLearned(context))) return;
+  // A rival's question may have put the chosen candidate's attempts in an earlier round.
+  const isNews =
+    (run.candidates > 1 && !run.commit) || (await store.attempts.judgedIn(runId, round, run.candidate)).length > 0;
+  if (!last || !isNews || (await hasLearned(context))) return;
 
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);
   await memory.examples.embed({ runId, prompt: run.prompt, commit: last.commit, accepted: last.accepted, diff });
@@ -53,7 +56,7 @@ async function doubtfulBaseline(
   { checks, repository, runId, round }: RunContext,
   commit: string,
 ): Promise<CheckResult[]> {
-  return (await checks.cache.get(await treeOf(repository.git, commit), `baseline:${runId}:${round}`)) ?? [];
+  return (await checks.cache.get(await treeOf(repository.git, commit), ownBaseline({ runId, round }))) ?? [];
 }
 
 /** The related lessons, then the newest: a run can outdate a lesson with which it shares no word. */

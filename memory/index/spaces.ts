@@ -1,5 +1,6 @@
 import type { Scrub } from '../../config/secrets.ts';
 import { BUILT_IN, type EmbedderSetting, type Settings } from '../../config/settings.ts';
+import type { SizeOptions } from '../embedders/models/size.ts';
 import { STRUCTURE } from '../embedders/structure.ts';
 import type { TextEmbedder } from '../embedders/text-embedder.ts';
 import { WORDS } from '../embedders/words.ts';
@@ -20,13 +21,14 @@ export type Spaces = Record<Aspect, Space>;
 export const CODE_SPACES = 'code-';
 
 /** A space is named for its embedder, so a change of embedder finds its space empty and fills it. */
-export async function openSpaces(options: {
-  vectors: VectorStore;
-  embedders: Settings['embedders'];
-  env: NodeJS.ProcessEnv;
-  home: string;
-  scrub: Scrub;
-}): Promise<Spaces> {
+export async function openSpaces(
+  options: {
+    vectors: VectorStore;
+    embedders: Settings['embedders'];
+    env: NodeJS.ProcessEnv;
+    scrub: Scrub;
+  } & SizeOptions,
+): Promise<Spaces> {
   const { vectors, embedders } = options;
   const openModel = async (setting: EmbedderSetting) => {
     if (setting.name.toLowerCase() === BUILT_IN) return undefined;

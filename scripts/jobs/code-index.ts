@@ -1,9 +1,9 @@
 import { messageOf } from '../../config/problem.ts';
 import { targetOf } from '../../graph/target.ts';
-import { openMemory } from '../../memory/memory.ts';
 import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
 import { counted } from './counted.ts';
 import type { Job } from './job.ts';
+import { withQuietMemory } from './with-memory.ts';
 
 /** Indexes the target, so that the morning's first run does not have to. */
 export const syncIndex: Job = async ({ project, signal }) => {
@@ -18,8 +18,8 @@ export const syncIndex: Job = async ({ project, signal }) => {
   const onProgress = (done: number) => {
     added = done;
   };
-  const { index } = await openMemory({ ...project, signal, onProgress });
-  const { files } = await index.viewOf(await resolveCommit(repository.git, target));
+  const tip = await resolveCommit(repository.git, target);
+  const { files } = await withQuietMemory({ ...project, signal, onProgress }, ({ index }) => index.viewOf(tip));
   const functions = files.reduce((sum, file) => sum + file.functionCount, 0);
   return {
     summary: `${target} has ${counted(functions, 'function')} in ${counted(files.length, 'file')}; read ${counted(added, 'new file')}.`,

@@ -1,10 +1,10 @@
 import { targetOf } from '../../graph/target.ts';
-import { openMemory } from '../../memory/memory.ts';
 import type { Job } from './job.ts';
+import { withQuietMemory } from './with-memory.ts';
 
 export const embedDocuments: Job = async ({ project, signal }) => {
-  const memory = await openMemory({ ...project, signal });
-  const counts = await memory.documents.sync(await targetOf(project));
+  const target = await targetOf(project);
+  const counts = await withQuietMemory({ ...project, signal }, (memory) => memory.documents.sync(target));
   const { entries, embedded, forgotten } = counts;
   return {
     summary: `${entries} ${entries === 1 ? 'entry' : 'entries'}: ${embedded} embedded, ${forgotten} forgotten`,

@@ -29,7 +29,20 @@ export const RunEvent = z
     z.object({ type: z.literal('node'), node: z.string() }),
     z.object({ type: z.literal('prepared'), base: z.string(), target: z.string().nullable() }),
     z.object({ type: z.literal('indexing'), done: z.number().int(), total: z.number().int() }),
-    z.object({ type: z.literal('recalled'), rules: z.array(z.string()), lessons, helpers: z.array(Place) }),
+    z.object({
+      type: z.literal('recalled'),
+      rules: z.array(z.string()),
+      lessons,
+      helpers: z.array(Place),
+      entries: z
+        .array(z.object({ path: z.string(), text: z.string() }))
+        .optional()
+        .describe("From the team's documents"),
+      omitted: z
+        .object({ entries: z.number().int(), lessons: z.number().int() })
+        .optional()
+        .describe('Relevant, but over the budget'),
+    }),
     z.object({
       type: z.literal('token'),
       agent,

@@ -47,6 +47,8 @@ export const Run = z
     branch: z.string().nullable().describe('Null until an attempt is delivered'),
     commit: z.string().nullable(),
     work: z.string().nullable().describe('A commit that holds the undelivered work of a stopped run'),
+    candidates: z.number().int().describe('How many Coders try the request'),
+    candidate: z.number().int().describe('The one at work, or in the end the one that was chosen'),
     attempts: z.array(Attempt),
     recalledLessons: z.array(z.string()).describe('The ids of the lessons that the Coder was given'),
     usage: Usage,

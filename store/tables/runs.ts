@@ -46,6 +46,8 @@ export function runTable(db: Database) {
       branch,
       commit,
       work,
+      candidates: row.candidates,
+      candidate: row.candidate,
       attempts: attemptsOf(db, id),
       recalledLessons: uses.map((use) => use.lessonId),
       usage: usageOf(db, id),

@@ -73,6 +73,15 @@ export function vectorContract(backend: () => Promise<Backend>): void {
     return space;
   }
 
+  test('a removed group is gone, and the others stay', async () => {
+    const space = await spaceWith([group('a', EAST, NORTH), group('b', EAST)]);
+    await space.remove(['a', 'unknown']);
+    expect([[...(await space.keys())], await placesNearEast(space, { among: new Set(['a', 'b']) })]).toEqual([
+      ['b'],
+      ['b#0'],
+    ]);
+  });
+
   describe('storing', () => {
     test('a new space is empty', async () => {
       const space = await spaceWith([]);

@@ -26,9 +26,9 @@ interface BaselineOptions {
 
 /** How the checks fare on `commit`. They run once per tree and set of commands, for all runs and processes. */
 export async function baselineOf(commit: string, options: BaselineOptions): Promise<CheckResult[]> {
-  const { store, repository, checks, runId, round, signal } = options;
+  const { store, repository, checks, signal } = options;
   const tree = await treeOf(repository.git, commit);
-  const own = `baseline:${runId}:${round}`;
+  const own = ownBaseline(options);
   const known = async () => (await checks.cache.get(tree, 'baseline')) ?? (await checks.cache.get(tree, own));
   // Runs that start together wait for the first one's results. The name is short, so that lock files stay few.
   const alone = { home: store.home, name: `baseline-${repository.id}-${tree.charAt(0)}`, count: 1, signal };
@@ -45,6 +45,11 @@ export async function baselineOf(commit: string, options: BaselineOptions): Prom
     }));
   await checks.timeouts.follow(results);
   return results;
+}
+
+/** The cache's scope for a baseline that holds for one round alone. */
+export function ownBaseline({ runId, round }: Pick<BaselineOptions, 'runId' | 'round'>): string {
+  return `baseline:${runId}:${round}`;
 }
 
 /** A failure in no known format may be the machine's and not the tree's, so later runs must not rely on it. */

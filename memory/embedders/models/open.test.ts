@@ -1,14 +1,18 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { createScrub } from '../../../config/secrets.ts';
+import { scratch } from '../../../test/support/repository.ts';
 import { folderWith } from '../../../test/support/unit.ts';
 import { openEmbedder } from './open.ts';
 
 const KEY = 'test-key-4f9a1c07d2';
 const env = { EMBED_KEY: KEY, OPENAI_API_KEY: 'hosted-key-77c1e0b3' };
 const options = { env, home: '', scrub: createScrub(env) };
+beforeEach(() => {
+  options.home = scratch();
+});
 
 /** Counts the letters a, b, c… and never gives unit length. */
 function letterCounts(text: string, dimensions: number): number[] {

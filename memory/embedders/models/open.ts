@@ -6,21 +6,20 @@ import type { TextEmbedder } from '../text-embedder.ts';
 import { openOnnxModel } from './onnx.ts';
 import { openServedModel } from './openai.ts';
 import { type EmbeddingModel, embedInPieces } from './pieces.ts';
+import { SizeChanged, type SizeOptions, sizeOf } from './size.ts';
 
 const CHOICES = 'Write builtin, onnx:NAME or openai:NAME, with a baseUrl for any other OpenAI-compatible server.';
 
-interface Options {
+interface Options extends SizeOptions {
   env: NodeJS.ProcessEnv;
   /** Burnish's own folder, which holds the ONNX runtime and the downloaded models. */
   home: string;
   scrub: Scrub;
 }
 
-/** The size of the vectors is measured and not assumed, because a server can put another model under the same name. */
 export async function openEmbedder(setting: EmbedderSetting, options: Options): Promise<TextEmbedder> {
   const model = await openModel(setting, options);
-  const [probe = []] = await model.embed(['probe']);
-  const dimensions = probe.length;
+  const dimensions = await sizeOf(model, options);
   if (setting.dimensions && setting.dimensions !== dimensions) {
     throw new Problem(
       'unavailable',
@@ -32,13 +31,16 @@ export async function openEmbedder(setting: EmbedderSetting, options: Options): 
   return {
     id: model.id,
     dimensions,
-    // Scrubbed before it is cut, since half a secret would not be recognised.
-    embed: (texts, signal) =>
-      embedInPieces(
+    async embed(texts, signal) {
+      // Scrubbed before it is cut, since half a secret would not be recognised.
+      const vectors = await embedInPieces(
         texts.map((text) => options.scrub(text)),
         model,
         signal,
-      ),
+      );
+      if (vectors.some((vector) => vector.length !== dimensions)) throw new SizeChanged(setting.name);
+      return vectors;
+    },
   };
 }
 

@@ -32,7 +32,14 @@ async function deleteExpired(night: Night): Promise<void> {
   if (expired.length === 0) return;
 
   const vectors = await openVectors(store, repository, env);
-  const spaces = await openSpaces({ vectors, embedders: settings.embedders, env, home: store.home, scrub });
+  const spaces = await openSpaces({
+    vectors,
+    embedders: settings.embedders,
+    env,
+    home: store.home,
+    scrub,
+    trustsLastSize: true,
+  });
   await inBatches(night, expired, async (keys) => {
     // An entry that was indexed again meanwhile has taken the vectors over.
     const revived = await store.indexedBlobs.summaries(repository.id, keys);
