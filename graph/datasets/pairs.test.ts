@@ -58,7 +58,7 @@ test('what people kept is chosen over what was delivered', async () => {
 test('a follow-up is a task of its own, and no prompt holds a later message', async () => {
   const { run, exported } = await records();
   const followUp = [{ files: { 'a.js': 'worse\n' } }, { files: { 'a.js': 'better\n' }, accepted: true }];
-  await run([bad, good, { says: 'Now improve it' }, ...followUp]);
+  await run([bad, { says: 'yes', grants: true }, good, { says: 'Now improve it' }, ...followUp]);
   await run([bad, { says: 'Do something else' }, good]);
 
   const pairs = await exported('dpo');

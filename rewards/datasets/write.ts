@@ -14,10 +14,10 @@ export async function writeExport(file: string, dataset: Export): Promise<{ file
   const card = cardFileOf(file);
   const drafts: { draft: string; target: string }[] = [];
   const draftFor = async (written: string) => {
-    const target = await targetOf(written);
+    const { target, mode } = await targetOf(written);
     const draft = path.join(path.dirname(target), `.burnish-export-${randomUUID()}.tmp`);
     drafts.push({ draft, target });
-    return draft;
+    return { draft, mode };
   };
 
   try {
@@ -48,16 +48,19 @@ export async function* chunksOf(dataset: Export): AsyncGenerator<string> {
   if (chunk) yield chunk;
 }
 
-/** A rename would replace a link or a device, and not write to it. */
-async function targetOf(file: string): Promise<string> {
+/** A rename would replace a link or a device, and not write to it. A file that was private stays so. */
+async function targetOf(file: string): Promise<{ target: string; mode?: number }> {
   const existing = await stat(file).catch(() => undefined);
-  if (!existing) return file;
-  if (existing.isFile()) return realpath(file);
+  if (!existing) return { target: file };
+  if (existing.isFile()) return { target: await realpath(file), mode: existing.mode };
   throw new Problem('invalid', `${file} is not a regular file. Name a file to write, such as dataset.jsonl.`);
 }
 
-async function writeDurably(file: string, chunks: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  const handle = await open(file, 'wx');
+async function writeDurably(
+  { draft, mode }: { draft: string; mode?: number },
+  chunks: Iterable<string> | AsyncIterable<string>,
+): Promise<void> {
+  const handle = await open(draft, 'wx', mode);
   try {
     await writeFile(handle, chunks);
     await handle.sync();

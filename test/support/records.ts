@@ -73,16 +73,17 @@ export async function records(files = { 'a.js': 'one\n' }, env = {}) {
     });
   }
 
-  /** Each of `steps` is an attempt with its `files`, or a message that the user `says`. */
+  /** Each of `steps` is an attempt with its `files`, or a message that the user `says`, which `grants` a command or not. */
   async function run(steps, values = {}) {
     const runId = `run${++runs}`;
     const row = { id: runId, repositoryId, base, status: 'succeeded', prompt: `Request ${runs}`, candidate: 1 };
     Object.assign(row, { limits: {}, acceptance: [], fingerprint: '', createdAt: now() }, values);
     insert(schema.runs, row);
     let [number, parent, delivered] = [0, base, null];
-    for (const { says, files: changes, reward = 1, model, messages = step('finish', {}), ...more } of steps) {
+    for (const { says, grants, files: changes, reward = 1, model, messages = step('finish', {}), ...more } of steps) {
       if (says) {
         insert(schema.events, { runId, event: { type: 'message', text: says }, at: now() });
+        if (grants) insert(schema.events, { runId, event: { type: 'approval', state: 'granted' }, at: now() });
         parent = delivered ?? base;
         continue;
       }

@@ -115,12 +115,16 @@ function judgedAttempts(db: Database, runIds: string[]) {
     .all();
 }
 
+/** Less each message that only allowed a command, which is no part of the task. */
 function remarks(db: Database, runIds: string[]) {
-  const type = sql<Remark['type']>`${events.event} ->> 'type'`;
-  return db
+  const type = sql<Remark['type'] | 'granted'>`coalesce(${events.event} ->> 'state', ${events.event} ->> 'type')`;
+  const rows = db
     .select({ runId: events.runId, type, text: sql<string>`${events.event} ->> 'text'`, at: events.at })
     .from(events)
-    .where(and(inArray(events.runId, runIds), inArray(type, ['question', 'message'])))
-    .orderBy(asc(events.id))
+    .where(and(inArray(events.runId, runIds), inArray(type, ['question', 'message', 'granted'])))
+    .orderBy(asc(events.runId), asc(events.id))
     .all();
+  return rows.flatMap(({ type, ...row }, i) =>
+    type === 'granted' || rows[i + 1]?.type === 'granted' ? [] : [{ type, ...row }],
+  );
 }
