@@ -1,8 +1,9 @@
-// Peak memory and time of `burnish export`, format by format. Usage: memory.ts [ATTEMPTS] [FORMAT...]
+// Peak memory and time of `burnish export`, format by format. The history is built once, and kept.
+// Usage: memory.ts [ATTEMPTS] [FORMAT...]
 import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { DATASET_FORMATS } from '../../config/sections/datasets.ts';
-import { BURNISH, measure, printTable, WORK } from '../support.ts';
+import { BURNISH, measure, printTable, scratchFolder, WORK } from '../support.ts';
 import { makeHistory } from './history.ts';
 
 const MOST_MEGABYTES = 300;
@@ -10,7 +11,8 @@ const EXPORTS = [...DATASET_FORMATS, 'rewards --csv', 'dpo --view step', 'dpo --
 
 const [attempts = '100000', ...chosen] = process.argv.slice(2);
 const folder = path.join(realpathSync(path.dirname(WORK)), path.basename(WORK), `exports-${attempts}`);
-const [home, repo, out] = [path.join(folder, 'home'), path.join(folder, 'repo'), path.join(folder, 'out.jsonl')];
+const [home, repo] = [path.join(folder, 'home'), path.join(folder, 'repo')];
+const out = path.join(scratchFolder(), 'out.jsonl');
 const ready = path.join(folder, 'ready');
 if (!existsSync(ready)) {
   rmSync(folder, { recursive: true, force: true });
