@@ -25,6 +25,7 @@ test('the night measures a landing, judges the reaction once, and settles the re
     look,
     attempts.clean,
     together(write('NOTES.md', 'notes'), finish()),
+    together(write('MORE.md', 'more'), finish()),
   ];
   const answer = held(score('works  NICELY'));
   // The scripted model takes a role that it does not know for a subagent.
@@ -75,4 +76,7 @@ test('the night measures a landing, judges the reaction once, and settles the re
   expect((await cli('verdict', id, 'maybe')).code).toBe(2);
   expect((await cli('verdict', id, 'accept', '--json')).json.outcome.settledReward).toBeCloseTo(3.55, 2);
   expect((await cli('show', id)).stdout).toMatch(/Landed +by squash.*Keep rate +100% now.*Verdict +accepted/s);
+
+  const { outcome } = await api.reply(id, 'And more.');
+  expect(outcome).toMatchObject({ landed: false, keepRate: null, settledReward: null, verdict: true });
 });

@@ -94,6 +94,18 @@ describe('landing', () => {
     expect(await w.outcome()).toMatchObject({ landed: false, keepRate: null });
   });
 
+  test('a follow-up that has yet to land does not hide the revert of what it builds on', async () => {
+    const w = world();
+    const commit = w.deliver({ 'new.js': HUNDRED }, { 'base.js': WITH_MIDDLE }, { 'more.js': guard('more') });
+    w.squash(`${commit}~2`, { 'new.js': HALF });
+    expect(await w.outcome()).toMatchObject({ landed: false, reverted: false });
+    expect(w.git('for-each-ref', 'refs/burnish')).toBe('');
+    w.revert('HEAD');
+    expect(await w.outcome()).toMatchObject({ landed: false, reverted: true, revertedBy: w.git('rev-parse', 'HEAD') });
+    w.git('merge', '--no-ff', commit);
+    expect(await w.outcome()).toMatchObject({ landed: true, reverted: false, keepRate: 1 });
+  });
+
   test('a change without added lines lands and is reverted, and has no keep rate', async () => {
     const w = world({ 'base.js': WITH_MIDDLE });
     const commits = [w.deliver({ 'base.js': BASE }), w.deliver({ 'logo.png': '\0png', 'yarn.lock': 'left-pad@1\n' })];
@@ -136,6 +148,18 @@ describe('keep rate', () => {
     w.commit({ 'new.js': null, 'lib/values.js': HUNDRED.replace(/\((\d+)\);\n/g, '(\r\n\t$1,\r\n)\r\n') });
     w.commit({ 'base.js': BASE, 'middle.js': `import './lib/values.js';\n\n${guard('middle')}` });
     expect(await w.outcome()).toMatchObject({ keepRate: 1, reverted: false, keptCommit: null });
+  });
+
+  test('moving all of a change to other files is no revert', async () => {
+    const w = world();
+    for (const change of [{ 'new.js': HUNDRED }, { 'base.js': WITH_MIDDLE }, { 'logo.png': '\0png' }])
+      w.git('merge', w.deliver(change));
+    w.commit({ 'new.js': null, 'lib/values.js': HUNDRED.replaceAll(';', '') });
+    w.commit({ 'base.js': BASE, 'middle.js': guard('middle') });
+    w.commit({ 'logo.png': null, 'images/logo.png': '\0png' });
+    expect(await w.outcomes()).toMatchObject([1, 1, null].map((keepRate) => ({ keepRate, reverted: false })));
+    w.commit({ 'lib/values.js': null });
+    expect(await w.outcome()).toMatchObject({ keepRate: 0, reverted: true });
   });
 
   test("neither the base's lines nor later lookalikes keep removed ones alive, and a rewrite is no revert", async () => {

@@ -23,8 +23,10 @@ export type Measurement = Pick<
   Outcome,
   'landed' | 'landing' | 'keepRate' | 'keepRateAt' | 'reverted' | 'revertedBy' | 'keptCommit'
 > & {
-  trail: unknown;
+  trail: Stored;
 };
+
+type Stored = ReturnType<typeof pack> & { earlier?: Stored };
 
 interface Occasion {
   repository: Repository;
@@ -32,6 +34,8 @@ interface Occasion {
   tip: string;
   now: Date;
   signal: AbortSignal;
+  /** The commits are not the runs' last, so no kept commit is made for them. */
+  isEarlier?: boolean;
 }
 
 const DAY_MS = 86_400_000;
@@ -54,7 +58,27 @@ export async function measure(runs: Delivered[], occasion: Occasion) {
     const keptCommit = keptCommits?.has(id) ? (keptCommits.get(id) ?? null) : outcome.keptCommit;
     measurements.set(id, { ...readOff(trail, occasion.now), keptCommit, trail: pack(trail) });
   }
+  await addEarlierReverts(runs, { trails, measurements }, occasion);
   return { measurements, failures };
+}
+
+/** A follow-up that has yet to land must not hide the revert of the delivery that it builds on. */
+async function addEarlierReverts(
+  runs: Delivered[],
+  { trails, measurements }: { trails: Map<string, Trail>; measurements: Map<string, Measurement> },
+  occasion: Occasion,
+): Promise<void> {
+  const earlier = runs.flatMap(({ id, base, trail }): Delivered[] => {
+    const commit = trails.get(id)?.deliveries[1]?.sha;
+    if (!commit || measurements.get(id)?.landed !== false) return [];
+    return [{ id, base, commit, outcome: { keptCommit: null }, trail: (trail as Stored | undefined)?.earlier }];
+  });
+  if (earlier.length === 0) return;
+  const { measurements: found } = await measure(earlier, { ...occasion, isEarlier: true });
+  for (const [id, { reverted, revertedBy, trail }] of found) {
+    const own = measurements.get(id);
+    if (own) measurements.set(id, { ...own, reverted, revertedBy, trail: { ...own.trail, earlier: trail } });
+  }
 }
 
 async function catchUp(
@@ -64,6 +88,7 @@ async function catchUp(
     target,
     tip,
     signal,
+    isEarlier,
     trails,
     failures,
   }: Occasion & { trails: Map<string, Trail>; failures: Map<string, string> },
@@ -91,6 +116,7 @@ async function catchUp(
   const forwardedAt = await fastForwardTimes(git, target, mainline);
   const swept = await sweep(moving, { git, texts, mainline, forwardedAt, signal });
   for (const [id, error] of swept.failures) failures.set(id, messageOf(error));
+  if (isEarlier) return new Map();
 
   const sources = { repository, texts, tip: new Map((await listFiles(git, tip)).map((file) => [file.path, file])) };
   const keptCommits = new Map<string, string | null>();

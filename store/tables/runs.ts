@@ -25,6 +25,15 @@ export function updateRow(db: Database, id: string, values: Partial<RunRow>): vo
   db.update(runs).set(values).where(eq(runs.id, id)).run();
 }
 
+/** What was measured of one commit does not hold for the next. A revert and a verdict stand. */
+function outcomeFor({ commit, outcome }: RunRow, next: string | null | undefined): RunRow['outcome'] {
+  const { landed, reverted, verdict } = Outcome.parse(outcome);
+  if (!landed || next === undefined || next === commit) return outcome;
+  const { landing, keepRate, keepRateAt, keptCommit } = Outcome.parse({});
+  const unsettled = reverted || verdict === false ? {} : { settledReward: null };
+  return { ...outcome, landed: false, landing, keepRate, keepRateAt, keptCommit, ...unsettled };
+}
+
 export function runTable(db: Database) {
   const holdUps = new Map<string, string>();
 
@@ -89,17 +98,17 @@ export function runTable(db: Database) {
         .all(),
 
     async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
-      updateRow(db, id, values);
+      atomically(db, () => updateRow(db, id, { ...values, outcome: outcomeFor(rowOf(db, id), values.commit) }));
     },
 
     /** Gives a delivered run its rebased commit, unless a message has continued it since `seen` was read. */
     rebase: async (seen: RunRow, rebased: { base: string; commit: string }) =>
       atomically(db, () => {
-        const { round, commit } = rowOf(db, seen.id);
-        if (round !== seen.round || commit !== seen.commit) {
+        const row = rowOf(db, seen.id);
+        if (row.round !== seen.round || row.commit !== seen.commit) {
           throw new Problem('conflict', `Run ${seen.id} has gone on meanwhile. Refresh it again when it has stopped.`);
         }
-        updateRow(db, seen.id, rebased);
+        updateRow(db, seen.id, { ...rebased, outcome: outcomeFor(row, rebased.commit) });
         addEvent(db, seen.id, { type: 'refreshed', ...rebased });
       }),
 

@@ -7,7 +7,7 @@ export function isRevertedAfter(trail: Trail, { step, files }: { step: Step; fil
   const isPutTo = (side: 'before' | 'after') =>
     trail.files.length > 0 &&
     trail.files.every((own) => files.some(({ path, after }) => path === own.path && after === own[side]));
-  if (isPutTo('before')) return true;
+  if (isPutTo('before') && !hasMovedAway(trail, files)) return true;
   if (isPutTo('after')) return false;
 
   const was = trail.revertedBy !== null;
@@ -29,4 +29,11 @@ export function isRevertedAfter(trail: Trail, { step, files }: { step: Step; fil
   if (kept > 0) return false;
   // Lines that were all written anew are a rewrite.
   return removed.length > 0 ? restored >= 0.9 : shareOf(landed, (line) => line.state === 'erased') >= 0.5;
+}
+
+/** A change that goes to other files leaves its own as they were before it, just as a revert does. */
+function hasMovedAway(trail: Trail, files: ChangedFile[]): boolean {
+  const isOther = ({ path }: { path: string }) => trail.files.every((own) => own.path !== path);
+  const isCopy = ({ after }: ChangedFile) => after && trail.files.some((own) => own.after === after);
+  return telling(trail.added).filter(isKept).some(isOther) || files.filter(isOther).some(isCopy);
 }

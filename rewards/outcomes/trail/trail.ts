@@ -36,7 +36,7 @@ export interface Trail {
 }
 
 /** Raise it when tokens or rules change, and all trails are made anew. */
-const EDITION = 2;
+const EDITION = 3;
 
 export function subjectOf({ base, commit }: { base: string; commit: string }): string {
   return `${EDITION} ${base} ${commit}`;
