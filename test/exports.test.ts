@@ -87,3 +87,15 @@ test('rivals, and what people kept of the winner, become pairs overnight', async
   expect(chosen[0].tool_calls[0].function.arguments.content).toContain(PROFILE);
   expect(rejected[0].tool_calls[0].function.arguments.content).toBe(SLUGIFY_COPY);
 });
+
+test('a step is not chosen when the attempt that it led to was rejected', async () => {
+  const worse = together(write('src/slug.js', 'broken('), finish());
+  const { cli } = await setUp({
+    script: { coder: [attempts.breaking, attempts.repairing, worse, attempts.breaking] },
+    settings: { limits: { attempts: 2 } },
+  });
+  expect((await cli('run', 'Add profileUrl', '--candidates', '2')).code).toBe(0);
+  const out = path.join(scratch(), 'steps.jsonl');
+  await cli('export', '--format', 'dpo', '--view', 'step', '--out', out);
+  expect(readFileSync(out, 'utf8')).toBe('');
+});

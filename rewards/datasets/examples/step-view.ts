@@ -33,6 +33,8 @@ async function stepPair(
   const patches = sides.patchesOf(pair);
   if (typeof patches === 'string') return patches;
   const { chosen, rejected } = pair;
+  // The rivals part before their first attempts. If the winner's was rejected, its step there was no better.
+  if (run.attempts.find(({ candidate }) => candidate === chosen.candidate)?.accepted === false) return 'not-good';
   const [better, worse] = [await transcriptOf(origin, run, chosen), await transcriptOf(origin, run, rejected)];
   if (!better || !worse) return 'no-transcript';
   const fork = forkOf(better, worse);
