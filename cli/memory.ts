@@ -1,5 +1,5 @@
 import { openProject, type Project } from '../graph/project.ts';
-import { withTests } from '../graph/review-request.ts';
+import { withTests } from '../graph/requests/review-request.ts';
 import { type Memory, openMemory } from '../memory/memory.ts';
 import { resolveCommit } from '../workspace/git/refs.ts';
 import { findCheckout, type Repository } from '../workspace/git/repository.ts';

@@ -9,7 +9,7 @@ import type { Shell } from '../workspace/shell/shell.ts';
 import type { Worktree } from '../workspace/worktree.ts';
 import type { Project } from './project.ts';
 import { createSession } from './session.ts';
-import { openWorkshop } from './workshop.ts';
+import { openWorkshop } from './workshop/workshop.ts';
 
 /** The parts of one round of one candidate, wired together. Every node gets this, and reads the run's state from the store. */
 export interface RunContext extends Project, Session {

@@ -9,7 +9,7 @@ import { executeRun } from './execute.ts';
 import { openProject } from './project.ts';
 import { MOST_CRASHES, RESUMED } from './recovery/crashes.ts';
 import { takeOver } from './recovery/take-over.ts';
-import { sendMessage, submitRequest } from './requests.ts';
+import { sendMessage, submitRequest } from './requests/requests.ts';
 
 async function submitted(script, settings, { env, ...request } = {}) {
   const world = await setUp({ script, env, settings: { sandbox: 'none', ...settings } });

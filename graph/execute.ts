@@ -9,7 +9,7 @@ import { type Host, openProject, type Project } from './project.ts';
 import { mindingRoom } from './recovery/hold-ups.ts';
 import { type Rest, runPipeline } from './recovery/resume.ts';
 import { clearAway, openSite, recover, type Site } from './recovery/site.ts';
-import { CANCELLED } from './requests.ts';
+import { CANCELLED } from './requests/requests.ts';
 import { endTurn, startOf } from './rivals/contest.ts';
 import type { State } from './state.ts';
 

@@ -1,8 +1,8 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import { followRun } from '../../graph/follow.ts';
-import { patchOfRun } from '../../graph/requests.ts';
+import { followRun } from '../../graph/requests/follow.ts';
+import { patchOfRun } from '../../graph/requests/requests.ts';
 import { RunEvent } from '../../store/shapes/event.ts';
 import { Span } from '../../store/shapes/span.ts';
 import { problemResponses } from '../problems.ts';

@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests.ts';
+import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests/requests.ts';
 import { Run, Status } from '../../store/shapes/run.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';

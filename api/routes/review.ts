@@ -1,5 +1,5 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
-import { changeOfRequest, ReviewRequest, withTests } from '../../graph/review-request.ts';
+import { changeOfRequest, ReviewRequest, withTests } from '../../graph/requests/review-request.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { Findings } from '../../store/shapes/findings.ts';
 import { problemResponses } from '../problems.ts';

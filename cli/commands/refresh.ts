@@ -1,5 +1,5 @@
 import { openProject } from '../../graph/project.ts';
-import { type Refresh, refreshRun } from '../../graph/refresh.ts';
+import { type Refresh, refreshRun } from '../../graph/workshop/refresh.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, toRunId } from '../command.ts';
 import { withHost } from '../host.ts';

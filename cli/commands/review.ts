@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
-import { changeOfBranch } from '../../graph/review-request.ts';
+import { changeOfBranch } from '../../graph/requests/review-request.ts';
 import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
 import type { Memory } from '../../memory/memory.ts';
 import type { Duplicate, Place } from '../../store/shapes/attempt.ts';

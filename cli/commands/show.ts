@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import type { Host } from '../../graph/project.ts';
-import { patchOfRun } from '../../graph/requests.ts';
+import { patchOfRun } from '../../graph/requests/requests.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';

@@ -1,4 +1,4 @@
-import { followRun } from '../../graph/follow.ts';
+import { followRun } from '../../graph/requests/follow.ts';
 import type { Page } from '../../store/page.ts';
 import type { RewardRecord } from '../../store/shapes/attempt.ts';
 import type { Lesson } from '../../store/shapes/lesson.ts';

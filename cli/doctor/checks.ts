@@ -1,7 +1,7 @@
 import { describeFailure } from '../../agents/feedback.ts';
 import { Problem } from '../../config/problem.ts';
 import { checkCommandsOf, type Project } from '../../graph/project.ts';
-import type { Rehearsal } from '../../graph/rehearse.ts';
+import type { Rehearsal } from '../../graph/workshop/rehearse.ts';
 import { type CheckResult, STATIC_CHECKS } from '../../store/shapes/check.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
@@ -35,7 +35,7 @@ export async function diagnoseSandbox({ settings, env }: Project): Promise<Diagn
 
 /** Runs the set-up, the services and every check as a run would, with a finding for each. */
 export async function proveChecks(project: Project): Promise<Finding[]> {
-  const { rehearseChecks } = await import('../../graph/rehearse.ts');
+  const { rehearseChecks } = await import('../../graph/workshop/rehearse.ts');
   const { services = [], tolerateBaseFailures = false } = project.settings.checks ?? {};
   let rehearsal: Rehearsal | undefined;
   const setup = await examine('setup', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { rangeOf } from '../../graph/requests.ts';
+import { rangeOf } from '../../graph/requests/requests.ts';
 import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { shellWord } from '../../workspace/checks/detect/commands.ts';
 import { diffstatOf } from '../../workspace/git/diff.ts';

@@ -9,7 +9,7 @@ import type { Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import { clearAway, type Site } from '../recovery/site.ts';
-import { CANCELLED } from '../requests.ts';
+import { CANCELLED } from '../requests/requests.ts';
 import type { State } from '../state.ts';
 import { bestOf } from './best.ts';
 import { endedCandidates, stepsOfRivals } from './record.ts';

@@ -10,7 +10,7 @@ import { inSlot } from '../../workspace/checks/slots.ts';
 import { verifyChange } from '../../workspace/checks/verify.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import type { Project } from '../project.ts';
-import { type Workshop, withWorkshop } from '../workshop.ts';
+import { type Workshop, withWorkshop } from '../workshop/workshop.ts';
 import type { Task } from './request.ts';
 
 interface Subject {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Store } from '../store/store.ts';
-import type { StoredEvent } from '../store/tables/events.ts';
+import type { Store } from '../../store/store.ts';
+import type { StoredEvent } from '../../store/tables/events.ts';
 
 const POLL_MS = 50;
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { Problem } from '../config/problem.ts';
-import { closedObject } from '../config/validation.ts';
-import type { ChangeSpec } from '../memory/duplicates/change.ts';
-import { defaultTarget, resolveCommit } from '../workspace/git/refs.ts';
-import type { Repository } from '../workspace/git/repository.ts';
-import { patchedTree } from '../workspace/git/uncommitted.ts';
-import type { Project } from './project.ts';
+import { Problem } from '../../config/problem.ts';
+import { closedObject } from '../../config/validation.ts';
+import type { ChangeSpec } from '../../memory/duplicates/change.ts';
+import { defaultTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { patchedTree } from '../../workspace/git/uncommitted.ts';
+import type { Project } from '../project.ts';
 
 const ref = z.string().trim().min(1);
 

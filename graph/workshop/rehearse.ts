@@ -1,10 +1,10 @@
-import { Problem } from '../config/problem.ts';
-import type { RunLog } from '../store/run-log.ts';
-import type { CheckResult } from '../store/shapes/check.ts';
-import { requireRunnable } from '../workspace/checks/baseline.ts';
-import { resolveCommit } from '../workspace/git/refs.ts';
-import { type Project, requireHomeOutside } from './project.ts';
-import { targetOf } from './target.ts';
+import { Problem } from '../../config/problem.ts';
+import type { RunLog } from '../../store/run-log.ts';
+import type { CheckResult } from '../../store/shapes/check.ts';
+import { requireRunnable } from '../../workspace/checks/baseline.ts';
+import { resolveCommit } from '../../workspace/git/refs.ts';
+import { type Project, requireHomeOutside } from '../project.ts';
+import { targetOf } from '../target.ts';
 import { withWorkshop } from './workshop.ts';
 
 export interface Rehearsal {
