@@ -28,6 +28,9 @@ export function describeSurroundings(surroundings: Surroundings): string {
     services.length > 0 && `These services are started for you: ${services.map(({ name }) => name).join(', ')}.`,
     CONFINEMENT[isolation],
     commands.setup && 'To add a dependency, edit the manifest: it is installed, and locked, before your next command.',
+    !commands.setup &&
+      isolation === 'sandbox' &&
+      'No package can be installed. If you need one, ask_user to set checks.setup.',
   ];
   return joinParagraphs(
     section('Checks', bullets(checks)),
