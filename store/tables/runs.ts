@@ -28,7 +28,7 @@ export function updateRow(db: Database, id: string, values: Partial<RunRow>): vo
 /** What was measured of one commit does not hold for the next. A revert and a verdict stand. */
 function outcomeFor({ commit, outcome }: RunRow, next: string | null | undefined): RunRow['outcome'] {
   const { landed, reverted, verdict } = Outcome.parse(outcome);
-  if (!landed || next === undefined || next === commit) return outcome;
+  if (!landed || !commit || next === undefined || next === commit) return outcome;
   const { landing, keepRate, keepRateAt, keptCommit } = Outcome.parse({});
   const unsettled = reverted || verdict === false ? {} : { settledReward: null };
   return { ...outcome, landed: false, landing, keepRate, keepRateAt, keptCommit, ...unsettled };
