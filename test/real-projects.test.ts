@@ -62,7 +62,7 @@ describe.each([...new Set([SANDBOX, 'none'])])('with the sandbox %s', (sandbox) 
     });
     const { json } = await cli('run', 'Add profileUrl', '--json');
     expect(totals(json)).toEqual([1.7]);
-    expect(model.requests.coder[1].last).toMatch(/^[23]\n/);
+    expect(model.requests.coder[1].last).toMatch(/^2\n/);
     expect(repo.git('diff', '--name-only', 'main', json.branch)).toBe('src/profile.js');
   });
 

@@ -35,6 +35,8 @@ export async function prepare(context: RunContext): Promise<Update> {
     if (context.candidate === 1) await requireFailingAcceptance(checks, baseline);
   }
 
+  // The Coder's services start afresh, whether or not the baseline has just used them.
+  await context.runtime.reset();
   if (work) await worktree.restore(work);
   await worktree.markReady();
   return {};
