@@ -1,9 +1,10 @@
 import { Problem } from '../../config/problem.ts';
 import { type Host, openProject, type Project, requireHomeOutside } from '../../graph/project.ts';
+import { targetOf } from '../../graph/target.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { qdrantIn } from '../../memory/vectors/open.ts';
 import { gitIn } from '../../workspace/git/git.ts';
-import { defaultTarget, findCommit } from '../../workspace/git/refs.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
 import { diagnoseChecks, diagnoseSandbox, proveChecks } from '../doctor/checks.ts';
@@ -52,8 +53,9 @@ async function gitVersion(): Promise<Diagnosis> {
   return version;
 }
 
-async function target({ repository, settings }: Project): Promise<Diagnosis> {
-  const name = settings.target ?? (await defaultTarget(repository.git));
+async function target(project: Project): Promise<Diagnosis> {
+  const { repository } = project;
+  const name = await targetOf(project);
   const tip = await findCommit(repository.git, name);
   if (!tip)
     throw new Problem('invalid', `The target "${name}" is not here. Fetch it, or correct "target" in burnish.json.`);

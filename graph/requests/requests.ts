@@ -10,10 +10,11 @@ import type { Store } from '../../store/store.ts';
 import type { Admission, NewRun, Reservation } from '../../store/tables/queue.ts';
 import { patchOf, type Range } from '../../workspace/git/diff.ts';
 import { gitIn } from '../../workspace/git/git.ts';
-import { defaultTarget, fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
+import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
 import { isProjectPath } from '../../workspace/paths.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
+import { targetOf } from '../target.ts';
 
 const LONGEST_TEXT = 50_000;
 const MOST_CANDIDATES = 8;
@@ -163,14 +164,12 @@ async function requireRunnable(project: Project): Promise<void> {
 }
 
 /** A target's tip is provisional: it is fetched and read again when the run starts. */
-async function startingPoint(
-  { repository, settings }: Project,
-  ref?: string,
-): Promise<{ base: string; target: string | null }> {
+async function startingPoint(project: Project, ref?: string): Promise<{ base: string; target: string | null }> {
+  const { repository } = project;
   const { git } = repository;
   if (ref) return { base: await resolveCommit(git, ref), target: null };
 
-  const target = settings.target ?? (await defaultTarget(git));
+  const target = await targetOf(project);
   let base = await findCommit(git, target);
   let fetchError = '';
   if (!base) {

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { closedObject } from '../../config/validation.ts';
 import type { ChangeSpec } from '../../memory/duplicates/change.ts';
-import { defaultTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { patchedTree } from '../../workspace/git/uncommitted.ts';
 import type { Project } from '../project.ts';
+import { targetOf } from '../target.ts';
 
 const ref = z.string().trim().min(1);
 
@@ -26,11 +27,9 @@ export const ReviewRequest = closedObject({
   )
   .meta({ id: 'ReviewRequest' });
 
-export async function changeOfRequest(
-  { repository, settings }: Project,
-  request: z.infer<typeof ReviewRequest>,
-): Promise<ChangeSpec> {
-  const base = request.base ?? settings.target ?? (await defaultTarget(repository.git));
+export async function changeOfRequest(project: Project, request: z.infer<typeof ReviewRequest>): Promise<ChangeSpec> {
+  const { repository } = project;
+  const base = request.base ?? (await targetOf(project));
   if (request.diff === undefined) return changeOfBranch(repository, base, request.head ?? 'HEAD');
   const from = await resolveCommit(repository.git, base);
   return { from, to: await patchedTree(repository, from, request.diff) };

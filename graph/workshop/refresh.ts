@@ -7,7 +7,15 @@ import type { RunRow } from '../../store/tables/runs.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { isGreen, verifyChange } from '../../workspace/checks/verify.ts';
 import type { Range } from '../../workspace/git/diff.ts';
-import { findCommit, isAncestor, keepRef, resolveCommit, rewriteBranch, treeOf } from '../../workspace/git/refs.ts';
+import {
+  findCommit,
+  isAncestor,
+  isCheckedOut,
+  keepRef,
+  resolveCommit,
+  rewriteBranch,
+  treeOf,
+} from '../../workspace/git/refs.ts';
 import { replayCommits } from '../../workspace/git/replay.ts';
 import { ownAttempts } from '../history.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
@@ -86,7 +94,7 @@ async function requireMovable({ repository: { git } }: Project, { id, status, br
       `${branch} has commits that the run did not make, so it is yours now. Rebase it with git.`,
     );
   }
-  if (await git.text(['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) {
+  if (await isCheckedOut(git, branch)) {
     throw new Problem('conflict', `${branch} is checked out. Switch to another branch first.`);
   }
   return { branch, commit, tip };

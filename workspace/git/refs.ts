@@ -24,6 +24,10 @@ export async function isAncestor(git: Git, older: string, newer: string): Promis
   return (await git.probe(['merge-base', '--is-ancestor', older, newer])) !== undefined;
 }
 
+export async function isCheckedOut(git: Git, branch: string): Promise<boolean> {
+  return (await git.text(['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) !== '';
+}
+
 export function treeOf(git: Git, commit: string): Promise<string> {
   return git.text(['rev-parse', `${commit}^{tree}`]);
 }
@@ -105,7 +109,7 @@ function moveBranch(
     const tip = await findCommit(git, ref);
     if (tip === to) return true;
     if (!(await mayLeave(tip))) return false;
-    if (tip && (await git.text(['for-each-ref', '--format=%(worktreepath)', ref]))) return false;
+    if (tip && (await isCheckedOut(git, branch))) return false;
     try {
       await git.text(['update-ref', ref, to, tip ?? '']);
       return true;
