@@ -7,6 +7,8 @@ import { toProblem } from '../config/validation.ts';
 import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
+import { addEvalRoutes } from './routes/evals.ts';
+import { addExperimentRoutes } from './routes/experiments.ts';
 import { addExportRoutes } from './routes/exports.ts';
 import { addJobRoutes } from './routes/jobs.ts';
 import { addLessonRoutes } from './routes/lessons.ts';
@@ -17,6 +19,8 @@ import { addRequestRoutes } from './routes/requests.ts';
 import { addReviewRoute } from './routes/review.ts';
 import { addScoreRoute } from './routes/score.ts';
 import { json } from './routes/shapes.ts';
+import { addStatsRoutes } from './routes/stats.ts';
+import { addTriageRoutes } from './routes/triage.ts';
 import type { Served } from './served.ts';
 
 const health = createRoute({
@@ -75,6 +79,10 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addExportRoutes(app, served);
   addOutcomeRoutes(app, served);
   addLessonRoutes(app, served);
+  addStatsRoutes(app, served);
+  addTriageRoutes(app, served);
+  addEvalRoutes(app, served);
+  addExperimentRoutes(app, served);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   app.doc31('/openapi.json', {

@@ -7,6 +7,13 @@ import { EXIT } from './command.ts';
 import { printJson, progress } from './output/terminal.ts';
 import { addCodeCommands } from './program/code.ts';
 import { addExportCommand } from './program/export.ts';
+import { addCollectCommand } from './program/improving/collect.ts';
+import { addEvalCommands } from './program/improving/evals.ts';
+import { addExperimentCommands } from './program/improving/experiments.ts';
+import { addImproveCommands } from './program/improving/improve.ts';
+import { addStatsCommand } from './program/improving/stats.ts';
+import { addSuiteCommands } from './program/improving/suites.ts';
+import { addTriageCommands } from './program/improving/triage.ts';
 import { addLessonCommands } from './program/lessons.ts';
 import { addNightlyCommand } from './program/nightly.ts';
 import { addOutcomeCommands } from './program/outcomes.ts';
@@ -32,6 +39,14 @@ addLessonCommands(program);
 addNightlyCommand(program);
 addExportCommand(program);
 addTrainCommand(program);
+addStatsCommand(program);
+addTriageCommands(program);
+const evals = program.command('eval').description('measure models and profiles on tasks from your own history');
+addSuiteCommands(evals);
+addEvalCommands(evals);
+addImproveCommands(evals);
+addCollectCommand(program);
+addExperimentCommands(program);
 
 try {
   await program.parseAsync();

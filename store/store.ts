@@ -8,17 +8,23 @@ import { attemptTable } from './tables/attempts.ts';
 import { baselineTable } from './tables/baselines.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
+import { evalTable } from './tables/evals.ts';
 import { eventTable } from './tables/events.ts';
+import { experimentTable } from './tables/experiments.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
 import { keywordTable } from './tables/keywords.ts';
 import { leftoverTable } from './tables/leftovers.ts';
 import { lessonTable } from './tables/lessons.ts';
 import { nightTable } from './tables/nights.ts';
 import { outcomeTable } from './tables/outcomes.ts';
+import { proposalTable } from './tables/proposals.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
 import { spanTable } from './tables/spans.ts';
+import { statsTable } from './tables/stats.ts';
+import { suiteTable } from './tables/suites.ts';
+import { triageTable } from './tables/triage.ts';
 import { vectorTable } from './tables/vectors.ts';
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
@@ -46,6 +52,12 @@ export async function openStore(home: string) {
     nights: patient(nightTable(db)),
     outcomes: patient(outcomeTable(db)),
     datasets: patient(datasetTable(db)),
+    stats: patient(statsTable(db)),
+    triage: patient(triageTable(db)),
+    suites: patient(suiteTable(db)),
+    evals: patient(evalTable(db)),
+    experiments: patient(experimentTable(db)),
+    proposals: patient(proposalTable(db)),
     leftovers: patient(leftoverTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),

@@ -1,10 +1,10 @@
 import { nameAndPlace } from '../../agents/prompt.ts';
+import { plural } from '../../config/words.ts';
 import type { Drift } from '../../memory/duplicates/drift.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { CommonOptions, Result } from '../command.ts';
 import { treeAt, withMemory } from '../memory.ts';
 import { formatDuplicate, formatUnchecked, headed } from '../output/findings.ts';
-import { plural } from '../output/words.ts';
 
 export function drift(options: CommonOptions & { since: string; head?: string }): Promise<Result> {
   return withMemory(options, async ({ memory, repository }) => {

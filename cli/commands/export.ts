@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Problem } from '../../config/problem.ts';
+import { plural } from '../../config/words.ts';
 import { type Exported, exportDataset } from '../../graph/datasets/export.ts';
 import { type Host, openProject, type Project } from '../../graph/project.ts';
 import { DROPS, type Drop } from '../../rewards/datasets/examples/example.ts';
@@ -9,7 +10,6 @@ import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { withHost } from '../host.ts';
 import { whileInterruptible } from '../interruptible.ts';
 import { paint, progress } from '../output/terminal.ts';
-import { plural } from '../output/words.ts';
 
 type Options = CommonOptions & ExportRequest & { out: string; allRepos?: boolean };
 

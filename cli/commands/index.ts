@@ -1,7 +1,7 @@
+import { plural } from '../../config/words.ts';
 import type { CommonOptions, Result } from '../command.ts';
 import { treeAt, withMemory } from '../memory.ts';
 import { formatUnchecked, headed } from '../output/findings.ts';
-import { plural } from '../output/words.ts';
 
 export function index(options: CommonOptions & { ref?: string; rebuild?: boolean }): Promise<Result> {
   return withMemory(options, async ({ memory, repository, newlyIndexed }) => {

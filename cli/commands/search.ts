@@ -1,10 +1,11 @@
 import { firstLines, nameAndPlace } from '../../agents/prompt.ts';
 import { Problem } from '../../config/problem.ts';
+import { plural } from '../../config/words.ts';
 import type { SearchResult } from '../../memory/search/search.ts';
 import type { CommonOptions, Result } from '../command.ts';
 import { treeAt, withMemory } from '../memory.ts';
 import { paint } from '../output/terminal.ts';
-import { indent, plural } from '../output/words.ts';
+import { indent } from '../output/words.ts';
 
 const SHOWN_LINES = 3;
 

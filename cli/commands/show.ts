@@ -1,4 +1,5 @@
 import { Problem } from '../../config/problem.ts';
+import { dollars } from '../../config/words.ts';
 import type { Host } from '../../graph/project.ts';
 import { patchOfRun } from '../../graph/requests/requests.ts';
 import type { Span } from '../../store/shapes/span.ts';
@@ -7,7 +8,7 @@ import { oneLine } from '../../workspace/shell/clip.ts';
 import { type CommonOptions, type Result, repoOf, toRunId } from '../command.ts';
 import { withHost } from '../host.ts';
 import { formatRun } from '../output/run.ts';
-import { dollars, table } from '../output/words.ts';
+import { table } from '../output/words.ts';
 
 const LISTED_RUNS = 20;
 

@@ -6,6 +6,7 @@ import { TrainingSettings } from '../../config/sections/training.ts';
 import { Settings } from '../../config/settings.ts';
 import { loadSettings } from '../../config/settings-file.ts';
 import { validate } from '../../config/validation.ts';
+import { plural } from '../../config/words.ts';
 import { openProject } from '../../graph/project.ts';
 import { adaptersOf, withExports } from '../../scripts/train/data.ts';
 import { withoutModelKeys } from '../../scripts/train/environment.ts';
@@ -16,7 +17,7 @@ import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { withHost } from '../host.ts';
 import { whileInterruptible } from '../interruptible.ts';
 import { progress } from '../output/terminal.ts';
-import { indent, plural, table } from '../output/words.ts';
+import { indent, table } from '../output/words.ts';
 
 type Options = CommonOptions & Partial<Recipe & DataFiles> & { out?: string; python?: string };
 

@@ -1,3 +1,4 @@
+import { plural } from '../../config/words.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import type { Page } from '../../store/page.ts';
 import type { RewardRecord } from '../../store/shapes/attempt.ts';
@@ -6,7 +7,7 @@ import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import { formatEvent } from '../output/event.ts';
 import { paint } from '../output/terminal.ts';
-import { indent, plural, table } from '../output/words.ts';
+import { indent, table } from '../output/words.ts';
 import type { Client } from './client.ts';
 import { letNightFall, type Nightfall, summariseNight } from './nightfall.ts';
 import { REQUESTS } from './script.ts';

@@ -1,8 +1,9 @@
+import { plural } from '../../config/words.ts';
 import type { RunEvent } from '../../store/shapes/event.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
 import { paint } from './terminal.ts';
-import { plural, seconds } from './words.ts';
+import { seconds } from './words.ts';
 
 const LABEL_WIDTH = 9;
 

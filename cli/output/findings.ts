@@ -1,10 +1,11 @@
 import { nameAndPlace } from '../../agents/prompt.ts';
+import { plural } from '../../config/words.ts';
 import { groupBy } from '../../memory/group-by.ts';
 import type { Duplicate, Place } from '../../store/shapes/attempt.ts';
 import type { Findings, Unchecked } from '../../store/shapes/findings.ts';
 import { sideBySide } from './side-by-side.ts';
 import { paint } from './terminal.ts';
-import { indent, plural } from './words.ts';
+import { indent } from './words.ts';
 
 const REASONS: Record<Unchecked['reason'], string> = {
   language: 'in other languages',

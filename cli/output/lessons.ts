@@ -1,8 +1,9 @@
+import { plural } from '../../config/words.ts';
 import { describeEffect } from '../../memory/lessons/wording.ts';
 import type { Arm, Lesson, LessonHistory } from '../../store/shapes/lesson.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { paint } from './terminal.ts';
-import { indent, plural, table } from './words.ts';
+import { indent, table } from './words.ts';
 
 const LISTED_RUNS = 20;
 

@@ -1,6 +1,7 @@
+import { plural } from '../../config/words.ts';
 import type { Outcome } from '../../store/shapes/outcome.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
-import { indent, plural, table } from './words.ts';
+import { indent, table } from './words.ts';
 
 /** Empty while nothing has been recorded. */
 export function formatOutcome(outcome: Outcome): string {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { dollars, plural } from '../../config/words.ts';
 import { rangeOf } from '../../graph/requests/requests.ts';
 import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { shellWord } from '../../workspace/checks/detect/commands.ts';
@@ -11,7 +12,7 @@ import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
 import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
-import { dollars, indent, plural } from './words.ts';
+import { indent } from './words.ts';
 
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
 export async function formatRun(run: Run): Promise<string> {

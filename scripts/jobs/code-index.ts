@@ -1,7 +1,7 @@
 import { messageOf } from '../../config/problem.ts';
+import { plural } from '../../config/words.ts';
 import { targetOf } from '../../graph/target.ts';
 import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
-import { counted } from './counted.ts';
 import type { Job } from './job.ts';
 import { withQuietMemory } from './with-memory.ts';
 
@@ -22,7 +22,7 @@ export const syncIndex: Job = async ({ project, signal }) => {
   const { files } = await withQuietMemory({ ...project, signal, onProgress }, ({ index }) => index.viewOf(tip));
   const functions = files.reduce((sum, file) => sum + file.functionCount, 0);
   return {
-    summary: `${target} has ${counted(functions, 'function')} in ${counted(files.length, 'file')}; read ${counted(added, 'new file')}.`,
+    summary: `${target} has ${plural(functions, 'function')} in ${plural(files.length, 'file')}; read ${plural(added, 'new file')}.`,
     counts: { files: files.length, functions, added },
     warnings,
   };

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { counted } from '../counted.ts';
+import { plural } from '../../../config/words.ts';
 import type { Job, Night } from '../job.ts';
 import { pruneIndex } from './index-entries.ts';
 import { pruneWorktrees } from './worktrees.ts';
@@ -18,11 +18,11 @@ export const prune: Job = async (night) => {
     indexEntries: await pruneIndex(night, cutOff),
   };
   const removed = [
-    counted(counts.worktrees, 'worktree'),
-    counted(counts.checkpoints, 'checkpoint'),
-    counted(counts.tokenEvents, 'token event'),
-    counted(counts.checkResults, 'check result'),
-    counted(counts.indexEntries, 'index entry', 'index entries'),
+    plural(counts.worktrees, 'worktree'),
+    plural(counts.checkpoints, 'checkpoint'),
+    plural(counts.tokenEvents, 'token event'),
+    plural(counts.checkResults, 'check result'),
+    plural(counts.indexEntries, 'index entry', 'index entries'),
   ].filter((words) => !words.startsWith('0 '));
   return { summary: `Removed ${removed.join(', ') || 'nothing'}.`, counts };
 };

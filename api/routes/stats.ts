@@ -1,0 +1,4 @@
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { Served } from '../served.ts';
+
+export function addStatsRoutes(_app: OpenAPIHono, _served: Served): void {}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addEvalCommands(_evals: Command): void {}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addSuiteCommands(_evals: Command): void {}

@@ -1,0 +1,1 @@
+ALTER TABLE `repositories` ADD `origin_id` integer;

@@ -1,0 +1,44 @@
+// Git and the other tables can rebuild these.
+
+import { blob, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { CheckResult } from '../shapes/check.ts';
+import type { Chunk, ContentExclusion } from '../shapes/chunk.ts';
+import { flag, json, serial } from './columns.ts';
+import { repositoryId } from './runs.ts';
+
+export const baselines = sqliteTable(
+  'baselines',
+  { repositoryId: repositoryId(), key: text().notNull(), results: json<CheckResult[]>().notNull() },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.key] })],
+);
+
+/** Its chunks' keywords are in `chunk_keywords`, a full-text table that only a written migration can describe. */
+export const indexedBlobs = sqliteTable(
+  'indexed_blobs',
+  {
+    id: serial(),
+    repositoryId: repositoryId(),
+    key: text().notNull(),
+    exclusion: text().$type<ContentExclusion>(),
+    hasErrors: flag(),
+    functionCount: integer().notNull(),
+    chunkCount: integer().notNull(),
+    imports: json<string[]>().notNull(),
+    chunks: json<Chunk[]>().notNull(),
+  },
+  (table) => [uniqueIndex('indexed_blobs_by_key').on(table.repositoryId, table.key)],
+);
+
+export const vectors = sqliteTable(
+  'vectors',
+  {
+    repositoryId: repositoryId(),
+    space: text().notNull(),
+    key: text().notNull(),
+    count: integer().notNull(),
+    dimensions: integer().notNull(),
+    /** As `packed-vectors.ts` describes. */
+    data: blob({ mode: 'buffer' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.space, table.key] })],
+);

@@ -1,0 +1,53 @@
+import { index, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { LessonStatus } from '../shapes/lesson.ts';
+import type { JobRecord } from '../shapes/night.ts';
+import { flag, json, serial, timestamp } from './columns.ts';
+import { repositoryId, runId, runs } from './runs.ts';
+
+export const lessons = sqliteTable(
+  'lessons',
+  {
+    seq: serial(),
+    id: text().notNull().unique(),
+    repositoryId: repositoryId(),
+    runId: text().references(() => runs.id),
+    text: text().notNull(),
+    status: text().$type<LessonStatus>().notNull().default('active'),
+    replacedBy: text(),
+    source: text().$type<'run' | 'person'>().notNull().default('run'),
+    pinned: flag(),
+    retiredBecause: text(),
+    /** When it was first offered for `learnings.md`. */
+    proposedAt: text(),
+    createdAt: timestamp(),
+  },
+  (table) => [index('lessons_by_repository').on(table.repositoryId, table.status)],
+);
+
+export const lessonUses = sqliteTable(
+  'lesson_uses',
+  {
+    lessonId: text()
+      .notNull()
+      .references(() => lessons.id),
+    runId: runId(),
+    /** Chance decided whether the run saw the lesson, so the run is evidence of its effect. */
+    inTrial: flag(),
+    withheld: flag(),
+  },
+  (table) => [primaryKey({ columns: [table.lessonId, table.runId] }), index('lesson_uses_by_run').on(table.runId)],
+);
+
+export const nights = sqliteTable(
+  'nights',
+  {
+    seq: serial(),
+    repositoryId: repositoryId(),
+    /** The date that a scheduled night stands for; null for one that someone asked for. */
+    slot: text(),
+    jobs: json<JobRecord[]>().notNull().default([]),
+    startedAt: timestamp(),
+    finishedAt: text(),
+  },
+  (table) => [uniqueIndex('nights_by_slot').on(table.repositoryId, table.slot)],
+);

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+export const Split = z.enum(['train', 'test']);
+export type Split = z.infer<typeof Split>;
+
+export const EvalTask = z
+  .object({
+    id: z.string(),
+    source: z.enum(['commit', 'run', 'starter']),
+    prompt: z.string(),
+    base: z.string(),
+    solution: z.string().nullable().describe('A commit that is known to solve it'),
+    tests: z
+      .array(z.object({ path: z.string(), content: z.string() }))
+      .describe('Hidden from the Coder, and laid over its work to grade it'),
+    failToPass: z.array(z.string()).describe('The tests that fail at the base and pass with the solution'),
+    touched: z.array(z.string()).describe('The files that the solution changes, tests aside'),
+    split: Split.describe('A task of the test split is held out: nothing is tuned or trained on it'),
+    runId: z.string().nullable().describe('The run that it was made from'),
+    knownUntil: z.string().describe('What was learned after this time may give the answer away'),
+  })
+  .meta({ id: 'EvalTask' });
+export type EvalTask = z.infer<typeof EvalTask>;

@@ -1,0 +1,5 @@
+import type { Database } from '../database.ts';
+
+export function evalTable(_db: Database) {
+  return {};
+}
