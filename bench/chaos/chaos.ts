@@ -5,12 +5,12 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { draw } from '../../rewards/statistics/draw.ts';
 import { printTable, WORK } from '../support.ts';
 import { audit, type Ended, faultsOf } from './audit.ts';
 import { seeTicketThrough } from './client.ts';
 import { serveModel } from './model.ts';
 import { createProject } from './project.ts';
-import { draw } from './random.ts';
 import { superviseServer } from './server.ts';
 import { ticketsUpTo } from './tickets.ts';
 
