@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CheckSettings } from './sections/checks.ts';
 import { DATASET_SETTINGS } from './sections/datasets.ts';
+import { EVAL_SETTINGS } from './sections/evals.ts';
 import { LESSON_SETTINGS } from './sections/lessons.ts';
 import { MODEL_SETTINGS, served } from './sections/models.ts';
 import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
@@ -66,6 +67,7 @@ export const Settings = closedObject({
   ...LESSON_SETTINGS,
   ...OUTCOME_SETTINGS,
   ...DATASET_SETTINGS,
+  ...EVAL_SETTINGS,
   ...TRAINING_SETTINGS,
   ...NIGHTLY_SETTINGS,
   exemplars: z.array(z.string().min(1)).default([]),

@@ -1,8 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { Problem } from '../../config/problem.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { type Score, scoreChecked, scoreUnchecked } from '../../rewards/score.ts';
-import type { RunLog } from '../../store/run-log.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
@@ -10,7 +8,8 @@ import { inSlot } from '../../workspace/checks/slots.ts';
 import { verifyChange } from '../../workspace/checks/verify.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import type { Project } from '../project.ts';
-import { type Workshop, withWorkshop } from '../workshop/workshop.ts';
+import { inFreeWorkshop, NO_LOG } from '../workshop/pool.ts';
+import type { Workshop } from '../workshop/workshop.ts';
 import type { Task } from './request.ts';
 
 interface Subject {
@@ -21,10 +20,7 @@ interface Subject {
   signal: AbortSignal;
 }
 
-const MOST_AT_ONCE = Math.min(Math.max(availableParallelism(), 2), 8);
 const HOUR_MS = 3_600_000;
-const log: RunLog = { event: async () => {}, startSpan: () => async () => 0 };
-const inUse = new Set<number>();
 
 /** Judges a tree as a run judges an attempt, but for the Reviewer. */
 export function checkTree(project: Project, task: Task, subject: Subject): Promise<Score> {
@@ -33,7 +29,7 @@ export function checkTree(project: Project, task: Task, subject: Subject): Promi
   const { start, tree, signal } = subject;
   const range = { from: task.base, to: tree };
 
-  return inFreeWorkshop(project, { base: task.base, signal }, async (workshop) => {
+  return inFreeWorkshop(project, { pool: 'score', base: task.base, signal }, async (workshop) => {
     const { worktree, checks } = workshop;
     await checks.followManifests();
     const baseline = await proveTask(project, task, { ...workshop, ...subject });
@@ -64,7 +60,7 @@ async function proveTask(
   { worktree, checks, start, signal }: Workshop & Subject,
 ): Promise<CheckResult[]> {
   const hour = Math.floor(Date.now() / HOUR_MS);
-  const baseline = await baselineOf(base, { ...project, checks, log, signal, runId: 'score', round: hour });
+  const baseline = await baselineOf(base, { ...project, checks, log: NO_LOG, signal, runId: 'score', round: hour });
   const scope = `failing-acceptance:${base}:${hour}`;
   const alone = { home: project.store.home, name: `acceptance-${start.charAt(0)}`, count: 1, signal };
   await inSlot(alone, async () => {
@@ -74,22 +70,4 @@ async function proveTask(
     await checks.cache.put(start, scope, []);
   });
   return baseline;
-}
-
-/** Workshops are numbered from 0, so that the next score clears what a killed one left. */
-function inFreeWorkshop<T>(
-  project: Project,
-  { base, signal }: { base: string; signal: AbortSignal },
-  work: (workshop: Workshop) => Promise<T>,
-): Promise<T> {
-  return inSlot({ home: project.store.home, name: 'scoring', count: MOST_AT_ONCE, signal }, async () => {
-    let number = 0;
-    while (inUse.has(number)) number++;
-    inUse.add(number);
-    try {
-      return await withWorkshop(project, { name: `score-${number}`, base, log, signal }, work);
-    } finally {
-      inUse.delete(number);
-    }
-  });
 }

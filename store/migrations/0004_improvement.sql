@@ -1,1 +1,28 @@
+CREATE TABLE `eval_tasks` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`repository_id` integer NOT NULL,
+	`suite` text NOT NULL,
+	`id` text NOT NULL,
+	`split` text NOT NULL,
+	`removed` integer DEFAULT false NOT NULL,
+	`run_id` text,
+	`solution` text,
+	`prompt` text NOT NULL,
+	`rest` text NOT NULL,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `eval_tasks_by_id` ON `eval_tasks` (`repository_id`,`id`,`suite`);--> statement-breakpoint
+CREATE INDEX `eval_tasks_by_split` ON `eval_tasks` (`split`);--> statement-breakpoint
+CREATE TABLE `unproven_commits` (
+	`repository_id` integer NOT NULL,
+	`commit` text NOT NULL,
+	`conditions` text NOT NULL,
+	`reason` text NOT NULL,
+	`detail` text NOT NULL,
+	PRIMARY KEY(`repository_id`, `commit`),
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 ALTER TABLE `repositories` ADD `origin_id` integer;

@@ -1,5 +1,90 @@
-import type { Database } from '../database.ts';
+import { and, asc, count, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import { atomically, type Database } from '../database.ts';
+import { evalTasks, repositories, runs, unprovenCommits } from '../schema.ts';
+import type { EvalTask } from '../shapes/eval-task.ts';
+import type { Skip, SuiteSummary } from '../shapes/suite.ts';
 
-export function suiteTable(_db: Database) {
-  return {};
+export interface SuiteKey {
+  repositoryId: number;
+  suite: string;
+}
+
+const heldOut = (column: 'run_id' | 'prompt' | 'solution') =>
+  sql`(select held.repository_id, held.${sql.raw(column)} from ${evalTasks} held
+    where held.split = 'test' and held.${sql.raw(column)} is not null)`;
+
+/** Of `runs`: no held-out task was made from the run, asks the same, or has the run's commit for its answer. */
+export const IS_NOT_HELD_OUT = sql`((${runs.repositoryId}, ${runs.id}) not in ${heldOut('run_id')}
+  and (${runs.repositoryId}, ${runs.prompt}) not in ${heldOut('prompt')}
+  and (${runs.repositoryId}, coalesce(${runs.commit}, '')) not in ${heldOut('solution')})`;
+
+export function suiteTable(db: Database) {
+  const inSuite = ({ repositoryId, suite }: SuiteKey) =>
+    and(eq(evalTasks.repositoryId, repositoryId), eq(evalTasks.suite, suite));
+  const withId = (repositoryId: number, id: string) =>
+    and(eq(evalTasks.repositoryId, repositoryId), eq(evalTasks.id, id));
+  const isKept = eq(evalTasks.removed, false);
+  const rows = (condition: SQL | undefined) =>
+    db.select().from(evalTasks).where(condition).orderBy(asc(evalTasks.seq)).all();
+
+  return {
+    /** Oldest first. */
+    tasks: async (key: SuiteKey): Promise<EvalTask[]> => rows(and(inSuite(key), isKept)).map(toTask),
+
+    /** The task in each suite that has it, or once had it. */
+    copies: async (repositoryId: number, id: string) =>
+      rows(withId(repositoryId, id)).map((row) => ({ suite: row.suite, removed: row.removed, task: toTask(row) })),
+
+    /** Adds or replaces a task, and gives it as it is stored: one that was ever saved keeps its split. */
+    async save(key: SuiteKey, { id, split, runId, solution, prompt, ...rest }: EvalTask): Promise<EvalTask> {
+      return atomically(db, () => {
+        const [earlier] = rows(withId(key.repositoryId, id));
+        const set = { split: earlier?.split ?? split, runId, solution, prompt, rest, removed: false };
+        const target = [evalTasks.repositoryId, evalTasks.id, evalTasks.suite];
+        const insert = db.insert(evalTasks).values({ ...key, id, ...set });
+        return toTask(insert.onConflictDoUpdate({ target, set }).returning().get());
+      });
+    },
+
+    async remove(key: SuiteKey, ids: string[]): Promise<void> {
+      db.update(evalTasks)
+        .set({ removed: true })
+        .where(and(inSuite(key), inArray(evalTasks.id, ids)))
+        .run();
+    },
+
+    list: async (repositoryIds: number[]): Promise<SuiteSummary[]> =>
+      db
+        .select({
+          repo: repositories.path,
+          name: evalTasks.suite,
+          tasks: count(),
+          heldOut: sql<number>`sum(${evalTasks.split} = 'test')`,
+        })
+        .from(evalTasks)
+        .innerJoin(repositories, eq(repositories.id, evalTasks.repositoryId))
+        .where(and(inArray(evalTasks.repositoryId, repositoryIds), isKept))
+        .groupBy(repositories.path, evalTasks.suite)
+        .orderBy(repositories.path, evalTasks.suite)
+        .all(),
+
+    /** By commit. */
+    async unproven(repositoryId: number, conditions: string): Promise<Map<string, Skip>> {
+      const found = db
+        .select()
+        .from(unprovenCommits)
+        .where(and(eq(unprovenCommits.repositoryId, repositoryId), eq(unprovenCommits.conditions, conditions)))
+        .all();
+      return new Map(found.map(({ commit, reason, detail }) => [commit, { reason, detail }]));
+    },
+
+    async noteUnproven(row: typeof unprovenCommits.$inferInsert): Promise<void> {
+      const target = [unprovenCommits.repositoryId, unprovenCommits.commit];
+      db.insert(unprovenCommits).values(row).onConflictDoUpdate({ target, set: row }).run();
+    },
+  };
+}
+
+function toTask({ id, split, runId, solution, prompt, rest }: typeof evalTasks.$inferSelect): EvalTask {
+  return { id, prompt, split, runId, solution, ...rest };
 }

@@ -3,6 +3,7 @@ import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
 import type { Transcript } from '../../request-of.ts';
 import { conversations, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
+import { IS_NOT_HELD_OUT } from '../suites.ts';
 import {
   FATE,
   IS_REPLY,
@@ -86,7 +87,7 @@ export function datasetTable(db: Database) {
           judged: db.$count(rewards, eq(rewards.runId, id)),
         })
         .from(runs)
-        .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after)))
+        .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after), IS_NOT_HELD_OUT))
         .orderBy(asc(seq))
         .limit(limit)
         .all();

@@ -4,6 +4,7 @@ import { attempts, events, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import type { RunRow } from '../runs.ts';
+import { IS_NOT_HELD_OUT } from '../suites.ts';
 
 /** A request to a model. `messages` is how many its conversation held before the reply. */
 export interface ModelCall {
@@ -65,6 +66,7 @@ export function readRecords(db: Database, { repositoryId, since, until, after, l
         and(
           eq(runs.repositoryId, repositoryId),
           gt(seq, after),
+          IS_NOT_HELD_OUT,
           since ? gte(createdAt, since) : undefined,
           until ? lte(createdAt, until) : undefined,
         ),
