@@ -8,11 +8,14 @@ export async function targetOf({ settings, repository }: Project): Promise<strin
   return settings.target ?? defaultTarget(repository.git);
 }
 
-export async function fetchOrWarn(
-  { repository, scrub, log }: Project & { log: RunLog },
-  target: string,
-): Promise<void> {
-  await fetchTarget(repository, target).catch((error: unknown) =>
-    log.event({ type: 'warning', text: `Using ${target} as it was last fetched. ${scrub(messageOf(error))}` }),
+/** A target that cannot be fetched is still of use, so this gives a warning and throws nothing. */
+export function tryFetch({ repository, scrub }: Project, target: string): Promise<string[]> {
+  return fetchTarget(repository, target).then(
+    () => [],
+    (error: unknown) => [`Using ${target} as it was last fetched. ${scrub(messageOf(error))}`],
   );
+}
+
+export async function fetchOrWarn(run: Project & { log: RunLog }, target: string): Promise<void> {
+  for (const text of await tryFetch(run, target)) await run.log.event({ type: 'warning', text });
 }

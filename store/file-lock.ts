@@ -20,11 +20,31 @@ export function tryLock(file: string): Unlock | undefined {
   }
 }
 
-export async function withLock<T>(file: string, work: () => Promise<T>): Promise<T> {
-  let unlock = tryLock(file);
+export interface Wait {
+  signal?: AbortSignal;
+  /** About how long to sleep between tries. */
+  pollMs?: number;
+  /** Called once, if no lock is free. */
+  onWait?(): Promise<void>;
+}
+
+/** Runs `work` while holding the file's lock, or that of any one of several. */
+export async function withLock<T>(files: string | string[], work: () => Promise<T>, wait: Wait = {}): Promise<T> {
+  const { signal, pollMs = 20, onWait } = wait;
+  const take = (): Unlock | undefined => {
+    for (const file of [files].flat()) {
+      const unlock = tryLock(file);
+      if (unlock) return unlock;
+    }
+    return undefined;
+  };
+
+  let unlock = take();
+  if (!unlock) await onWait?.();
   while (!unlock) {
-    await sleep(10 + Math.random() * 20);
-    unlock = tryLock(file);
+    await sleep(pollMs * (0.5 + Math.random()));
+    signal?.throwIfAborted();
+    unlock = take();
   }
   try {
     return await work();

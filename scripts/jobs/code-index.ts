@@ -1,7 +1,6 @@
-import { messageOf } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
-import { targetOf } from '../../graph/target.ts';
-import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { targetOf, tryFetch } from '../../graph/target.ts';
+import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { Job } from './job.ts';
 import { withQuietMemory } from './with-memory.ts';
 
@@ -9,10 +8,7 @@ import { withQuietMemory } from './with-memory.ts';
 export const syncIndex: Job = async ({ project, signal }) => {
   const { repository } = project;
   const target = await targetOf(project);
-  const warnings = await fetchTarget(repository, target).then(
-    () => [],
-    (error: unknown) => [`Using ${target} as it was last fetched. ${messageOf(error)}`],
-  );
+  const warnings = await tryFetch(project, target);
 
   let added = 0;
   const onProgress = (done: number) => {

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../config/problem.ts';
-import { targetOf } from '../../graph/target.ts';
+import { targetOf, tryFetch } from '../../graph/target.ts';
 import { measure } from '../../rewards/outcomes/measure.ts';
 import { settleReward } from '../../rewards/outcomes/settle.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
-import { fetchTarget, resolveCommit } from '../../workspace/git/refs.ts';
+import { resolveCommit } from '../../workspace/git/refs.ts';
 import { recordBehaviour } from '../outcomes/behaviour.ts';
 import type { Job, Night } from './job.ts';
 
@@ -26,11 +25,8 @@ export const measureOutcomes: Job = async (night) => {
 
 async function recordFates(runs: DeliveredRun[], { project, now, signal }: Night) {
   const { store, repository, scrub } = project;
-  const warnings: string[] = [];
   const target = await targetOf(project);
-  await fetchTarget(repository, target).catch((error: unknown) => {
-    warnings.push(`Using ${target} as it was last fetched. ${scrub(messageOf(error))}`);
-  });
+  const warnings = await tryFetch(project, target);
   const tip = await resolveCommit(repository.git, target);
   const { measurements, failures } = await measure(runs, { repository, target, tip, now, signal });
 

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../config/problem.ts';
 import { readTextFile, writeWhole } from '../../config/text-file.ts';
-import { tryLock, type Unlock } from '../../store/file-lock.ts';
+import { withLock } from '../../store/file-lock.ts';
 import { findProgram } from '../../workspace/shell/find-program.ts';
 import { digestOf } from './digest.ts';
 import { installingEnvironment } from './environment.ts';
@@ -19,8 +18,7 @@ export async function installPython(folder: string, requirements: string[], arou
   const stamp = path.join(folder, 'installed');
   const wanted = await digestOf(requirements);
   await mkdir(path.dirname(folder), { recursive: true });
-  const unlock = await waitForLock(`${folder}.lock`, around.signal);
-  try {
+  const install = async () => {
     if (existsSync(python) && (await readTextFile(stamp)) === wanted) return python;
     const commands = installCommands({ folder, python, requirements }, around.env);
     around.log(`Installing the trainer in ${folder}. This is done once, and downloads several gigabytes.`);
@@ -30,9 +28,8 @@ export async function installPython(folder: string, requirements: string[], arou
     // Written last, so that an install that was cut short is not taken for a whole one.
     await writeWhole(stamp, wanted);
     return python;
-  } finally {
-    unlock();
-  }
+  };
+  return withLock(`${folder}.lock`, install, { signal: around.signal, pollMs: 200 });
 }
 
 function installCommands(
@@ -54,14 +51,4 @@ function installCommands(
     [system, '-m', 'venv', folder],
     [python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...packages],
   ];
-}
-
-/** The holder may be minutes from done, so the wait must end at Ctrl-C. */
-async function waitForLock(file: string, signal: AbortSignal): Promise<Unlock> {
-  for (;;) {
-    signal.throwIfAborted();
-    const unlock = tryLock(file);
-    if (unlock) return unlock;
-    await sleep(200);
-  }
 }

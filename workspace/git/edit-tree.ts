@@ -1,7 +1,5 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { type Git, splitRecords } from './git.ts';
+import { buildTree } from './scratch-index.ts';
 import type { ChangedFile } from './trees.ts';
 
 export interface Entry {
@@ -39,16 +37,10 @@ export async function editTree(git: Git, tree: string, edits: Edit[]): Promise<s
     records.push(`${mode} ${object}\t${file}\0`);
   }
 
-  const folder = await mkdtemp(path.join(tmpdir(), 'burnish-index-'));
-  const env = { GIT_INDEX_FILE: path.join(folder, 'index') };
-  const whole = ['-c', 'core.splitIndex=false'];
-  try {
-    await git.text([...whole, 'read-tree', tree], { env });
-    await git.text([...whole, 'update-index', '-z', '--index-info'], { env, input: records.join('') });
-    return await git.text([...whole, 'write-tree'], { env });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return buildTree(git, async (scratch) => {
+    await scratch.text(['read-tree', tree]);
+    await scratch.text(['update-index', '-z', '--index-info'], { input: records.join('') });
+  });
 }
 
 /** The edit that makes a file as it is after its change. */

@@ -16,6 +16,8 @@ export interface Git {
   text(args: string[], options?: GitOptions): Promise<string>;
   /** For questions that git answers by its exit status: undefined means no. */
   probe(args: string[]): Promise<string | undefined>;
+  /** The same, with more variables. */
+  with(env: NodeJS.ProcessEnv): Git;
 }
 
 const FIXED_CONFIG = [
@@ -53,6 +55,7 @@ export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
       const { status, stdout } = await execute(args);
       return status === 0 ? toText(stdout) : undefined;
     },
+    with: (more) => gitIn(folder, { ...env, ...more }),
   };
 }
 
