@@ -17,6 +17,7 @@ import { leftoverTable } from './tables/leftovers.ts';
 import { lessonTable } from './tables/lessons.ts';
 import { nightTable } from './tables/nights.ts';
 import { outcomeTable } from './tables/outcomes.ts';
+import { promotionTable } from './tables/proposals/promotions.ts';
 import { proposalTable } from './tables/proposals.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
@@ -58,6 +59,7 @@ export async function openStore(home: string) {
     evals: patient(evalTable(db)),
     experiments: patient(experimentTable(db)),
     proposals: patient(proposalTable(db)),
+    promotions: patient(promotionTable(db)),
     leftovers: patient(leftoverTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),

@@ -38,7 +38,7 @@ export function chooseModels(
 /** The profile that the model names, or else the first that matches it: the team's new ones, then the built-in ones. */
 function profileFor(model: ModelEndpoint, own: Settings['profiles']): Profile {
   const names = [...Object.keys(own).filter((name) => !Object.hasOwn(BUILT_IN, name)), ...Object.keys(BUILT_IN)];
-  const profiles = names.map((name) => assemble(name, own));
+  const profiles = names.map((name) => profileNamed(name, own));
   const wanted = model.profile ?? profiles.find((profile) => matches(profile, model.name))?.name ?? 'default';
   const profile = profiles.find(({ name }) => name === wanted);
   if (profile) return profile;
@@ -49,7 +49,7 @@ function profileFor(model: ModelEndpoint, own: Settings['profiles']): Profile {
   );
 }
 
-function assemble(name: string, own: Settings['profiles']): Profile {
+export function profileNamed(name: string, own: Settings['profiles']): Profile {
   const { version = 1, match, ...content } = { ...(BUILT_IN[name] ?? BUILT_IN.default), ...own[name] };
   const { editFormat, prompt, contextTokens, sampling } = content;
   const hash = createHash('sha256').update(JSON.stringify([editFormat, prompt, contextTokens, sampling]));

@@ -1,3 +1,22 @@
+CREATE TABLE `promotions` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`source` text NOT NULL,
+	`source_id` text NOT NULL,
+	`profile` text NOT NULL,
+	`from_version` integer NOT NULL,
+	`to_version` integer NOT NULL,
+	`before` text,
+	`after` text NOT NULL,
+	`created` text,
+	`evidence` text NOT NULL,
+	`promoted_at` text NOT NULL,
+	`rolled_back_at` text,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `promotions_id_unique` ON `promotions` (`id`);--> statement-breakpoint
 CREATE TABLE `eval_tasks` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`repository_id` integer NOT NULL,

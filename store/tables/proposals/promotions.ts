@@ -1,0 +1,47 @@
+import { desc, eq, getTableColumns } from 'drizzle-orm';
+import type { Database } from '../../database.ts';
+import { newId } from '../../ids.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { now } from '../../schema/columns.ts';
+import { promotions } from '../../schema.ts';
+import type { Promotion } from '../../shapes/promotion.ts';
+
+type NewPromotion = Omit<Promotion, 'id' | 'promotedAt' | 'rolledBackAt'> & { repositoryId: number };
+
+export function promotionTable(db: Database) {
+  const { seq, repositoryId, ...shown } = getTableColumns(promotions);
+
+  return {
+    add: async (promotion: NewPromotion): Promise<Promotion> =>
+      db
+        .insert(promotions)
+        .values({ ...promotion, id: newId() })
+        .returning(shown)
+        .get(),
+
+    async remove(id: string): Promise<void> {
+      db.delete(promotions).where(eq(shown.id, id)).run();
+    },
+
+    markRolledBack: async (id: string): Promise<Promotion> =>
+      db.update(promotions).set({ rolledBackAt: now() }).where(eq(shown.id, id)).returning(shown).get(),
+
+    /** Newest first. */
+    of: async (id: number): Promise<Promotion[]> =>
+      db.select(shown).from(promotions).where(eq(repositoryId, id)).orderBy(desc(seq)).all(),
+
+    async list(query: PageQuery): Promise<Page<Promotion>> {
+      const found = db
+        .select({ seq, ...shown })
+        .from(promotions)
+        .where(fromCursor(query, promotions));
+      return toPage(
+        found
+          .orderBy(desc(seq))
+          .limit(query.limit + 1)
+          .all(),
+        query,
+      );
+    },
+  };
+}
