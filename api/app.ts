@@ -20,6 +20,7 @@ import { addReviewRoute } from './routes/review.ts';
 import { addScoreRoute } from './routes/score.ts';
 import { json } from './routes/shapes.ts';
 import { addStatsRoutes } from './routes/stats.ts';
+import { addSuiteRoutes } from './routes/suites.ts';
 import { addTriageRoutes } from './routes/triage.ts';
 import type { Served } from './served.ts';
 
@@ -81,6 +82,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addLessonRoutes(app, served);
   addStatsRoutes(app, served);
   addTriageRoutes(app, served);
+  addSuiteRoutes(app, served);
   addEvalRoutes(app, served);
   addExperimentRoutes(app, served);
 

@@ -1,10 +1,9 @@
 import { validate } from '../../config/validation.ts';
-import { openProject, type Project } from '../../graph/project.ts';
+import type { Project } from '../../graph/project.ts';
 import { addLesson, changeLesson, type LessonAction, lessonHistory, listLessons } from '../../memory/lessons/manage.ts';
 import { LessonText } from '../../store/shapes/lesson.ts';
-import { findCheckout } from '../../workspace/git/repository.ts';
-import { type CommonOptions, type Result, repoOf } from '../command.ts';
-import { withHost } from '../host.ts';
+import type { CommonOptions, Result } from '../command.ts';
+import { inProject } from '../in-project.ts';
 import { formatHistory, formatLesson, formatLessons } from '../output/lessons.ts';
 
 export function list(options: CommonOptions & { all?: boolean }): Promise<Result> {
@@ -39,11 +38,6 @@ export function change(action: LessonAction) {
       const lesson = await changeLesson(project.store, named(project, id), action);
       return { json: lesson, text: formatLesson(lesson) };
     });
-}
-
-async function inProject(options: CommonOptions, work: (project: Project) => Promise<Result>): Promise<Result> {
-  const root = await findCheckout(repoOf(options));
-  return withHost(async (host) => work(await openProject(host, root)));
 }
 
 function named({ repository }: Project, id: string) {

@@ -1,5 +1,3 @@
-import { readFile, realpath } from 'node:fs/promises';
-import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
@@ -8,10 +6,9 @@ import { type Host, openProject } from '../../graph/project.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import { CANCELLED, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests/requests.ts';
 import { StorageFault, storageFaultIn } from '../../store/faults.ts';
-import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import type { Switches } from '../../store/tables/queue.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
-import { isInside } from '../../workspace/paths.ts';
+import { readAcceptance } from '../acceptance-file.ts';
 import { type CommonOptions, EXIT, type Result, repoOf, toRunId } from '../command.ts';
 import { onInterrupt, withHost } from '../host.ts';
 import { formatEvent } from '../output/event.ts';
@@ -108,19 +105,4 @@ async function watch(host: Host, { id, after }: Started, { isOnlooker }: { isOnl
     leave.abort();
     stopListening();
   }
-}
-
-/** The file goes into the worktree at the path that it has in the checkout, where it need not be committed. */
-async function readAcceptance(root: string, file: string): Promise<AcceptanceFile> {
-  const absolute = await realpath(file)
-    .catch(() => realpath(path.resolve(root, file)))
-    .catch(() => undefined);
-  const bytes = absolute && isInside(root, absolute) && (await readFile(absolute).catch(() => undefined));
-  if (!absolute || !bytes) {
-    throw new Problem(
-      'invalid',
-      `The acceptance file ${file} is not a file in ${root}. Save it where the test command will find it.`,
-    );
-  }
-  return { path: path.relative(root, absolute), content: decodeText(bytes) };
 }

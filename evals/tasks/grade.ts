@@ -35,9 +35,11 @@ export async function gradeTree(
   if (tampering.length > 0) return gradeOf(tampering);
 
   return inFreeWorkshop(project, { pool: 'grade', base, signal }, async (workshop) => {
+    const standard = task.standard ?? ALL_PASS;
+    await workshop.checks.timeouts.follow([{ name: 'test', durationMs: standard.durationMs }]);
     try {
       const result = await runHiddenTests(project, task, { ...workshop, range });
-      const shortfall = shortfallOf(result, task.standard ?? ALL_PASS);
+      const shortfall = shortfallOf(result, standard);
       return gradeOf((shortfall.length > 0 ? shortfall : await unrunTests(task, result)).map(project.scrub));
     } catch (error) {
       // The work has broken a manifest. A set-up that fails by itself is of another kind.
@@ -54,9 +56,9 @@ export async function tamperingIn(git: Git, { solution }: Pick<EvalTask, 'soluti
   return evasions.filter(({ kind }) => kind === 'tampering').map(({ file, text }) => `${file} rigs the tests: ${text}`);
 }
 
-/** Where no count is known, the hidden files themselves say what must have run. */
-async function unrunTests({ tests, standard }: EvalTask, { tallies = [] }: CheckResult): Promise<string[]> {
-  if (standard?.ran) return [];
+/** Where no solution has shown the count, the hidden files themselves say what must have run. */
+async function unrunTests({ tests, solution, standard }: EvalTask, { tallies = [] }: CheckResult): Promise<string[]> {
+  if (solution && standard?.ran) return [];
   const unrun = await Promise.all(tests.map((file) => unrunAcceptance(file, { base: [], now: tallies })));
   return unrun.flat().map((test) => `${nameOf(test)} did not run.`);
 }

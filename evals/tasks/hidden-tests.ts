@@ -1,4 +1,5 @@
-import type { Project } from '../../graph/project.ts';
+import { Problem } from '../../config/problem.ts';
+import { checkCommandsOf, type Project } from '../../graph/project.ts';
 import type { Workshop } from '../../graph/workshop/workshop.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { EvalTask, TestFile } from '../../store/shapes/eval-task.ts';
@@ -15,6 +16,12 @@ export type HiddenTests = Pick<EvalTask, 'tests' | 'removedTests' | 'solution'>;
 /** Tests, and their fixtures, snapshots and helpers. */
 export function belongsToTests(file: string): boolean {
   return isTestFile(file) || isSample(file) || TEST_SUPPORT.test(file);
+}
+
+export async function requireTestCommand(project: Project): Promise<string> {
+  const { test } = await checkCommandsOf(project);
+  if (test) return test;
+  throw new Problem('invalid', 'Tasks are proven by running their tests. Set checks.test in burnish.json.');
 }
 
 /** Runs the test check on the tree `to`, with the base's configuration and the task's tests laid over it. */

@@ -2,7 +2,7 @@ import type { CheckResult, Failure } from '../../store/shapes/check.ts';
 import type { Standard } from '../../store/shapes/eval-task.ts';
 import { failedIn, ranIn } from '../../workspace/checks/tally/tally.ts';
 
-export const ALL_PASS: Standard = { ran: 0, ignored: [], mayFail: 0 };
+export const ALL_PASS: Standard = { ran: 0, ignored: [], mayFail: 0, durationMs: 0 };
 
 /** A failure with no test is a file that did not load. */
 export function nameOf({ file, test }: Pick<Failure, 'file' | 'test'>): string {
@@ -21,6 +21,7 @@ export function standardOf(results: CheckResult[], flaky: string[] = []): Standa
     ran: Math.min(...results.map(({ tallies }) => ranIn(tallies))),
     ignored: [...new Set([...failing, ...unsteady])],
     mayFail: Math.max(...results.map(({ tallies }) => failedIn(tallies))) + unsteady.length,
+    durationMs: Math.max(...results.map(({ durationMs = 0 }) => durationMs)),
   };
 }
 

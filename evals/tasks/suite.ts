@@ -31,6 +31,12 @@ export async function openSuite(project: Project, name = DEFAULT_SUITE): Promise
   );
 }
 
+export function taskIn({ name, tasks }: Suite, id: string): EvalTask {
+  const task = tasks.find((other) => other.id === id.trim().toLowerCase());
+  if (task) return task;
+  throw new Problem('not-found', `The suite "${name}" has no task "${id}". \`burnish eval tasks\` lists them.`);
+}
+
 /** Names a suite that the user may change. */
 export function ownSuite({ repository }: Project, name = DEFAULT_SUITE): SuiteKey {
   const suite = name.toLowerCase();

@@ -15,6 +15,7 @@ export const Standard = z.object({
   ran: z.number().int().describe('How many tests must run; 0 when the runner does not say'),
   ignored: z.array(z.string()).describe('Tests that are flaky, or that fail whatever the work'),
   mayFail: z.number().int().describe("How many failures those come to, by the runner's count"),
+  durationMs: z.number().describe('How long the tests take, from which their time limit follows'),
 });
 export type Standard = z.infer<typeof Standard>;
 

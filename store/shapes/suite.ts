@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EvalTask } from './eval-task.ts';
 
 export const SuiteSummary = z
   .object({
@@ -10,15 +11,26 @@ export const SuiteSummary = z
   .meta({ id: 'SuiteSummary' });
 export type SuiteSummary = z.infer<typeof SuiteSummary>;
 
+/** A task without its files, for listings. */
+export const TaskSummary = EvalTask.omit({ tests: true, removedTests: true, standard: true })
+  .extend({ testFiles: z.array(z.string()) })
+  .meta({ id: 'TaskSummary' });
+export type TaskSummary = z.infer<typeof TaskSummary>;
+
+export function summaryOfTask(task: EvalTask): TaskSummary {
+  return TaskSummary.parse({ ...task, testFiles: task.tests.map(({ path }) => path) });
+}
+
 export type SkipReason =
   | 'no-parent'
   | 'merge'
   | 'no-tests'
   | 'no-code'
   | 'too-large'
-  | 'hidden-files'
+  | 'out-of-reach'
   | 'no-message'
   | 'revert'
+  | 'repeat'
   | 'removed'
   | 'cannot-run'
   | 'passes-before'

@@ -9,14 +9,14 @@ export interface SuiteKey {
   suite: string;
 }
 
-const heldOut = (column: 'run_id' | 'prompt' | 'solution') =>
-  sql`(select held.repository_id, held.${sql.raw(column)} from ${evalTasks} held
-    where held.split = 'test' and held.${sql.raw(column)} is not null)`;
+const heldOut = (value: SQL) => sql`(select held.repository_id, ${value}
+  from ${evalTasks} held left join ${runs} origin on origin.id = held.run_id
+  where held.split = 'test' and ${value} is not null)`;
 
-/** Of `runs`: no held-out task was made from the run, asks the same, or has the run's commit for its answer. */
-export const IS_NOT_HELD_OUT = sql`((${runs.repositoryId}, ${runs.id}) not in ${heldOut('run_id')}
-  and (${runs.repositoryId}, ${runs.prompt}) not in ${heldOut('prompt')}
-  and (${runs.repositoryId}, coalesce(${runs.commit}, '')) not in ${heldOut('solution')})`;
+/** Of `runs`: it does not ask what a held-out task asks, and its commit is not the answer to one. */
+export const IS_NOT_HELD_OUT = sql`(
+  (${runs.repositoryId}, ${runs.prompt}) not in ${heldOut(sql`coalesce(origin.prompt, held.prompt)`)}
+  and (${runs.repositoryId}, coalesce(${runs.commit}, '')) not in ${heldOut(sql`held.solution`)})`;
 
 export function suiteTable(db: Database) {
   const inSuite = ({ repositoryId, suite }: SuiteKey) =>
@@ -46,10 +46,10 @@ export function suiteTable(db: Database) {
       });
     },
 
-    async remove(key: SuiteKey, ids: string[]): Promise<void> {
+    async remove(key: SuiteKey, id: string): Promise<void> {
       db.update(evalTasks)
         .set({ removed: true })
-        .where(and(inSuite(key), inArray(evalTasks.id, ids)))
+        .where(and(inSuite(key), eq(evalTasks.id, id)))
         .run();
     },
 

@@ -16,7 +16,7 @@ export function createTimeouts({ folder, usual, fixed }: { folder: string; usual
   return {
     first,
 
-    async follow(baseline: CheckResult[]): Promise<void> {
+    async follow(baseline: Pick<CheckResult, 'name' | 'durationMs'>[]): Promise<void> {
       const durations = baseline.map(({ name, durationMs = 0 }) => [name, durationMs]);
       await writeWhole(file, JSON.stringify(Object.fromEntries(durations)));
     },
