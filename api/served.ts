@@ -28,6 +28,8 @@ export function serving(
   return {
     store: host.store,
 
+    roots: repositories.map(({ root }) => root),
+
     capacity: { most: maxQueue, repositoryIds: repositories.map(({ id }) => id) },
 
     project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),

@@ -3,6 +3,7 @@ import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
+import { readFacts } from '../rewards/stats/facts.ts';
 import { createScheduler } from '../scripts/nightly/scheduler.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { createApp } from './app.ts';
@@ -30,6 +31,8 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   const nights = createScheduler(host, repositories);
   const served = serving(host, repositories, { maxQueue, nights });
   const app = createApp(served, { token, rateLimit, isDraining: () => isDraining });
+  // Runs of an earlier release are gone through once, here, and not by the first request for statistics.
+  await readFacts(host.store, { repositoryIds: served.idsOf(undefined) }).catch(console.error);
   const http = await listen(app.fetch, options);
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   if (options.nightly) await nights.start();

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { messageOf, Problem } from '../config/problem.ts';
+import { readFacts } from '../rewards/stats/facts.ts';
 import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -12,6 +13,7 @@ import { clearAway, openSite, recover, type Site } from './recovery/site.ts';
 import { CANCELLED } from './requests/requests.ts';
 import { endTurn, startOf } from './rivals/contest.ts';
 import type { State } from './state.ts';
+import { prepareTrace } from './tracing/export.ts';
 
 /**
  * Takes a run that this process has claimed to its next stop, keeps its work, and clears its worktree away.
@@ -35,7 +37,12 @@ export async function closeRun(site: Site, stop: Stop): Promise<void> {
       text: `The worktree stays at ${worktree.root}. ${messageOf(error)}`,
     });
   }
+  // Neither the trace nor the statistics have a say in how the run ends.
+  const sendTrace = await prepareTrace(store, runId, stop).catch(console.error);
   await store.queue.release(runId, stop);
+  sendTrace?.();
+  // Worked out now, so that no request for statistics has a backlog.
+  await readFacts(store, { runId }).catch(console.error);
 }
 
 /** Undefined when the process is leaving first. */

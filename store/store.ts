@@ -23,7 +23,7 @@ import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
 import { spanTable } from './tables/spans.ts';
-import { statsTable } from './tables/stats.ts';
+import { statsTable } from './tables/stats/stats.ts';
 import { suiteTable } from './tables/suites.ts';
 import { triageTable } from './tables/triage.ts';
 import { vectorTable } from './tables/vectors.ts';

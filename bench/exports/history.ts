@@ -60,7 +60,7 @@ export async function makeHistory({ home, repo, runs }: { home: string; repo: st
 }
 
 /** Inserts a row and gives its rowid. Each table's statement is prepared once, so its rows must have the same columns. */
-function inserter(db: Database) {
+export function inserter(db: Database) {
   const statements = new Map<
     SQLiteTable,
     { run(row: Record<string, unknown>): { lastInsertRowid: number | bigint } }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { DATASET_FORMATS, type DatasetFormat } from '../../config/sections/datasets.ts';
 import { closedObject, validate } from '../../config/validation.ts';
+import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
 import type { Example } from './examples/example.ts';
 import { FORMATS } from './formats/formats.ts';
 
@@ -10,9 +11,6 @@ const oneOf = <const Word extends string>(words: readonly Word[]) =>
   z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
 const number = (schema: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
-const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
-  error: 'must be a date such as 2026-03-31, or a time with its zone such as 2026-03-31T18:00:00Z.',
-});
 
 export const Format = oneOf(DATASET_FORMATS);
 
@@ -22,8 +20,7 @@ export const FILTERS = {
   split: oneOf(['train', 'test']).optional(),
   testShare: number(z.number().min(0).max(1)).optional().describe('The share of requests in the test split'),
   maxTokens: number(z.number().int().positive()).optional().describe('Longer rows are trimmed or dropped'),
-  since: Moment.optional().describe('Requests made from this day (UTC) or time on'),
-  until: Moment.optional().describe('Requests made up to and including this day (UTC) or time'),
+  ...PERIOD,
   model: z.string().trim().min(1).optional(),
   minReward: number(z.number()).optional(),
 };
@@ -39,8 +36,6 @@ export function toSelection(written: ExportRequest): Selection {
   const { format, role = 'coder' } = request;
   const viewsOf = (name: DatasetFormat) => (role === 'coder' ? FORMATS[name].views : (['step'] as const));
   const view = request.view ?? viewsOf(format)[0];
-  const since = request.since && new Date(request.since).toISOString();
-  const until = request.until && new Date(request.until.replace(/^[\d-]+$/, '$&T23:59:59.999Z')).toISOString();
 
   if (role !== 'coder' && !FORMATS[format].takesAdvice) {
     const others = DATASET_FORMATS.filter((name) => FORMATS[name].takesAdvice);
@@ -54,8 +49,7 @@ export function toSelection(written: ExportRequest): Selection {
     refuse(`${format} has no ${view} view. Leave the view out, or use one of: ${others.join(', ')}.`);
   }
   if (request.csv && format !== 'rewards') refuse(`Only rewards can be CSV. Write ${format} to a .jsonl file.`);
-  if (since && until && since > until) refuse('"since" is later than "until". Swap them.');
-  return { ...request, role, view, since, until };
+  return { ...request, role, view, ...boundsOf(request) };
 }
 
 function refuse(message: string): never {
@@ -70,6 +64,5 @@ export function splitOf(request: string, testShare: number): 'train' | 'test' {
 
 export function isSelected({ models, attempt }: Example, { model, minReward }: Selection): boolean {
   if (minReward !== undefined && !(attempt && attempt.reward.total >= minReward)) return false;
-  const bare = (name: string) => name.toLowerCase().replace(/^(openai|anthropic):/, '');
-  return model === undefined || models.some((name) => bare(name) === bare(model));
+  return model === undefined || models.some((name) => isSameModel(name, model));
 }

@@ -1,7 +1,6 @@
 import type { Conduct } from '../../store/shapes/outcome.ts';
 import type { Span } from '../../store/shapes/span.ts';
-
-const EDITS = ['str_replace', 'edit_patch', 'write_file'];
+import { EDIT_TOOLS } from '../tool-names.ts';
 
 /** `refusedCommands` are those that a person was asked about and did not allow. */
 export function conductOf(spans: Span[], refusedCommands: number): Conduct {
@@ -13,7 +12,7 @@ export function conductOf(spans: Span[], refusedCommands: number): Conduct {
     if (kind !== 'tool' || agent !== 'coder') continue;
     const call = JSON.stringify([name, detail.arguments, detail.result]);
     if (seen.has(call)) thrashing++;
-    else if (EDITS.includes(name) && !errorClass) seen.clear();
+    else if (EDIT_TOOLS.includes(name) && !errorClass) seen.clear();
     seen.add(call);
   }
   // The Memory model works after the change is made, and also judges the outcome.

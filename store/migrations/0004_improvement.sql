@@ -17,6 +17,14 @@ CREATE TABLE `promotions` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `promotions_id_unique` ON `promotions` (`id`);--> statement-breakpoint
+CREATE TABLE `run_facts` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`run_seq` integer NOT NULL,
+	`version` integer,
+	`facts` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `run_facts_runSeq_unique` ON `run_facts` (`run_seq`);--> statement-breakpoint
 CREATE TABLE `eval_tasks` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`repository_id` integer NOT NULL,
@@ -44,4 +52,24 @@ CREATE TABLE `unproven_commits` (
 	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
-ALTER TABLE `repositories` ADD `origin_id` integer;
+ALTER TABLE `repositories` ADD `origin_id` integer;--> statement-breakpoint
+CREATE TABLE IF NOT EXISTS `run_facts` (`run_seq` integer);
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_status` AFTER UPDATE OF `status`, `candidate` ON `runs`
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = NEW.`seq`; END;
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_outcome` AFTER UPDATE OF `outcome` ON `runs`
+WHEN json_remove(OLD.`outcome`, '$.trail') IS NOT json_remove(NEW.`outcome`, '$.trail')
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = NEW.`seq`; END;
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_span` AFTER INSERT ON `spans`
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = (SELECT `seq` FROM `runs` WHERE `id` = NEW.`run_id`); END;
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_attempt` AFTER INSERT ON `attempts`
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = (SELECT `seq` FROM `runs` WHERE `id` = NEW.`run_id`); END;
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_verification` AFTER UPDATE ON `attempts`
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = (SELECT `seq` FROM `runs` WHERE `id` = NEW.`run_id`); END;
+--> statement-breakpoint
+CREATE TRIGGER `run_facts_after_reward` AFTER INSERT ON `rewards`
+BEGIN DELETE FROM `run_facts` WHERE `run_seq` = (SELECT `seq` FROM `runs` WHERE `id` = NEW.`run_id`); END;

@@ -52,6 +52,7 @@ async function tracedRequest(
   const detail = {
     conversation: conversation.name,
     messages: conversation.messages.length,
+    provider: model.endpoint.provider,
     profile: name,
     profileVersion: version,
     profileHash: hash,

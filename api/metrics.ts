@@ -1,0 +1,64 @@
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { RunFacts } from '../rewards/stats/facts.ts';
+import { Status } from '../store/shapes/run.ts';
+
+const SECONDS = [5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
+
+/**
+ * Made anew from the record for each scrape, so a restart resets nothing, and other processes' runs count.
+ * Only what can never be taken back is a counter: a message or a revert changes a run's status or outcome.
+ */
+export function registryOf(repos: string[], runs: RunFacts[]): Registry {
+  const registry = new Registry();
+  const named = (name: string, help: string, labels: string[] = []) => ({
+    name: `burnish_${name}`,
+    help,
+    labelNames: ['repo', ...labels],
+    registers: [registry],
+  });
+  const statuses = new Gauge(named('runs', 'Runs by their present status', ['status']));
+  const durations = new Histogram({
+    ...named('run_duration_seconds', 'Working time from leaving the queue to the next stop'),
+    buckets: SECONDS,
+  });
+  const attempts = new Counter(named('attempts_total', 'Judged attempts', ['accepted']));
+  const rewards = new Gauge(named('attempt_rewards', 'The sum of the rewards of the judged attempts'));
+  const duplicates = new Counter(named('duplicate_attempts_total', 'Judged attempts in which a duplicate stands'));
+  const checks = new Counter(named('checks_total', 'Checks of judged attempts', ['check', 'result']));
+  const tools = new Counter(named('tool_calls_total', 'Tool calls', ['tool', 'error_class']));
+  const models = new Counter(named('model_calls_total', 'Model calls', ['model', 'agent', 'error_class']));
+  const tokens = new Counter(named('tokens_total', 'Tokens; input includes cached', ['model', 'type']));
+  const cost = new Counter(named('cost_usd_total', 'The cost of the calls with a known price', ['model']));
+
+  for (const repo of repos) {
+    for (const status of Status.options) statuses.set({ repo, status }, 0);
+    for (const accepted of ['true', 'false']) attempts.inc({ repo, accepted }, 0);
+    duplicates.inc({ repo }, 0);
+    durations.zero({ repo });
+  }
+
+  for (const { repo, ...run } of runs) {
+    statuses.inc({ repo, status: run.status });
+    for (const milliseconds of run.shiftsMs) durations.observe({ repo }, milliseconds / 1000);
+    for (const { accepted, reward, hasDuplicate, passed, failed } of run.attempts) {
+      // Until it is judged, another attempt may take its place.
+      if (reward === null) continue;
+      attempts.inc({ repo, accepted: String(accepted) });
+      rewards.inc({ repo }, reward);
+      if (hasDuplicate) duplicates.inc({ repo });
+      for (const check of passed) checks.inc({ repo, check, result: 'passed' });
+      for (const check of failed) checks.inc({ repo, check, result: 'failed' });
+    }
+    for (const { name: tool, errorClass, count } of run.tools) {
+      tools.inc({ repo, tool, error_class: errorClass ?? 'none' }, count);
+    }
+    for (const { name: model, agent, errorClass, count, costUsd, ...used } of run.models) {
+      models.inc({ repo, model, agent: agent ?? 'none', error_class: errorClass ?? 'none' }, count);
+      tokens.inc({ repo, model, type: 'input' }, used.inputTokens);
+      tokens.inc({ repo, model, type: 'cached' }, used.cachedTokens);
+      tokens.inc({ repo, model, type: 'output' }, used.outputTokens);
+      if (costUsd !== null) cost.inc({ repo, model }, costUsd);
+    }
+  }
+  return registry;
+}

@@ -1,0 +1,83 @@
+import { CHECK_NAMES, type CheckName } from '../../store/shapes/check.ts';
+import type { Outcome } from '../../store/shapes/outcome.ts';
+import type { Status } from '../../store/shapes/run.ts';
+import type { Store } from '../../store/store.ts';
+import type { RunHistory } from '../../store/tables/stats/history.ts';
+import type { StatsScope } from '../../store/tables/stats/stats.ts';
+import { EDIT_TOOLS } from '../tool-names.ts';
+import { type Calls, type ModelCalls, modelCallsIn, toolCallsIn } from './calls.ts';
+import { shiftsOf, workingMs } from './shifts.ts';
+
+/** Raise it with any change to what `factsOf` gives, so that the stored facts are worked out anew. */
+const VERSION = 1;
+
+export interface AttemptFacts {
+  accepted: boolean;
+  reward: number | null;
+  hasDuplicate: boolean;
+  passed: CheckName[];
+  failed: CheckName[];
+}
+
+/** All that statistics and metrics need of one run. Null is unknown. */
+export interface RunFacts extends Pick<Outcome, 'keepRate' | 'satisfaction'> {
+  repo: string;
+  createdAt: string;
+  model: string | null;
+  profile: string | null;
+  status: Status;
+  isFirstTry: boolean;
+  isUnedited: boolean | null;
+  /** The working time up to each of its stops. */
+  shiftsMs: number[];
+  firstEditMs: number | null;
+  stepsToConverge: number | null;
+  attempts: AttemptFacts[];
+  tools: Calls[];
+  models: ModelCalls[];
+}
+
+export function readFacts(store: Store, scope: StatsScope): Promise<RunFacts[]> {
+  return store.stats.facts(scope, { version: VERSION, factsOf });
+}
+
+function factsOf(history: RunHistory): RunFacts {
+  const { repo, createdAt, profile, status, outcome, spans, attempts } = history;
+  const shifts = shiftsOf(history.changes);
+  const ofCoder = spans.filter(({ agent }) => agent === 'coder');
+  const asked = ofCoder.filter(({ kind }) => kind === 'model');
+  const edit = ofCoder.find(
+    ({ kind, name, errorClass }) => kind === 'tool' && !errorClass && EDIT_TOOLS.includes(name),
+  );
+  const accepted = attempts.find((attempt) => attempt.accepted);
+  const steps = accepted && asked.filter((call) => !call.errorClass && call.startedAt <= accepted.createdAt).length;
+  return {
+    repo,
+    createdAt,
+    model: asked[0]?.name ?? null,
+    profile,
+    status,
+    isFirstTry: attempts.find(({ candidate }) => candidate === history.candidate)?.accepted ?? false,
+    isUnedited: isUnedited(outcome),
+    keepRate: outcome.keepRate,
+    satisfaction: outcome.satisfaction,
+    shiftsMs: shifts.filter(({ isOver }) => isOver).map((shift) => workingMs([shift])),
+    firstEditMs: edit && shifts.length > 0 ? workingMs(shifts, Date.parse(edit.startedAt) + edit.durationMs) : null,
+    stepsToConverge: steps || null,
+    attempts: attempts.map(({ accepted, reward, duplicates, checks }) => ({
+      accepted,
+      reward,
+      hasDuplicate: duplicates > 0,
+      passed: CHECK_NAMES.filter((name) => checks[name] === 'passed'),
+      failed: CHECK_NAMES.filter((name) => checks[name] === 'failed'),
+    })),
+    tools: toolCallsIn(spans),
+    models: modelCallsIn(spans),
+  };
+}
+
+/** All code changes in time. Only what people change by the day after its landing is taken for a correction. */
+function isUnedited({ landed, reverted, verdict, keepRate, keepRateAt }: Outcome): boolean | null {
+  if (reverted || verdict === false) return false;
+  return landed ? (keepRateAt.day1 ?? keepRate ?? 1) === 1 : null;
+}
