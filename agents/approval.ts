@@ -10,6 +10,7 @@ const YES =
 /** Asks a person whether a call may run `command`. The first message after the question is the answer. */
 async function seekApproval(session: Session, callId: string, command: string): Promise<Clearance> {
   const { store, runId, log } = session;
+  if (session.isUnattended) return 'refused';
   // A server may give two conversations the same call id, and one candidate's approval must not pass for another's.
   const candidate = session.candidate > 1 ? session.candidate : undefined;
   const events = await store.events.ofTypes(runId, ['approval', 'message']);

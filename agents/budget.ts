@@ -4,7 +4,7 @@ import type { Stop } from '../store/shapes/run.ts';
 import type { Spending } from '../store/tables/spans.ts';
 
 /** Stands in for the cost limit when a model has no known price. */
-const UNPRICED_TOKENS = 2_000_000;
+export const UNPRICED_TOKENS = 2_000_000;
 
 /** The budget that forbids `role` another model call, if any. Steps and time measure the making of a change, so they never keep one from being judged. */
 export function exceededBudget(role: Role, spent: Spending, limits: Limits): Stop | undefined {

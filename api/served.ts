@@ -39,9 +39,12 @@ export function serving(
     /** For listings: the one named, or all. */
     idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),
 
+    /** Those of the repositories' evals too. */
     async run(id: string): Promise<Run> {
       const run = await host.store.runs.get(id);
       if (repositories.some(({ root }) => root === run.repo)) return run;
+      const trial = await host.store.trialSites.find((await host.store.runs.row(id)).repositoryId);
+      if (repositories.some((repository) => repository.id === trial?.originId)) return run;
       throw new Problem(
         'not-found',
         `Run ${id} belongs to a repository that this server does not work on. Serve it with --repo.`,

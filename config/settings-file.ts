@@ -16,7 +16,7 @@ export async function loadSettings(checkout: string): Promise<Settings> {
   return validate(Settings, parseJson(text, name), name);
 }
 
-function parseJson(text: string, name: string): unknown {
+export function parseJson(text: string, name: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;

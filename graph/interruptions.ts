@@ -9,13 +9,19 @@ const POLL_MS = 100;
 /** A signal that aborts when the process shuts down, or when any process asks for the run to be cancelled. */
 export async function watchRun(store: Store, runId: string, shutdown?: AbortSignal) {
   const controller = new AbortController();
+  const leave = () => controller.abort(SHUTDOWN);
+  if (shutdown?.aborted) leave();
+  shutdown?.addEventListener('abort', leave);
   const poll = async () => {
-    if (shutdown?.aborted) controller.abort(SHUTDOWN);
     // A failed read is tried again at the next tick, and the run's own reads will report a lasting fault.
     const run = await store.runs.row(runId).catch(() => undefined);
     if (run?.cancelRequested) controller.abort(CANCELLATION);
   };
   await poll();
   const timer = setInterval(poll, POLL_MS);
-  return { signal: controller.signal, stop: () => clearInterval(timer) };
+  const stop = () => {
+    clearInterval(timer);
+    shutdown?.removeEventListener('abort', leave);
+  };
+  return { signal: controller.signal, stop };
 }

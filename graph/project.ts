@@ -9,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import { openRepository, type Repository, requireCommit } from '../workspace/git/repository.ts';
 import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
 import { type CopiedFiles, findCopiedFiles } from '../workspace/runtime/copied-files.ts';
+import { asTrial, type TrialTerms } from './trial.ts';
 
 /** What a process has: its data, and its environment. */
 export interface Host {
@@ -23,22 +24,29 @@ export interface Project extends Host {
   isHidden: IsHidden;
   copied: CopiedFiles;
   scrub: Scrub;
+  /** Set when the repository is that of a trial. */
+  trial?: TrialTerms;
 }
 
 /** Opened anew for each request and each run, so that a change to the settings needs no restart. */
-export async function openProject({ store, env }: Host, root: string): Promise<Project> {
+export async function openProject(host: Host, root: string): Promise<Project> {
+  const { store } = host;
   await requireCommit(root);
   const settings = await loadSettings(root);
-  const repository = await openRepository(store, root);
-  const isHidden = await loadHidden(root);
+  const { repository, env, trial } = await asTrial(store, {
+    repository: await openRepository(store, root),
+    env: host.env,
+  });
+  const checkout = repository.source?.checkout ?? repository;
+  const isHidden = await loadHidden(checkout.root);
   const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],
   );
-  const copied = await findCopiedFiles(repository, settings.checks?.copyFiles ?? []);
+  const copied = await findCopiedFiles(checkout, settings.checks?.copyFiles ?? []);
   const scrubKnown = createScrub(env, [...keys, ...copied.secrets, await readToken(store.home, env)]);
   const scrubCheckEnv = settings.checks?.env && createScrub(settings.checks.env);
   const scrub: Scrub = scrubCheckEnv ? (text) => scrubCheckEnv(scrubKnown(text)) : scrubKnown;
-  return { store, env, repository, settings, isHidden, copied, scrub };
+  return { store, env, repository, settings, isHidden, copied, scrub, trial };
 }
 
 /** The checks in the settings, or those detected when the settings name none. An empty `checks` asks for no checks. */

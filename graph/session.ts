@@ -11,7 +11,7 @@ import { stepsOfRivals } from './rivals/record.ts';
 
 /** Wires the models and the budgets that the agents of one round share. */
 export async function createSession(
-  { store, env, settings, copied, scrub }: Project,
+  { store, env, settings, copied, scrub, trial }: Project,
   { run, limits, signal }: { run: RunRow; limits: Limits; signal: AbortSignal },
 ): Promise<Session> {
   const meter = store.spans.meter(run.id, run.round);
@@ -31,6 +31,7 @@ export async function createSession(
     scrub,
     spacedSecrets: values.filter((value) => /\s/.test(value) && scrub(value) !== value),
     signal,
+    isUnattended: trial !== undefined,
     models: mapLineup(chooseModels(settings, env), ({ endpoint, profile }) => ({
       ...createModel(endpoint, scrub),
       profile,

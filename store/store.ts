@@ -8,7 +8,8 @@ import { attemptTable } from './tables/attempts.ts';
 import { baselineTable } from './tables/baselines.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
-import { evalTable } from './tables/evals.ts';
+import { evalTable } from './tables/evals/evals.ts';
+import { trialSiteTable } from './tables/evals/sites.ts';
 import { eventTable } from './tables/events.ts';
 import { experimentTable } from './tables/experiments.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
@@ -56,7 +57,8 @@ export async function openStore(home: string) {
     stats: patient(statsTable(db)),
     triage: patient(triageTable(db)),
     suites: patient(suiteTable(db)),
-    evals: patient(evalTable(db)),
+    evals: patient(evalTable(db, owners)),
+    trialSites: patient(trialSiteTable(db)),
     experiments: patient(experimentTable(db)),
     proposals: patient(proposalTable(db)),
     promotions: patient(promotionTable(db)),

@@ -91,7 +91,10 @@ async function admit(
     throw new Problem('invalid', `There is no tool called "${call.name}". The tools are: ${names.join(', ')}.`);
   }
   if (clearance === 'refused') {
-    throw new Problem('unavailable', 'The user did not approve this, so it did not run. Their message follows.');
+    const refusal = agent.session.isUnattended
+      ? 'This needs approval, and nobody is there to give it, so it did not run. Use the other tools.'
+      : 'The user did not approve this, so it did not run. Their message follows.';
+    throw new Problem('unavailable', refusal);
   }
   if (tool.replayable) return tool;
   if (isInterrupted) {

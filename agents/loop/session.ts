@@ -21,6 +21,8 @@ export interface Session {
   /** The secrets that hold white space. Streamed text is cut between words, which would split only these. */
   spacedSecrets: string[];
   signal: AbortSignal;
+  /** Nobody will answer a question or approve a command. */
+  isUnattended?: boolean;
   /** Says why `role` may not call its model again, if so. */
   overBudget(role: Role): Promise<Stop | undefined>;
   isOutOfTime(): Promise<boolean>;

@@ -27,3 +27,9 @@ export function wholeNumber(least: number, most: number) {
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 }
+
+export function amount(text: string): number {
+  const dollars = Number(text.replace(/^\$/, ''));
+  if (Number.isFinite(dollars) && dollars > 0) return dollars;
+  throw new InvalidArgumentError('Give an amount of dollars above 0, such as 2.50.');
+}

@@ -1,13 +1,16 @@
-import { composeBriefing, fitToBudget } from '../../agents/briefing.ts';
+import { composeBriefing, fitToBudget, type Recalled } from '../../agents/briefing.ts';
 import { askForPlan } from '../../agents/planner.ts';
 import { settleProposals } from '../../memory/lessons/adoption.ts';
 import { drawFor } from '../../memory/lessons/holdout.ts';
+import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { charactersIn } from '../../models/model.ts';
 import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import type { RunRow } from '../../store/tables/runs.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import type { RunContext } from '../context.ts';
 import type { Update } from '../state.ts';
 import { targetOf } from '../target.ts';
+import { lessonsKnownTo } from '../trial.ts';
 import { coderOf } from './code.ts';
 
 /** About 6,000 tokens, or less for a model with a small window. */
@@ -17,22 +20,13 @@ const HELPERS = 5;
 
 /** Briefs the Coder with the rules, lessons, notes, helpers and example that bear on the request, and any Planner's plan. */
 export async function recall(context: RunContext): Promise<Update> {
-  const { store, runId, memory, files, checks, settings, runtime, log } = context;
+  const { store, runId, files, checks, settings, runtime, log } = context;
   const coder = await coderOf(context);
   if (coder.isBriefed()) return {};
 
   const run = await store.runs.row(runId);
   const { prompt, base, acceptance } = run;
-  const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
-  const target = await targetOf(context);
-  await settleProposals(context, target);
-  const found = {
-    rules: await memory.rules(base),
-    lessons: await memory.lessons(prompt),
-    entries: await memory.documents.recall(target, prompt),
-    helpers,
-    example: await memory.examples.nearest(base, prompt),
-  };
+  const found = await gather(context, run);
   const fitted = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
   // Nothing takes a withheld lesson's place, so that it is the only difference between the two sides of its trial.
   const recalled = { ...fitted, lessons: await afterHoldout(context, fitted.lessons) };
@@ -61,7 +55,29 @@ export async function recall(context: RunContext): Promise<Update> {
   return {};
 }
 
-async function afterHoldout({ store, runId, settings }: RunContext, lessons: ActiveLesson[]): Promise<ActiveLesson[]> {
+async function gather(context: RunContext, { prompt, base }: RunRow): Promise<Recalled> {
+  const { store, memory, trial } = context;
+  const rules = await memory.rules(base);
+  if (trial && !trial.recalls) return { rules, lessons: [], entries: [], helpers: [] };
+
+  const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
+  const target = await targetOf(context);
+  await settleProposals(context, target);
+  return {
+    rules,
+    lessons: trial ? relevantLessons(await lessonsKnownTo(store, trial), prompt) : await memory.lessons(prompt),
+    entries: await memory.documents.recall(target, prompt),
+    helpers,
+    example: await memory.examples.nearest(base, prompt),
+  };
+}
+
+async function afterHoldout(
+  { store, runId, settings, trial }: RunContext,
+  lessons: ActiveLesson[],
+): Promise<ActiveLesson[]> {
+  // An eval's run is neither a use of a lesson nor evidence about it.
+  if (trial) return lessons;
   const { holdout } = settings.lessons;
   const draws = await store.lessons.noteDraws(
     runId,

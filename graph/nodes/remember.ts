@@ -18,8 +18,8 @@ const STORED_LESSONS_SHOWN = 20;
 
 /** Embeds the diff and updates the lessons, after success and failure alike. The commit and its rewards stand whatever happens here. */
 export async function remember(context: RunContext, { stop }: State): Promise<Update> {
-  // A provider's failure says nothing about this repository.
-  if (stop?.status === 'failed') return {};
+  // A provider's failure says nothing about this repository, and a trial must leave nothing for the next.
+  if (stop?.status === 'failed' || context.trial) return {};
   try {
     await learn(context);
   } catch (error) {

@@ -17,7 +17,7 @@ import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts
 import { targetOf } from '../target.ts';
 
 const LONGEST_TEXT = 50_000;
-const MOST_CANDIDATES = 8;
+export const MOST_CANDIDATES = 8;
 
 const Words = z
   .string({ error: 'is missing. Give it as text.' })

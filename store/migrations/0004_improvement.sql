@@ -1,3 +1,57 @@
+CREATE TABLE `evals` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`purpose` text NOT NULL,
+	`suite` text NOT NULL,
+	`source` text NOT NULL,
+	`arm` text NOT NULL,
+	`model` text NOT NULL,
+	`profile` text NOT NULL,
+	`repeats` integer NOT NULL,
+	`max_cost_usd` real NOT NULL,
+	`owner` text,
+	`reason` text,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `evals_id_unique` ON `evals` (`id`);--> statement-breakpoint
+CREATE INDEX `evals_by_repository` ON `evals` (`repository_id`);--> statement-breakpoint
+CREATE TABLE `trial_sites` (
+	`repository_id` integer PRIMARY KEY NOT NULL,
+	`trial_id` integer NOT NULL,
+	`cache_id` integer NOT NULL,
+	`hidden` text NOT NULL,
+	`solved_attempts` text,
+	`pruned` integer DEFAULT false NOT NULL,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`trial_id`) REFERENCES `trials`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `trial_sites_by_trial` ON `trial_sites` (`trial_id`);--> statement-breakpoint
+CREATE TABLE `trials` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`eval_id` text NOT NULL,
+	`task_id` text NOT NULL,
+	`split` text NOT NULL,
+	`repeat` integer NOT NULL,
+	`candidates` integer NOT NULL,
+	`repository_id` integer,
+	`result` text,
+	FOREIGN KEY (`eval_id`) REFERENCES `evals`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `trials_by_eval` ON `trials` (`eval_id`);--> statement-breakpoint
+CREATE TABLE `tried_tasks` (
+	`eval_id` text NOT NULL,
+	`task_id` text NOT NULL,
+	`task` text NOT NULL,
+	PRIMARY KEY(`eval_id`, `task_id`),
+	FOREIGN KEY (`eval_id`) REFERENCES `evals`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 CREATE TABLE `promotions` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`id` text NOT NULL,

@@ -34,7 +34,7 @@ export const Trial = z
     failing: z.array(z.string()).describe('The hidden tests that fail'),
     tokens: count,
     costUsd: z.number().nullable().describe('Null when no call had a known price'),
-    durationMs: count,
+    durationMs: count.describe('In model calls, tools and checks, less the set-up and the baseline'),
     duplicates: count.describe('The duplicates that its attempts were found to add'),
     retrieval: z
       .number()
@@ -45,6 +45,9 @@ export const Trial = z
   })
   .meta({ id: 'Trial' });
 export type Trial = z.infer<typeof Trial>;
+
+/** What is recorded when a trial ends. */
+export type TrialResult = Omit<Trial, 'taskId' | 'split' | 'repeat' | 'runId'>;
 
 export const EvalSummary = z
   .object({

@@ -1,6 +1,6 @@
 import { and, asc, eq, getTableColumns, gt, gte, max, or, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
-import { spans } from '../schema.ts';
+import { repositories, runs, spans } from '../schema.ts';
 import type { Usage } from '../shapes/run.ts';
 import type { Span } from '../shapes/span.ts';
 
@@ -15,7 +15,7 @@ export interface Spending {
   costUsd: number;
   /** Time in model and tool calls. Checks are left out, those that the Coder asked for too. */
   activeMs: number;
-  /** Of every run in this database, since midnight UTC. */
+  /** Of every run in this database but those of evals, since midnight UTC. */
   costTodayUsd: number;
 }
 
@@ -91,6 +91,12 @@ function prepareSpentAfter(db: Database) {
   // The first two tools wait for checks, and a subagent's time is in spans of its own.
   const isUntimed = sql`${spans.kind} = 'check' or ${spans.name} in ('test_runner', 'finish', 'subagent')`;
   const waitedMs = sql`coalesce(${spans.detail} ->> 'waitedMs', 0)`;
+  const isToday = sql`${spans.startedAt} >= ${sql.placeholder('day')}`;
+  const origin = db
+    .select({ id: repositories.originId })
+    .from(runs)
+    .innerJoin(repositories, eq(repositories.id, runs.repositoryId))
+    .where(eq(runs.id, spans.runId));
   return db
     .select({
       lastId: max(spans.id),
@@ -99,7 +105,7 @@ function prepareSpentAfter(db: Database) {
       unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS}, 0)`),
       costUsd: inRound(sql`${spans.costUsd}`),
       activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs} - ${waitedMs})`),
-      costTodayUsd: sum(sql`iif(${spans.startedAt} >= ${sql.placeholder('day')}, ${spans.costUsd}, 0)`),
+      costTodayUsd: sum(sql`iif(${spans.costUsd} > 0 and ${isToday} and ${origin} is null, ${spans.costUsd}, 0)`),
     })
     .from(spans)
     .where(gt(spans.id, sql.placeholder('id')))

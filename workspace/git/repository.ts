@@ -11,6 +11,8 @@ export interface Repository {
   id: number;
   root: string;
   git: Git;
+  /** Set on a trial's repository: the checkout that lends it untracked files, and the folders that hold its answer. */
+  source?: { checkout: Repository; hidden: string[] };
   /** Runs writes to refs one at a time across processes, and again if another git was in the way. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
 }

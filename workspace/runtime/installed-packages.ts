@@ -23,7 +23,9 @@ const listOf = (worktree: Worktree) => path.join(worktree.stateFolder, 'linked-p
  * Gives a worktree the packages installed in the user's checkout, for projects with no `setup` command.
  * They are copied, not linked: a workspace link must lead to the worktree's code, and no write may reach the checkout.
  */
-export async function copyInstalledPackages({ git, root }: Repository, worktree: Worktree): Promise<void> {
+export async function copyInstalledPackages(repository: Repository, worktree: Worktree): Promise<void> {
+  const { source } = repository;
+  const { git, root } = source?.checkout ?? repository;
   const untracked = splitRecords(await git.text(['ls-files', '-z', '--others', '--directory']));
   const copies = untracked
     .filter((entry) => path.basename(entry) === 'node_modules')
@@ -34,9 +36,13 @@ export async function copyInstalledPackages({ git, root }: Repository, worktree:
   try {
     // cp is several times faster than fs.cp, and shares blocks where the file system can.
     for (const { from, to } of copies) await run('cp', ['-RPp', from, to]);
+    if (source) await removeToolCaches(copies);
     const moves = [...copies, { from: root, to: worktree.root }];
     const outside = (await Promise.all(copies.map((copy) => redirectLinks(copy, moves)))).flat();
-    const linked = outside.flatMap(packagesAround).filter((folder) => !isInside(folder, root));
+    const linked = outside
+      .flatMap(packagesAround)
+      // A package of the checkout that a trial's base lacks is later work.
+      .filter((folder) => !isInside(folder, root) && !(source && isInside(root, folder)));
     await writeWhole(listOf(worktree), JSON.stringify([...new Set(linked)]));
   } catch (error) {
     throw new Problem(
@@ -44,6 +50,12 @@ export async function copyInstalledPackages({ git, root }: Repository, worktree:
       `Could not copy the checkout's node_modules: ${messageOf(error)} Set checks.setup to install instead.`,
     );
   }
+}
+
+/** Test runners and bundlers keep compiled copies of the checkout's code there, which would give a trial its answer. */
+async function removeToolCaches(copies: Copy[]): Promise<void> {
+  const caches = copies.flatMap(({ to }) => ['.cache', '.vite', '.vitest'].map((name) => path.join(to, name)));
+  for (const cache of caches) await rm(cache, { recursive: true, force: true });
 }
 
 /** The folders outside the worktree that the copied packages link to, as after `npm link`. */

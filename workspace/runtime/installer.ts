@@ -66,7 +66,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
     const isPrivate = wanted !== (await treeOf(git, await options.base()));
     const afterSetup = await worktree.leavingNoTrace(async () => {
       await worktree.restore(wanted);
-      await copyFiles(copied, { from: repository.root, to: worktree.root });
+      await copyFiles(copied, { from: (repository.source?.checkout ?? repository).root, to: worktree.root });
       try {
         if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, isPrivate);
         else await copyInstalledPackages(repository, worktree);

@@ -97,14 +97,20 @@ export async function openRuntime(options: RuntimeOptions) {
 }
 
 async function confinementOf({ home, env, settings, repository, worktree, copied, isHidden, base }: RuntimeOptions) {
-  const { git, root, id } = repository;
-  const absolute = (file: string) => path.resolve(root, file.replace(/^~(?=\/|$)/, homeIn(env)));
+  const { git, root, id, source } = repository;
+  const absolute = (file: string) =>
+    path.resolve(source?.checkout.root ?? root, file.replace(/^~(?=\/|$)/, homeIn(env)));
   let hidden: ReturnType<typeof hiddenPaths> | undefined;
   return {
     env,
     worktree,
     caches: path.join(home, 'caches', String(id)),
-    hidden: [home, root, await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir'])],
+    hidden: [
+      home,
+      root,
+      await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']),
+      ...(source?.hidden ?? []),
+    ],
     readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],
     sharesNetwork: (settings.checks?.services ?? []).length > 0,
     async concealed() {

@@ -1,8 +1,8 @@
-import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm';
 import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
 import type { Transcript } from '../../request-of.ts';
-import { conversations, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
+import { conversations, evals, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
 import { IS_NOT_HELD_OUT } from '../suites.ts';
 import {
   FATE,
@@ -36,14 +36,18 @@ export function datasetTable(db: Database) {
   return {
     records: async (query: RecordQuery): Promise<RunRecord[]> => readRecords(db, query),
 
-    /** The repositories that have runs. */
-    checkouts: async (): Promise<{ id: number; path: string }[]> =>
-      db
+    /** The repositories that have runs of their own, or collected ones. */
+    async checkouts(): Promise<{ id: number; path: string }[]> {
+      const withRuns = db.select({ id: runs.repositoryId }).from(runs);
+      const collecting = db.select({ id: evals.repositoryId }).from(evals).where(eq(evals.purpose, 'collect'));
+      const hasRows = or(inArray(repositories.id, withRuns), inArray(repositories.id, collecting));
+      return db
         .select()
         .from(repositories)
-        .where(inArray(repositories.id, db.select({ id: runs.repositoryId }).from(runs)))
+        .where(and(isNull(repositories.originId), hasRows))
         .orderBy(asc(repositories.id))
-        .all(),
+        .all();
+    },
 
     async transcript(runId: string, name: string): Promise<Transcript | undefined> {
       const row = conversation.get({ runId, name });

@@ -1,0 +1,57 @@
+import { chooseModels } from '../../agents/profiles/profiles.ts';
+import { ROLES } from '../../config/models.ts';
+import { Settings } from '../../config/settings.ts';
+import { validate } from '../../config/validation.ts';
+import type { Arm, Eval } from '../../store/shapes/eval.ts';
+
+type Models = Settings['models'];
+type Plain = Record<string, unknown>;
+
+/** The settings with an arm laid over them. They name every model, so `BURNISH_MODEL` has no more to say. */
+export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; env: NodeJS.ProcessEnv }): Settings {
+  const usual = { ...settings, models: usualModels(settings.models, env, arm) };
+  const laid = validate(Settings, merged(usual, arm.settings ?? {}), "The arm's settings");
+  const { coder, ...others } = laid.models;
+  const chosen = arm.model === undefined ? coder : modelNamed(arm.model, settings.models, laid.models);
+  const changes = { ...(arm.baseUrl && { baseUrl: arm.baseUrl }), ...(arm.profile && { profile: arm.profile }) };
+  // The judge stays the same from arm to arm, also where it only followed the Coder's setting.
+  const judge = usual.models.coder ?? coder;
+  const models = { reviewer: judge, memory: judge, ...others, coder: chosen && { ...chosen, ...changes } };
+  return validate(Settings, { ...laid, models, profiles: { ...laid.profiles, ...arm.profiles } }, 'The arm');
+}
+
+/** Throws what a run with these settings would, such as for a missing key. */
+export function coderIn(
+  settings: Settings,
+  { BURNISH_MODEL: _, ...env }: NodeJS.ProcessEnv,
+): Pick<Eval, 'model' | 'profile'> {
+  const { endpoint, profile } = chooseModels(settings, env).coder;
+  return { model: endpoint.name, profile: { name: profile.name, version: profile.version, hash: profile.hash } };
+}
+
+/** Less those that would answer in place of the model under test. */
+function usualModels({ fallback: _, escalate, ...models }: Models, env: NodeJS.ProcessEnv, arm: Arm): Models {
+  const name = env.BURNISH_MODEL?.trim();
+  const overridden = name ? Object.fromEntries(ROLES.map((role) => [role, { name }])) : {};
+  return { ...models, ...overridden, ...(arm.model === undefined && escalate && { escalate }) };
+}
+
+/** A model that the settings know, in any role, keeps its server, key and price. */
+function modelNamed(name: string, own: Models, laid: Models): Models['coder'] {
+  const known = [laid.coder, ...Object.values(own)].find((model) => model?.name === name);
+  const { afterAttempts: _, ...model } = { afterAttempts: 0, name, ...known };
+  return model;
+}
+
+/** Objects merge key by key. A list, or a model with a name of its own, replaces what was there. */
+function merged(under: unknown, over: unknown): unknown {
+  if (!isPlain(under) || !isPlain(over) || 'name' in over) return over;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(under[key], value)])),
+  };
+}
+
+function isPlain(value: unknown): value is Plain {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
