@@ -23,7 +23,7 @@ export interface Play {
   repliedAt?: number;
 }
 
-const OTHER_AGENTS: Call[] = [
+export const OTHER_AGENTS: Call[] = [
   ['submit_review', { approved: true }],
   ['record_lessons', { lessons: [] }],
 ];
@@ -64,7 +64,7 @@ export async function scriptedModel() {
 
 export type ScriptedModel = Awaited<ReturnType<typeof scriptedModel>>;
 
-function stream(response: ServerResponse, call: Call | undefined, requestLength: number): void {
+export function stream(response: ServerResponse, call: Call | undefined, requestLength: number): void {
   const words = 'That is as I expected, so I will go on to the next place.'.split(/(?<= )/);
   const made = call && { name: call[0], arguments: JSON.stringify(call[1]) };
   const toolCalls = made && [
