@@ -2,6 +2,8 @@ import { Problem } from '../../config/problem.ts';
 import { type Git, splitRecords } from '../../workspace/git/git.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 
+const CATCHING_UP = /^Merge (remote-tracking )?branch '(\S+\/)?(main|master|trunk)'/;
+
 export interface Commit {
   hash: string;
   parents: string[];
@@ -29,12 +31,14 @@ export async function commitsIn(git: Git, revisions: string[]): Promise<Commit[]
   });
 }
 
-/** The commits that the newest one reaches by first parents. Its merges are the ones that brought work in. */
-export function mainLineOf(commits: Commit[]): Set<string> {
+/** The merges that brought a branch's work in, as against those that brought a branch up to date. */
+export function landingsAmong(commits: Commit[]): Set<string> {
   const byHash = new Map(commits.map((commit) => [commit.hash, commit]));
-  const line = new Set<string>();
-  for (let commit = commits[0]; commit; commit = byHash.get(commit.parents[0] ?? '')) line.add(commit.hash);
-  return line;
+  const landings = new Set<string>();
+  for (let commit = commits[0]; commit; commit = byHash.get(commit.parents[0] ?? '')) {
+    if (commit.parents.length > 1 && !CATCHING_UP.test(commit.message)) landings.add(commit.hash);
+  }
+  return landings;
 }
 
 export function subjectOf({ message }: Commit): string {

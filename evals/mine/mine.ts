@@ -10,7 +10,7 @@ import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { requireTestCommand } from '../tasks/hidden-tests.ts';
 import { ownSuite, saveTask, taskIdOf } from '../tasks/suite.ts';
 import { candidateOf } from './candidate.ts';
-import { type Commit, commitsIn, mainLineOf, revisionsOf, subjectOf } from './history.ts';
+import { type Commit, commitsIn, landingsAmong, revisionsOf, subjectOf } from './history.ts';
 import { prove } from './prove.ts';
 
 /** Past some age, today's commands no longer run a project's tests, and each try costs a set-up. */
@@ -46,7 +46,7 @@ export async function mineTasks(project: Project, options: MineOptions): Promise
   await requireHomeOutside(project);
   const revisions = await revisionsOf(repository.git, options.range ?? '', await targetOf(project));
   const commits = await commitsIn(repository.git, revisions);
-  const examine = await examiner(project, key, { ...options, mainLine: mainLineOf(commits) });
+  const examine = await examiner(project, key, { ...options, landings: landingsAmong(commits) });
   const known = new Set((await store.suites.tasks(key)).map(({ id }) => id));
 
   const mining: Mining = { suite: key.suite, tasks: [], added: 0, skipped: [], stoppedAt: 'end' };
@@ -71,7 +71,7 @@ export async function mineTasks(project: Project, options: MineOptions): Promise
 }
 
 /** Gives the function that takes one commit from the cheapest question to the dearest. */
-async function examiner(project: Project, key: SuiteKey, options: MineOptions & { mainLine: Set<string> }) {
+async function examiner(project: Project, key: SuiteKey, options: MineOptions & { landings: Set<string> }) {
   const { store, scrub } = project;
   const { repositoryId } = key;
   const conditions = await conditionsOf(project);
@@ -82,8 +82,8 @@ async function examiner(project: Project, key: SuiteKey, options: MineOptions & 
     const own = copies.find(({ suite }) => suite === key.suite);
     if (own) return own.removed ? { reason: 'removed', detail: 'Its task was removed from the suite.' } : own.task;
     if (copies[0]) return saveTask(project, key, copies[0].task);
-    if (commit.parents.length > 1 && !options.mainLine.has(commit.hash)) {
-      return { reason: 'merge', detail: 'It is a merge within a branch.' };
+    if (commit.parents.length > 1 && !options.landings.has(commit.hash)) {
+      return { reason: 'merge', detail: 'It only brings a branch up to date.' };
     }
 
     const candidate = unproven.get(commit.hash) ?? (await candidateOf(project, commit));

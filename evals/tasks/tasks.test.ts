@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { addRuns, projectWith } from '../../test/support/project.ts';
+import { scratch } from '../../test/support/repository.ts';
 import { SAMPLE, SLUG_TEST, SLUGIFY } from '../../test/support/sample.ts';
 import { SANDBOX } from '../../test/support/sandbox.ts';
 import { editTree } from '../../workspace/git/edit-tree.ts';
@@ -24,7 +25,7 @@ async function sample(evals) {
   const settings = { checks: { test: 'sh check.sh' }, sandbox: SANDBOX, evals };
   const script = 'for file in test/*.test.js; do echo "import \'./$file\';"; done | node --input-type=module\n';
   const world = await projectWith({ ...SAMPLE, 'check.sh': script, 'burnish.json': JSON.stringify(settings) });
-  return { ...world, project: await world.open() };
+  return { ...world, project: { ...(await world.open()), env: { PATH: process.env.PATH, HOME: scratch() } } };
 }
 
 test('only work that passes the hidden tests and the old ones, without rigging them, solves a task', async () => {

@@ -56,8 +56,11 @@ export async function lacks(git: Git, commit: string, { text, isWord }: { text: 
 
 /** The tests use it and it is new, or they may use a parameter that is. */
 function isNews({ name, fullName, parameters }: Declared, old: Declared[], isUsed: (name: string) => boolean): boolean {
-  const owner = fullName.split('.').at(-2) ?? '';
-  const isCalled = isUsed(name) || (/^(__init__|constructor)$/.test(name) && isUsed(owner));
+  const owners = fullName.split('.').slice(0, -1);
+  const owner = owners.at(-1) ?? '';
+  // A new class that no test names is the answer's own design.
+  if (owner && !isUsed(owner) && !old.some((declared) => declared.fullName === owners.join('.'))) return false;
+  const isCalled = isUsed(/^(__init__|constructor)$/.test(name) ? owner : name);
   const earlier = old.filter((declared) => declared.fullName === fullName);
   if (earlier.length === 0) return isCalled;
 

@@ -24,18 +24,23 @@ test('a request keeps its examples, numbers and colours', () => {
 });
 
 test('a message of filler alone is vague', () => {
-  expect(['wip', 'Fix tests', 'Address review comments', 'Fix rounding'].filter(isVague)).toHaveLength(3);
+  expect(['wip', 'Fix tests', 'Release v1.2', 'Fix rounding'].filter(isVague)).toEqual([
+    'wip',
+    'Fix tests',
+    'Release v1.2',
+  ]);
 });
 
 test('the interface is what the tests use and the base lacks, and no other part of the answer', async () => {
   const cart = 'class Cart:\n    def total(self):\n        return 0\n';
   const repo = repository({ 'cart.py': cart });
-  const after = `def _sum(items):
-    return 0
+  const after = `class _Store:
+    def clear(self):
+        pass
 
 class Cart:
     def total(self, rounded=False):
-        subtotal = _sum([])
+        subtotal = _Store()
         return subtotal
 
     def clear(self):
@@ -60,6 +65,7 @@ class Cart:
     '`Cart.total(self, rounded=False)` in cart.py',
     '`Cart.clear(self)` in cart.py',
     '`vat(net: number)` in src/tax.ts',
+    'the name `ValueError`',
     'the name `was_cleared`',
     'the text "already empty"',
   ]);
