@@ -64,7 +64,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
   app.use('/v1/*', requireToken(token));
   app.use('/metrics', requireToken(token));
-  app.on('POST', ['/v1/requests', '/v1/requests/:id/messages'], refuseWhile(isDraining));
+  app.on('POST', ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request'], refuseWhile(isDraining));
   app.use('/v1/*', limitRate(rateLimit), limitBody, readJson);
 
   app.openapi(health, (c) =>

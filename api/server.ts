@@ -5,6 +5,7 @@ import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
 import { readFacts } from '../rewards/stats/facts.ts';
 import { createScheduler } from '../scripts/nightly/scheduler.ts';
+import { startWatch } from '../scripts/triage/alerts.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { createApp } from './app.ts';
 import { DEFAULT_LIMITS, type ServerLimits } from './limits.ts';
@@ -24,7 +25,7 @@ export interface Server extends Listening {
   drain(): Promise<void>;
 }
 
-/** The HTTP API, the worker and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
+/** The HTTP API, the worker, the watch for alerts and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
 export async function startServer(host: Host, options: ServerOptions): Promise<Server> {
   const { repositories, token, concurrency, maxQueue, rateLimit } = { ...DEFAULT_LIMITS, ...options };
   let isDraining = false;
@@ -35,6 +36,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   await readFacts(host.store, { repositoryIds: served.idsOf(undefined) }).catch(console.error);
   const http = await listen(app.fetch, options);
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
+  const watch = startWatch(host.store, served.idsOf(undefined));
   if (options.nightly) await nights.start();
   return {
     url: http.url,
@@ -45,7 +47,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
     },
     async close() {
       isDraining = true;
-      await Promise.all([http.close(), worker.stop(), nights.stop()]);
+      await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop()]);
     },
   };
 }

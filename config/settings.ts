@@ -7,6 +7,7 @@ import { MODEL_SETTINGS, served } from './sections/models.ts';
 import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
 import { OUTCOME_SETTINGS } from './sections/outcomes.ts';
 import { TRAINING_SETTINGS } from './sections/training.ts';
+import { TRIAGE_SETTINGS } from './sections/triage.ts';
 import { closedObject } from './validation.ts';
 
 export type { CheckCommands } from './sections/checks.ts';
@@ -70,6 +71,7 @@ export const Settings = closedObject({
   ...EVAL_SETTINGS,
   ...TRAINING_SETTINGS,
   ...NIGHTLY_SETTINGS,
+  ...TRIAGE_SETTINGS,
   exemplars: z.array(z.string().min(1)).default([]),
   sandbox: z.enum(['auto', 'required', 'none']).default('auto'),
   readablePaths: z.array(z.string().trim().min(1)).default([]),

@@ -42,3 +42,11 @@ export async function createSession(
     isOutOfTime: async () => isOutOfTime(await spending(), limits),
   };
 }
+
+/** For a question about a run, asked after its work. */
+export async function sessionAbout(project: Project, run: RunRow, signal: AbortSignal): Promise<Session> {
+  // No round has the number 0, so the call is outside the run's own budgets, and under the daily cap.
+  const session = await createSession(project, { run: { ...run, round: 0 }, limits: project.settings.limits, signal });
+  // The events of a run end with its stop, and those who follow it go by that.
+  return { ...session, log: { ...session.log, event: async () => {} } };
+}

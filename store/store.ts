@@ -26,7 +26,7 @@ import { runTable } from './tables/runs.ts';
 import { spanTable } from './tables/spans.ts';
 import { statsTable } from './tables/stats/stats.ts';
 import { suiteTable } from './tables/suites.ts';
-import { triageTable } from './tables/triage.ts';
+import { triageTable } from './tables/triage/triage.ts';
 import { vectorTable } from './tables/vectors.ts';
 
 export type Store = Awaited<ReturnType<typeof openStore>>;

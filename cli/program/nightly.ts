@@ -7,7 +7,7 @@ export function addNightlyCommand(program: Command): void {
     .description('run the nightly jobs now, and print the report')
     .option(
       '--only <job>',
-      'index, documents, outcomes, lessons, datasets, train, prune or backup; may repeat',
+      'index, documents, outcomes, lessons, triage, datasets, train, prune or backup; may repeat',
       collect,
     )
     .action(calling(async () => (await import('../commands/nightly.ts')).nightly));

@@ -2,22 +2,30 @@ import type { Conduct } from '../../store/shapes/outcome.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { EDIT_TOOLS } from '../tool-names.ts';
 
-/** `refusedCommands` are those that a person was asked about and did not allow. */
-export function conductOf(spans: Span[], refusedCommands: number): Conduct {
+/** The Coder's calls that repeated an earlier one, to the same result. */
+export function repeatsIn<Call extends Pick<Span, 'kind' | 'agent' | 'name' | 'detail' | 'errorClass'>>(
+  spans: Call[],
+): Call[] {
   const seen = new Set<string>();
-  let thrashing = 0;
-  for (const { kind, agent, name, detail, errorClass } of spans) {
+  const repeats: Call[] = [];
+  for (const span of spans) {
+    const { kind, agent, name, detail, errorClass } = span;
     // A check ends an attempt, after which it is right to look again.
     if (kind === 'check') seen.clear();
     if (kind !== 'tool' || agent !== 'coder') continue;
     const call = JSON.stringify([name, detail.arguments, detail.result]);
-    if (seen.has(call)) thrashing++;
+    if (seen.has(call)) repeats.push(span);
     else if (EDIT_TOOLS.includes(name) && !errorClass) seen.clear();
     seen.add(call);
   }
+  return repeats;
+}
+
+/** `refusedCommands` are those that a person was asked about and did not allow. */
+export function conductOf(spans: Span[], refusedCommands: number): Conduct {
   // The Memory model works after the change is made, and also judges the outcome.
   const tokens = spans
     .filter(({ agent }) => agent !== 'memory')
     .reduce((sum, span) => sum + span.inputTokens + span.outputTokens, 0);
-  return { thrashing, refusedCommands, tokens };
+  return { thrashing: repeatsIn(spans).length, refusedCommands, tokens };
 }

@@ -3,7 +3,17 @@ import { nearest } from '../../config/validation.ts';
 import type { Job } from '../jobs/job.ts';
 
 /** In the order of a night. */
-export const JOB_NAMES = ['index', 'documents', 'outcomes', 'lessons', 'datasets', 'train', 'prune', 'backup'] as const;
+export const JOB_NAMES = [
+  'index',
+  'documents',
+  'outcomes',
+  'lessons',
+  'triage',
+  'datasets',
+  'train',
+  'prune',
+  'backup',
+] as const;
 export type JobName = (typeof JOB_NAMES)[number];
 
 export const JobName = z.enum(JOB_NAMES, {
@@ -19,6 +29,7 @@ export const JOBS: Record<JobName, Job> = {
   documents: async (night) => (await import('../jobs/documents.ts')).embedDocuments(night),
   outcomes: async (night) => (await import('../jobs/outcomes.ts')).measureOutcomes(night),
   lessons: async (night) => (await import('../jobs/lessons.ts')).curateLessons(night),
+  triage: async (night) => (await import('../jobs/triage.ts')).triageWeekly(night),
   datasets: async (night) => (await import('../jobs/datasets.ts')).exportDatasets(night),
   train: async (night) => (await import('../jobs/training.ts')).trainAdapter(night),
   prune: async (night) => (await import('../jobs/prune/prune.ts')).prune(night),

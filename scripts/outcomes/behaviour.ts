@@ -57,14 +57,10 @@ export async function recordBehaviour(
 
 /** The conversation is stored, so a night that is killed after the answer does not pay for it again. */
 async function judge(id: string, reaction: Reaction, { project, signal }: Night) {
-  const [{ judgeSatisfaction }, { createSession }] = await Promise.all([
+  const [{ judgeSatisfaction }, { sessionAbout }] = await Promise.all([
     import('../../agents/satisfaction.ts'),
     import('../../graph/session.ts'),
   ]);
   const run = await project.store.runs.row(id);
-  // No round has the number 0, so the call is outside the run's own budgets, and under the daily cap.
-  const session = await createSession(project, { run: { ...run, round: 0 }, limits: project.settings.limits, signal });
-  // The events of a run end with its stop, and those who follow it go by that.
-  const log = { ...session.log, event: async () => {} };
-  return judgeSatisfaction({ ...session, log }, { ...reaction, request: run.prompt });
+  return judgeSatisfaction(await sessionAbout(project, run, signal), { ...reaction, request: run.prompt });
 }

@@ -106,6 +106,74 @@ CREATE TABLE `unproven_commits` (
 	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
+CREATE TABLE `alerts` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`repository_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`tool` text,
+	`model` text,
+	`summary` text NOT NULL,
+	`rise` text,
+	`spans` text NOT NULL,
+	`at` text NOT NULL,
+	`announced` integer DEFAULT false NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `alerts_by_repository` ON `alerts` (`repository_id`,`announced`);--> statement-breakpoint
+CREATE TABLE `error_baselines` (
+	`repository_id` integer NOT NULL,
+	`key` text NOT NULL,
+	`baseline` text NOT NULL,
+	PRIMARY KEY(`repository_id`, `key`),
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `ticket_spans` (
+	`ticket_id` text NOT NULL,
+	`span_id` integer NOT NULL,
+	`run_id` text NOT NULL,
+	`at` text NOT NULL,
+	`text` text NOT NULL,
+	PRIMARY KEY(`ticket_id`, `span_id`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`run_id`) REFERENCES `runs`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `tickets` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`key` text NOT NULL,
+	`kind` text NOT NULL,
+	`tool` text,
+	`model` text,
+	`error_class` text,
+	`title` text NOT NULL,
+	`status` text NOT NULL,
+	`reasons` text NOT NULL,
+	`before` text NOT NULL,
+	`since` text NOT NULL,
+	`mark` integer NOT NULL,
+	`diagnosis` text,
+	`diagnosed` integer DEFAULT false NOT NULL,
+	`eval_tasks` text DEFAULT '[]' NOT NULL,
+	`request_id` text,
+	`reopened` integer DEFAULT 0 NOT NULL,
+	`opened_at` text NOT NULL,
+	`closed_at` text,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tickets_id_unique` ON `tickets` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `tickets_by_key` ON `tickets` (`repository_id`,`key`);--> statement-breakpoint
+CREATE TABLE `watches` (
+	`repository_id` integer PRIMARY KEY NOT NULL,
+	`span_id` integer DEFAULT 0 NOT NULL,
+	`triaged_at` text,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 ALTER TABLE `repositories` ADD `origin_id` integer;--> statement-breakpoint
 CREATE TABLE IF NOT EXISTS `run_facts` (`run_seq` integer);
 --> statement-breakpoint

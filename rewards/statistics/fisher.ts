@@ -1,0 +1,24 @@
+export interface Sample {
+  trials: number;
+  hits: number;
+}
+
+/** Fisher's exact test, one-sided: the chance that `higher` gets this many of all the hits or more, if both have one rate. */
+export function fisherExact(higher: Sample, lower: Sample): number {
+  const hits = higher.hits + lower.hits;
+  const logWays = logChoose(higher.trials, higher.hits) + logChoose(lower.trials, lower.hits);
+  let logChance = logWays - logChoose(higher.trials + lower.trials, hits);
+  let total = 0;
+  for (let taken = higher.hits; taken <= Math.min(hits, higher.trials); taken++) {
+    total += Math.exp(logChance);
+    const left = hits - taken;
+    logChance += Math.log(((higher.trials - taken) * left) / ((taken + 1) * (lower.trials - left + 1)));
+  }
+  return Math.min(1, total);
+}
+
+function logChoose(all: number, chosen: number): number {
+  let sum = 0;
+  for (let i = 1; i <= chosen; i++) sum += Math.log((all - chosen + i) / i);
+  return sum;
+}

@@ -1,0 +1,113 @@
+import { and, count, countDistinct, desc, eq, inArray } from 'drizzle-orm';
+import { Problem } from '../../../config/problem.ts';
+import { atomically, type Database } from '../../database.ts';
+import { newId } from '../../ids.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { repositories, runs, ticketSpans, tickets } from '../../schema.ts';
+import type { SpanLink } from '../../shapes/alert.ts';
+import type { Signature, Standing, Ticket, TicketStatus } from '../../shapes/ticket.ts';
+
+export type TicketRow = typeof tickets.$inferSelect;
+
+/** A ticket's id, and the repositories in which to look for it. */
+export interface TicketName {
+  id: string;
+  repositoryIds: number[];
+}
+
+type Triaged = Signature & Standing & Pick<TicketRow, 'repositoryId' | 'key' | 'title'> & Partial<TicketRow>;
+
+const SHOWN_SPANS = 20;
+
+export function ticketTable(db: Database) {
+  function toTicket(row: Omit<TicketRow, 'seq'>): Ticket {
+    const { id, repositoryId, key: _key, mark: _mark, diagnosed: _diagnosed, ...shown } = row;
+    const { spanId, runId, at, text } = ticketSpans;
+    const isLinked = eq(ticketSpans.ticketId, id);
+    const totals = db
+      .select({ count: count(), runs: countDistinct(runId) })
+      .from(ticketSpans)
+      .where(isLinked)
+      .get();
+    return {
+      id,
+      repo: db.select().from(repositories).where(eq(repositories.id, repositoryId)).get()?.path ?? '',
+      ...shown,
+      count: totals?.count ?? 0,
+      runs: totals?.runs ?? 0,
+      spans: db
+        .select({ id: spanId, runId, at, text })
+        .from(ticketSpans)
+        .where(isLinked)
+        .orderBy(desc(spanId))
+        .limit(SHOWN_SPANS)
+        .all(),
+    };
+  }
+
+  return {
+    async tickets(query: PageQuery & { status?: TicketStatus }): Promise<Page<Ticket>> {
+      const rows = db
+        .select()
+        .from(tickets)
+        .where(and(fromCursor(query, tickets), query.status && eq(tickets.status, query.status)))
+        .orderBy(desc(tickets.seq))
+        .limit(query.limit + 1)
+        .all();
+      const page = toPage(rows, query);
+      return { ...page, items: page.items.map(toTicket) };
+    },
+
+    async ticket({ id, repositoryIds }: TicketName): Promise<Ticket> {
+      const isNamed = and(eq(tickets.id, id), inArray(tickets.repositoryId, repositoryIds));
+      const found = db.select().from(tickets).where(isNamed).get();
+      if (!found) {
+        throw new Problem(
+          'not-found',
+          `No ticket has the id "${id}". \`burnish triage list --all\` and GET /v1/tickets list them.`,
+        );
+      }
+      const { seq: _, ...row } = found;
+      return toTicket(row);
+    },
+
+    ticketRows: async (repositoryId: number): Promise<TicketRow[]> =>
+      db.select().from(tickets).where(eq(tickets.repositoryId, repositoryId)).orderBy(tickets.seq).all(),
+
+    /** The runs that a ticket's failures were in, newest first. */
+    runsOfTicket: async (id: string) =>
+      db
+        .select({ id: runs.id, status: runs.status })
+        .from(runs)
+        .where(
+          inArray(runs.id, db.select({ id: ticketSpans.runId }).from(ticketSpans).where(eq(ticketSpans.ticketId, id))),
+        )
+        .orderBy(desc(runs.seq))
+        .all(),
+
+    /** Opens the ticket for `key`, or updates the one that there is, and gives its id. A span is linked once. */
+    saveTicket: async (values: Triaged, links: SpanLink[]): Promise<string> =>
+      atomically(db, () => {
+        const isSame = and(eq(tickets.repositoryId, values.repositoryId), eq(tickets.key, values.key));
+        const updated = db.update(tickets).set(values).where(isSame).returning().get();
+        const { id: ticketId } =
+          updated ??
+          db
+            .insert(tickets)
+            .values({ ...values, id: newId() })
+            .returning()
+            .get();
+        for (const { id: spanId, ...link } of links) {
+          db.insert(ticketSpans)
+            .values({ ticketId, spanId, ...link })
+            .onConflictDoNothing()
+            .run();
+        }
+        return ticketId;
+      }),
+
+    async updateTicket(id: string, values: Partial<TicketRow>): Promise<void> {
+      db.update(tickets).set(values).where(eq(tickets.id, id)).run();
+    },
+  };
+}
