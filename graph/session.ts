@@ -23,6 +23,7 @@ export async function createSession(
   const values = [...Object.values(env), ...Object.values(settings.checks?.env ?? {}), ...copied.secrets].map(
     (value = '') => value.trim(),
   );
+  const models = chooseModels(settings, env, await store.experiments.profileOf(run.id));
   return {
     runId: run.id,
     candidate: run.candidate,
@@ -32,7 +33,7 @@ export async function createSession(
     spacedSecrets: values.filter((value) => /\s/.test(value) && scrub(value) !== value),
     signal,
     isUnattended: trial !== undefined,
-    models: mapLineup(chooseModels(settings, env), ({ endpoint, profile }) => ({
+    models: mapLineup(models, ({ endpoint, profile }) => ({
       ...createModel(endpoint, scrub),
       profile,
     })),

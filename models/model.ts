@@ -39,7 +39,7 @@ export interface Model {
 }
 
 /** In tokens, for a model whose window neither the settings nor its profile give. */
-const DEFAULT_WINDOW = 128_000;
+export const DEFAULT_WINDOW = 128_000;
 
 export function windowOf({ endpoint }: Model): number {
   return endpoint.contextTokens ?? DEFAULT_WINDOW;

@@ -11,7 +11,7 @@ import { datasetTable } from './tables/datasets/datasets.ts';
 import { evalTable } from './tables/evals/evals.ts';
 import { trialSiteTable } from './tables/evals/sites.ts';
 import { eventTable } from './tables/events.ts';
-import { experimentTable } from './tables/experiments.ts';
+import { experimentTable } from './tables/experiments/experiments.ts';
 import { indexedBlobTable } from './tables/indexed-blobs.ts';
 import { keywordTable } from './tables/keywords.ts';
 import { leftoverTable } from './tables/leftovers.ts';

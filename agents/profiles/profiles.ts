@@ -23,30 +23,45 @@ export interface ProfiledModel extends Model {
 
 const BUILT_IN = z.record(z.string(), ProfileSetting).parse(builtIn);
 
-/** The models of a run, each with its profile, and with the profile's window and price where it has none of its own. */
+/**
+ * The models of a run, each with its profile, and with the profile's window and price where it has none of its own.
+ * An experiment's `arm` stands in for the Coder's profile, but not for its price: the same model costs the same.
+ */
 export function chooseModels(
   settings: Settings,
   env: NodeJS.ProcessEnv,
+  arm?: Profile,
 ): Lineup<{ endpoint: ModelEndpoint; profile: Profile }> {
-  return mapLineup(resolveModels(settings, env), (endpoint) => {
-    const profile = profileFor(endpoint, settings.profiles);
-    const { contextTokens = profile.contextTokens, price = profile.price } = endpoint;
+  const endpoints = resolveModels(settings, env);
+  return mapLineup(endpoints, (endpoint) => {
+    const usual = profileFor(endpoint, settings.profiles);
+    const profile = arm && endpoint === endpoints.coder ? arm : usual;
+    const { contextTokens = profile.contextTokens, price = usual.price } = endpoint;
     return { endpoint: { ...endpoint, contextTokens, price }, profile };
   });
 }
 
-/** The profile that the model names, or else the first that matches it: the team's new ones, then the built-in ones. */
-function profileFor(model: ModelEndpoint, own: Settings['profiles']): Profile {
+/** The team's new ones, then the built-in ones. */
+export function allProfiles(own: Settings['profiles']): Profile[] {
   const names = [...Object.keys(own).filter((name) => !Object.hasOwn(BUILT_IN, name)), ...Object.keys(BUILT_IN)];
-  const profiles = names.map((name) => profileNamed(name, own));
-  const wanted = model.profile ?? profiles.find((profile) => matches(profile, model.name))?.name ?? 'default';
-  const profile = profiles.find(({ name }) => name === wanted);
-  if (profile) return profile;
+  return names.map((name) => profileNamed(name, own));
+}
+
+/** `subject` begins the error, and says who asked for the name. */
+export function requireProfile(wanted: string, own: Settings['profiles'], subject: string): Profile {
+  const names = allProfiles(own).map(({ name }) => name);
+  if (names.includes(wanted)) return profileNamed(wanted, own);
   throw new Problem(
     'invalid',
-    `The model ${model.name} names the profile "${wanted}", which does not exist. ` +
+    `${subject} names the profile "${wanted}", which does not exist. ` +
       `Did you mean "${nearest(wanted, names)}"? Define new ones under "profiles" in burnish.json.`,
   );
+}
+
+/** The profile that the model names, or else the first that matches it. */
+function profileFor(model: ModelEndpoint, own: Settings['profiles']): Profile {
+  const wanted = model.profile ?? allProfiles(own).find((profile) => matches(profile, model.name))?.name ?? 'default';
+  return requireProfile(wanted, own, `The model ${model.name}`);
 }
 
 export function profileNamed(name: string, own: Settings['profiles']): Profile {

@@ -10,6 +10,7 @@ import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
+import { formatEnrolment } from './experiments.ts';
 import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
@@ -27,6 +28,7 @@ export async function formatRun(run: Run): Promise<string> {
     diffstat,
     run.attempts.map(formatAttempt).join('\n'),
     `Cost: ${formatUsage(run.usage)}`,
+    run.experiment && formatEnrolment(run.experiment),
     formatOutcome(run.outcome),
     nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
   ];

@@ -13,6 +13,7 @@ import { gitIn } from '../../workspace/git/git.ts';
 import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
 import { isProjectPath } from '../../workspace/paths.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { experimentToJoin } from '../experiments/live.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
 
@@ -88,7 +89,7 @@ export async function submitRequest(
     earlier ??
     (await store.queue.enqueue(
       { ...(await toNewRun(project, request)), fingerprint, idempotencyKey: options.idempotencyKey ?? null },
-      options,
+      { ...options, experimentId: await experimentToJoin(project) },
     ));
   if (run.fingerprint !== fingerprint) {
     throw new Problem(

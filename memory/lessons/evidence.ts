@@ -1,21 +1,15 @@
+import { sequentialMargin } from '../../rewards/statistics/confidence-sequence.ts';
 import type { Effect, Lesson, Standing, StoredLesson, Trial } from '../../store/shapes/lesson.ts';
 
-/** The chance that an interval ever misses the true effect, however often it is read. */
 const ALPHA = 0.05;
-/** The spread of effects that is expected before any run. The interval is tightest for effects of about this size. */
 const PRIOR_VARIANCE = 0.2 ** 2;
 
-/**
- * The difference in success, with a confidence sequence: the effects that a normal-mixture sequential test has no
- * ground to reject. An ordinary interval, read every night, would in time convict every harmless lesson.
- */
+/** The difference in success, with an interval that may be read every night. */
 export function effectOf(trial: Trial): Effect | null {
   const { shown, withheld } = trial;
   if (shown.runs === 0 || withheld.runs === 0) return null;
   const estimate = shown.successes / shown.runs - withheld.successes / withheld.runs;
-  const variance = varianceOf(trial);
-  const widening = (variance + PRIOR_VARIANCE) / PRIOR_VARIANCE;
-  const margin = Math.sqrt(variance * widening * Math.log((variance + PRIOR_VARIANCE) / (variance * ALPHA ** 2)));
+  const margin = sequentialMargin(varianceOf(trial), { alpha: ALPHA, priorVariance: PRIOR_VARIANCE });
   return { estimate, low: Math.max(estimate - margin, -1), high: Math.min(estimate + margin, 1) };
 }
 

@@ -52,6 +52,33 @@ CREATE TABLE `tried_tasks` (
 	FOREIGN KEY (`eval_id`) REFERENCES `evals`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
+CREATE TABLE `enrolments` (
+	`run_id` text PRIMARY KEY NOT NULL,
+	`experiment_id` text NOT NULL,
+	`arm` text NOT NULL,
+	`drawn` integer DEFAULT false NOT NULL,
+	FOREIGN KEY (`run_id`) REFERENCES `runs`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`experiment_id`) REFERENCES `experiments`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `enrolments_by_experiment` ON `enrolments` (`experiment_id`);--> statement-breakpoint
+CREATE TABLE `experiments` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`status` text NOT NULL,
+	`model` text NOT NULL,
+	`profiles` text NOT NULL,
+	`winner` text,
+	`reason` text,
+	`created_at` text NOT NULL,
+	`decided_at` text,
+	`ended_at` text,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `experiments_id_unique` ON `experiments` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `experiments_live` ON `experiments` (`repository_id`) WHERE status <> 'ended';--> statement-breakpoint
 CREATE TABLE `promotions` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`id` text NOT NULL,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Attempt } from './attempt.ts';
+import { Enrolment } from './experiment.ts';
 import { Outcome } from './outcome.ts';
 
 export const Status = z.enum([
@@ -51,6 +52,7 @@ export const Run = z
     candidate: z.number().int().describe('The one at work, or in the end the one that was chosen'),
     attempts: z.array(Attempt),
     recalledLessons: z.array(z.string()).describe('The ids of the lessons that the Coder was given'),
+    experiment: Enrolment.nullable().describe("The experiment that chose the Coder's profile, if one did"),
     usage: Usage,
     outcome: Outcome.describe('What happened after delivery, as far as it has been recorded'),
     createdAt: z.string(),

@@ -7,6 +7,7 @@ import { events, inbox, runs } from '../schema.ts';
 import type { CandidateEnd } from '../shapes/event.ts';
 import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
 import { addEvent } from './events.ts';
+import { enrol } from './experiments/enrolment.ts';
 import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
 
 export type NewRun = Pick<
@@ -32,6 +33,8 @@ export interface Capacity {
 
 export interface Admission extends Reservation {
   capacity?: Capacity;
+  /** The run joins this experiment, unless it has ended meanwhile. */
+  experimentId?: string;
 }
 
 export interface ClaimedRun extends RunRow {
@@ -110,6 +113,7 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         db.insert(runs)
           .values({ ...run, id, status: 'queued', owner: ownerFor(options) })
           .run();
+        if (options?.experimentId) enrol(db, id, options.experimentId);
         moveTo(id, QUEUED);
         return rowOf(db, id);
       }),

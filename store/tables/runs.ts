@@ -7,6 +7,7 @@ import { Outcome } from '../shapes/outcome.ts';
 import { isUnderWay, type Run, type Status } from '../shapes/run.ts';
 import { attemptsOf } from './attempts.ts';
 import { addEvent } from './events.ts';
+import { enrolmentOf } from './experiments/enrolment.ts';
 import { usageOf } from './spans.ts';
 
 export type RunRow = typeof runs.$inferSelect;
@@ -59,6 +60,7 @@ export function runTable(db: Database) {
       candidate: row.candidate,
       attempts: attemptsOf(db, id),
       recalledLessons: uses.map((use) => use.lessonId),
+      experiment: enrolmentOf(db, id),
       usage: usageOf(db, id),
       outcome: Outcome.parse(row.outcome),
       createdAt,

@@ -1,3 +1,42 @@
 import type { Command } from 'commander';
+import { calling } from '../parts.ts';
 
-export function addExperimentCommands(_program: Command): void {}
+const commands = () => import('../../commands/experiments.ts');
+
+export function addExperimentCommands(program: Command): void {
+  const experiment = program
+    .command('experiment')
+    .alias('experiments')
+    .description("split live requests between two of the Coder's profiles");
+
+  experiment
+    .command('list', { isDefault: true })
+    .description('list the experiments, newest first')
+    .action(calling(async () => (await commands()).list));
+
+  const start = experiment
+    .command('start')
+    .description("try a profile against the Coder's own, or against another")
+    .usage('[control] <challenger>')
+    .argument('<profile>', 'the challenger; or the control, if another follows')
+    .argument('[challenger]');
+  start.action(calling(async () => (await commands()).start(start.args)));
+
+  experiment
+    .command('show')
+    .description('print the evidence, and what to do next')
+    .argument('[id]', 'by default the newest')
+    .action(calling(async () => (await commands()).show));
+
+  experiment
+    .command('stop')
+    .description("end the experiment: new requests get the Coder's own profile")
+    .argument('[id]', 'by default the newest')
+    .action(calling(async () => (await commands()).stop));
+
+  experiment
+    .command('promote')
+    .description("write the winner's settings into the Coder's profile in burnish.json")
+    .argument('[id]', 'by default the newest')
+    .action(calling(async () => (await commands()).promote));
+}

@@ -1,0 +1,40 @@
+import { chooseModels } from '../../agents/profiles/profiles.ts';
+import { Problem } from '../../config/problem.ts';
+import { isWinnerInUse } from '../../graph/experiments/coder.ts';
+import { reviewExperiment } from '../../graph/experiments/live.ts';
+import type { Project } from '../../graph/project.ts';
+import { DEFAULT_WINDOW } from '../../models/model.ts';
+import { summarise } from '../../rewards/experiments/wording.ts';
+import type { StoredExperiment } from '../../store/shapes/experiment.ts';
+import type { Promotion } from '../../store/shapes/promotion.ts';
+import { promoteProfile } from '../profiles/promote.ts';
+import { isInDoubt } from './report.ts';
+
+/** Writes the winner, as it was measured, over the Coder's own profile, and ends the experiment. */
+export async function promoteWinner(project: Project, stored: StoredExperiment): Promise<Promotion> {
+  const { experiment, evidence } = await reviewExperiment(project, stored);
+  const { id, model, profiles, winner, reason } = experiment;
+  const { endpoint, profile: present } = chooseModels(project.settings, project.env).coder;
+  const refusal = (why: string) => new Problem('conflict', `Experiment ${id} has nothing to promote. ${why}`);
+
+  if (!winner || isInDoubt(experiment, evidence)) throw refusal(summarise(evidence, experiment));
+  if (endpoint.name !== model) throw refusal(`It measured ${model}, and the Coder's model here is ${endpoint.name}.`);
+  if (isWinnerInUse(project, experiment)) throw refusal("The Coder has the winner's settings already.");
+
+  // What the winner leaves out must be spelled out where a built-in profile would fill it in.
+  const {
+    editFormat,
+    sampling,
+    prompt = present.prompt && '',
+    contextTokens = present.contextTokens && DEFAULT_WINDOW,
+  } = profiles[winner];
+  const promotion = await promoteProfile(project, {
+    source: 'experiment',
+    sourceId: id,
+    evidence: reason ?? '',
+    profile: Object.values(profiles).find(({ name }) => name === present.name) ?? present,
+    setting: { editFormat, prompt, contextTokens, sampling },
+  });
+  await project.store.experiments.end(id);
+  return promotion;
+}
