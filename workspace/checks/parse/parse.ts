@@ -17,10 +17,11 @@ import { jest } from './runners/jest.ts';
 import { mocha } from './runners/mocha.ts';
 import { nodeSpec, nodeTap } from './runners/node-test.ts';
 import { pytest } from './runners/pytest.ts';
+import { unittest } from './runners/unittest.ts';
 import { vitest } from './runners/vitest.ts';
 
 const LINTERS: Format[] = [tsc, eslint, biome, ruff, mypy, rustc, formatters, oneLine];
-const RUNNERS: Format[] = [vitest, jest, nodeTap, nodeSpec, mocha, pytest, goTest, cargoTest];
+const RUNNERS: Format[] = [vitest, jest, nodeTap, nodeSpec, mocha, pytest, unittest, goTest, cargoTest];
 
 /** Bounds the work of every pattern, whatever a test prints. */
 const MAX_LINE_LENGTH = 2000;
