@@ -5,6 +5,7 @@ import { draw } from '../../rewards/statistics/draw.ts';
 import type { EvalTask } from '../../store/shapes/eval-task.ts';
 import type { SuiteKey } from '../../store/tables/suites.ts';
 import { keepRef } from '../../workspace/git/refs.ts';
+import { openStarter } from '../starter/starter.ts';
 
 export const DEFAULT_SUITE = 'main';
 export const STARTER_SUITE = 'starter';
@@ -19,6 +20,7 @@ export interface Suite {
 
 /** Throws a Problem for a suite that has no tasks. */
 export async function openSuite(project: Project, name = DEFAULT_SUITE): Promise<Suite> {
+  if (name.toLowerCase() === STARTER_SUITE) return openStarter(project);
   const key = ownSuite(project, name);
   const tasks = await project.store.suites.tasks(key);
   if (tasks.length > 0) return { name: key.suite, tasks, source: project };

@@ -1,0 +1,1 @@
+npm ci --include=dev --prefer-offline --ignore-scripts --no-audit --no-fund

@@ -1,0 +1,1 @@
+node --import tsx --test-reporter=tap test/run.js
