@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Problem } from '../config/problem.ts';
 import { type Host, openProject, type Project } from '../graph/project.ts';
@@ -25,6 +26,17 @@ export function serving(
     throw new Problem('invalid', `${fault}. Set "repo" to one of: ${choices}.`);
   }
 
+  /** One of the repositories' own, or of their evals. */
+  async function run(id: string): Promise<Run> {
+    const { repositoryId } = await host.store.runs.row(id);
+    const owner = (await host.store.trialSites.find(repositoryId))?.originId ?? repositoryId;
+    if (repositories.some((repository) => repository.id === owner)) return host.store.runs.get(id);
+    throw new Problem(
+      'not-found',
+      `Run ${id} belongs to a repository that this server does not work on. Serve it with --repo.`,
+    );
+  }
+
   return {
     store: host.store,
 
@@ -39,16 +51,13 @@ export function serving(
     /** For listings: the one named, or all. */
     idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),
 
-    /** Those of the repositories' evals too. */
-    async run(id: string): Promise<Run> {
-      const run = await host.store.runs.get(id);
-      if (repositories.some(({ root }) => root === run.repo)) return run;
-      const trial = await host.store.trialSites.find((await host.store.runs.row(id)).repositoryId);
-      if (repositories.some((repository) => repository.id === trial?.originId)) return run;
-      throw new Problem(
-        'not-found',
-        `Run ${id} belongs to a repository that this server does not work on. Serve it with --repo.`,
-      );
+    run,
+
+    /** The project that a run is in, which for a trial is its own. */
+    async projectOf(runId: string): Promise<Project> {
+      const { repo } = await run(runId);
+      if (existsSync(repo)) return openProject(host, repo);
+      throw new Problem('not-found', `The repository of run ${runId} is gone. Give another run.`);
     },
   };
 }

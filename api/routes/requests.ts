@@ -85,7 +85,7 @@ export function addRequestRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(message, async (c) => {
     const run = await served.run(c.req.valid('param').id);
-    return c.json(await sendMessage(await served.project(run.repo), run.id, c.req.valid('json')), 202);
+    return c.json(await sendMessage(await served.projectOf(run.id), run.id, c.req.valid('json')), 202);
   });
 
   app.openapi(cancel, async (c) => {

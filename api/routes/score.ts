@@ -1,4 +1,5 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { scoreAgainstHidden } from '../../evals/collect/score.ts';
 import { ScoreRequest, taskOf } from '../../graph/score/request.ts';
 import { scoreDiff } from '../../graph/score/score.ts';
 import { Score } from '../../rewards/score.ts';
@@ -21,8 +22,9 @@ const score = createRoute({
 export function addScoreRoute(app: OpenAPIHono, served: Served): void {
   app.openapi(score, async (c) => {
     const request = c.req.valid('json');
-    const project = await served.project(request.task ? (await served.run(request.task)).repo : request.repo);
-    const task = await taskOf(project, request);
-    return c.json(await scoreDiff(project, task, { reply: request.diff, signal: c.req.raw.signal }), 200);
+    const project = await (request.task ? served.projectOf(request.task) : served.project(request.repo));
+    const subject = { reply: request.diff, signal: c.req.raw.signal };
+    if (project.trial) return c.json(await scoreAgainstHidden(project, project.trial.task, subject), 200);
+    return c.json(await scoreDiff(project, await taskOf(project, request), subject), 200);
   });
 }

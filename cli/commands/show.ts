@@ -32,7 +32,8 @@ export function show(options: CommonOptions & { diff?: boolean; trace?: boolean 
         text: table([['KIND', 'AGENT', 'NAME', 'MS', 'IN', 'OUT', 'COST', 'ERROR'], ...spans.map(toRow)]),
       };
     }
-    return { json: run, text: await formatRun(run) };
+    const trial = await host.store.trialSites.find((await host.store.runs.row(run.id)).repositoryId);
+    return { json: run, text: await formatRun(run, trial) };
   });
 }
 

@@ -16,7 +16,7 @@ import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
-export async function formatRun(run: Run): Promise<string> {
+export async function formatRun(run: Run, { evalId }: { evalId?: string } = {}): Promise<string> {
   const status = paint(run.status === 'succeeded' ? 'green' : 'yellow', run.status);
   // The record outlives a checkout that was moved or deleted.
   const diffstat = await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
@@ -30,7 +30,9 @@ export async function formatRun(run: Run): Promise<string> {
     `Cost: ${formatUsage(run.usage)}`,
     run.experiment && formatEnrolment(run.experiment),
     formatOutcome(run.outcome),
-    nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
+    evalId
+      ? `This run is a trial. See its grade: ${paint('bold', `burnish eval show ${evalId}`)}`
+      : nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }

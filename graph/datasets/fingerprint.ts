@@ -10,11 +10,12 @@ const RUNS_AT_ONCE = 1000;
 export async function fingerprintOf({ store, repository, settings }: Project): Promise<string | undefined> {
   const ignoreFile = await findFile(repository.root, '.burnishignore');
   const hidden = ignoreFile && (await readTextFile(ignoreFile));
-  const hash = createHash('sha256').update(JSON.stringify([VERSION, settings, hidden]));
+  const collected = (await store.trialSites.collected(repository.id)).map(({ id }) => id);
+  const hash = createHash('sha256').update(JSON.stringify([VERSION, settings, hidden, ...collected]));
   for (let after = 0; ; await letOthersRun()) {
     const states = await store.datasets.states({ repositoryId: repository.id, after, limit: RUNS_AT_ONCE });
     const last = states.at(-1);
-    if (!last) return after === 0 ? undefined : hash.digest('hex');
+    if (!last) return after === 0 && collected.length === 0 ? undefined : hash.digest('hex');
     hash.update(JSON.stringify(states));
     after = last.seq;
   }

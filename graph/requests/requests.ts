@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { chooseModels } from '../../agents/profiles/profiles.ts';
@@ -135,6 +136,12 @@ export async function sendMessage(
   message: UserMessage,
   options: Reservation = {},
 ): Promise<Run> {
+  if (project.trial) {
+    throw new Problem(
+      'conflict',
+      `Run ${runId} is a trial, and takes no messages. \`burnish eval show\` says how its eval goes on.`,
+    );
+  }
   await requireRunnable(project);
   await project.store.queue.send(runId, { ...message, text: project.scrub(message.text).toWellFormed() }, options);
   return project.store.runs.get(runId);
@@ -154,7 +161,13 @@ export function rangeOf(run: Run): Range {
   return { from: run.base, to: run.work ?? run.commit ?? run.base };
 }
 
-export function patchOfRun(run: Run): Promise<Buffer> {
+export async function patchOfRun(run: Run): Promise<Buffer> {
+  if (!existsSync(run.repo)) {
+    throw new Problem(
+      'not-found',
+      `The commits of run ${run.id} were in ${run.repo}, which is gone. Its trace is still there.`,
+    );
+  }
   return patchOf(gitIn(run.repo), rangeOf(run));
 }
 

@@ -61,6 +61,7 @@ async function proveTask(
 ): Promise<CheckResult[]> {
   const hour = Math.floor(Date.now() / HOUR_MS);
   const baseline = await baselineOf(base, { ...project, checks, log: NO_LOG, signal, runId: 'score', round: hour });
+  if (acceptance.length === 0) return baseline;
   const scope = `failing-acceptance:${base}:${hour}`;
   const alone = { home: project.store.home, name: `acceptance-${start.charAt(0)}`, count: 1, signal };
   await inSlot(alone, async () => {

@@ -8,7 +8,12 @@ import { acceptanceFor, FeatureRequest } from '../requests/requests.ts';
 import { targetOf } from '../target.ts';
 
 export const ScoreRequest = closedObject({
-  task: z.string().trim().min(1).optional().describe('The id of a run that has acceptance tests'),
+  task: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('The id of a run that has acceptance tests, or of one that `collect` made'),
   acceptance: FeatureRequest.shape.acceptance,
   repo: FeatureRequest.shape.repo,
   base: FeatureRequest.shape.base.describe("A branch, tag or commit; by default the task's base, or else the target"),

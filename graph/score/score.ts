@@ -34,7 +34,7 @@ export async function scoreDiff(
   return checkTree(project, task, { tree, start, signal });
 }
 
-async function applyReply(
+export async function applyReply(
   { repository: { git }, isHidden }: Project,
   reply: string,
   trees: string[],

@@ -1,5 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { RunRecord } from '../../store/tables/datasets/records.ts';
+import { shelvesOf } from './collected.ts';
 import { collect } from './examples/collect.ts';
 import type { Drop, Example, Origin } from './examples/example.ts';
 import { textOf } from './examples/turns.ts';
@@ -27,11 +28,11 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
   let lastPause = performance.now();
   let lastRun: string | undefined;
 
-  for (const origin of origins) {
+  for await (const { origin, annotate } of shelvesOf(origins)) {
     for await (const runs of pagesOf(origin, selection)) {
       signal?.throwIfAborted();
       tally.runs += runs.length;
-      for await (const found of collect(origin, runs, selection)) {
+      for await (const found of collect(origin, runs.map(annotate), selection)) {
         if (performance.now() - lastPause > LONGEST_TURN_MS) {
           await letOthersRun();
           signal?.throwIfAborted();

@@ -60,6 +60,7 @@ export const DROPS = {
   unpaired: 'the task has nothing to compare',
   'message-between': 'a message came between the attempts, so their tasks may differ',
   'none-accepted': 'neither side was accepted',
+  'none-solved': 'neither side passes the hidden tests',
   disowned: 'the work was reverted, or a person rejected it',
   'not-good': 'the work, or the advice, did not turn out well',
   tie: 'neither side is better',

@@ -1,6 +1,6 @@
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Drop } from './example.ts';
-import { compare, isDisowned } from './rank.ts';
+import { compare, isDisowned, isRight } from './rank.ts';
 import type { Task } from './tasks.ts';
 
 export interface Pair {
@@ -31,7 +31,8 @@ export function rivalriesOf(run: RunRecord, { attempts }: Task): (Pair | Drop)[]
 function decide(run: RunRecord, source: Pair['source'], [a, b]: [JudgedAttempt, JudgedAttempt]): Pair | Drop {
   const lead = compare(run, a, b);
   const [chosen, rejected] = lead > 0 ? [a, b] : [b, a];
-  if (!chosen.accepted) return 'none-accepted';
+  if (chosen.solved === false) return 'none-solved';
+  if (!isRight(chosen)) return 'none-accepted';
   if (isDisowned(run, chosen)) return 'disowned';
   return lead === 0 ? 'tie' : { source, chosen, rejected };
 }

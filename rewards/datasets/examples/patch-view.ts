@@ -98,13 +98,10 @@ export async function* labelledPatches(origin: Origin, runs: RunRecord[]): Async
 
 /** Prompts alone, for a trainer that samples its own patches and has them scored. */
 export async function* scorableTasks(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  // Acceptance tests that pass at the base stop a run before its first attempt.
-  const scorable = runs.filter(
-    ({ acceptance, attempts, status }) =>
-      acceptance.length > 0 && (attempts.length > 0 || status === 'budget_exhausted'),
-  );
-  yield* Array<Drop>(runs.length - scorable.length).fill('no-acceptance');
+  const unscorable = runs.map(whyUnscorable);
+  yield* unscorable.filter((drop) => drop !== undefined);
 
+  const scorable = runs.filter((_, i) => !unscorable[i]);
   const wanted = scorable.map((run) => ({ ...wantedFor(run), commits: [run.base] }));
   for await (const [run, code] of withCode(origin, wanted)) {
     const attempts = run.attempts.filter(({ parent }) => parent === run.attempts[0]?.parent);
@@ -115,4 +112,11 @@ export async function* scorableTasks(origin: Origin, runs: RunRecord[]): AsyncIt
     if (changes.includes('commit-gone')) yield 'commit-gone';
     else yield { ...shared, run, attempt, answers: [], source: 'task', models: modelsOf(...attempts) };
   }
+}
+
+function whyUnscorable({ acceptance, attempts, status, collected }: RunRecord): Drop | undefined {
+  if (collected?.isRepeat) return 'repeated';
+  // Acceptance tests that pass at the base stop a run before its first attempt.
+  const isProven = acceptance.length > 0 && (attempts.length > 0 || status === 'budget_exhausted');
+  return isProven || collected?.hasTests ? undefined : 'no-acceptance';
 }

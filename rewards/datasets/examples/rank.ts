@@ -17,7 +17,12 @@ export function isDisowned(run: RunRecord, attempt: JudgedAttempt): boolean {
 export function isGood(run: RunRecord, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
   const isRewritten = outcome?.landed && (outcome.keepRate ?? 1) < LEAST_KEEP_RATE;
-  return attempt.accepted && !isDisowned(run, attempt) && !isRewritten;
+  return attempt.accepted && attempt.solved !== false && !isDisowned(run, attempt) && !isRewritten;
+}
+
+/** Hidden tests know better than the checks and the Reviewer. */
+export function isRight({ solved, accepted }: JudgedAttempt): boolean {
+  return solved ?? accepted;
 }
 
 /** Positive when `a` is better, and 0 for a tie. */
@@ -31,6 +36,7 @@ export function compare(run: RunRecord, a: JudgedAttempt, b: JudgedAttempt): num
 function meritsOf(run: RunRecord, attempt: JudgedAttempt): number[] {
   const { verdict, landed = false, keepRate } = outcomeOf(run, attempt) ?? {};
   return [
+    Number(attempt.solved ?? false),
     Number(attempt.accepted),
     isDisowned(run, attempt) ? -1 : Number(verdict === true),
     Number(landed),

@@ -62,6 +62,8 @@ function placesOf({ run, task, changes }: Scene): Map<string, Lines[]> {
   for (const { original } of task.attempts.flatMap((attempt) => attempt.duplicates)) {
     add(original.file, [{ first: original.startLine, last: original.endLine }]);
   }
+  // Every sample may have missed the files that matter.
+  for (const path of run.collected?.touched ?? []) add(path, []);
   for (const { path } of run.acceptance) places.delete(path);
   return places;
 }

@@ -5,7 +5,7 @@ import { withCode } from '../git/changes.ts';
 import { namesHiddenFile } from '../git/hidden.ts';
 import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
 import { marginOf, type Pair, rivalriesOf } from './pairs.ts';
-import { isGood } from './rank.ts';
+import { isGood, isRight } from './rank.ts';
 import { type Sides, sidesOf, wantedFor } from './sides.ts';
 import { tasksOf } from './tasks.ts';
 import { type Exchange, exchangeAt, type Turn } from './turns.ts';
@@ -34,7 +34,8 @@ async function stepPair(
   if (typeof patches === 'string') return patches;
   const { chosen, rejected } = pair;
   // The rivals part before their first attempts. If the winner's was rejected, its step there was no better.
-  if (run.attempts.find(({ candidate }) => candidate === chosen.candidate)?.accepted === false) return 'not-good';
+  const first = run.attempts.find(({ candidate }) => candidate === chosen.candidate) ?? chosen;
+  if (!isRight(first) || (!first.accepted && rejected.solved)) return 'not-good';
   const [better, worse] = [await transcriptOf(origin, run, chosen), await transcriptOf(origin, run, rejected)];
   if (!better || !worse) return 'no-transcript';
   const fork = forkOf(better, worse);

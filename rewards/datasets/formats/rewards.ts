@@ -54,6 +54,8 @@ const COLUMNS: Columns = {
   ...measured('keep_rate', 'keepRate'),
   ...measured('satisfaction', 'satisfaction'),
   ...measured('settled_reward', 'settledReward'),
+  solved: ({ attempt }) => attempt.solved ?? false,
+  has_solved: ({ attempt }) => attempt.solved !== undefined,
 };
 
 export const REWARD_COLUMNS = Object.keys(COLUMNS);

@@ -42,6 +42,7 @@ export async function* withCode(origin: Origin, wanted: Wanted[]): AsyncIterable
     const paths = [
       ...keys.flatMap((key) => touched.get(key) ?? []).map((file) => file.path),
       ...run.attempts.flatMap((attempt) => attempt.duplicates).map(({ original }) => original.file),
+      ...(run.collected?.touched ?? []),
     ];
     const visible = [...new Set(paths)].filter((path) => !origin.isHidden(path));
     return { run, keys, names: [...new Set(commits)].flatMap((commit) => visible.map((path) => `${commit}:${path}`)) };

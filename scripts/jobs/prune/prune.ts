@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { plural } from '../../../config/words.ts';
 import type { Job, Night } from '../job.ts';
 import { pruneIndex } from './index-entries.ts';
+import { pruneTrials } from './trials.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 const DAY_MS = 86_400_000;
@@ -14,6 +15,7 @@ export const prune: Job = async (night) => {
   const counts = {
     worktrees: await pruneWorktrees(night),
     ...(await pruneRuns(night, cutOff)),
+    trials: await pruneTrials(night, cutOff),
     checkResults: await pruneCheckResults(night),
     indexEntries: await pruneIndex(night, cutOff),
   };
@@ -21,6 +23,7 @@ export const prune: Job = async (night) => {
     plural(counts.worktrees, 'worktree'),
     plural(counts.checkpoints, 'checkpoint'),
     plural(counts.tokenEvents, 'token event'),
+    plural(counts.trials, 'trial folder'),
     plural(counts.checkResults, 'check result'),
     plural(counts.indexEntries, 'index entry', 'index entries'),
   ].filter((words) => !words.startsWith('0 '));

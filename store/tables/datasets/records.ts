@@ -21,6 +21,8 @@ export interface JudgedAttempt
   createdAt: string;
   /** The Coder's call that submitted it. */
   call: ModelCall | null;
+  /** Whether it passes hidden tests, where the run has been graded by some. */
+  solved?: boolean;
 }
 
 /** A question of the Coder's, or a message of the user's. */
@@ -36,6 +38,8 @@ export interface RunRecord extends Pick<RunRow, Kept> {
   outcome: Outcome;
   attempts: JudgedAttempt[];
   remarks: Remark[];
+  /** Of a run that `collect` made: the files of its task's real fix, and whether an earlier run has the same task. */
+  collected?: { touched: string[]; hasTests: boolean; isRepeat: boolean };
 }
 
 export interface RecordQuery {

@@ -1,6 +1,6 @@
-import { and, asc, eq, isNotNull, isNull, type SQL } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, isNull, notExists, or, type SQL, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
-import { evals, repositories, runs, trialSites, trials, triedTasks } from '../../schema.ts';
+import { evals, evalTasks, repositories, runs, trialSites, trials, triedTasks } from '../../schema.ts';
 
 export interface SiteRow {
   id: number;
@@ -18,6 +18,17 @@ export interface NewSite {
   cacheId: number;
   hidden: string[];
 }
+
+export interface CollectedSite {
+  id: number;
+  path: string;
+  taskId: string;
+  solvedAttempts: number[];
+  touched: string[];
+  hasTests: boolean;
+}
+
+const IS_ITS_TASK = and(eq(triedTasks.evalId, trials.evalId), eq(triedTasks.taskId, trials.taskId));
 
 /** The repositories in which trials run. */
 export function trialSiteTable(db: Database) {
@@ -50,6 +61,7 @@ export function trialSiteTable(db: Database) {
     find: async (repositoryId: number) =>
       db
         .select({
+          evalId: evals.id,
           originId: evals.repositoryId,
           source: evals.source,
           arm: evals.arm,
@@ -60,16 +72,40 @@ export function trialSiteTable(db: Database) {
         .from(trialSites)
         .innerJoin(trials, eq(trials.id, trialSites.trialId))
         .innerJoin(evals, eq(evals.id, trials.evalId))
-        .innerJoin(triedTasks, and(eq(triedTasks.evalId, evals.id), eq(triedTasks.taskId, trials.taskId)))
+        .innerJoin(triedTasks, IS_ITS_TASK)
         .where(eq(id, repositoryId))
         .get(),
 
     /** Undefined once it has been pruned. */
     standing: async (repositoryId: number): Promise<SiteRow | undefined> => standing(eq(id, repositoryId))[0],
 
-    /** Those whose runs `collect` has graded for a repository. */
-    collected: async (originId: number): Promise<SiteRow[]> =>
-      standing(eq(repositories.originId, originId), isNotNull(trialSites.solvedAttempts)),
+    /** Those whose runs `collect` has graded for a repository, less any whose task a suite has held out since. */
+    async collected(originId: number): Promise<CollectedSite[]> {
+      const isSame = or(eq(evalTasks.id, trials.taskId), eq(evalTasks.prompt, sql`${triedTasks.task} ->> 'prompt'`));
+      const isHeldOut = and(eq(evalTasks.repositoryId, originId), eq(evalTasks.split, 'test'), isSame);
+      return db
+        .select({
+          id,
+          path: repositories.path,
+          taskId: trials.taskId,
+          solvedAttempts: sql`${trialSites.solvedAttempts}`.mapWith((json): number[] => JSON.parse(json)),
+          touched: sql`${triedTasks.task} -> 'touched'`.mapWith((json): string[] => JSON.parse(json)),
+          hasTests: sql`json_array_length(${triedTasks.task}, '$.tests') > 0`.mapWith(Boolean),
+        })
+        .from(trialSites)
+        .innerJoin(repositories, eq(repositories.id, id))
+        .innerJoin(trials, eq(trials.id, trialSites.trialId))
+        .innerJoin(triedTasks, IS_ITS_TASK)
+        .where(
+          and(
+            eq(repositories.originId, originId),
+            isNotNull(trialSites.solvedAttempts),
+            notExists(db.select({ id: evalTasks.id }).from(evalTasks).where(isHeldOut)),
+          ),
+        )
+        .orderBy(asc(id))
+        .all();
+    },
 
     /** Those that no export needs. */
     disposable: async (originId: number): Promise<SiteRow[]> =>

@@ -1,0 +1,29 @@
+import type { RunRecord } from '../../store/tables/datasets/records.ts';
+import type { CollectedSite } from '../../store/tables/evals/sites.ts';
+import { gitIn } from '../../workspace/git/git.ts';
+import type { Origin } from './examples/example.ts';
+
+/** Where some runs are, and what is known of them beyond their records. */
+export interface Shelf {
+  origin: Origin;
+  annotate(run: RunRecord): RunRecord;
+}
+
+/** Each repository's own runs, then those that `collect` made for it. These have a git each, and go by its name. */
+export async function* shelvesOf(origins: Origin[]): AsyncIterable<Shelf> {
+  for (const origin of origins) {
+    yield { origin, annotate: (run) => run };
+    const seen = new Set<string>();
+    for (const site of await origin.store.trialSites.collected(origin.repository.id)) {
+      const repository = { ...origin.repository, id: site.id, git: gitIn(site.path) };
+      const isRepeat = seen.has(site.taskId);
+      seen.add(site.taskId);
+      yield { origin: { ...origin, repository }, annotate: (run) => graded(run, site, isRepeat) };
+    }
+  }
+}
+
+function graded(run: RunRecord, { solvedAttempts, touched, hasTests }: CollectedSite, isRepeat: boolean): RunRecord {
+  const attempts = run.attempts.map((attempt) => ({ ...attempt, solved: solvedAttempts.includes(attempt.number) }));
+  return { ...run, attempts, collected: { touched, hasTests, isRepeat } };
+}
