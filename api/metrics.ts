@@ -1,4 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { grouped } from '../rewards/stats/arithmetic.ts';
+import { mergeModelCalls, mergeToolCalls } from '../rewards/stats/calls.ts';
 import type { RunFacts } from '../rewards/stats/facts.ts';
 import { Status } from '../store/shapes/run.ts';
 
@@ -49,10 +51,15 @@ export function registryOf(repos: string[], runs: RunFacts[]): Registry {
       for (const check of passed) checks.inc({ repo, check, result: 'passed' });
       for (const check of failed) checks.inc({ repo, check, result: 'failed' });
     }
-    for (const { name: tool, errorClass, count } of run.tools) {
+  }
+
+  for (const [repo, own] of grouped(runs, (run) => run.repo)) {
+    for (const { name: tool, errorClass, count } of mergeToolCalls(own.map((run) => run.tools))) {
       tools.inc({ repo, tool, error_class: errorClass ?? 'none' }, count);
     }
-    for (const { name: model, agent, errorClass, count, costUsd, ...used } of run.models) {
+    for (const { name: model, agent, errorClass, count, costUsd, ...used } of mergeModelCalls(
+      own.map((run) => run.models),
+    )) {
       models.inc({ repo, model, agent: agent ?? 'none', error_class: errorClass ?? 'none' }, count);
       tokens.inc({ repo, model, type: 'input' }, used.inputTokens);
       tokens.inc({ repo, model, type: 'cached' }, used.cachedTokens);

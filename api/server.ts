@@ -3,7 +3,7 @@ import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
-import { readFacts } from '../rewards/stats/facts.ts';
+import { prepareStats } from '../rewards/stats/stats.ts';
 import { createScheduler } from '../scripts/nightly/scheduler.ts';
 import { startWatch } from '../scripts/triage/alerts.ts';
 import type { Repository } from '../workspace/git/repository.ts';
@@ -32,8 +32,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   const nights = createScheduler(host, repositories);
   const served = serving(host, repositories, { maxQueue, nights });
   const app = createApp(served, { token, rateLimit, isDraining: () => isDraining });
-  // Runs of an earlier release are gone through once, here, and not by the first request for statistics.
-  await readFacts(host.store, { repositoryIds: served.idsOf(undefined) }).catch(console.error);
+  await prepareStats(host.store, { repositoryIds: served.idsOf(undefined) });
   const http = await listen(app.fetch, options);
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   const watch = startWatch(host.store, served.idsOf(undefined));

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { messageOf, Problem } from '../config/problem.ts';
-import { readFacts } from '../rewards/stats/facts.ts';
+import { prepareStats } from '../rewards/stats/stats.ts';
 import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -37,12 +37,11 @@ export async function closeRun(site: Site, stop: Stop): Promise<void> {
       text: `The worktree stays at ${worktree.root}. ${messageOf(error)}`,
     });
   }
-  // Neither the trace nor the statistics have a say in how the run ends.
+  // The trace has no say in how the run ends.
   const sendTrace = await prepareTrace(store, runId, stop).catch(console.error);
   await store.queue.release(runId, stop);
   sendTrace?.();
-  // Worked out now, so that no request for statistics has a backlog.
-  await readFacts(store, { runId }).catch(console.error);
+  await prepareStats(store, { runId });
 }
 
 /** Undefined when the process is leaving first. */

@@ -10,18 +10,35 @@ export function sumOf<T>(items: T[], measure: (item: T) => number | boolean | nu
 }
 
 /** Of the values that are known. Percentiles are by nearest rank, so each is a value that occurred. */
-export function spreadOf(values: (number | null)[]): Spread {
-  const known = values.filter((value) => value !== null);
-  const sorted = new Float64Array(known).sort();
-  const percentile = (percent: number) => sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? null;
-  return {
-    count: known.length,
-    mean: ratio(sumOf(known, Number), known.length),
-    p50: percentile(50),
-    p95: percentile(95),
-  };
+export function spreadOf<T>(items: T[], measure: (item: T) => number | null): Spread {
+  const values = new Float64Array(items.length);
+  let [count, sum] = [0, 0];
+  for (const item of items) {
+    const value = measure(item);
+    if (value === null) continue;
+    values[count++] = value;
+    sum += value;
+  }
+  const sorted = values.subarray(0, count).sort();
+  const percentile = (percent: number) => sorted[Math.ceil((percent * count) / 100) - 1] ?? null;
+  return { count, mean: ratio(sum, count), p50: percentile(50), p95: percentile(95) };
 }
 
-export function zeros<Key extends string>(keys: readonly Key[]): Record<Key, number> {
-  return Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
+export function recordOf<Key extends string, Value>(
+  keys: readonly Key[],
+  valueFor: (key: Key, index: number) => Value,
+) {
+  return Object.fromEntries(keys.map((key, index) => [key, valueFor(key, index)])) as Record<Key, Value>;
+}
+
+/** In the order of their keys, with null last. */
+export function grouped<T, Key extends string | null>(items: T[], keyOf: (item: T) => Key): [Key, T[]][] {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups].sort(([a], [b]) => (b === null || (a !== null && a < b) ? -1 : 1));
 }

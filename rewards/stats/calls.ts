@@ -1,8 +1,8 @@
 import type { Role } from '../../config/models.ts';
-import { ErrorClass } from '../../store/shapes/span.ts';
+import type { ErrorClass } from '../../store/shapes/span.ts';
 import type { RunHistory } from '../../store/tables/stats/history.ts';
 import { toolLabel } from '../tool-names.ts';
-import { ratio, zeros } from './arithmetic.ts';
+import { sumOf } from './arithmetic.ts';
 
 /** The calls of one tool or model that ended alike. */
 export interface Calls {
@@ -21,58 +21,51 @@ export interface ModelCalls extends Calls {
 }
 
 export function toolCallsIn(spans: RunHistory['spans']): Calls[] {
-  const tools: Calls[] = [];
-  for (const { name: written, errorClass } of spans.filter(({ kind }) => kind === 'tool')) {
-    const name = toolLabel(written);
-    const alike = tools.find((calls) => calls.name === name && calls.errorClass === errorClass);
-    if (alike) alike.count++;
-    else tools.push({ name, errorClass, count: 1 });
-  }
-  return tools;
+  const calls = spans.filter(({ kind }) => kind === 'tool');
+  return mergeToolCalls([calls.map(({ name, errorClass }) => ({ name: toolLabel(name), errorClass, count: 1 }))]);
 }
 
 export function modelCallsIn(spans: RunHistory['spans']): ModelCalls[] {
-  const models: ModelCalls[] = [];
-  for (const span of spans.filter(({ kind }) => kind === 'model')) {
-    const { name, agent, errorClass, inputTokens, cachedTokens, outputTokens, costUsd } = span;
-    const unpricedTokens = costUsd === null ? inputTokens + outputTokens : 0;
-    const alike = models.find(
-      (calls) => calls.name === name && calls.agent === agent && calls.errorClass === errorClass,
-    );
-    if (!alike) {
-      models.push({
-        name,
-        agent,
-        errorClass,
-        count: 1,
-        inputTokens,
-        cachedTokens,
-        outputTokens,
-        unpricedTokens,
-        costUsd,
-      });
-      continue;
-    }
-    alike.count++;
-    alike.inputTokens += inputTokens;
-    alike.cachedTokens += cachedTokens;
-    alike.outputTokens += outputTokens;
-    alike.unpricedTokens += unpricedTokens;
-    if (costUsd !== null) alike.costUsd = (alike.costUsd ?? 0) + costUsd;
-  }
-  return models;
+  const calls = spans
+    .filter(({ kind }) => kind === 'model')
+    .map(({ name, agent, errorClass, inputTokens, cachedTokens, outputTokens, costUsd }) => {
+      const unpricedTokens = costUsd === null ? inputTokens + outputTokens : 0;
+      return { name, agent, errorClass, count: 1, inputTokens, cachedTokens, outputTokens, unpricedTokens, costUsd };
+    });
+  return mergeModelCalls([calls]);
 }
 
-export function errorsIn(lists: Calls[][]) {
-  const errors = zeros(ErrorClass.options);
-  let [calls, failed] = [0, 0];
+export function mergeToolCalls(lists: Calls[][]): Calls[] {
+  return merge(lists, (sum, calls) => {
+    sum.count += calls.count;
+  });
+}
+
+export function mergeModelCalls(lists: ModelCalls[][]): ModelCalls[] {
+  return merge(lists, (sum, calls) => {
+    sum.count += calls.count;
+    sum.inputTokens += calls.inputTokens;
+    sum.cachedTokens += calls.cachedTokens;
+    sum.outputTokens += calls.outputTokens;
+    sum.unpricedTokens += calls.unpricedTokens;
+    if (calls.costUsd !== null) sum.costUsd = (sum.costUsd ?? 0) + calls.costUsd;
+  });
+}
+
+function merge<T extends Calls & { agent?: Role | null }>(lists: T[][], add: (sum: T, calls: T) => void): T[] {
+  const byName = new Map<string, T[]>();
   for (const list of lists) {
-    for (const { errorClass, count } of list) {
-      calls += count;
-      if (!errorClass) continue;
-      failed += count;
-      errors[errorClass] += count;
+    for (const calls of list) {
+      const sums = byName.get(calls.name) ?? [];
+      const alike = sums.find(({ errorClass, agent }) => errorClass === calls.errorClass && agent === calls.agent);
+      if (alike) add(alike, calls);
+      else byName.set(calls.name, [...sums, { ...calls }]);
     }
   }
-  return { calls, errorRate: ratio(failed, calls), errors };
+  return [...byName.values()].flat();
+}
+
+/** All of them, or those that failed with `errorClass`. */
+export function countOf(list: Calls[], errorClass?: ErrorClass): number {
+  return sumOf(list, (calls) => (!errorClass || calls.errorClass === errorClass) && calls.count);
 }

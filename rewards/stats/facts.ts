@@ -30,6 +30,7 @@ export interface RunFacts extends Pick<Outcome, 'keepRate' | 'satisfaction'> {
   isUnedited: boolean | null;
   /** The working time up to each of its stops. */
   shiftsMs: number[];
+  durationMs: number | null;
   firstEditMs: number | null;
   stepsToConverge: number | null;
   attempts: AttemptFacts[];
@@ -44,6 +45,7 @@ export function readFacts(store: Store, scope: StatsScope): Promise<RunFacts[]> 
 function factsOf(history: RunHistory): RunFacts {
   const { repo, createdAt, profile, status, outcome, spans, attempts } = history;
   const shifts = shiftsOf(history.changes);
+  const over = shifts.filter(({ isOver }) => isOver);
   const ofCoder = spans.filter(({ agent }) => agent === 'coder');
   const asked = ofCoder.filter(({ kind }) => kind === 'model');
   const edit = ofCoder.find(
@@ -61,7 +63,8 @@ function factsOf(history: RunHistory): RunFacts {
     isUnedited: isUnedited(outcome),
     keepRate: outcome.keepRate,
     satisfaction: outcome.satisfaction,
-    shiftsMs: shifts.filter(({ isOver }) => isOver).map((shift) => workingMs([shift])),
+    shiftsMs: over.map((shift) => workingMs([shift])),
+    durationMs: over.length > 0 ? workingMs(over) : null,
     firstEditMs: edit && shifts.length > 0 ? workingMs(shifts, Date.parse(edit.startedAt) + edit.durationMs) : null,
     stepsToConverge: steps || null,
     attempts: attempts.map(({ accepted, reward, duplicates, checks }) => ({

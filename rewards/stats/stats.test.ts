@@ -150,7 +150,7 @@ it('times a run without its waits: in the queue, for a person, and after a crash
 
 it('takes percentiles by nearest rank', () => {
   const values = Array.from({ length: 20 }, (_, index) => 20 - index);
-  expect(spreadOf([null, ...values])).toEqual({ count: 20, mean: 10.5, p50: 10, p95: 19 });
+  expect(spreadOf([null, ...values], (value) => value)).toEqual({ count: 20, mean: 10.5, p50: 10, p95: 19 });
 });
 
 it("groups and filters runs by their request's day and their Coder's first call, and leaves eval runs out", async () => {

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { ErrorClass } from '../../store/shapes/span.ts';
 import type { Stats } from '../../store/shapes/stats.ts';
 import type { Store } from '../../store/store.ts';
 import type { StatsScope } from '../../store/tables/stats/stats.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
-import { errorsIn } from './calls.ts';
+import { grouped, ratio, recordOf, sumOf } from './arithmetic.ts';
+import { countOf, mergeToolCalls } from './calls.ts';
 import { type RunFacts, readFacts } from './facts.ts';
 import { figuresOf } from './figures.ts';
 
@@ -27,6 +29,11 @@ export async function readStats(store: Store, scope: StatsScope, filters: StatsF
   };
 }
 
+/** Does now what the next answer would have to: after an upgrade that is seconds of work. It never fails. */
+export async function prepareStats(store: Store, scope: StatsScope): Promise<void> {
+  await readStats(store, scope).catch((error: unknown) => console.error('The statistics are behind.', error));
+}
+
 function selector({ model, profile, ...period }: StatsFilters): (run: RunFacts) => boolean {
   const { since, until } = boundsOf(period);
   return (run) =>
@@ -37,16 +44,9 @@ function selector({ model, profile, ...period }: StatsFilters): (run: RunFacts) 
 }
 
 function toolsOf(runs: RunFacts[]): Stats['byTool'] {
-  const calls = runs.flatMap((run) => run.tools);
-  return grouped(calls, ({ name }) => name).map(([tool, group]) => ({ tool, ...errorsIn([group]) }));
-}
-
-/** In the order of their keys, with null last. */
-function grouped<T, Key extends string | null>(items: T[], keyOf: (item: T) => Key): [Key, T[]][] {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups].sort(([a], [b]) => (b === null || (a !== null && a < b) ? -1 : 1));
+  return grouped(mergeToolCalls(runs.map((run) => run.tools)), ({ name }) => name).map(([tool, list]) => {
+    const errors = recordOf(ErrorClass.options, (errorClass) => countOf(list, errorClass));
+    const calls = countOf(list);
+    return { tool, calls, errorRate: ratio(sumOf(Object.values(errors), Number), calls), errors };
+  });
 }

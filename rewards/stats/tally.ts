@@ -1,0 +1,82 @@
+// Everything about a run that adds up, as one row of numbers. Groups of thousands are then summed in a moment.
+import { CHECK_NAMES } from '../../store/shapes/check.ts';
+import { isUnderWay, Status } from '../../store/shapes/run.ts';
+import { ErrorClass } from '../../store/shapes/span.ts';
+import { recordOf, sumOf } from './arithmetic.ts';
+import { countOf } from './calls.ts';
+import type { RunFacts } from './facts.ts';
+
+type Measure = (run: RunFacts) => number | boolean | null;
+
+const isPriced = ({ models }: RunFacts) => models.some(({ costUsd }) => costUsd !== null);
+const costOf = ({ models }: RunFacts) => sumOf(models, ({ costUsd }) => costUsd);
+
+export const hasEnded = ({ status }: RunFacts) => !isUnderWay(status) && status !== 'cancelled';
+
+const MEASURES = {
+  ...forEach('status', Status.options, (status) => (run) => run.status === status),
+  endedRuns: hasEnded,
+  firstTries: (run) => run.status === 'succeeded' && run.isFirstTry,
+  decidedRuns: (run) => run.isUnedited !== null,
+  unedited: (run) => run.isUnedited,
+  keepRates: (run) => run.keepRate !== null,
+  keepRate: (run) => run.keepRate,
+  satisfactions: (run) => run.satisfaction !== null,
+  satisfaction: (run) => run.satisfaction,
+
+  judgedAttempts: (run) => sumOf(run.attempts, ({ reward }) => reward !== null),
+  reward: (run) => sumOf(run.attempts, ({ reward }) => reward),
+  duplicating: (run) => sumOf(run.attempts, ({ hasDuplicate }) => hasDuplicate),
+  checkedAttempts: (run) => sumOf(run.attempts, ({ passed, failed }) => passed.length + failed.length > 0),
+  failing: (run) => sumOf(run.attempts, ({ failed }) => failed.length > 0),
+  ...forEach('passed', CHECK_NAMES, (name) => (run) => sumOf(run.attempts, ({ passed }) => passed.includes(name))),
+  ...forEach('failed', CHECK_NAMES, (name) => (run) => sumOf(run.attempts, ({ failed }) => failed.includes(name))),
+
+  inputTokens: (run) => sumOf(run.models, ({ inputTokens }) => inputTokens),
+  cachedTokens: (run) => sumOf(run.models, ({ cachedTokens }) => cachedTokens),
+  outputTokens: (run) => sumOf(run.models, ({ outputTokens }) => outputTokens),
+  unpricedTokens: (run) => sumOf(run.models, ({ unpricedTokens }) => unpricedTokens),
+  pricedRuns: isPriced,
+  pricedSuccesses: (run) => run.status === 'succeeded' && isPriced(run),
+  costUsd: costOf,
+  costAtRestUsd: (run) => !isUnderWay(run.status) && costOf(run),
+
+  toolCalls: (run) => countOf(run.tools),
+  modelCalls: (run) => countOf(run.models),
+  ...forEach('tool', ErrorClass.options, (errorClass) => (run) => countOf(run.tools, errorClass)),
+  ...forEach('model', ErrorClass.options, (errorClass) => (run) => countOf(run.models, errorClass)),
+} satisfies Record<string, Measure>;
+
+const NAMES = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
+const IN_ORDER: Measure[] = Object.values(MEASURES);
+
+/** The store gives the same object for a run until the run changes. */
+const rows = new WeakMap<RunFacts, Float64Array>();
+
+export function tally(runs: RunFacts[]): Record<keyof typeof MEASURES, number> {
+  const sums = new Float64Array(NAMES.length);
+  for (const run of runs) {
+    const row = rowOf(run);
+    for (let column = 0; column < row.length; column++) sums[column] = (sums[column] ?? 0) + (row[column] ?? 0);
+  }
+  return recordOf(NAMES, (_, column) => sums[column] ?? 0);
+}
+
+function rowOf(run: RunFacts): Float64Array {
+  const known = rows.get(run);
+  if (known) return known;
+  const row = new Float64Array(IN_ORDER.map((measure) => Number(measure(run))));
+  rows.set(run, row);
+  return row;
+}
+
+function forEach<Prefix extends string, Key extends string>(
+  prefix: Prefix,
+  keys: readonly Key[],
+  measureOf: (key: Key) => Measure,
+) {
+  return Object.fromEntries(keys.map((key) => [`${prefix}.${key}`, measureOf(key)])) as Record<
+    `${Prefix}.${Key}`,
+    Measure
+  >;
+}
