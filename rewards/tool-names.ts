@@ -14,6 +14,7 @@ const TOOLS = new Set([
   'submit_review',
   'record_lessons',
   'record_satisfaction',
+  'record_diagnosis',
 ]);
 
 /** A model may call a tool of any name, and each name would be a row, or a series in Prometheus, for good. */

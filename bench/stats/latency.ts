@@ -20,7 +20,10 @@ const folder = realpathSync(scratchFolder());
 const home = path.join(folder, 'home');
 const [store, db] = [await openStore(home), await openDatabase(home)];
 const roots = ['shop', 'billing', 'site'].map(makeRepository);
-const history = { repositoryIds: await Promise.all(roots.map(store.repositories.idOf)), random: generator(1) };
+const history = {
+  repositoryIds: await Promise.all(roots.map((root) => store.repositories.idOf(root))),
+  random: generator(1),
+};
 // As an earlier release leaves them: with nothing worked out.
 addRuns(db, { ...history, from: 0, count: runs });
 const spans = Number(db.$client.prepare('SELECT count(*) FROM spans').pluck().get());

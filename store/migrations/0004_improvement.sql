@@ -202,8 +202,6 @@ CREATE TABLE `watches` (
 );
 --> statement-breakpoint
 ALTER TABLE `repositories` ADD `origin_id` integer;--> statement-breakpoint
-CREATE TABLE IF NOT EXISTS `run_facts` (`run_seq` integer);
---> statement-breakpoint
 CREATE TRIGGER `run_facts_after_status` AFTER UPDATE OF `status`, `candidate` ON `runs`
 BEGIN DELETE FROM `run_facts` WHERE `run_seq` = NEW.`seq`; END;
 --> statement-breakpoint
