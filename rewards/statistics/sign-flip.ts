@@ -25,7 +25,9 @@ export function signFlipTest(differences: number[]): SignFlip {
   const flips = 2 ** Math.min(differences.length, EXACT_PAIRS);
   const means = subsetMeans(differences, flips).sort();
   const ties = flips - means.length;
-  const asExtreme = Math.min(means.filter((mean) => mean <= 0).length, means.filter((mean) => mean >= 0).length);
+  const atMostZero = means.findLastIndex((mean) => mean <= 0) + 1;
+  const belowZero = means.findLastIndex((mean) => mean < 0) + 1;
+  const asExtreme = Math.min(atMostZero, means.length - belowZero);
   const rank = Math.floor((flips * LEVEL) / 2) - ties;
   const [low, high] = [means[rank], means[means.length - 1 - rank]];
   return {
@@ -40,12 +42,14 @@ function subsetMeans(values: number[], flips: number): Float64Array {
   const isExact = values.length <= EXACT_PAIRS;
   const means: number[] = [];
   for (let flip = 1; flip < flips; flip++) {
-    let [sum, size] = [0, 0];
-    values.forEach((value, i) => {
-      const isIn = isExact ? (flip >> i) & 1 : Math.floor(2 * random());
-      sum += isIn * value;
-      size += isIn;
-    });
+    let sum = 0;
+    let size = 0;
+    let bits = flip;
+    for (let i = 0; i < values.length; i++, bits >>>= 1) {
+      if (!isExact && i % 32 === 0) bits = random() * 2 ** 32;
+      sum += (bits & 1) * (values[i] ?? 0);
+      size += bits & 1;
+    }
     // Thirds that cancel must come to 0 exactly.
     if (size > 0) means.push(Math.round((sum / size) * PRECISION) / PRECISION + 0);
   }
