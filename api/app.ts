@@ -14,6 +14,7 @@ import { addJobRoutes } from './routes/jobs.ts';
 import { addLessonRoutes } from './routes/lessons.ts';
 import { addOutcomeRoutes } from './routes/outcomes.ts';
 import { addProgressRoutes } from './routes/progress.ts';
+import { addProposalRoutes } from './routes/proposals.ts';
 import { addRecordRoutes } from './routes/records.ts';
 import { addRequestRoutes } from './routes/requests.ts';
 import { addReviewRoute } from './routes/review.ts';
@@ -85,6 +86,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addTriageRoutes(app, served);
   addSuiteRoutes(app, served);
   addEvalRoutes(app, served);
+  addProposalRoutes(app, served);
   addExperimentRoutes(app, served);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });

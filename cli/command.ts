@@ -19,10 +19,11 @@ export function repoOf({ repo = [] }: CommonOptions): string {
   return repo[0] ?? '.';
 }
 
+export function toId(written: string): string {
+  return written.trim().toLowerCase();
+}
+
 /** People paste a run's branch where its id is wanted. */
 export function toRunId(written: string): string {
-  return written
-    .trim()
-    .toLowerCase()
-    .replace(/^burnish\/(\w+).*/, '$1');
+  return toId(written).replace(/^burnish\/(\w+).*/, '$1');
 }

@@ -18,8 +18,9 @@ import { leftoverTable } from './tables/leftovers.ts';
 import { lessonTable } from './tables/lessons.ts';
 import { nightTable } from './tables/nights.ts';
 import { outcomeTable } from './tables/outcomes.ts';
+import { improvementTable } from './tables/proposals/improvements.ts';
 import { promotionTable } from './tables/proposals/promotions.ts';
-import { proposalTable } from './tables/proposals.ts';
+import { proposalTable } from './tables/proposals/proposals.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
@@ -60,6 +61,7 @@ export async function openStore(home: string) {
     evals: patient(evalTable(db, owners)),
     trialSites: patient(trialSiteTable(db)),
     experiments: patient(experimentTable(db)),
+    improvements: patient(improvementTable(db)),
     proposals: patient(proposalTable(db)),
     promotions: patient(promotionTable(db)),
     leftovers: patient(leftoverTable(db)),

@@ -79,6 +79,26 @@ CREATE TABLE `experiments` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `experiments_id_unique` ON `experiments` (`id`);--> statement-breakpoint
 CREATE UNIQUE INDEX `experiments_live` ON `experiments` (`repository_id`) WHERE status <> 'ended';--> statement-breakpoint
+CREATE TABLE `improvements` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`suite` text NOT NULL,
+	`model` text NOT NULL,
+	`profile` text NOT NULL,
+	`task_ids` text NOT NULL,
+	`repeats` text NOT NULL,
+	`most_proposals` integer NOT NULL,
+	`max_cost_usd` real NOT NULL,
+	`cost_usd` real DEFAULT 0 NOT NULL,
+	`evals` text DEFAULT '{}' NOT NULL,
+	`finished` integer DEFAULT false NOT NULL,
+	`outcome` text,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `improvements_id_unique` ON `improvements` (`id`);--> statement-breakpoint
 CREATE TABLE `promotions` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`id` text NOT NULL,
@@ -98,6 +118,26 @@ CREATE TABLE `promotions` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `promotions_id_unique` ON `promotions` (`id`);--> statement-breakpoint
+CREATE TABLE `proposals` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`improvement_id` text NOT NULL,
+	`profile` text NOT NULL,
+	`why` text NOT NULL,
+	`change` text NOT NULL,
+	`setting` text NOT NULL,
+	`status` text DEFAULT 'pending' NOT NULL,
+	`training` text,
+	`held_out` text,
+	`held_out_use` integer,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`improvement_id`) REFERENCES `improvements`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `proposals_id_unique` ON `proposals` (`id`);--> statement-breakpoint
+CREATE INDEX `proposals_by_improvement` ON `proposals` (`improvement_id`);--> statement-breakpoint
 CREATE TABLE `run_facts` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`run_seq` integer NOT NULL,

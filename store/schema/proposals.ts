@@ -1,7 +1,48 @@
-import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Promotion } from '../shapes/promotion.ts';
-import { json, serial, timestamp } from './columns.ts';
+import type { Improvement, Proposal } from '../shapes/proposal.ts';
+import { flag, json, serial, timestamp } from './columns.ts';
 import { repositoryId } from './runs.ts';
+
+export const improvements = sqliteTable('improvements', {
+  seq: serial(),
+  id: text().notNull().unique(),
+  repositoryId: repositoryId(),
+  suite: text().notNull(),
+  model: text().notNull(),
+  profile: json<Improvement['profile']>().notNull(),
+  taskIds: json<string[]>().notNull(),
+  repeats: json<Improvement['repeats']>().notNull(),
+  mostProposals: integer().notNull(),
+  maxCostUsd: real().notNull(),
+  costUsd: real().notNull().default(0),
+  evals: json<Improvement['evals']>().notNull().default({}),
+  finished: flag(),
+  outcome: text(),
+  createdAt: timestamp(),
+});
+
+export const proposals = sqliteTable(
+  'proposals',
+  {
+    seq: serial(),
+    id: text().notNull().unique(),
+    repositoryId: repositoryId(),
+    improvementId: text()
+      .notNull()
+      .references(() => improvements.id),
+    profile: json<Proposal['profile']>().notNull(),
+    why: text().notNull(),
+    change: json<Proposal['change']>().notNull(),
+    setting: json<Proposal['setting']>().notNull(),
+    status: text().$type<Proposal['status']>().notNull().default('pending'),
+    training: json<Proposal['training']>(),
+    heldOut: json<Proposal['heldOut']>(),
+    heldOutUse: integer(),
+    createdAt: timestamp(),
+  },
+  (table) => [index('proposals_by_improvement').on(table.improvementId)],
+);
 
 export const promotions = sqliteTable('promotions', {
   seq: serial(),

@@ -38,7 +38,7 @@ export function held(reply) {
 export async function scriptedModel(script = {}) {
   const scripts = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], ...script };
   const fallbacks = { reviewer: approve(), memory: learn(), doctor: call('ready') };
-  const requests = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], doctor: [] };
+  const requests = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], doctor: [], improver: [] };
   let calls = 0;
 
   async function answer(incoming) {
@@ -80,7 +80,13 @@ export async function scriptedModel(script = {}) {
   return { url: `http://127.0.0.1:${server.address().port}`, scripts, requests };
 }
 
-const LAST_TOOLS = { coder: 'finish', reviewer: 'submit_review', memory: 'record_lessons', doctor: 'ready' };
+const LAST_TOOLS = {
+  coder: 'finish',
+  reviewer: 'submit_review',
+  memory: 'record_lessons',
+  doctor: 'ready',
+  improver: 'propose_changes',
+};
 
 async function sendEvents(response, texts, { choices: [{ message, finish_reason }], usage }) {
   const send = (choice, more) => response.write(`data: ${JSON.stringify({ choices: [choice], ...more })}\n\n`);

@@ -22,7 +22,7 @@ export function conduct(
   });
 }
 
-function reporting({ settings, env }: Project): Pick<ResumeOptions, 'onStart' | 'onTrial'> {
+export function reporting({ settings, env }: Project): Pick<ResumeOptions, 'onStart' | 'onTrial'> {
   let ended = 0;
   let total = 0;
   return {

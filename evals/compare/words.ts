@@ -1,0 +1,30 @@
+import { plural } from '../../config/words.ts';
+import type { Comparison } from '../../store/shapes/comparison.ts';
+
+export function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+export function points(difference: number): string {
+  return signed(difference, (size) => (size * 100).toFixed(1));
+}
+
+export function signed(value: number, format: (size: number) => string): string {
+  return (['-', '', '+'][Math.sign(value) + 1] ?? '') + format(Math.abs(value));
+}
+
+/** The solve rates of a comparison, in a sentence. */
+export function describeSolveRates({ figures: { solveRate } }: Comparison): string {
+  if (!solveRate?.interval) return 'no task was graded on both sides';
+  const { a, b, tasks, difference, interval, p } = solveRate;
+  const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
+  return (
+    `${percent(a)} → ${percent(b)} solved on ${plural(tasks, 'task')}, ${points(difference)} points ` +
+    `(95% interval ${points(interval.low)} to ${points(interval.high)}, ${chance})`
+  );
+}
+
+export function describeNeed({ needed }: Comparison): string {
+  if (!needed) return '';
+  return `It would take about ${plural(needed.tasks, 'task')} to show a difference of ${Math.round(needed.toShow * 100)} points.`;
+}

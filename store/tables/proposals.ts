@@ -1,5 +1,0 @@
-import type { Database } from '../database.ts';
-
-export function proposalTable(_db: Database) {
-  return {};
-}
