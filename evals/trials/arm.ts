@@ -13,7 +13,9 @@ export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; e
   const laid = validate(Settings, merged(usual, arm.settings ?? {}), "The arm's settings");
   const { coder, ...others } = laid.models;
   const chosen = arm.model === undefined ? coder : modelNamed(arm.model, settings.models, laid.models);
-  const changes = { ...(arm.baseUrl && { baseUrl: arm.baseUrl }), ...(arm.profile && { profile: arm.profile }) };
+  // A key is for the server beside which it is named.
+  const moved = arm.baseUrl && arm.baseUrl !== chosen?.baseUrl && { baseUrl: arm.baseUrl, apiKeyEnv: undefined };
+  const changes = { ...moved, ...(arm.profile && { profile: arm.profile }) };
   // The judge stays the same from arm to arm, also where it only followed the Coder's setting.
   const judge = usual.models.coder ?? coder;
   const models = { reviewer: judge, memory: judge, ...others, coder: chosen && { ...chosen, ...changes } };
@@ -36,11 +38,12 @@ function usualModels({ fallback: _, escalate, ...models }: Models, env: NodeJS.P
   return { ...models, ...overridden, ...(arm.model === undefined && escalate && { escalate }) };
 }
 
-/** A model that the settings know, in any role, keeps its server, key and price. */
-function modelNamed(name: string, own: Models, laid: Models): Models['coder'] {
-  const known = [laid.coder, ...Object.values(own)].find((model) => model?.name === name);
-  const { afterAttempts: _, ...model } = { afterAttempts: 0, name, ...known };
-  return model;
+/** A model that the settings know, in any role, keeps its details. Another with no provider is on the Coder's server. */
+function modelNamed(name: string, own: Models, { coder }: Models): Models['coder'] {
+  const known = [coder, ...Object.values(own)].find((model) => model?.name === name);
+  const server = known ?? (coder?.baseUrl && !/^(openai|anthropic):/i.test(name) ? coder : undefined);
+  const { contextTokens, price, profile } = known ?? {};
+  return { name, baseUrl: server?.baseUrl, apiKeyEnv: server?.apiKeyEnv, contextTokens, price, profile };
 }
 
 /** Objects merge key by key. A list, or a model with a name of its own, replaces what was there. */

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { dollars, plural } from '../../config/words.ts';
 import type { Trial } from '../../store/shapes/eval.ts';
 import type { EvalRow, TrialRow } from '../../store/tables/evals/evals.ts';
@@ -26,6 +27,7 @@ export async function runTrials(
 ): Promise<string | null> {
   const { evals } = bench.project.store;
   const { concurrency = CONCURRENCY, signal = new AbortController().signal } = pace;
+  setMaxListeners(0, signal);
   const tasks = new Map((await evals.tasks(id)).map((task) => [task.id, task]));
   const purse = openPurse(maxCostUsd, await evals.spending(id));
   const open = (await evals.trials(id)).filter(({ result }) => result?.status !== 'graded');

@@ -61,7 +61,8 @@ async function createSite({ project, source }: Bench, trial: TrialRow, task: Eva
     cacheId: await store.repositories.idOf(path.join(trials, `caches-${originId}-${sourceId}`), originId),
     hidden: [
       ...new Set([...(await foldersOf(project.repository)), ...(await foldersOf(source.repository))]),
-      packageFile('evals'),
+      packageFile('examples', 'starter'),
+      packageFile('.git'),
     ],
   });
   return { id, path: folder, runId: null };
