@@ -96,3 +96,12 @@ test("a run's cost, outcome and open question are read from the record", async (
     { isAsking: true },
   ]);
 });
+
+test('a copy made for evals is in no experiment, and can start none', async () => {
+  const { store, project } = await setUp();
+  await startExperiment(project, { challenger: 'terse' });
+  const id = await store.repositories.idOf('/a/copy', project.repository.id);
+  const copy = { ...project, repository: { ...project.repository, id } };
+  expect((await submitRequest(copy, { prompt: 'A task' }, {})).experiment).toBeNull();
+  await expect(startExperiment(copy, { challenger: 'terse' })).rejects.toThrow('a copy made for evals');
+});
