@@ -19,6 +19,8 @@ const runs = Number(process.argv[2] ?? 10_000);
 const folder = realpathSync(scratchFolder());
 const home = path.join(folder, 'home');
 const [store, db] = [await openStore(home), await openDatabase(home)];
+// The server writes too, and outside the store nothing waits for it.
+db.$client.pragma('busy_timeout = 60000');
 const roots = ['shop', 'billing', 'site'].map(makeRepository);
 const history = {
   repositoryIds: await Promise.all(roots.map((root) => store.repositories.idOf(root))),
