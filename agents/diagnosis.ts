@@ -39,8 +39,10 @@ export async function diagnose(session: Session, ticket: Ticket, calls: Call[]):
   });
   const room = Math.floor(charactersIn(agent.answering(), 0.4) / shown.length);
   const describe = (link: SpanLink) => {
-    const detail = calls.find(({ id }) => id === link.id)?.detail;
-    const text = joinParagraphs(!!detail?.arguments && `Arguments: ${detail.arguments}`, link.text);
+    const { arguments: args, result } = calls.find(({ id }) => id === link.id)?.detail ?? {};
+    // A link's text is on one line, and the fault may be in the white space.
+    const isResult = ticket.kind === 'error' && result !== undefined;
+    const text = joinParagraphs(!!args && `Arguments: ${args}`, isResult ? String(result) : link.text);
     return section(`Span ${link.id}, in run ${link.runId}`, fenced(clip(text, room)));
   };
   const heading = `${ticket.title}: ${plural(ticket.count, 'time')}, in ${plural(ticket.runs, 'run')}.`;

@@ -35,19 +35,28 @@ function learn(known: ErrorBaseline, call: Call): { baseline: ErrorBaseline; ale
   const { tool, model, runId, startedAt } = call;
   const isError = call.errorClass !== null;
   // A model that is stuck, or a request that is retried, fails many times for one cause.
-  if (isError && known.failingRuns.includes(runId)) return { baseline: known };
-  const failingRuns = isError
-    ? [...known.failingRuns, runId].slice(-MOST_FAILING_RUNS)
-    : known.failingRuns.filter((id) => id !== runId);
+  const wasFailing = known.failingRuns.includes(runId);
+  if (isError && wasFailing) return { baseline: known };
+  let { failingRuns } = known;
+  if (isError) failingRuns = [...failingRuns, runId].slice(-MOST_FAILING_RUNS);
+  else if (wasFailing) failingRuns = failingRuns.filter((id) => id !== runId);
 
   const { calls, errors, score, isAtLimit } = advanceChart(known, isError);
   const baseline: ErrorBaseline = { tool, model, calls, errors, score, failingRuns, suspicion: null };
   if (score === 0) return { baseline };
 
-  const earlier = known.suspicion ?? { baseline: rateOf(known), calls: 0, errors: 0, spans: [], isTold: false };
-  const rise = { baseline: earlier.baseline, calls: earlier.calls + 1, errors: earlier.errors + Number(isError) };
+  const earlier = known.suspicion ?? {
+    rise: { baseline: rateOf(known), calls: 0, errors: 0 },
+    spans: [],
+    isTold: false,
+  };
+  const rise = {
+    baseline: earlier.rise.baseline,
+    calls: earlier.rise.calls + 1,
+    errors: earlier.rise.errors + Number(isError),
+  };
   const spans = isError ? [...earlier.spans, linkTo(call)].slice(-MOST_SPANS) : earlier.spans;
-  baseline.suspicion = { ...rise, spans, isTold: earlier.isTold || isAtLimit };
+  baseline.suspicion = { rise, spans, isTold: earlier.isTold || isAtLimit };
   if (!isAtLimit || earlier.isTold) return { baseline };
   const summary = describeRise(call, rise);
   return { baseline, alert: { kind: 'rise', tool, model, summary, rise, spans, at: startedAt } };

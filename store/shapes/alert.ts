@@ -53,7 +53,7 @@ export interface ErrorBaseline extends Subject {
   /** The evidence that the rate has risen, as a log likelihood ratio. */
   score: number;
   /** What has happened since the score was last 0. */
-  suspicion: (Rise & { spans: SpanLink[]; isTold: boolean }) | null;
+  suspicion: { rise: Rise; spans: SpanLink[]; isTold: boolean } | null;
   /** The runs whose latest call failed. */
   failingRuns: string[];
 }

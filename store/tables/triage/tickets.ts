@@ -1,4 +1,4 @@
-import { and, count, countDistinct, desc, eq, inArray } from 'drizzle-orm';
+import { and, count, countDistinct, desc, eq, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
@@ -20,6 +20,19 @@ type Triaged = Signature & Standing & Pick<TicketRow, 'repositoryId' | 'key' | '
 const SHOWN_SPANS = 20;
 
 export function ticketTable(db: Database) {
+  const given = sql.placeholder;
+  const addLink = db
+    .insert(ticketSpans)
+    .values({
+      ticketId: given('ticketId'),
+      spanId: given('id'),
+      runId: given('runId'),
+      at: given('at'),
+      text: given('text'),
+    })
+    .onConflictDoNothing()
+    .prepare();
+
   function toTicket(row: Omit<TicketRow, 'seq'>): Ticket {
     const { id, repositoryId, key: _key, mark: _mark, diagnosed: _diagnosed, ...shown } = row;
     const { spanId, runId, at, text } = ticketSpans;
@@ -97,12 +110,7 @@ export function ticketTable(db: Database) {
             .values({ ...values, id: newId() })
             .returning()
             .get();
-        for (const { id: spanId, ...link } of links) {
-          db.insert(ticketSpans)
-            .values({ ticketId, spanId, ...link })
-            .onConflictDoNothing()
-            .run();
-        }
+        for (const link of links) addLink.run({ ticketId, ...link });
         return ticketId;
       }),
 
