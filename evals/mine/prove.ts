@@ -10,7 +10,7 @@ import { oneLine } from '../../workspace/shell/clip.ts';
 import { failingAtBase, namesTest } from '../tasks/fail-to-pass.ts';
 import { tamperingIn } from '../tasks/grade.ts';
 import { runHiddenTests } from '../tasks/hidden-tests.ts';
-import { namesOf, shortfallOf, standardOf } from '../tasks/standard.ts';
+import { nameOf, namesOf, shortfallOf, standardOf } from '../tasks/standard.ts';
 import type { Candidate } from './candidate.ts';
 
 /** A check that fails is run a second time by itself, so the base gets two runs. */
@@ -84,6 +84,8 @@ function isUsable({ status, timedOut, failures, tallies }: CheckResult): boolean
 }
 
 function failsAfter({ failures, output }: CheckResult): Skip {
-  const which = namesOf(failures).slice(0, 3).join(', ') || oneLine(output.slice(-300), 300);
-  return { reason: 'fails-after', detail: `The tests fail with its code too: ${which || 'no output'}` };
+  const [first] = failures;
+  const more = failures.length > 1 ? ` (and ${failures.length - 1} more)` : '';
+  const why = oneLine(first ? `${nameOf(first)}: ${first.message}` : output.slice(-300), 300) || 'no output';
+  return { reason: 'fails-after', detail: `The tests fail with its code too. ${why}${more}` };
 }
