@@ -29,6 +29,7 @@ const folder = path.join(
   `evals-${createHash('sha1').update(`${original} ${values.limit}`).digest('hex').slice(0, 8)}`,
 );
 const checkout = path.join(folder, 'checkout');
+const clones = scratchFolder();
 
 async function burnish<T>(args: string[], env: NodeJS.ProcessEnv = {}): Promise<T> {
   const child = spawn(process.execPath, [...BURNISH.slice(1), ...args, '--repo', checkout, '--json'], {
@@ -42,7 +43,7 @@ async function burnish<T>(args: string[], env: NodeJS.ProcessEnv = {}): Promise<
 
 /** A hunt that finds nothing shows nothing, unless it succeeds where the answer is within reach. */
 async function isFoundInClone(task: TaskSummary): Promise<boolean> {
-  const clone = scratchFolder();
+  const clone = path.join(clones, task.id);
   execFileSync('git', ['clone', '--quiet', '--shared', checkout, clone]);
   execFileSync('git', ['-C', clone, 'checkout', '--quiet', task.base]);
   const commands = await huntingCommands(task, checkout);
