@@ -3,6 +3,7 @@ import { devNull } from 'node:os';
 import path from 'node:path';
 import type { EvalTask } from '../../store/shapes/eval-task.ts';
 import { type Git, gitIn, splitRecords } from '../../workspace/git/git.ts';
+import { ALL_PASS } from '../tasks/standard.ts';
 import type { ShippedFile, ShippedProject, ShippedTask } from './shipped.ts';
 
 const WRITTEN_AT = '2025-01-01T00:00:00.000Z';
@@ -38,14 +39,15 @@ export async function buildRepository(root: string, projects: ShippedProject[]):
 
 async function buildTask(git: Git, root: string, given: { task: ShippedTask; base: string }): Promise<EvalTask> {
   const { base } = given;
-  const { id, prompt, patch, tests, failToPass, split } = given.task;
+  const { id, prompt, patch, tests, testCount, failToPass, split } = given.task;
   await git.text(['read-tree', '--reset', '-u', base]);
   await git.text(['apply', '--cached'], { input: patch });
   const touched = splitRecords(await git.text(['diff-index', '--cached', '--name-only', '-z', base]));
   await stage(git, root, tests);
   const solution = await commitIndex(git, { branch: `solutions/${id}`, message: `Solve ${id}`, parent: base });
+  const standard = { ...ALL_PASS, ran: testCount };
   const origin = { source: 'starter', runId: null, knownUntil: WRITTEN_AT } as const;
-  return { id, prompt, base, solution, tests, failToPass, touched, split, ...origin };
+  return { id, prompt, base, solution, tests, standard, failToPass, touched, split, ...origin };
 }
 
 async function stage(git: Git, root: string, files: ShippedFile[]): Promise<void> {

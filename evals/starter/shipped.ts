@@ -11,6 +11,8 @@ export interface ShippedFile {
 const TaskCard = z.object({
   difficulty: z.enum(['easy', 'medium', 'hard']),
   split: Split,
+  /** The base's tests and the hidden ones. All must run, so that code which exits early solves nothing. */
+  testCount: z.number().int().positive(),
   failToPass: z.array(z.string()),
 });
 
