@@ -88,7 +88,7 @@ test('a scheduled night outlasts a drain and a kill, while the server answers an
   await expect.poll(async () => (await api.get(NIGHTS)).items.at(-1).status, { timeout: 100_000 }).toBe('succeeded');
   const night = (await api.get(NIGHTS)).items.at(-1);
   expect(night.slot).toMatch(/^\d{4}-\d\d-\d\d$/);
-  expect(night.jobs.map((job) => job.starts)).toEqual([2, 1, 1, 1, 1, 1, 1, 1]);
+  expect(night.jobs.map((job) => job.starts)).toEqual([2, ...JOBS.slice(1).map(() => 1)]);
 });
 
 test('after pruning, the record is whole, runs go on, and the backup restores them', async () => {
