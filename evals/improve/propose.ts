@@ -7,7 +7,7 @@ import { EDIT_FORMATS } from '../../config/sections/models.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
 import { createSession } from '../../graph/session.ts';
-import type { Eval } from '../../store/shapes/eval.ts';
+import type { Eval, Trial } from '../../store/shapes/eval.ts';
 import type { EvalTask } from '../../store/shapes/eval-task.ts';
 import type { ProfileChange, Proposal } from '../../store/shapes/proposal.ts';
 import { describeSolveRates } from '../compare/words.ts';
@@ -83,10 +83,19 @@ async function failuresIn({ store }: Project, { trials }: Eval, tasks: EvalTask[
     failures.push({
       request: task.prompt,
       messages: (await store.datasets.transcript(trial.runId, 'coder'))?.messages ?? [],
-      ending: `The run ended as ${trial.runStatus}. ${trial.reason ?? ''}\nGraded as failed: ${trial.failing.join('; ')}`,
+      ending: describeEnding(trial, task),
     });
   }
   return failures;
+}
+
+function describeEnding({ runStatus, reason, failing }: Trial, { touched }: EvalTask): string {
+  const lines = [
+    runStatus === 'succeeded' ? 'The visible checks and the review accepted the change.' : `The run stopped: ${reason}`,
+    `Grading found the task unsolved: ${failing.join('; ')}`,
+    touched.length > 0 && `The real fix changed: ${touched.join(', ')}`,
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 async function toolsOf({ store }: Project, runId: string): Promise<string[]> {

@@ -25,12 +25,14 @@ export function conduct(
 export function reporting({ settings, env }: Project): Pick<ResumeOptions, 'onStart' | 'onTrial'> {
   let ended = 0;
   let total = 0;
+  let hasWarned = false;
   return {
     onStart({ id, model, maxCostUsd, summary }) {
       [ended, total] = [summary.graded, summary.trials];
       const plan = `${plural(total - ended, 'trial')} of ${model}, capped at ${dollars(maxCostUsd ?? 0)}`;
       progress(`${paint('bold', `Eval ${id}`)}: ${plan}`);
-      if (chooseIsolation(settings, env).kind === 'sandbox') return;
+      if (hasWarned || chooseIsolation(settings, env).kind === 'sandbox') return;
+      hasWarned = true;
       progress(
         paint('yellow', 'There is no sandbox, so code that the Coder runs could read the answers in your checkout.'),
       );
