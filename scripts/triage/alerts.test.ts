@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as schema from '../../store/schema.ts';
 import { openStore } from '../../store/store.ts';
@@ -37,6 +38,20 @@ test("a tool call belongs to the model that last replied for its agent, and an e
   add([reply('fallback'), helper, reply('small', 'ProviderError'), ...times(2, tool('subagent', 'Unknown'))]);
   expect(await alerts()).toMatchObject(times(2, { kind: 'unknown', tool: 'subagent', model: 'fallback' }));
   expect(await alerts(99)).toEqual([]);
+});
+
+test('old history teaches the baselines and raises no alert, and other work goes on while it is read', async () => {
+  const { add, alerts } = await watched();
+  add([...times(49, tool('grep')), tool('grep', 'Unknown')], { count: 25, daysAgo: 15 });
+  add([tool('grep'), tool('grep', 'Timeout')], { count: 8 });
+
+  let [turns, isReading] = [0, true];
+  const found = alerts().finally(() => {
+    isReading = false;
+  });
+  for (; isReading; turns++) await setImmediate();
+  expect(await found).toMatchObject([{ kind: 'rise', tool: 'grep' }]);
+  expect(turns).toBeGreaterThan(4);
 });
 
 test('watches that share the data store and log each alert once', async () => {

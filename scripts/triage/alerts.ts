@@ -1,26 +1,32 @@
-import { setTimeout as sleep, setImmediate as yieldTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../config/problem.ts';
 import { watchCalls } from '../../rewards/failures/anomalies.ts';
 import { subjectKey } from '../../rewards/failures/calls.ts';
 import type { Alert } from '../../store/shapes/alert.ts';
 import type { Store } from '../../store/store.ts';
 
-/** Few enough that a server goes on answering while it reads a long history. */
-const SPANS_AT_ONCE = 1000;
+const SPANS_AT_ONCE = 500;
+const LONGEST_PAUSE_MS = 50;
+/** Older calls only teach the baselines. An upgrade reads the whole history, and most of that is long mended. */
+const NEWS_FOR_MS = 14 * 86_400_000;
 const LOOK_EVERY_MS = 2000;
 const MOST_LOGGED_AT_ONCE = 20;
 
 /** Reads the spans that no process has read yet, and stores the alerts that they raise. */
 export async function raiseAlerts({ triage }: Store, repositoryId: number, signal?: AbortSignal): Promise<void> {
   const newest = await triage.newestSpanId();
+  const oldest = new Date(Date.now() - NEWS_FOR_MS).toISOString();
   for (;;) {
+    const started = performance.now();
     const { spanId: after } = await triage.watch(repositoryId);
     if (after >= newest) return;
     const range = { after, upTo: Math.min(newest, after + SPANS_AT_ONCE) };
     const calls = await triage.callsBetween(repositoryId, range);
     const baselines = await triage.baselines(repositoryId, calls.map(subjectKey));
-    await triage.saveReading(repositoryId, { ...range, baselines, alerts: watchCalls(baselines, calls) });
-    await yieldTurn();
+    const alerts = watchCalls(baselines, calls).filter(({ at }) => at >= oldest);
+    await triage.saveReading(repositoryId, { ...range, baselines, alerts });
+    // A request or a run takes many turns of the event loop, and would wait for a batch at each if only one were given.
+    await sleep(Math.min(performance.now() - started, LONGEST_PAUSE_MS));
     signal?.throwIfAborted();
   }
 }

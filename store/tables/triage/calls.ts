@@ -24,6 +24,9 @@ const CALL = {
   model: sql<string | null>`case ${spans.kind} when 'model' then ${spans.name} when 'tool' then ${CALLER} end`,
 };
 
+/** Alerts quote only errors, and details are most of what there is to read. */
+const DETAIL_OF_ERROR = sql`iif(${spans.errorClass} is null, '{}', ${spans.detail})`.mapWith(spans.detail);
+
 export type TracedCall = Call & Pick<Span, 'agent' | 'name'>;
 
 export function callTable(db: Database) {
@@ -48,7 +51,7 @@ export function callTable(db: Database) {
     /** The cross joins make SQLite start from the range of spans, and not from the repository's runs. */
     callsBetween: async (repositoryId: number, { after, upTo }: { after: number; upTo: number }): Promise<Call[]> =>
       db
-        .select(CALL)
+        .select({ ...CALL, detail: DETAIL_OF_ERROR })
         .from(spans)
         .crossJoin(runs)
         .crossJoin(repositories)
