@@ -38,13 +38,8 @@ export async function diagnose(session: Session, ticket: Ticket, calls: Call[]):
     prompt: renderPrompt('diagnosis'),
   });
   const room = Math.floor(charactersIn(agent.answering(), 0.4) / shown.length);
-  const describe = (link: SpanLink) => {
-    const { arguments: args, result } = calls.find(({ id }) => id === link.id)?.detail ?? {};
-    // A link's text is on one line, and the fault may be in the white space.
-    const isResult = ticket.kind === 'error' && result !== undefined;
-    const text = joinParagraphs(!!args && `Arguments: ${args}`, isResult ? String(result) : link.text);
-    return section(`Span ${link.id}, in run ${link.runId}`, fenced(clip(text, room)));
-  };
+  const describe = (link: SpanLink) =>
+    section(`Span ${link.id}, in run ${link.runId}`, describeSpan(ticket, link, { calls, room }));
   const heading = `${ticket.title}: ${plural(ticket.count, 'time')}, in ${plural(ticket.runs, 'run')}.`;
   await agent.tell('ticket', joinParagraphs(section('Ticket', heading), ...shown.map(describe)));
 
@@ -55,4 +50,16 @@ export async function diagnose(session: Session, ticket: Ticket, calls: Call[]):
   if (end.kind === 'stalled') return undefined;
   const { cause, remedy, spans } = argumentsOf(end.call, Finding);
   return { cause, remedy, spans: [...new Set(spans)], model: agent.answering().endpoint.name };
+}
+
+/** What was called and what came of it, in at most `room` characters. */
+export function describeSpan(
+  { kind }: Ticket,
+  link: SpanLink,
+  { calls, room }: { calls: Call[]; room: number },
+): string {
+  const { arguments: args, result } = calls.find(({ id }) => id === link.id)?.detail ?? {};
+  // A link's text is on one line, and the fault may be in the white space.
+  const isResult = kind === 'error' && result !== undefined;
+  return fenced(clip(joinParagraphs(!!args && `Arguments: ${args}`, isResult ? String(result) : link.text), room));
 }

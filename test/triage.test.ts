@@ -30,7 +30,7 @@ test("real runs' failures become a ticket, and that an eval case and a request",
   expect((await api.post(`${route}/request`)).status).toBe(409);
   await api.post(`${route}/reopen`);
   const request = (await api.post(`${route}/request`, { note: 'See AGENTS.md' })).body;
-  expect(request.prompt).toMatch(/read_range \(scripted\).*a\.txt.*See AGENTS\.md/s);
+  expect(request.prompt).toMatch(/read_range \(scripted\).*\{"path":"a\.txt"\}.*See AGENTS\.md/s);
   expect((await api.post(`${route}/request`)).body.id).toBe(request.id);
   expect((await cli('triage', 'show', id)).stdout).toMatch(new RegExp(`${task.id} in main\nrequest +${request.id}`));
   expect((await api.send('GET', '/v1/tickets/none')).status).toBe(404);

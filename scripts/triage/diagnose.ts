@@ -3,7 +3,7 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
 import type { Diagnosis, Ticket } from '../../store/shapes/ticket.ts';
-import { ticketOf } from './tickets.ts';
+import { callsOfTicket, ticketOf } from './tickets.ts';
 
 const MOST_PER_TRIAGE = 5;
 
@@ -47,9 +47,8 @@ async function ask(project: Project, ticket: Ticket, signal: AbortSignal): Promi
     import('../../agents/diagnosis.ts'),
     import('../../graph/session.ts'),
   ]);
-  const runIds = [...new Set(ticket.spans.map(({ runId }) => runId))];
-  if (!runIds[0]) return undefined;
-  const calls = await Promise.all(runIds.map((runId) => project.store.triage.callsOf(runId)));
-  const session = await sessionAbout(project, await project.store.runs.row(runIds[0]), signal);
-  return diagnose(session, ticket, calls.flat());
+  const [newest] = ticket.spans;
+  if (!newest) return undefined;
+  const session = await sessionAbout(project, await project.store.runs.row(newest.runId), signal);
+  return diagnose(session, ticket, await callsOfTicket(project, ticket));
 }

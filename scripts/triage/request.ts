@@ -1,14 +1,17 @@
-import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
+import { describeSpan } from '../../agents/diagnosis.ts';
+import { joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
 import { validate } from '../../config/validation.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
 import { FeatureRequest, submitRequest } from '../../graph/requests/requests.ts';
+import type { Call } from '../../store/shapes/alert.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Ticket } from '../../store/shapes/ticket.ts';
 import type { Admission } from '../../store/tables/queue.ts';
-import { requireOpen, ticketOf, withTicketsLocked } from './tickets.ts';
+import { callsOfTicket, requireOpen, ticketOf, withTicketsLocked } from './tickets.ts';
 
-const MOST_EXAMPLES = 8;
+const MOST_EXAMPLES = 6;
+const LONGEST_EXAMPLE = 800;
 
 /** Queues a run that is to mend the ticket's cause. A ticket that has one gives that, unless it was cancelled. */
 export function requestFromTicket(
@@ -22,18 +25,20 @@ export function requestFromTicket(
     requireOpen(ticket);
     const earlier = ticket.requestId ? await store.runs.get(ticket.requestId) : undefined;
     if (earlier && earlier.status !== 'cancelled') return earlier;
-    const request = validate(FeatureRequest, { prompt: promptFor(ticket, note) }, 'Invalid request');
+    const prompt = promptFor(ticket, await callsOfTicket(project, ticket), note);
+    const request = validate(FeatureRequest, { prompt }, 'Invalid request');
     const run = await submitRequest(project, request, admission);
     await store.triage.updateTicket(id, { requestId: run.id });
     return run;
   });
 }
 
-function promptFor({ title, count, runs, spans, diagnosis }: Ticket, note: string | undefined): string {
-  const examples = [...new Set(spans.map(({ text }) => text))].slice(0, MOST_EXAMPLES);
+function promptFor(ticket: Ticket, calls: Call[], note: string | undefined): string {
+  const { title, count, runs, spans, diagnosis } = ticket;
+  const examples = new Set(spans.map((link) => describeSpan(ticket, link, { calls, room: LONGEST_EXAMPLE })));
   return joinParagraphs(
     renderPrompt('ticket-request', { title, times: plural(count, 'time'), runs: plural(runs, 'run') }),
-    section('Examples', fenced(bullets(examples))),
+    section('Examples', ...[...examples].slice(0, MOST_EXAMPLES)),
     section("A model's diagnosis, which may be wrong", diagnosis?.cause, diagnosis?.remedy),
     section('From the user', note?.trim()),
   );

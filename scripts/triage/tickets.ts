@@ -1,6 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { NO_RUNS } from '../../rewards/failures/standing.ts';
+import type { Call } from '../../store/shapes/alert.ts';
 import type { Ticket, TicketStatus } from '../../store/shapes/ticket.ts';
 import type { TicketRow } from '../../store/tables/triage/tickets.ts';
 
@@ -14,6 +15,12 @@ export function withTicketsLocked<T>({ store, repository }: Project, work: () =>
 
 export function ticketOf({ store, repository }: Project, id: string): Promise<Ticket> {
   return store.triage.ticket({ id, repositoryIds: [repository.id] });
+}
+
+/** Every call of the runs that the ticket's spans are in. */
+export async function callsOfTicket({ store }: Project, { spans }: Ticket): Promise<Call[]> {
+  const runIds = [...new Set(spans.map(({ runId }) => runId))];
+  return (await Promise.all(runIds.map((runId) => store.triage.callsOf(runId)))).flat();
 }
 
 /** What else changes with a ticket's status. A failure that is back may have another cause, and need another request. */
