@@ -2,6 +2,7 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { grouped } from '../rewards/stats/arithmetic.ts';
 import { mergeModelCalls, mergeToolCalls } from '../rewards/stats/calls.ts';
 import type { RunFacts } from '../rewards/stats/facts.ts';
+import { type AlertCount, AlertKind } from '../store/shapes/alert.ts';
 import { Status } from '../store/shapes/run.ts';
 
 const SECONDS = [5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
@@ -10,7 +11,7 @@ const SECONDS = [5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
  * Made anew from the record for each scrape, so a restart resets nothing, and other processes' runs count.
  * Only what can never be taken back is a counter: a message or a revert changes a run's status or outcome.
  */
-export function registryOf(repos: string[], runs: RunFacts[]): Registry {
+export function registryOf(repos: string[], runs: RunFacts[], alertCounts: AlertCount[]): Registry {
   const registry = new Registry();
   const named = (name: string, help: string, labels: string[] = []) => ({
     name: `burnish_${name}`,
@@ -31,13 +32,18 @@ export function registryOf(repos: string[], runs: RunFacts[]): Registry {
   const models = new Counter(named('model_calls_total', 'Model calls', ['model', 'agent', 'error_class']));
   const tokens = new Counter(named('tokens_total', 'Tokens; input includes cached', ['model', 'type']));
   const cost = new Counter(named('cost_usd_total', 'The cost of the calls with a known price', ['model']));
+  const alerts = new Counter(named('alerts_total', 'Error rates that rose, and Unknown errors', ['kind']));
 
+  // Prometheus sees no increase in a series that begins at 1.
   for (const repo of repos) {
     for (const status of Status.options) statuses.set({ repo, status }, 0);
     for (const accepted of ['true', 'false']) attempts.inc({ repo, accepted }, 0);
     duplicates.inc({ repo }, 0);
     durations.zero({ repo });
+    for (const kind of AlertKind.options) alerts.inc({ repo, kind }, 0);
   }
+
+  for (const { count, ...labels } of alertCounts) alerts.inc(labels, count);
 
   for (const { repo, ...run } of runs) {
     statuses.inc({ repo, status: run.status });

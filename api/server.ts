@@ -32,8 +32,9 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   const nights = createScheduler(host, repositories);
   const served = serving(host, repositories, { maxQueue, nights });
   const app = createApp(served, { token, rateLimit, isDraining: () => isDraining });
-  await prepareStats(host.store, { repositoryIds: served.idsOf(undefined) });
   const http = await listen(app.fetch, options);
+  // After an upgrade this can outlast a health probe's patience, so the port is open meanwhile.
+  await prepareStats(host.store, { repositoryIds: served.idsOf(undefined) });
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   const watch = startWatch(host.store, served.idsOf(undefined));
   if (options.nightly) await nights.start();

@@ -41,8 +41,9 @@ export function addStatsRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(metrics, async (c) => {
     const { registryOf } = await import('../metrics.ts');
-    const runs = await readFacts(served.store, { repositoryIds: served.idsOf(undefined) });
-    const registry = registryOf(served.roots, runs);
+    const repositoryIds = served.idsOf(undefined);
+    const runs = await readFacts(served.store, { repositoryIds });
+    const registry = registryOf(served.roots, runs, await served.store.triage.alertCounts(repositoryIds));
     return c.text(await registry.metrics(), 200, { 'Content-Type': registry.contentType });
   });
 }

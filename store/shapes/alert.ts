@@ -41,6 +41,7 @@ export const Alert = z
   .meta({ id: 'Alert' });
 export type Alert = z.infer<typeof Alert>;
 export type NewAlert = Omit<Alert, 'id' | 'repo'>;
+export type AlertCount = Pick<Alert, 'repo' | 'kind'> & { count: number };
 
 /** A span as the watch and the triage read it. */
 export type Call = Subject & Pick<Span, 'id' | 'kind' | 'startedAt' | 'errorClass' | 'detail'> & { runId: string };

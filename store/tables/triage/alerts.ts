@@ -1,9 +1,9 @@
-import { and, asc, desc, eq, gte, inArray, type SQL } from 'drizzle-orm';
+import { and, asc, count, desc, eq, gte, inArray, type SQL } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { alerts, errorBaselines, repositories, watches } from '../../schema.ts';
-import type { Alert, ErrorBaseline, NewAlert } from '../../shapes/alert.ts';
+import type { Alert, AlertCount, ErrorBaseline, NewAlert } from '../../shapes/alert.ts';
 
 /** What came of reading the spans in a range of ids. */
 interface Reading {
@@ -78,6 +78,15 @@ export function alertTable(db: Database) {
         return taken;
       });
     },
+
+    alertCounts: async (repositoryIds: number[]): Promise<AlertCount[]> =>
+      db
+        .select({ repo: repositories.path, kind, count: count() })
+        .from(alerts)
+        .innerJoin(repositories, eq(repositories.id, alerts.repositoryId))
+        .where(inArray(alerts.repositoryId, repositoryIds))
+        .groupBy(repositories.path, kind)
+        .all(),
 
     alertsSince: async (repositoryId: number, since: string): Promise<Alert[]> =>
       find(and(eq(alerts.repositoryId, repositoryId), gte(at, since))),
