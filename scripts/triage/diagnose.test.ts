@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { call, KEY, scriptedModel } from '../../test/support/model.ts';
+import { call, held, KEY, scriptedModel } from '../../test/support/model.ts';
 import { reply, times, tool, traces } from '../../test/support/traces.ts';
+import { changeTicket } from './tickets.ts';
 import { runTriage } from './triage.ts';
 
 const diagnosis = (spans) => call('record_diagnosis', { cause: 'Tabs.', remedy: 'Say so.', spans });
@@ -12,7 +13,7 @@ async function withTicket(replies) {
   const { add, project } = await traces(undefined, env);
   add(times(2, tool('str_replace', 'InvalidArguments')), { count: 3 });
   const triage = async () => runTriage(await project(), { signal: new AbortController().signal });
-  return { add, triage, requests: model.requests.subagent };
+  return { add, triage, project, requests: model.requests.subagent };
 }
 
 test('a model that fails costs no ticket, and is asked again until it has cited real spans', async () => {
@@ -45,4 +46,18 @@ test('no model is asked once the daily cap is spent', async () => {
   add([reply('small', null, { costUsd: 50 })]);
   expect((await triage()).warnings).toEqual([expect.stringContaining('daily cap')]);
   expect(requests).toEqual([]);
+});
+
+test('a slow model holds up no change to a ticket, and two triages ask it once', async () => {
+  const slow = held(diagnosis([9]));
+  const { triage, project, requests } = await withTicket([slow.reply]);
+  const triages = Promise.all([triage(), triage()]);
+  await slow.reached;
+  const opened = await project();
+  const [{ id }] = await opened.store.triage.ticketRows(opened.repository.id);
+  await changeTicket(opened, id, 'dismiss');
+  await changeTicket(opened, id, 'reopen');
+  slow.open();
+  expect(await triages).toMatchObject(times(2, { tickets: [{ diagnosis: { cause: 'Tabs.' } }] }));
+  expect(requests).toHaveLength(1);
 });

@@ -20,19 +20,23 @@ interface TriageOptions {
 }
 
 /** Brings the tickets up to date with the runs. It is safe to repeat, and to kill. */
-export function runTriage(project: Project, options: TriageOptions): Promise<TriageReport> {
+export async function runTriage(project: Project, options: TriageOptions): Promise<TriageReport> {
   const { store, repository, settings } = project;
   const { signal, now = new Date(), diagnose = settings.triage.diagnose } = options;
-  return withTicketsLocked(project, async () => {
+  const changes = await withTicketsLocked(project, async () => {
     await raiseAlerts(store, repository.id, signal);
-    const changes = await updateTickets(project, { now, signal });
+    const changed = await updateTickets(project, { now, signal });
     await store.triage.noteTriage(repository.id, now.toISOString());
-    const warnings = diagnose ? await diagnoseTickets(project, signal) : [];
-    const rows = await store.triage.ticketRows(repository.id);
-    const shown = rows.filter(({ id, status }) => status === 'open' || changes.closed.includes(id));
-    const tickets = await Promise.all(shown.map(({ id }) => ticketOf(project, id)));
-    return { tickets: tickets.sort(byUrgency), ...changes, warnings };
+    return changed;
   });
+  // A lock of its own, so that no diagnosis is paid for twice and a slow model holds up no change to a ticket.
+  const warnings = diagnose
+    ? await store.exclusively(`diagnosis-${repository.id}`, () => diagnoseTickets(project, signal))
+    : [];
+  const rows = await store.triage.ticketRows(repository.id);
+  const shown = rows.filter(({ id, status }) => status === 'open' || changes.closed.includes(id));
+  const tickets = await Promise.all(shown.map(({ id }) => ticketOf(project, id)));
+  return { tickets: tickets.sort(byUrgency), ...changes, warnings };
 }
 
 function byUrgency(a: Ticket, b: Ticket): number {
