@@ -1,5 +1,6 @@
 import { plural } from '../../config/words.ts';
 import type { Mining } from '../../evals/mine/mine.ts';
+import { countHeldOut } from '../../evals/tasks/split.ts';
 import { DEFAULT_SUITE, type Suite } from '../../evals/tasks/suite.ts';
 import { groupBy } from '../../memory/group-by.ts';
 import type { EvalTask } from '../../store/shapes/eval-task.ts';
@@ -59,8 +60,7 @@ export function formatMining({ suite, tasks, added, skipped, stoppedAt }: Mining
 }
 
 export function formatSuite({ name, tasks }: Suite): string {
-  const heldOut = tasks.filter(({ split }) => split === 'test').length;
-  return `${taskTable(tasks)}\n\n${plural(tasks.length, 'task')} in the suite "${name}", ${heldOut} held out.`;
+  return `${taskTable(tasks)}\n\n${plural(tasks.length, 'task')} in the suite "${name}", ${countHeldOut(tasks)} held out.`;
 }
 
 export function formatTask(task: EvalTask): string {

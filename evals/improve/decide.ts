@@ -3,19 +3,21 @@ import { plural } from '../../config/words.ts';
 import { FEWEST_PAIRS } from '../../rewards/statistics/sign-flip.ts';
 import type { Eval } from '../../store/shapes/eval.ts';
 import type { Proposal } from '../../store/shapes/proposal.ts';
+import { countHeldOut } from '../tasks/split.ts';
 import type { Suite } from '../tasks/suite.ts';
 
 /** A cause that several failures share cannot be seen in fewer. */
 const FEWEST_TRAINING = 2;
 
 export function requireEnoughTasks({ name, tasks }: Pick<Suite, 'name' | 'tasks'>, testShare: number): void {
-  const heldOut = tasks.filter((task) => task.split === 'test').length;
+  const heldOut = countHeldOut(tasks);
   const training = tasks.length - heldOut;
   if (heldOut >= FEWEST_PAIRS && training >= FEWEST_TRAINING) return;
 
-  const more = Math.ceil(
-    Math.max((FEWEST_PAIRS - heldOut) / testShare || 0, (FEWEST_TRAINING - training) / (1 - testShare) || 0),
-  );
+  // New tasks go to the side that is short of its share.
+  const toFill = (has: number, fewest: number, share: number) =>
+    has < fewest ? Math.max(fewest - has, Math.ceil(fewest / share) - tasks.length) : 0;
+  const more = Math.max(toFill(heldOut, FEWEST_PAIRS, testShare), toFill(training, FEWEST_TRAINING, 1 - testShare));
   const remedy = Number.isFinite(more) ? `Add about ${more} more` : 'Set evals.testShare between 0 and 1, and add more';
   throw new Problem(
     'invalid',

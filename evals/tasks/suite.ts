@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
-import { draw } from '../../rewards/statistics/draw.ts';
 import type { EvalTask } from '../../store/shapes/eval-task.ts';
 import type { SuiteKey } from '../../store/tables/suites.ts';
 import { keepRef } from '../../workspace/git/refs.ts';
 import { openStarter } from '../starter/starter.ts';
+import { splitFor } from './split.ts';
 
 export const DEFAULT_SUITE = 'main';
 export const STARTER_SUITE = 'starter';
@@ -61,6 +61,6 @@ export async function saveTask(project: Project, key: SuiteKey, task: Omit<EvalT
   const { repository, settings, store } = project;
   // A solution descends from its base.
   await keepRef(repository, `tasks/${task.id}`, task.solution ?? task.base);
-  const split = draw(0, 'split', task.id) < settings.evals.testShare ? 'test' : 'train';
+  const split = splitFor(task, await store.suites.tasks(key), settings.evals.testShare);
   return store.suites.save(key, { ...task, split });
 }
