@@ -5,3 +5,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 }
+
+export function percent(share: number, decimals = 1): string {
+  return `${(share * 100).toFixed(decimals)}%`;
+}

@@ -1,5 +1,7 @@
 // How often `eval compare` names a winner, on simulated suites whose truth is known. No model takes part.
+
 import { parseArgs } from 'node:util';
+import { percent } from '../../config/words.ts';
 import { compareSolveRates } from '../../evals/compare/compare.ts';
 import type { Pair } from '../../evals/compare/pairs.ts';
 import { generator } from '../../rewards/statistics/draw.ts';
@@ -50,8 +52,6 @@ function advisedTasks(repeats: number, gain: number): number {
   const squares = pairs.reduce((sum, { a, b }) => sum + (rateOf(b) - rateOf(a)) ** 2, 0);
   return pairsToShow({ mean: gain, meanSquare: squares / pairs.length });
 }
-
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 const rows = REPEATS.flatMap((repeats) =>
   SIZES.map((tasks) => {

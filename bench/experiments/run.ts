@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import { table } from '../../cli/output/words.ts';
+import { percent } from '../../config/words.ts';
 import type { ArmName } from '../../store/shapes/experiment.ts';
 import { type Ending, simulate, type Truth, TYPICAL } from './simulate.ts';
 
@@ -41,7 +42,6 @@ function endingsOf([name, control, challenger, traffic = 1]: Case, row: number):
 }
 
 const shareOf = (endings: Ending[], isSo: (ending: Ending) => unknown) => endings.filter(isSo).length / trials;
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 function runsUntil(endings: Ending[], share: number): string {
   const wins = endings.filter(({ winner }) => winner === 'challenger').map(({ runs }) => runs);
@@ -53,7 +53,7 @@ const equals = EQUALS.map((equal, row) => {
   const named = shareOf(endings, ({ winner }) => winner);
   if (named > 0.05) process.exitCode = 1;
   const naive = (['success', 'any'] as const).map((test) => shareOf(endings, (ending) => ending.naive[test]));
-  return [equal[0], ...[named, ...naive].map(percent)];
+  return [equal[0], ...[named, ...naive].map((share) => percent(share))];
 });
 
 const gains = GAINS.map((gain, row) => {

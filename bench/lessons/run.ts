@@ -3,6 +3,7 @@
 import { parseArgs } from 'node:util';
 import { table } from '../../cli/output/words.ts';
 import { LESSON_SETTINGS } from '../../config/sections/lessons.ts';
+import { percent } from '../../config/words.ts';
 import { type Fate, shareOf, simulateLessons } from './simulate.ts';
 
 const BASE_RATES = [0.3, 0.5, 0.6, 0.75];
@@ -18,8 +19,6 @@ const { values } = parseArgs({
 });
 const seeds = values.seeds.split(',').map(Number);
 const [lessons, runs, holdout] = [Number(values.lessons), Number(values.runs), Number(values.holdout)];
-
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 function runsUntil(fates: Fate[], share: number): string {
   const fate = fates.toSorted((a, b) => a.afterRuns - b.afterRuns)[Math.floor(fates.length * share)];

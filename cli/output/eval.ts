@@ -1,4 +1,4 @@
-import { dollars, plural } from '../../config/words.ts';
+import { dollars, percent, plural } from '../../config/words.ts';
 import type { Eval, Trial } from '../../store/shapes/eval.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { paint } from './terminal.ts';
@@ -6,7 +6,7 @@ import { indent, seconds, table } from './words.ts';
 
 const MOST_ERRORS = 3;
 
-const share = (value: number | null) => (value === null ? '-' : `${Math.round(value * 100)}%`);
+const share = (value: number | null) => (value === null ? '-' : percent(value, 0));
 const cost = (value: number | null) => (value === null ? '-' : dollars(value));
 
 export function formatEval(found: Eval): string {

@@ -1,4 +1,4 @@
-import { dollars, plural } from '../../config/words.ts';
+import { dollars, percent, plural } from '../../config/words.ts';
 import type { Figures, Spread, Stats } from '../../store/shapes/stats.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { paint } from './terminal.ts';
@@ -9,22 +9,22 @@ export type Grouping = 'day' | 'model' | 'profile' | 'repo' | 'tool';
 const LISTED_DAYS = 14;
 
 const known = (format: (value: number) => string) => (value: number | null) => (value === null ? '-' : format(value));
-const percent = known((share) => `${(share * 100).toFixed(1)}%`);
+const rate = known(percent);
 const score = known((value) => value.toFixed(2));
 const money = known(dollars);
 const time = known(seconds);
 
 const COLUMNS: Record<string, (figures: Figures) => string> = {
   RUNS: ({ runs }) => String(runs),
-  SUCCESS: ({ successRate }) => percent(successRate),
-  'FIRST TRY': ({ firstTryRate }) => percent(firstTryRate),
-  UNEDITED: ({ acceptedWithoutEditsRate }) => percent(acceptedWithoutEditsRate),
-  KEPT: ({ keepRate }) => percent(keepRate),
+  SUCCESS: ({ successRate }) => rate(successRate),
+  'FIRST TRY': ({ firstTryRate }) => rate(firstTryRate),
+  UNEDITED: ({ acceptedWithoutEditsRate }) => rate(acceptedWithoutEditsRate),
+  KEPT: ({ keepRate }) => rate(keepRate),
   REWARD: ({ meanReward }) => score(meanReward),
   'PER SUCCESS': ({ costPerSuccessUsd }) => money(costPerSuccessUsd),
   P50: ({ durationMs }) => time(durationMs.p50),
   P95: ({ durationMs }) => time(durationMs.p95),
-  'TOOL ERRORS': ({ toolErrorRate }) => percent(toolErrorRate),
+  'TOOL ERRORS': ({ toolErrorRate }) => rate(toolErrorRate),
 };
 
 export function formatStats(stats: Stats): string {
@@ -45,7 +45,7 @@ export function formatGroups({ byDay, byModel, byProfile, byRepo, byTool }: Stat
     const rows = byTool.map(({ tool, calls, errorRate, errors }) => [
       tool,
       `${calls}`,
-      percent(errorRate),
+      rate(errorRate),
       counts(errors),
     ]);
     return table([['TOOL', 'CALLS', 'ERRORS', 'BY CLASS'], ...rows]);
@@ -74,26 +74,26 @@ function formatTotals(totals: Figures): string {
   const unpriced = usage.unpricedTokens > 0 ? `without ${plural(usage.unpricedTokens, 'token')} of unknown price` : '';
   return table([
     ['runs', totals.runs.toLocaleString('en'), counts(totals.statuses)],
-    ['success', percent(totals.successRate), among(of.endedRuns, 'ended run')],
-    ['first try', percent(totals.firstTryRate), among(of.endedRuns, 'ended run')],
-    ['accepted without edits', percent(totals.acceptedWithoutEditsRate), among(of.decidedRuns, 'decided run')],
-    ['keep rate', percent(totals.keepRate), `mean ${among(of.keepRates, 'run')}`],
+    ['success', rate(totals.successRate), among(of.endedRuns, 'ended run')],
+    ['first try', rate(totals.firstTryRate), among(of.endedRuns, 'ended run')],
+    ['accepted without edits', rate(totals.acceptedWithoutEditsRate), among(of.decidedRuns, 'decided run')],
+    ['keep rate', rate(totals.keepRate), `mean ${among(of.keepRates, 'run')}`],
     ['satisfaction', score(totals.satisfaction), `mean ${among(of.satisfactions, 'run')}`],
     ['reward', score(totals.meanReward), `mean ${among(of.judgedAttempts, 'attempt')}`],
-    ['duplicates', percent(totals.duplicateRate), among(of.judgedAttempts, 'attempt')],
+    ['duplicates', rate(totals.duplicateRate), among(of.judgedAttempts, 'attempt')],
     ['cost', money(usage.costUsd), unpriced],
     [
       'cost per success',
       money(totals.costPerSuccessUsd),
       `over ${plural(of.pricedSuccesses, 'priced run')} that succeeded`,
     ],
-    ['cache hits', percent(totals.cacheHitRate), among(usage.inputTokens, 'input token')],
+    ['cache hits', rate(totals.cacheHitRate), among(usage.inputTokens, 'input token')],
     ['time', ...spread(totals.durationMs, time)],
     ['time to first edit', ...spread(totals.timeToFirstEditMs, time)],
     ['steps to converge', ...spread(totals.stepsToConverge, known(String))],
-    ['check failures', percent(totals.checkFailureRate), among(of.checkedAttempts, 'attempt', counts(failures))],
-    ['tool errors', percent(totals.toolErrorRate), among(usage.toolCalls, 'call', counts(totals.toolErrors))],
-    ['model errors', percent(totals.modelErrorRate), among(usage.modelCalls, 'call', counts(totals.modelErrors))],
+    ['check failures', rate(totals.checkFailureRate), among(of.checkedAttempts, 'attempt', counts(failures))],
+    ['tool errors', rate(totals.toolErrorRate), among(usage.toolCalls, 'call', counts(totals.toolErrors))],
+    ['model errors', rate(totals.modelErrorRate), among(usage.modelCalls, 'call', counts(totals.modelErrors))],
   ]);
 }
 

@@ -1,3 +1,4 @@
+import { mean } from '../../rewards/statistics/mean.ts';
 import { LEVEL, pairsToShow, signFlipTest } from '../../rewards/statistics/sign-flip.ts';
 import type { Comparison, Difference } from '../../store/shapes/comparison.ts';
 import type { Eval, Trial } from '../../store/shapes/eval.ts';
@@ -82,10 +83,6 @@ function averaged(pairs: Pair[], measure: Measure): { a: number; b: number }[] {
     const [a, b] = [meanOf(pair.a), meanOf(pair.b)];
     return a === null || b === null ? [] : [{ a, b }];
   });
-}
-
-function mean(values: number[]): number | null {
-  return values.length > 0 ? values.reduce((sum, value) => sum + value, 0) / values.length : null;
 }
 
 function sideOf({ id, suite, arm, model, profile }: Eval): Comparison['a'] {

@@ -1,9 +1,5 @@
-import { plural } from '../../config/words.ts';
+import { percent, plural } from '../../config/words.ts';
 import type { Comparison } from '../../store/shapes/comparison.ts';
-
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
-}
 
 export function points(difference: number): string {
   return signed(difference, (size) => (size * 100).toFixed(1));

@@ -1,7 +1,7 @@
-import { plural } from '../../config/words.ts';
+import { percent, plural } from '../../config/words.ts';
 import { LEVEL } from '../../rewards/statistics/sign-flip.ts';
 import type { Proposal } from '../../store/shapes/proposal.ts';
-import { describeNeed, describeSolveRates, percent } from '../compare/words.ts';
+import { describeNeed, describeSolveRates } from '../compare/words.ts';
 import { describeChange } from './change.ts';
 
 /** What a proposal is, and all that is known of it, a line for each. */

@@ -1,4 +1,4 @@
-import { plural } from '../../config/words.ts';
+import { percent, plural } from '../../config/words.ts';
 import type { Rise, Subject } from '../../store/shapes/alert.ts';
 import type { Incidence, Signature } from '../../store/shapes/ticket.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
@@ -12,7 +12,7 @@ export function describeSubject({ tool, model }: Subject): string {
 }
 
 export function describeRise(subject: Subject, { errors, calls, baseline }: Rise): string {
-  return `${describeSubject(subject)} failed ${errors} of ${plural(calls, 'call')}, against a baseline of ${(baseline * 100).toFixed(1)}%.`;
+  return `${describeSubject(subject)} failed ${errors} of ${plural(calls, 'call')}, against a baseline of ${percent(baseline)}.`;
 }
 
 export function describeIncidence({ affected, runs }: Incidence): string {

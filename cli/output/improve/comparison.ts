@@ -1,5 +1,5 @@
-import { dollars, plural } from '../../../config/words.ts';
-import { describeNeed, percent, points, signed } from '../../../evals/compare/words.ts';
+import { dollars, percent, plural } from '../../../config/words.ts';
+import { describeNeed, points, signed } from '../../../evals/compare/words.ts';
 import { groupBy } from '../../../memory/group-by.ts';
 import type { Comparison, Difference, FigureName, SetApart } from '../../../store/shapes/comparison.ts';
 import { paint } from '../terminal.ts';
