@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { teach } from './support/project.ts';
 import { fixes, setUpSuite } from './support/suite.ts';
 
 test('one command runs a new model against the present one, under one cap, and can be resumed', async () => {
@@ -22,11 +23,35 @@ test('one command runs a new model against the present one, under one cap, and c
   expect((await api.send('GET', `/v1/comparisons?a=${a.id}&b=none`)).status).toBe(404);
 });
 
+test('memory, a profile and settings change side B alone, and each side has its own work checked', async () => {
+  const { cli, model, repo, store, open } = await setUpSuite({
+    script: { coder: () => fixes.right },
+    settings: { profiles: { terse: { prompt: 'Say little.' } } },
+    tasks: [{ knownUntil: '2999-01-01T00:00:00.000Z' }],
+  });
+  await teach(await open(), 'Put capitals of a title beside slugify, early lesson');
+  repo.save({ 'arm.json': '{ "sandbox": "none", "profiles": { "terse": { "sampling": { "temperature": 0.3 } } } }' });
+
+  const flags = ['--memory', '--profile', 'terse', '--settings', `${repo.root}/arm.json`];
+  const { stderr } = await cli('eval', 'compare', ...flags);
+  const repeated = await cli('eval', 'run', '--json');
+
+  const [b, a] = model.requests.coder.map(({ text, body }) => [
+    text.includes('early lesson'),
+    text.includes('Say little.'),
+    body.temperature === 0.3,
+  ]);
+  expect({ a, b }).toEqual({ a: [true, false, false], b: [false, true, true] });
+  expect(stderr).toContain('There is no sandbox');
+  const checks = (await store.spans.of(repeated.json.trials[0].runId)).filter(({ kind }) => kind === 'check');
+  expect(checks.map(({ name }) => name)).toEqual(['lint', 'test']);
+});
+
 test('a suite too small to decide is refused before any model is called', async () => {
   const { cli, model } = await setUpSuite({ tasks: [{}, {}, { split: 'test' }] });
 
   const { code, stderr } = await cli('eval', 'improve');
 
   expect([code, Object.values(model.requests).flat()]).toEqual([2, []]);
-  expect(stderr).toMatch(/has 1 held-out task and 2 for training, and needs at least 6 and 2\. Add about \d+ more/);
+  expect(stderr).toMatch(/has 1 held-out task and 2 for training, and needs at least 6 and 2\. Add about 9 more/);
 });

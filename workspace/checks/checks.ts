@@ -32,6 +32,8 @@ export function createChecks(options: ChecksOptions) {
   const timeouts = createTimeouts({ folder: worktree.stateFolder, usual: options.timeoutSeconds, fixed });
   const conditions = [commands, env, services, copied.digest, runtime.isolation.kind, options.settings.readablePaths];
   const cache = resultCache(store, repository.id, conditions);
+  // A trial is timed, and must not look quick because another has had the same work checked.
+  const passes = repository.source ? resultCache(store, repository.id, [conditions, repository.root]) : cache;
   const installer = createInstaller({
     ...options,
     setup: commands.setup,
@@ -80,7 +82,7 @@ export function createChecks(options: ChecksOptions) {
 
   /** Runs `names` as on a fresh clone of `tree`: with nothing but what the set-up makes, and with services just started. */
   async function runClean(names: CheckName[], { on, tree }: { on: string; tree: string }): Promise<CheckResult[]> {
-    const known = await Promise.all(names.map((name) => (options.afresh ? undefined : cache.passOf(tree, name))));
+    const known = await Promise.all(names.map((name) => (options.afresh ? undefined : passes.passOf(tree, name))));
     const reuse = async (result: CheckResult) => {
       await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0, cached: true });
       return result;
@@ -99,7 +101,7 @@ export function createChecks(options: ChecksOptions) {
           // Any other check may make files that a later one needs.
           const passed = name === 'test' ? known[i] : undefined;
           const result = await (passed ? reuse(passed) : execute({ name, command: commands[name] ?? '', on }, purpose));
-          await cache.note(tree, result);
+          await passes.note(tree, result);
           results.push(result);
         }
         return results;

@@ -1,4 +1,5 @@
 import { dollars, plural } from '../../../config/words.ts';
+import { settingsFor } from '../../../evals/trials/arm.ts';
 import { type EvalOptions, type ResumeOptions, resumeEval } from '../../../evals/trials/run.ts';
 import type { Project } from '../../../graph/project.ts';
 import type { Eval } from '../../../store/shapes/eval.ts';
@@ -22,20 +23,18 @@ export function conduct(
   });
 }
 
-export function reporting({ settings, env }: Project): Pick<ResumeOptions, 'onStart' | 'onTrial'> {
+export function reporting(project: Project): Pick<ResumeOptions, 'onStart' | 'onTrial'> {
   let ended = 0;
   let total = 0;
   let hasWarned = false;
   return {
-    onStart({ id, model, maxCostUsd, summary }) {
+    onStart({ id, arm, model, maxCostUsd, summary }) {
       [ended, total] = [summary.graded, summary.trials];
       const plan = `${plural(total - ended, 'trial')} of ${model}, capped at ${dollars(maxCostUsd ?? 0)}`;
       progress(`${paint('bold', `Eval ${id}`)}: ${plan}`);
-      if (hasWarned || chooseIsolation(settings, env).kind === 'sandbox') return;
+      if (hasWarned || chooseIsolation(settingsFor(arm, project), project.env).kind === 'sandbox') return;
       hasWarned = true;
-      progress(
-        paint('yellow', 'There is no sandbox, so code that the Coder runs could read the answers in your checkout.'),
-      );
+      progress(paint('yellow', 'There is no sandbox, so what the Coder runs could read the answers in your checkout.'));
     },
     onTrial: (trial) => progress(`${++ended}/${total} ${formatTrial(trial)}`),
   };
