@@ -7,22 +7,22 @@ import { toProblem } from '../config/validation.ts';
 import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
-import { addEvalRoutes } from './routes/evals.ts';
-import { addExperimentRoutes } from './routes/experiments.ts';
+import { addEvalRoutes } from './routes/evals/evals.ts';
+import { addExperimentRoutes } from './routes/evals/experiments.ts';
+import { addProposalRoutes } from './routes/evals/proposals.ts';
+import { addSuiteRoutes } from './routes/evals/suites.ts';
 import { addExportRoutes } from './routes/exports.ts';
+import { addStatsRoutes } from './routes/health/stats.ts';
+import { addTriageRoutes } from './routes/health/triage.ts';
 import { addJobRoutes } from './routes/jobs.ts';
 import { addLessonRoutes } from './routes/lessons.ts';
 import { addOutcomeRoutes } from './routes/outcomes.ts';
 import { addProgressRoutes } from './routes/progress.ts';
-import { addProposalRoutes } from './routes/proposals.ts';
 import { addRecordRoutes } from './routes/records.ts';
 import { addRequestRoutes } from './routes/requests.ts';
 import { addReviewRoute } from './routes/review.ts';
 import { addScoreRoute } from './routes/score.ts';
 import { json } from './routes/shapes.ts';
-import { addStatsRoutes } from './routes/stats.ts';
-import { addSuiteRoutes } from './routes/suites.ts';
-import { addTriageRoutes } from './routes/triage.ts';
 import type { Served } from './served.ts';
 
 const health = createRoute({

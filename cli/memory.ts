@@ -6,7 +6,7 @@ import { findCheckout, type Repository } from '../workspace/git/repository.ts';
 import { workingTree } from '../workspace/git/uncommitted.ts';
 import { type CommonOptions, repoOf } from './command.ts';
 import { withHost } from './host.ts';
-import { indexingProgress } from './output/indexing.ts';
+import { indexingProgress } from './output/code/indexing.ts';
 
 /** Opens a repository's memory for the length of `work`. `newlyIndexed` counts the blobs that it has had to read. */
 export async function withMemory<T>(

@@ -1,6 +1,6 @@
 import { watchCalls } from '../../rewards/failures/anomalies.ts';
 import { generator } from '../../rewards/statistics/draw.ts';
-import type { Call, ErrorBaseline } from '../../store/shapes/alert.ts';
+import type { Call, ErrorBaseline } from '../../store/shapes/health/alert.ts';
 
 export interface Traffic {
   seed: number;

@@ -6,7 +6,7 @@ import { compareSolveRates } from '../../evals/compare/compare.ts';
 import type { Pair } from '../../evals/compare/pairs.ts';
 import { generator } from '../../rewards/statistics/draw.ts';
 import { LEVEL, pairsToShow } from '../../rewards/statistics/sign-flip.ts';
-import type { Trial } from '../../store/shapes/eval.ts';
+import type { Trial } from '../../store/shapes/evals/eval.ts';
 import { printTable } from '../support.ts';
 
 interface Design {

@@ -2,7 +2,7 @@
 // Usage: npm run bench:history -- REPOSITORY [--commits 100]
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { formatDuplicate } from '../../cli/output/findings.ts';
+import { formatDuplicate } from '../../cli/output/code/findings.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { memoryOf } from '../open-memory.ts';
 

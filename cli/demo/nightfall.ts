@@ -1,7 +1,7 @@
 import { formatReport } from '../../scripts/nightly/report.ts';
 import type { NightRecord } from '../../store/shapes/night.ts';
 import { gitIn } from '../../workspace/git/git.ts';
-import { sideBySide } from '../output/side-by-side.ts';
+import { sideBySide } from '../output/code/side-by-side.ts';
 import { paint } from '../output/terminal.ts';
 import { indent } from '../output/words.ts';
 import type { Client } from './client.ts';

@@ -4,7 +4,7 @@ import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
-import { formatDuplicate } from './findings.ts';
+import { formatDuplicate } from './code/findings.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 

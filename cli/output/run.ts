@@ -10,7 +10,7 @@ import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
-import { formatEnrolment } from './experiments.ts';
+import { formatEnrolment } from './evals/experiments.ts';
 import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';

@@ -19,5 +19,5 @@ export function addExportCommand(program: Command): void {
     .option('--model <name>', 'only what this model wrote')
     .option('--min-reward <reward>', 'only attempts with at least this reward')
     .option('--all-repos', 'every repository that has runs (default: this one)')
-    .action(calling(async () => (await import('../commands/export.ts')).exportCommand));
+    .action(calling(async () => (await import('../commands/learning/export.ts')).exportCommand));
 }

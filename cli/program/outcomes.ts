@@ -7,5 +7,5 @@ export function addOutcomeCommands(program: Command): void {
     .description("accept or reject a run's change")
     .argument('<id>')
     .argument('<verdict>', 'accept or reject')
-    .action(calling(async () => (await import('../commands/verdict.ts')).verdict));
+    .action(calling(async () => (await import('../commands/learning/verdict.ts')).verdict));
 }

@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { MOST_CANDIDATES } from '../../graph/requests/requests.ts';
-import type { Eval } from '../../store/shapes/eval.ts';
+import type { Eval } from '../../store/shapes/evals/eval.ts';
 import { type EvalOptions, startEval } from '../trials/run.ts';
 
 /** Has each task of the training split solved `samples` times, by rival Coders, whose shared briefing makes them pairs. */

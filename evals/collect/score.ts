@@ -3,7 +3,7 @@ import type { Project } from '../../graph/project.ts';
 import { checkTree } from '../../graph/score/check.ts';
 import { applyReply } from '../../graph/score/score.ts';
 import { type Score, scoreChecked, scoreUnchecked } from '../../rewards/score.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import { resolveCommit, treeOf } from '../../workspace/git/refs.ts';
 import { gradeTree, tamperingIn } from '../tasks/grade.ts';
 

@@ -1,7 +1,7 @@
 import { mean } from '../../rewards/statistics/mean.ts';
 import { LEVEL, pairsToShow, signFlipTest } from '../../rewards/statistics/sign-flip.ts';
-import type { Comparison, Difference } from '../../store/shapes/comparison.ts';
-import type { Eval, Trial } from '../../store/shapes/eval.ts';
+import type { Comparison, Difference } from '../../store/shapes/evals/comparison.ts';
+import type { Eval, Trial } from '../../store/shapes/evals/eval.ts';
 import { type Pair, pairByTask } from './pairs.ts';
 
 type Measure = (trial: Trial) => number | null;

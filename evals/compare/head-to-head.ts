@@ -1,5 +1,5 @@
 import type { Project } from '../../graph/project.ts';
-import type { Arm, Eval } from '../../store/shapes/eval.ts';
+import type { Arm, Eval } from '../../store/shapes/evals/eval.ts';
 import { openBench } from '../trials/bench.ts';
 import { type EvalOptions, type ResumeOptions, resumeEval } from '../trials/run.ts';
 import { planEval, spentOn } from './staging.ts';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../memory/group-by.ts';
-import type { SetApart } from '../../store/shapes/comparison.ts';
-import type { Trial } from '../../store/shapes/eval.ts';
+import type { SetApart } from '../../store/shapes/evals/comparison.ts';
+import type { Trial } from '../../store/shapes/evals/eval.ts';
 
 /** One task's graded trials, as many on each side. */
 export interface Pair {

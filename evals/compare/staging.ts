@@ -1,6 +1,6 @@
 // For work that is made of several evals under one cap.
 import type { Project } from '../../graph/project.ts';
-import type { Eval } from '../../store/shapes/eval.ts';
+import type { Eval } from '../../store/shapes/evals/eval.ts';
 import { UNPRICED_TOKENS_PER_DOLLAR } from '../trials/purse.ts';
 import { type EvalOptions, runEval } from '../trials/run.ts';
 

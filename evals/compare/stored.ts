@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
-import type { Comparison } from '../../store/shapes/comparison.ts';
-import type { Eval } from '../../store/shapes/eval.ts';
+import type { Comparison } from '../../store/shapes/evals/comparison.ts';
+import type { Eval } from '../../store/shapes/evals/eval.ts';
 import type { Store } from '../../store/store.ts';
 import { readEval } from '../trials/read.ts';
 import { compareEvals } from './compare.ts';

@@ -1,5 +1,5 @@
 import { percent, plural } from '../../config/words.ts';
-import type { Comparison } from '../../store/shapes/comparison.ts';
+import type { Comparison } from '../../store/shapes/evals/comparison.ts';
 
 export function points(difference: number): string {
   return signed(difference, (size) => (size * 100).toFixed(1));

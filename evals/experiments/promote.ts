@@ -5,8 +5,8 @@ import { reviewExperiment } from '../../graph/experiments/live.ts';
 import type { Project } from '../../graph/project.ts';
 import { DEFAULT_WINDOW } from '../../models/model.ts';
 import { summarise } from '../../rewards/experiments/wording.ts';
-import type { StoredExperiment } from '../../store/shapes/experiment.ts';
-import type { Promotion } from '../../store/shapes/promotion.ts';
+import type { StoredExperiment } from '../../store/shapes/evals/experiment.ts';
+import type { Promotion } from '../../store/shapes/evals/promotion.ts';
 import { promoteProfile } from '../profiles/promote.ts';
 import { isInDoubt } from './report.ts';
 

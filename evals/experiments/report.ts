@@ -3,7 +3,7 @@ import { isWinnerInUse, usualCoder } from '../../graph/experiments/coder.ts';
 import { reviewExperiment } from '../../graph/experiments/live.ts';
 import type { Project } from '../../graph/project.ts';
 import { summarise } from '../../rewards/experiments/wording.ts';
-import { ARMS, type Evidence, type Experiment, type StoredExperiment } from '../../store/shapes/experiment.ts';
+import { ARMS, type Evidence, type Experiment, type StoredExperiment } from '../../store/shapes/evals/experiment.ts';
 
 /** An experiment with its evidence. A winner that is shown has been acted on. */
 export async function reportOn(project: Project, stored: StoredExperiment): Promise<Experiment> {

@@ -5,7 +5,7 @@ import { closedObject } from '../../config/validation.ts';
 import { actAlike } from '../../graph/experiments/coder.ts';
 import { reviewExperiment } from '../../graph/experiments/live.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Experiment } from '../../store/shapes/experiment.ts';
+import type { Experiment } from '../../store/shapes/evals/experiment.ts';
 import { reportOn } from './report.ts';
 
 const ProfileName = z

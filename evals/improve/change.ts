@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../config/problem.ts';
 import type { ProfileSetting } from '../../config/sections/models.ts';
-import type { ProfileChange } from '../../store/shapes/proposal.ts';
+import type { ProfileChange } from '../../store/shapes/evals/proposal.ts';
 
 /** A change must be small enough that a win can be put down to it, and that a person reads it at a glance. */
 export const LONGEST_LINE = 300;

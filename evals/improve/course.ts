@@ -1,9 +1,9 @@
 import { profileNamed } from '../../agents/profiles/profiles.ts';
 import { dollars } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Arm, Eval } from '../../store/shapes/eval.ts';
-import type { Split } from '../../store/shapes/eval-task.ts';
-import type { Improvement, Proposal } from '../../store/shapes/proposal.ts';
+import type { Arm, Eval } from '../../store/shapes/evals/eval.ts';
+import type { Split } from '../../store/shapes/evals/eval-task.ts';
+import type { Improvement, Proposal } from '../../store/shapes/evals/proposal.ts';
 import { causeOf, planEval, spentOn } from '../compare/staging.ts';
 import type { Suite } from '../tasks/suite.ts';
 import { type ResumeOptions, resumeEval } from '../trials/run.ts';

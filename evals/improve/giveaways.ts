@@ -1,4 +1,4 @@
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 
 const WORD = /[\p{L}\p{N}_$]+(?:[./][\p{L}\p{N}_$]+)*/gu;
 /** A path, a dotted name, snake_case, camelCase or a digest. */

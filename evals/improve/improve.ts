@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Improvement } from '../../store/shapes/proposal.ts';
+import type { Improvement } from '../../store/shapes/evals/proposal.ts';
 import { openSuite, type Suite } from '../tasks/suite.ts';
 import { openBench } from '../trials/bench.ts';
 import { type CourseOptions, Halt, openCourse } from './course.ts';

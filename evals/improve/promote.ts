@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Promotion } from '../../store/shapes/promotion.ts';
+import type { Promotion } from '../../store/shapes/evals/promotion.ts';
 import { promoteProfile } from '../profiles/promote.ts';
 import { describeEvidence } from './evidence.ts';
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Project } from '../../graph/project.ts';
-import type { EvalTask, TestFile } from '../../store/shapes/eval-task.ts';
-import type { Skip } from '../../store/shapes/suite.ts';
+import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
+import type { Skip } from '../../store/shapes/evals/suite.ts';
 import { readChange } from '../../workspace/checks/change.ts';
 import { isConfiguration, isManifest } from '../../workspace/checks/frozen/files.ts';
 import { entriesOf } from '../../workspace/git/edit-tree.ts';

@@ -1,8 +1,8 @@
 import type { Project } from '../../graph/project.ts';
 import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
-import type { EvalTask, TestFile } from '../../store/shapes/eval-task.ts';
-import type { Skip } from '../../store/shapes/suite.ts';
+import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
+import type { Skip } from '../../store/shapes/evals/suite.ts';
 import { requireRunnable } from '../../workspace/checks/baseline.ts';
 import { failedIn, ranIn } from '../../workspace/checks/tally/tally.ts';
 import { treeOf } from '../../workspace/git/refs.ts';

@@ -4,7 +4,7 @@ import { Problem } from '../../config/problem.ts';
 import type { ProfileSetting } from '../../config/sections/models.ts';
 import { loadSettings, SETTINGS_FILE } from '../../config/settings-file.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Promotion } from '../../store/shapes/promotion.ts';
+import type { Promotion } from '../../store/shapes/evals/promotion.ts';
 import { openSettingsText } from './settings-text.ts';
 
 /** A change to a profile that has beaten it. */

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import path from 'node:path';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import { type Git, gitIn, splitRecords } from '../../workspace/git/git.ts';
 import { ALL_PASS } from '../tasks/standard.ts';
 import type { ShippedFile, ShippedProject, ShippedTask } from './shipped.ts';

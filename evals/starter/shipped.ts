@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { Split } from '../../store/shapes/eval-task.ts';
+import { Split } from '../../store/shapes/evals/eval-task.ts';
 
 export interface ShippedFile {
   path: string;

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { packageFile, VERSION } from '../../config/package-file.ts';
 import { SETTINGS_FILE } from '../../config/settings-file.ts';
 import { type Host, openProject } from '../../graph/project.ts';
-import { EvalTask } from '../../store/shapes/eval-task.ts';
+import { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { Suite } from '../tasks/suite.ts';
 import { buildRepository } from './build.ts';
 import { readShipped, type ShippedProject } from './shipped.ts';

@@ -1,5 +1,5 @@
 import type { CheckResult, Failure } from '../../store/shapes/check.ts';
-import type { TestFile } from '../../store/shapes/eval-task.ts';
+import type { TestFile } from '../../store/shapes/evals/eval-task.ts';
 import { readTests } from '../../workspace/checks/lost-tests/read-tests.ts';
 import { lostTest } from '../../workspace/checks/lost-tests/test-case.ts';
 import { isSameFile, isSample } from '../../workspace/test-files.ts';

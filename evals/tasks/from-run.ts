@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import { type Project, requireHomeOutside } from '../../graph/project.ts';
 import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
-import type { EvalTask, TestFile } from '../../store/shapes/eval-task.ts';
+import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import { requireRunnable } from '../../workspace/checks/baseline.ts';
 import { entriesOf } from '../../workspace/git/edit-tree.ts';

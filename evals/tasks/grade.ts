@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import { readChange, renamesIn } from '../../workspace/checks/change.ts';
 import { findEvasions, mayEvade } from '../../workspace/checks/evasions/evasions.ts';
 import { unrunAcceptance } from '../../workspace/checks/lost-tests/executed/required.ts';

@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import { checkCommandsOf, type Project } from '../../graph/project.ts';
 import type { Workshop } from '../../graph/workshop/workshop.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
-import type { EvalTask, TestFile } from '../../store/shapes/eval-task.ts';
+import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
 import { freezeConfiguration } from '../../workspace/checks/frozen/frozen.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { type Edit, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';

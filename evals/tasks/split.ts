@@ -1,5 +1,5 @@
 import { draw } from '../../rewards/statistics/draw.ts';
-import type { EvalTask, Split } from '../../store/shapes/eval-task.ts';
+import type { EvalTask, Split } from '../../store/shapes/evals/eval-task.ts';
 
 type Placed = Pick<EvalTask, 'prompt' | 'split'>;
 

@@ -1,5 +1,5 @@
 import type { CheckResult, Failure } from '../../store/shapes/check.ts';
-import type { Standard } from '../../store/shapes/eval-task.ts';
+import type { Standard } from '../../store/shapes/evals/eval-task.ts';
 import { failedIn, ranIn } from '../../workspace/checks/tally/tally.ts';
 
 export const ALL_PASS: Standard = { ran: 0, ignored: [], mayFail: 0, durationMs: 0 };

@@ -12,7 +12,9 @@ test("an arm's model replaces the Coder alone, and nothing answers in its place"
     reviewer: LOCAL,
     memory: LOCAL,
   });
-  expect(Object.keys(lay({}, { models }).models)).toEqual(['coder', 'reviewer', 'memory', 'escalate']);
+  expect(Object.keys(lay({}, { models }).models)).toEqual(['coder', 'reviewer', 'memory']);
+  const escalating = lay({ settings: { models: { escalate: 'openai:big' } } }, { models });
+  expect(escalating.models.escalate.name).toBe('openai:big');
 });
 
 test('BURNISH_MODEL decides every role that the arm leaves open', () => {

@@ -2,14 +2,14 @@ import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { ROLES } from '../../config/models.ts';
 import { Settings } from '../../config/settings.ts';
 import { validate } from '../../config/validation.ts';
-import type { Arm, Eval } from '../../store/shapes/eval.ts';
+import type { Arm, Eval } from '../../store/shapes/evals/eval.ts';
 
 type Models = Settings['models'];
 type Plain = Record<string, unknown>;
 
 /** The settings with an arm laid over them. They name every model, so `BURNISH_MODEL` has no more to say. */
 export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; env: NodeJS.ProcessEnv }): Settings {
-  const usual = { ...settings, models: usualModels(settings.models, env, arm) };
+  const usual = { ...settings, models: usualModels(settings.models, env) };
   const laid = validate(Settings, merged(usual, arm.settings ?? {}), "The arm's settings");
   const { coder, ...others } = laid.models;
   const chosen = arm.model === undefined ? coder : modelNamed(arm.model, settings.models, laid.models);
@@ -32,10 +32,10 @@ export function coderIn(
 }
 
 /** Less those that would answer in place of the model under test. */
-function usualModels({ fallback: _, escalate, ...models }: Models, env: NodeJS.ProcessEnv, arm: Arm): Models {
+function usualModels({ fallback: _, escalate: __, ...models }: Models, env: NodeJS.ProcessEnv): Models {
   const name = env.BURNISH_MODEL?.trim();
   const overridden = name ? Object.fromEntries(ROLES.map((role) => [role, { name }])) : {};
-  return { ...models, ...overridden, ...(arm.model === undefined && escalate && { escalate }) };
+  return { ...models, ...overridden };
 }
 
 /** A model that the settings know, in any role, keeps its details. Another with no provider is on the Coder's server. */

@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/settings.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../../graph/project.ts';
-import type { Arm, Eval } from '../../store/shapes/eval.ts';
+import type { Arm, Eval } from '../../store/shapes/evals/eval.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { coderIn, settingsFor } from './arm.ts';
 import { BRANCH } from './site/copy-base.ts';

@@ -1,5 +1,5 @@
 import type { Project } from '../../graph/project.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import { treeOf } from '../../workspace/git/refs.ts';
 import { type Grade, gradeTree } from '../tasks/grade.ts';

@@ -1,6 +1,6 @@
 import type { Project } from '../../graph/project.ts';
-import type { TrialResult } from '../../store/shapes/eval.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { TrialResult } from '../../store/shapes/evals/eval.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { Message } from '../../store/shapes/message.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';

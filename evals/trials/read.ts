@@ -1,5 +1,5 @@
 import type { Page, PageQuery } from '../../store/page.ts';
-import type { Eval, Trial } from '../../store/shapes/eval.ts';
+import type { Eval, Trial } from '../../store/shapes/evals/eval.ts';
 import type { Store } from '../../store/store.ts';
 import type { EvalRow, TrialRow } from '../../store/tables/evals/evals.ts';
 import { UNMEASURED } from './measure.ts';

@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import { openProject, type Project } from '../../graph/project.ts';
-import type { Arm, Eval } from '../../store/shapes/eval.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { Arm, Eval } from '../../store/shapes/evals/eval.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { EvalRow } from '../../store/tables/evals/evals.ts';
 import type { Suite } from '../tasks/suite.ts';
 import { type Bench, openBench } from './bench.ts';

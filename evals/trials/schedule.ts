@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { dollars, plural } from '../../config/words.ts';
-import type { Trial } from '../../store/shapes/eval.ts';
+import type { Trial } from '../../store/shapes/evals/eval.ts';
 import type { EvalRow, TrialRow } from '../../store/tables/evals/evals.ts';
 import type { Bench } from './bench.ts';
 import { openPurse, UNPRICED_TOKENS_PER_DOLLAR } from './purse.ts';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../memory/group-by.ts';
 import { mean, sum } from '../../rewards/statistics/mean.ts';
 import { wilsonInterval } from '../../rewards/statistics/wilson.ts';
-import type { EvalSummary, Trial } from '../../store/shapes/eval.ts';
+import type { EvalSummary, Trial } from '../../store/shapes/evals/eval.ts';
 
 /** Repeats of one task are not independent, so the interval counts tasks. */
 export function summarise(trials: Trial[], { tokens, costUsd }: Pick<EvalSummary, 'tokens' | 'costUsd'>): EvalSummary {

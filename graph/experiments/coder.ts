@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { chooseModels, type Profile } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import { DEFAULT_WINDOW } from '../../models/model.ts';
-import type { StoredExperiment } from '../../store/shapes/experiment.ts';
+import type { StoredExperiment } from '../../store/shapes/evals/experiment.ts';
 import type { Project } from '../project.ts';
 
 /** The Coder that the settings give. Undefined in a shell with no model or key, which may still look at experiments. */

@@ -1,7 +1,7 @@
 import { judge } from '../../rewards/experiments/judge.ts';
 import { tallyRuns } from '../../rewards/experiments/tally.ts';
 import { summarise } from '../../rewards/experiments/wording.ts';
-import type { Evidence, StoredExperiment } from '../../store/shapes/experiment.ts';
+import type { Evidence, StoredExperiment } from '../../store/shapes/evals/experiment.ts';
 import type { Project } from '../project.ts';
 import { isWinnerInUse, usualCoder } from './coder.ts';
 

@@ -1,4 +1,4 @@
-import type { ArmRuns, PerArm } from '../../store/shapes/experiment.ts';
+import type { ArmRuns, PerArm } from '../../store/shapes/evals/experiment.ts';
 import { isUnderWay } from '../../store/shapes/run.ts';
 import type { Observation } from '../../store/tables/experiments/observations.ts';
 

@@ -58,7 +58,7 @@ export async function recordBehaviour(
 /** The conversation is stored, so a night that is killed after the answer does not pay for it again. */
 async function judge(id: string, reaction: Reaction, { project, signal }: Night) {
   const [{ judgeSatisfaction }, { sessionAbout }] = await Promise.all([
-    import('../../agents/satisfaction.ts'),
+    import('../../agents/advisers/satisfaction.ts'),
     import('../../graph/session.ts'),
   ]);
   const run = await project.store.runs.row(id);

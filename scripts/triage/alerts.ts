@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../config/problem.ts';
 import { watchCalls } from '../../rewards/failures/anomalies.ts';
 import { subjectKey } from '../../rewards/failures/calls.ts';
-import type { Alert } from '../../store/shapes/alert.ts';
+import type { Alert } from '../../store/shapes/health/alert.ts';
 import type { Store } from '../../store/store.ts';
 
 const SPANS_AT_ONCE = 500;

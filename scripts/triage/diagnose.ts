@@ -2,7 +2,7 @@ import { resolveModels } from '../../config/models.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
-import type { Diagnosis, Ticket } from '../../store/shapes/ticket.ts';
+import type { Diagnosis, Ticket } from '../../store/shapes/health/ticket.ts';
 import { callsOfTicket, ticketOf } from './tickets.ts';
 
 const MOST_PER_TRIAGE = 5;
@@ -44,7 +44,7 @@ function hasModel({ settings, env }: Project): boolean {
 /** The call is booked to the run of the newest failure. */
 async function ask(project: Project, ticket: Ticket, signal: AbortSignal): Promise<Diagnosis | undefined> {
   const [{ diagnose }, { sessionAbout }] = await Promise.all([
-    import('../../agents/diagnosis.ts'),
+    import('../../agents/advisers/diagnosis.ts'),
     import('../../graph/session.ts'),
   ]);
   const [newest] = ticket.spans;

@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import { addRunToSuite } from '../../evals/tasks/from-run.ts';
 import { ownSuite } from '../../evals/tasks/suite.ts';
 import type { Project } from '../../graph/project.ts';
-import type { EvalTask } from '../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import { isUnderWay } from '../../store/shapes/run.ts';
 import { ticketOf, withTicketsLocked } from './tickets.ts';
 

@@ -1,12 +1,12 @@
-import { describeSpan } from '../../agents/diagnosis.ts';
+import { describeSpan } from '../../agents/advisers/diagnosis.ts';
 import { joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
 import { validate } from '../../config/validation.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
 import { FeatureRequest, submitRequest } from '../../graph/requests/requests.ts';
-import type { Call } from '../../store/shapes/alert.ts';
+import type { Call } from '../../store/shapes/health/alert.ts';
+import type { Ticket } from '../../store/shapes/health/ticket.ts';
 import type { Run } from '../../store/shapes/run.ts';
-import type { Ticket } from '../../store/shapes/ticket.ts';
 import type { Admission } from '../../store/tables/queue.ts';
 import { callsOfTicket, requireOpen, ticketOf, withTicketsLocked } from './tickets.ts';
 

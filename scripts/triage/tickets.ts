@@ -1,8 +1,8 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { NO_RUNS } from '../../rewards/failures/standing.ts';
-import type { Call } from '../../store/shapes/alert.ts';
-import type { Ticket, TicketStatus } from '../../store/shapes/ticket.ts';
+import type { Call } from '../../store/shapes/health/alert.ts';
+import type { Ticket, TicketStatus } from '../../store/shapes/health/ticket.ts';
 import type { TicketRow } from '../../store/tables/triage/tickets.ts';
 
 export const TICKET_ACTIONS = ['dismiss', 'reopen'] as const;

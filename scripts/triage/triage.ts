@@ -4,7 +4,7 @@ import { witnessesOf } from '../../rewards/failures/evidence.ts';
 import { type Findings, findingsOf } from '../../rewards/failures/findings.ts';
 import { nextStanding } from '../../rewards/failures/standing.ts';
 import { titleOf } from '../../rewards/failures/wording.ts';
-import type { Signature, Ticket, TicketStatus, TriageReport } from '../../store/shapes/ticket.ts';
+import type { Signature, Ticket, TicketStatus, TriageReport } from '../../store/shapes/health/ticket.ts';
 import type { TicketRow } from '../../store/tables/triage/tickets.ts';
 import { raiseAlerts } from './alerts.ts';
 import { diagnoseTickets } from './diagnose.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Attempt } from './attempt.ts';
-import { Enrolment } from './experiment.ts';
+import { Enrolment } from './evals/experiment.ts';
 import { Outcome } from './outcome.ts';
 
 export const Status = z.enum([

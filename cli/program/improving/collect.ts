@@ -8,5 +8,5 @@ export function addCollectCommand(program: Command): void {
     .description("make training data: have a suite's training split solved several times")
     .option('--samples <number>', 'samples of each task (default: 4)', wholeNumber(1, 64))
     .option('--teacher <model>', "a stronger model to sample in place of the Coder's");
-  withTrialOptions(command).action(calling(async () => (await import('../../commands/trials/collect.ts')).collect));
+  withTrialOptions(command).action(calling(async () => (await import('../../commands/evals/collect.ts')).collect));
 }

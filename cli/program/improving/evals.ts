@@ -9,13 +9,13 @@ export function addEvalCommands(evals: Command): void {
     .option('--model <name>', "the Coder's model; the other roles keep theirs")
     .option('--no-memory', 'recall no lessons, notes, helpers or examples')
     .option('--repeats <number>', 'trials of each task (default: 1)', wholeNumber(1, 100));
-  withTrialOptions(run).action(calling(async () => (await import('../../commands/trials/eval-run.ts')).evalRun));
+  withTrialOptions(run).action(calling(async () => (await import('../../commands/evals/eval-run.ts')).evalRun));
 
   evals
     .command('show')
     .description('print an eval with its trials, or list the latest')
     .argument('[id]')
-    .action(calling(async () => (await import('../../commands/trials/eval-show.ts')).evalShow));
+    .action(calling(async () => (await import('../../commands/evals/eval-show.ts')).evalShow));
 }
 
 /** The options of every command that runs trials. */

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { amount, calling, collect, wholeNumber } from '../parts.ts';
 
-const improving = () => import('../../commands/improve/improve.ts');
-const proposals = () => import('../../commands/improve/proposals.ts');
+const improving = () => import('../../commands/evals/improve.ts');
+const proposals = () => import('../../commands/evals/proposals.ts');
 
 export function addImproveCommands(evals: Command): void {
   const compare = evals
@@ -18,7 +18,7 @@ export function addImproveCommands(evals: Command): void {
     .option('--task <id>', 'only this task; may repeat', collect)
     .option('--repeats <number>', 'trials of each task on each side (default: 1)', wholeNumber(1, 100))
     .option('--resume', 'first finish the two evals');
-  withSpending(compare).action(calling(async () => (await import('../../commands/improve/compare.ts')).compare));
+  withSpending(compare).action(calling(async () => (await import('../../commands/evals/compare.ts')).compare));
 
   const improve = evals
     .command('improve')

@@ -13,5 +13,5 @@ export function addStatsCommand(program: Command): void {
     .option('--model <name>', 'only runs whose Coder began with this model')
     .option('--profile <name>', 'only runs whose Coder began with this profile')
     .option('--all', 'every repository in the data folder')
-    .action(calling(async () => (await import('../../commands/stats.ts')).stats));
+    .action(calling(async () => (await import('../../commands/health/stats.ts')).stats));
 }

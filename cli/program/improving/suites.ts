@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { calling, collect, wholeNumber } from '../parts.ts';
 
-const commands = () => import('../../commands/suites.ts');
+const commands = () => import('../../commands/evals/suites.ts');
 
 export function addSuiteCommands(evals: Command): void {
   const suiteOption = ['--suite <name>', 'the suite (default: main)'] as const;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { calling, collect, wholeNumber } from '../parts.ts';
 
-const commands = () => import('../../commands/triage.ts');
+const commands = () => import('../../commands/health/triage.ts');
 
 const ACTIONS = [
   ['dismiss', 'set a ticket aside until its failure raises an alert'],

@@ -1,4 +1,4 @@
-import type { TestFile } from '../../../store/shapes/eval-task.ts';
+import type { TestFile } from '../../../store/shapes/evals/eval-task.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { lacks } from './interface.ts';

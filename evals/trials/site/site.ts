@@ -5,7 +5,7 @@ import { packageFile } from '../../../config/package-file.ts';
 import { SETTINGS_FILE } from '../../../config/settings-file.ts';
 import { writeWhole } from '../../../config/text-file.ts';
 import { newId } from '../../../store/ids.ts';
-import type { EvalTask } from '../../../store/shapes/eval-task.ts';
+import type { EvalTask } from '../../../store/shapes/evals/eval-task.ts';
 import type { Store } from '../../../store/store.ts';
 import type { TrialRow } from '../../../store/tables/evals/evals.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';

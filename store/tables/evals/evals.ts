@@ -5,8 +5,8 @@ import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import type { Presence } from '../../presence.ts';
 import { evals, runs, spans, trialSites, trials, triedTasks } from '../../schema.ts';
-import type { TrialResult } from '../../shapes/eval.ts';
-import type { EvalTask } from '../../shapes/eval-task.ts';
+import type { TrialResult } from '../../shapes/evals/eval.ts';
+import type { EvalTask } from '../../shapes/evals/eval-task.ts';
 
 export type EvalRow = Omit<typeof evals.$inferSelect, 'seq'>;
 export type TrialRow = typeof trials.$inferSelect & { runId: string | null };

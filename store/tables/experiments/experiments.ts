@@ -5,7 +5,7 @@ import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { now } from '../../schema/columns.ts';
 import { experiments, repositories } from '../../schema.ts';
-import type { ArmName, StoredExperiment } from '../../shapes/experiment.ts';
+import type { ArmName, StoredExperiment } from '../../shapes/evals/experiment.ts';
 import { profileOf } from './enrolment.ts';
 import { observationsOf } from './observations.ts';
 

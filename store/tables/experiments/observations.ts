@@ -1,7 +1,7 @@
 import { and, asc, eq, gt, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
 import { enrolments, events, runs, spans } from '../../schema.ts';
-import type { ArmName } from '../../shapes/experiment.ts';
+import type { ArmName } from '../../shapes/evals/experiment.ts';
 import type { Outcome } from '../../shapes/outcome.ts';
 import type { Status } from '../../shapes/run.ts';
 

@@ -4,7 +4,7 @@ import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { improvements } from '../../schema.ts';
-import type { Improvement } from '../../shapes/proposal.ts';
+import type { Improvement } from '../../shapes/evals/proposal.ts';
 import { proposalsOf } from './proposals.ts';
 
 type NewImprovement = Omit<typeof improvements.$inferInsert, 'id'>;

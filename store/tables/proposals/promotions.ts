@@ -4,7 +4,7 @@ import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { now } from '../../schema/columns.ts';
 import { promotions } from '../../schema.ts';
-import type { Promotion } from '../../shapes/promotion.ts';
+import type { Promotion } from '../../shapes/evals/promotion.ts';
 
 type NewPromotion = Omit<Promotion, 'id' | 'promotedAt' | 'rolledBackAt'> & { repositoryId: number };
 

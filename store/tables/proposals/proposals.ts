@@ -4,7 +4,7 @@ import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { proposals } from '../../schema.ts';
-import type { Proposal } from '../../shapes/proposal.ts';
+import type { Proposal } from '../../shapes/evals/proposal.ts';
 
 export type NewProposal = Pick<Proposal, 'improvementId' | 'profile' | 'why' | 'change' | 'setting'>;
 type Evidence = Partial<Pick<Proposal, 'status' | 'training' | 'heldOut' | 'heldOutUse'>>;

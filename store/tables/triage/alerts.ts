@@ -3,7 +3,7 @@ import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { alerts, errorBaselines, repositories, watches } from '../../schema.ts';
-import type { Alert, AlertCount, ErrorBaseline, NewAlert } from '../../shapes/alert.ts';
+import type { Alert, AlertCount, ErrorBaseline, NewAlert } from '../../shapes/health/alert.ts';
 
 /** What came of reading the spans in a range of ids. */
 interface Reading {

@@ -2,7 +2,7 @@
 import { and, asc, eq, gt, gte, isNull, lte, max, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
 import { repositories, runs, spans } from '../../schema.ts';
-import type { Call } from '../../shapes/alert.ts';
+import type { Call } from '../../shapes/health/alert.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import type { Span } from '../../shapes/span.ts';
 

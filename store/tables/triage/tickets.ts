@@ -4,8 +4,8 @@ import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { repositories, runs, ticketSpans, tickets } from '../../schema.ts';
-import type { SpanLink } from '../../shapes/alert.ts';
-import type { Signature, Standing, Ticket, TicketStatus } from '../../shapes/ticket.ts';
+import type { SpanLink } from '../../shapes/health/alert.ts';
+import type { Signature, Standing, Ticket, TicketStatus } from '../../shapes/health/ticket.ts';
 
 export type TicketRow = typeof tickets.$inferSelect;
 

@@ -1,0 +1,68 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { closedObject } from '../../../config/validation.ts';
+import { compareStored } from '../../../evals/compare/stored.ts';
+import { Comparison } from '../../../store/shapes/evals/comparison.ts';
+import { Promotion } from '../../../store/shapes/evals/promotion.ts';
+import { Improvement, Proposal } from '../../../store/shapes/evals/proposal.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery } from '../shapes.ts';
+
+const compare = createRoute({
+  operationId: 'compareEvals',
+  summary: 'Compare two evals, paired by task',
+  method: 'get',
+  path: '/v1/comparisons',
+  request: { query: closedObject({ a: z.string().describe('An eval'), b: z.string().describe('Another') }) },
+  responses: { 200: json(Comparison, 'The comparison'), ...problemResponses('invalid', 'not-found') },
+});
+
+const listing = <Item extends z.ZodType>(name: string, item: Item) =>
+  createRoute({
+    operationId: `list${name}s`,
+    summary: `List ${name.toLowerCase()}s with their evidence, newest first`,
+    method: 'get',
+    path: `/v1/${name.toLowerCase()}s`,
+    request: { query: pageQuery({}) },
+    responses: { 200: json(pageOf(item), 'One page'), ...problemResponses('invalid') },
+  });
+
+const showing = <Item extends z.ZodType>(name: string, item: Item) =>
+  createRoute({
+    operationId: `get${name}`,
+    summary: `Get one ${name.toLowerCase()} with its evidence`,
+    method: 'get',
+    path: `/v1/${name.toLowerCase()}s/{id}`,
+    request: { params: z.object({ id: z.string() }) },
+    responses: { 200: json(item, `The ${name.toLowerCase()}`), ...problemResponses('not-found') },
+  });
+
+export function addProposalRoutes(app: OpenAPIHono, served: Served): void {
+  const { store } = served;
+  const everywhere = served.idsOf(undefined);
+  const paged = <Query extends { repo?: string }>(query: Query) => ({
+    ...query,
+    repositoryIds: served.idsOf(query.repo),
+  });
+
+  app.openapi(compare, async (c) => c.json(await compareStored(store, c.req.valid('query'), everywhere), 200));
+
+  app.openapi(listing('Improvement', Improvement), async (c) =>
+    c.json(await store.improvements.list(paged(c.req.valid('query'))), 200),
+  );
+  app.openapi(showing('Improvement', Improvement), async (c) =>
+    c.json(await store.improvements.get(c.req.valid('param').id, everywhere), 200),
+  );
+
+  app.openapi(listing('Proposal', Proposal), async (c) =>
+    c.json(await store.proposals.list(paged(c.req.valid('query'))), 200),
+  );
+  app.openapi(showing('Proposal', Proposal), async (c) =>
+    c.json(await store.proposals.get(c.req.valid('param').id, everywhere), 200),
+  );
+
+  app.openapi(listing('Promotion', Promotion), async (c) =>
+    c.json(await store.promotions.list(paged(c.req.valid('query'))), 200),
+  );
+}

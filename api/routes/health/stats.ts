@@ -1,0 +1,49 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { closedObject } from '../../../config/validation.ts';
+import { readFacts } from '../../../rewards/stats/facts.ts';
+import { readStats, StatsFilters } from '../../../rewards/stats/stats.ts';
+import { Stats } from '../../../store/shapes/health/stats.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json } from '../shapes.ts';
+
+const stats = createRoute({
+  operationId: 'getStats',
+  summary: 'Get the statistics, in total and by day, model, profile, repository and tool',
+  method: 'get',
+  path: '/v1/stats',
+  request: {
+    query: closedObject({
+      repo: z.string().optional().describe("A checkout's path or folder name"),
+      ...StatsFilters.shape,
+    }),
+  },
+  responses: { 200: json(Stats, 'A figure is null when nothing is known of it'), ...problemResponses('invalid') },
+});
+
+const metrics = createRoute({
+  operationId: 'getMetrics',
+  summary: 'Get the metrics for Prometheus',
+  method: 'get',
+  path: '/metrics',
+  responses: {
+    200: { description: "In Prometheus's text format", content: { 'text/plain': { schema: z.string() } } },
+    ...problemResponses(),
+  },
+});
+
+export function addStatsRoutes(app: OpenAPIHono, served: Served): void {
+  app.openapi(stats, async (c) => {
+    const { repo, ...filters } = c.req.valid('query');
+    return c.json(await readStats(served.store, { repositoryIds: served.idsOf(repo) }, filters), 200);
+  });
+
+  app.openapi(metrics, async (c) => {
+    const { registryOf } = await import('../../metrics.ts');
+    const repositoryIds = served.idsOf(undefined);
+    const runs = await readFacts(served.store, { repositoryIds });
+    const registry = registryOf(served.roots, runs, await served.store.triage.alertCounts(repositoryIds));
+    return c.text(await registry.metrics(), 200, { 'Content-Type': registry.contentType });
+  });
+}

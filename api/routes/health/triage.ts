@@ -1,0 +1,52 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { closedObject } from '../../../config/validation.ts';
+import { raiseAlerts } from '../../../scripts/triage/alerts.ts';
+import { Alert, AlertKind } from '../../../store/shapes/health/alert.ts';
+import { TriageReport } from '../../../store/shapes/health/ticket.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery } from '../shapes.ts';
+import { addTicketRoutes } from './tickets.ts';
+
+const TriageRequest = closedObject({
+  repo: z.string().optional().describe("A checkout's path or folder name"),
+  diagnose: z.boolean().optional().describe('Whether a model is asked; by default triage.diagnose'),
+});
+
+const triage = createRoute({
+  operationId: 'runTriage',
+  summary: 'Open, update and close tickets now',
+  method: 'post',
+  path: '/v1/triage',
+  request: { body: json(TriageRequest, 'Which repository') },
+  responses: { 200: json(TriageReport, 'The tickets'), ...problemResponses('invalid', 'too-many', 'unavailable') },
+});
+
+const alerts = createRoute({
+  operationId: 'listAlerts',
+  summary: 'List alerts, newest first',
+  method: 'get',
+  path: '/v1/alerts',
+  request: { query: pageQuery({ kind: AlertKind.optional() }) },
+  responses: { 200: json(pageOf(Alert), 'One page'), ...problemResponses('invalid') },
+});
+
+export function addTriageRoutes(app: OpenAPIHono, served: Served): void {
+  const { store } = served;
+
+  app.openapi(triage, async (c) => {
+    const { repo, diagnose } = c.req.valid('json');
+    const { runTriage } = await import('../../../scripts/triage/triage.ts');
+    return c.json(await runTriage(await served.project(repo), { diagnose, signal: c.req.raw.signal }), 200);
+  });
+
+  app.openapi(alerts, async (c) => {
+    const query = c.req.valid('query');
+    const repositoryIds = served.idsOf(query.repo);
+    for (const id of repositoryIds) await raiseAlerts(store, id, c.req.raw.signal);
+    return c.json(await store.triage.alerts({ ...query, repositoryIds }), 200);
+  });
+
+  addTicketRoutes(app, served);
+}

@@ -1,0 +1,30 @@
+import { collectSamples } from '../../../evals/collect/collect.ts';
+import { countRows } from '../../../graph/datasets/export.ts';
+import { openProject } from '../../../graph/project.ts';
+import { findCheckout } from '../../../workspace/git/repository.ts';
+import { EXIT, type Result, repoOf } from '../../command.ts';
+import { withHost } from '../../host.ts';
+import { formatEval } from '../../output/evals/eval.ts';
+import { conduct } from './conduct.ts';
+import type { TrialOptions } from './options.ts';
+
+const SAMPLES = 4;
+const COUNTED = ['sft', 'dpo', 'kto', 'grpo'] as const;
+
+export async function collect(options: TrialOptions): Promise<Result> {
+  const root = await findCheckout(repoOf(options));
+  const { samples = SAMPLES } = options;
+  return withHost(async (host) => {
+    const project = await openProject(host, root);
+    const ended = await conduct(project, options, (plan) => collectSamples(project, { ...plan, samples }));
+
+    const rows: Record<string, number> = {};
+    for (const format of COUNTED) rows[format] = await countRows(project, { format, since: ended.createdAt });
+    const counts = COUNTED.map((format) => `${rows[format]} ${format}`).join(', ');
+    return {
+      json: { ...ended, rows },
+      text: `\n${formatEval(ended)}\n\nNew rows: ${counts}. \`burnish export\` writes them, and \`burnish train\` learns from them.`,
+      exitCode: ended.status === 'complete' ? EXIT.done : EXIT.no,
+    };
+  });
+}

@@ -1,0 +1,51 @@
+import { validate } from '../../../config/validation.ts';
+import type { Project } from '../../../graph/project.ts';
+import {
+  addLesson,
+  changeLesson,
+  type LessonAction,
+  lessonHistory,
+  listLessons,
+} from '../../../memory/lessons/manage.ts';
+import { LessonText } from '../../../store/shapes/lesson.ts';
+import type { CommonOptions, Result } from '../../command.ts';
+import { inProject } from '../../in-project.ts';
+import { formatHistory, formatLesson, formatLessons } from '../../output/lessons.ts';
+
+export function list(options: CommonOptions & { all?: boolean }): Promise<Result> {
+  return inProject(options, async ({ store, repository }) => {
+    const page = await listLessons(store, {
+      repositoryIds: [repository.id],
+      status: options.all ? undefined : 'active',
+      limit: 2 ** 31,
+    });
+    const none = `${repository.root} has no ${options.all ? '' : 'active '}lessons. Runs teach them, and \`burnish lessons add TEXT\` adds yours.`;
+    return { json: page, text: page.items.length > 0 ? formatLessons(page.items) : none };
+  });
+}
+
+export function add(options: CommonOptions, text = ''): Promise<Result> {
+  return inProject(options, async (project) => {
+    const lesson = await addLesson(project, validate(LessonText, text, 'The lesson'));
+    return { json: lesson, text: formatLesson(lesson) };
+  });
+}
+
+export function show(options: CommonOptions, id = ''): Promise<Result> {
+  return inProject(options, async (project) => {
+    const history = await lessonHistory(project.store, named(project, id));
+    return { json: history, text: formatHistory(history) };
+  });
+}
+
+export function change(action: LessonAction) {
+  return (options: CommonOptions, id = ''): Promise<Result> =>
+    inProject(options, async (project) => {
+      const lesson = await changeLesson(project.store, named(project, id), action);
+      return { json: lesson, text: formatLesson(lesson) };
+    });
+}
+
+function named({ repository }: Project, id: string) {
+  return { id: id.trim().toLowerCase(), repositoryIds: [repository.id] };
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { VERSION } from '../../../config/package-file.ts';
+import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
+import type { Findings } from '../../../store/shapes/findings.ts';
+
+const RULE = {
+  id: 'duplicate-function',
+  name: 'DuplicateFunction',
+  shortDescription: { text: 'A function repeats another' },
+  fullDescription: {
+    text: 'An added or changed function has nearly the structure of another function in the repository.',
+  },
+  help: {
+    text: 'Use the original. To keep both, put the comment "burnish-allow-duplicate: YOUR REASON" above the copy.',
+  },
+  defaultConfiguration: { level: 'error' },
+};
+
+/** SARIF 2.1.0, with the fields that GitHub's code scanning requires. `read` gives the code at a place. */
+export function toSarif({ duplicates, unchecked }: Findings, read: (place: Place) => string) {
+  const locationOf = (place: Place) => {
+    const lastLine = read(place).split('\n').at(-1) ?? '';
+    return {
+      artifactLocation: artifactAt(place.file),
+      region: { startLine: place.startLine, startColumn: 1, endLine: place.endLine, endColumn: lastLine.length + 1 },
+    };
+  };
+
+  const results = duplicates.map((duplicate) => {
+    const { symbol, original, similarity, reuse } = duplicate;
+    return {
+      ruleId: RULE.id,
+      level: 'error',
+      message: {
+        text: `${plain(symbol)} repeats [${plain(original.symbol)}](1), cosine ${similarity.toFixed(2)}. Reuse it: ${plain(reuse ?? '')}`,
+      },
+      locations: [{ physicalLocation: locationOf(duplicate) }],
+      relatedLocations: [{ id: 1, physicalLocation: locationOf(original), message: { text: 'The original' } }],
+      partialFingerprints: { primaryLocationLineHash: fingerprintOf(duplicate) },
+    };
+  });
+
+  const notes = unchecked.map(({ file, reason }) => ({
+    level: 'note',
+    message: { text: `Not checked: ${reason}` },
+    locations: [{ physicalLocation: { artifactLocation: artifactAt(file) } }],
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'Burnish', version: VERSION, rules: [RULE] } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notes }],
+        results,
+      },
+    ],
+  };
+}
+
+function artifactAt(file: string) {
+  return { uri: file.split('/').map(encodeURIComponent).join('/') };
+}
+
+/** In a SARIF message, brackets make links and braces make placeholders. */
+function plain(text: string): string {
+  return text.replace(/[\\[\]]/g, '\\$&').replace(/\{(\d+)\}/g, '{{$1}}');
+}
+
+/** Without line numbers, so that an alert stays the same alert when code above it moves. */
+function fingerprintOf({ file, symbol, original }: Duplicate): string {
+  return createHash('sha256')
+    .update([file, symbol, original.file, original.symbol].join('\0'))
+    .digest('hex')
+    .slice(0, 32);
+}

@@ -1,0 +1,99 @@
+import { plural } from '../../../config/words.ts';
+import type { Mining } from '../../../evals/mine/mine.ts';
+import { countHeldOut } from '../../../evals/tasks/split.ts';
+import { DEFAULT_SUITE, type Suite } from '../../../evals/tasks/suite.ts';
+import { groupBy } from '../../../memory/group-by.ts';
+import type { EvalTask } from '../../../store/shapes/evals/eval-task.ts';
+import type { Skip, SkipReason } from '../../../store/shapes/evals/suite.ts';
+import { oneLine } from '../../../workspace/shell/clip.ts';
+import { paint } from '../terminal.ts';
+import { indent, table } from '../words.ts';
+
+const MOST_LISTED = 10;
+
+const REASONS: Record<SkipReason, string> = {
+  'no-parent': 'no parent (a shallow clone needs `git fetch --unshallow`)',
+  merge: 'a merge of commits that are tried one by one',
+  'no-tests': 'no test changed',
+  'no-code': 'no code changed',
+  'too-large': 'too large',
+  'out-of-reach': 'changes files that .burnishignore hides',
+  'no-message': 'the message does not say what is wanted',
+  revert: 'a revert',
+  repeat: 'another task asks the same',
+  removed: 'removed from the suite',
+  'cannot-run': 'the set-up or the tests cannot run',
+  'passes-before': 'the tests pass before the change',
+  'fails-after': 'the tests fail after the change',
+  flaky: 'the tests are flaky',
+};
+
+export function formatVerdict(verdict: EvalTask | Skip): string {
+  if ('reason' in verdict) return indent(paint('dim', verdict.detail));
+  return indent(`${paint('green', 'Proven')} by ${plural(verdict.failToPass.length, 'test')}: task ${verdict.id}`);
+}
+
+export function formatMining({ suite, tasks, added, skipped, stoppedAt }: Mining): string {
+  const counts = [...groupBy(skipped, ({ reason }) => REASONS[reason])]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([reason, commits]) => [String(commits.length), String(reason)]);
+  const option = suite === DEFAULT_SUITE ? '' : ` --suite ${suite}`;
+  const next =
+    tasks.length > 0
+      ? `${plural(tasks.length, 'task')} in the suite "${suite}", ${added} new. Try a model on them: burnish eval run${option}`
+      : 'No commit made a task. `burnish eval run --suite starter` needs no history.';
+  const stops = {
+    end: '',
+    limit: 'Older commits were not looked at. Raise --limit for more.',
+    failures: 'Stopped, because the tests kept failing. Mend checks in burnish.json, or give a range of older commits.',
+  };
+  return [
+    tasks.length > 0 ? taskTable(tasks) : '',
+    skipped.length > 0
+      ? `Skipped ${plural(skipped.length, 'commit')} (--json names each):\n${indent(table(counts))}`
+      : '',
+    stops[stoppedAt],
+    next,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function formatSuite({ name, tasks }: Suite): string {
+  return `${taskTable(tasks)}\n\n${plural(tasks.length, 'task')} in the suite "${name}", ${countHeldOut(tasks)} held out.`;
+}
+
+export function formatTask(task: EvalTask): string {
+  const facts = [
+    ['Task', task.id],
+    ['Split', task.split === 'test' ? 'test (held out)' : 'train'],
+    ['Base', task.base],
+    ...(task.solution ? [['Solution', task.solution]] : []),
+    ...(task.runId ? [['Run', task.runId]] : []),
+  ];
+  const paths = task.tests.map(({ path }) => path);
+  return [
+    table(facts),
+    indent(task.prompt),
+    paths.length > 0 ? listed('Hidden files', paths) : 'It has no tests, so it is solved when its run succeeds.',
+    listed('Failing at the base', task.failToPass),
+    listed('The solution changes', task.touched),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function taskTable(tasks: EvalTask[]): string {
+  const rows = tasks.map(({ id, split, failToPass, prompt }) => [
+    id,
+    split,
+    String(failToPass.length),
+    oneLine(prompt.split('\n', 1).join(''), 72),
+  ]);
+  return table([['Task', 'Split', 'Tests', 'Prompt'], ...rows]);
+}
+
+function listed(title: string, items: string[]): string {
+  const rest = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
+  return items.length > 0 ? `${title}:\n${indent([...items.slice(0, MOST_LISTED), ...rest].join('\n'))}` : '';
+}
