@@ -20,6 +20,9 @@ import { addOutcomeCommands } from './program/outcomes.ts';
 import { collect } from './program/parts.ts';
 import { addRunCommands } from './program/runs.ts';
 import { addSetupCommands } from './program/setup.ts';
+import { addBatchCommand } from './program/teams/batch.ts';
+import { addMcpCommand } from './program/teams/mcp.ts';
+import { addScoreCommand } from './program/teams/score.ts';
 import { addTrainCommand } from './program/train.ts';
 
 const program = new Command('burnish')
@@ -34,6 +37,9 @@ const program = new Command('burnish')
 addSetupCommands(program);
 addRunCommands(program);
 addCodeCommands(program);
+addMcpCommand(program);
+addBatchCommand(program);
+addScoreCommand(program);
 addOutcomeCommands(program);
 addLessonCommands(program);
 addNightlyCommand(program);

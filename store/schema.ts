@@ -1,6 +1,8 @@
 // After a change to any of these, `npm run migration` writes the SQL that brings existing databases along.
 
+export * from './schema/batches.ts';
 export * from './schema/caches.ts';
+export * from './schema/deliveries.ts';
 export * from './schema/evals.ts';
 export * from './schema/experiments.ts';
 export * from './schema/learning.ts';

@@ -6,8 +6,10 @@ import { createPatience } from './patience.ts';
 import { presence } from './presence.ts';
 import { attemptTable } from './tables/attempts.ts';
 import { baselineTable } from './tables/baselines.ts';
+import { batchTable } from './tables/batches.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
+import { deliveryTable } from './tables/deliveries.ts';
 import { evalTable } from './tables/evals/evals.ts';
 import { trialSiteTable } from './tables/evals/sites.ts';
 import { eventTable } from './tables/events.ts';
@@ -64,6 +66,8 @@ export async function openStore(home: string) {
     improvements: patient(improvementTable(db)),
     proposals: patient(proposalTable(db)),
     promotions: patient(promotionTable(db)),
+    deliveries: patient(deliveryTable(db)),
+    batches: patient(batchTable(db)),
     leftovers: patient(leftoverTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),
