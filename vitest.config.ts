@@ -7,6 +7,7 @@ export default defineConfig({
       '**/node_modules/**',
       'dist/**',
       'examples/**',
+      'test/agents/**',
       'test/qdrant/**',
       'test/onnx/**',
       'test/sandbox/**',
