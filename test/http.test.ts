@@ -62,7 +62,9 @@ test('a generated token guards /v1 and survives a restart; health and the API de
 test('the API description has the routes and the shapes that they use', async () => {
   const { api } = await setUpServer();
   const { paths, components } = await api.get('/openapi.json');
-  const ofRun = ['', '/cancel', '/diff', '/events', '/messages', '/trace'].map((part) => `/v1/requests/{id}${part}`);
+  const ofRun = ['', '/cancel', '/diff', '/events', '/messages', '/overview', '/trace'].map(
+    (part) => `/v1/requests/{id}${part}`,
+  );
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/v1/requests', '/v1/rewards', '/v1/lessons', ...ofRun]));
   expect(components.schemas.FeatureRequest.required).toEqual(['prompt']);
   expect(components.schemas.Run.properties.status.enum).toContain('budget_exhausted');

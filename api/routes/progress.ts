@@ -2,8 +2,10 @@ import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
 import { followRun } from '../../graph/requests/follow.ts';
+import { overviewOf } from '../../graph/requests/overview.ts';
 import { patchOfRun } from '../../graph/requests/requests.ts';
 import { RunEvent } from '../../store/shapes/event.ts';
+import { RunOverview } from '../../store/shapes/overview.ts';
 import { Span } from '../../store/shapes/span.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
@@ -54,6 +56,15 @@ const trace = createRoute({
   },
 });
 
+const overview = createRoute({
+  operationId: 'getOverview',
+  summary: "Get a run's changed files, and how far its events have come",
+  method: 'get',
+  path: '/v1/requests/{id}/overview',
+  request: { params: RunId },
+  responses: { 200: json(RunOverview, 'The overview'), ...problemResponses('not-found') },
+});
+
 export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(events, async (c) => {
     const run = await served.run(c.req.valid('param').id);
@@ -75,6 +86,11 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(diff, async (c) => {
     const patch = await patchOfRun(await served.run(c.req.valid('param').id));
     return c.body(new Uint8Array(patch), 200, { 'Content-Type': 'text/x-diff; charset=utf-8' });
+  });
+
+  app.openapi(overview, async (c) => {
+    const run = await served.run(c.req.valid('param').id);
+    return c.json(await overviewOf(served.store, run), 200);
   });
 
   app.openapi(trace, async (c) => {

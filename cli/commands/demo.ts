@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { createClient } from '../../api/client/client.ts';
 import { startServer } from '../../api/server.ts';
 import { resolveModels } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -9,7 +10,6 @@ import { loadSettings } from '../../config/settings-file.ts';
 import { openProject } from '../../graph/project.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
-import { clientOf } from '../demo/client.ts';
 import { SCRIPT } from '../demo/script.ts';
 import { serveScript } from '../demo/scripted-model.ts';
 import { copyShop } from '../demo/shop.ts';
@@ -50,7 +50,7 @@ export async function demo(options: CommonOptions & { live?: boolean; keep?: boo
           concurrency: 1,
           nightly: false,
         });
-        const api = clientOf(server.url, token);
+        const api = createClient({ url: server.url, token });
         return takeTour({ api, shop, store: host.store, say, signal: interrupted.signal }).finally(server.close);
       },
       { ...cast.env, BURNISH_HOME: home },

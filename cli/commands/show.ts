@@ -1,44 +1,40 @@
 import { Problem } from '../../config/problem.ts';
 import { dollars } from '../../config/words.ts';
-import type { Host } from '../../graph/project.ts';
-import { patchOfRun } from '../../graph/requests/requests.ts';
 import type { Span } from '../../store/shapes/span.ts';
-import { findCheckout } from '../../workspace/git/repository.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
-import { type CommonOptions, type Result, repoOf, toRunId } from '../command.ts';
-import { withHost } from '../host.ts';
-import { formatRun } from '../output/run.ts';
+import { type Result, toRunId } from '../command.ts';
 import { table } from '../output/words.ts';
+import type { Runs, ServerOptions } from '../runs/runs.ts';
+import { withRuns } from '../runs/with-runs.ts';
 
 const LISTED_RUNS = 20;
 
-export function show(options: CommonOptions & { diff?: boolean; trace?: boolean }, id?: string): Promise<Result> {
-  return withHost(async (host) => {
+export function show(options: ServerOptions & { diff?: boolean; trace?: boolean }, id?: string): Promise<Result> {
+  return withRuns(options, async (runs) => {
     if (id === undefined) {
       if (options.diff || options.trace)
         throw new Problem('invalid', 'Give the id of a run. `burnish show` lists them.');
-      return listRuns(host, await findCheckout(repoOf(options)));
+      return listRuns(runs);
     }
 
-    const run = await host.store.runs.get(toRunId(id));
+    const run = await runs.get(toRunId(id));
     if (options.diff) {
-      const patch = await patchOfRun(run);
+      const patch = await runs.patch(run);
       return { json: { diff: patch.toString() }, text: process.stdout.isTTY ? patch.toString() : patch };
     }
     if (options.trace) {
-      const spans = await host.store.spans.of(run.id);
+      const spans = await runs.spans(run);
       return {
         json: { spans },
         text: table([['KIND', 'AGENT', 'NAME', 'MS', 'IN', 'OUT', 'COST', 'ERROR'], ...spans.map(toRow)]),
       };
     }
-    const trial = await host.store.trialSites.find((await host.store.runs.row(run.id)).repositoryId);
-    return { json: run, text: await formatRun(run, trial) };
+    return { json: run, text: await runs.report(run) };
   });
 }
 
-async function listRuns({ store }: Host, root: string): Promise<Result> {
-  const page = await store.runs.list({ repositoryIds: [await store.repositories.idOf(root)], limit: LISTED_RUNS });
+async function listRuns(runs: Runs): Promise<Result> {
+  const { page, place } = await runs.latest(LISTED_RUNS);
   const rows = page.items.map(({ id, status, createdAt, attempts, candidate, prompt }) => [
     id,
     status,
@@ -49,7 +45,7 @@ async function listRuns({ store }: Host, root: string): Promise<Result> {
   const text =
     rows.length > 0
       ? table([['ID', 'STATUS', 'STARTED (UTC)', 'REWARD', 'REQUEST'], ...rows])
-      : `${root} has no runs yet.`;
+      : `${place} has no runs yet.`;
   return { json: page, text };
 }
 

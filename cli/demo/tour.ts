@@ -1,3 +1,4 @@
+import type { Client } from '../../api/client/client.ts';
 import { plural } from '../../config/words.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import type { Page } from '../../store/page.ts';
@@ -8,7 +9,6 @@ import type { Store } from '../../store/store.ts';
 import { formatEvent } from '../output/event.ts';
 import { paint } from '../output/terminal.ts';
 import { indent, table } from '../output/words.ts';
-import type { Client } from './client.ts';
 import { letNightFall, type Nightfall, summariseNight } from './nightfall.ts';
 import { REQUESTS } from './script.ts';
 

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { dollars, plural } from '../../config/words.ts';
-import { rangeOf } from '../../graph/requests/requests.ts';
+import type { RunOverview } from '../../store/shapes/overview.ts';
 import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { shellWord } from '../../workspace/checks/detect/commands.ts';
-import { diffstatOf } from '../../workspace/git/diff.ts';
 import { gitIn, splitRecords } from '../../workspace/git/git.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
@@ -15,13 +14,14 @@ import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 
+interface Context extends RunOverview {
+  /** Set when the run is a shared server's. `flag` is what a command needs to reach it. */
+  server?: { flag: string };
+}
+
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
-export async function formatRun(run: Run, { evalId }: { evalId?: string } = {}): Promise<string> {
+export async function formatRun(run: Run, { diffstat, evalId, server }: Context): Promise<string> {
   const status = paint(run.status === 'succeeded' ? 'green' : 'yellow', run.status);
-  // The record outlives a checkout that was moved or deleted.
-  const diffstat = await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
-    () => `(The commits are no longer in ${run.repo}.)`,
-  );
   const paragraphs = [
     `${paint('bold', `Run ${run.id}`)} ${status}\n${indent(oneLine(run.prompt, 200))}`,
     run.reason,
@@ -32,7 +32,10 @@ export async function formatRun(run: Run, { evalId }: { evalId?: string } = {}):
     formatOutcome(run.outcome),
     evalId
       ? `This run is a trial. See its grade: ${paint('bold', `burnish eval show ${evalId}`)}`
-      : nextSteps(run, await filesInTheWay(run).catch(() => [])).join('\n'),
+      : [
+          ...stepsToGoOn(run, server?.flag),
+          ...(server ? stepsToFetch(run, server.flag) : await stepsToMerge(run)),
+        ].join('\n'),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }
@@ -44,14 +47,21 @@ function formatUsage({ costUsd, inputTokens, cachedTokens, outputTokens, toolCal
   return `${costUsd === null ? 'no price known' : dollars(costUsd)}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
 }
 
-function nextSteps({ id, repo, status, branch, work, outcome }: Run, inTheWay: string[]): string[] {
-  const git = isInside(repo, process.cwd()) ? 'git' : `git -C ${shellWord(repo)}`;
+function stepsToGoOn({ id, status, work }: Run, flag = ''): string[] {
   const steps: string[] = [];
-  if (work) steps.push(`See the work so far: ${paint('bold', `burnish show ${id} --diff`)}`);
-  if (isUnderWay(status))
-    steps.push(`Follow it, or resume it if its process is gone: ${paint('bold', `burnish run --continue ${id}`)}`);
-  else if (status !== 'succeeded') steps.push(`Continue: ${paint('bold', `burnish run --continue ${id} "MESSAGE"`)}`);
-  if (outcome.landed) return steps;
+  const resume = `burnish run --continue ${id}${flag}`;
+  if (work) steps.push(`See the work so far: ${paint('bold', `burnish show ${id} --diff${flag}`)}`);
+  if (isUnderWay(status)) steps.push(`Follow it, or resume it if its process is gone: ${paint('bold', resume)}`);
+  else if (status !== 'succeeded') steps.push(`Continue: ${paint('bold', `${resume} "MESSAGE"`)}`);
+  return steps;
+}
+
+async function stepsToMerge(run: Run): Promise<string[]> {
+  const { repo, branch, outcome } = run;
+  if (outcome.landed) return [];
+  const git = isInside(repo, process.cwd()) ? 'git' : `git -C ${shellWord(repo)}`;
+  const inTheWay = await filesInTheWay(run).catch(() => []);
+  const steps: string[] = [];
   if (inTheWay.length > 0) {
     steps.push(
       `The branch adds files that you have uncommitted, and git will not merge over them. First move or delete: ${inTheWay.join(', ')}`,
@@ -59,6 +69,15 @@ function nextSteps({ id, repo, status, branch, work, outcome }: Run, inTheWay: s
   }
   if (branch) steps.push(`Merge: ${paint('bold', `${git} merge ${branch}`)}`);
   return steps;
+}
+
+/** The branch is in the server's checkout, which this machine may have no way to. */
+function stepsToFetch({ id, repo, branch, outcome }: Run, flag: string): string[] {
+  if (!branch || outcome.landed) return [];
+  return [
+    `Apply it here: ${paint('bold', `burnish show ${id} --diff${flag} | git apply --3way`)}`,
+    `Or merge, on the server: ${paint('bold', `git -C ${shellWord(repo)} merge ${branch}`)}`,
+  ];
 }
 
 /** Such as an acceptance test that was passed from the checkout. */

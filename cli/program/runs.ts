@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { calling, collect } from './parts.ts';
 
+const SERVER = 'use this shared server, with BURNISH_TOKEN (default: BURNISH_SERVER)';
+
 export function addRunCommands(program: Command): void {
   program
     .command('run')
@@ -13,6 +15,7 @@ export function addRunCommands(program: Command): void {
     .option('--allow-check-changes', "let the change alter the checks' configuration, or add blanket suppressions")
     .option('--debug', 'have the Coder work from hypotheses and logged evidence')
     .option('--continue <id>', 'answer, follow up on or resume an earlier run')
+    .option('--server <url>', SERVER)
     .action(calling(async () => (await import('../commands/run.ts')).run));
 
   program
@@ -21,6 +24,7 @@ export function addRunCommands(program: Command): void {
     .argument('[id]')
     .option('--diff', 'print its patch')
     .option('--trace', 'print its model calls, tool calls and checks')
+    .option('--server <url>', SERVER)
     .action(calling(async () => (await import('../commands/show.ts')).show));
 
   program

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import type { FeatureRequest, UserMessage } from '../../graph/requests/requests.ts';
+import type { Page } from '../../store/page.ts';
+import type { RewardRecord } from '../../store/shapes/attempt.ts';
+import type { RunOverview } from '../../store/shapes/overview.ts';
+import type { Run, Status } from '../../store/shapes/run.ts';
+import type { Span } from '../../store/shapes/span.ts';
+import { type ClientOptions, connect } from './connection.ts';
+import { eventsOf, type FollowOptions, type NumberedEvent } from './events.ts';
+
+export type { ClientOptions, FollowOptions, NumberedEvent };
+
+export interface ListOptions {
+  /** A served checkout's path or folder name; by default all of them. */
+  repo?: string;
+  limit?: number;
+  /** The `nextCursor` of the page before. */
+  cursor?: string;
+}
+
+/** A Burnish server, over HTTP. Whatever it refuses, and a server out of reach, is thrown as a `Problem`. */
+export interface Client {
+  readonly url: string;
+  /** Queues one run, however often the request has to be sent. */
+  submit(request: FeatureRequest, options?: { idempotencyKey?: string }): Promise<Run>;
+  run(id: string): Promise<Run>;
+  runs(options?: ListOptions & { status?: Status }): Promise<Page<Run>>;
+  /** A run's events, each once, until it stops. */
+  follow(id: string, options?: FollowOptions): AsyncGenerator<NumberedEvent>;
+  /** Answers, steers or continues a run. */
+  send(id: string, message: UserMessage): Promise<Run>;
+  cancel(id: string): Promise<Run>;
+  overview(id: string): Promise<RunOverview>;
+  /** The patch from the base to the newest work, byte for byte. */
+  diff(id: string): Promise<Uint8Array>;
+  trace(id: string): Promise<Span[]>;
+  rewards(options?: ListOptions & { runId?: string }): Promise<Page<RewardRecord>>;
+  /** Any other route. With a body, it is a POST. */
+  json<T>(route: string, body?: object): Promise<T>;
+  text(route: string): Promise<string>;
+}
+
+export function createClient(options: ClientOptions): Client {
+  const connection = connect(options);
+  const { url, call, json } = connection;
+  const routeOf = (id: string) => `/v1/requests/${encodeURIComponent(id)}`;
+
+  return {
+    url,
+    submit: (body, { idempotencyKey = randomUUID() } = {}) =>
+      json('/v1/requests', { body, headers: { 'idempotency-key': idempotencyKey } }),
+    run: (id) => json(routeOf(id)),
+    runs: (query) => json(`/v1/requests${searchOf(query)}`),
+    follow: (id, from = {}) => eventsOf(connection, routeOf(id), from),
+    send: (id, body) => json(`${routeOf(id)}/messages`, { body, once: true }),
+    cancel: (id) => json(`${routeOf(id)}/cancel`, { body: {} }),
+    overview: (id) => json(`${routeOf(id)}/overview`),
+    diff: (id) => call(`${routeOf(id)}/diff`, async (response) => new Uint8Array(await response.arrayBuffer())),
+    trace: async (id) => (await json<{ spans: Span[] }>(`${routeOf(id)}/trace`)).spans,
+    rewards: (query) => json(`/v1/rewards${searchOf(query)}`),
+    json: (route, body) => json(route, { body, once: body !== undefined }),
+    text: (route) => call(route, (response) => response.text()),
+  };
+}
+
+function searchOf(query: object = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+}

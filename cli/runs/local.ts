@@ -1,0 +1,46 @@
+import { type Host, openProject } from '../../graph/project.ts';
+import { followRun } from '../../graph/requests/follow.ts';
+import { overviewOf } from '../../graph/requests/overview.ts';
+import { CANCELLED, patchOfRun, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
+import { StorageFault, storageFaultIn } from '../../store/faults.ts';
+import { findCheckout } from '../../workspace/git/repository.ts';
+import { type CommonOptions, repoOf } from '../command.ts';
+import { formatRun } from '../output/run.ts';
+import type { Runs, Watching } from './runs.ts';
+
+/** The runs in this machine's data. This process carries out the one that it watches, unless another owns it. */
+export function localRuns(host: Host, options: CommonOptions): Runs {
+  const { store } = host;
+  const root = () => findCheckout(repoOf(options));
+
+  return {
+    root,
+    submit: async (request) => submitRequest(await openProject(host, await root()), request, { reserve: true }),
+    send: async ({ id, repo }, message) =>
+      sendMessage(await openProject(host, await findCheckout(repo)), id, message, { reserve: true }),
+    cancel: (id) => store.queue.cancel(id, CANCELLED),
+    watch: (id, watching) => carryOut(host, id, watching),
+    get: (id) => store.runs.get(id),
+    lastEventId: async (run) => (await overviewOf(store, run)).lastEventId,
+    async latest(limit) {
+      const place = await root();
+      return { place, page: await store.runs.list({ repositoryIds: [await store.repositories.idOf(place)], limit }) };
+    },
+    patch: patchOfRun,
+    spans: (run) => store.spans.of(run.id),
+    report: async (run) => formatRun(run, await overviewOf(store, run)),
+  };
+}
+
+async function carryOut(host: Host, id: string, { after, signal, show }: Watching): Promise<void> {
+  const follow = async () => {
+    for await (const { event } of followRun(host.store, id, { after, signal })) show(event);
+  };
+  try {
+    const { seeThrough } = await import('../../graph/worker.ts');
+    await Promise.all([seeThrough(host, id, signal), follow()]);
+  } catch (error) {
+    const fault = storageFaultIn(error);
+    throw fault ? new StorageFault(`${fault.message} Then go on with: burnish run --continue ${id}`, error) : error;
+  }
+}

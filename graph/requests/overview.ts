@@ -1,0 +1,19 @@
+import type { RunOverview } from '../../store/shapes/overview.ts';
+import type { Run } from '../../store/shapes/run.ts';
+import type { Store } from '../../store/store.ts';
+import { diffstatOf } from '../../workspace/git/diff.ts';
+import { gitIn } from '../../workspace/git/git.ts';
+import { rangeOf } from './requests.ts';
+
+/** What a report on a run needs beside the run, and only the machine with its data can tell. */
+export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
+  const trial = await store.trialSites.find((await store.runs.row(run.id)).repositoryId);
+  return {
+    // The record outlives a checkout that was moved or deleted.
+    diffstat: await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
+      () => `(The commits are no longer in ${run.repo}.)`,
+    ),
+    lastEventId: (await store.events.after(run.id, 0)).at(-1)?.id ?? 0,
+    evalId: trial?.evalId ?? null,
+  };
+}
