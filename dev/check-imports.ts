@@ -4,6 +4,7 @@ import path from 'node:path';
 
 const LAYERS = [
   'cli',
+  'library',
   'api',
   'scripts',
   'evals',

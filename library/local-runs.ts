@@ -1,0 +1,70 @@
+import { Problem } from '../config/problem.ts';
+import { validate } from '../config/validation.ts';
+import { type Host, openProject } from '../graph/project.ts';
+import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../graph/requests/requests.ts';
+import type { Run } from '../store/shapes/run.ts';
+import type { Repository } from '../workspace/git/repository.ts';
+import type { Runs } from './burnish.ts';
+import { createCrew } from './crew.ts';
+import type { Lifetime } from './lifetime.ts';
+
+/** Runs that are submitted, continued or waited for here are carried out by this process. */
+export function localRuns(options: {
+  host: Host;
+  repository: Repository;
+  lifetime: Lifetime;
+  concurrency: number;
+}): Runs {
+  const { host, repository, lifetime } = options;
+  const { store } = host;
+  const { during } = lifetime;
+  const crew = createCrew(options);
+  const project = () => openProject(host, repository.root);
+
+  function withRun<T>(id: string, work: () => Promise<T>): Promise<T> {
+    return during(async () => {
+      if ((await store.runs.row(id)).repositoryId === repository.id) return work();
+      throw new Problem('not-found', `Run ${id} belongs to another repository. Open that one.`);
+    });
+  }
+
+  const get = (id: string) => withRun(id, () => store.runs.get(id));
+
+  function takenOn(run: Run): Run {
+    crew.takeOn(run.id);
+    return run;
+  }
+
+  return {
+    submit: (given) =>
+      during(async () => {
+        const request = validate(
+          FeatureRequest,
+          typeof given === 'string' ? { prompt: given } : given,
+          'Invalid request',
+        );
+        return takenOn(await submitRequest(await project(), request, { reserve: true }));
+      }),
+
+    get,
+
+    async wait(id) {
+      takenOn(await get(id));
+      for await (const _ of crew.follow(id, { after: Number.MAX_SAFE_INTEGER }));
+      return get(id);
+    },
+
+    async *events(id, following) {
+      await get(id);
+      yield* crew.follow(id, following);
+    },
+
+    message: (id, given) =>
+      withRun(id, async () => {
+        const message = validate(UserMessage, typeof given === 'string' ? { text: given } : given, 'Invalid message');
+        return takenOn(await sendMessage(await project(), id, message, { reserve: true }));
+      }),
+
+    cancel: (id) => withRun(id, () => cancelRun(store, id)),
+  };
+}

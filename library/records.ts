@@ -1,0 +1,38 @@
+// The public types, derived from the schemas. The compiler writes an inferred type out in full, so the declarations
+// that ship name no module behind them and no library. Only types are imported from here: it never runs.
+import type { z } from 'zod';
+import type * as datasets from '../graph/datasets/export.ts';
+import type * as requests from '../graph/requests/requests.ts';
+import type * as reviews from '../graph/requests/review-request.ts';
+import type * as search from '../memory/search/search.ts';
+import type * as selection from '../rewards/datasets/selection.ts';
+import type * as events from '../store/shapes/event.ts';
+import type * as findings from '../store/shapes/findings.ts';
+import type * as runs from '../store/shapes/run.ts';
+
+type InFull<T> = T extends object ? { [Key in keyof T]: InFull<T[Key]> } : T;
+declare function inFull<T>(): InFull<T>;
+
+const shapes = {
+  request: inFull<Omit<requests.FeatureRequest, 'repo'>>(),
+  message: inFull<requests.UserMessage>(),
+  run: inFull<runs.Run>(),
+  event: inFull<events.RunEvent>(),
+  review: inFull<Omit<z.infer<typeof reviews.ReviewRequest>, 'repo'>>(),
+  findings: inFull<findings.Findings>(),
+  found: inFull<search.SearchResult>(),
+  export: inFull<selection.ExportRequest & { out: string }>(),
+  exported: inFull<Pick<datasets.Exported, 'file' | 'card' | 'rows' | 'warnings'>>(),
+};
+
+export type FeatureRequest = typeof shapes.request;
+export type Message = typeof shapes.message;
+export type Run = typeof shapes.run;
+export type Attempt = Run['attempts'][number];
+export type RunEvent = typeof shapes.event;
+export type ReviewRequest = typeof shapes.review;
+export type Findings = typeof shapes.findings;
+export type Duplicate = Findings['duplicates'][number];
+export type SearchResult = typeof shapes.found;
+export type ExportRequest = typeof shapes.export;
+export type Exported = typeof shapes.exported;

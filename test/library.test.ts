@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { connect, open, Problem } from '../library/index.ts';
+import { setUp, totals } from './support/burnish.ts';
+import { call, finish, held, write } from './support/model.ts';
+import { repository, scratch } from './support/repository.ts';
+import { attempts, PROFILE } from './support/sample.ts';
+
+async function opened({ place }, options) {
+  const burnish = await open({ repo: place.cwd, env: place.env, ...options });
+  onTestFinished(burnish.close);
+  return burnish;
+}
+
+async function all(events) {
+  const seen = [];
+  for await (const event of events) seen.push(event);
+  return seen;
+}
+
+test('a program runs a request, answers its question, follows it, and reviews, searches and exports the result', async () => {
+  const world = await setUp({ script: { coder: [call('ask_user', { question: 'Which host?' }), attempts.clean] } });
+  const burnish = await opened(world);
+
+  const { id } = await burnish.submit('Add profileUrl');
+  const asked = await all(burnish.events(id));
+  expect(asked).toContainEqual({
+    id: expect.any(Number),
+    at: expect.any(String),
+    event: { type: 'question', text: 'Which host?' },
+  });
+  await burnish.message(id, 'None');
+  const run = await burnish.wait(id);
+  expect([run.status, totals(run)]).toEqual(['succeeded', [1.7]]);
+  expect((await all(burnish.events(id, { after: asked.at(-1).id })))[0].event.type).toBe('message');
+
+  expect(await burnish.review({ head: run.branch })).toMatchObject({ duplicates: [] });
+  expect(await burnish.search('profileUrl', { ref: run.branch, limit: 1 })).toMatchObject([{ symbol: 'profileUrl' }]);
+  const { file, rows } = await burnish.export({ format: 'rewards', out: path.join(scratch(), 'rewards.jsonl') });
+  expect([rows, readFileSync(file, 'utf8')]).toEqual([1, expect.stringContaining(id)]);
+
+  const elsewhere = await opened(world, { repo: repository({ 'a.js': '' }).root });
+  await expect(elsewhere.get(id)).rejects.toMatchObject({ kind: 'not-found' });
+});
+
+test('runs wait their turn and can be cancelled meanwhile, and closing leaves the one under way to be resumed', async () => {
+  const hanging = held();
+  const world = await setUp({ script: { coder: [write('src/profile.js', PROFILE), hanging.reply, finish()] } });
+  const first = await opened(world, { concurrency: 1 });
+  const { id } = await first.submit('Add profileUrl');
+  const later = await first.submit('Add something else');
+  await hanging.reached;
+  expect((await first.get(later.id)).status).toBe('queued');
+  await first.cancel(later.id);
+  expect((await first.wait(later.id)).status).toBe('cancelled');
+
+  const waiting = first.wait(id).catch((error) => error.message);
+  await Promise.all([first.close(), first.close()]);
+  expect(await waiting).toContain('has been closed');
+  await expect(first.search('slug')).rejects.toThrow('has been closed');
+  expect(await (await opened(world)).wait(id)).toMatchObject({ status: 'succeeded' });
+});
+
+test('a program serves its repository, and a client has the same calls over HTTP', async () => {
+  const world = await setUp({ script: { coder: [call('ask_user', { question: 'Which host?' })] } });
+  const burnish = await opened(world);
+  const { url, token } = await burnish.serve({ port: 0, nightly: false });
+  const remote = await connect({ url, token, repo: path.basename(world.repo.root) });
+
+  const { id } = await remote.submit('Add profileUrl');
+  expect(await remote.wait(id)).toEqual({ ...(await burnish.get(id)), status: 'needs_human' });
+  expect(await all(remote.events(id))).toEqual(await all(burnish.events(id)));
+  expect((await remote.cancel(id)).status).toBe('cancelled');
+  await expect(remote.message(id, ' ')).rejects.toThrow(Problem);
+});
+
+test('bad input is a Problem that holds the remedy', async () => {
+  const world = await setUp();
+  const burnish = await opened(world);
+  const cases = [
+    [() => opened(world, { repo: scratch() }), /not in a git checkout/],
+    [() => opened(world, { concurency: 1 }), /Did you mean "concurrency"/],
+    [() => burnish.submit(' '), /blank/],
+    [() => burnish.wait('nope'), /No run has the id/],
+    [() => burnish.review({}), /either "diff" or "head"/],
+    [() => burnish.search(''), /blank/],
+    [() => burnish.export({ format: 'dpo' }), /out: is missing/],
+    [() => connect('build-box'), /Invalid options/],
+    [() => burnish.serve({ port: -1 }), /port/],
+  ];
+  for (const [attempt, message] of cases) {
+    const error = await attempt().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(Problem);
+    expect(error.message).toMatch(message);
+  }
+});
