@@ -1,12 +1,25 @@
+# See docs/install.md. Untested: this image has never been built.
+
 # The full image has the compiler for SQLite, and the git and ssh that runs need.
 FROM node:22-bookworm AS build
-WORKDIR /opt/burnish
+WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
+# npm calls the package's `prepare` script after an install.
+COPY dev dev
 RUN npm ci
 COPY . .
-RUN npx tsx dev/build.ts && npm prune --omit=dev
+# The package as users get it, with its few dependencies at the lockfile's versions.
+RUN npm pack --pack-destination /tmp \
+ && npm prune --omit=dev \
+ && mkdir /opt/burnish \
+ && tar --extract --file /tmp/burnish-*.tgz --strip-components 1 --directory /opt/burnish \
+ && mv node_modules /opt/burnish/
 
 FROM node:22-bookworm
+# The sandbox, which starts only under deploy/compose.sandbox.yaml.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends bubblewrap \
+ && rm -rf /var/lib/apt/lists/*
 # Burnish writes to the mounted repository, so its user needs the ids of the repository's owner.
 ARG UID=1000
 ARG GID=1000

@@ -1,4 +1,4 @@
-# Burnish with Qdrant. See docs/qdrant.md.
+# Burnish with Qdrant. See docs/install.md. Untested: it passes `docker compose config`, but has never been started.
 name: burnish
 
 services:

@@ -1,0 +1,8 @@
+# Lay this over compose.yaml to let the sandbox start in the container. See docs/install.md. Untested.
+services:
+  burnish:
+    # bubblewrap makes user namespaces, mounts in them, and needs a /proc with nothing masked.
+    security_opt:
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
