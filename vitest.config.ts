@@ -10,6 +10,7 @@ export default defineConfig({
       'test/agents/**',
       'test/qdrant/**',
       'test/onnx/**',
+      'test/package/**',
       'test/sandbox/**',
       'test/train/**',
     ],

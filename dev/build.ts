@@ -1,10 +1,17 @@
-// Bundles the command into dist/. Loading a few files, not several hundred, halves the start-up of every command.
-import { chmodSync, rmSync } from 'node:fs';
+// Bundles the command and the library into dist/. Loading a few files, not several hundred, halves the start-up of
+// every command.
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+import { noticesFor } from './package/notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { 'cli/main': 'cli/main.ts', 'index-worker': 'memory/index/analysis/worker.ts' },
+const { metafile } = await build({
+  entryPoints: {
+    'cli/main': 'cli/main.ts',
+    index: 'library/index.ts',
+    'index-worker': 'memory/index/analysis/worker.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
@@ -12,14 +19,18 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // These find native code or WebAssembly beside themselves, or are large and loaded only when a run needs them.
-  external: ['better-sqlite3', 'web-tree-sitter', '@vscode/*', '@qdrant/*', '@pydantic/*'],
+  // Users install only these, which find native code or WebAssembly beside themselves. All else is a devDependency.
+  external: Object.keys(manifest.dependencies),
   // jsonc-parser's main file is a UMD wrapper that cannot be bundled.
   mainFields: ['module', 'main'],
   // Bundled CommonJS packages still require Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
 chmodSync('dist/cli/main.js', 0o755);
+
+const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));

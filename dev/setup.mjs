@@ -1,23 +1,11 @@
 // Makes a clone runnable: installs dependencies when the lockfile or Node has changed, then builds.
 // Plain JavaScript, because it runs before anything is installed. Its output goes to stderr.
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { run } from './run.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-
-/**
- * @param {string} command
- * @param {string[]} args
- */
-function run(command, args) {
-  const { status } = spawnSync(command, args, { stdio: ['ignore', 2, 2] });
-  if (status !== 0) {
-    console.error(`Set-up failed at: ${command} ${args.join(' ')}`);
-    process.exit(2);
-  }
-}
 
 // better-sqlite3 is compiled for one Node ABI, so the ABI is part of what was installed.
 const wanted = createHash('sha256')

@@ -1,0 +1,12 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('../..', import.meta.url)),
+  test: {
+    include: ['test/package/**/*.test.ts'],
+    // The package is built and installed first; the limit only catches a hang.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
+});
