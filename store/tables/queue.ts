@@ -82,6 +82,14 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   const isFree = ({ owner, status }: Pick<RunRow, 'owner' | 'status'>) =>
     !owner || (status === 'queued' && owner === owners.self()) || !owners.isAlive(owner);
 
+  // Prepared once, since every worker polls.
+  const underWay = db
+    .select({ id: runs.id, repositoryId: runs.repositoryId, owner: runs.owner, status: runs.status })
+    .from(runs)
+    .where(inArray(runs.status, ['queued', 'running']))
+    .orderBy(asc(runs.seq))
+    .prepare();
+
   function hasRivalsToChooseFrom({ id, candidate }: RunRow): boolean {
     const isChoice = and(eq(events.runId, id), sql`${events.event} ->> 'type' = 'chosen'`);
     return candidate > 1 && !db.select({ id: events.id }).from(events).where(isChoice).get();
@@ -119,15 +127,9 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
       }),
 
     async claim(scope) {
-      const inScope = 'runId' in scope ? eq(runs.id, scope.runId) : inArray(runs.repositoryId, scope.repositoryIds);
-      const findFree = () =>
-        db
-          .select({ id: runs.id, owner: runs.owner, status: runs.status })
-          .from(runs)
-          .where(and(inScope, inArray(runs.status, ['queued', 'running'])))
-          .orderBy(asc(runs.seq))
-          .all()
-          .find(isFree);
+      const isInScope = (run: Pick<RunRow, 'id' | 'repositoryId'>) =>
+        'runId' in scope ? run.id === scope.runId : scope.repositoryIds.includes(run.repositoryId);
+      const findFree = () => underWay.all().filter(isInScope).find(isFree);
 
       // An idle worker polls, and should not take the write lock to learn that there is nothing to do.
       if (!findFree()) return undefined;

@@ -1,6 +1,6 @@
-import { and, asc, desc, eq, isNotNull, or } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, or, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
-import { atomically, type Database } from '../database.ts';
+import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { Outcome } from '../shapes/outcome.ts';
@@ -12,8 +12,17 @@ import { usageOf } from './spans.ts';
 
 export type RunRow = typeof runs.$inferSelect;
 
+/** Prepared once, since each run's owner and followers poll for it. */
+const runById = oncePerDatabase((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(eq(runs.id, sql.placeholder('id')))
+    .prepare(),
+);
+
 export function rowOf(db: Database, id: string): RunRow {
-  const row = db.select().from(runs).where(eq(runs.id, id)).get();
+  const row = runById(db).get({ id });
   if (row) return row;
   throw new Problem('not-found', `No run has the id "${id}". \`burnish show\` and GET /v1/requests list the runs.`);
 }

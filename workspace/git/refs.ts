@@ -1,4 +1,5 @@
 import { Problem } from '../../config/problem.ts';
+import { askOnce } from './ask-once.ts';
 import type { Git } from './git.ts';
 import { isContention } from './locks.ts';
 import type { Repository } from './repository.ts';
@@ -29,7 +30,7 @@ export async function isCheckedOut(git: Git, branch: string): Promise<boolean> {
 }
 
 export function treeOf(git: Git, commit: string): Promise<string> {
-  return git.text(['rev-parse', `${commit}^{tree}`]);
+  return askOnce(git, [commit], ['rev-parse', `${commit}^{tree}`]);
 }
 
 /** The repository's default branch: the remote's where there is one, else the local one. */

@@ -1,4 +1,5 @@
 import { decodeText } from '../../config/text-file.ts';
+import { askOnce } from './ask-once.ts';
 import { type Git, splitRecords } from './git.ts';
 
 export interface TreeFile {
@@ -17,7 +18,7 @@ export interface ChangedFile {
 const isRegularFile = (mode = '') => mode.startsWith('100');
 
 export async function listFiles(git: Git, tree: string): Promise<TreeFile[]> {
-  return splitRecords(await git.text(['ls-tree', '-r', '-z', '--full-tree', tree])).flatMap((record) => {
+  return splitRecords(await askOnce(git, [tree], ['ls-tree', '-r', '-z', '--full-tree', tree])).flatMap((record) => {
     const tab = record.indexOf('\t');
     const [mode, , blob] = record.slice(0, tab).split(' ');
     return blob && isRegularFile(mode) ? [{ path: record.slice(tab + 1), blob }] : [];
@@ -25,7 +26,7 @@ export async function listFiles(git: Git, tree: string): Promise<TreeFile[]> {
 }
 
 export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
-  const records = splitRecords(await git.text(['diff-tree', '-r', '-z', '--no-renames', from, to]));
+  const records = splitRecords(await askOnce(git, [from, to], ['diff-tree', '-r', '-z', '--no-renames', from, to]));
   const files: ChangedFile[] = [];
   for (let i = 0; i < records.length; i += 2) {
     const [header = '', path = ''] = records.slice(i, i + 2);

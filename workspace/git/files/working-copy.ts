@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { appendFile, rm } from 'node:fs/promises';
+import { appendFile, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { type Git, splitRecords } from '../git.ts';
 import { LAYOUT_FILE, type Layout } from '../setup/check-out.ts';
@@ -20,6 +20,7 @@ export class WorkingCopy {
   readonly #rules: () => IsIgnored;
   readonly #submodules: WorkingCopy[];
   #tracked: Tracked | undefined;
+  #written: { index: Buffer; tree: string } | undefined;
 
   constructor(place: Place) {
     this.#place = place;
@@ -54,7 +55,7 @@ export class WorkingCopy {
     for (const inner of this.#submodules) await inner.restore('HEAD');
     if (found.deleted.length + found.untracked.length > 0) this.#tracked = undefined;
     await stage(this.#git, this.#place.root, found);
-    return this.#git.text(['write-tree']);
+    return this.#writeTree();
   }
 
   async restore(tree: string): Promise<void> {
@@ -99,6 +100,16 @@ export class WorkingCopy {
       await removeAll(path.join(root, link.path));
       await reclaimFolder(root, link.path);
     }
+  }
+
+  /** Most snapshots find nothing new, and git then leaves the index as it was. */
+  async #writeTree(): Promise<string> {
+    const readIndex = () => readFile(this.#state('index')).catch(() => undefined);
+    if (this.#written && (await readIndex())?.equals(this.#written.index)) return this.#written.tree;
+    const tree = await this.#git.text(['write-tree']);
+    const index = await readIndex();
+    this.#written = index && { index, tree };
+    return tree;
   }
 
   async #index(): Promise<Tracked> {

@@ -1,0 +1,34 @@
+import type { Git } from './git.ts';
+
+const HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+/** Enough for a few listings of a large tree. */
+const MOST_CHARACTERS = 4_000_000;
+const MOST_ANSWERS = 64;
+
+const answersOf = new WeakMap<Git, Map<string, string>>();
+
+/**
+ * `git.text`, for a question whose answer follows from `objects` alone. Where they are hashes the answer cannot
+ * change, so it is kept: a run asks the same of its base dozens of times.
+ */
+export async function askOnce(git: Git, objects: string[], args: string[]): Promise<string> {
+  if (!objects.every((object) => HASH.test(object))) return git.text(args);
+  const answers = answersOf.get(git) ?? new Map<string, string>();
+  answersOf.set(git, answers);
+
+  const question = args.join(' ');
+  const answer = answers.get(question) ?? (await git.text(args));
+  answers.delete(question);
+  answers.set(question, answer);
+  forgetOldest(answers);
+  return answer;
+}
+
+function forgetOldest(answers: Map<string, string>): void {
+  let characters = [...answers.values()].reduce((sum, answer) => sum + answer.length, 0);
+  for (const [question, answer] of answers) {
+    if (characters <= MOST_CHARACTERS && answers.size <= MOST_ANSWERS) return;
+    answers.delete(question);
+    characters -= answer.length;
+  }
+}
