@@ -15,6 +15,11 @@ export default defineConfig({
       'test/train/**',
     ],
     maxWorkers: '100%',
+    // A process for each file would load and compile the same modules two hundred times.
+    isolate: false,
+    setupFiles: 'test/support/each-file.ts',
+    // Optimising a grammar takes longer than all the parsing that tests do with it.
+    execArgv: ['--liftoff-only'],
     // Tests start real processes; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

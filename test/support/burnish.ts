@@ -11,9 +11,17 @@ import { SANDBOX } from './sandbox.ts';
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const TOKEN = 'token-for-tests-1';
 
+/** These processes end before V8's optimising compilers have earned their cost. */
+const NODE_FLAGS = ['--max-opt=1', '--liftoff-only'];
+/** From Node 22, a process starts from the bytecode that earlier ones have left here. */
+const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../node_modules/.cache/bytecode', import.meta.url));
+
 /** Starts the built command, with nothing of the developer's environment but the PATH. */
 export function start(args, { cwd, env }) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...env },
+  });
   const exited = once(child, 'exit');
   onTestFinished(async () => {
     child.kill('SIGKILL');

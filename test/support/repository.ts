@@ -14,9 +14,15 @@ export function scratch() {
 export function repository(files) {
   const root = scratch();
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+  const noUpkeep = ['-c', 'maintenance.auto=false'];
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
   const git = (...args) =>
-    execFileSync('git', [...identity, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
+    execFileSync('git', [...identity, ...noUpkeep, ...args], {
+      cwd: root,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trimEnd();
 
   /** A null content deletes the file. */
   function save(changes) {
