@@ -19,6 +19,8 @@ import { joinParagraphs, renderPrompt } from './prompt.ts';
 import { run, testRunner } from './tools/commands.ts';
 import { editPatch, strReplace, writeFile } from './tools/edit.ts';
 import { askUser, finish, Question, type Submit } from './tools/endings.ts';
+import type { McpServers } from './tools/mcp/servers.ts';
+import { mcpTools } from './tools/mcp/tools.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { subagent } from './tools/subagent.ts';
 
@@ -30,6 +32,7 @@ export interface CoderOptions extends Workbench {
   shell: Shell;
   needsApproval(command: string): boolean;
   checks: Checks;
+  mcp: McpServers;
   /** Files that the Coder may not change. */
   frozen: string[];
   submit: Submit;
@@ -50,6 +53,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
     writeFile(edit),
     withApproval(run(options.shell, options.checks), session, options.needsApproval),
     testRunner(options.checks),
+    ...mcpTools(options.mcp, session.signal),
     subagent(session, options),
     askUser(session),
     finish(options.submit),

@@ -3,6 +3,7 @@ import { CheckSettings } from './sections/checks.ts';
 import { DATASET_SETTINGS } from './sections/datasets.ts';
 import { EVAL_SETTINGS } from './sections/evals.ts';
 import { LESSON_SETTINGS } from './sections/lessons.ts';
+import { MCP_SETTINGS } from './sections/mcp.ts';
 import { MODEL_SETTINGS, served } from './sections/models.ts';
 import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
 import { OUTCOME_SETTINGS } from './sections/outcomes.ts';
@@ -66,6 +67,7 @@ export const Settings = closedObject({
     search: EmbedderSetting.prefault(BUILT_IN),
   }).prefault({}),
   ...LESSON_SETTINGS,
+  ...MCP_SETTINGS,
   ...OUTCOME_SETTINGS,
   ...DATASET_SETTINGS,
   ...EVAL_SETTINGS,

@@ -1,4 +1,5 @@
 import type { Session } from '../agents/loop/session.ts';
+import type { McpServers } from '../agents/tools/mcp/servers.ts';
 import { type ProjectFiles, projectFiles } from '../agents/tools/project-files.ts';
 import type { Limits } from '../config/settings.ts';
 import { type Memory, openMemory } from '../memory/memory.ts';
@@ -7,6 +8,7 @@ import type { Checks } from '../workspace/checks/checks.ts';
 import type { Runtime } from '../workspace/runtime/runtime.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
 import type { Worktree } from '../workspace/worktree.ts';
+import { serversOf } from './mcp-servers.ts';
 import type { Project } from './project.ts';
 import { createSession } from './session.ts';
 import { openWorkshop } from './workshop/workshop.ts';
@@ -21,6 +23,7 @@ export interface RunContext extends Project, Session {
   runtime: Runtime;
   shell: Shell;
   checks: Checks;
+  mcp: McpServers;
 }
 
 const MANY_FILES = 200;
@@ -62,5 +65,6 @@ export async function createContext(
     memory: await openMemory({ ...project, signal, onProgress: (done, total) => void reportIndexing(done, total) }),
     files: projectFiles({ worktree, isHidden, signal }),
     checks,
+    mcp: serversOf(project, { owner: worktree.root, signal }),
   };
 }

@@ -77,7 +77,8 @@ async function pass(
     if (start.stop) await mkdir(site.worktree.stateFolder, { recursive: true });
     const context = await createContext(project, { run, worktree: site.worktree, signal });
     // A service that will not stop does not change how the run ended.
-    return await runPipeline(context, start).finally(() => context.runtime.close().catch(console.error));
+    const close = () => Promise.all([context.runtime, context.mcp].map((part) => part.close().catch(console.error)));
+    return await runPipeline(context, start).finally(close);
   } catch (error) {
     if (!start.rival || signal.reason === SHUTDOWN) throw error;
     return { stop: stopAfter(error, site, signal), asking: false };

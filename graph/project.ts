@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { secretsOfServers } from '../agents/tools/mcp/variables.ts';
 import { Problem } from '../config/problem.ts';
 import { createScrub, type Scrub } from '../config/secrets.ts';
 import { commandsIn } from '../config/sections/checks.ts';
@@ -42,6 +43,7 @@ export async function openProject(host: Host, root: string): Promise<Project> {
   const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],
   );
+  keys.push(...secretsOfServers(settings.mcpServers, env));
   const copied = await findCopiedFiles(checkout, settings.checks?.copyFiles ?? []);
   const scrubKnown = createScrub(env, [...keys, ...copied.secrets, await readToken(store.home, env)]);
   const scrubCheckEnv = settings.checks?.env && createScrub(settings.checks.env);

@@ -8,6 +8,8 @@ const TOOLS = new Set([
   'vector_search',
   'run',
   'test_runner',
+  'mcp_find',
+  'mcp_call',
   'subagent',
   'ask_user',
   'finish',

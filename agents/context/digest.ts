@@ -34,7 +34,7 @@ const PARTS: Part[] = [
   {
     heading: 'Commands, as each last ended',
     share: 0.17,
-    tools: ['run', 'test_runner', 'finish'],
+    tools: ['run', 'test_runner', 'mcp_call', 'finish'],
     describe: (subject, { call, result }) => `${oneLine(`${call.name} ${subject}`, 160)}\n${clip(result.content, 400)}`,
   },
 ];

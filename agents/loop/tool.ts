@@ -34,15 +34,19 @@ export function defineTool<Schema extends z.ZodObject>(tool: {
   replayable?: boolean;
   run(args: z.output<Schema>, callId: string): Promise<string | ToolResult>;
 }): Tool {
-  const { name, description, schema, replayable = true } = tool;
+  const { schema, replayable = true } = tool;
   return {
-    definition: { name, description, parameters: toParameters(schema) },
+    definition: definitionOf(tool),
     replayable,
     async call(call) {
       const result = await tool.run(argumentsOf(call, schema), call.id);
       return typeof result === 'string' ? { content: result } : result;
     },
   };
+}
+
+export function definitionOf(tool: { name: string; description: string; schema: z.ZodObject }): ToolDefinition {
+  return { name: tool.name, description: tool.description, parameters: toParameters(tool.schema) };
 }
 
 export function argumentsOf<Schema extends z.ZodObject>(call: ToolCall, schema: Schema): z.output<Schema> {
@@ -71,8 +75,8 @@ export function textArguments(call: ToolCall): Partial<Record<string, string>> {
 
 /** What a call is about, for a line of progress. */
 export function subjectOf(call: ToolCall): string {
-  const { path, query, command, glob, filter, summary, question, task, diff = '' } = textArguments(call);
-  return path ?? query ?? command ?? glob ?? filter ?? summary ?? question ?? task ?? filesInPatch(diff);
+  const { path, query, command, glob, filter, summary, question, task, tool, diff = '' } = textArguments(call);
+  return path ?? query ?? command ?? glob ?? filter ?? summary ?? question ?? task ?? tool ?? filesInPatch(diff);
 }
 
 function filesInPatch(diff: string): string {

@@ -9,6 +9,7 @@ import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
 import { diagnoseChecks, diagnoseSandbox, proveChecks } from '../doctor/checks.ts';
 import { type Diagnosis, examine, type Finding } from '../doctor/finding.ts';
+import { examineMcpServers } from '../doctor/mcp.ts';
 import { examineModels } from '../doctor/models.ts';
 import { withHost } from '../host.ts';
 import { paint } from '../output/terminal.ts';
@@ -41,6 +42,7 @@ async function examineProject(host: Host, root: string, isProving: boolean): Pro
     await examine('vectors', () => vectors(project)),
     await examine('embedders', () => embedders(project)),
     await examine('sandbox', () => diagnoseSandbox(project)),
+    ...(await examineMcpServers(project)),
     ...(isProving ? await proveChecks(project) : []),
   ];
 }

@@ -35,7 +35,7 @@ const Services = z
   )
   .transform((services): Service[] => services.map((service, i) => ({ name: String(i + 1), ...service })));
 
-const Variables = z.record(
+export const Variables = z.record(
   z.string().regex(/^[A-Za-z_]\w*$/),
   z.union([z.string(), z.number(), z.boolean()], 'must be text.').transform(String),
   { error: (issue) => (issue.code === 'invalid_key' ? 'is not the name of a variable.' : undefined) },
