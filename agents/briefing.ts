@@ -71,13 +71,13 @@ export function describeRules(rules: Document[]): string {
 }
 
 /** The Coder's first message. The request comes last, where a model attends to it best. */
-export function composeBriefing(task: Task, { rules, lessons, entries, omitted, helpers, example }: Fitted): string {
+export function composeBriefing(task: Task, recalled: Fitted): string {
+  const { rules, helpers, example } = recalled;
   return joinParagraphs(
     describeRules(rules),
     section('Files', describeFiles(task.files, 40)),
     describeSurroundings(task),
-    section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
-    section("From the team's notes", bullets(entries.map(describeEntry)), describeOmitted(omitted)),
+    describeLearnings(recalled),
     section('Existing code that may be of use', ...helpers.map((helper) => describeResult(helper, HELPER_LINES))),
     section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
     section(
@@ -88,6 +88,13 @@ export function composeBriefing(task: Task, { rules, lessons, entries, omitted, 
     describeAllowances(task.switches),
     section('Plan', task.plan && renderPrompt('coder-plan', { plan: task.plan })),
     section('Request', task.prompt),
+  );
+}
+
+export function describeLearnings({ lessons, entries, omitted }: Fitted): string {
+  return joinParagraphs(
+    section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
+    section("From the team's notes", bullets(entries.map(describeEntry)), describeOmitted(omitted)),
   );
 }
 

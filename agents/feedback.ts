@@ -1,4 +1,4 @@
-import type { Attempt } from '../store/shapes/attempt.ts';
+import type { Attempt, Duplicate } from '../store/shapes/attempt.ts';
 import { type CheckResult, type Evasion, type Failure, type LostTest, STATIC_CHECKS } from '../store/shapes/check.ts';
 import type { Verification } from '../store/tables/attempts.ts';
 import { clip } from '../workspace/shell/clip.ts';
@@ -43,17 +43,21 @@ export function describeFaults(attempt: Attempt, originals: string[] = []): stri
         `Take these out and fix the cause. A suppression must name its rule and cover only the lines that need it. If one must stay, ${ALLOW_CHECK_CHANGES}`,
       bullets(evasions.map(describeEvasion)),
     ),
-    section(
-      'Duplicates',
-      ...duplicates.map((duplicate, i) =>
-        joinParagraphs(
-          `${nameAndPlace(duplicate)} repeats ${nameAndPlace(duplicate.original)}. Delete your copy and use the original; export or extend it if need be.`,
-          duplicate.reuse && `To reuse it: ${duplicate.reuse}`,
-          originals[i] && fenced(originals[i]),
-        ),
+    describeDuplicates(duplicates, originals),
+    section("The Reviewer's comments", bullets(comments)),
+  );
+}
+
+export function describeDuplicates(duplicates: Duplicate[], originals: string[]): string {
+  return section(
+    'Duplicates',
+    ...duplicates.map((duplicate, i) =>
+      joinParagraphs(
+        `${nameAndPlace(duplicate)} repeats ${nameAndPlace(duplicate.original)}. Delete your copy and use the original; export or extend it if need be.`,
+        duplicate.reuse && `To reuse it: ${duplicate.reuse}`,
+        originals[i] && fenced(originals[i]),
       ),
     ),
-    section("The Reviewer's comments", bullets(comments)),
   );
 }
 

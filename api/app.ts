@@ -5,6 +5,7 @@ import { VERSION } from '../config/package-file.ts';
 import { Problem } from '../config/problem.ts';
 import { toProblem } from '../config/validation.ts';
 import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
+import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
 import { addEvalRoutes } from './routes/evals/evals.ts';
@@ -66,7 +67,9 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   app.use('/v1/*', requireToken(token));
   app.use('/metrics', requireToken(token));
   app.on('POST', ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request'], refuseWhile(isDraining));
-  app.use('/v1/*', limitRate(rateLimit), limitBody, readJson);
+  const limits = [limitRate(rateLimit), limitBody, readJson];
+  app.use('/v1/*', ...limits);
+  app.use('/mcp', requireToken(token), ...limits);
 
   app.openapi(health, (c) =>
     isDraining()
@@ -77,6 +80,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addProgressRoutes(app, served);
   addRecordRoutes(app, served);
   addReviewRoute(app, served);
+  addMcpRoute(app, served, isDraining);
   addJobRoutes(app, served);
   addScoreRoute(app, served);
   addExportRoutes(app, served);

@@ -24,13 +24,15 @@ export function requireToken(token: string): MiddlewareHandler {
 /** Refuses new work once the server is on its way out. */
 export function refuseWhile(isDraining: () => boolean): MiddlewareHandler {
   return async (_, next) => {
-    if (isDraining()) {
-      throw new Problem('unavailable', 'The server is shutting down. Send the request again once it is back.', {
-        retryAfterSeconds: 5,
-      });
-    }
+    if (isDraining()) throw shuttingDown();
     await next();
   };
+}
+
+export function shuttingDown(): Problem {
+  return new Problem('unavailable', 'The server is shutting down. Send the request again once it is back.', {
+    retryAfterSeconds: 5,
+  });
 }
 
 export const limitBody: MiddlewareHandler = bodyLimit({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { storageFaultIn } from '../../store/faults.ts';
+import type { CheckResult } from '../../store/shapes/check.ts';
 import type { Checks } from '../../workspace/checks/checks.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import type { Shell } from '../../workspace/shell/shell.ts';
@@ -49,8 +50,8 @@ export function testRunner(checks: Checks): Tool {
     schema: z.object({ filter: z.string().optional() }),
     async run({ filter }) {
       const result = await checks.run('test', { on: 'work', filter });
-      if (result.status === 'passed') return `Passed: ${result.command}`;
-      const content = describeFailedCheck(result);
+      const content = describeTests(result);
+      if (result.status === 'passed') return content;
       return {
         content,
         // The parsed failures leave out whatever else the tests printed, such as logging.
@@ -59,4 +60,8 @@ export function testRunner(checks: Checks): Tool {
       };
     },
   });
+}
+
+export function describeTests(result: CheckResult): string {
+  return result.status === 'passed' ? `Passed: ${result.command}` : describeFailedCheck(result);
 }

@@ -5,18 +5,25 @@ import type { Worktree } from '../../workspace/worktree.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 import { fenced, firstLines, nameAndPlace } from '../prompt.ts';
 
+const SHOWN_LINES = 15;
+
 export function vectorSearch(memory: Memory, worktree: Worktree): Tool {
   return defineTool({
     name: 'vector_search',
     description: 'Find existing code by what it does, such as "round money to cents".',
     schema: z.object({ query: z.string().min(1) }),
-    async run({ query }) {
-      const results = await memory.search({ tree: await worktree.snapshot(), query, limit: 6 });
-      return (
-        results.map((result) => describeResult(result, 15)).join('\n\n') || 'Nothing matches. Try other words, or grep.'
-      );
-    },
+    run: async ({ query }) => (await findCode(memory, { tree: await worktree.snapshot(), query })).text,
   });
+}
+
+/** A search as agents get it, ours and those that call over MCP. */
+export async function findCode(memory: Memory, search: { tree: string; query: string }) {
+  const found = await memory.search({ ...search, limit: 6 });
+  const text = found.map((result) => describeResult(result, SHOWN_LINES)).join('\n\n');
+  return {
+    results: found.map((result) => ({ ...result, text: firstLines(result.text, SHOWN_LINES) })),
+    text: text || 'Nothing matches. Try other words, or grep.',
+  };
 }
 
 export function describeResult(result: SearchResult, lines: number): string {

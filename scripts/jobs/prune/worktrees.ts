@@ -15,7 +15,7 @@ export async function pruneWorktrees({ project: { store, repository }, signal }:
   await sweep(store);
 
   // A workshop is named as the lock that its user holds.
-  const workshop = new RegExp(`^(rehearsal|refresh|score|grade|prove)(-.+)?-${repository.id}$`);
+  const workshop = new RegExp(`^(rehearsal|checkout|refresh|score|grade|prove)(-.+)?-${repository.id}$`);
   for (const name of before.filter((entry) => workshop.test(entry))) {
     signal.throwIfAborted();
     await store.ifFree(name, async () => {

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { describeTests } from '../../../agents/tools/commands.ts';
+import { findCode } from '../../../agents/tools/vector-search.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { testCheckout } from '../../../graph/workshop/checkout-tests.ts';
+import type { RunLog } from '../../../store/run-log.ts';
+import { Place } from '../../../store/shapes/attempt.ts';
+import { CheckResult } from '../../../store/shapes/check.ts';
+import { workingTree } from '../../../workspace/git/uncommitted.ts';
+import { clip } from '../../../workspace/shell/clip.ts';
+import { defineMcpTool, memoryOf, READS } from '../tool.ts';
+
+const MOST_FAILURES = 20;
+const SHOWN_OUTPUT = 4000;
+
+export const vectorSearch = defineMcpTool({
+  name: 'vector_search',
+  title: 'Find existing code',
+  description:
+    'Find existing code in this repository by what it does, uncommitted work included. Call it before you write a function, and reuse what it finds.',
+  annotations: READS,
+  input: closedObject({
+    query: z
+      .string('is missing. Say what the code does.')
+      .trim()
+      .min(1, 'is blank. Say what the code does.')
+      .describe('What the code does, such as "round money to cents", or its name'),
+  }),
+  output: z.object({
+    results: z.array(
+      Place.extend({
+        score: z.number(),
+        callers: z.number().int().describe('How many other files call it'),
+        text: z.string().describe('Its first lines'),
+      }),
+    ),
+  }),
+  async run({ query }, call) {
+    const project = await call.project();
+    const tree = await workingTree(project.repository);
+    const { results, text } = await findCode(await memoryOf(project, call), { tree, query });
+    return { text, data: { results } };
+  },
+});
+
+export const testRunner = defineMcpTool({
+  name: 'test_runner',
+  title: 'Run the tests',
+  description:
+    "Run the project's tests on a copy of the files as they are saved, in Burnish's sandbox, and get each failure with its test, file and line. The first call also installs the dependencies.",
+  annotations: READS,
+  input: closedObject({ filter: z.string().optional().describe('A test file or a test name; by default all tests') }),
+  output: CheckResult.pick({
+    status: true,
+    command: true,
+    exitCode: true,
+    timedOut: true,
+    failures: true,
+    output: true,
+  }),
+  async run({ filter }, { project, signal, report }) {
+    const log: RunLog = {
+      event: async () => {},
+      startSpan({ name }) {
+        const startedAt = performance.now();
+        report(name === 'setup' ? 'Installing the dependencies' : 'Running the tests');
+        return async () => Math.round(performance.now() - startedAt);
+      },
+    };
+    report('Copying the checkout');
+    const result = await testCheckout(await project(), { filter, log, signal });
+    const shown = { failures: result.failures.slice(0, MOST_FAILURES), output: clip(result.output, SHOWN_OUTPUT) };
+    return { text: describeTests(result), data: { ...result, ...shown } };
+  },
+});

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { describeLearnings, fitToBudget } from '../../../agents/briefing.ts';
+import { joinParagraphs } from '../../../agents/prompt.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { plural } from '../../../config/words.ts';
+import { targetOf } from '../../../graph/target.ts';
+import { addLesson } from '../../../memory/lessons/manage.ts';
+import { giveVerdict } from '../../../rewards/outcomes/verdict.ts';
+import { Lesson, LessonText } from '../../../store/shapes/lesson.ts';
+import { Outcome } from '../../../store/shapes/outcome.ts';
+import { defineMcpTool, memoryOf, READS, RECORDS } from '../tool.ts';
+import { RunId } from './runs.ts';
+
+/** Lessons and notes get a fifth of this. */
+const RECALL_CHARACTERS = 40_000;
+const ShortLesson = Lesson.pick({ id: true, text: true });
+
+export const recallLessons = defineMcpTool({
+  name: 'recall_lessons',
+  title: 'Recall lessons',
+  description:
+    "Get what this team has learnt that bears on a task: lessons from earlier changes, and entries of learnings.md and the team's other notes. Call it before you start.",
+  annotations: READS,
+  input: closedObject({
+    query: z
+      .string('is missing. Describe the task.')
+      .trim()
+      .min(1, 'is blank. Describe the task.')
+      .describe('The task, in a sentence or two'),
+  }),
+  output: z.object({
+    lessons: z.array(ShortLesson),
+    notes: z.array(z.object({ path: z.string(), context: z.array(z.string()), text: z.string() })),
+  }),
+  async run({ query }, call) {
+    const project = await call.project();
+    const memory = await memoryOf(project, call);
+    const entries = await memory.documents.recall(await targetOf(project), query);
+    const found = { rules: [], helpers: [], entries, lessons: await memory.lessons(query) };
+    const fitted = fitToBudget(found, RECALL_CHARACTERS);
+    return {
+      text: describeLearnings(fitted) || 'No lesson or note bears on that.',
+      data: { lessons: fitted.lessons, notes: fitted.entries },
+    };
+  },
+});
+
+export const feedbackStore = defineMcpTool({
+  name: 'feedback_store',
+  title: 'Record a lesson or an outcome',
+  description:
+    "Record a lesson for all later work on this repository (give lesson), or the user's verdict on a Burnish run (give runId and accepted), or both. They count as the user's word, so record only what the user has said or confirmed.",
+  annotations: RECORDS,
+  input: closedObject({
+    lesson: LessonText.optional().describe('What to do and when, in a sentence or two that stand alone'),
+    runId: RunId.optional(),
+    accepted: z.boolean().optional().describe("Whether the user accepts that run's change"),
+  })
+    .refine(
+      ({ runId, accepted }) => (runId === undefined) === (accepted === undefined),
+      'Give runId and accepted together.',
+    )
+    .refine((args) => Object.keys(args).length > 0, 'Give lesson, or runId and accepted.'),
+  output: z.object({ lesson: ShortLesson.optional(), outcome: Outcome.optional() }),
+  async run({ lesson: text, runId, accepted = false }, { backend, project }) {
+    const judged = runId && (await giveVerdict(backend.store, (await backend.run(runId)).id, accepted));
+    const lesson = text ? await addLesson(await project(), text) : undefined;
+    return {
+      text: joinParagraphs(
+        judged && `Run ${judged.id} is recorded as ${accepted ? 'accepted' : 'rejected'}.`,
+        lesson && `Lesson ${lesson.id} is recorded: ${lesson.text}`,
+      ),
+      data: { lesson, outcome: judged ? judged.outcome : undefined },
+    };
+  },
+});
+
+export const docEmbedder = defineMcpTool({
+  name: 'doc_embedder',
+  title: "Embed the team's notes",
+  description:
+    'Embed the notes that recall_lessons searches, as they are saved: learnings.md, CHANGELOG.md, and the files that "documents" in burnish.json names. Call it after you edit one, to see that its entries were read.',
+  annotations: RECORDS,
+  input: z.strictObject({}, 'It takes none. To embed more files, name them under "documents" in burnish.json.'),
+  output: z.object({
+    entries: z.number().int().describe('How many the notes hold'),
+    embedded: z.number().int().describe('How many of those were new'),
+    forgotten: z.number().int().describe('How many are no longer in the notes'),
+  }),
+  async run(_, call) {
+    const project = await call.project();
+    const data = await (await memoryOf(project, call)).documents.sync(await targetOf(project));
+    const counts = `The notes hold ${plural(data.entries, 'entry', 'entries')}: ${data.embedded} newly embedded, ${data.forgotten} forgotten.`;
+    const remedy = data.entries === 0 && 'Write learnings.md, or name other files under "documents" in burnish.json.';
+    return { text: joinParagraphs(counts, remedy), data };
+  },
+});

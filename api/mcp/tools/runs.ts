@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { bullets, joinParagraphs } from '../../../agents/prompt.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { FeatureRequest } from '../../../graph/requests/requests.ts';
+import { Attempt } from '../../../store/shapes/attempt.ts';
+import { isUnderWay, Run } from '../../../store/shapes/run.ts';
+import { oneLine } from '../../../workspace/shell/clip.ts';
+import { defineMcpTool, READS } from '../tool.ts';
+
+/** Most clients give a call up after a minute. */
+const LONGEST_WAIT = 50;
+const POLL_MS = 200;
+
+export const RunId = z
+  .string("is missing. Give the run's id.")
+  .trim()
+  .toLowerCase()
+  .min(1)
+  .describe("A run's id, as submit_request gives it");
+
+/** Without the checks' output, which can fill a model's window. */
+const ShortRun = Run.pick({
+  id: true,
+  repo: true,
+  status: true,
+  reason: true,
+  base: true,
+  branch: true,
+  commit: true,
+  work: true,
+  usage: true,
+  outcome: true,
+}).extend({
+  attempts: z.array(
+    Attempt.pick({
+      number: true,
+      commit: true,
+      summary: true,
+      accepted: true,
+      checks: true,
+      duplicates: true,
+      reward: true,
+    }),
+  ),
+  next: z.string().describe('What to do now'),
+});
+
+const { prompt, base, acceptance, candidates, limits } = FeatureRequest.shape;
+
+export const submitRequest = defineMcpTool({
+  name: 'submit_request',
+  title: 'Hand a request to Burnish',
+  description:
+    "Have Burnish's own Coder build a change in the background, test it, review it and leave it on a new branch. It starts from a commit, so it does not see uncommitted work, and it spends the team's model budget. Returns at once: follow it with get_run.",
+  annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
+  input: closedObject({
+    prompt: prompt.describe('What to build. The Coder is told nothing else of your conversation'),
+    base,
+    acceptance,
+    candidates,
+    limits,
+  }),
+  output: ShortRun,
+  run: async (request, { backend, project }) => present(await backend.submit(await project(), request)),
+});
+
+export const getRun = defineMcpTool({
+  name: 'get_run',
+  title: 'Look at a run',
+  description: "Get a run's status, its attempts with their checks and rewards, its branch, and what to do next.",
+  annotations: READS,
+  input: closedObject({
+    id: RunId,
+    waitSeconds: z.number().min(0).optional().describe(`Wait this long for the run to stop, at most ${LONGEST_WAIT}`),
+  }),
+  output: ShortRun,
+  async run({ id, waitSeconds = 0 }, { backend, signal }) {
+    await backend.run(id);
+    const deadline = performance.now() + Math.min(waitSeconds, LONGEST_WAIT) * 1000;
+    while (performance.now() < deadline && (await backend.store.runs.isUnderWay(id)))
+      await sleep(POLL_MS, undefined, { signal });
+    return present(await backend.run(id));
+  },
+});
+
+function present(run: Run) {
+  const next = nextStep(run);
+  const heading = `Run ${run.id}: ${run.status}`;
+  const text = joinParagraphs(heading, run.reason ?? undefined, bullets(run.attempts.map(describeAttempt)), next);
+  return { text, data: { ...run, next } };
+}
+
+function describeAttempt({ number, summary, accepted, checks, duplicates, reward }: Attempt): string {
+  const ran = Object.entries(checks).filter(([, status]) => status !== 'absent');
+  const facts = [...ran.map((check) => check.join(' ')), `duplicates ${duplicates.length}`, `reward ${reward?.total}`];
+  const verdict = reward ? `${accepted ? 'accepted' : 'rejected'}; ${facts.join(', ')}` : 'being checked';
+  return `Attempt ${number}, "${oneLine(summary)}": ${verdict}`;
+}
+
+function nextStep({ id, status, base, branch }: Run): string {
+  if (isUnderWay(status))
+    return `It goes on in the background. Call get_run with id "${id}" and waitSeconds ${LONGEST_WAIT}.`;
+  if (status !== 'succeeded')
+    return `Tell the user the reason. To send a message: burnish run --continue ${id} "MESSAGE"`;
+  return `The change is on the branch ${branch}. Read it with \`git diff ${base.slice(0, 12)} ${branch}\`, and merge it if the user agrees.`;
+}
