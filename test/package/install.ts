@@ -14,7 +14,7 @@ export function pack(folder) {
   const sources = listed.filter((file) => file && file !== 'node_modules' && existsSync(path.join(CLONE, file)));
   for (const file of sources) cpSync(path.join(CLONE, file), path.join(folder, file));
   symlinkSync(path.join(CLONE, 'node_modules'), path.join(folder, 'node_modules'));
-  const [{ filename, files }] = JSON.parse(run(folder, 'npm', 'pack', '--json', '--loglevel=error'));
+  const [{ filename, files }] = JSON.parse(run(folder, 'npm', 'pack', '--json', '--foreground-scripts=false'));
   return { sources, tarball: path.join(folder, filename), packed: files.map((file) => file.path) };
 }
 
