@@ -8,6 +8,7 @@ import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
+import { addDeliveryRoutes } from './routes/deliveries.ts';
 import { addEvalRoutes } from './routes/evals/evals.ts';
 import { addExperimentRoutes } from './routes/evals/experiments.ts';
 import { addProposalRoutes } from './routes/evals/proposals.ts';
@@ -25,6 +26,7 @@ import { addReviewRoute } from './routes/review.ts';
 import { addScoreRoute } from './routes/score.ts';
 import { json } from './routes/shapes.ts';
 import type { Served } from './served.ts';
+import { addGitHubWebhook } from './webhooks/github.ts';
 
 const health = createRoute({
   operationId: 'getHealth',
@@ -85,6 +87,8 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addScoreRoute(app, served);
   addExportRoutes(app, served);
   addOutcomeRoutes(app, served);
+  addDeliveryRoutes(app, served);
+  addGitHubWebhook(app, served);
   addLessonRoutes(app, served);
   addStatsRoutes(app, served);
   addTriageRoutes(app, served);

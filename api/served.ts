@@ -40,6 +40,8 @@ export function serving(
   return {
     store: host.store,
 
+    env: host.env,
+
     roots: repositories.map(({ root }) => root),
 
     capacity: { most: maxQueue, repositoryIds: repositories.map(({ id }) => id) },

@@ -1,6 +1,7 @@
 import { resolveModels } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
+import { startCourier } from '../graph/delivery/courier.ts';
 import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
 import { prepareStats } from '../rewards/stats/stats.ts';
@@ -25,7 +26,7 @@ export interface Server extends Listening {
   drain(): Promise<void>;
 }
 
-/** The HTTP API, the worker, the watch for alerts and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
+/** The HTTP API, the worker, the courier, the watch for alerts and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
 export async function startServer(host: Host, options: ServerOptions): Promise<Server> {
   const { repositories, token, concurrency, maxQueue, rateLimit } = { ...DEFAULT_LIMITS, ...options };
   let isDraining = false;
@@ -37,6 +38,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   await prepareStats(host.store, { repositoryIds: served.idsOf(undefined) });
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   const watch = startWatch(host.store, served.idsOf(undefined));
+  const courier = startCourier(host, repositories);
   if (options.nightly) await nights.start();
   return {
     url: http.url,
@@ -47,7 +49,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
     },
     async close() {
       isDraining = true;
-      await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop()]);
+      await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop(), courier.stop()]);
     },
   };
 }

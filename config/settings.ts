@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CheckSettings } from './sections/checks.ts';
 import { DATASET_SETTINGS } from './sections/datasets.ts';
+import { DELIVERY_SETTINGS } from './sections/delivery.ts';
 import { EVAL_SETTINGS } from './sections/evals.ts';
 import { LESSON_SETTINGS } from './sections/lessons.ts';
 import { MCP_SETTINGS } from './sections/mcp.ts';
@@ -74,6 +75,7 @@ export const Settings = closedObject({
   ...TRAINING_SETTINGS,
   ...NIGHTLY_SETTINGS,
   ...TRIAGE_SETTINGS,
+  ...DELIVERY_SETTINGS,
   exemplars: z.array(z.string().min(1)).default([]),
   sandbox: z.enum(['auto', 'required', 'none']).default('auto'),
   readablePaths: z.array(z.string().trim().min(1)).default([]),

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { storageFaultIn } from '../store/faults.ts';
 import type { ClaimedRun } from '../store/tables/queue.ts';
+import { sendAfterRun } from './delivery/courier.ts';
 import { executeRun, failure } from './execute.ts';
 import type { Host } from './project.ts';
 import { outlastingFaults } from './recovery/hold-ups.ts';
@@ -82,7 +83,7 @@ export function startWorker(host: Host, { repositoryIds, concurrency }: WorkerOp
   };
 }
 
-/** Sees one run to its stop in this process. While another process owns it, that one does the work. `leave` gives it up unfinished. */
+/** Sees one run to its stop in this process, and sends what is then to go out. While another process owns it, that one does the work. `leave` gives it up unfinished. */
 export async function seeThrough(host: Host, runId: string, leave?: AbortSignal): Promise<void> {
   markChildren(host.store.home);
   await sweep(host.store);
@@ -90,7 +91,7 @@ export async function seeThrough(host: Host, runId: string, leave?: AbortSignal)
     const run = await host.store.queue.claim({ runId });
     if (run) await carryOut(host, run, leave);
     else if (await host.store.runs.isUnderWay(runId)) await sleep(POLL_MS);
-    else return;
+    else return sendAfterRun(host, runId, leave);
   }
 }
 

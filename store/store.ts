@@ -9,7 +9,7 @@ import { baselineTable } from './tables/baselines.ts';
 import { batchTable } from './tables/batches.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
-import { deliveryTable } from './tables/deliveries.ts';
+import { deliveryTable } from './tables/deliveries/deliveries.ts';
 import { evalTable } from './tables/evals/evals.ts';
 import { trialSiteTable } from './tables/evals/sites.ts';
 import { eventTable } from './tables/events.ts';

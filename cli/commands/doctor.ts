@@ -8,6 +8,7 @@ import { findCommit } from '../../workspace/git/refs.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
 import { diagnoseChecks, diagnoseSandbox, proveChecks } from '../doctor/checks.ts';
+import { examineDelivery } from '../doctor/delivery.ts';
 import { type Diagnosis, examine, type Finding } from '../doctor/finding.ts';
 import { examineMcpServers } from '../doctor/mcp.ts';
 import { examineModels } from '../doctor/models.ts';
@@ -43,6 +44,7 @@ async function examineProject(host: Host, root: string, isProving: boolean): Pro
     await examine('embedders', () => embedders(project)),
     await examine('sandbox', () => diagnoseSandbox(project)),
     ...(await examineMcpServers(project)),
+    ...(await examineDelivery(project)),
     ...(isProving ? await proveChecks(project) : []),
   ];
 }

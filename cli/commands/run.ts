@@ -18,6 +18,7 @@ interface RunOptions extends ServerOptions, Switches {
   base?: string;
   acceptance?: string[];
   candidates?: string;
+  callback?: string;
   continue?: string;
 }
 
@@ -49,7 +50,7 @@ async function start(runs: Runs, options: RunOptions, prompt = ''): Promise<Star
   const candidates = options.candidates === undefined ? undefined : Number(options.candidates);
   const request = validate(
     FeatureRequest,
-    { prompt, base: options.base, acceptance, candidates, ...switchesIn(options) },
+    { prompt, base: options.base, acceptance, candidates, callbackUrl: options.callback, ...switchesIn(options) },
     'Invalid request',
   );
   const { id } = await runs.submit(request);
@@ -57,10 +58,10 @@ async function start(runs: Runs, options: RunOptions, prompt = ''): Promise<Star
 }
 
 async function resume(runs: Runs, id: string, options: RunOptions, text: string | undefined): Promise<Started> {
-  if (options.base || options.acceptance || options.candidates) {
+  if (options.base || options.acceptance || options.candidates || options.callback) {
     throw new Problem(
       'invalid',
-      '--candidates, --base and --acceptance belong to a new request. Leave them out with --continue.',
+      '--candidates, --base, --callback and --acceptance belong to a new request. Leave them out with --continue.',
     );
   }
   const earlier = await runs.get(id);

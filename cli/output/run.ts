@@ -9,6 +9,7 @@ import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
+import { formatDeliveries } from './deliveries.ts';
 import { formatEnrolment } from './evals/experiments.ts';
 import { formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
@@ -30,6 +31,7 @@ export async function formatRun(run: Run, { diffstat, evalId, server }: Context)
     `Cost: ${formatUsage(run.usage)}`,
     run.experiment && formatEnrolment(run.experiment),
     formatOutcome(run.outcome),
+    formatDeliveries(run),
     evalId
       ? `This run is a trial. See its grade: ${paint('bold', `burnish eval show ${evalId}`)}`
       : [
@@ -58,7 +60,7 @@ function stepsToGoOn({ id, status, work }: Run, flag = ''): string[] {
 
 async function stepsToMerge(run: Run): Promise<string[]> {
   const { repo, branch, outcome } = run;
-  if (outcome.landed) return [];
+  if (outcome.landed || run.pullRequest?.commit === run.commit) return [];
   const git = isInside(repo, process.cwd()) ? 'git' : `git -C ${shellWord(repo)}`;
   const inTheWay = await filesInTheWay(run).catch(() => []);
   const steps: string[] = [];

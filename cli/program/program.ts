@@ -19,6 +19,7 @@ import { collect } from './parts.ts';
 import { addRunCommands } from './runs.ts';
 import { addSetupCommands } from './setup.ts';
 import { addBatchCommand } from './teams/batch.ts';
+import { addDeliveryCommands } from './teams/deliver.ts';
 import { addMcpCommand } from './teams/mcp.ts';
 import { addScoreCommand } from './teams/score.ts';
 import { addTrainCommand } from './train.ts';
@@ -40,6 +41,7 @@ export function createProgram(): Command {
   addBatchCommand(program);
   addScoreCommand(program);
   addOutcomeCommands(program);
+  addDeliveryCommands(program);
   addLessonCommands(program);
   addNightlyCommand(program);
   addExportCommand(program);

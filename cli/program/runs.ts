@@ -14,6 +14,7 @@ export function addRunCommands(program: Command): void {
     .option('--allow-lost-tests', 'let the change remove or skip existing tests')
     .option('--allow-check-changes', "let the change alter the checks' configuration, or add blanket suppressions")
     .option('--debug', 'have the Coder work from hypotheses and logged evidence')
+    .option('--callback <url>', 'post a signed notice there when the run stops; delivery.callbacks must allow it')
     .option('--continue <id>', 'answer, follow up on or resume an earlier run')
     .option('--server <url>', SERVER)
     .action(calling(async () => (await import('../commands/run.ts')).run));

@@ -8,12 +8,13 @@ import { RequestLimits } from '../../config/settings.ts';
 import { closedObject } from '../../config/validation.ts';
 import type { AcceptanceFile, Run, Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
-import type { Admission, NewRun, Reservation } from '../../store/tables/queue.ts';
+import type { Admission, NewRun, Sending } from '../../store/tables/queue.ts';
 import { patchOf, type Range } from '../../workspace/git/diff.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
 import { isProjectPath } from '../../workspace/paths.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { destinationsFor, type Provenance } from '../delivery/destinations.ts';
 import { experimentToJoin } from '../experiments/live.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
@@ -62,6 +63,12 @@ export const FeatureRequest = closedObject({
     .optional()
     .describe('How many rival Coders try the request, one after another. The best is delivered'),
   limits: RequestLimits.optional(),
+  callbackUrl: z
+    .string()
+    .trim()
+    .pipe(z.url('must be a whole URL, such as https://ci.example.com/hooks/burnish.'))
+    .optional()
+    .describe('Gets a signed notice at each stop of the run. delivery.callbacks must allow it'),
   ...SWITCHES,
 }).meta({ id: 'FeatureRequest' });
 export type FeatureRequest = z.infer<typeof FeatureRequest>;
@@ -78,7 +85,7 @@ export const CANCELLED: Stop = {
 export async function submitRequest(
   project: Project,
   request: FeatureRequest,
-  options: Admission & { idempotencyKey?: string },
+  options: Admission & Provenance & { idempotencyKey?: string },
 ): Promise<Run> {
   const { store, repository } = project;
   const fingerprint = createHash('sha256')
@@ -89,7 +96,7 @@ export async function submitRequest(
   const run =
     earlier ??
     (await store.queue.enqueue(
-      { ...(await toNewRun(project, request)), fingerprint, idempotencyKey: options.idempotencyKey ?? null },
+      { ...(await toNewRun(project, request, options)), fingerprint, idempotencyKey: options.idempotencyKey ?? null },
       { ...options, experimentId: await experimentToJoin(project) },
     ));
   if (run.fingerprint !== fingerprint) {
@@ -104,6 +111,7 @@ export async function submitRequest(
 async function toNewRun(
   project: Project,
   request: FeatureRequest,
+  provenance: Provenance,
 ): Promise<Omit<NewRun, 'fingerprint' | 'idempotencyKey'>> {
   const start = await startingPoint(project, request.base);
   await requireRunnable(project);
@@ -115,6 +123,7 @@ async function toNewRun(
     prompt: project.scrub(request.prompt).toWellFormed(),
     limits: request.limits ?? {},
     acceptance,
+    destinations: destinationsFor(project, request, provenance),
     candidates: request.candidates,
     allowLostTests: request.allowLostTests,
     allowCheckChanges: request.allowCheckChanges,
@@ -134,7 +143,7 @@ export async function sendMessage(
   project: Project,
   runId: string,
   message: UserMessage,
-  options: Reservation = {},
+  options: Sending = {},
 ): Promise<Run> {
   if (project.trial) {
     throw new Problem(

@@ -2,6 +2,7 @@ import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from
 import type { Role } from '../../config/models.ts';
 import type { RequestLimits } from '../../config/settings.ts';
 import type { Attempt } from '../shapes/attempt.ts';
+import type { Destinations } from '../shapes/delivery.ts';
 import type { RunEvent } from '../shapes/event.ts';
 import type { Message, ToolDefinition } from '../shapes/message.ts';
 import type { Outcome } from '../shapes/outcome.ts';
@@ -59,6 +60,8 @@ export const runs = sqliteTable(
     wake: flag(),
     idempotencyKey: text().unique(),
     fingerprint: text().notNull(),
+    /** Null when nothing of the run is to leave this machine. */
+    destinations: json<Destinations>(),
     createdAt: timestamp(),
     updatedAt: timestamp().$onUpdateFn(now),
   },
@@ -67,7 +70,14 @@ export const runs = sqliteTable(
 
 export const inbox = sqliteTable(
   'inbox',
-  { id: serial(), runId: runId(), text: text().notNull(), read: flag(), createdAt: timestamp() },
+  {
+    id: serial(),
+    runId: runId(),
+    text: text().notNull(),
+    read: flag(),
+    idempotencyKey: text().unique(),
+    createdAt: timestamp(),
+  },
   (table) => [index('inbox_by_run').on(table.runId)],
 );
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Attempt } from './attempt.ts';
+import { Delivery, PullRequest } from './delivery.ts';
 import { Enrolment } from './evals/experiment.ts';
 import { Outcome } from './outcome.ts';
 
@@ -54,6 +55,8 @@ export const Run = z
     recalledLessons: z.array(z.string()).describe('The ids of the lessons that the Coder was given'),
     experiment: Enrolment.nullable().describe("The experiment that chose the Coder's profile, if one did"),
     usage: Usage,
+    pullRequest: PullRequest.nullable().describe('Its newest on GitHub'),
+    deliveries: z.array(Delivery).describe('Its pushes, pull requests, comments and callbacks, oldest first'),
     outcome: Outcome.describe('What happened after delivery, as far as it has been recorded'),
     createdAt: z.string(),
     updatedAt: z.string(),

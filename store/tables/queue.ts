@@ -6,6 +6,7 @@ import type { Presence } from '../presence.ts';
 import { events, inbox, runs } from '../schema.ts';
 import type { CandidateEnd } from '../shapes/event.ts';
 import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
+import { addOutgoing, errandsAtStop } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
 import { enrol } from './experiments/enrolment.ts';
 import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
@@ -14,7 +15,7 @@ export type NewRun = Pick<
   RunRow,
   'repositoryId' | 'prompt' | 'base' | 'target' | 'limits' | 'acceptance' | 'idempotencyKey' | 'fingerprint'
 > &
-  Partial<Pick<RunRow, 'candidates'>> &
+  Partial<Pick<RunRow, 'candidates' | 'destinations'>> &
   Switches;
 
 /** What a request, or a later message, may turn on or off for its run. */
@@ -23,6 +24,11 @@ export type Switches = Partial<Pick<RunRow, 'allowLostTests' | 'allowCheckChange
 /** With `reserve`, only this process may claim the run for as long as it lives. */
 export interface Reservation {
   reserve?: boolean;
+}
+
+export interface Sending extends Reservation {
+  /** A message is left only once under one key. */
+  idempotencyKey?: string;
 }
 
 /** How many runs may wait in these repositories together. */
@@ -49,7 +55,7 @@ export interface Choice extends Pick<RunRow, 'candidate' | 'work' | 'wake'> {
   stop: Stop;
 }
 
-/** Every change of a run's status or candidate, each atomic with its event. Those that a user is told of are on the disk first. */
+/** Every change of a run's status or candidate, each atomic with its event and its deliveries. Those that a user is told of are on the disk first. */
 export interface RunQueue {
   /** Returns the earlier run instead, if one has the same idempotency key. */
   enqueue(run: NewRun, options?: Admission): Promise<RunRow>;
@@ -65,7 +71,7 @@ export interface RunQueue {
   nextCandidate(runId: string, end: CandidateEnd): Promise<void>;
   chooseCandidate(runId: string, choice: Choice): Promise<void>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
-  send(runId: string, message: { text: string } & Switches, options?: Reservation): Promise<void>;
+  send(runId: string, message: { text: string } & Switches, options?: Sending): Promise<void>;
   /** Stops a waiting run at once, and asks the owner of a running one to stop. One with rivals to choose from gets an owner for that. */
   cancel(runId: string, stop: Stop): Promise<void>;
 }
@@ -74,6 +80,9 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   const moveTo = (runId: string, state: { status: Status; reason: string | null }, values: Partial<RunRow> = {}) => {
     updateRow(db, runId, { ...state, ...values });
     addEvent(db, runId, { type: 'status', ...state });
+    if (isUnderWay(state.status)) return;
+    const stopped = rowOf(db, runId);
+    addOutgoing(db, stopped, errandsAtStop(stopped));
   };
   const startRound = (run: RunRow, owner: string | null) => {
     moveTo(run.id, QUEUED, { round: run.round + 1, owner, cancelRequested: false, wake: false });
@@ -166,7 +175,8 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
     send: async (runId, { text, allowLostTests, allowCheckChanges, debug }, options) =>
       durably(db, () => {
         const run = rowOf(db, runId);
-        db.insert(inbox).values({ runId, text }).run();
+        const message = { runId, text, idempotencyKey: options?.idempotencyKey };
+        if (db.insert(inbox).values(message).onConflictDoNothing().run().changes === 0) return;
         addEvent(db, runId, { type: 'message', text });
         updateRow(db, runId, { allowLostTests, allowCheckChanges, debug, updatedAt: new Date().toISOString() });
         if (isUnderWay(run.status)) updateRow(db, runId, { wake: true });

@@ -6,6 +6,7 @@ import { inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { Outcome } from '../shapes/outcome.ts';
 import { isUnderWay, type Run, type Status } from '../shapes/run.ts';
 import { attemptsOf } from './attempts.ts';
+import { outgoingOf, pullRequestOf } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
 import { enrolmentOf } from './experiments/enrolment.ts';
 import { usageOf } from './spans.ts';
@@ -71,6 +72,8 @@ export function runTable(db: Database) {
       recalledLessons: uses.map((use) => use.lessonId),
       experiment: enrolmentOf(db, id),
       usage: usageOf(db, id),
+      pullRequest: row.destinations ? pullRequestOf(db, id) : null,
+      deliveries: row.destinations ? outgoingOf(db, id) : [],
       outcome: Outcome.parse(row.outcome),
       createdAt,
       updatedAt,

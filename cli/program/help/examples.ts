@@ -16,6 +16,8 @@ const EXAMPLES: Record<string, string[]> = {
   ],
   show: ['', 'ID', 'ID --diff'],
   refresh: ['ID', 'ID --onto origin/release'],
+  deliver: ['ID', ''],
+  deliveries: ['', '--json'],
   verdict: ['ID accept', 'ID reject'],
 
   review: ['', '--staged', '--base origin/main --head HEAD --format sarif'],

@@ -4,9 +4,9 @@ import { groupBy } from '../../../memory/group-by.ts';
 /** The top-level help, in the order in which a new user comes to need it. */
 const GROUPS = {
   'Getting started:': ['demo', 'init', 'doctor'],
-  'Making changes:': ['run', 'show', 'refresh', 'verdict', 'batch'],
+  'Making changes:': ['run', 'show', 'refresh', 'deliver', 'verdict', 'batch'],
   'Checking and searching code:': ['review', 'search', 'score', 'drift', 'index'],
-  'Serving a team and its agents:': ['serve', 'mcp'],
+  'Serving a team and its agents:': ['serve', 'mcp', 'deliveries'],
   'Learning from runs:': ['lessons', 'nightly', 'export', 'collect', 'train'],
   'Measuring and improving:': ['stats', 'triage', 'eval', 'experiment'],
 };

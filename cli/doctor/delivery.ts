@@ -1,0 +1,55 @@
+import { messageOf, Problem } from '../../config/problem.ts';
+import { plural } from '../../config/words.ts';
+import { requireCallback } from '../../graph/delivery/destinations.ts';
+import { gitForRemote } from '../../graph/delivery/send/push.ts';
+import type { Project } from '../../graph/project.ts';
+import { type Diagnosis, examine, type Finding } from './finding.ts';
+
+const TIMEOUT_MS = 30_000;
+
+/** Only what the settings turn on is examined, and nothing is written anywhere. */
+export async function examineDelivery(project: Project): Promise<Finding[]> {
+  const { to, callbacks } = project.settings.delivery;
+  const findings: Finding[] = [];
+  if (to !== 'branch') findings.push(await examine('remote', () => remote(project)));
+  if (to === 'github') {
+    findings.push(await examine('github', () => github(project)), await examine('webhook', () => webhook(project)));
+  }
+  if (callbacks.length > 0) findings.push(await examine('callbacks', () => signing(project)));
+  return findings.map((finding) => ({ ...finding, detail: project.scrub(finding.detail) }));
+}
+
+async function remote(project: Project): Promise<Diagnosis> {
+  const { remote: name } = project.settings.delivery;
+  const git = await gitForRemote(project);
+  const dryRun = ['push', '--dry-run', '--no-follow-tags', '--recurse-submodules=no', '--', name];
+  await git
+    .text([...dryRun, 'HEAD:refs/heads/burnish/doctor'], { signal: AbortSignal.timeout(TIMEOUT_MS) })
+    .catch((error: unknown) => {
+      throw new Problem('unavailable', `Check the URL of ${name}, and git's credentials for it. ${messageOf(error)}`);
+    });
+  return `${name} passes a dry run of a push`;
+}
+
+async function github(project: Project): Promise<Diagnosis> {
+  const { openGitHub } = await import('../../graph/delivery/github/client.ts');
+  const { api, slug } = await openGitHub(project);
+  const { data } = await api.request('GET /repos/{owner}/{repo}', { ...slug });
+  // An app's token is told that it has no permissions, whatever it has.
+  if (data.permissions?.pull && !data.permissions.push) {
+    return { warning: `GITHUB_TOKEN may only read ${data.full_name}. That will do if the remote is a fork.` };
+  }
+  return `pull requests go to ${data.full_name}`;
+}
+
+async function webhook({ env, settings }: Project): Promise<Diagnosis> {
+  return env.GITHUB_WEBHOOK_SECRET?.trim()
+    ? `at /webhooks/github; the label "${settings.github.label}" starts a run`
+    : { warning: 'Off, so labels, reviews and merges go unheard. Set GITHUB_WEBHOOK_SECRET to turn it on.' };
+}
+
+async function signing(project: Project): Promise<Diagnosis> {
+  const { callbacks } = project.settings.delivery;
+  for (const url of callbacks) requireCallback(project, url);
+  return `signed; ${plural(callbacks.length, 'URL')} allowed`;
+}

@@ -1,0 +1,50 @@
+// The parts of GitHub's payloads that are used.
+import { z } from 'zod';
+
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? '');
+const id = z.number().int();
+const Thread = z.object({ number: id, state: z.string().optional() });
+
+export const Envelope = z.object({
+  action: z.string().optional(),
+  repository: z.object({ full_name: z.string() }).optional(),
+});
+
+export const Sent = z.object({ sender: z.object({ login: z.string().min(1), type: z.string().optional() }) });
+
+export const Labelled = z.object({
+  label: z.object({ name: z.string() }),
+  issue: Thread.extend({ title: z.string(), body: text, updated_at: text }),
+});
+
+export const Commented = z.object({ issue: Thread, comment: z.object({ id, body: text }) });
+
+export const Reviewed = z.object({ pull_request: Thread, review: z.object({ id }) });
+
+export const LineComment = z.object({
+  id,
+  body: text,
+  path: z.string(),
+  line: id.nullish(),
+  start_line: id.nullish(),
+  original_line: id.nullish(),
+  side: z.string().nullish(),
+  pull_request_review_id: id.nullish(),
+});
+export type LineComment = z.infer<typeof LineComment>;
+
+export const LineCommented = z.object({ pull_request: Thread, comment: LineComment });
+
+export const Closed = z.object({ pull_request: Thread.extend({ merged: z.boolean().nullish(), closed_at: text }) });
+
+/** A comment on the diff, as the Coder reads it. */
+export function inWords({ path, line, start_line: start, original_line: original, side, body }: LineComment): string {
+  const end = line ?? original;
+  const lines = end ? `:${start && start !== end ? `${start}-` : ''}${end}` : '';
+  const age = end && !line ? ' (in an earlier commit)' : '';
+  const version = side === 'LEFT' ? ' (before your change)' : age;
+  return `${path}${lines}${version}: ${body.trim()}`;
+}

@@ -1,0 +1,48 @@
+import type { Ending } from '../../../store/shapes/delivery.ts';
+import type { Run } from '../../../store/shapes/run.ts';
+import { openGitHub } from '../github/client.ts';
+import { block, document, markerOf } from '../github/markdown.ts';
+import { type Done, done, skipped, type Trip } from '../trip.ts';
+
+const WORDS: Record<string, string> = {
+  needs_human: 'needs an answer',
+  budget_exhausted: 'has used up its budget',
+  failed: 'has failed',
+  cancelled: 'was cancelled',
+  succeeded: 'made its change, but could not bring it here',
+};
+
+/** Says why no change is coming: on the run's pull request, or else on its issue. */
+export async function commentOnStop(trip: Trip, run: Run, { status, reason }: Ending): Promise<Done> {
+  const { store, delivery, scrub } = trip;
+  const number = run.pullRequest?.number ?? (await store.runs.row(run.id)).destinations?.issue;
+  if (!number) return skipped('The run has neither an issue nor a pull request.');
+  const isOvertaken = status === 'succeeded' ? run.pullRequest?.commit === run.commit : run.status !== status;
+  if (isOvertaken) return skipped('The run has gone on since.');
+
+  const { api, slug } = await openGitHub(trip);
+  const thread = { ...slug, issue_number: number };
+  const marker = markerOf(delivery.id);
+  // An earlier try may have got through, and its answer not.
+  const comments = await api.paginate('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+    ...thread,
+    per_page: 100,
+  });
+  const posted = comments.find(({ body }) => body?.startsWith(marker));
+  if (posted) return done(posted.html_url);
+
+  const body = document([
+    marker,
+    `Burnish's run \`${run.id}\` ${WORDS[status] ?? 'has stopped'}. ${run.pullRequest ? 'This pull request stays as it was.' : 'There is no pull request.'}`,
+    reason && block(scrub(reason), 6000),
+    nextStep(run.id, status),
+  ]);
+  const { data } = await api.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', { ...thread, body });
+  return done(data.html_url);
+}
+
+function nextStep(runId: string, status: string): string {
+  if (status === 'succeeded') return `Once that is mended: \`burnish deliver ${runId}\``;
+  if (status === 'cancelled') return `To continue it: \`burnish run --continue ${runId} "MESSAGE"\``;
+  return 'A comment here from someone with write access continues it.';
+}

@@ -1,5 +1,0 @@
-import type { Database } from '../database.ts';
-
-export function deliveryTable(_db: Database) {
-  return {};
-}

@@ -1,0 +1,61 @@
+// For changes and reads of a run that include its deliveries.
+import { and, asc, desc, eq, inArray } from 'drizzle-orm';
+import type { Database } from '../../database.ts';
+import { newId } from '../../ids.ts';
+import { deliveries, pullRequests, type runs } from '../../schema.ts';
+import { type Delivery, OUTGOING, type Outgoing, PullRequest } from '../../shapes/delivery.ts';
+
+export type DeliveryRow = typeof deliveries.$inferSelect;
+type RunRow = typeof runs.$inferSelect;
+
+export const isUnsent = inArray(deliveries.status, ['pending', 'failed']);
+
+export function toDelivery(row: Omit<DeliveryRow, 'seq'>): Delivery {
+  const { id, runId, kind, status, detail, tries, createdAt } = row;
+  return { id, runId, kind, status, detail, tries, nextTryAt: status === 'pending' ? row.nextTryAt : null, createdAt };
+}
+
+export function publishingOf({ destinations, commit }: RunRow): Outgoing[] {
+  if (!commit || !destinations?.to) return [];
+  return [{ kind: destinations.to === 'github' ? 'pull_request' : 'push' }];
+}
+
+/** What is to go out now that `run` has stopped. */
+export function errandsAtStop(run: RunRow): Outgoing[] {
+  const { status, reason, branch, commit, destinations } = run;
+  const { to, issue, callbackUrl } = destinations ?? {};
+  const ending = { status, reason, branch, commit };
+  const errands = publishingOf(run);
+  if (status !== 'succeeded' && (issue || (to === 'github' && commit))) errands.push({ kind: 'comment', ending });
+  if (callbackUrl) errands.push({ kind: 'callback', ending, url: callbackUrl });
+  return errands;
+}
+
+/** Each callback tells of its own stop. Of any other kind, the newest says all that there is to say. */
+export function addOutgoing(db: Database, { id: runId, repositoryId }: RunRow, errands: Outgoing[]): void {
+  for (const errand of errands) {
+    const { kind } = errand;
+    if (kind !== 'callback') {
+      db.update(deliveries)
+        .set({ status: 'skipped', detail: 'A later one took its place.' })
+        .where(and(eq(deliveries.runId, runId), eq(deliveries.kind, kind), isUnsent))
+        .run();
+    }
+    db.insert(deliveries).values({ id: newId(), repositoryId, runId, kind, errand }).run();
+  }
+}
+
+export function outgoingOf(db: Database, runId: string): Delivery[] {
+  return db
+    .select()
+    .from(deliveries)
+    .where(and(eq(deliveries.runId, runId), inArray(deliveries.kind, OUTGOING)))
+    .orderBy(asc(deliveries.seq))
+    .all()
+    .map(toDelivery);
+}
+
+export function pullRequestOf(db: Database, runId: string): PullRequest | null {
+  const row = db.select().from(pullRequests).where(eq(pullRequests.runId, runId)).orderBy(desc(pullRequests.seq)).get();
+  return row ? PullRequest.parse(row) : null;
+}
