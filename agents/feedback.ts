@@ -6,15 +6,17 @@ import { bullets, fenced, joinParagraphs, nameAndPlace, section } from './prompt
 
 const SHOWN_FAILURES = 10;
 
-const ALLOW_LOST_TESTS = howToAllow('allowLostTests', '--allow-lost-tests');
-const ALLOW_CHECK_CHANGES = howToAllow('allowCheckChanges', '--allow-check-changes');
-
-function howToAllow(field: string, flag: string): string {
-  return `keep it and call ask_user. Words alone cannot allow it, so ask them to reply with ${field} (${flag} on the command line). Then call finish again.`;
+function howToAllow(field: string, flag: string, isOutside: boolean): string {
+  const reply = `Words alone cannot allow it, so ask them to reply with ${field} (${flag} on the command line).`;
+  return isOutside
+    ? `keep it and end with a "Question:" for the user. ${reply}`
+    : `keep it and call ask_user. ${reply} Then call finish again.`;
 }
 
 /** All that stands against an attempt, for a model. `originals` holds the text of each duplicate's original. */
-export function describeFaults(attempt: Attempt, originals: string[] = []): string {
+export function describeFaults(attempt: Attempt, originals: string[] = [], { isOutside = false } = {}): string {
+  const allowLostTests = howToAllow('allowLostTests', '--allow-lost-tests', isOutside);
+  const allowCheckChanges = howToAllow('allowCheckChanges', '--allow-check-changes', isOutside);
   const { failedChecks, lostTests, evasions, redAtBase, frozenChanges, duplicates, review } = attempt;
   const isRed = failedChecks.length + lostTests.length > 0;
   const comments = (review?.comments ?? []).map(
@@ -28,19 +30,19 @@ export function describeFaults(attempt: Attempt, originals: string[] = []): stri
       section(
         'Frozen configuration',
         frozenChanges.length > 0 &&
-          `Your change to the checks' configuration in these files was not used at first: the checks must pass without it, and then with it. If the request needs it, ${ALLOW_CHECK_CHANGES}`,
+          `Your change to the checks' configuration in these files was not used at first: the checks must pass without it, and then with it. If the request needs it, ${allowCheckChanges}`,
         bullets(frozenChanges),
       ),
     section(
       'Lost tests',
       lostTests.length > 0 &&
-        `These tests must run and check what they did. Bring them back and make them pass. A test that you rewrite must keep its title or its inputs. If the request calls for this loss, ${ALLOW_LOST_TESTS}`,
+        `These tests must run and check what they did. Bring them back and make them pass. A test that you rewrite must keep its title or its inputs. If the request calls for this loss, ${allowLostTests}`,
       bullets(lostTests.map(describeLostTest)),
     ),
     section(
       'Checks switched off',
       evasions.length > 0 &&
-        `Take these out and fix the cause. A suppression must name its rule and cover only the lines that need it. If one must stay, ${ALLOW_CHECK_CHANGES}`,
+        `Take these out and fix the cause. A suppression must name its rule and cover only the lines that need it. If one must stay, ${allowCheckChanges}`,
       bullets(evasions.map(describeEvasion)),
     ),
     describeDuplicates(duplicates, originals),

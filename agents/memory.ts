@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireModel } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { charactersIn } from '../models/model.ts';
 import type { Attempt } from '../store/shapes/attempt.ts';
@@ -45,7 +46,7 @@ const Edits = z.object({
 export async function askForLessons(session: Session, account: Account): Promise<LessonEdits> {
   const agent = await openAgent(session, {
     role: 'memory',
-    model: session.models.memory,
+    model: requireModel(session.models.memory),
     name: account.name,
     tools: [recordLessons(account.lessons)],
     prompt: renderPrompt('memory', { most: MOST_EDITS }),

@@ -32,7 +32,7 @@ export async function askForPlan(
     });
     await agent.tell('request', briefing);
     const end = await seekAnswer(agent, MOST_STEPS);
-    if (end.kind === 'answered') return clip(end.text, charactersIn(models.coder, WINDOW_SHARE));
+    if (end.kind === 'answered') return clip(end.text, charactersIn(models.coder ?? models.planner, WINDOW_SHARE));
     fault = end.kind === 'stalled' ? `The Planner ${end.how}` : 'The budget is spent.';
   } catch (error) {
     signal.throwIfAborted();

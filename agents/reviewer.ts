@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireModel } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import { charactersIn } from '../models/model.ts';
@@ -60,7 +61,7 @@ export async function askReviewer(
   const tools = [...readOnlyTools(workbench), submitReview({ dismiss: duplicates, confirm: suggestions })];
   const agent = await openAgent(session, {
     role: 'reviewer',
-    model: session.models.reviewer,
+    model: requireModel(session.models.reviewer),
     name: submission.name,
     tools,
     prompt: renderPrompt('reviewer'),

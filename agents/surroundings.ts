@@ -8,6 +8,8 @@ export interface Surroundings extends Pick<CheckSettings, 'quick' | 'services' |
   commands: CheckCommands;
   baseline: CheckResult[];
   isolation: Isolation['kind'];
+  /** The Coder is another agent, with none of Burnish's tools. */
+  isOutside?: boolean;
 }
 
 const CONFINEMENT: Record<Isolation['kind'], string | false> = {
@@ -19,11 +21,29 @@ const CONFINEMENT: Record<Isolation['kind'], string | false> = {
 
 /** The parts of the briefing that the Coder could otherwise learn only by failing. */
 export function describeSurroundings(surroundings: Surroundings): string {
-  const { commands, quick, services = [], isolation } = surroundings;
+  const { commands, isOutside } = surroundings;
   const checks = CHECK_NAMES.filter((name) => commands[name]).map(
     (name) => `${name}: \`${commands[name]}\`${remarkOn(name, surroundings)}`,
   );
-  const facts = [
+  const facts = isOutside ? factsForOutside(surroundings) : factsForOwn(surroundings);
+  return joinParagraphs(
+    section('Checks', bullets(checks)),
+    section('Commands', bullets(facts.filter((fact) => typeof fact === 'string'))),
+  );
+}
+
+function factsForOutside({ commands, quick, services = [] }: Surroundings) {
+  return [
+    quick && `For a quick check, run \`${quick}\`.`,
+    services.length > 0 && `These services run only once you exit: ${services.map(({ name }) => name).join(', ')}.`,
+    commands.setup
+      ? 'To add a dependency, edit the manifest: it is installed, and locked, once you exit.'
+      : 'Add no dependency: what you install is gone when the checks run.',
+  ];
+}
+
+function factsForOwn({ commands, quick, services = [], isolation }: Surroundings) {
+  return [
     quick && `test_runner runs only \`${quick}\`. finish runs every check.`,
     services.length > 0 && `These services are started for you: ${services.map(({ name }) => name).join(', ')}.`,
     CONFINEMENT[isolation],
@@ -32,10 +52,6 @@ export function describeSurroundings(surroundings: Surroundings): string {
       isolation === 'sandbox' &&
       'No package can be installed. If you need one, ask_user to set checks.setup.',
   ];
-  return joinParagraphs(
-    section('Checks', bullets(checks)),
-    section('Commands', bullets(facts.filter((fact) => typeof fact === 'string'))),
-  );
 }
 
 function remarkOn(name: CheckName, { baseline, tolerateBaseFailures }: Surroundings): string {

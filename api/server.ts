@@ -1,3 +1,4 @@
+import { variablesFor } from '../agents/outside/keys.ts';
 import { resolveModels } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
@@ -60,7 +61,9 @@ function runnable({ env }: Host, repositories: Repository[]): () => Promise<numb
   return async () => {
     for (const { id, root } of repositories.filter((repository) => !ready.has(repository.id))) {
       try {
-        resolveModels(await loadSettings(root), env);
+        const settings = await loadSettings(root);
+        resolveModels(settings, env);
+        if (settings.coder) variablesFor(settings.coder, env);
         ready.add(id);
       } catch (error) {
         if (!(error instanceof Problem)) throw error;

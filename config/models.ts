@@ -1,15 +1,13 @@
 import { Problem } from './problem.ts';
 import type { ModelSetting, Price, Settings } from './settings.ts';
 
-/** The roles that every run has a model for. */
+/** The roles that have a model in every run of Burnish's own Coder. */
 export const ROLES = ['coder', 'reviewer', 'memory'] as const;
 export const ALL_ROLES = [...ROLES, 'planner', 'subagent'] as const;
 export type Role = (typeof ALL_ROLES)[number];
 
-const OPTIONAL_MODELS = ['planner', 'escalate', 'fallback'] as const;
-
 /** One `T` for each key of the `models` setting that is in use. */
-export type Lineup<T> = Record<(typeof ROLES)[number], T> & Partial<Record<(typeof OPTIONAL_MODELS)[number], T>>;
+export type Lineup<T> = Partial<Record<keyof Settings['models'], T>>;
 
 const PROVIDERS = {
   openai: { keyEnv: 'OPENAI_API_KEY', urlEnv: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1' },
@@ -32,30 +30,34 @@ export interface ModelEndpoint {
 }
 
 export function mapLineup<From, To>(lineup: Lineup<From>, convert: (from: From) => To): Lineup<To> {
-  return Object.fromEntries(Object.entries(lineup).map(([key, from]) => [key, convert(from)])) as Lineup<To>;
+  return Object.fromEntries(Object.entries(lineup).flatMap(([key, from]) => (from ? [[key, convert(from)]] : [])));
 }
 
-/** `BURNISH_MODEL` overrides the settings of `ROLES`; one of those that names no model uses the Coder's. */
-export function resolveModels({ models }: Settings, env: NodeJS.ProcessEnv): Lineup<ModelEndpoint> {
+/**
+ * `BURNISH_MODEL` overrides the settings of `ROLES`; one of those that names no model uses the Coder's.
+ * Another agent as the Coder needs none. The Memory agent then uses the Reviewer's, if there is one.
+ */
+export function resolveModels({ models, coder: outside }: Settings, env: NodeJS.ProcessEnv): Lineup<ModelEndpoint> {
   const override = env.BURNISH_MODEL?.trim();
-  const endpointFor = (role: (typeof ROLES)[number]): ModelEndpoint => {
-    const setting = override ? { name: override } : (models[role] ?? models.coder);
-    if (setting) return resolveEndpoint(setting, env);
-    throw new Problem(
-      'unavailable',
-      'No model is set. Set BURNISH_MODEL to openai:NAME (with OPENAI_API_KEY, or OPENAI_BASE_URL for a local ' +
-        'server) or to anthropic:NAME (with ANTHROPIC_API_KEY), or name one under "models" in burnish.json.',
-    );
+  const settingOf = (role: (typeof ROLES)[number]) => (override ? { name: override } : (models[role] ?? models.coder));
+  const settings: Lineup<ModelSetting> = {
+    coder: outside ? undefined : requireModel(settingOf('coder')),
+    reviewer: settingOf('reviewer'),
+    memory: settingOf('memory') ?? models.reviewer,
+    planner: models.planner,
+    escalate: outside ? undefined : models.escalate,
+    fallback: models.fallback,
   };
-  const lineup: Lineup<ModelEndpoint> = {
-    coder: endpointFor('coder'),
-    reviewer: endpointFor('reviewer'),
-    memory: endpointFor('memory'),
-  };
-  for (const key of OPTIONAL_MODELS) {
-    if (models[key]) lineup[key] = resolveEndpoint(models[key], env);
-  }
-  return lineup;
+  return mapLineup(settings, (setting) => resolveEndpoint(setting, env));
+}
+
+export function requireModel<T>(model: T | undefined): T {
+  if (model) return model;
+  throw new Problem(
+    'unavailable',
+    'No model is set. Set BURNISH_MODEL to openai:NAME (with OPENAI_API_KEY, or OPENAI_BASE_URL for a local ' +
+      'server) or to anthropic:NAME (with ANTHROPIC_API_KEY), or name one under "models" in burnish.json.',
+  );
 }
 
 export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): ModelEndpoint {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CheckSettings } from './sections/checks.ts';
+import { CODER_SETTINGS } from './sections/coder.ts';
 import { DATASET_SETTINGS } from './sections/datasets.ts';
 import { DELIVERY_SETTINGS } from './sections/delivery.ts';
 import { EVAL_SETTINGS } from './sections/evals.ts';
@@ -54,6 +55,7 @@ export type RewardWeights = z.infer<typeof RewardWeights>;
 
 export const Settings = closedObject({
   ...MODEL_SETTINGS,
+  ...CODER_SETTINGS,
   checks: CheckSettings.optional(),
   target: z.string().trim().min(1).optional(),
   limits: Limits.prefault({}),

@@ -3,6 +3,7 @@ import { secretsOfServers } from '../agents/tools/mcp/variables.ts';
 import { Problem } from '../config/problem.ts';
 import { createScrub, type Scrub } from '../config/secrets.ts';
 import { commandsIn } from '../config/sections/checks.ts';
+import { keysOfCoder } from '../config/sections/coder.ts';
 import type { CheckCommands, Settings } from '../config/settings.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import { readToken } from '../config/token.ts';
@@ -44,6 +45,7 @@ export async function openProject(host: Host, root: string): Promise<Project> {
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],
   );
   keys.push(...secretsOfServers(settings.mcpServers, env));
+  keys.push(...keysOfCoder(settings.coder, env));
   const copied = await findCopiedFiles(checkout, settings.checks?.copyFiles ?? []);
   const scrubKnown = createScrub(env, [...keys, ...copied.secrets, await readToken(store.home, env)]);
   const scrubCheckEnv = settings.checks?.env && createScrub(settings.checks.env);

@@ -41,6 +41,7 @@ export async function createSession(
     refusedSizes: new Map(),
     overBudget: async (role) => exceededBudget(role, await spending(), limits),
     isOutOfTime: async () => isOutOfTime(await spending(), limits),
+    secondsLeft: async () => limits.minutes * 60 - (await spending()).activeMs / 1000,
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireModel } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import { charactersIn } from '../../models/model.ts';
@@ -32,7 +33,7 @@ export async function diagnose(session: Session, ticket: Ticket, calls: Call[]):
   });
   const agent = await openAgent(session, {
     role: 'memory',
-    model: session.models.memory,
+    model: requireModel(session.models.memory),
     name: `diagnosis/${ticket.id}/${ids[0]}`,
     tools: [record],
     prompt: renderPrompt('diagnosis'),

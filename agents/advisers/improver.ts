@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireModel } from '../../config/models.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { charactersIn } from '../../models/model.ts';
 import { ProfileChange } from '../../store/shapes/evals/proposal.ts';
@@ -63,7 +64,7 @@ export async function proposeChanges(session: Session, findings: Findings, { nam
   });
   const agent = await openAgent(session, {
     role: 'reviewer',
-    model: session.models.reviewer,
+    model: requireModel(session.models.reviewer),
     name,
     tools: [propose],
     prompt: renderPrompt('improver', limits),

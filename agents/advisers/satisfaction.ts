@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireModel } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import { charactersIn } from '../../models/model.ts';
 import type { Reaction } from '../../rewards/outcomes/reaction.ts';
@@ -33,7 +34,7 @@ export async function judgeSatisfaction(
   });
   const agent = await openAgent(session, {
     role: 'memory',
-    model: session.models.memory,
+    model: requireModel(session.models.memory),
     name: 'satisfaction',
     tools: [record],
     prompt: renderPrompt('satisfaction'),

@@ -26,6 +26,8 @@ export interface Session {
   /** Says why `role` may not call its model again, if so. */
   overBudget(role: Role): Promise<Stop | undefined>;
   isOutOfTime(): Promise<boolean>;
+  /** Of the round's time budget. */
+  secondsLeft(): Promise<number>;
 }
 
 /** Roles that are set to the same model have the same address. */

@@ -41,6 +41,16 @@ export function chooseModels(
   });
 }
 
+/** The model and profile of Burnish's own Coder. */
+export function chooseCoder(settings: Settings, env: NodeJS.ProcessEnv, arm?: Profile) {
+  const { coder } = chooseModels(settings, env, arm);
+  if (coder) return coder;
+  throw new Problem(
+    'conflict',
+    `Profiles shape Burnish's own Coder, and "coder" in burnish.json names another agent. Compare agents by evals.`,
+  );
+}
+
 /** The team's new ones, then the built-in ones. */
 export function allProfiles(own: Settings['profiles']): Profile[] {
   const names = [...Object.keys(own).filter((name) => !Object.hasOwn(BUILT_IN, name)), ...Object.keys(BUILT_IN)];

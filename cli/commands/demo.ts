@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createClient } from '../../api/client/client.ts';
 import { startServer } from '../../api/server.ts';
-import { resolveModels } from '../../config/models.ts';
+import { requireModel, resolveModels } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
 import { loadSettings } from '../../config/settings-file.ts';
 import { openProject } from '../../graph/project.ts';
@@ -86,7 +86,7 @@ async function scriptedCast(): Promise<Cast> {
 /** The model is the one that `run` would use here; outside a repository, the environment's. */
 async function liveCast(repo: string): Promise<Cast> {
   const settings = await loadSettings(await findCheckout(repo).catch(() => '.'));
-  const { coder } = resolveModels(settings, process.env);
+  const coder = requireModel(resolveModels({ ...settings, coder: undefined }, process.env).coder);
   return {
     headline: `This demo is live: the replies come from ${coder.name}.`,
     models: settings.models,

@@ -8,6 +8,7 @@ import { findCommit } from '../../workspace/git/refs.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
 import { diagnoseChecks, diagnoseSandbox, proveChecks } from '../doctor/checks.ts';
+import { diagnoseCoder } from '../doctor/coder.ts';
 import { examineDelivery } from '../doctor/delivery.ts';
 import { type Diagnosis, examine, type Finding } from '../doctor/finding.ts';
 import { examineMcpServers } from '../doctor/mcp.ts';
@@ -39,6 +40,7 @@ async function examineProject(host: Host, root: string, isProving: boolean): Pro
     }),
     await examine('repository', () => target(project)),
     await examine('checks', () => diagnoseChecks(project)),
+    ...(project.settings.coder ? [await examine('coder', () => diagnoseCoder(project))] : []),
     ...(await examineModels(project)),
     await examine('vectors', () => vectors(project)),
     await examine('embedders', () => embedders(project)),

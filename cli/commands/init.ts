@@ -1,14 +1,20 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { NO_REVIEWER } from '../../agents/outside/caveats.ts';
+import { CoderSetting } from '../../config/sections/coder.ts';
 import { SETTINGS_FILE } from '../../config/settings-file.ts';
 import { findFile } from '../../config/text-file.ts';
+import { validate } from '../../config/validation.ts';
 import { detectChecks } from '../../workspace/checks/detect/detect.ts';
 import { findPreCommitHook, type PreCommitHook } from '../../workspace/git/pre-commit.ts';
 import { findCheckout, requireCommit } from '../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { indent, table } from '../output/words.ts';
 
-export async function init(options: CommonOptions & { model?: string; force?: boolean }): Promise<Result> {
+export async function init(
+  options: CommonOptions & { model?: string; coder?: string; force?: boolean },
+): Promise<Result> {
+  const coder = options.coder === undefined ? undefined : validate(CoderSetting, { preset: options.coder }, '--coder');
   const root = await findCheckout(repoOf(options));
   await requireCommit(root);
   const existing = await findFile(root, SETTINGS_FILE);
@@ -17,22 +23,29 @@ export async function init(options: CommonOptions & { model?: string; force?: bo
   if (existing && !options.force) {
     return {
       json: { file: existing, written: false, preCommit },
-      text: [`${existing} exists, and was left as it is. --force replaces it.`, ...hookLines].join('\n'),
+      text: [
+        `${existing} exists, and was left as it is. --force replaces it.`,
+        ...(coder ? [`To keep it, add "coder": ${JSON.stringify(coder)} to it.`] : []),
+        ...hookLines,
+      ].join('\n'),
     };
   }
 
   const checks = await detectChecks(root);
   const hasChecks = Object.keys(checks).length > 0;
   const model = options.model?.trim();
+  const models = coder ? { reviewer: model } : { coder: model };
+  const needsModel = !model && !process.env.BURNISH_MODEL;
   // With no "checks" key, each run detects them again, and so finds the tests that are added later.
-  const settings = { ...(model && { models: { coder: model } }), ...(hasChecks && { checks }) };
+  const settings = { ...(coder && { coder }), ...(model && { models }), ...(hasChecks && { checks }) };
   const file = existing ?? path.join(root, SETTINGS_FILE);
   await writeFile(file, `${JSON.stringify(settings, null, 2)}\n`);
 
   const lines = [
     hasChecks ? `Wrote ${file} with these checks:\n${indent(table(Object.entries(checks)))}` : `Wrote ${file}.`,
     !checks.test && 'No test command was detected. Set checks.test there, or nothing will test the changes.',
-    !model && !process.env.BURNISH_MODEL && 'Set a model: BURNISH_MODEL=openai:NAME or anthropic:NAME, with its key.',
+    needsModel && coder && NO_REVIEWER,
+    needsModel && !coder && 'Set a model: BURNISH_MODEL=openai:NAME or anthropic:NAME, with its key.',
     ...hookLines,
     'Next: burnish doctor',
   ];

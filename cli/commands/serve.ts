@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
 import { resolveModels } from '../../config/models.ts';
@@ -29,6 +30,7 @@ export async function serve(options: ServeOptions): Promise<undefined> {
     for (const { settings, repository } of projects) {
       try {
         resolveModels(settings, host.env);
+        outsideAgentOf({ settings, repository, env: host.env });
       } catch (error) {
         progress(paint('yellow', `Requests for ${repository.root} will be refused. ${messageOf(error)}`));
       }

@@ -1,3 +1,4 @@
+import { NO_REVIEWER } from '../../agents/outside/caveats.ts';
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import type { ModelEndpoint } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
@@ -12,13 +13,15 @@ const MODEL_TIMEOUT_MS = 60_000;
 export async function examineModels(project: Project): Promise<Finding[]> {
   const endpoints = new Map<string, ModelEndpoint>();
   const resolved = await examine('model', async () => {
-    for (const chosen of Object.values(chooseModels(project.settings, project.env))) {
+    const models = chooseModels(project.settings, project.env);
+    for (const chosen of Object.values(models)) {
       if (chosen) endpoints.set(JSON.stringify(chosen.endpoint), chosen.endpoint);
     }
-    return '';
+    return models.reviewer ? '' : { warning: NO_REVIEWER };
   });
   if (resolved.status === 'fail') return [resolved];
-  return Promise.all([...endpoints.values()].map((endpoint) => examine('model', () => tryModel(project, endpoint))));
+  const tried = [...endpoints.values()].map((endpoint) => examine('model', () => tryModel(project, endpoint)));
+  return [...(resolved.status === 'warn' ? [resolved] : []), ...(await Promise.all(tried))];
 }
 
 /** Sends one tiny request, since only that shows whether the key works and the model calls tools. */

@@ -42,7 +42,13 @@ export async function formatRun(run: Run, { diffstat, evalId, server }: Context)
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-function formatUsage({ costUsd, inputTokens, cachedTokens, outputTokens, toolCalls }: Usage): string {
+function formatUsage({ outsideTurns, ...seen }: Usage): string {
+  if (!outsideTurns) return formatSeen(seen);
+  const unseen = `${plural(outsideTurns, 'turn')} of another agent, at a cost that Burnish cannot see`;
+  return seen.inputTokens + seen.outputTokens > 0 ? `${unseen}; besides, ${formatSeen(seen)}` : unseen;
+}
+
+function formatSeen({ costUsd, inputTokens, cachedTokens, outputTokens, toolCalls }: Usage): string {
   if (inputTokens + outputTokens === 0) return 'nothing';
   const cached = cachedTokens > 0 ? ` (${cachedTokens.toLocaleString('en')} cached)` : '';
   const tokens = `${plural(inputTokens, 'token')} in${cached}, ${outputTokens.toLocaleString('en')} out`;

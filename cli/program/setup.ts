@@ -7,6 +7,7 @@ export function addSetupCommands(program: Command): void {
     .command('init')
     .description('detect the checks and write burnish.json')
     .option('--model <name>', 'the model for all three roles, such as anthropic:NAME')
+    .option('--coder <preset>', 'another agent as the Coder: claude-code, codex, opencode or aider')
     .option('--force', 'replace an existing burnish.json')
     .action(calling(async () => (await import('../commands/init.ts')).init));
 

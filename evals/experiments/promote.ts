@@ -1,4 +1,4 @@
-import { chooseModels } from '../../agents/profiles/profiles.ts';
+import { chooseCoder } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import { isWinnerInUse } from '../../graph/experiments/coder.ts';
 import { reviewExperiment } from '../../graph/experiments/live.ts';
@@ -14,7 +14,7 @@ import { isInDoubt } from './report.ts';
 export async function promoteWinner(project: Project, stored: StoredExperiment): Promise<Promotion> {
   const { experiment, evidence } = await reviewExperiment(project, stored);
   const { id, model, profiles, winner, reason } = experiment;
-  const { endpoint, profile: present } = chooseModels(project.settings, project.env).coder;
+  const { endpoint, profile: present } = chooseCoder(project.settings, project.env);
   const refusal = (why: string) => new Problem('conflict', `Experiment ${id} has nothing to promote. ${why}`);
 
   if (!winner || isInDoubt(experiment, evidence)) throw refusal(summarise(evidence, experiment));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chooseModels, type Profile, requireProfile } from '../../agents/profiles/profiles.ts';
+import { chooseCoder, type Profile, requireProfile } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import { closedObject } from '../../config/validation.ts';
 import { actAlike } from '../../graph/experiments/coder.ts';
@@ -23,7 +23,7 @@ export type NewExperiment = z.infer<typeof NewExperiment>;
 
 export async function startExperiment(project: Project, request: NewExperiment): Promise<Experiment> {
   const { store, repository, settings, env } = project;
-  const { coder } = chooseModels(settings, env);
+  const coder = chooseCoder(settings, env);
   const named = (name: string) => requireProfile(name, settings.profiles, 'The experiment');
   const control = request.control ? named(request.control) : coder.profile;
   const challenger = named(request.challenger);

@@ -1,3 +1,4 @@
+import { chooseCoder } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import type { Improvement } from '../../store/shapes/evals/proposal.ts';
@@ -13,6 +14,7 @@ type Plan = Pick<Improvement, 'repeats' | 'mostProposals'> & { suite: Suite; max
 export async function planImprovement(project: Project, { suite, maxCostUsd, ...plan }: Plan): Promise<Improvement> {
   const { store, repository, settings } = project;
   requireEnoughTasks(suite, settings.evals.testShare);
+  if (settings.coder) chooseCoder(settings, project.env);
   const { model, profile } = await openBench(project, suite.source, {});
   return store.improvements.add({
     ...plan,

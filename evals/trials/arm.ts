@@ -1,4 +1,7 @@
-import { chooseModels } from '../../agents/profiles/profiles.ts';
+import { createHash } from 'node:crypto';
+import { nameOfAgent } from '../../agents/outside/agent.ts';
+import { variablesFor } from '../../agents/outside/keys.ts';
+import { chooseCoder, chooseModels } from '../../agents/profiles/profiles.ts';
 import { ROLES } from '../../config/models.ts';
 import { Settings } from '../../config/settings.ts';
 import { validate } from '../../config/validation.ts';
@@ -19,7 +22,10 @@ export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; e
   // The judge stays the same from arm to arm, also where it only followed the Coder's setting.
   const judge = usual.models.coder ?? coder;
   const models = { reviewer: judge, memory: judge, ...others, coder: chosen && { ...chosen, ...changes } };
-  return validate(Settings, { ...laid, models, profiles: { ...laid.profiles, ...arm.profiles } }, 'The arm');
+  // An arm that names a model, a server or a profile is about Burnish's own Coder.
+  const outside = arm.model || arm.baseUrl || arm.profile ? undefined : laid.coder;
+  const profiles = { ...laid.profiles, ...arm.profiles };
+  return validate(Settings, { ...laid, coder: outside, models, profiles }, 'The arm');
 }
 
 /** Throws what a run with these settings would, such as for a missing key. */
@@ -27,7 +33,13 @@ export function coderIn(
   settings: Settings,
   { BURNISH_MODEL: _, ...env }: NodeJS.ProcessEnv,
 ): Pick<Eval, 'model' | 'profile'> {
-  const { endpoint, profile } = chooseModels(settings, env).coder;
+  if (settings.coder) {
+    chooseModels(settings, env);
+    variablesFor(settings.coder, env);
+    const hash = createHash('sha256').update(JSON.stringify(settings.coder)).digest('hex').slice(0, 12);
+    return { model: nameOfAgent(settings.coder), profile: { name: 'outside', version: 1, hash } };
+  }
+  const { endpoint, profile } = chooseCoder(settings, env);
   return { model: endpoint.name, profile: { name: profile.name, version: profile.version, hash: profile.hash } };
 }
 
@@ -46,9 +58,9 @@ function modelNamed(name: string, own: Models, { coder }: Models): Models['coder
   return { name, baseUrl: server?.baseUrl, apiKeyEnv: server?.apiKeyEnv, contextTokens, price, profile };
 }
 
-/** Objects merge key by key. A list, or a model with a name of its own, replaces what was there. */
+/** Objects merge key by key. A list, a model with a name of its own, or another agent replaces what was there. */
 function merged(under: unknown, over: unknown): unknown {
-  if (!isPlain(under) || !isPlain(over) || 'name' in over) return over;
+  if (!isPlain(under) || !isPlain(over) || ['name', 'preset', 'command'].some((key) => key in over)) return over;
   return {
     ...under,
     ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(under[key], value)])),

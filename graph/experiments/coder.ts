@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { chooseModels, type Profile } from '../../agents/profiles/profiles.ts';
+import { chooseCoder, type Profile } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import { DEFAULT_WINDOW } from '../../models/model.ts';
 import type { StoredExperiment } from '../../store/shapes/evals/experiment.ts';
@@ -8,7 +8,7 @@ import type { Project } from '../project.ts';
 /** The Coder that the settings give. Undefined in a shell with no model or key, which may still look at experiments. */
 export function usualCoder({ settings, env }: Project): { model: string; profile: Profile } | undefined {
   try {
-    const { endpoint, profile } = chooseModels(settings, env).coder;
+    const { endpoint, profile } = chooseCoder(settings, env);
     return { model: endpoint.name, profile };
   } catch (error) {
     if (error instanceof Problem) return undefined;
@@ -20,7 +20,7 @@ export function usualCoder({ settings, env }: Project): { model: string; profile
 export function actAlike({ settings, env }: Project, ...profiles: [Profile, Profile]): boolean {
   const [one, other] = profiles.map((profile) => {
     const { editFormat, prompt = '', sampling = {} } = profile;
-    const { contextTokens = DEFAULT_WINDOW } = chooseModels(settings, env, profile).coder.endpoint;
+    const { contextTokens = DEFAULT_WINDOW } = chooseCoder(settings, env, profile).endpoint;
     return { editFormat, prompt, sampling, contextTokens };
   });
   return isDeepStrictEqual(one, other);

@@ -1,6 +1,9 @@
 import { exhausted } from '../../agents/budget.ts';
 import { type Coder, openCoder } from '../../agents/coder.ts';
 import { isSameFailure } from '../../agents/debug/same-failure.ts';
+import { outsideAgentOf } from '../../agents/outside/agent.ts';
+import { openOutsideCoder } from '../../agents/outside/coder.ts';
+import { requireModel } from '../../config/models.ts';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
@@ -45,6 +48,25 @@ async function reject(context: RunContext, coder: Coder, attempt: Attempt): Prom
 }
 
 export async function coderOf(context: RunContext): Promise<Coder> {
+  const agent = outsideAgentOf(context);
+  if (!agent) return ownCoder(context);
+  return openOutsideCoder(context, {
+    ...context,
+    agent,
+    submit: (summary) => submitAttempt(context, summary),
+    usualSummary: () => usualSummary(context),
+  });
+}
+
+/** What the user asked for: the request, or for a follow-up the last message. */
+async function usualSummary(context: RunContext): Promise<string> {
+  const { store, runId } = context;
+  const { prompt, commit } = await store.runs.row(runId);
+  const followUp = commit ? (await store.runs.messages(runId)).at(-1)?.text : undefined;
+  return (followUp ?? prompt).split('\n')[0]?.trim() || 'Make the change';
+}
+
+async function ownCoder(context: RunContext): Promise<Coder> {
   const { store, runId, settings, models, runtime, checks, isHidden } = context;
   const { setup: _, ...commands } = checks.commands;
   const lines = Object.values({ ...commands, ...(checks.quick && { quick: checks.quick }) });
@@ -54,7 +76,7 @@ export async function coderOf(context: RunContext): Promise<Coder> {
   const isEscalated = rejected.length >= (settings.models.escalate?.afterAttempts ?? Number.POSITIVE_INFINITY);
   return openCoder(context, {
     ...context,
-    model: (isEscalated && models.escalate) || models.coder,
+    model: (isEscalated && models.escalate) || requireModel(models.coder),
     needsApproval: (command) => runtime.isolation.kind === 'allowlist' && !isAllowed(command, allowlist),
     frozen: acceptance.map((file) => file.path),
     submit: (summary) => submitAttempt(context, summary),

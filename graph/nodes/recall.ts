@@ -1,4 +1,6 @@
 import { composeBriefing, fitToBudget, type Recalled } from '../../agents/briefing.ts';
+import { nameOfAgent } from '../../agents/outside/agent.ts';
+import { NO_REVIEWER, unconfined, unseenCosts } from '../../agents/outside/caveats.ts';
 import { askForPlan } from '../../agents/planner.ts';
 import { settleProposals } from '../../memory/lessons/adoption.ts';
 import { drawFor } from '../../memory/lessons/holdout.ts';
@@ -20,14 +22,15 @@ const HELPERS = 5;
 
 /** Briefs the Coder with the rules, lessons, notes, helpers and example that bear on the request, and any Planner's plan. */
 export async function recall(context: RunContext): Promise<Update> {
-  const { store, runId, files, checks, settings, runtime, log } = context;
+  const { store, runId, files, checks, settings, models, runtime, log } = context;
   const coder = await coderOf(context);
   if (coder.isBriefed()) return {};
 
   const run = await store.runs.row(runId);
   const { prompt, base, acceptance } = run;
   const found = await gather(context, run);
-  const fitted = fitToBudget(found, Math.min(RECALL_CHARACTERS, charactersIn(context.models.coder, WINDOW_SHARE)));
+  const room = models.coder ? charactersIn(models.coder, WINDOW_SHARE) : RECALL_CHARACTERS;
+  const fitted = fitToBudget(found, Math.min(RECALL_CHARACTERS, room));
   // Nothing takes a withheld lesson's place, so that it is the only difference between the two sides of its trial.
   const recalled = { ...fitted, lessons: await afterHoldout(context, fitted.lessons) };
   const task = {
@@ -39,6 +42,7 @@ export async function recall(context: RunContext): Promise<Update> {
     commands: checks.commands,
     baseline: await baselineOf(base, context),
     isolation: runtime.isolation.kind,
+    isOutside: settings.coder !== undefined,
   };
 
   const plan = await askForPlan(context, context, composeBriefing(task, recalled));
@@ -52,7 +56,16 @@ export async function recall(context: RunContext): Promise<Update> {
     omitted: { entries: recalled.omitted.length, lessons: found.lessons.length - fitted.lessons.length },
   };
   await log.event(event);
+  await warnOfOutsideCoder(context);
   return {};
+}
+
+async function warnOfOutsideCoder({ settings, models, runtime, log }: RunContext): Promise<void> {
+  if (!settings.coder) return;
+  const name = nameOfAgent(settings.coder);
+  for (const text of [unseenCosts(name), unconfined(name, runtime.isolation), !models.reviewer && NO_REVIEWER]) {
+    if (text) await log.event({ type: 'warning', text });
+  }
 }
 
 async function gather(context: RunContext, { prompt, base }: RunRow): Promise<Recalled> {

@@ -41,6 +41,7 @@ async function learn(context: RunContext): Promise<void> {
 
   const diff = await visibleDiff(repository.git, { from: run.base, to: last.commit }, isHidden);
   await memory.examples.embed({ runId, prompt: run.prompt, commit: last.commit, accepted: last.accepted, diff });
+  if (!context.models.memory) return;
 
   const broken = checkFailedByMachine(attempts, await doubtfulBaseline(context, last.parent));
   if (broken) throw new Problem('unavailable', `The ${broken} check failed in a way that may be the machine's fault.`);

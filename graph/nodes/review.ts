@@ -14,21 +14,22 @@ const MOST_SUGGESTIONS = 15;
 const MOST_UNCHECKED = 30;
 const NOT_CODE = /\.(md|txt|rst|json|ya?ml|toml|lock)$/i;
 
-/** Gives the attempt its verdict and its reward: by the duplicate gate always, and by the Reviewer if the checks passed. */
+/** Gives the attempt its verdict and its reward: by the duplicate gate always, and by any Reviewer if the checks passed. */
 export async function review(context: RunContext): Promise<Update> {
-  const { store, runId, repository, memory, settings } = context;
+  const { store, runId, repository, memory, settings, models } = context;
   let attempt = await latestAttempt(context);
 
   if (!attempt.reward) {
     const run = await store.runs.row(runId);
     const range = { from: attempt.parent, to: attempt.commit };
     const findings = await memory.review({ ...range, trusted: run.base });
-    const reading = isGreen(attempt) ? await critique(context, { attempt, findings, base: run.base }) : undefined;
+    const isRead = isGreen(attempt) && models.reviewer !== undefined;
+    const reading = isRead ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
     const duplicates = reading?.duplicates ?? findings.duplicates;
     attempt = await store.attempts.saveVerdict(runId, attempt, {
-      accepted: reading?.review.approved === true && duplicates.length === 0,
+      accepted: (reading?.review.approved ?? isGreen(attempt)) && duplicates.length === 0,
       duplicates,
       unmerged: await memory.unmergedTwins(run, range),
       review: reading?.review ?? null,

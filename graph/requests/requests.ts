@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { RequestLimits } from '../../config/settings.ts';
@@ -183,6 +184,7 @@ export async function patchOfRun(run: Run): Promise<Buffer> {
 async function requireRunnable(project: Project): Promise<void> {
   chooseModels(project.settings, project.env);
   chooseIsolation(project.settings, project.env);
+  outsideAgentOf(project);
   await requireHomeOutside(project);
 }
 

@@ -33,8 +33,7 @@ export async function diagnoseTickets(project: Project, signal: AbortSignal): Pr
 
 function hasModel({ settings, env }: Project): boolean {
   try {
-    resolveModels(settings, env);
-    return true;
+    return resolveModels(settings, env).memory !== undefined;
   } catch (error) {
     if (error instanceof Problem) return false;
     throw error;

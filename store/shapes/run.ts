@@ -35,6 +35,11 @@ export const Usage = z.object({
   outputTokens: z.number().int(),
   costUsd: z.number().nullable().describe('The cost of the calls with a known price; null when there are none'),
   toolCalls: z.number().int(),
+  outsideTurns: z
+    .number()
+    .int()
+    .optional()
+    .describe('Turns of another agent as the Coder. The other figures leave them out'),
 });
 export type Usage = z.infer<typeof Usage>;
 

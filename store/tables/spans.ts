@@ -27,18 +27,20 @@ const sum = (value: SQL) => sql<number>`total(${value})`;
 const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
 
 export function usageOf(db: Database, runId: string): Usage {
-  const usage = db
+  const row = db
     .select({
       inputTokens: sum(sql`${spans.inputTokens}`),
       cachedTokens: sum(sql`${spans.cachedTokens}`),
       outputTokens: sum(sql`${spans.outputTokens}`),
       costUsd: sql<number | null>`round(sum(${spans.costUsd}), 8)`,
       toolCalls: sum(sql`${spans.kind} = 'tool'`),
+      outsideTurns: sum(sql`iif(${spans.kind} = 'model' and ${TOKENS} = 0, ${spans.detail} ->> 'outside', 0)`),
     })
     .from(spans)
     .where(eq(spans.runId, runId))
     .get();
-  return aggregate(usage);
+  const { outsideTurns, ...usage } = aggregate(row);
+  return outsideTurns > 0 ? { ...usage, outsideTurns } : usage;
 }
 
 export function spanTable(db: Database) {

@@ -56,7 +56,11 @@ export async function openRuntime(options: RuntimeOptions) {
     confine: sandbox?.confine,
     variables: { ...own, ...expandVariables(settings.checks?.env ?? {}, { ...env, ...own }) },
   };
-  const bare = createShell({ ...launcher, timeoutSeconds: options.timeoutSeconds, signal });
+  const limits = { timeoutSeconds: options.timeoutSeconds, signal };
+  const bare = createShell({ ...launcher, ...limits });
+  // Another agent has the network, so it gets none of the checks' secrets.
+  const harmless = Object.entries(launcher.variables ?? {}).filter(([, value]) => options.scrub(value) === value);
+  const online = createShell({ ...launcher, ...limits, variables: Object.fromEntries(harmless) });
   const services = createServices(serviceList, { launcher, shell: bare, signal });
   const makeScratch = () => mkdir(scratch, { recursive: true });
 
@@ -70,10 +74,11 @@ export async function openRuntime(options: RuntimeOptions) {
 
   const shell: Shell = async (command, given = {}) => {
     const { purpose = 'coder' } = given;
-    if (purpose === 'setup' || purpose === 'private-setup') await makeScratch();
+    if (purpose === 'setup' || purpose === 'private-setup' || purpose === 'outside') await makeScratch();
     else if (purpose === 'coder') await startServices();
     const tools = ['.venv/bin', 'node_modules/.bin'].map((folder) => path.join(worktree.root, folder));
     const PATH = [...tools, launcher.variables?.PATH ?? env.PATH].join(path.delimiter);
+    if (purpose === 'outside') return online(command, { ...given, env: { PATH, ...given.env } });
     return bare(command, purpose === 'coder' ? { ...given, env: { PATH, ...given.env } } : given);
   };
 

@@ -6,6 +6,8 @@ import { isInside } from '../paths.ts';
 export type Mount =
   /** An empty folder, or an empty file, in place of the host's. */
   | { kind: 'hidden'; at: string }
+  /** Made only in a hidden folder: any other shows the host's link already. */
+  | { kind: 'link'; at: string; to: string }
   /** What is written to a `layered` folder is thrown away with the command. */
   | { kind: 'readable' | 'writable' | 'layered'; at: string; from: string };
 
@@ -22,6 +24,7 @@ export function toArguments(mounts: Mount[]): string[] {
 
 /** In a read-only folder, only what is there already can be mounted over. */
 function canPlace(mount: Mount, around: Mount | undefined): boolean {
+  if (mount.kind === 'link') return around?.kind === 'hidden';
   if (!around) return existsSync(mount.at);
   return around.kind !== 'readable' || existsSync(path.join(around.from, path.relative(around.at, mount.at)));
 }
@@ -32,6 +35,8 @@ function argumentsOf(mount: Mount): string[] {
       return statSync(mount.at, { throwIfNoEntry: false })?.isFile()
         ? ['--ro-bind', '/dev/null', mount.at]
         : ['--tmpfs', mount.at];
+    case 'link':
+      return ['--symlink', mount.to, mount.at];
     case 'readable':
       return ['--ro-bind-try', mount.from, mount.at];
     case 'writable':

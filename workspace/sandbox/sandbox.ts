@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Confine, Purpose } from '../shell/launch.ts';
+import type { Confine, Purpose, Shown } from '../shell/launch.ts';
 import type { Worktree } from '../worktree.ts';
 import type { Bubblewrap } from './availability.ts';
 import { CACHE_VARIABLES, cacheMounts } from './caches.ts';
@@ -54,13 +54,20 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   let objectFolders: string[] | undefined;
   let network: Promise<Network> | undefined;
 
-  async function mountsFor(purpose: Purpose): Promise<Mount[]> {
-    host ??= hostMounts(env, { hidden: options.hidden, readable: await options.readable() });
-    const concealed = purpose === 'coder' ? await options.concealed() : undefined;
+  async function hostFor(shown?: Shown): Promise<Mount[]> {
+    const { hidden } = options;
+    if (shown)
+      return hostMounts(env, { ...shown, hidden, readable: [...(await options.readable()), ...shown.readable] });
+    host ??= hostMounts(env, { hidden, readable: await options.readable() });
+    return host;
+  }
+
+  async function mountsFor(purpose: Purpose, shown?: Shown): Promise<Mount[]> {
+    const concealed = purpose === 'coder' || purpose === 'outside' ? await options.concealed() : undefined;
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
     const mounts: Mount[] = [
-      ...host,
+      ...(await hostFor(shown)),
       ...cacheMounts(purpose, folders),
       ...registryMounts(purpose, folders),
       ...objects.map((at): Mount => ({ kind: 'readable', from: at, at })),
@@ -72,8 +79,9 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   }
 
   return {
-    async confine(purpose, variables) {
-      const isOnline = purpose === 'setup' || purpose === 'private-setup';
+    async confine(purpose, variables, shown) {
+      const isSetup = purpose === 'setup' || purpose === 'private-setup';
+      const isOnline = isSetup || purpose === 'outside';
       if (options.sharesNetwork && !isOnline) network ??= openNetwork(bubblewrap, env);
       const enter = network && !isOnline ? (await network).enter : [];
 
@@ -81,7 +89,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
       const inside = {
         ...Object.fromEntries(inherited),
         ...identity?.env,
-        ...placesIn(home, { mayUsePnpm: isOnline || existsSync(path.join(worktree.root, 'node_modules/.pnpm')) }),
+        ...placesIn(home, { mayUsePnpm: isSetup || existsSync(path.join(worktree.root, 'node_modules/.pnpm')) }),
         ...(!isOnline && NO_RETRIES),
         ...variables.added,
       };
@@ -91,7 +99,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
           ...SYSTEM,
           ...(isOnline || enter.length > 0 ? ['--share-net'] : []),
           ...(identity?.options ?? []),
-          ...toArguments(await mountsFor(purpose)),
+          ...toArguments(await mountsFor(purpose, shown)),
           ...Object.entries(inside).flatMap(([name, value]) => ['--setenv', name, value ?? '']),
           ...['--chdir', worktree.root],
         ],

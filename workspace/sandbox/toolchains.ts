@@ -28,7 +28,7 @@ export function toolchainPaths(env: NodeJS.ProcessEnv, home: string): string[] {
 }
 
 /** A program's libraries lie beside its `bin`. A project or a home folder with a `bin` is no installation. */
-function installationOf(folder: string, home: string): string {
+export function installationOf(folder: string, home: string): string {
   const parent = path.dirname(folder);
   if (path.basename(parent) === 'node_modules') return parent;
   const has = (name: string) => existsSync(path.join(parent, name));

@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import path from 'node:path';
 import { isInside } from '../paths.ts';
 import { type Mount, realPathOf } from './mounts.ts';
+import { neededBy } from './programs.ts';
 import { toolchainPaths } from './toolchains.ts';
 
 /** People's files, and the sockets of Docker, ssh-agent and the desktop, which a read-only mount would not close. */
@@ -15,10 +16,10 @@ export function homeIn(env: NodeJS.ProcessEnv): string {
   return home && home !== '/' && home !== '/tmp' ? home : '/tmp/home';
 }
 
-/** The host as every command sees it: private folders empty, but for the toolchains and `readable` paths in them. */
+/** The host as every command sees it: private folders empty, but for the toolchains, `programs` and `readable` paths in them. */
 export function hostMounts(
   env: NodeJS.ProcessEnv,
-  { hidden, readable }: { hidden: string[]; readable: string[] },
+  { hidden, readable, programs = [] }: { hidden: string[]; readable: string[]; programs?: string[] },
 ): Mount[] {
   const home = homeIn(env);
   const personal = [env.HOME, accountHome(), env.TMPDIR, env.XDG_RUNTIME_DIR, env.XDG_CONFIG_HOME, env.XDG_DATA_HOME];
@@ -40,8 +41,10 @@ export function hostMounts(
       .map((at) => ({ kind: 'readable', from, at }));
   };
 
+  const needs = neededBy(programs, env, home);
   return [
-    ...[...toolchainPaths(env, home), '/etc/resolv.conf'].flatMap(show),
+    ...needs.links.map((link): Mount => ({ kind: 'link', ...link })),
+    ...[...toolchainPaths(env, home), ...needs.paths, '/etc/resolv.conf'].flatMap(show),
     ...[home, ...covered.map(({ real }) => real)].map((at): Mount => ({ kind: 'hidden', at })),
     ...readable.flatMap(show),
   ];

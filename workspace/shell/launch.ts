@@ -10,13 +10,21 @@ import { commandEnvironment } from './environment.ts';
 /**
  * Whose code a command runs, and what for. `setup` and `base` run the base commit's code alone; `private-setup` installs
  * what the Coder's manifests name; `check` runs the Coder's code, and `coder` a command line that the Coder wrote.
+ * `outside` is another agent as the Coder.
  */
-export type Purpose = 'setup' | 'private-setup' | 'base' | 'check' | 'coder';
+export type Purpose = 'setup' | 'private-setup' | 'base' | 'check' | 'coder' | 'outside';
+
+/** What one command may read beyond the usual. */
+export interface Shown {
+  programs: string[];
+  readable: string[];
+}
 
 /** The program that confines a command, and the options that it reads from its file descriptor 4. */
 export type Confine = (
   purpose: Purpose,
   variables: { inherited: NodeJS.ProcessEnv; added: Record<string, string> },
+  shown?: Shown,
 ) => Promise<{ program: string[]; options: string[] }>;
 
 export interface Launcher {
@@ -48,11 +56,11 @@ const KEPT_BYTES_PER_END = 4_000_000;
 /** Starts `sh -c script`, with `args` from `$0` on. */
 export async function launch(
   { cwd, env, variables, confine, scrub }: Launcher,
-  job: { script: string; args: string[]; purpose: Purpose; env?: Record<string, string> },
+  job: { script: string; args: string[]; purpose: Purpose; env?: Record<string, string>; shown?: Shown },
 ): Promise<Launched> {
   const inherited = commandEnvironment(env);
   const added = { ...variables, ...job.env };
-  const confined = await confine?.(job.purpose, { inherited, added });
+  const confined = await confine?.(job.purpose, { inherited, added }, job.shown);
   const mark = createMark(cwd);
   const [program = '', ...args] = [
     ...(confined ? [...confined.program, '--args', '4'] : []),

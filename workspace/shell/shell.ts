@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { type Launcher, launch, type Purpose } from './launch.ts';
+import { type Launcher, launch, type Purpose, type Shown } from './launch.ts';
 
 export interface CommandResult {
   /** Null when the command was killed. */
@@ -12,6 +12,9 @@ export interface CommandResult {
 
 export interface CommandOptions {
   env?: Record<string, string>;
+  /** The command line's `$1` and so on. */
+  args?: string[];
+  shown?: Shown;
   purpose?: Purpose;
   timeoutSeconds?: number;
 }
@@ -33,12 +36,12 @@ const KILLED = 128 + 9;
  */
 const SCRIPT = `trap : TERM
 (trap '' TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 &
-{ trap : TERM; (exec /bin/sh -c "$0" 2>&1 3<&-); echo $? >&3; } | (trap '' TERM; exec cat 3<&-)`;
+{ trap : TERM; (exec /bin/sh -c "$0" /bin/sh "$@" 2>&1 3<&-); echo $? >&3; } | (trap '' TERM; exec cat 3<&-)`;
 
 export function createShell({ timeoutSeconds: usualSeconds, signal, ...launcher }: ShellOptions): Shell {
-  return async (command, { env, purpose = 'coder', timeoutSeconds = usualSeconds } = {}) => {
+  return async (command, { env, args = [], shown, purpose = 'coder', timeoutSeconds = usualSeconds } = {}) => {
     signal.throwIfAborted();
-    const job = await launch(launcher, { script: SCRIPT, args: [command], purpose, env });
+    const job = await launch(launcher, { script: SCRIPT, args: [command, ...args], purpose, env, shown });
 
     let timedOut = false;
     const timer = setTimeout(() => {

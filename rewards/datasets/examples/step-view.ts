@@ -105,6 +105,7 @@ function hasRivals({ attempts }: RunRecord): boolean {
   return new Set(attempts.map(({ candidate }) => candidate)).size > 1;
 }
 
+/** A call with no count of messages is the turn of another agent, whose steps Burnish never saw. */
 async function transcriptOf({ store }: Origin, run: RunRecord, { call }: JudgedAttempt) {
-  return call ? store.datasets.transcript(run.id, call.conversation) : undefined;
+  return call?.messages ? store.datasets.transcript(run.id, call.conversation) : undefined;
 }

@@ -35,7 +35,10 @@ export const Figures = z
     toolErrors: ByErrorClass,
     modelErrorRate: figure('Failed model calls, of all'),
     modelErrors: ByErrorClass,
-    usage: Usage.extend({ modelCalls: count, unpricedTokens: count.describe('Left out of costUsd') }),
+    usage: Usage.omit({ outsideTurns: true }).extend({
+      modelCalls: count,
+      unpricedTokens: count.describe('Left out of costUsd'),
+    }),
     denominators: z.object({
       endedRuns: count.describe('At rest, and not cancelled'),
       decidedRuns: count.describe('Landed, reverted or rejected'),

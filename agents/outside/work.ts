@@ -1,0 +1,94 @@
+import { Problem } from '../../config/problem.ts';
+import type { Limits } from '../../config/settings.ts';
+import type { Conversation } from '../../store/tables/conversations.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import type { CommandResult, Shell } from '../../workspace/shell/shell.ts';
+import type { Worktree } from '../../workspace/worktree.ts';
+import { exhausted } from '../budget.ts';
+import type { CoderEnd } from '../coder.ts';
+import type { Session } from '../loop/session.ts';
+import { joinParagraphs } from '../prompt.ts';
+import type { Submit } from '../tools/endings.ts';
+import type { OutsideAgent } from './agent.ts';
+import { excludeLitter, keysWritten } from './leavings.ts';
+import { lineOf, promptFrom } from './prompt.ts';
+import { endingOf, runTurn } from './turn.ts';
+
+export interface OutsideOptions {
+  agent: OutsideAgent;
+  repository: Repository;
+  worktree: Worktree;
+  shell: Shell;
+  limits: Limits;
+  submit: Submit;
+  /** The commit message of a change for which the agent gives none. */
+  usualSummary(): Promise<string>;
+}
+
+/** `refused` is a fault in the files that the agent can mend, such as a manifest that does not install. */
+export type TurnEnd = (CoderEnd | { kind: 'refused'; fault: string }) & { said: string };
+
+const LAST_CHARACTERS = 1500;
+
+/** One turn of the agent, and an attempt of whatever it leaves. */
+export async function workOnce(
+  session: Session,
+  options: OutsideOptions,
+  conversation: Conversation,
+): Promise<TurnEnd> {
+  const { agent, worktree, limits } = options;
+  const prompt = promptFrom(conversation.messages);
+  await excludeLitter(worktree, agent);
+  const result = await leavingNoKey(session, options, () =>
+    runTurn(session, { ...options, prompt, conversation: conversation.name }),
+  );
+
+  const said = lastWords(result, prompt);
+  if (result.timedOut) return { kind: 'stopped', stop: exhausted('minutes', `${limits.minutes} minutes`), said };
+  if (result.exitCode !== 0) {
+    const reason = `The Coder, ${agent.name}, ${endingOf(result)}. Mend the cause, then send a message to continue.`;
+    return { kind: 'stopped', stop: { status: 'failed', reason: `${reason}\n${said}`.trim() }, said };
+  }
+  const question = lineOf('Question', { ...result, prompt });
+  const summary = lineOf('Summary', { ...result, prompt });
+  if (question && !summary && !session.isUnattended) return { kind: 'asked', question, said };
+  return submitWork(options, { summary: summary ?? (await options.usualSummary()), said });
+}
+
+async function submitWork(
+  { agent, submit }: OutsideOptions,
+  { summary, said }: { summary: string; said: string },
+): Promise<TurnEnd> {
+  try {
+    const { outcome } = await submit(summary);
+    if (outcome === 'submitted') return { kind: 'finished', said: `Submitted: ${summary}` };
+    const fault = outcome === 'empty' ? 'changed nothing' : 'left the files as they were in a rejected attempt';
+    const reason = joinParagraphs(`No progress: the Coder, ${agent.name}, ${fault}. Send a message to guide it.`, said);
+    return { kind: 'stopped', stop: { status: 'needs_human', reason }, said };
+  } catch (error) {
+    if (error instanceof Problem && error.kind === 'invalid') return { kind: 'refused', fault: error.message, said };
+    throw error;
+  }
+}
+
+/** However the turn ends, its files are about to be committed, as an attempt or as the work so far. */
+async function leavingNoKey<T>({ scrub }: Session, options: OutsideOptions, turn: () => Promise<T>): Promise<T> {
+  const { agent, worktree, repository } = options;
+  const from = await worktree.snapshot();
+  return turn().finally(async () => {
+    const written = await keysWritten({ git: repository.git, scrub }, agent, { from, to: await worktree.snapshot() });
+    if (written.length === 0) return;
+    await worktree.restore(from);
+    throw new Problem(
+      'unavailable',
+      `The Coder, ${agent.name}, wrote the value of ${written.join(' and ')} into a file, so its turn was undone. ` +
+        'If that file is its own, name it in coder.ignore. Then send a message to continue.',
+    );
+  });
+}
+
+/** Some agents print their prompt first. */
+function lastWords({ output }: CommandResult, prompt: string): string {
+  const own = (output.split(prompt.trim()).at(-1) ?? '').trim();
+  return own.length > LAST_CHARACTERS ? `…${own.slice(-LAST_CHARACTERS).toWellFormed()}` : own;
+}
