@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -14,7 +15,8 @@ export default defineConfig({
       'test/sandbox/**',
       'test/train/**',
     ],
-    maxWorkers: '100%',
+    // The extra one uses the time that tests spend waiting for locks and retries.
+    maxWorkers: availableParallelism() + 1,
     // A process for each file would load and compile the same modules two hundred times.
     isolate: false,
     setupFiles: 'test/support/each-file.ts',

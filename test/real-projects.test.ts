@@ -19,7 +19,10 @@ const SERVICE_FILES = {
 }).listen(process.env.BURNISH_PORT, '127.0.0.1');
 require('fs').writeFileSync('service.pid', String(process.pid));
 `,
-  'ask.cjs': 'fetch(process.env.SERVICE_URL + process.argv[2]).then((r) => r.text()).then(console.log);\n',
+  'ask.cjs': `require('http').get(process.env.SERVICE_URL + process.argv[2], (response) => {
+  require('stream/consumers').text(response).then(console.log);
+});
+`,
 };
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the settings' own syntax
 const SERVICE_ENV = { SERVICE_URL: 'http://127.0.0.1:${BURNISH_PORT}' };

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:
 import path from 'node:path';
 import { type ScriptedReply, serveScript } from '../../cli/demo/scripted-model.ts';
 import type { Run } from '../../store/shapes/run.ts';
+import { SHORT_LIVED } from '../../test/support/node-flags.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { BURNISH, WORK } from '../support.ts';
 import type { Case } from './case.ts';
@@ -48,7 +49,7 @@ export async function play(played: Case, repo: string, { scratch, python }: Stag
     return await new Promise((resolve, reject) => {
       execFile(
         node,
-        [...main, 'run', 'Tidy the slugs', '--json', ...flags],
+        [...SHORT_LIVED, ...main, 'run', 'Tidy the slugs', '--json', ...flags],
         { cwd: repo, env, timeout: 300_000, killSignal: 'SIGKILL' },
         (error, stdout, stderr) =>
           error && error.code !== 1 ? reject(new Error(stderr)) : resolve(JSON.parse(stdout)),

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { KEY, scriptedModel } from './model.ts';
+import { SHORT_LIVED } from './node-flags.ts';
 import { repository, scratch } from './repository.ts';
 import { CHECKS, SAMPLE } from './sample.ts';
 import { SANDBOX } from './sandbox.ts';
@@ -11,14 +12,12 @@ import { SANDBOX } from './sandbox.ts';
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const TOKEN = 'token-for-tests-1';
 
-/** These processes end before V8's optimising compilers have earned their cost. */
-const NODE_FLAGS = ['--max-opt=1', '--liftoff-only'];
 /** From Node 22, a process starts from the bytecode that earlier ones have left here. */
 const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../node_modules/.cache/bytecode', import.meta.url));
 
 /** Starts the built command, with nothing of the developer's environment but the PATH. */
 export function start(args, { cwd, env }) {
-  const child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], {
+  const child = spawn(process.execPath, [...SHORT_LIVED, MAIN, ...args], {
     cwd,
     env: { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...env },
   });
