@@ -2,6 +2,7 @@ import { variablesFor } from '../agents/outside/keys.ts';
 import { resolveModels } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
+import { attendMigrations } from '../graph/batches/attend.ts';
 import { startCourier } from '../graph/delivery/courier.ts';
 import type { Host } from '../graph/project.ts';
 import { startWorker } from '../graph/worker.ts';
@@ -38,6 +39,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   // After an upgrade this can outlast a health probe's patience, so the port is open meanwhile.
   await prepareStats(host.store, { repositoryIds: served.idsOf(undefined) });
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
+  const migrations = attendMigrations(host, repositories);
   const watch = startWatch(host.store, served.idsOf(undefined));
   const courier = startCourier(host, repositories);
   if (options.nightly) await nights.start();
@@ -46,11 +48,12 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
     drain() {
       isDraining = true;
       void nights.stop();
+      void migrations.stop();
       return worker.drain();
     },
     async close() {
       isDraining = true;
-      await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop(), courier.stop()]);
+      await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop(), migrations.stop(), courier.stop()]);
     },
   };
 }

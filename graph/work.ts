@@ -85,7 +85,7 @@ export async function keepWork(run: {
   }
 }
 
-function commitMessage(summary: string, { runId, candidate }: { runId: string; candidate: number }): string {
+export function commitMessage(summary: string, { runId, candidate }: { runId: string; candidate: number }): string {
   const [first = '', ...rest] = summary.split('\n');
   const fits = first.length <= SUBJECT_LENGTH;
   const subject = fits ? first : `${first.slice(0, SUBJECT_LENGTH - 1).replace(/\s+\S*$/, '')}…`;

@@ -67,7 +67,7 @@ export async function openStore(home: string) {
     proposals: patient(proposalTable(db)),
     promotions: patient(promotionTable(db)),
     deliveries: patient(deliveryTable(db)),
-    batches: patient(batchTable(db)),
+    batches: patient(batchTable(db, owners)),
     leftovers: patient(leftoverTable(db)),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),

@@ -9,6 +9,8 @@ export interface Submitted {
   outcome: 'submitted' | 'empty' | 'unchanged';
   /** What was removed first. */
   logging: Logging[];
+  /** What else was done to the files first. */
+  note?: string;
 }
 
 /** Makes an attempt of the worktree, or says why it is none. */
@@ -36,8 +38,9 @@ export function finish(submit: Submit): Tool {
     description: 'Submit your change for checks and review. summary is the commit message of the whole change.',
     schema: z.object({ summary: z.string().trim().min(1) }),
     async run({ summary }) {
-      const { outcome, logging } = await submit(summary);
-      const removed = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
+      const { outcome, logging, note } = await submit(summary);
+      const unlogged = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
+      const removed = note ? `${note} ${unlogged}` : unlogged;
       if (outcome === 'submitted') return { content: `${removed}Submitted.`, ends: true };
       const fault =
         outcome === 'empty'

@@ -7,10 +7,10 @@ import { requireModel } from '../../config/models.ts';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
+import { NEEDS_NO_CHANGE, submitInScope } from '../batches/in-run/submit.ts';
 import type { RunContext } from '../context.ts';
 import { judgedAttempts, ownAttempts, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
-import { submitAttempt } from '../work.ts';
 
 /** Tells the Coder what stood against its last attempt, and lets it work until it makes the next. */
 export async function code(context: RunContext): Promise<Update> {
@@ -26,7 +26,7 @@ export async function code(context: RunContext): Promise<Update> {
   }
 
   const end = await coder.work();
-  if (end.kind === 'finished') return {};
+  if (end.kind === 'finished') return (await ownAttempts(context)).length > 0 ? {} : { stop: NEEDS_NO_CHANGE };
   if (end.kind === 'stopped') return { stop: end.stop, asking: end.isHeld === true };
   // A replay finds the question asked already, and no answer after it.
   const isAsked = (await store.events.ofTypes(runId, ['question', 'message'])).at(-1)?.type === 'question';
@@ -53,7 +53,7 @@ export async function coderOf(context: RunContext): Promise<Coder> {
   return openOutsideCoder(context, {
     ...context,
     agent,
-    submit: (summary) => submitAttempt(context, summary),
+    submit: (summary) => submitInScope(context, summary),
     usualSummary: () => usualSummary(context),
   });
 }
@@ -79,6 +79,6 @@ async function ownCoder(context: RunContext): Promise<Coder> {
     model: (isEscalated && models.escalate) || requireModel(models.coder),
     needsApproval: (command) => runtime.isolation.kind === 'allowlist' && !isAllowed(command, allowlist),
     frozen: acceptance.map((file) => file.path),
-    submit: (summary) => submitAttempt(context, summary),
+    submit: (summary) => submitInScope(context, summary),
   });
 }

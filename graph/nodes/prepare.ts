@@ -1,6 +1,7 @@
 import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
+import { runCodemod } from '../batches/in-run/codemod.ts';
 import type { RunContext } from '../context.ts';
 import { parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
@@ -38,6 +39,7 @@ export async function prepare(context: RunContext): Promise<Update> {
   // The Coder's services start afresh, whether or not the baseline has just used them.
   await context.runtime.reset();
   if (work) await worktree.restore(work);
+  else if (parent === base) await runCodemod(context);
   await worktree.markReady();
   return {};
 }

@@ -181,7 +181,7 @@ export async function patchOfRun(run: Run): Promise<Buffer> {
   return patchOf(gitIn(run.repo), rangeOf(run));
 }
 
-async function requireRunnable(project: Project): Promise<void> {
+export async function requireRunnable(project: Project): Promise<void> {
   chooseModels(project.settings, project.env);
   chooseIsolation(project.settings, project.env);
   outsideAgentOf(project);
@@ -189,7 +189,7 @@ async function requireRunnable(project: Project): Promise<void> {
 }
 
 /** A target's tip is provisional: it is fetched and read again when the run starts. */
-async function startingPoint(project: Project, ref?: string): Promise<{ base: string; target: string | null }> {
+export async function startingPoint(project: Project, ref?: string): Promise<{ base: string; target: string | null }> {
   const { repository } = project;
   const { git } = repository;
   if (ref) return { base: await resolveCommit(git, ref), target: null };

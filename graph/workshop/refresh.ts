@@ -78,12 +78,16 @@ export async function refreshRun(
   return { ...subject, status: 'refreshed', ...checked };
 }
 
-async function requireMovable({ repository: { git } }: Project, { id, status, branch, commit }: RunRow) {
+async function requireMovable({ store, repository: { git } }: Project, { id, status, branch, commit }: RunRow) {
   if (status !== 'succeeded' || !branch || !commit) {
     throw new Problem(
       'conflict',
       `Run ${id} is ${status}. Only one that has succeeded can be refreshed: see it through first.`,
     );
+  }
+  const batch = await store.batches.ofRun(id);
+  if (batch && branch === (await store.batches.get(batch.migrationId)).branch) {
+    throw new Problem('conflict', `Run ${id} is one batch on ${branch}, beside others. Rebase that branch with git.`);
   }
   const tip = await findCommit(git, `refs/heads/${branch}`);
   if (!tip)

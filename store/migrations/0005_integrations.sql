@@ -1,3 +1,48 @@
+CREATE TABLE `batch_tries` (
+	`key` text PRIMARY KEY NOT NULL,
+	`migration_id` text NOT NULL,
+	`number` integer NOT NULL,
+	FOREIGN KEY (`migration_id`) REFERENCES `code_migrations`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `batch_tries_by_migration` ON `batch_tries` (`migration_id`);--> statement-breakpoint
+CREATE TABLE `batches` (
+	`migration_id` text NOT NULL,
+	`number` integer NOT NULL,
+	`files` text NOT NULL,
+	`status` text DEFAULT 'pending' NOT NULL,
+	`reason` text,
+	`key` text,
+	`commit` text,
+	`shared` text DEFAULT '[]' NOT NULL,
+	PRIMARY KEY(`migration_id`, `number`),
+	FOREIGN KEY (`migration_id`) REFERENCES `code_migrations`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `code_migrations` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`repository_id` integer NOT NULL,
+	`status` text NOT NULL,
+	`reason` text,
+	`recipe` text NOT NULL,
+	`globs` text NOT NULL,
+	`codemod` text,
+	`base` text NOT NULL,
+	`branch` text NOT NULL,
+	`preapproved` integer DEFAULT false NOT NULL,
+	`approved_commit` text,
+	`allow_lost_tests` integer DEFAULT false NOT NULL,
+	`allow_check_changes` integer DEFAULT false NOT NULL,
+	`max_failures` integer NOT NULL,
+	`max_cost_usd` real,
+	`owner` text,
+	`served` integer DEFAULT false NOT NULL,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `code_migrations_id_unique` ON `code_migrations` (`id`);--> statement-breakpoint
 CREATE TABLE `deliveries` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`id` text NOT NULL,

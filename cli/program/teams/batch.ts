@@ -1,3 +1,54 @@
 import type { Command } from 'commander';
+import { amount, calling, collect, wholeNumber } from '../parts.ts';
 
-export function addBatchCommand(_program: Command): void {}
+const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  burnish batch ${line}`).join('\n')}`;
+const commands = () => import('../../commands/batches/batch.ts');
+const show = calling(async () => (await import('../../commands/batches/show.ts')).show);
+
+export function addBatchCommand(program: Command): void {
+  const batch = program
+    .command('batch')
+    .description('migrate many files: a pilot to approve, then a gated commit for each batch')
+    .argument('[recipe]', 'what to do to each file')
+    .option('--files <glob>', 'the files, from the root; may repeat, and !GLOB leaves some out', collect)
+    .option('--size <number>', 'files in each batch (default: 10)', wholeNumber(1, 200))
+    .option('--codemod <command>', "run this on each batch's files first; it gets their names as arguments")
+    .option('--base <ref>', 'the commit to start from (default: the tip of the target)')
+    .option('--allow-lost-tests', 'let the batches remove or skip existing tests')
+    .option('--allow-check-changes', "let the batches alter the checks' configuration")
+    .option('--yes', 'approve the pilot in advance')
+    .option('--max-failures <number>', 'stop when this many batches have failed (default: 3)', wholeNumber(1, 100_000))
+    .option('--max-cost <dollars>', 'start no batch once the migration has cost this much', amount)
+    .addHelpText(
+      'after',
+      examples(
+        '"Replace moment with date-fns" --files "src/**/*.ts" --size 20',
+        '"Use const and let" --files "*.js" --codemod "node scripts/no-var.js" --yes',
+      ),
+    )
+    .action(calling(async () => (await commands()).start));
+
+  batch
+    .command('approve')
+    .description('approve the pilot, and do the rest')
+    .argument('<id>')
+    .addHelpText('after', examples('approve 7k2m9x4qab --max-cost 20'))
+    .action(calling(async () => (await commands()).approve));
+
+  batch
+    .command('resume')
+    .description('go on with a migration that has stopped')
+    .argument('<id>')
+    .option('--retry', 'give each failed batch a new run')
+    .addHelpText('after', examples('resume 7k2m9x4qab', 'resume 7k2m9x4qab --retry'))
+    .action(calling(async () => (await commands()).resume));
+
+  batch
+    .command('show')
+    .description('print a migration with its batches')
+    .argument('[id]')
+    .addHelpText('after', examples('show 7k2m9x4qab'))
+    .action(show);
+
+  batch.command('list').description('list the latest migrations').addHelpText('after', examples('list')).action(show);
+}
