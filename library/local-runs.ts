@@ -1,5 +1,6 @@
 import { Problem } from '../config/problem.ts';
 import { validate } from '../config/validation.ts';
+import { sendAfterRun } from '../graph/delivery/courier.ts';
 import { type Host, openProject } from '../graph/project.ts';
 import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../graph/requests/requests.ts';
 import type { Run } from '../store/shapes/run.ts';
@@ -51,6 +52,8 @@ export function localRuns(options: {
     async wait(id) {
       takenOn(await get(id));
       for await (const _ of crew.follow(id, { after: Number.MAX_SAFE_INTEGER }));
+      // The caller's next step may be to close, which would break off a pull request or a callback.
+      await during(() => sendAfterRun(host, id, lifetime.closing));
       return get(id);
     },
 

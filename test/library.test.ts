@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, open, Problem } from '../library/index.ts';
 import { setUp, totals } from './support/burnish.ts';
+import { loopbackGitHub } from './support/github.ts';
 import { call, finish, held, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
@@ -44,9 +45,15 @@ test('a program runs a request, answers its question, follows it, and reviews, s
   await expect(elsewhere.get(id)).rejects.toMatchObject({ kind: 'not-found' });
 });
 
-test('runs wait their turn and can be cancelled meanwhile, and closing leaves the one under way to be resumed', async () => {
+test('runs wait their turn and can be cancelled meanwhile, and closing leaves the one under way to be resumed and delivered', async () => {
   const hanging = held();
-  const world = await setUp({ script: { coder: [write('src/profile.js', PROFILE), hanging.reply, finish()] } });
+  const github = await loopbackGitHub();
+  const world = await setUp({
+    script: { coder: [write('src/profile.js', PROFILE), hanging.reply, finish()] },
+    settings: { checks: {}, delivery: { to: 'github' } },
+    env: github.env,
+  });
+  github.host(world.repo);
   const first = await opened(world, { concurrency: 1 });
   const { id } = await first.submit('Add profileUrl');
   const later = await first.submit('Add something else');
@@ -59,7 +66,11 @@ test('runs wait their turn and can be cancelled meanwhile, and closing leaves th
   await Promise.all([first.close(), first.close()]);
   expect(await waiting).toContain('has been closed');
   await expect(first.search('slug')).rejects.toThrow('has been closed');
-  expect(await (await opened(world)).wait(id)).toMatchObject({ status: 'succeeded' });
+
+  const second = await opened(world);
+  expect(await second.wait(id)).toMatchObject({ status: 'succeeded' });
+  await second.close();
+  expect(github.pulls).toHaveLength(1);
 });
 
 test('a program serves its repository, and a client has the same calls over HTTP', async () => {
