@@ -31,6 +31,10 @@ services:
       OPENAI_BASE_URL:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
+      GITHUB_TOKEN:
+      GITHUB_API_URL:
+      GITHUB_WEBHOOK_SECRET:
+      BURNISH_CALLBACK_SECRET:
 
   # It has no key, so it publishes no port.
   qdrant:
