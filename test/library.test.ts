@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect, open, Problem } from '../library/index.ts';
 import { setUp, totals } from './support/burnish.ts';
 import { loopbackGitHub } from './support/github.ts';
 import { call, finish, held, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
+
+// The built entry, loaded by Node itself: an import would have Vitest transform the whole bundle.
+const { connect, open, Problem } = createRequire(import.meta.url)('../dist/index.js');
 
 async function opened({ place }, options) {
   const burnish = await open({ repo: place.cwd, env: place.env, ...options });
