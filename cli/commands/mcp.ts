@@ -47,14 +47,16 @@ function backendFor(host: Host, folder: string): Backend {
     run: (id) => host.store.runs.get(id),
     async submit(project, request) {
       const run = await submitRequest(project, request, {});
-      // A process of its own, since a client may well leave as soon as it has handed the request over.
-      const args = [...process.execArgv, ...process.argv.slice(1, 2), 'mcp', '--carry-out', run.id];
-      const worker = spawn(process.execPath, args, { detached: true, stdio: 'ignore' });
-      worker.unref();
-      await once(worker, 'spawn');
+      await startWorker(run.id);
       return run;
     },
   };
+}
+
+/** A client may leave as soon as it has handed a request over, and some then end all our children. So this is none of them. */
+async function startWorker(runId: string): Promise<void> {
+  const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1, 2), 'mcp', '--carry-out', runId];
+  await once(spawn('/bin/sh', ['-c', '"$@" &', 'sh', ...command], { detached: true, stdio: 'ignore' }), 'exit');
 }
 
 /** If a server on the same data takes the run first, this only waits for it. */
