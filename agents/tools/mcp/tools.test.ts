@@ -67,6 +67,11 @@ it('offers nothing with no servers, and two tools with any number', () => {
   expect(tools[0].definition.description).toContain('a (our tickets), b.');
 });
 
+it("refuses a tool's arguments in the wrong place, rather than drop them", async () => {
+  const [, call] = toolsFor({ a: tracker() }).tools;
+  expect(await callTool(call, { server: 'a', tool: 'get_ticket', number: 7 })).toEqual(refusal('inside arguments'));
+});
+
 it('finds and calls the tools of a server, which gets only the variables named, and survives its failures', async () => {
   const { find, call, servers, pids } = toolsFor({ tracker: tracker({ env: { PASS: reference('env:TRACKER') } }) });
   expect((await find({})).content).toMatch(/- get_ticket \(tracker\) Read a ticket.*and 145 more/s);
