@@ -47,6 +47,7 @@ test("an eval's arm keeps the agent, replaces it whole, or names a model for Bur
   const nameIn = (arm) => coderIn(settingsFor(arm, { settings, env: KEYS }), KEYS).model;
   expect(nameIn({})).toBe('codex:m');
   expect(nameIn({ settings: { coder: { command: 'bin/mine --go' } } })).toBe('mine');
+  expect(nameIn({ settings: { coder: { command: 'A=1 node bin/mine.js' } } })).toBe('mine.js');
   expect(nameIn({ model: 'openai:own' })).toBe('own');
 });
 

@@ -31,8 +31,14 @@ export interface OutsideAgent {
 /** What agents keep beside the code. Files that a commit tracks already are never left out. */
 const LITTER = ['.aider*', '.claude/', '.codex/', '.opencode/', '.gemini/', '.crush/', '.goose/', '.qwen/'];
 
+const LAUNCHER = /^(node|tsx|bun|deno|npx|python[\d.]*|uvx|ruby|sh|bash|env)$/;
+
 export function nameOfAgent({ name, preset, model, command = [] }: CoderSetting): string {
-  return name ?? (preset ? [preset, model].filter(Boolean).join(':') : path.basename(programOf(command) ?? 'command'));
+  if (name || preset) return name ?? [preset, model].filter(Boolean).join(':');
+  const words = wordsOf(command).map((word) => path.basename(word));
+  const program = path.basename(programOf(command) ?? 'command');
+  const script = words[words.indexOf(program) + 1] ?? '';
+  return LAUNCHER.test(program) && /^\w[\w.-]*$/.test(script) ? script : program;
 }
 
 /** The agent that the settings put in the Coder's place, if any. Throws when its program or a key is missing. */

@@ -2,6 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import type { Limits } from '../../config/settings.ts';
 import type { Conversation } from '../../store/tables/conversations.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
+import { oneLine } from '../../workspace/shell/clip.ts';
 import type { CommandResult, Shell } from '../../workspace/shell/shell.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import { exhausted } from '../budget.ts';
@@ -52,6 +53,7 @@ export async function workOnce(
   const question = lineOf('Question', { ...result, prompt });
   const summary = lineOf('Summary', { ...result, prompt });
   if (question && !summary && !session.isUnattended) return { kind: 'asked', question, said };
+  if (said) await session.log.event({ type: 'said', agent: 'coder', text: summary ?? oneLine(said, 200) });
   return submitWork(options, { summary: summary ?? (await options.usualSummary()), said });
 }
 

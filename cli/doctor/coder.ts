@@ -10,7 +10,7 @@ export async function diagnoseCoder(project: Project): Promise<Diagnosis> {
   if (!agent) return "Burnish's own";
   const { name, program, given } = agent;
   const variables = Object.keys(given).join(', ') || 'no key';
-  const found = `${name}${program ? ` (${program.found})` : ''} gets the network and ${variables}\n${unseenCosts(name)}`;
+  const found = `${name}${program ? `, started by ${program.found},` : ''} gets the network and ${variables}\n${unseenCosts(name)}`;
   const warning = unconfined(name, chooseIsolation(project.settings, project.env));
   return warning ? { warning: `${found}\n${warning}` } : found;
 }
