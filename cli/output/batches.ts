@@ -14,7 +14,7 @@ export function formatMigration(migration: Migration, root: string): string {
     `${paint('bold', `Migration ${id}`)} ${state}\n${indent(oneLine(recipe, 200))}`,
     reason,
     rows.length > 0 && table([['BATCH', 'STATUS', 'RUN', 'COMMIT', 'FILES', 'ALSO CHANGES'], ...rows]),
-    ...batches.flatMap((batch) => (batch.reason ? `Batch ${batch.number}: ${batch.reason}` : [])),
+    ...batches.flatMap((batch) => (batch.reason ? `Batch ${batch.number}, ${batch.status}: ${batch.reason}` : [])),
     `Batches: ${tally(migration)}${costUsd === null ? '' : `. Cost: ${dollars(costUsd)}`}`,
     nextSteps(migration, root).join('\n'),
   ];
@@ -57,7 +57,8 @@ function nextSteps(migration: Migration, root: string): string[] {
       step('Approve it', batch(`approve ${id}`)),
     ];
   }
-  const steps = status === 'stopped' ? [step('Go on', batch(`resume ${id}`))] : [];
+  const canGoOn = status === 'stopped' && pilotOf(migration)?.status !== 'failed';
+  const steps = canGoOn ? [step('Go on', batch(`resume ${id}`))] : [];
   if (batchesThatAre('failed', migration).length > 0) {
     steps.push(step('Try the failed anew', batch(`resume ${id} --retry`)));
     steps.push(step('Or guide one, and then resume', 'burnish run --continue RUN "MESSAGE"'));
