@@ -26,6 +26,7 @@ import { proposalTable } from './tables/proposals/proposals.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
+import { scoreTable } from './tables/scores/scores.ts';
 import { spanTable } from './tables/spans.ts';
 import { statsTable } from './tables/stats/stats.ts';
 import { suiteTable } from './tables/suites.ts';
@@ -47,6 +48,7 @@ export async function openStore(home: string) {
     queue: patient(runQueue(db, owners)),
     runs: patient(runTable(db)),
     attempts: patient(attemptTable(db)),
+    scores: patient(scoreTable(db)),
     conversations: patient({
       ...conversations,
       open: async (...args: Parameters<typeof conversations.open>) => patient(await conversations.open(...args)),

@@ -34,7 +34,7 @@ export interface Client {
   /** The patch from the base to the newest work, byte for byte. */
   diff(id: string): Promise<Uint8Array>;
   trace(id: string): Promise<Span[]>;
-  rewards(options?: ListOptions & { runId?: string }): Promise<Page<RewardRecord>>;
+  rewards(options?: ListOptions & { runId?: string; source?: RewardRecord['source'] }): Promise<Page<RewardRecord>>;
   /** Any other route. With a body, it is a POST. */
   json<T>(route: string, body?: object): Promise<T>;
   text(route: string): Promise<string>;

@@ -10,7 +10,7 @@ const rewards = createRoute({
   summary: 'List rewards, newest first',
   method: 'get',
   path: '/v1/rewards',
-  request: { query: pageQuery({ runId: z.string().optional() }) },
+  request: { query: pageQuery({ runId: z.string().optional(), source: RewardRecord.shape.source.optional() }) },
   responses: { 200: json(pageOf(RewardRecord), 'One page'), ...problemResponses('invalid') },
 });
 

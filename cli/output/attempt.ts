@@ -51,7 +51,7 @@ export function formatFaults(checked: Verification & Pick<Attempt, 'duplicates'>
   ];
 }
 
-function formatReward(reward: Reward): string {
+export function formatReward(reward: Reward): string {
   const parts = (Object.keys(COMPONENTS) as (keyof typeof COMPONENTS)[])
     .filter((component) => reward[component] !== 0)
     .map((component) => `${COMPONENTS[component]} ${reward[component] > 0 ? '+' : ''}${reward[component]}`);

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Project } from '../../graph/project.ts';
+import { isVague, requestIn } from '../../rewards/datasets/scored/request.ts';
 import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
 import type { Skip } from '../../store/shapes/evals/suite.ts';
 import { readChange } from '../../workspace/checks/change.ts';
@@ -12,7 +13,7 @@ import { belongsToTests } from '../tasks/hidden-tests.ts';
 import { taskIdOf } from '../tasks/suite.ts';
 import { type Commit, commitsIn, subjectOf } from './history.ts';
 import { interfaceOf } from './prompt/interface.ts';
-import { isVague, requestIn, withInterface } from './prompt/prompt.ts';
+import { withInterface } from './prompt/prompt.ts';
 
 const MOST_CODE_FILES = 20;
 const MOST_TEST_BYTES = 2_000_000;

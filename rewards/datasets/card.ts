@@ -30,6 +30,8 @@ export function describeExport(file: string, { origins, selection, tally }: Expo
         ? 'The rows are **reconstructed**: no model was sent these prompts, or wrote a patch as one message.'
         : 'The rows are recorded requests and replies, less any calls that could not be parsed.'),
     'Labels come from checks, from a Reviewer model, and from what people did with the change where that is known.',
+    tally.commits > 0 &&
+      'Rows from `commit` are commits that no run made. The request is the message, and no Reviewer read them.',
     ...warningsOf(tally, selection).map((warning) => `**Warning.** ${warning}`),
     '## Yield',
     table(
@@ -37,6 +39,7 @@ export function describeExport(file: string, { origins, selection, tally }: Expo
       [
         ['runs read', tally.runs],
         ['runs that gave a row', `${tally.runsWithRows} (${percent(tally.runsWithRows, tally.runs)})`],
+        ...(tally.commits > 0 ? [['scored commits read', tally.commits]] : []),
         ['rows', tally.rows],
         ...Object.entries(tally.sources).map(([source, rows]) => [`rows from \`${source}\``, rows]),
         ['rows trimmed to the length budget', tally.trimmed],

@@ -6,19 +6,20 @@ import type { Origin } from './examples/example.ts';
 /** Where some runs are, and what is known of them beyond their records. */
 export interface Shelf {
   origin: Origin;
+  holds: 'runs' | 'commits';
   annotate(run: RunRecord): RunRecord;
 }
 
-/** Each repository's own runs, then those that `collect` made for it. These have a git each, and go by its name. */
+/** Each repository's own runs and scored commits, then the runs that `collect` made for it. These have a git each, and go by its name. */
 export async function* shelvesOf(origins: Origin[]): AsyncIterable<Shelf> {
   for (const origin of origins) {
-    yield { origin, annotate: (run) => run };
+    for (const holds of ['runs', 'commits'] as const) yield { origin, holds, annotate: (run) => run };
     const seen = new Set<string>();
     for (const site of await origin.store.trialSites.collected(origin.repository.id)) {
       const repository = { ...origin.repository, id: site.id, git: gitIn(site.path) };
       const isRepeat = seen.has(site.taskId);
       seen.add(site.taskId);
-      yield { origin: { ...origin, repository }, annotate: (run) => graded(run, site, isRepeat) };
+      yield { origin: { ...origin, repository }, holds: 'runs', annotate: (run) => graded(run, site, isRepeat) };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { RunRecord } from '../../store/tables/datasets/records.ts';
-import { shelvesOf } from './collected.ts';
+import { type Shelf, shelvesOf } from './collected.ts';
 import { collect } from './examples/collect.ts';
 import type { Drop, Example, Origin } from './examples/example.ts';
 import { textOf } from './examples/turns.ts';
@@ -8,6 +8,7 @@ import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts
 import { FORMATS } from './formats/formats.ts';
 import { REWARD_COLUMNS } from './formats/rewards.ts';
 import { fitted } from './length.ts';
+import { scoredPages, takesCommits } from './scored/records.ts';
 import { isSelected, type Selection, splitOf } from './selection.ts';
 import { countRow, type Tally } from './tally.ts';
 
@@ -28,10 +29,10 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
   let lastPause = performance.now();
   let lastRun: string | undefined;
 
-  for await (const { origin, annotate } of shelvesOf(origins)) {
-    for await (const runs of pagesOf(origin, selection)) {
+  for await (const { origin, holds, annotate } of shelvesOf(origins)) {
+    for await (const runs of pagesOf({ origin, holds }, selection)) {
       signal?.throwIfAborted();
-      tally.runs += runs.length;
+      tally[holds] += runs.length;
       for await (const found of collect(origin, runs.map(annotate), selection)) {
         if (performance.now() - lastPause > LONGEST_TURN_MS) {
           await letOthersRun();
@@ -49,7 +50,7 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
         }
         countRow(tally, example);
         tally.trimmed += Number(example.isTrimmed);
-        tally.runsWithRows += Number(example.run.id !== lastRun);
+        tally.runsWithRows += Number(holds === 'runs' && example.run.id !== lastRun);
         lastRun = example.run.id;
         yield lineOf(example, origin, selection);
       }
@@ -57,12 +58,21 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
   }
 }
 
-async function* pagesOf(origin: Origin, selection: Selection): AsyncIterable<RunRecord[]> {
-  const { since, until, split, testShare = origin.testShare } = selection;
-  const query = { repositoryId: origin.repository.id, since, until, limit: RUNS_AT_ONCE };
-  for (let after: number | undefined = 0; after !== undefined; await letOthersRun()) {
-    const runs: RunRecord[] = await origin.store.datasets.records({ ...query, after });
+async function* pagesOf({ origin, holds }: Omit<Shelf, 'annotate'>, selection: Selection): AsyncIterable<RunRecord[]> {
+  const { source, split, testShare = origin.testShare } = selection;
+  if (holds === 'runs' ? source === 'commits' : !takesCommits(selection)) return;
+  const pages = holds === 'runs' ? runPages(origin, selection) : scoredPages(origin, selection, RUNS_AT_ONCE);
+  for await (const runs of pages) {
     yield runs.filter((run) => !split || splitOf(run.prompt, testShare) === split);
+    await letOthersRun();
+  }
+}
+
+async function* runPages(origin: Origin, { since, until }: Selection): AsyncIterable<RunRecord[]> {
+  const query = { repositoryId: origin.repository.id, since, until, limit: RUNS_AT_ONCE };
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const runs: RunRecord[] = await origin.store.datasets.records({ ...query, after });
+    yield runs;
     after = runs.at(-1)?.seq;
   }
 }

@@ -17,6 +17,7 @@ export const Format = oneOf(DATASET_FORMATS);
 export const FILTERS = {
   view: oneOf(['patch', 'step']).optional().describe('Whole patches, or recorded tool calls'),
   role: oneOf(['coder', 'reviewer', 'memory']).optional().describe('Whose work; by default the Coder'),
+  source: oneOf(['runs', 'commits']).optional().describe("Only Burnish's runs, or only scored commits"),
   split: oneOf(['train', 'test']).optional(),
   testShare: number(z.number().min(0).max(1)).optional().describe('The share of requests in the test split'),
   maxTokens: number(z.number().int().positive()).optional().describe('Longer rows are trimmed or dropped'),

@@ -13,6 +13,8 @@ export interface Tally {
   /** Runs within the dates and the split, and those of them that gave a row. */
   runs: number;
   runsWithRows: number;
+  /** Scored commits within the dates and the split. */
+  commits: number;
   rows: number;
   trimmed: number;
   /** Rows that the model or reward filter left out. */
@@ -27,7 +29,16 @@ export interface Tally {
 }
 
 export function emptyTally(): Tally {
-  const counts = { runs: 0, runsWithRows: 0, rows: 0, trimmed: 0, filtered: 0, chosenIsLonger: 0, chosenIsShorter: 0 };
+  const counts = {
+    runs: 0,
+    runsWithRows: 0,
+    commits: 0,
+    rows: 0,
+    trimmed: 0,
+    filtered: 0,
+    chosenIsLonger: 0,
+    chosenIsShorter: 0,
+  };
   return { ...counts, sources: {}, drops: {}, better: { count: 0, characters: 0 }, worse: { count: 0, characters: 0 } };
 }
 

@@ -80,6 +80,26 @@ CREATE TABLE `pull_requests` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `pull_requests_by_number` ON `pull_requests` (`repository_id`,`number`);--> statement-breakpoint
 CREATE INDEX `pull_requests_by_run` ON `pull_requests` (`run_id`);--> statement-breakpoint
+CREATE TABLE `scored_commits` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`repository_id` integer NOT NULL,
+	`commit` text NOT NULL,
+	`identity` text NOT NULL,
+	`score` text NOT NULL,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `scored_commits_by_commit` ON `scored_commits` (`repository_id`,`commit`);--> statement-breakpoint
+CREATE TABLE `unscored_commits` (
+	`repository_id` integer NOT NULL,
+	`commit` text NOT NULL,
+	`conditions` text NOT NULL,
+	`why` text NOT NULL,
+	PRIMARY KEY(`repository_id`, `commit`),
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 ALTER TABLE `inbox` ADD `idempotency_key` text;--> statement-breakpoint
 CREATE UNIQUE INDEX `inbox_idempotencyKey_unique` ON `inbox` (`idempotency_key`);--> statement-breakpoint
 ALTER TABLE `runs` ADD `destinations` text;

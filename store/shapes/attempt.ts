@@ -32,7 +32,8 @@ export const Reward = z
 export type Reward = z.infer<typeof Reward>;
 
 export const RewardRecord = Reward.extend({
-  runId: z.string(),
+  source: z.enum(['attempt', 'commit']).describe("A run's attempt, or a commit that `burnish score` rewarded"),
+  runId: z.string().nullable().describe('Null for a scored commit'),
   attempt: z.number().int(),
   commit: z.string(),
   accepted: z.boolean(),

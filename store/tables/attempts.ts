@@ -1,9 +1,10 @@
-import { and, asc, desc, eq, getTableColumns } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { attempts, rewards, runs } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
 import { addEvent } from './events.ts';
+import { rewardsOfCommits } from './scores/rewards.ts';
 
 export type Verification = Pick<
   Attempt,
@@ -72,9 +73,10 @@ export function attemptTable(db: Database) {
         return judged;
       }),
 
-    async rewards(query: PageQuery & { runId?: string }): Promise<Page<RewardRecord>> {
-      const rows = db
-        .select({ ...getTableColumns(rewards), commit: attempts.commit, accepted: attempts.accepted })
+    async rewards(query: PageQuery & { runId?: string; source?: RewardRecord['source'] }): Promise<Page<RewardRecord>> {
+      const source = sql<'attempt'>`'attempt'`;
+      const ofAttempts = db
+        .select({ source, ...getTableColumns(rewards), commit: attempts.commit, accepted: attempts.accepted })
         .from(rewards)
         .innerJoin(attempts, REWARD_OF_ATTEMPT)
         .innerJoin(runs, eq(runs.id, rewards.runId))
@@ -85,9 +87,15 @@ export function attemptTable(db: Database) {
           ),
         )
         .orderBy(desc(rewards.seq))
-        .limit(query.limit + 1)
-        .all();
-      return toPage(rows, query);
+        .limit(query.limit + 1);
+      const rows = [
+        ...(query.source === 'commit' ? [] : ofAttempts.all()),
+        ...(query.source === 'attempt' || query.runId ? [] : rewardsOfCommits(db, query)),
+      ];
+      return toPage(
+        rows.sort((a, b) => b.seq - a.seq),
+        query,
+      );
     },
   };
 }

@@ -42,9 +42,10 @@ async function openAll(host: Host): Promise<{ projects: Project[]; skipped: stri
   return { projects, skipped };
 }
 
-function describe({ rows, runs, file, card, trimmed, filtered, drops }: Exported): string {
+function describe({ rows, runs, commits, file, card, trimmed, filtered, drops }: Exported): string {
+  const scored = commits > 0 ? ` and ${plural(commits, 'scored commit')}` : '';
   const lines = [
-    `Wrote ${plural(rows, 'row')} from ${plural(runs, 'run')} to ${file}`,
+    `Wrote ${plural(rows, 'row')} from ${plural(runs, 'run')}${scored} to ${file}`,
     trimmed > 0 && `  ${trimmed} trimmed to the length budget`,
     filtered > 0 && `  ${filtered} left out by the model or reward filter`,
     ...Object.entries(drops).map(([drop, count]) => `  ${count} dropped: ${DROPS[drop as Drop]}`),

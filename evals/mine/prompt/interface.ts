@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { addedLines } from '../../../rewards/datasets/scored/request.ts';
 import type { ChangedText } from '../../../workspace/checks/change.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { languageOf } from '../../../workspace/syntax.ts';
 import { type Declared, outlineOf } from './outline.ts';
-import { addedLines } from './prompt.ts';
 
 const SHORTEST_STRING = 4;
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;

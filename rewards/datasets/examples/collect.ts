@@ -1,16 +1,18 @@
 import { isUnderWay } from '../../../store/shapes/run.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import { FORMATS } from '../formats/formats.ts';
+import { commitPatches } from '../scored/patches.ts';
 import type { Selection } from '../selection.ts';
 import { adviceOf } from './advice.ts';
 import { type Collect, type Drop, type Example, modelsOf, type Origin } from './example.ts';
 import { labelledPatches, patchPairs, scorableTasks } from './patch-view.ts';
 import { stepPairs, trajectories } from './step-view.ts';
 
-/** The examples that a selection draws from some runs. */
+/** The examples that a selection draws from some runs, or from some scored commits. */
 export async function* collect(origin: Origin, runs: RunRecord[], selection: Selection): AsyncIterable<Example | Drop> {
   const { holds } = FORMATS[selection.format];
   if (holds === 'rewards') return yield* runs.flatMap(rewardsOf);
+  if (runs[0]?.scored) return yield* commitPatches(origin, runs);
 
   const ready: RunRecord[] = [];
   for (const run of runs) {
@@ -32,6 +34,14 @@ function collectorOf({ format, role, view }: Selection): Collect {
 function rewardsOf(run: RunRecord): (Example | Drop)[] {
   if (run.attempts.length === 0) return ['no-attempt'];
   return run.attempts.map((attempt) => {
-    return { run, attempt, models: modelsOf(attempt), source: 'attempt', prompt: [], tools: [], answers: [] };
+    return {
+      run,
+      attempt,
+      models: modelsOf(attempt),
+      source: run.scored ? 'commit' : 'attempt',
+      prompt: [],
+      tools: [],
+      answers: [],
+    };
   });
 }

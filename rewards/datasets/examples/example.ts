@@ -34,7 +34,7 @@ export interface Origin {
   replyOf(patch: string): Turn;
 }
 
-export type Source = 'repair' | 'rivals' | 'kept' | 'attempt' | 'task' | 'reviewer' | 'memory';
+export type Source = 'repair' | 'rivals' | 'kept' | 'attempt' | 'commit' | 'task' | 'reviewer' | 'memory';
 
 /** One row, before it has a format. */
 export interface Example {
@@ -75,6 +75,8 @@ export const DROPS = {
   'no-shared-prefix': 'the rivals had read different things, or feedback, before they diverged',
   'no-acceptance': 'the run has no acceptance tests that are known to fail at its base',
   'outcome-unknown': 'how the advice turned out is not known',
+  'no-request': "the commit's message does not say what is wanted",
+  unproven: 'the checks do not show whether the commit is good or bad',
   'too-long': 'the row is over the length budget',
 } as const;
 export type Drop = keyof typeof DROPS;

@@ -6,7 +6,7 @@ const LEAST_KEEP_RATE = 0.5;
 
 /** The run's outcome, if it speaks of this attempt. Nobody saw a rejected attempt, or a losing rival's. */
 export function outcomeOf(run: RunRecord, attempt: JudgedAttempt): Outcome | undefined {
-  return attempt.accepted && attempt.candidate === run.candidate ? run.outcome : undefined;
+  return !run.scored && attempt.accepted && attempt.candidate === run.candidate ? run.outcome : undefined;
 }
 
 export function isDisowned(run: RunRecord, attempt: JudgedAttempt): boolean {

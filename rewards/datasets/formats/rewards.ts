@@ -56,6 +56,7 @@ const COLUMNS: Columns = {
   ...measured('settled_reward', 'settledReward'),
   solved: ({ attempt }) => attempt.solved ?? false,
   has_solved: ({ attempt }) => attempt.solved !== undefined,
+  source: ({ run }) => (run.scored ? 'commit' : 'attempt'),
 };
 
 export const REWARD_COLUMNS = Object.keys(COLUMNS);

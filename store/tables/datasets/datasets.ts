@@ -2,7 +2,17 @@ import { and, asc, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm';
 import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
 import type { Transcript } from '../../request-of.ts';
-import { conversations, evals, lessons, messages, repositories, rewards, runs, spans } from '../../schema.ts';
+import {
+  conversations,
+  evals,
+  lessons,
+  messages,
+  repositories,
+  rewards,
+  runs,
+  scoredCommits,
+  spans,
+} from '../../schema.ts';
 import { IS_NOT_HELD_OUT } from '../suites.ts';
 import {
   FATE,
@@ -36,11 +46,12 @@ export function datasetTable(db: Database) {
   return {
     records: async (query: RecordQuery): Promise<RunRecord[]> => readRecords(db, query),
 
-    /** The repositories that have runs of their own, or collected ones. */
+    /** The repositories that have runs of their own, collected ones, or scored commits. */
     async checkouts(): Promise<{ id: number; path: string }[]> {
       const withRuns = db.select({ id: runs.repositoryId }).from(runs);
       const collecting = db.select({ id: evals.repositoryId }).from(evals).where(eq(evals.purpose, 'collect'));
-      const hasRows = or(inArray(repositories.id, withRuns), inArray(repositories.id, collecting));
+      const scored = db.select({ id: scoredCommits.repositoryId }).from(scoredCommits);
+      const hasRows = or(...[withRuns, collecting, scored].map((ids) => inArray(repositories.id, ids)));
       return db
         .select()
         .from(repositories)

@@ -3,6 +3,7 @@ import type { Database } from '../../database.ts';
 import { attempts, events, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import { Outcome } from '../../shapes/outcome.ts';
+import type { ScoredCommit } from '../../shapes/scored-commit.ts';
 import type { RunRow } from '../runs.ts';
 import { IS_NOT_HELD_OUT } from '../suites.ts';
 
@@ -40,6 +41,8 @@ export interface RunRecord extends Pick<RunRow, Kept> {
   remarks: Remark[];
   /** Of a run that `collect` made: the files of its task's real fix, and whether an earlier run has the same task. */
   collected?: { touched: string[]; hasTests: boolean; isRepeat: boolean };
+  /** Set when this is no run, but a scored commit in the form of one. */
+  scored?: ScoredCommit;
 }
 
 export interface RecordQuery {

@@ -1,0 +1,38 @@
+import { plural } from '../../../config/words.ts';
+import type { Scoring } from '../../../graph/score/commits/commits.ts';
+import { mean } from '../../../rewards/statistics/mean.ts';
+import { oneLine } from '../../../workspace/shell/clip.ts';
+import { formatFaults, formatReward } from '../attempt.ts';
+import { paint } from '../terminal.ts';
+import { indent } from '../words.ts';
+
+export function formatScoring(scoring: Scoring): string {
+  const scored = scoring.commits.map((score) =>
+    entry(score.commit, score.message, [`reward ${formatReward(score.reward)}`, ...formatFaults(score)]),
+  );
+  const skipped = scoring.skipped.map(({ commit, subject, detail }) =>
+    entry(commit, subject, [paint('yellow', `no reward: ${oneLine(detail, 400)}`)]),
+  );
+  return [scored.join('\n'), skipped.join('\n'), summarise(scoring)].filter(Boolean).join('\n\n');
+}
+
+function entry(commit: string, message: string, lines: string[]): string {
+  const subject = oneLine(message.split('\n', 1).join(''), 72);
+  return `${paint('cyan', commit.slice(0, 7))} ${subject}\n${indent(lines.join('\n'), 8)}`;
+}
+
+function summarise({ commits, skipped, remaining }: Scoring): string {
+  if (commits.length + skipped.length === 0) return 'The range holds no commit.';
+  const fresh = commits.filter(({ isNew }) => isNew).length;
+  const counts = `${plural(fresh, 'commit')} scored now, ${commits.length - fresh} before, ${skipped.length} with no reward.`;
+  const lines = [
+    commits.length > 0
+      ? `${counts} Mean reward ${mean(commits.map(({ reward }) => reward.total))?.toFixed(2)}.`
+      : counts,
+    remaining > 0 && `${plural(remaining, 'older commit')} left. Run this again, or raise --limit.`,
+    skipped.some(({ reason }) => reason === 'cannot-run') &&
+      "Checks that could not run are tried again when the checks' settings change, or with --retry.",
+    commits.length > 0 && `Export: ${paint('bold', 'burnish export --format rewards --out rewards.csv')}`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
