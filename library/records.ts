@@ -2,8 +2,8 @@
 // that ship name no module behind them and no library. Only types are imported from here: it never runs.
 import type { z } from 'zod';
 import type * as datasets from '../graph/datasets/export.ts';
-import type * as requests from '../graph/requests/requests.ts';
 import type * as reviews from '../graph/requests/review-request.ts';
+import type * as requests from '../graph/requests/shapes.ts';
 import type * as search from '../memory/search/search.ts';
 import type * as selection from '../rewards/datasets/selection.ts';
 import type * as events from '../store/shapes/event.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { FeatureRequest, UserMessage } from '../../graph/requests/requests.ts';
+import type { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { Page } from '../../store/page.ts';
 import type { RewardRecord } from '../../store/shapes/attempt.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';

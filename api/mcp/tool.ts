@@ -1,7 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import type { z } from 'zod';
 import type { Project } from '../../graph/project.ts';
-import type { FeatureRequest } from '../../graph/requests/requests.ts';
+import type { FeatureRequest } from '../../graph/requests/shapes.ts';
 import { type Memory, openMemory } from '../../memory/memory.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';

@@ -3,7 +3,7 @@ import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
 import { followRun } from '../../graph/requests/follow.ts';
 import { overviewOf } from '../../graph/requests/overview.ts';
-import { patchOfRun } from '../../graph/requests/requests.ts';
+import { patchOfRun } from '../../graph/requests/patch.ts';
 import { RunEvent } from '../../store/shapes/event.ts';
 import { RunOverview } from '../../store/shapes/overview.ts';
 import { Span } from '../../store/shapes/span.ts';

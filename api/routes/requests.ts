@@ -1,6 +1,7 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { cancelRun, FeatureRequest, sendMessage, submitRequest, UserMessage } from '../../graph/requests/requests.ts';
+import { cancelRun, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
+import { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import { Run, Status } from '../../store/shapes/run.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';

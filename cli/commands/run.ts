@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
 import { validate } from '../../config/validation.ts';
-import { FeatureRequest, UserMessage } from '../../graph/requests/requests.ts';
+import { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { RunEvent } from '../../store/shapes/event.ts';
 import { isUnderWay } from '../../store/shapes/run.ts';
 import type { Switches } from '../../store/tables/queue.ts';

@@ -1,7 +1,8 @@
 import { type Host, openProject } from '../../graph/project.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import { overviewOf } from '../../graph/requests/overview.ts';
-import { CANCELLED, patchOfRun, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
+import { patchOfRun } from '../../graph/requests/patch.ts';
+import { CANCELLED, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
 import { StorageFault, storageFaultIn } from '../../store/faults.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, repoOf } from '../command.ts';

@@ -1,4 +1,4 @@
-import type { FeatureRequest, UserMessage } from '../../graph/requests/requests.ts';
+import type { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { Page } from '../../store/page.ts';
 import type { RunEvent } from '../../store/shapes/event.ts';
 import type { Run } from '../../store/shapes/run.ts';

@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
-import { MOST_CANDIDATES } from '../../graph/requests/requests.ts';
+import { MOST_CANDIDATES } from '../../graph/requests/shapes.ts';
 import type { Eval } from '../../store/shapes/evals/eval.ts';
 import { type EvalOptions, startEval } from '../trials/run.ts';
 

@@ -6,7 +6,7 @@ import { findCommit } from '../../workspace/git/refs.ts';
 import { listFiles } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import type { Project } from '../project.ts';
-import { requireRunnable, startingPoint } from '../requests/requests.ts';
+import { requireRunnable, startingPoint } from '../requests/preconditions.ts';
 import { targetOf, tryFetch } from '../target.ts';
 
 export const USUAL_SIZE = 10;

@@ -3,7 +3,7 @@ import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import { diffstatOf } from '../../workspace/git/diff.ts';
 import { gitIn } from '../../workspace/git/git.ts';
-import { rangeOf } from './requests.ts';
+import { rangeOf } from './patch.ts';
 
 /** What a report on a run needs beside the run, and only the machine with its data can tell. */
 export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {

@@ -4,7 +4,8 @@ import { closedObject } from '../../config/validation.ts';
 import type { Trial } from '../../workspace/checks/verify.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { Project } from '../project.ts';
-import { acceptanceFor, FeatureRequest } from '../requests/requests.ts';
+import { acceptanceFor } from '../requests/preconditions.ts';
+import { FeatureRequest } from '../requests/shapes.ts';
 import { targetOf } from '../target.ts';
 
 export const ScoreRequest = closedObject({

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { bullets, joinParagraphs } from '../../../agents/prompt.ts';
 import { closedObject } from '../../../config/validation.ts';
-import { FeatureRequest } from '../../../graph/requests/requests.ts';
+import { FeatureRequest } from '../../../graph/requests/shapes.ts';
 import { Attempt } from '../../../store/shapes/attempt.ts';
 import { isUnderWay, Run } from '../../../store/shapes/run.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';

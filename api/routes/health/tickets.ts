@@ -1,7 +1,7 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { closedObject } from '../../../config/validation.ts';
-import { FeatureRequest } from '../../../graph/requests/requests.ts';
+import { FeatureRequest } from '../../../graph/requests/shapes.ts';
 import { requestFromTicket } from '../../../scripts/triage/request.ts';
 import { changeTicket, TICKET_ACTIONS, type TicketAction } from '../../../scripts/triage/tickets.ts';
 import { EvalTask } from '../../../store/shapes/evals/eval-task.ts';

@@ -3,7 +3,7 @@ import { validate } from '../../../config/validation.ts';
 import { plural } from '../../../config/words.ts';
 import { approvePilot } from '../../../graph/batches/approve.ts';
 import { planMigration } from '../../../graph/batches/plan.ts';
-import { FeatureRequest } from '../../../graph/requests/requests.ts';
+import { FeatureRequest } from '../../../graph/requests/shapes.ts';
 import { type Result, toRunId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';
 import { paint, progress } from '../../output/terminal.ts';

@@ -1,0 +1,46 @@
+// What must be in place before a run is stored.
+import path from 'node:path';
+import { outsideAgentOf } from '../../agents/outside/agent.ts';
+import { chooseModels } from '../../agents/profiles/profiles.ts';
+import { messageOf, Problem } from '../../config/problem.ts';
+import type { AcceptanceFile } from '../../store/shapes/run.ts';
+import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
+import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
+import { targetOf } from '../target.ts';
+
+export async function requireRunnable(project: Project): Promise<void> {
+  chooseModels(project.settings, project.env);
+  chooseIsolation(project.settings, project.env);
+  outsideAgentOf(project);
+  await requireHomeOutside(project);
+}
+
+/** A target's tip is provisional: it is fetched and read again when the run starts. */
+export async function startingPoint(project: Project, ref?: string): Promise<{ base: string; target: string | null }> {
+  const { repository } = project;
+  const { git } = repository;
+  if (ref) return { base: await resolveCommit(git, ref), target: null };
+
+  const target = await targetOf(project);
+  let base = await findCommit(git, target);
+  let fetchError = '';
+  if (!base) {
+    await fetchTarget(repository, target).catch((error: unknown) => {
+      fetchError = ` (${messageOf(error)})`;
+    });
+    base = await findCommit(git, target);
+  }
+  if (base) return { base, target };
+  throw new Problem(
+    'invalid',
+    `The target "${target}" is not a branch of this repository${fetchError}. Set "target" in burnish.json to one that is.`,
+  );
+}
+
+export async function acceptanceFor(project: Project, files: AcceptanceFile[] = []): Promise<AcceptanceFile[]> {
+  if (files.length > 0 && !(await checkCommandsOf(project)).test) {
+    throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
+  }
+  return files.map((file) => ({ ...file, path: path.normalize(file.path) }));
+}
