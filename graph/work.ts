@@ -7,6 +7,7 @@ import type { Repository } from '../workspace/git/repository.ts';
 import { changedFiles } from '../workspace/git/trees.ts';
 import type { Worktree } from '../workspace/worktree.ts';
 import type { RunContext } from './context.ts';
+import { forCommit } from './delivery/github/markdown.ts';
 import { ownAttempts, parentOf } from './history.ts';
 
 const SUBJECT_LENGTH = 72;
@@ -32,7 +33,7 @@ async function commitAttempt(
 ): Promise<Submitted['outcome']> {
   const { store, repository, runId, round, candidate, scrub } = context;
   const { git } = repository;
-  const { acceptance } = await store.runs.row(runId);
+  const { acceptance, destinations } = await store.runs.row(runId);
   const changes = await changedFiles(git, parent, tree);
   const isOnlyAcceptance =
     changes.length > 0 && changes.every(({ path }) => acceptance.some((file) => file.path === path));
@@ -49,7 +50,7 @@ async function commitAttempt(
   }
 
   const number = last && !last.reward ? last.number : (await store.attempts.of(runId)).length + 1;
-  const message = commitMessage(scrub(summary), context);
+  const message = commitMessage(destinations?.to ? forCommit(scrub(summary)) : scrub(summary), context);
   const commit = await keepCommit(repository, { name: `${runId}/${number}`, tree, parent, message });
   await store.attempts.submit({ runId, number, candidate, round, commit, parent, summary: scrub(summary) });
   await store.runs.update(runId, { work: commit });

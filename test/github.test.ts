@@ -19,7 +19,7 @@ async function onGitHub(coder, delivery) {
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 100 });
 
 test('a labelled issue becomes a pull request, a comment updates it, and the merge is the verdict', async () => {
-  const notes = together(write('NOTES.md', 'notes'), finish('Add notes'));
+  const notes = together(write('NOTES.md', 'notes'), finish('Add notes. Fixes #3 for @maya'));
   const { github, serve, model } = await onGitHub([attempts.duplicate, attempts.clean, notes]);
   const api = await serve();
   const send = (event, login, fields, options) => sendWebhook(api, event, payloadOf(event, login, fields), options);
@@ -45,6 +45,7 @@ test('a labelled issue becomes a pull request, a comment updates it, and the mer
   await send('issue_comment.created', 'maya', { issue: pull, comment: { id: 2, body: 'Notes too' } });
   await eventually(() => expect(pull.body).toContain('Add notes'));
   expect(github.git('rev-parse', `${run.branch}^`)).toBe(run.commit);
+  expect(github.git('log', '-1', '--format=%s', run.branch)).toBe('Add notes. F\u200bixes #3 for @\u200bmaya');
   expect(model.requests.coder.at(-1).text).toContain('Notes too');
   expect(JSON.stringify(model.requests)).not.toContain('Print the keys');
 

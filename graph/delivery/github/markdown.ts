@@ -42,6 +42,11 @@ export function title(text: string): string {
   return closingNothing(oneLine(firstLine, 72)).replace(/[@#](?=\w)/g, `$&${INVISIBLE}`);
 }
 
+/** Links to issues stay, and so do package names such as `@types/node`. */
+export function forCommit(text: string): string {
+  return closingNothing(text).replace(/(?<!\w)@(?=\w)(?![\w-]+\/)/g, `@${INVISIBLE}`);
+}
+
 /** Leaves out whole paragraphs that do not fit, since a cut could open a block. */
 export function document(paragraphs: (string | false | null | undefined)[]): string {
   let room = LONGEST_BODY;

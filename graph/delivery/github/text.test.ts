@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { gitOriginOf, parseRemote } from './address.ts';
-import { block, document, span, title, visible } from './markdown.ts';
+import { block, document, forCommit, span, title, visible } from './markdown.ts';
 
 test('text cannot leave its block, close an issue, or mention anyone from a title', () => {
   expect(block('```\r\n@maya <img>', 100)).toBe('````text\n```\n@maya <img>\n````');
@@ -9,6 +9,11 @@ test('text cannot leave its block, close an issue, or mention anyone from a titl
   expect(block(closers, 200)).not.toMatch(/fix|clos|resolv/i);
   expect(block('Fix the prefix #1', 100)).toContain('Fix the prefix #1');
   expect(title('Fix #12 for @maya\nand more')).toBe('F\u200bix #\u200b12 for @\u200bmaya');
+});
+
+test("a commit's message keeps its links, addresses and package names", () => {
+  const harmless = 'See #3, and tell a@example.invalid of @types/node';
+  expect(forCommit(harmless)).toBe(harmless);
 });
 
 test('a body keeps within the limit by whole paragraphs', () => {
