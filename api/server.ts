@@ -41,7 +41,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
   const worker = startWorker(host, { repositoryIds: runnable(host, repositories), concurrency });
   const migrations = attendMigrations(host, repositories);
   const watch = startWatch(host.store, served.idsOf(undefined));
-  const courier = startCourier(host, repositories);
+  const courier = startCourier({ ...host, capacity: served.capacity }, repositories);
   if (options.nightly) await nights.start();
   return {
     url: http.url,

@@ -4,6 +4,7 @@ import { messageOf } from '../../config/problem.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import type { Host } from '../project.ts';
 import { LANES, type Lane, nextDue } from './schedule.ts';
+import type { Carrier } from './trip.ts';
 
 type Checkout = Pick<Repository, 'id' | 'root'>;
 
@@ -11,7 +12,7 @@ const POLL_MS = 200;
 /** How long a command waits for another try before it leaves that to a server, or to a later command. */
 const PATIENCE_MS = 4000;
 
-async function clearLane(host: Host, { id, root }: Checkout, lane: Lane, signal: AbortSignal): Promise<void> {
+async function clearLane(host: Carrier, { id, root }: Checkout, lane: Lane, signal: AbortSignal): Promise<void> {
   const { store } = host;
   const next = async () => nextDue(await store.deliveries.pending(id), lane, new Date());
   while (!signal.aborted && (await next())) {
@@ -45,7 +46,7 @@ export async function sendAfterRun(host: Host, runId: string, signal?: AbortSign
 }
 
 /** For a server: sends what is due until it is stopped. */
-export function startCourier(host: Host, checkouts: Checkout[]): { stop(): Promise<void> } {
+export function startCourier(host: Carrier, checkouts: Checkout[]): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
 

@@ -1,9 +1,15 @@
 import { codeOf, messageOf, Problem } from '../../config/problem.ts';
 import type { DeliveryRow } from '../../store/tables/deliveries/rows.ts';
-import type { Project } from '../project.ts';
+import type { Capacity } from '../../store/tables/queue.ts';
+import type { Host, Project } from '../project.ts';
+
+/** The process that makes the tries. A server has a limit to its queue. */
+export interface Carrier extends Host {
+  capacity?: Capacity;
+}
 
 /** One try at a delivery. */
-export interface Trip extends Project {
+export interface Trip extends Project, Carrier {
   delivery: DeliveryRow;
   signal: AbortSignal;
 }

@@ -10,10 +10,15 @@ import { callBack } from './send/callback.ts';
 import { commentOnStop } from './send/comment.ts';
 import { syncPullRequest } from './send/pull-request.ts';
 import { pushRun } from './send/push.ts';
-import type { Done, Trip } from './trip.ts';
+import type { Carrier, Done, Trip } from './trip.ts';
 
 /** Tries a delivery once, and records how that went. A try that `signal` cuts short does not count. */
-export async function tryDelivery(host: Host, root: string, delivery: DeliveryRow, signal: AbortSignal): Promise<void> {
+export async function tryDelivery(
+  host: Carrier,
+  root: string,
+  delivery: DeliveryRow,
+  signal: AbortSignal,
+): Promise<void> {
   const { deliveries } = host.store;
   let scrub = createScrub(host.env);
   let result: Done;
@@ -23,7 +28,7 @@ export async function tryDelivery(host: Host, root: string, delivery: DeliveryRo
       throw new Error(messageOf(error));
     });
     scrub = project.scrub;
-    result = await carryOut({ ...project, delivery, signal });
+    result = await carryOut({ ...project, capacity: host.capacity, delivery, signal });
   } catch (error) {
     if (signal.aborted) return;
     const next = afterFailure(delivery, error, new Date());

@@ -1,5 +1,8 @@
 // The parts of GitHub's payloads that are used.
 import { z } from 'zod';
+import { clip } from '../../../workspace/shell/clip.ts';
+
+const LONGEST_TEXT = 49_000;
 
 const text = z
   .string()
@@ -39,6 +42,9 @@ export type LineComment = z.infer<typeof LineComment>;
 export const LineCommented = z.object({ pull_request: Thread, comment: LineComment });
 
 export const Closed = z.object({ pull_request: Thread.extend({ merged: z.boolean().nullish(), closed_at: text }) });
+
+/** GitHub takes longer texts than a request does. */
+export const fitted = (words: string): string => clip(words.trim(), LONGEST_TEXT);
 
 /** A comment on the diff, as the Coder reads it. */
 export function inWords({ path, line, start_line: start, original_line: original, side, body }: LineComment): string {

@@ -1,17 +1,13 @@
 import { giveVerdict } from '../../../rewards/outcomes/verdict.ts';
 import { type Incoming, PullRequest } from '../../../store/shapes/delivery.ts';
-import { isUnderWay } from '../../../store/shapes/run.ts';
-import { clip } from '../../../workspace/shell/clip.ts';
-import { sendMessage, submitRequest } from '../../requests/requests.ts';
+import { sendMessage } from '../../requests/requests.ts';
 import { type GitHub, openGitHub } from '../github/client.ts';
 import { unlessMissing } from '../github/failure.ts';
 import { type Done, done, skipped, type Trip } from '../trip.ts';
-import { inWords, LineComment } from './events.ts';
+import { fitted, inWords, LineComment } from './events.ts';
+import { startRun } from './issue.ts';
 
 type Of<Kind> = Extract<Incoming, { kind: Kind }>;
-
-/** GitHub takes longer texts than a request does. */
-const LONGEST_TEXT = 49_000;
 
 /** Does what someone asked for on GitHub, if they have write access. */
 export async function obey(trip: Trip, errand: Incoming): Promise<Done> {
@@ -41,23 +37,10 @@ async function mayWrite({ api, slug }: GitHub, username: string): Promise<boolea
   return ['admin', 'maintain', 'write'].includes(answer?.data.permission ?? 'none');
 }
 
-async function startRun(trip: Trip, { actor, number, text }: Of<'issue'>): Promise<Done> {
-  const { store, repository, delivery } = trip;
-  const idempotencyKey = `github/${delivery.id}`;
-  const earlier = await store.deliveries.runOfIssue(repository.id, number);
-  if (earlier && earlier.idempotencyKey !== idempotencyKey) {
-    const { status, pullRequest, outcome } = await store.runs.get(earlier.id);
-    const isOnOffer = earlier.commit && (pullRequest?.state ?? 'open') === 'open' && outcome.verdict === null;
-    if (isUnderWay(status) || isOnOffer) return skipped(`Issue #${number} has run ${earlier.id} already.`);
-  }
-  const run = await submitRequest(trip, { prompt: clip(text, LONGEST_TEXT) }, { idempotencyKey, issue: number });
-  return { ...done(`${actor} labelled issue #${number}.`), runId: run.id };
-}
-
 async function followUp(trip: Trip, actor: string, text: string): Promise<Done> {
   const { id, runId } = trip.delivery;
   if (!runId || !text.trim()) return skipped(`${actor} asked for nothing.`);
-  await sendMessage(trip, runId, { text: clip(text.trim(), LONGEST_TEXT) }, { idempotencyKey: id });
+  await sendMessage(trip, runId, { text: fitted(text) }, { idempotencyKey: id });
   return done(`Passed on from ${actor}.`);
 }
 

@@ -39,6 +39,28 @@ test("only a writer's label starts a run, once, and only the answer to its stop 
   expect(await store.runs.messages(run.id)).toMatchObject([{ text: 'The first' }]);
 });
 
+test('an issue that cannot start is told why, once, and one that met a full queue starts when there is room', async () => {
+  const { github, store, host, repo, project, hear, latest, submit, stop, tryAll } = await delivering();
+  const label = (login, number) =>
+    hear('issues.labeled', login, { label: { name: 'burnish' }, issue: { number, title: 'Add it' } });
+  const waiting = await submit({}, { isLocal: true });
+  host.capacity = { most: 1, repositoryIds: [project.repository.id] };
+
+  await label('tria', 6);
+  await label('will', 7);
+  await tryAll();
+  expect(await store.deliveries.pending(project.repository.id)).toMatchObject([{ tries: 2, limited: false }]);
+  expect(github.comments).toMatchObject([{ number: 7, body: expect.stringMatching(/queue is full.*tries again/s) }]);
+  await stop(waiting);
+  await tryAll();
+  expect(await latest()).toMatchObject({ status: 'done', runId: expect.any(String) });
+
+  repo.save({ 'burnish.json': JSON.stringify({ delivery: { to: 'github' }, sandbox: 'none', target: 'gone' }) });
+  await label('will', 8);
+  expect((await latest()).status).toBe('failed');
+  expect(github.comments[1]).toMatchObject({ number: 8, body: expect.stringMatching(/"gone".*Once that is mended/s) });
+});
+
 test("a review on several pages is one follow-up, with no stranger's words", async () => {
   const { github, hear, messages } = await withPullRequest();
   const on = (review, login, more) => ({
