@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { setUp, start } from './support/burnish.ts';
 import { call, finish, held, together, write } from './support/model.ts';
 import { repository } from './support/repository.ts';
+import { SLUGIFY } from './support/sample.ts';
 
 const numberIn = (request) => Number(/This is batch (\d+)/.exec(request.text)[1]);
 const modules = (count) => Array.from({ length: count }, (_, i) => `lib/m${String(i).padStart(3, '0')}.js`);
@@ -95,5 +96,39 @@ test('a corrected pilot is one commit, a server does the rest, and a batch may n
   await api.reply(listed.batches[2].runId, 'No');
   expect((await cli('batch', 'resume', id, '--json')).json.status).toBe('complete');
   expect(repo.git('log', '--format=%s', `main..${branch}`)).toBe('Batch 3\nUse const');
+  expect(await cli('deliver', batches[1].runId)).toMatchObject({ code: 2, stderr: expect.stringContaining(branch) });
   expect(remote.git('for-each-ref')).toBe('');
+});
+
+test('twins that were alike before a migration pass its gate, a new copy does not, and a killed server goes on', async () => {
+  const migrated = `export async function slugify(title, { store, log }) {
+  for (let tries = 0; tries < 3; tries++) {
+    try {
+      const taken = await store.find({ title });
+      return taken ? taken.slug + '-' + tries : encodeURIComponent(title);
+    } catch (error) {
+      log.warn(error.message);
+    }
+  }
+}
+`;
+  const names = ['-a.js', 'b b.js', 'c.js'];
+  const stall = held();
+  const coder = [finish('Batch 1'), stall.reply, finish('Batch 2'), finish('Batch 3')];
+  const files = { [names[0]]: SLUGIFY, [names[1]]: SLUGIFY, [names[2]]: 'export {};\n', 'new.txt': migrated };
+  const { cli, serve } = await setUp({ script: { coder }, files, settings: { checks: {}, limits: { attempts: 1 } } });
+  const plan = ['--files', '[-bc]*.js', '--size', '1', '--codemod', 'cp new.txt'];
+  const { id } = (await cli('batch', 'Look slugs up', ...plan, '--json')).json;
+  const route = `/v1/migrations/${id}`;
+
+  const first = await serve();
+  await first.post(`${route}/approve`, {});
+  await stall.reached;
+  await first.kill('SIGKILL');
+  const api = await serve();
+  await expect.poll(() => api.get(route), { timeout: 60_000 }).toMatchObject({ status: 'partial' });
+  const migration = await api.get(route);
+  expect(statuses(migration)).toEqual(['done', 'done', 'failed']);
+  const { attempts } = await api.get(`/v1/requests/${migration.batches[2].runId}`);
+  expect(attempts[0].duplicates).toMatchObject([{ file: 'c.js' }]);
 });

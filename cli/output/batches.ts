@@ -57,7 +57,8 @@ function nextSteps(migration: Migration, root: string): string[] {
       step('Approve it', batch(`approve ${id}`)),
     ];
   }
-  const canGoOn = status === 'stopped' && pilotOf(migration)?.status !== 'failed';
+  const pilot = pilotOf(migration);
+  const canGoOn = status === 'stopped' && pilot !== undefined && pilot.status !== 'failed';
   const steps = canGoOn ? [step('Go on', batch(`resume ${id}`))] : [];
   if (batchesThatAre('failed', migration).length > 0) {
     steps.push(step('Try the failed anew', batch(`resume ${id} --retry`)));

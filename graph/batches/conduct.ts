@@ -8,7 +8,7 @@ import { requireRunnable } from '../requests/preconditions.ts';
 import { sendMessage, submitRequest } from '../requests/requests.ts';
 import { NEEDS_NO_CHANGE } from './in-run/submit.ts';
 import { type Ending, land, MISFIT, tipOf } from './land.ts';
-import { nextStep } from './next.ts';
+import { nextStep, pauseAfter } from './next.ts';
 import { requestFor } from './request.ts';
 
 export interface Conduct {
@@ -86,8 +86,9 @@ async function workOn(
     ending = await land(project, { migration, batch, runId, signal });
   }
   await store.batches.note({ migrationId: migration.id, number: batch.number }, ending);
-  how.onEnd?.({ ...batch, runId, ...ending });
-  return undefined;
+  const ended = { ...batch, runId, ...ending };
+  how.onEnd?.(ended);
+  return pauseAfter(ended, migration);
 }
 
 async function runFor(project: Project, migration: Migration, batch: Batch, { served }: Conduct): Promise<string> {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { withArguments } from './in-run/codemod.ts';
-import { nextStep } from './next.ts';
+import { nextStep, pauseAfter } from './next.ts';
 import { chooseFiles } from './plan.ts';
 import { fitExample } from './request.ts';
 
@@ -22,7 +22,15 @@ test('a migration stops at its caps and after a failed pilot, but ends a batch t
   expect(after('done pending started', { costUsd: 9 }).batch.number).toBe(3);
   expect(after('unchanged failed pending').stop.reason).toContain('pilot failed');
   expect(after('done failed failed').stop.status).toBe('partial');
-  expect(after('unchanged unchanged').stop.status).toBe('complete');
+  expect(after('unchanged done').stop.status).toBe('complete');
+  expect(after('unchanged unchanged').stop).toMatchObject({ status: 'stopped' });
+});
+
+test('a migration pauses once if its first three batches change nothing, unless it was approved in advance', () => {
+  const pauses = (number, more, status = 'unchanged') =>
+    pauseAfter({ number, status }, { pilot: number, batches: Array(9), ...more }) !== undefined;
+  expect([2, 3, 4].map((number) => pauses(number))).toEqual([false, true, false]);
+  expect([pauses(3, { pilot: 1 }), pauses(3, { preapproved: true }), pauses(3, {}, 'done')]).not.toContain(true);
 });
 
 test('globs add up, a ! leaves files out, and one that matches nothing is refused', () => {

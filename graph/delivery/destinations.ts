@@ -49,6 +49,11 @@ export function isUnder(url: string, allowed: string): boolean {
 /** Has a run's commit published as the settings now say, and all else of it that is unsent tried again. */
 export async function deliverAgain({ store, settings, trial }: Project, runId: string): Promise<void> {
   if (trial) throw new Problem('conflict', `Run ${runId} is a trial. Trials are never delivered.`);
+  const batch = await store.batches.ofRun(runId);
+  if (batch) {
+    const { branch } = await store.batches.get(batch.migrationId);
+    throw new Problem('conflict', `Run ${runId} is a batch, and is not delivered alone. Push ${branch} yourself.`);
+  }
   const { commit, status } = await store.runs.row(runId);
   const { to } = settings.delivery;
   const unsent = await store.deliveries.retry({ runId });

@@ -6,6 +6,7 @@ import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
 import { readLines } from '../../workspace/git/trees.ts';
+import { gateInScope } from '../batches/in-run/gate.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest, judgedAttempts, latestAttempt } from '../history.ts';
 import type { Update } from '../state.ts';
@@ -22,7 +23,7 @@ export async function review(context: RunContext): Promise<Update> {
   if (!attempt.reward) {
     const run = await store.runs.row(runId);
     const range = { from: attempt.parent, to: attempt.commit };
-    const findings = await memory.review({ ...range, trusted: run.base });
+    const findings = await gateInScope(context, { ...range, trusted: run.base });
     const isRead = isGreen(attempt) && models.reviewer !== undefined;
     const reading = isRead ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };

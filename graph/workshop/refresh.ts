@@ -17,6 +17,7 @@ import {
   treeOf,
 } from '../../workspace/git/refs.ts';
 import { replayCommits } from '../../workspace/git/replay.ts';
+import { gateInScope } from '../batches/in-run/gate.ts';
 import { ownAttempts } from '../history.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
 import { fetchOrWarn, targetOf } from '../target.ts';
@@ -137,7 +138,7 @@ async function checkAgain(
     .flatMap(({ review }) => review?.dismissed ?? [])
     .map(({ duplicate }) => pairOf(duplicate));
   const memory = await openMemory({ ...project, signal: watch.signal });
-  const { duplicates } = await memory.review({ ...range, trusted: range.from });
+  const { duplicates } = await gateInScope({ store, runId: run.id, memory }, { ...range, trusted: range.from });
   return {
     ...verification,
     commit: range.to,
