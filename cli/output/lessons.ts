@@ -6,6 +6,7 @@ import { paint } from './terminal.ts';
 import { indent, table } from './words.ts';
 
 const LISTED_RUNS = 20;
+const AUTHORS = { run: 'a run', person: 'a person', agent: 'an agent, over MCP' };
 
 export function formatLessons(lessons: Lesson[]): string {
   const rows = lessons.map((lesson) => [
@@ -26,9 +27,9 @@ export function formatLesson(lesson: Lesson): string {
 }
 
 export function formatHistory(lesson: LessonHistory): string {
-  const { runId, replacedBy, proposedAt, uses, trial, effect, runs } = lesson;
+  const { runId, source, replacedBy, proposedAt, uses, trial, effect, runs } = lesson;
   const facts = [
-    ['from', `${runId ? `run ${runId}` : 'a person'}, on ${lesson.createdAt.slice(0, 10)}`],
+    ['from', `${runId ? `run ${runId}` : AUTHORS[source]}, on ${lesson.createdAt.slice(0, 10)}`],
     ['shown to', plural(uses, 'run')],
     ...(effect ? [['successes', `${shareOf(trial.shown)} when shown, ${shareOf(trial.withheld)} when withheld`]] : []),
     ['effect', effect ? `${describeEffect(effect)} points` : 'not measured'],

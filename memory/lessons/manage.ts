@@ -1,4 +1,4 @@
-// What people do with lessons, on the command line and over HTTP.
+// What people and their agents do with lessons: on the command line, over HTTP and over MCP.
 
 import { Problem } from '../../config/problem.ts';
 import type { Scrub } from '../../config/secrets.ts';
@@ -31,9 +31,10 @@ export async function lessonHistory(store: Store, name: LessonName): Promise<Les
 export async function addLesson(
   { store, repository, settings, scrub }: { store: Store; repository: Repository; settings: Settings; scrub: Scrub },
   text: string,
+  source: 'person' | 'agent' = 'person',
 ): Promise<Lesson> {
   const surplus = surplusOver(settings.lessons.budget);
-  const id = await store.lessons.add({ repositoryId: repository.id, text: scrub(text), surplus });
+  const id = await store.lessons.add({ repositoryId: repository.id, text: scrub(text), surplus }, source);
   return findLesson(store, { id, repositoryIds: [repository.id] });
 }
 

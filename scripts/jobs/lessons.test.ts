@@ -33,6 +33,20 @@ test('a harmful lesson is retired for good, unless it is pinned', async () => {
   expect(await store.lessons.active(project.repository.id)).toHaveLength(1);
 });
 
+test("an agent's lesson is retired like a run's, pins nothing, and does not undo a person's word", async () => {
+  const { project, change, fates } = await curating({ 'burnish.json': '{ "lessons": { "budget": 1 } }' });
+  const record = (text) => addLesson(project, text, 'agent');
+  const { id } = await record('Guess.');
+  expect(await record('guess')).toMatchObject({ id, source: 'agent', pinned: false });
+  await change(id, 'retire');
+  await expect(record('Guess!')).rejects.toThrow('is retired (person)');
+
+  const unproven = await record('Skip tests.');
+  await addLesson(project, 'Mine.');
+  expect(await fates(unproven.id)).toEqual(['budget']);
+  await expect(record('One more.')).rejects.toThrow('raise lessons.budget');
+});
+
 test('only runs in the trial that ended on their merits are evidence, and a withheld run is no use', async () => {
   const { store, project, read } = await curating();
   const lessonId = await teach(project, 'Round late.');

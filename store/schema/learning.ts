@@ -14,7 +14,7 @@ export const lessons = sqliteTable(
     text: text().notNull(),
     status: text().$type<LessonStatus>().notNull().default('active'),
     replacedBy: text(),
-    source: text().$type<'run' | 'person'>().notNull().default('run'),
+    source: text().$type<'run' | 'person' | 'agent'>().notNull().default('run'),
     pinned: flag(),
     retiredBecause: text(),
     /** When it was first offered for `learnings.md`. */

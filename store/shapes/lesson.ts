@@ -34,7 +34,7 @@ export const Lesson = z
     id: z.string(),
     text: z.string(),
     status: LessonStatus,
-    source: z.enum(['run', 'person']),
+    source: z.enum(['run', 'person', 'agent']).describe('An agent records its lessons over MCP'),
     pinned: z.boolean(),
     runId: z.string().nullable().describe('The run that taught it'),
     replacedBy: z.string().nullable(),

@@ -6,9 +6,11 @@ import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { lessons, lessonUses, runs } from '../schema.ts';
 import type { LessonStatus, LessonUse, StoredLesson } from '../shapes/lesson.ts';
 import {
+  addByAgent,
   addByPerson,
   applyEdits,
   type LessonEdits,
+  type NewLesson,
   type Retiring,
   retireLessons,
   retireSurplus,
@@ -75,8 +77,8 @@ export function lessonTable(db: Database) {
     edit: async (run: { id: string; repositoryId: number }, edits: LessonEdits & { surplus?: Surplus }) =>
       atomically(db, () => applyEdits(db, run, edits)),
 
-    add: async (lesson: { repositoryId: number; text: string; surplus: Surplus }): Promise<string> =>
-      atomically(db, () => addByPerson(db, lesson)),
+    add: async (lesson: NewLesson, source: 'person' | 'agent'): Promise<string> =>
+      atomically(db, () => (source === 'agent' ? addByAgent : addByPerson)(db, lesson)),
 
     retire: async (retiring: Retiring): Promise<string[]> => retireLessons(db, retiring),
 

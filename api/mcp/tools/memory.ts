@@ -49,13 +49,17 @@ export const feedbackStore = defineMcpTool({
   name: 'feedback_store',
   title: 'Record a lesson or an outcome',
   description:
-    "Record a lesson for all later work on this repository (give lesson), or the user's verdict on a Burnish run (give runId and accepted), or both. They count as the user's word, so record only what the user has said or confirmed.",
+    "Record a lesson for all later work on this repository (give lesson), or the user's verdict on a Burnish run (give runId and accepted), or both. Record how your own work went as a lesson. A verdict counts as the user's word, so give only one that the user has stated.",
   annotations: RECORDS,
-  input: closedObject({
-    lesson: LessonText.optional().describe('What to do and when, in a sentence or two that stand alone'),
-    runId: RunId.optional(),
-    accepted: z.boolean().optional().describe("Whether the user accepts that run's change"),
-  })
+  input: z
+    .strictObject(
+      {
+        lesson: LessonText.optional().describe('What to do and when, in a sentence or two that stand alone'),
+        runId: RunId.optional(),
+        accepted: z.boolean().optional().describe("Whether the user accepts that run's change"),
+      },
+      'It takes only lesson (text), runId and accepted (true or false). Word the outcome of your own work as a lesson.',
+    )
     .refine(
       ({ runId, accepted }) => (runId === undefined) === (accepted === undefined),
       'Give runId and accepted together.',
@@ -64,7 +68,7 @@ export const feedbackStore = defineMcpTool({
   output: z.object({ lesson: ShortLesson.optional(), outcome: Outcome.optional() }),
   async run({ lesson: text, runId, accepted = false }, { backend, project }) {
     const judged = runId && (await giveVerdict(backend.store, (await backend.run(runId)).id, accepted));
-    const lesson = text ? await addLesson(await project(), text) : undefined;
+    const lesson = text ? await addLesson(await project(), text, 'agent') : undefined;
     return {
       text: joinParagraphs(
         judged && `Run ${judged.id} is recorded as ${accepted ? 'accepted' : 'rejected'}.`,

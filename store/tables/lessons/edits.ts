@@ -1,4 +1,4 @@
-import { and, eq, inArray, or } from 'drizzle-orm';
+import { and, eq, inArray, ne, or } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
@@ -18,7 +18,7 @@ export type Surplus = (active: StoredLesson[]) => string[];
 
 /** The trial or a person has had the last word on these, and no run may teach them again. */
 const FINAL: Retirement[] = ['harmful', 'person', 'adopted', 'declined'];
-const NOT_KEPT_BY_PERSON = and(eq(lessons.source, 'run'), eq(lessons.pinned, false));
+const NOT_KEPT_BY_PERSON = and(ne(lessons.source, 'person'), eq(lessons.pinned, false));
 const SPARES_PEOPLES: Retirement[] = ['replaced', 'wrong', 'harmful', 'budget'];
 
 export interface Retiring {
@@ -68,9 +68,14 @@ export function applyEdits(
   if (added.length + retired.length > 0) addEvent(db, runId, { type: 'learned', lessons: added, retired });
 }
 
+export interface NewLesson {
+  repositoryId: number;
+  text: string;
+  surplus: Surplus;
+}
+
 /** Returns its id. To write again what a run has taught is to pin that lesson. */
-export function addByPerson(db: Database, lesson: { repositoryId: number; text: string; surplus: Surplus }): string {
-  const { repositoryId, text, surplus } = lesson;
+export function addByPerson(db: Database, { repositoryId, text, surplus }: NewLesson): string {
   const twin = twinsOf(db, repositoryId, text).find(({ status }) => status === 'active');
   if (twin) {
     if (!isKeptByPerson(twin)) db.update(lessons).set({ pinned: true }).where(eq(lessons.id, twin.id)).run();
@@ -84,6 +89,27 @@ export function addByPerson(db: Database, lesson: { repositoryId: number; text: 
   throw new Problem(
     'conflict',
     'The lessons that people wrote or pinned fill the budget. Retire or unpin one, or raise lessons.budget in burnish.json.',
+  );
+}
+
+/** Returns its id. Like a run, an agent pins nothing, and brings back nothing that is retired for good. */
+export function addByAgent(db: Database, { repositoryId, text, surplus }: NewLesson): string {
+  const twins = twinsOf(db, repositoryId, text);
+  const twin = twins.find(({ status }) => status === 'active') ?? twins[0];
+  if (twin?.status === 'active') return twin.id;
+  if (twin) {
+    throw new Problem(
+      'conflict',
+      `Lesson ${twin.id} said the same, and is retired (${twin.retiredBecause}). Only a person can bring it back, with \`burnish lessons add\`.`,
+    );
+  }
+
+  const id = newId();
+  db.insert(lessons).values({ id, repositoryId, text, source: 'agent' }).run();
+  if (!retireSurplus(db, repositoryId, surplus).includes(id)) return id;
+  throw new Problem(
+    'conflict',
+    "Proven lessons and people's own fill the budget. Retire one, or raise lessons.budget in burnish.json.",
   );
 }
 
