@@ -9,7 +9,7 @@ import { MAIN, setUp, TOKEN } from './support/burnish.ts';
 import { call, held, KEY, together } from './support/model.ts';
 import { isRunning, processesWith } from './support/processes.ts';
 import { repository, scratch } from './support/repository.ts';
-import { attempts, CHECKS, SLUGIFY, SLUGIFY_COPY } from './support/sample.ts';
+import { attempts, CHECKS, SLUG_TEST, SLUGIFY, SLUGIFY_COPY } from './support/sample.ts';
 
 const PATIENCE = { timeout: 60_000 };
 
@@ -41,8 +41,11 @@ test('over stdio, the tools see uncommitted work and leave it alone, and a reque
   const gate = held(attempts.clean);
   const { repo, place, cli } = await setUp({
     script: { coder: [gate.reply] },
-    files: { '.burnishignore': 'private/\n' },
-    settings: { checks: { ...CHECKS, setup: 'true', test: `test ! -e private/slug.js && ${CHECKS.test}` } },
+    files: {
+      '.burnishignore': 'private/\n',
+      'test/slug.test.js': `${SLUG_TEST}assert.ok(!(await import('node:fs')).existsSync('private/slug.js'));\n`,
+    },
+    settings: { checks: { ...CHECKS, setup: 'true', test: 'node --test' } },
   });
   const open = () => new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp'], ...place });
   const transport = open();
@@ -77,18 +80,22 @@ test('over stdio, the tools see uncommitted work and leave it alone, and a reque
   expect((await use('review_change', { head: 'main' })).duplicates).toEqual([]);
   expect(await use('doc_embedder')).toMatchObject({ entries: 1, embedded: 1 });
   await use('feedback_store', { lesson: 'Make every slug with slugify.' });
+  expect((await use('feedback_store', { outcome: 'success' })).error).toContain('your own work as a lesson');
   expect((await use('recall_lessons', { query: 'Add a slug' })).text).toMatch(/with slugify.*eight words/s);
   expect((await use('vector_search', { qeury: 'slug' })).error).toContain('Did you mean "query"');
   expect((await use('feedback_store', { accepted: true })).error).toContain('runId and accepted together');
 
   const steps = [];
   const onprogress = ({ message }) => steps.push(message);
-  expect((await use('test_runner', {}, { onprogress })).status).toBe('passed');
+  expect(await use('test_runner', {}, { onprogress })).toMatchObject({ status: 'passed', ran: 1 });
   expect(steps).toContain('Installing the dependencies');
   expect(repo.git('status', '--porcelain')).toBe(status);
   repo.save({ 'src/slug.js': SLUGIFY.replace("'-'", "'_'") });
   steps.length = 0;
-  expect((await use('test_runner', {}, { onprogress })).failures).toMatchObject([{ test: 'joins words by hyphens' }]);
+  expect(await use('test_runner', { filter: `${repo.root}/test/slug.test.js` }, { onprogress })).toMatchObject({
+    command: 'node --test ./test/slug.test.js',
+    failures: [{ test: 'joins words by hyphens' }],
+  });
   expect(steps).not.toContain('Installing the dependencies');
 
   const { id } = await use('submit_request', { prompt: 'Add profileUrl' });

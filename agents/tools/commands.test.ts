@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Problem } from '../../config/problem.ts';
 import { callTool, refusal, shellWith } from '../../test/support/unit.ts';
-import { run } from './commands.ts';
+import { describeTests, run } from './commands.ts';
 
 const CHECKS = { async followManifests() {} };
 
@@ -38,4 +38,10 @@ describe('run', () => {
     const tool = run(await shellWith({ timeoutSeconds: 0.05 }), CHECKS);
     expect(await callTool(tool, { command: 'sleep 600' })).toMatchObject({ errorClass: 'Timeout' });
   });
+});
+
+it('a filter that matches no test is not reported as a pass', () => {
+  const described = (tallies) => describeTests({ status: 'passed', command: 'npm test', tallies });
+  expect(described([{ ran: 0 }])).toMatch(/^No test ran/);
+  expect([described([{ ran: 0 }, { ran: 2 }]), described([])]).toEqual(['Passed: npm test', 'Passed: npm test']);
 });

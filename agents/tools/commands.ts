@@ -3,6 +3,7 @@ import { Problem } from '../../config/problem.ts';
 import { storageFaultIn } from '../../store/faults.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { Checks } from '../../workspace/checks/checks.ts';
+import { ranIn } from '../../workspace/checks/tally/tally.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import type { Shell } from '../../workspace/shell/shell.ts';
 import { describeFailedCheck } from '../feedback.ts';
@@ -63,5 +64,11 @@ export function testRunner(checks: Checks): Tool {
 }
 
 export function describeTests(result: CheckResult): string {
-  return result.status === 'passed' ? `Passed: ${result.command}` : describeFailedCheck(result);
+  if (result.status !== 'passed') return describeFailedCheck(result);
+  return testsRun(result) === 0 ? `No test ran: ${result.command}. Check the filter.` : `Passed: ${result.command}`;
+}
+
+/** Undefined where the runner does not say. */
+export function testsRun({ tallies }: CheckResult): number | undefined {
+  return tallies?.length ? ranIn(tallies) : undefined;
 }

@@ -8,6 +8,8 @@ import { editTree } from '../../workspace/git/edit-tree.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { workingTree } from '../../workspace/git/uncommitted.ts';
+import { isInside } from '../../workspace/paths.ts';
+import { realPathOf } from '../../workspace/sandbox/mounts.ts';
 import { endStrays } from '../../workspace/shell/descendants.ts';
 import { Worktree } from '../../workspace/worktree.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
@@ -45,7 +47,7 @@ export async function testCheckout(
       await worktree.restore(tree);
       await worktree.markReady();
       if (terms) await writeWhole(note, terms);
-      return await checks.run('test', { on: 'work', filter });
+      return await checks.run('test', { on: 'work', filter: filter && inCopy(repository.root, filter) });
     } finally {
       await runtime.close();
       endStrays(worktree.root);
@@ -54,6 +56,14 @@ export async function testCheckout(
   }
   // The slot is a wait that can be cancelled. The lock is the one that the night looks at.
   return inSlot({ home: store.home, name: `${name}-slot`, count: 1, signal }, () => store.exclusively(name, work));
+}
+
+/** Agents name files by absolute paths, which lead to the checkout and not to its copy. */
+function inCopy(root: string, filter: string): string {
+  const file = realPathOf(filter) ?? filter;
+  if (!path.isAbsolute(file) || !isInside(root, file)) return filter;
+  const relative = path.relative(root, file);
+  return relative && `./${relative}`;
 }
 
 /** The sandbox conceals the hidden files of `base`. Those that are newer stay out of the copy. */

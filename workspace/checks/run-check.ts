@@ -32,11 +32,11 @@ export async function runCheck(check: CheckRun): Promise<CheckResult> {
   return isTallied && deservesRerun(first) ? reconcileRuns(first, await runOnce(check, true)) : first;
 }
 
-async function runOnce({ name, command, root, execute }: CheckRun, isTallied: boolean): Promise<CheckResult> {
-  const { exitCode, timedOut, output, durationMs } = await execute(isTallied ? namingTests(command, root) : command);
+async function runOnce({ name, command, root, execute }: CheckRun, isNamed: boolean): Promise<CheckResult> {
+  const { exitCode, timedOut, output, durationMs } = await execute(isNamed ? namingTests(command, root) : command);
   // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
   const portable = output.replaceAll(`${root}/`, '').replaceAll(root, '.');
-  const tallies = isTallied ? readTallies(portable) : undefined;
+  const tallies = RUN_TESTS.includes(name) ? readTallies(portable) : undefined;
   const status = exitCode === 0 ? 'passed' : 'failed';
   const result = { name, command, status, exitCode, timedOut, failedAtBase: false, durationMs, tallies } as const;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeTests } from '../../../agents/tools/commands.ts';
+import { describeTests, testsRun } from '../../../agents/tools/commands.ts';
 import { findCode } from '../../../agents/tools/vector-search.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { testCheckout } from '../../../graph/workshop/checkout-tests.ts';
@@ -57,7 +57,7 @@ export const testRunner = defineMcpTool({
     timedOut: true,
     failures: true,
     output: true,
-  }),
+  }).extend({ ran: z.number().int().optional().describe('How many tests ran, where the runner says') }),
   async run({ filter }, { project, signal, report }) {
     const log: RunLog = {
       event: async () => {},
@@ -70,6 +70,6 @@ export const testRunner = defineMcpTool({
     report('Copying the checkout');
     const result = await testCheckout(await project(), { filter, log, signal });
     const shown = { failures: result.failures.slice(0, MOST_FAILURES), output: clip(result.output, SHOWN_OUTPUT) };
-    return { text: describeTests(result), data: { ...result, ...shown } };
+    return { text: describeTests(result), data: { ...result, ...shown, ran: testsRun(result) } };
   },
 });
