@@ -88,12 +88,33 @@ test('each way in which a turn can end has its reason, and a message goes on fro
   expect(ending(late)).toMatch(/^budget_exhausted 0: .*limits\.minutes/);
 });
 
+test("a script that is not committed is a batch's Coder, and changing nothing is a failure unless it says why", async () => {
+  const { cli, repo } = await setUp({
+    files: { 'lib/a.js': 'var a;\n', 'lib/b.js': 'let b;\n', 'lib/c.js': 'var c;\n' },
+    env: { BURNISH_MODEL: '' },
+    settings: { coder: { command: 'sh agent.sh' }, checks: {} },
+  });
+  repo.save({
+    'agent.sh': `case $(cat) in
+      *'batch 1 of'*) echo 'let a;' > lib/a.js;;
+      *'batch 2 of'*) echo 'Summary: It has no var';;
+      *) echo 'Your key is not valid';;
+    esac`,
+  });
+  const { json } = await cli('batch', 'Use let', '--files', 'lib/*.js', '--size', '1', '--yes', '--json');
+  expect(json.batches).toMatchObject([
+    { status: 'done' },
+    { status: 'unchanged', reason: 'It has no var' },
+    { status: 'failed', reason: expect.stringContaining('Your key is not valid') },
+  ]);
+});
+
 test('init writes a preset, and doctor says what it lacks, and that there is no sandbox', async () => {
   const { cli, repo } = await setUp({ settings: null, env: { ...withoutSandbox(), BURNISH_MODEL: '' } });
   const { json } = await cli('init', '--coder', 'Aider', '--json');
   expect(json.settings.coder).toEqual({ preset: 'aider' });
 
-  repo.save({ 'burnish.json': JSON.stringify({ coder: { command: 'sh agent.sh' } }) });
+  repo.save({ 'agent.sh': '', 'burnish.json': JSON.stringify({ coder: { command: 'sh agent.sh' } }) });
   const { findings } = (await cli('doctor', '--json')).json;
   expect(findings.filter(({ name }) => name === 'coder' || name === 'model')).toMatchObject([
     { status: 'warn', detail: expect.stringContaining('runs with your permissions') },

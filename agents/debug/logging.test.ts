@@ -1,7 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
 import { type Files, putFiles, worktreeWith } from '../../test/support/unit.ts';
-import { findLogging, removeLogging } from './logging.ts';
+import { findLogging, removeLogging, requireHarmless } from './logging.ts';
 import { MARK, stripMarked } from './marked-lines.ts';
 import { isSameFailure } from './same-failure.ts';
 import { keepsStructure } from './structure.ts';
@@ -75,4 +75,9 @@ it.each([
 ])('the same failure twice: %s, for %s with %j and %j', (expected, name, ...results) => {
   const [first, second] = results.map((result) => ({ failedChecks: [{ name, failures: [], ...result }] }));
   expect(isSameFailure(first, second)).toBe(expected);
+});
+
+it('refuses harmful logging without naming a tool, which another agent would not have', () => {
+  const logging = [{ file: 'a.js', lines: [2], isHarmful: true }];
+  expect(() => requireHarmless(logging)).toThrow(/^(?!.*finish).*a\.js \(line 2\)/);
 });

@@ -60,7 +60,7 @@ export function requireHarmless(logging: Logging[]): void {
   throw new Problem(
     'invalid',
     `Not submitted: deleting the lines marked ${MARK} would change the code around them, in ${describeLogging(harmful)}. ` +
-      'Take that logging out yourself, then call finish again.',
+      'Take that logging out yourself first.',
   );
 }
 

@@ -19,6 +19,8 @@ test.for([
   [{ command: 'sh', env: ['KEY=value'] }, 'not its value'],
   [{ command: 'no-such-agent --go' }, 'no-such-agent is not on the PATH'],
   [{ command: ['./agent.sh'] }, '/nowhere/agent.sh is missing, or not executable'],
+  [{ command: 'A=1 sh agent.sh --go' }, 'script /nowhere/agent.sh is missing'],
+  [{ command: ['node', '/no/agent.mjs'] }, 'script /no/agent.mjs is missing'],
   [{ command: 'sh', env: ['MY_KEY'] }, 'The Coder needs MY_KEY'],
   [{ preset: 'Claude Code' }, 'claude-code needs a key. Set ANTHROPIC_API_KEY or'],
   [{ preset: 'aider', env: [] }, 'Install it: pipx install aider-chat'],

@@ -8,9 +8,14 @@ import type { Repository } from '../../workspace/git/repository.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { homeIn } from '../../workspace/sandbox/view.ts';
 import { findProgram, isExecutable } from '../../workspace/shell/find-program.ts';
-import { type Command, programOf, requirePromptAlone, wordsOf } from './command-line.ts';
+import { type Command, programOf, requirePromptAlone, scriptOf, wordsOf } from './command-line.ts';
 import { variablesFor } from './keys.ts';
 import { PRESETS } from './presets.ts';
+
+export interface Located {
+  written: string;
+  found: string;
+}
 
 /** Everything needed to start another agent. */
 export interface OutsideAgent {
@@ -18,7 +23,9 @@ export interface OutsideAgent {
   name: string;
   command: Command;
   /** Undefined for a line that starts with a word of the shell's own. */
-  program?: { written: string; found: string };
+  program?: Located;
+  /** What the program is to run, if it is an interpreter. */
+  script?: Located;
   /** Those that the settings name. */
   given: Record<string, string>;
   /** Those that a preset adds. */
@@ -70,15 +77,25 @@ export function outsideAgentOf(project: {
   const isShellWord = typeof command === 'string' && missingPrograms({ test: command }, place).length === 0;
   if (found ? !isExecutable(found) : !isShellWord) throw notFound(found ?? written, preset?.install);
 
+  const scriptWord = scriptOf(command);
+  const script = scriptWord ? { written: scriptWord, found: absolute(scriptWord) } : undefined;
+  if (script && !isFile(script.found)) {
+    throw new Problem(
+      'unavailable',
+      `The Coder's script ${script.found} is missing. In coder.command, give its path from the checkout's root, or an absolute one.`,
+    );
+  }
+
   const named = wordsOf(command).filter((word) => !word.includes('/') || /^~?\//.test(word));
   return {
     name: nameOfAgent(setting),
     command,
     program: written && found ? { written, found } : undefined,
+    script,
     given,
     variables: preset?.variables(situation) ?? {},
     shown: {
-      programs: [found, ...named.map(locate)].filter(isFile),
+      programs: [found, script?.found, ...named.map(locate)].filter(isFile),
       readable: (setting.readablePaths ?? []).map(absolute),
     },
     litter: [...LITTER, ...(setting.ignore ?? [])],

@@ -7,10 +7,10 @@ import { PROMPT_FILE, requirePromptAlone, scriptFor } from './command-line.ts';
 
 const PROMPT = 'Say "$HOME" and \'$(echo no)\' `echo no`; * \\n $& {promptFile}\n  é';
 
-function printed(command, prompt = PROMPT) {
+function printed(command, prompt = PROMPT, found = {}) {
   const promptFile = path.join(scratch(), 'the prompt.md');
   writeFileSync(promptFile, prompt);
-  const { script, args } = scriptFor(command, { prompt, promptFile });
+  const { script, args } = scriptFor(command, { prompt, promptFile, ...found });
   const env = { PATH: process.env.PATH, [PROMPT_FILE]: promptFile };
   return execFileSync('/bin/sh', ['-c', script, 'sh', ...args], { env, input: '', encoding: 'utf8' });
 }
@@ -30,6 +30,13 @@ test.for([
   [['printf', '%s', '{prompt}']],
 ])('%j gets the prompt once, and letter for letter', (row) => {
   expect(printed(typeof row === 'string' ? row : row[0])).toBe(PROMPT);
+});
+
+test('a script that was found elsewhere takes the place of the one that is written', () => {
+  const script = path.join(scratch(), 'the agent.sh');
+  writeFileSync(script, 'printf %s "$1$A"');
+  expect(printed('A=! sh  agent.sh {prompt}', PROMPT, { script })).toBe(`${PROMPT}!`);
+  expect(printed(['sh', 'agent.sh', '{prompt}'], PROMPT, { script })).toBe(PROMPT);
 });
 
 test('a prompt too long for an argument is replaced by the way to its file', () => {

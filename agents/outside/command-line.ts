@@ -9,6 +9,8 @@ export interface Filling {
   promptFile: string;
   /** Takes the place of the program as it is written. */
   program?: string;
+  /** Likewise for the word that `scriptOf` gives. */
+  script?: string;
 }
 
 export const PROMPT_FILE = 'BURNISH_PROMPT_FILE';
@@ -17,11 +19,13 @@ const PLACEHOLDER = /\{prompt(File)?\}/g;
 /** What the shell takes as one piece, and the placeholders between those pieces. */
 const PIECE = /\\.|'[^']*'|"(?:\\.|[^"\\])*"|\{prompt(?:File)?\}/gs;
 const FIRST_WORD = /^((?:\w+=[^\s'"]* +)*)([\w./~@+-]+)(?=\s|$)/;
+const INTERPRETER = /(^|\/)(node|tsx|bun|python[\d.]*|ruby|sh|bash)$/;
+const SCRIPT = /^(?!-)[\w./~@+-]+\.([cm]?[jt]s|py|rb|sh)$/;
 /** Linux takes no argument over 128 KiB. */
 const LONGEST_ARGUMENT = 120_000;
 
 /** A script for `sh -c`, and its arguments from `$1` on. A command with no placeholder gets the prompt as its input. */
-export function scriptFor(command: Command, { prompt, promptFile, program }: Filling) {
+export function scriptFor(command: Command, { prompt, promptFile, program, script }: Filling) {
   const hasPlaceholder = [command].flat().some((text) => text.search(PLACEHOLDER) >= 0);
   const input = hasPlaceholder ? '' : `exec <"$${PROMPT_FILE}"; `;
   const argument =
@@ -30,12 +34,15 @@ export function scriptFor(command: Command, { prompt, promptFile, program }: Fil
       : `Your task is too long for a command line. Read all of ${promptFile}, and do what it says.`;
 
   if (typeof command === 'string') {
-    const line = program ? command.replace(FIRST_WORD, (_, assignments) => `${assignments}"$2"`) : command;
-    return { script: input + line.replace(PIECE, asReference), args: [hasPlaceholder ? argument : '', program ?? ''] };
+    const [start = '', assignments = '', word = ''] = FIRST_WORD.exec(command) ?? [];
+    const rest = command.slice(start.length);
+    const line = assignments + (program ? '"$2"' : word) + (script ? rest.replace(/\S+/, () => '"$3"') : rest);
+    const args = [hasPlaceholder ? argument : '', program ?? '', script ?? ''];
+    return { script: input + line.replace(PIECE, asReference), args };
   }
   const [written = '', ...rest] = command;
   const filled = rest.map((text) => text.replace(PLACEHOLDER, (_, isFile) => (isFile ? promptFile : argument)));
-  return { script: `${input}exec "$@"`, args: [program ?? written, ...filled] };
+  return { script: `${input}exec "$@"`, args: [program ?? written, ...(script ? filled.with(0, script) : filled)] };
 }
 
 function asReference(piece: string): string {
@@ -64,6 +71,13 @@ export function requirePromptAlone(command: Command): void {
 /** Undefined for a line that starts with more than a plain word. */
 export function programOf(command: Command): string | undefined {
   return typeof command === 'string' ? FIRST_WORD.exec(command)?.[2] : command[0];
+}
+
+/** The `agent.sh` of `sh agent.sh`: a plain path right after an interpreter. */
+export function scriptOf(command: Command): string | undefined {
+  const [word = ''] =
+    typeof command === 'string' ? command.replace(FIRST_WORD, '').trim().split(/\s/) : command.slice(1);
+  return INTERPRETER.test(programOf(command) ?? '') && SCRIPT.test(word) ? word : undefined;
 }
 
 /** The arguments, or near enough for finding the files among them. */

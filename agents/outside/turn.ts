@@ -8,8 +8,8 @@ import type { CommandResult, Shell } from '../../workspace/shell/shell.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { Session } from '../loop/session.ts';
 import { classOf } from '../loop/tool.ts';
-import type { OutsideAgent } from './agent.ts';
-import { PROMPT_FILE, scriptFor } from './command-line.ts';
+import type { Located, OutsideAgent } from './agent.ts';
+import { type Filling, PROMPT_FILE, scriptFor } from './command-line.ts';
 
 export interface Turn {
   agent: OutsideAgent;
@@ -28,7 +28,7 @@ export async function runTurn(session: Session, turn: Turn): Promise<CommandResu
   const { agent, shell, worktree, conversation, prompt } = turn;
   const promptFile = path.join(worktree.stateFolder, 'prompt.md');
   await writeFile(promptFile, prompt);
-  const { script, args } = scriptFor(agent.command, { prompt, promptFile, program: programFor(turn) });
+  const { script, args } = scriptFor(agent.command, { prompt, promptFile, ...pathsFor(turn) });
 
   const detail = { outside: true, conversation, command: session.scrub([agent.command].flat().join(' ')) };
   const endSpan = session.log.startSpan({ kind: 'model', name: agent.name, agent: 'coder' });
@@ -58,8 +58,9 @@ export function endingOf({ exitCode }: CommandResult): string {
   return exitCode === null ? 'was killed' : `exited with status ${exitCode}`;
 }
 
-/** A script of the repository's runs from the worktree if it is there, since it may find its way by its own path. */
-function programFor({ agent: { program }, worktree }: Turn): string | undefined {
-  const isRelative = program && /^[^~/].*\//.test(program.written);
-  return isRelative && existsSync(path.join(worktree.root, program.written)) ? undefined : program?.found;
+/** A file of the repository's runs from the worktree if it is there, since it may find its way by its own path. */
+function pathsFor({ agent: { program, script }, worktree }: Turn): Pick<Filling, 'program' | 'script'> {
+  const pathOf = (file?: Located) =>
+    file && !/^[~/]/.test(file.written) && existsSync(path.join(worktree.root, file.written)) ? undefined : file?.found;
+  return { program: program?.written.includes('/') ? pathOf(program) : program?.found, script: pathOf(script) };
 }

@@ -9,7 +9,7 @@ import { exhausted } from '../budget.ts';
 import type { CoderEnd } from '../coder.ts';
 import type { Session } from '../loop/session.ts';
 import { joinParagraphs } from '../prompt.ts';
-import type { Submit } from '../tools/endings.ts';
+import type { Submitted } from '../tools/endings.ts';
 import type { OutsideAgent } from './agent.ts';
 import { excludeLitter, keysWritten } from './leavings.ts';
 import { lineOf, promptFrom } from './prompt.ts';
@@ -21,7 +21,8 @@ export interface OutsideOptions {
   worktree: Worktree;
   shell: Shell;
   limits: Limits;
-  submit: Submit;
+  /** `saysWhy` is whether the summary is the agent's own. */
+  submit(summary: string, options: { saysWhy: boolean }): Promise<Submitted>;
   /** The commit message of a change for which the agent gives none. */
   usualSummary(): Promise<string>;
 }
@@ -54,15 +55,16 @@ export async function workOnce(
   const summary = lineOf('Summary', { ...result, prompt });
   if (question && !summary && !session.isUnattended) return { kind: 'asked', question, said };
   if (said) await session.log.event({ type: 'said', agent: 'coder', text: summary ?? oneLine(said, 200) });
-  return submitWork(options, { summary: summary ?? (await options.usualSummary()), said });
+  return submitWork(options, { given: summary, said });
 }
 
 async function submitWork(
-  { agent, submit }: OutsideOptions,
-  { summary, said }: { summary: string; said: string },
+  { agent, submit, usualSummary }: OutsideOptions,
+  { given, said }: { given?: string; said: string },
 ): Promise<TurnEnd> {
+  const summary = given ?? (await usualSummary());
   try {
-    const { outcome } = await submit(summary);
+    const { outcome } = await submit(summary, { saysWhy: given !== undefined });
     if (outcome === 'submitted') return { kind: 'finished', said: `Submitted: ${summary}` };
     const fault = outcome === 'empty' ? 'changed nothing' : 'left the files as they were in a rejected attempt';
     const reason = joinParagraphs(`No progress: the Coder, ${agent.name}, ${fault}. Send a message to guide it.`, said);

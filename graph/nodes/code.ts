@@ -53,7 +53,7 @@ export async function coderOf(context: RunContext): Promise<Coder> {
   return openOutsideCoder(context, {
     ...context,
     agent,
-    submit: (summary) => submitInScope(context, summary),
+    submit: (summary, options) => submitInScope(context, summary, options),
     usualSummary: () => usualSummary(context),
   });
 }

@@ -11,15 +11,15 @@ export const NEEDS_NO_CHANGE: Stop = {
   reason: 'The Coder found that the files of this batch need no change.',
 };
 
-/** `submitAttempt`, but a batch keeps to its own files, and may end its Coder's turn with nothing to change. */
-export async function submitInScope(context: RunContext, summary: string): Promise<Submitted> {
+/** `submitAttempt`, but a batch keeps to its own files, and may end with nothing to change if its Coder says why. */
+export async function submitInScope(context: RunContext, summary: string, { saysWhy = true } = {}): Promise<Submitted> {
   const scope = await scopeOf(context);
   if (!scope) return submitAttempt(context, summary);
 
   const undone = await undoStrays(context, scope);
   const submitted = await submitAttempt(context, summary);
   // To take back a change that was rejected is to give up.
-  const isNeedless = submitted.outcome === 'empty' && !undone && (await ownAttempts(context)).length === 0;
+  const isNeedless = saysWhy && submitted.outcome === 'empty' && !undone && (await ownAttempts(context)).length === 0;
   if (!isNeedless) return { ...submitted, note: undone };
   await context.store.batches.note(scope, { reason: context.scrub(summary) });
   return { ...submitted, outcome: 'submitted' };
