@@ -25,6 +25,7 @@ export function localRuns(options: {
 
   function withRun<T>(id: string, work: () => Promise<T>): Promise<T> {
     return during(async () => {
+      if (typeof id !== 'string') throw new Problem('invalid', "Give a run's id, as in `(await submit(…)).id`.");
       if ((await store.runs.row(id)).repositoryId === repository.id) return work();
       throw new Problem('not-found', `Run ${id} belongs to another repository. Open that one.`);
     });

@@ -97,6 +97,7 @@ test('bad input is a Problem that holds the remedy', async () => {
     [() => opened(world, { concurency: 1 }), /Did you mean "concurrency"/],
     [() => burnish.submit(' '), /blank/],
     [() => burnish.wait('nope'), /No run has the id/],
+    [() => burnish.wait({ id: 'a-whole-run' }), /Give a run's id/],
     [() => burnish.review({}), /either "diff" or "head"/],
     [() => burnish.search(''), /blank/],
     [() => burnish.export({ format: 'dpo' }), /out: is missing/],
