@@ -40,8 +40,8 @@ describe('run', () => {
   });
 });
 
-it('a filter that matches no test is not reported as a pass', () => {
+it('a pass in which no test ran says so', () => {
   const described = (tallies) => describeTests({ status: 'passed', command: 'npm test', tallies });
-  expect(described([{ ran: 0 }])).toMatch(/^No test ran/);
+  expect(described([{ ran: 0 }])).toContain('no test ran');
   expect([described([{ ran: 0 }, { ran: 2 }]), described([])]).toEqual(['Passed: npm test', 'Passed: npm test']);
 });

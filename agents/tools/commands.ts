@@ -65,7 +65,7 @@ export function testRunner(checks: Checks): Tool {
 
 export function describeTests(result: CheckResult): string {
   if (result.status !== 'passed') return describeFailedCheck(result);
-  return testsRun(result) === 0 ? `No test ran: ${result.command}. Check the filter.` : `Passed: ${result.command}`;
+  return `Passed: ${result.command}${testsRun(result) === 0 ? '\nBut no test ran. Check the filter.' : ''}`;
 }
 
 /** Undefined where the runner does not say. */
