@@ -1,7 +1,7 @@
 // Makes a clone runnable: installs dependencies when the lockfile or Node has changed, then builds.
 // Plain JavaScript, because it runs before anything is installed. Its output goes to stderr.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { run } from './run.mjs';
 
@@ -15,6 +15,10 @@ const wanted = createHash('sha256')
 const stamp = 'node_modules/.burnish-installed';
 
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
+  if (lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink()) {
+    console.error('node_modules is a link, and installing would empty the folder that it leads to. Remove the link.');
+    process.exit(2);
+  }
   console.error('Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.');
   run('npm', ['ci', '--include=dev', '--loglevel=error']);
   writeFileSync(stamp, wanted);
