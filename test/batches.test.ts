@@ -98,6 +98,8 @@ test('a corrected pilot is one commit, a server does the rest, and a batch may n
   expect(repo.git('log', '--format=%s', `main..${branch}`)).toBe('Batch 3\nUse const');
   expect(await cli('deliver', batches[1].runId)).toMatchObject({ code: 2, stderr: expect.stringContaining(branch) });
   expect(remote.git('for-each-ref')).toBe('');
+  const more = await api.post(`/v1/requests/${batches[1].runId}/messages`, { text: 'One more thing' });
+  expect(more).toMatchObject({ status: 409, body: { detail: expect.stringContaining(branch) } });
 });
 
 test('twins that were alike before a migration pass its gate, a new copy does not, and a killed server goes on', async () => {

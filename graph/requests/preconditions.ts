@@ -44,3 +44,16 @@ export async function acceptanceFor(project: Project, files: AcceptanceFile[] = 
   }
   return files.map((file) => ({ ...file, path: path.normalize(file.path) }));
 }
+
+/** More work on a batch that has its place in a migration would land as a second commit, or not at all. */
+export async function requireUnsettledBatch({ store }: Project, runId: string): Promise<void> {
+  const key = await store.batches.ofRun(runId);
+  if (!key) return;
+  const { batches, branch } = await store.batches.get(key.migrationId);
+  const status = batches.find(({ number }) => number === key.number)?.status;
+  if (status !== 'done' && status !== 'unchanged') return;
+  throw new Problem(
+    'conflict',
+    `Run ${runId} is a finished batch of a migration. Make a new request, with ${branch} as its base.`,
+  );
+}

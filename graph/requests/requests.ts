@@ -6,7 +6,7 @@ import type { Admission, NewRun, Sending } from '../../store/tables/queue.ts';
 import { destinationsFor, type Provenance } from '../delivery/destinations.ts';
 import { experimentToJoin } from '../experiments/live.ts';
 import type { Project } from '../project.ts';
-import { acceptanceFor, requireRunnable, startingPoint } from './preconditions.ts';
+import { acceptanceFor, requireRunnable, requireUnsettledBatch, startingPoint } from './preconditions.ts';
 import type { FeatureRequest, UserMessage } from './shapes.ts';
 
 export const CANCELLED: Stop = {
@@ -77,6 +77,7 @@ export async function sendMessage(
       `Run ${runId} is a trial, and takes no messages. \`burnish eval show\` says how its eval goes on.`,
     );
   }
+  await requireUnsettledBatch(project, runId);
   await requireRunnable(project);
   await project.store.queue.send(runId, { ...message, text: project.scrub(message.text).toWellFormed() }, options);
   return project.store.runs.get(runId);
