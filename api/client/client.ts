@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { Page } from '../../store/page.ts';
-import type { RewardRecord } from '../../store/shapes/attempt.ts';
+import type { RewardRecord, RewardSource } from '../../store/shapes/attempt.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
 import type { Run, Status } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';
@@ -34,7 +34,7 @@ export interface Client {
   /** The patch from the base to the newest work, byte for byte. */
   diff(id: string): Promise<Uint8Array>;
   trace(id: string): Promise<Span[]>;
-  rewards(options?: ListOptions & { runId?: string; source?: RewardRecord['source'] }): Promise<Page<RewardRecord>>;
+  rewards(options?: ListOptions & { runId?: string; source?: RewardSource }): Promise<Page<RewardRecord>>;
   /** Any other route. With a body, it is a POST. */
   json<T>(route: string, body?: object): Promise<T>;
   text(route: string): Promise<string>;

@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { RewardRecord } from '../../store/shapes/attempt.ts';
+import { RewardRecord, RewardSource } from '../../store/shapes/attempt.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
 import { json, pageOf, pageQuery } from './shapes.ts';
@@ -10,7 +10,7 @@ const rewards = createRoute({
   summary: 'List rewards, newest first',
   method: 'get',
   path: '/v1/rewards',
-  request: { query: pageQuery({ runId: z.string().optional(), source: RewardRecord.shape.source.optional() }) },
+  request: { query: pageQuery({ runId: z.string().optional(), source: RewardSource.optional() }) },
   responses: { 200: json(pageOf(RewardRecord), 'One page'), ...problemResponses('invalid') },
 });
 

@@ -16,7 +16,10 @@ export function remoteRuns(url: string, options: ServerOptions): Runs {
   const repo = options.repo && servedName(repoOf(options));
 
   return {
-    root: () => findCheckout('.').catch(() => process.cwd()),
+    root: () =>
+      findCheckout('.')
+        .catch(() => findCheckout(repoOf(options)))
+        .catch(() => process.cwd()),
     submit: (request) => client.submit({ ...request, repo }).catch(inFlags),
     send: ({ id }, message) =>
       client

@@ -8,8 +8,8 @@ import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts
 import { FORMATS } from './formats/formats.ts';
 import { REWARD_COLUMNS } from './formats/rewards.ts';
 import { fitted } from './length.ts';
-import { scoredPages, takesCommits } from './scored/records.ts';
-import { isSelected, type Selection, splitOf } from './selection.ts';
+import { scoredPages } from './scored/records.ts';
+import { isSelected, type Selection, splitOf, takesCommits } from './selection.ts';
 import { countRow, type Tally } from './tally.ts';
 
 export interface Export {

@@ -50,7 +50,17 @@ export function toSelection(written: ExportRequest): Selection {
     refuse(`${format} has no ${view} view. Leave the view out, or use one of: ${others.join(', ')}.`);
   }
   if (request.csv && format !== 'rewards') refuse(`Only rewards can be CSV. Write ${format} to a .jsonl file.`);
-  return { ...request, role, view, ...boundsOf(request) };
+  const selection = { ...request, role, view, ...boundsOf(request) };
+  if (request.source === 'commits' && !takesCommits(selection)) {
+    refuse("Scored commits fit only the Coder's rewards and kto, and the patch view of sft and openai-sft.");
+  }
+  return selection;
+}
+
+/** A commit has no rival, no transcript and no acceptance test, so it fits only rewards and single patches. */
+export function takesCommits({ format, role, view, source }: Selection): boolean {
+  const { holds } = FORMATS[format];
+  return source !== 'runs' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks';
 }
 
 function refuse(message: string): never {

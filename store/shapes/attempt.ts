@@ -31,6 +31,10 @@ export const Reward = z
   .meta({ id: 'Reward' });
 export type Reward = z.infer<typeof Reward>;
 
+/** Which rewards to list. Scored commits come only when asked for, since clients rely on a reward's `runId`. */
+export const RewardSource = z.enum(['attempt', 'commit', 'all']).describe("By default, runs' attempts alone");
+export type RewardSource = z.infer<typeof RewardSource>;
+
 export const RewardRecord = Reward.extend({
   source: z.enum(['attempt', 'commit']).describe("A run's attempt, or a commit that `burnish score` rewarded"),
   runId: z.string().nullable().describe('Null for a scored commit'),

@@ -2,7 +2,7 @@ import { and, asc, desc, eq, getTableColumns, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
 import { attempts, rewards, runs } from '../schema.ts';
-import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
+import type { Attempt, Reward, RewardRecord, RewardSource } from '../shapes/attempt.ts';
 import { addEvent } from './events.ts';
 import { rewardsOfCommits } from './scores/rewards.ts';
 
@@ -73,7 +73,7 @@ export function attemptTable(db: Database) {
         return judged;
       }),
 
-    async rewards(query: PageQuery & { runId?: string; source?: RewardRecord['source'] }): Promise<Page<RewardRecord>> {
+    async rewards(query: PageQuery & { runId?: string; source?: RewardSource }): Promise<Page<RewardRecord>> {
       const source = sql<'attempt'>`'attempt'`;
       const ofAttempts = db
         .select({ source, ...getTableColumns(rewards), commit: attempts.commit, accepted: attempts.accepted })
@@ -90,7 +90,7 @@ export function attemptTable(db: Database) {
         .limit(query.limit + 1);
       const rows = [
         ...(query.source === 'commit' ? [] : ofAttempts.all()),
-        ...(query.source === 'attempt' || query.runId ? [] : rewardsOfCommits(db, query)),
+        ...((query.source ?? 'attempt') === 'attempt' || query.runId ? [] : rewardsOfCommits(db, query)),
       ];
       return toPage(
         rows.sort((a, b) => b.seq - a.seq),

@@ -17,8 +17,8 @@ async function history(checks) {
   const project = await openProject({ store, env: { PATH: process.env.PATH } }, repo.root);
   const signal = new AbortController().signal;
   const score = (range, options) => scoreCommits(project, range, { limit: 9, signal, ...options });
-  async function rows(format) {
-    const { file } = await exportDataset(project, { format, out: path.join(scratch(), 'rows.jsonl') });
+  async function rows(format, filters) {
+    const { file } = await exportDataset(project, { format, ...filters, out: path.join(scratch(), 'rows.jsonl') });
     return readFileSync(file, 'utf8')
       .split('\n')
       .filter(Boolean)
@@ -45,13 +45,15 @@ test('commits are rewarded once, listed and exported as commits, and a held-out 
   // Five trees, of which the two red ones are run twice, to tell a flaky test.
   expect(readFileSync(log, 'utf8')).toHaveLength(7);
 
-  const query = { repositoryIds: [repositoryId], limit: 3 };
+  const query = { repositoryIds: [repositoryId], limit: 3, source: 'all' };
+  expect((await store.attempts.rewards({ ...query, source: undefined })).items).toEqual([]);
   const { nextCursor: cursor } = await store.attempts.rewards(query);
   expect((await store.attempts.rewards({ ...query, cursor })).items).toMatchObject([
     { source: 'commit', runId: null, commit: copy },
   ]);
   expect((await store.runs.list(query)).items).toEqual([]);
 
+  await expect(rows('sft', { source: 'commits' })).rejects.toThrow('the patch view of sft');
   const labelled = await rows('kto');
   expect(labelled).toMatchObject([
     { source: 'commit', task: copy, label: false },
@@ -80,6 +82,8 @@ test('what cannot be judged gets a reason and no reward, and a bad range gets th
   expect(await score('HEAD~2..', { limit: 1 })).toMatchObject({ commits: [], remaining: 1 });
   expect(await reasons('HEAD~2..', { limit: 1 })).toEqual(['cannot-run', 'own', 'empty', 'merge']);
   expect(await reasons('HEAD~2')).toEqual(['no-parent']);
+  expect(await reasons('HEAD~50..HEAD~1')).toEqual(['no-parent', 'cannot-run']);
+  await expect(score('mian~50..')).rejects.toThrow('is not a commit');
   await expect(score('HEAD..HEAD~1')).rejects.toThrow('Give HEAD~1..HEAD');
   await expect(score('HEAD~1...HEAD')).rejects.toThrow('FROM..TO');
   await expect(score('--all')).rejects.toThrow('is not a commit');

@@ -3,7 +3,7 @@ import { type Commit, readCommits } from '../../../rewards/outcomes/history/comm
 import type { Unscored } from '../../../store/shapes/scored-commit.ts';
 import { OWN_EMAIL } from '../../../workspace/git/environment.ts';
 import type { Git } from '../../../workspace/git/git.ts';
-import { resolveCommit } from '../../../workspace/git/refs.ts';
+import { findCommit, resolveCommit } from '../../../workspace/git/refs.ts';
 
 /** The commits of `FROM..TO`, newest first, or the one commit named. As in git, an open end is HEAD. */
 export async function commitsOf(git: Git, written: string): Promise<Commit[]> {
@@ -11,14 +11,23 @@ export async function commitsOf(git: Git, written: string): Promise<Commit[]> {
   if (range === '' || range.includes('...') || range.split('..').length > 2) {
     throw new Problem('invalid', `"${range}" is not a range. Give one commit, or two as FROM..TO.`);
   }
-  const [from = '', to] = await Promise.all(range.split('..').map((end) => resolveCommit(git, end || 'HEAD')));
-  if (to === undefined) return readCommits(git, [from], '--no-walk');
+  const [start = '', end] = range.split('..').map((name) => name || 'HEAD');
+  const to = await resolveCommit(git, end ?? start);
+  if (end === undefined) return readCommits(git, [to], '--no-walk');
+  if (await isBeforeHistory(git, start)) return readCommits(git, [to]);
+  const from = await resolveCommit(git, start);
   const commits = await readCommits(git, [to, `^${from}`]);
   if (commits.length > 0 || from === to) return commits;
   throw new Problem(
     'invalid',
     `${range} holds no commit, since its end is the older. Give ${range.split('..').reverse().join('..')}.`,
   );
+}
+
+/** `HEAD~50` in a young repository, or in a shallow clone. */
+async function isBeforeHistory(git: Git, name: string): Promise<boolean> {
+  const tip = /^(.+)~\d+$/.exec(name)?.[1];
+  return Boolean(tip && !(await findCommit(git, name)) && (await findCommit(git, tip)));
 }
 
 interface History {

@@ -2,16 +2,9 @@ import { Outcome } from '../../../store/shapes/outcome.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { ScoreRow } from '../../../store/tables/scores/scores.ts';
 import type { Origin } from '../examples/example.ts';
-import { FORMATS } from '../formats/formats.ts';
 import type { Selection } from '../selection.ts';
 import { requestIn } from './request.ts';
 import { shareableIn } from './shareable.ts';
-
-/** A commit has no rival, no transcript and no acceptance test, so it fits only rewards and single patches. */
-export function takesCommits({ format, role, view, source }: Selection): boolean {
-  const { holds } = FORMATS[format];
-  return source !== 'runs' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks';
-}
 
 /** A repository's scored commits in pages, each in the form of a run with one attempt. */
 export async function* scoredPages(
