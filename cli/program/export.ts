@@ -11,7 +11,7 @@ export function addExportCommand(program: Command): void {
     .option('--csv', 'write rewards as CSV (default: when the file ends in .csv)')
     .option('--view <view>', 'patch: whole patches; step: recorded tool calls (default: step for SFT, else patch)')
     .option('--role <role>', 'whose work: coder, reviewer or memory (default: coder)')
-    .option('--source <source>', 'only runs, or only commits that `score` rewarded (default: both)')
+    .option('--source <source>', 'run, or commit for those that `score` rewarded (default: both)')
     .option('--split <split>', 'only the train or the test requests')
     .option('--test-share <share>', 'the share of requests in the test split (default: datasets.testShare)')
     .option('--max-tokens <count>', 'trim or drop longer rows', wholeNumber(1, 100_000_000))

@@ -60,7 +60,7 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
 
 async function* pagesOf({ origin, holds }: Omit<Shelf, 'annotate'>, selection: Selection): AsyncIterable<RunRecord[]> {
   const { source, split, testShare = origin.testShare } = selection;
-  if (holds === 'runs' ? source === 'commits' : !takesCommits(selection)) return;
+  if (holds === 'runs' ? source === 'commit' : !takesCommits(selection)) return;
   const pages = holds === 'runs' ? runPages(origin, selection) : scoredPages(origin, selection, RUNS_AT_ONCE);
   for await (const runs of pages) {
     yield runs.filter((run) => !split || splitOf(run.prompt, testShare) === split);

@@ -17,7 +17,7 @@ export const Format = oneOf(DATASET_FORMATS);
 export const FILTERS = {
   view: oneOf(['patch', 'step']).optional().describe('Whole patches, or recorded tool calls'),
   role: oneOf(['coder', 'reviewer', 'memory']).optional().describe('Whose work; by default the Coder'),
-  source: oneOf(['runs', 'commits']).optional().describe("Only Burnish's runs, or only scored commits"),
+  source: oneOf(['run', 'commit']).optional().describe("Only Burnish's runs, or only scored commits"),
   split: oneOf(['train', 'test']).optional(),
   testShare: number(z.number().min(0).max(1)).optional().describe('The share of requests in the test split'),
   maxTokens: number(z.number().int().positive()).optional().describe('Longer rows are trimmed or dropped'),
@@ -51,7 +51,7 @@ export function toSelection(written: ExportRequest): Selection {
   }
   if (request.csv && format !== 'rewards') refuse(`Only rewards can be CSV. Write ${format} to a .jsonl file.`);
   const selection = { ...request, role, view, ...boundsOf(request) };
-  if (request.source === 'commits' && !takesCommits(selection)) {
+  if (request.source === 'commit' && !takesCommits(selection)) {
     refuse("Scored commits fit only the Coder's rewards and kto, and the patch view of sft and openai-sft.");
   }
   return selection;
@@ -60,7 +60,7 @@ export function toSelection(written: ExportRequest): Selection {
 /** A commit has no rival, no transcript and no acceptance test, so it fits only rewards and single patches. */
 export function takesCommits({ format, role, view, source }: Selection): boolean {
   const { holds } = FORMATS[format];
-  return source !== 'runs' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks';
+  return source !== 'run' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks';
 }
 
 function refuse(message: string): never {

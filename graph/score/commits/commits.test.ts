@@ -53,7 +53,7 @@ test('commits are rewarded once, listed and exported as commits, and a held-out 
   ]);
   expect((await store.runs.list(query)).items).toEqual([]);
 
-  await expect(rows('sft', { source: 'commits' })).rejects.toThrow('the patch view of sft');
+  await expect(rows('sft', { source: 'commit' })).rejects.toThrow('the patch view of sft');
   const labelled = await rows('kto');
   expect(labelled).toMatchObject([
     { source: 'commit', task: copy, label: false },
