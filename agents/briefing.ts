@@ -3,7 +3,7 @@ import type { Example } from '../memory/recall/examples.ts';
 import { undocumented } from '../memory/recall/lessons.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import type { SearchResult } from '../memory/search/search.ts';
-import type { ActiveLesson } from '../store/tables/lessons.ts';
+import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
 import type { Switches } from '../store/tables/queue.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';

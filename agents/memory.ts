@@ -4,7 +4,7 @@ import { Problem } from '../config/problem.ts';
 import { charactersIn } from '../models/model.ts';
 import type { Attempt } from '../store/shapes/attempt.ts';
 import { isKeptByPerson, LessonText } from '../store/shapes/lesson.ts';
-import type { ActiveLesson, LessonEdits } from '../store/tables/lessons.ts';
+import type { ActiveLesson, LessonEdits } from '../store/tables/lessons/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeFaults } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';

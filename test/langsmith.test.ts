@@ -10,7 +10,8 @@ import { attempts } from './support/sample.ts';
 async function uploadsOf(BURNISH_LANGSMITH) {
   const uploads = [];
   const server = createServer(async (request, response) => {
-    uploads.push(await text(request));
+    // The server under test may be ended in the middle of an upload.
+    uploads.push(await text(request).catch(() => ''));
     response.writeHead(200, { 'content-type': 'application/json' }).end('{}');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

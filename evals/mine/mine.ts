@@ -5,7 +5,7 @@ import { checkCommandsOf, type Project, requireHomeOutside } from '../../graph/p
 import { targetOf } from '../../graph/target.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { Skip } from '../../store/shapes/evals/suite.ts';
-import type { SuiteKey } from '../../store/tables/suites.ts';
+import type { SuiteKey } from '../../store/tables/evals/suites.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { requireTestCommand } from '../tasks/hidden-tests.ts';
 import { ownSuite, saveTask, taskIdOf } from '../tasks/suite.ts';

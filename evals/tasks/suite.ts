@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
-import type { SuiteKey } from '../../store/tables/suites.ts';
+import type { SuiteKey } from '../../store/tables/evals/suites.ts';
 import { keepRef } from '../../workspace/git/refs.ts';
 import { openStarter } from '../starter/starter.ts';
 import { splitFor } from './split.ts';

@@ -1,7 +1,7 @@
 import { messageOf, Problem } from '../../config/problem.ts';
 import { type Batch, batchesThatAre, type Migration } from '../../store/shapes/batch.ts';
 import { isUnderWay, type Run } from '../../store/shapes/run.ts';
-import type { MigrationStop, Pace } from '../../store/tables/batches.ts';
+import type { MigrationStop, Pace } from '../../store/tables/batches/batches.ts';
 import type { Project } from '../project.ts';
 import { clearStaleLocks } from '../recovery/stale-locks.ts';
 import { requireRunnable } from '../requests/preconditions.ts';

@@ -1,6 +1,6 @@
 import { dollars, plural } from '../../config/words.ts';
 import { type Batch, batchesThatAre, type Migration, pilotOf } from '../../store/shapes/batch.ts';
-import type { MigrationStop } from '../../store/tables/batches.ts';
+import type { MigrationStop } from '../../store/tables/batches/batches.ts';
 
 const MOST_IDLE = 3;
 

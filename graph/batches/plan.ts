@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import { newId } from '../../store/ids.ts';
 import type { Migration } from '../../store/shapes/batch.ts';
-import type { Pace } from '../../store/tables/batches.ts';
+import type { Pace } from '../../store/tables/batches/batches.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { listFiles } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';

@@ -6,7 +6,7 @@ import { settleProposals } from '../../memory/lessons/adoption.ts';
 import { drawFor } from '../../memory/lessons/holdout.ts';
 import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { charactersIn } from '../../models/model.ts';
-import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import type { RunContext } from '../context.ts';

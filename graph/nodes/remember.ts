@@ -5,7 +5,7 @@ import { checkFailedByMachine } from '../../memory/lessons/machine-faults.ts';
 import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { storageFaultIn } from '../../store/faults.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
-import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import { ownBaseline } from '../../workspace/checks/baseline.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf } from '../../workspace/git/refs.ts';

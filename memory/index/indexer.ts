@@ -1,4 +1,4 @@
-import type { BlobSummary } from '../../store/tables/indexed-blobs.ts';
+import type { BlobSummary } from '../../store/tables/caches/indexed-blobs.ts';
 import type { Entry } from './entry.ts';
 import { fill, type IndexerOptions } from './fill.ts';
 import type { Spaces } from './spaces.ts';

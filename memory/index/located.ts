@@ -1,6 +1,6 @@
 import type { Place } from '../../store/shapes/attempt.ts';
 import type { Chunk, FunctionFacts } from '../../store/shapes/chunk.ts';
-import type { BlobSummary } from '../../store/tables/indexed-blobs.ts';
+import type { BlobSummary } from '../../store/tables/caches/indexed-blobs.ts';
 import type { Entry } from './entry.ts';
 
 export type IndexedFile = Entry & Omit<BlobSummary, 'exclusion'>;

@@ -1,5 +1,5 @@
 import { isKeptByPerson, type StoredLesson } from '../../store/shapes/lesson.ts';
-import type { Surplus } from '../../store/tables/lessons.ts';
+import type { Surplus } from '../../store/tables/lessons/lessons.ts';
 import { standingOf } from './evidence.ts';
 import type { Tried } from './holdout.ts';
 

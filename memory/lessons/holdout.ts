@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isKeptByPerson, type StoredLesson } from '../../store/shapes/lesson.ts';
-import type { Draw } from '../../store/tables/lessons.ts';
+import type { Draw } from '../../store/tables/lessons/lessons.ts';
 import { standingOf } from './evidence.ts';
 
 export type Tried = Pick<StoredLesson, 'id' | 'source' | 'pinned' | 'uses' | 'trial'>;

@@ -1,5 +1,5 @@
 import { fingerprintOf, isKeptByPerson } from '../../store/shapes/lesson.ts';
-import type { ActiveLesson } from '../../store/tables/lessons.ts';
+import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import { isDueToRetire } from '../lessons/curation.ts';
 import { likelyEffectOf } from '../lessons/evidence.ts';
 import { scoreByWords } from './shared-words.ts';

@@ -1,6 +1,6 @@
 import { forEachVector, type Packed } from '../../store/packed-vectors.ts';
 import type { Store } from '../../store/store.ts';
-import type { VectorScope } from '../../store/tables/vectors.ts';
+import type { VectorScope } from '../../store/tables/caches/vectors.ts';
 import { type Scorer, scorerFor, withRoundingSlack } from './cosine.ts';
 import type { Match, VectorSpace, VectorStore } from './vector-store.ts';
 

@@ -1,4 +1,4 @@
-import type { VectorGroup } from '../../store/tables/vectors.ts';
+import type { VectorGroup } from '../../store/tables/caches/vectors.ts';
 
 export type { VectorGroup };
 

@@ -31,7 +31,6 @@ export function recordOf<Key extends string, Value>(
   return Object.fromEntries(keys.map((key, index) => [key, valueFor(key, index)])) as Record<Key, Value>;
 }
 
-/** In the order of their keys, with null last. */
 export function grouped<T, Key extends string | null>(items: T[], keyOf: (item: T) => Key): [Key, T[]][] {
   const groups = new Map<Key, T[]>();
   for (const item of items) {
@@ -40,5 +39,10 @@ export function grouped<T, Key extends string | null>(items: T[], keyOf: (item: 
     if (group) group.push(item);
     else groups.set(key, [item]);
   }
+  return inKeyOrder(groups);
+}
+
+/** Null comes last. */
+export function inKeyOrder<Key extends string | null, Value>(groups: Map<Key, Value>): [Key, Value][] {
   return [...groups].sort(([a], [b]) => (b === null || (a !== null && a < b) ? -1 : 1));
 }

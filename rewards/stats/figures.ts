@@ -4,11 +4,11 @@ import type { Figures } from '../../store/shapes/health/stats.ts';
 import { Status } from '../../store/shapes/run.ts';
 import { ErrorClass } from '../../store/shapes/span.ts';
 import { ratio, recordOf, spreadOf, sumOf } from './arithmetic.ts';
-import type { RunFacts } from './facts.ts';
-import { hasEnded, tally } from './tally.ts';
+import { sumsOf, type Tally } from './tally.ts';
 
-export function figuresOf(runs: RunFacts[]): Figures {
-  const sum = tally(runs);
+export function figuresOf(tally: Tally): Figures {
+  const runs = tally.rows;
+  const sum = sumsOf(tally);
   const { inputTokens, cachedTokens, outputTokens, unpricedTokens, toolCalls, modelCalls } = sum;
   const { endedRuns, decidedRuns, keepRates, satisfactions, pricedSuccesses, judgedAttempts, checkedAttempts } = sum;
   const toolErrors = recordOf(ErrorClass.options, (errorClass) => sum[`tool.${errorClass}`]);
@@ -27,7 +27,7 @@ export function figuresOf(runs: RunFacts[]): Figures {
     duplicateRate: ratio(sum.duplicating, judgedAttempts),
     costPerSuccessUsd: ratio(sum.costAtRestUsd, pricedSuccesses),
     cacheHitRate: ratio(cachedTokens, inputTokens),
-    durationMs: spreadOf(runs, (run) => (hasEnded(run) ? run.durationMs : null)),
+    durationMs: spreadOf(runs, (run) => run.durationMs),
     timeToFirstEditMs: spreadOf(runs, (run) => run.firstEditMs),
     stepsToConverge: spreadOf(runs, (run) => run.stepsToConverge),
     checkFailureRate: ratio(sum.failing, checkedAttempts),

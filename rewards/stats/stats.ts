@@ -4,10 +4,11 @@ import { ErrorClass } from '../../store/shapes/span.ts';
 import type { Store } from '../../store/store.ts';
 import type { StatsScope } from '../../store/tables/stats/stats.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
-import { grouped, ratio, recordOf, sumOf } from './arithmetic.ts';
+import { grouped, inKeyOrder, ratio, recordOf, sumOf } from './arithmetic.ts';
 import { countOf, mergeToolCalls } from './calls.ts';
 import { type RunFacts, readFacts } from './facts.ts';
 import { figuresOf } from './figures.ts';
+import { addTo, emptyTally, type Tally } from './tally.ts';
 
 export const StatsFilters = z.object({
   ...PERIOD,
@@ -19,12 +20,19 @@ export type StatsFilters = z.output<typeof StatsFilters>;
 export async function readStats(store: Store, scope: StatsScope, filters: StatsFilters = {}): Promise<Stats> {
   const isSelected = selector(filters);
   const runs = (await readFacts(store, scope)).filter(isSelected);
+  const total = emptyTally();
+  const [days, repos] = [groups<string>(), groups<string>()];
+  const [models, profiles] = [groups<string | null>(), groups<string | null>()];
+  for (const run of runs) {
+    const day = run.createdAt.slice(0, 10);
+    addTo([total, days.at(day), models.at(run.model), profiles.at(run.profile), repos.at(run.repo)], run);
+  }
   return {
-    totals: figuresOf(runs),
-    byDay: grouped(runs, (run) => run.createdAt.slice(0, 10)).map(([day, group]) => ({ day, ...figuresOf(group) })),
-    byModel: grouped(runs, (run) => run.model).map(([model, group]) => ({ model, ...figuresOf(group) })),
-    byProfile: grouped(runs, (run) => run.profile).map(([profile, group]) => ({ profile, ...figuresOf(group) })),
-    byRepo: grouped(runs, (run) => run.repo).map(([repo, group]) => ({ repo, ...figuresOf(group) })),
+    totals: figuresOf(total),
+    byDay: days.inOrder().map(([day, tally]) => ({ day, ...figuresOf(tally) })),
+    byModel: models.inOrder().map(([model, tally]) => ({ model, ...figuresOf(tally) })),
+    byProfile: profiles.inOrder().map(([profile, tally]) => ({ profile, ...figuresOf(tally) })),
+    byRepo: repos.inOrder().map(([repo, tally]) => ({ repo, ...figuresOf(tally) })),
     byTool: toolsOf(runs),
   };
 }
@@ -32,6 +40,18 @@ export async function readStats(store: Store, scope: StatsScope, filters: StatsF
 /** Does now what the next answer would have to: after an upgrade that is seconds of work. It never fails. */
 export async function prepareStats(store: Store, scope: StatsScope): Promise<void> {
   await readStats(store, scope).catch((error: unknown) => console.error('The statistics are behind.', error));
+}
+
+function groups<Key extends string | null>() {
+  const tallies = new Map<Key, Tally>();
+  return {
+    at(key: Key): Tally {
+      const tally = tallies.get(key) ?? emptyTally();
+      if (tally.rows.length === 0) tallies.set(key, tally);
+      return tally;
+    },
+    inOrder: () => inKeyOrder(tallies),
+  };
 }
 
 function selector({ model, profile, ...period }: StatsFilters): (run: RunFacts) => boolean {

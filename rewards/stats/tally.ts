@@ -11,7 +11,7 @@ type Measure = (run: RunFacts) => number | boolean | null;
 const isPriced = ({ models }: RunFacts) => models.some(({ costUsd }) => costUsd !== null);
 const costOf = ({ models }: RunFacts) => sumOf(models, ({ costUsd }) => costUsd);
 
-export const hasEnded = ({ status }: RunFacts) => !isUnderWay(status) && status !== 'cancelled';
+const hasEnded = ({ status }: RunFacts) => !isUnderWay(status) && status !== 'cancelled';
 
 const MEASURES = {
   ...forEach('status', Status.options, (status) => (run) => run.status === status),
@@ -50,22 +50,46 @@ const MEASURES = {
 const NAMES = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
 const IN_ORDER: Measure[] = Object.values(MEASURES);
 
-/** The store gives the same object for a run until the run changes. */
-const rows = new WeakMap<RunFacts, Float64Array>();
+/** A run as numbers: its measures in order, and the values whose spread is wanted. */
+export interface Row {
+  measures: Float64Array;
+  durationMs: number | null;
+  firstEditMs: number | null;
+  stepsToConverge: number | null;
+}
 
-export function tally(runs: RunFacts[]): Record<keyof typeof MEASURES, number> {
-  const sums = new Float64Array(NAMES.length);
-  for (const run of runs) {
-    const row = rowOf(run);
-    for (let column = 0; column < row.length; column++) sums[column] = (sums[column] ?? 0) + (row[column] ?? 0);
+/** The runs of one group, added up. */
+export interface Tally {
+  rows: Row[];
+  sums: Float64Array;
+}
+
+/** The store gives the same object for a run until the run changes. */
+const rows = new WeakMap<RunFacts, Row>();
+
+export const emptyTally = (): Tally => ({ rows: [], sums: new Float64Array(NAMES.length) });
+
+/** Adds a run to all of its groups at once: fetching its numbers from memory costs more than adding them. */
+export function addTo(tallies: Tally[], run: RunFacts): void {
+  const row = rowOf(run);
+  const { measures } = row;
+  for (const tally of tallies) tally.rows.push(row);
+  for (let column = 0; column < measures.length; column++) {
+    const value = measures[column];
+    if (value) for (const { sums } of tallies) sums[column] = (sums[column] ?? 0) + value;
   }
+}
+
+export function sumsOf({ sums }: Tally): Record<keyof typeof MEASURES, number> {
   return recordOf(NAMES, (_, column) => sums[column] ?? 0);
 }
 
-function rowOf(run: RunFacts): Float64Array {
+function rowOf(run: RunFacts): Row {
   const known = rows.get(run);
   if (known) return known;
-  const row = new Float64Array(IN_ORDER.map((measure) => Number(measure(run))));
+  const { firstEditMs, stepsToConverge } = run;
+  const measures = new Float64Array(IN_ORDER.map((measure) => Number(measure(run))));
+  const row = { measures, durationMs: hasEnded(run) ? run.durationMs : null, firstEditMs, stepsToConverge };
   rows.set(run, row);
   return row;
 }

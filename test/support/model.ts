@@ -43,7 +43,9 @@ export async function scriptedModel(script = {}) {
 
   async function answer(incoming) {
     const protocol = incoming.url.startsWith('/v1/messages') ? ANTHROPIC : OPENAI;
-    const body = await json(incoming);
+    // A test may kill the client in the middle of a request.
+    const body = await json(incoming).catch(() => undefined);
+    if (!body) return { status: 400, body: { error: { message: 'The request is cut off, or is not JSON' } } };
     if (protocol.key(incoming.headers) !== KEY)
       return { status: 401, body: { error: { message: 'Incorrect API key' } } };
     const { asked, answered } = protocol.callIds(body.messages);

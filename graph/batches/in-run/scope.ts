@@ -1,4 +1,4 @@
-import type { BatchKey } from '../../../store/tables/batches.ts';
+import type { BatchKey } from '../../../store/tables/batches/batches.ts';
 import { editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
 import type { RunContext } from '../../context.ts';
 import { parentOf } from '../../history.ts';

@@ -13,7 +13,7 @@ import {
   scoredCommits,
   spans,
 } from '../../schema.ts';
-import { IS_NOT_HELD_OUT } from '../suites.ts';
+import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
 import {
   FATE,
   IS_REPLY,

@@ -4,8 +4,8 @@ import { attempts, events, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import type { ScoredCommit } from '../../shapes/scored-commit.ts';
+import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
 import type { RunRow } from '../runs.ts';
-import { IS_NOT_HELD_OUT } from '../suites.ts';
 
 /** A request to a model. `messages` is how many its conversation held before the reply. */
 export interface ModelCall {

@@ -1,10 +1,10 @@
 import { and, desc, eq, inArray, isNull, not } from 'drizzle-orm';
-import { Problem } from '../../config/problem.ts';
-import { atomically, type Database } from '../database.ts';
-import { isOneOf } from '../one-of.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
-import { lessons, lessonUses, runs } from '../schema.ts';
-import type { LessonStatus, LessonUse, StoredLesson } from '../shapes/lesson.ts';
+import { Problem } from '../../../config/problem.ts';
+import { atomically, type Database } from '../../database.ts';
+import { isOneOf } from '../../one-of.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { lessons, lessonUses, runs } from '../../schema.ts';
+import type { LessonStatus, LessonUse, StoredLesson } from '../../shapes/lesson.ts';
 import {
   addByAgent,
   addByPerson,
@@ -15,8 +15,8 @@ import {
   retireLessons,
   retireSurplus,
   type Surplus,
-} from './lessons/edits.ts';
-import { activeIn, type LessonRow, lessonRows, toStored } from './lessons/rows.ts';
+} from './edits.ts';
+import { activeIn, type LessonRow, lessonRows, toStored } from './rows.ts';
 
 export type { LessonEdits, Surplus };
 export type ActiveLesson = LessonRow;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { and, desc, eq, inArray } from 'drizzle-orm';
-import { Problem } from '../../config/problem.ts';
-import { atomically, type Database, durably } from '../database.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
-import type { Presence } from '../presence.ts';
-import { batches, batchTries, codeMigrations as migrations, runs } from '../schema.ts';
-import type { Batch, Migration } from '../shapes/batch.ts';
-import { isOwned, type MigrationRow, migrationRow, toMigration } from './batches-rows.ts';
+import { Problem } from '../../../config/problem.ts';
+import { atomically, type Database, durably } from '../../database.ts';
+import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import type { Presence } from '../../presence.ts';
+import { batches, batchTries, codeMigrations as migrations, runs } from '../../schema.ts';
+import type { Batch, Migration } from '../../shapes/batch.ts';
+import { isOwned, type MigrationRow, migrationRow, toMigration } from './rows.ts';
 
 export type Pace = Partial<Pick<MigrationRow, 'preapproved' | 'maxFailures' | 'maxCostUsd'>>;
 export type MigrationStop = Pick<Migration, 'status' | 'reason'>;
