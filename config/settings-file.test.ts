@@ -6,6 +6,10 @@ const load = async (text: string | Buffer, name = 'burnish.json') => loadSetting
 const TEXT = '{\n"target": "café"\n}';
 
 describe('burnish.json', () => {
+  it('takes GitHub as it is usually written', async () => {
+    expect((await load('{"delivery": {"to": "GitHub"}}')).delivery.to).toBe('github');
+  });
+
   it.each(['', '// nothing yet', '{}'])('holding %j gives the defaults, as no file does', async (text) => {
     expect(await load(text)).toEqual(await loadSettings(await folderWith()));
   });

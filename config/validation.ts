@@ -37,3 +37,8 @@ export function toProblem(error: z.ZodError, subject: string): Problem {
   const oversized = error.issues.some((issue) => issue.code === 'too_big' && issue.origin === 'string');
   return new Problem(oversized ? 'too-large' : 'invalid', `${subject}: ${faults.join(' ')}`);
 }
+
+/** One of these lower-case words, however a person capitalises or pads it. */
+export function oneOf<const Word extends string>(words: readonly Word[]) {
+  return z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
+}

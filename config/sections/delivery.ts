@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { closedObject } from '../validation.ts';
+import { closedObject, oneOf } from '../validation.ts';
 
 function isPlainUrl(text: string): boolean {
   if (!URL.canParse(text) || text.includes('*')) return false;
@@ -18,7 +18,7 @@ const AllowedUrl = z
 export const DELIVERY_SETTINGS = {
   delivery: closedObject({
     /** A local branch only; that branch pushed as well; or pushed, with a pull request. */
-    to: z.enum(['branch', 'remote', 'github']).default('branch'),
+    to: oneOf(['branch', 'remote', 'github']).default('branch'),
     remote: z
       .string()
       .trim()

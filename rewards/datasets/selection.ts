@@ -2,13 +2,11 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { DATASET_FORMATS, type DatasetFormat } from '../../config/sections/datasets.ts';
-import { closedObject, validate } from '../../config/validation.ts';
+import { closedObject, oneOf, validate } from '../../config/validation.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
 import type { Example } from './examples/example.ts';
 import { FORMATS } from './formats/formats.ts';
 
-const oneOf = <const Word extends string>(words: readonly Word[]) =>
-  z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
 const number = (schema: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
 
