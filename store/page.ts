@@ -1,4 +1,4 @@
-import { and, type Column, inArray, lt, type SQL } from 'drizzle-orm';
+import { and, type Column, desc, inArray, lt, type SQL } from 'drizzle-orm';
 
 export interface PageQuery {
   repositoryIds: number[];
@@ -28,4 +28,17 @@ export function toPage<Row extends { seq: number }>(rows: Row[], { limit }: Page
     items: shown.map(({ seq: _, ...item }) => item),
     nextCursor: rows.length > limit ? String(shown.at(-1)?.seq) : null,
   };
+}
+
+interface Selection<Row> {
+  where(condition: SQL | undefined): { orderBy(order: SQL): { limit(count: number): { all(): Row[] } } };
+}
+
+/** One page of what `selection` takes from `table`, narrowed by `only`. */
+export function readPage<Row extends { seq: number }>(
+  selection: Selection<Row>,
+  { table, query, only }: { table: { repositoryId: Column; seq: Column }; query: PageQuery; only?: SQL },
+): Page<Omit<Row, 'seq'>> {
+  const newest = selection.where(and(fromCursor(query, table), only)).orderBy(desc(table.seq));
+  return toPage(newest.limit(query.limit + 1).all(), query);
 }

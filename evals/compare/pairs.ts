@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.ts';
+import { groupBy } from '../../config/group-by.ts';
 import type { SetApart } from '../../store/shapes/evals/comparison.ts';
 import type { Trial } from '../../store/shapes/evals/eval.ts';
 

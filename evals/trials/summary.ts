@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.ts';
+import { groupBy } from '../../config/group-by.ts';
 import { mean, sum } from '../../rewards/statistics/mean.ts';
 import { wilsonInterval } from '../../rewards/statistics/wilson.ts';
 import type { EvalSummary, Trial } from '../../store/shapes/evals/eval.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../config/group-by.ts';
 import type { LocatedFunction } from '../index/located.ts';
 import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 

@@ -1,9 +1,9 @@
+import { groupBy } from '../../config/group-by.ts';
 import { decodeText } from '../../config/text-file.ts';
 import type { Chunk, Keywords } from '../../store/shapes/chunk.ts';
 import type { Unchecked } from '../../store/shapes/findings.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
-import { groupBy } from '../group-by.ts';
 import type { Match } from '../vectors/vector-store.ts';
 import { toEntry } from './entry.ts';
 import { excludedPaths } from './exclusions.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../config/group-by.ts';
 import type { CodeIndex } from '../index/code-index.ts';
 import type { IndexedFile, Located } from '../index/located.ts';
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../config/group-by.ts';
 import type { Spread } from '../../store/shapes/health/stats.ts';
 
 /** Rounded, so that the order in which runs were added up never shows. Null, never 0, when there is nothing to divide by. */
@@ -32,14 +33,7 @@ export function recordOf<Key extends string, Value>(
 }
 
 export function grouped<T, Key extends string | null>(items: T[], keyOf: (item: T) => Key): [Key, T[]][] {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return inKeyOrder(groups);
+  return inKeyOrder(groupBy(items, keyOf));
 }
 
 /** Null comes last. */

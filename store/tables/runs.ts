@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, isNotNull, or, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, oncePerDatabase } from '../database.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
+import { type Page, type PageQuery, readPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { Outcome } from '../shapes/outcome.ts';
 import { isUnderWay, type Run, type Status } from '../shapes/run.ts';
@@ -90,14 +90,8 @@ export function runTable(db: Database) {
     isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(db, id).status),
 
     async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
-      const rows = db
-        .select()
-        .from(runs)
-        .where(and(fromCursor(query, runs), query.status && eq(runs.status, query.status)))
-        .orderBy(desc(runs.seq))
-        .limit(query.limit + 1)
-        .all();
-      const page = toPage(rows, query);
+      const only = query.status && eq(runs.status, query.status);
+      const page = readPage(db.select().from(runs), { table: runs, query, only });
       return { ...page, items: page.items.map(toRun) };
     },
 

@@ -2,12 +2,10 @@ import { raiseAlerts } from '../../../scripts/triage/alerts.ts';
 import { changeTicket, type TicketAction, ticketOf } from '../../../scripts/triage/tickets.ts';
 import { runTriage } from '../../../scripts/triage/triage.ts';
 import { readAcceptance } from '../../acceptance-file.ts';
-import { type CommonOptions, type Result, toRunId } from '../../command.ts';
+import { type CommonOptions, type Result, toId, toRunId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';
 import { whileInterruptible } from '../../interruptible.ts';
 import { formatAlerts, formatTicket, formatTickets, formatTriage } from '../../output/health/tickets.ts';
-
-const toId = (written: string) => written.trim().toLowerCase();
 
 export function run(options: CommonOptions & { diagnosis: boolean }): Promise<Result> {
   return inProject(options, async (project) => {

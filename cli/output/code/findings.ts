@@ -1,6 +1,6 @@
 import { nameAndPlace } from '../../../agents/prompt.ts';
+import { groupBy } from '../../../config/group-by.ts';
 import { plural } from '../../../config/words.ts';
-import { groupBy } from '../../../memory/group-by.ts';
 import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
 import type { Findings, Unchecked } from '../../../store/shapes/findings.ts';
 import { paint } from '../terminal.ts';

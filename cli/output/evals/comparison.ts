@@ -1,6 +1,6 @@
+import { groupBy } from '../../../config/group-by.ts';
 import { dollars, percent, plural } from '../../../config/words.ts';
 import { describeNeed, points, signed } from '../../../evals/compare/words.ts';
-import { groupBy } from '../../../memory/group-by.ts';
 import type { Comparison, Difference, FigureName, SetApart } from '../../../store/shapes/evals/comparison.ts';
 import { paint } from '../terminal.ts';
 import { seconds, table } from '../words.ts';

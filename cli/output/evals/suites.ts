@@ -1,8 +1,8 @@
+import { groupBy } from '../../../config/group-by.ts';
 import { plural } from '../../../config/words.ts';
 import type { Mining } from '../../../evals/mine/mine.ts';
 import { countHeldOut } from '../../../evals/tasks/split.ts';
 import { DEFAULT_SUITE, type Suite } from '../../../evals/tasks/suite.ts';
-import { groupBy } from '../../../memory/group-by.ts';
 import type { EvalTask } from '../../../store/shapes/evals/eval-task.ts';
 import type { Skip, SkipReason } from '../../../store/shapes/evals/suite.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';

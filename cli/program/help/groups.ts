@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { groupBy } from '../../../memory/group-by.ts';
+import { groupBy } from '../../../config/group-by.ts';
 
 /** The top-level help, in the order in which a new user comes to need it. */
 const GROUPS = {

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { groupBy } from '../../../config/group-by.ts';
 import { trialsFolder } from '../../../evals/trials/site/site.ts';
-import { groupBy } from '../../../memory/group-by.ts';
 import type { Stop } from '../../../store/shapes/run.ts';
 import type { Store } from '../../../store/store.ts';
 import type { SiteRow } from '../../../store/tables/evals/sites.ts';

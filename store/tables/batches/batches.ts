@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { and, desc, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { atomically, type Database, durably } from '../../database.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import type { Presence } from '../../presence.ts';
 import { batches, batchTries, codeMigrations as migrations, runs } from '../../schema.ts';
 import type { Batch, Migration } from '../../shapes/batch.ts';
@@ -47,14 +47,7 @@ export function batchTable(db: Database, owners: Presence) {
     get: async (id: string, repositoryIds?: number[]): Promise<Migration> => get(id, repositoryIds),
 
     async list(query: PageQuery): Promise<Page<Migration>> {
-      const rows = db
-        .select()
-        .from(migrations)
-        .where(fromCursor(query, migrations))
-        .orderBy(desc(migrations.seq))
-        .limit(query.limit + 1)
-        .all();
-      const page = toPage(rows, query);
+      const page = readPage(db.select().from(migrations), { table: migrations, query });
       return { ...page, items: page.items.map((row) => toMigration(db, owners, row)) };
     },
 

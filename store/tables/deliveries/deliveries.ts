@@ -1,7 +1,7 @@
-import { and, asc, desc, eq } from 'drizzle-orm';
+import { and, asc, eq } from 'drizzle-orm';
 import { atomically, type Database, durably } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { deliveries } from '../../schema.ts';
 import type { Delivery, Destinations, Incoming, Outgoing } from '../../shapes/delivery.ts';
 import { rowOf, updateRow } from '../runs.ts';
@@ -80,14 +80,8 @@ export function deliveryTable(db: Database) {
     },
 
     async list(query: PageQuery & { status?: Delivery['status'] }): Promise<Page<Delivery>> {
-      const rows = db
-        .select()
-        .from(deliveries)
-        .where(and(fromCursor(query, deliveries), query.status && eq(deliveries.status, query.status)))
-        .orderBy(desc(deliveries.seq))
-        .limit(query.limit + 1)
-        .all();
-      const page = toPage(rows, query);
+      const only = query.status && eq(deliveries.status, query.status);
+      const page = readPage(db.select().from(deliveries), { table: deliveries, query, only });
       return { ...page, items: page.items.map(toDelivery) };
     },
   };

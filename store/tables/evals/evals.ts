@@ -1,8 +1,8 @@
-import { and, asc, desc, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
+import { and, asc, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { atomically, type Database, durably } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import type { Presence } from '../../presence.ts';
 import { evals, runs, spans, trialSites, trials, triedTasks } from '../../schema.ts';
 import type { TrialResult } from '../../shapes/evals/eval.ts';
@@ -43,8 +43,7 @@ export function evalTable(db: Database, owners: Presence) {
     isRunning: async (row: EvalRow): Promise<boolean> => isRunning(row),
 
     async list(query: PageQuery): Promise<Page<EvalRow>> {
-      const newest = db.select().from(evals).where(fromCursor(query, evals)).orderBy(desc(evals.seq));
-      return toPage(newest.limit(query.limit + 1).all(), query);
+      return readPage(db.select().from(evals), { table: evals, query });
     },
 
     /** Trials go repeat by repeat, so that an eval that is cut short has tried as many tasks as it could. */

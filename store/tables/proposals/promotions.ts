@@ -1,7 +1,7 @@
 import { desc, eq, getTableColumns } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { now } from '../../schema/columns.ts';
 import { promotions } from '../../schema.ts';
 import type { Promotion } from '../../shapes/evals/promotion.ts';
@@ -31,17 +31,7 @@ export function promotionTable(db: Database) {
       db.select(shown).from(promotions).where(eq(repositoryId, id)).orderBy(desc(seq)).all(),
 
     async list(query: PageQuery): Promise<Page<Promotion>> {
-      const found = db
-        .select({ seq, ...shown })
-        .from(promotions)
-        .where(fromCursor(query, promotions));
-      return toPage(
-        found
-          .orderBy(desc(seq))
-          .limit(query.limit + 1)
-          .all(),
-        query,
-      );
+      return readPage(db.select({ seq, ...shown }).from(promotions), { table: promotions, query });
     },
   };
 }

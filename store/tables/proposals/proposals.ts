@@ -2,7 +2,7 @@ import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { proposals } from '../../schema.ts';
 import type { Proposal } from '../../shapes/evals/proposal.ts';
 
@@ -47,17 +47,7 @@ export function proposalTable(db: Database) {
       db.select(shown).from(proposals).where(eq(repositoryId, repository)).orderBy(desc(seq)).all(),
 
     async list(query: PageQuery): Promise<Page<Proposal>> {
-      const found = db
-        .select({ seq, ...shown })
-        .from(proposals)
-        .where(fromCursor(query, proposals));
-      return toPage(
-        found
-          .orderBy(desc(seq))
-          .limit(query.limit + 1)
-          .all(),
-        query,
-      );
+      return readPage(db.select({ seq, ...shown }).from(proposals), { table: proposals, query });
     },
   };
 }

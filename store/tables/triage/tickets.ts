@@ -2,7 +2,7 @@ import { and, count, countDistinct, desc, eq, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { repositories, runs, ticketSpans, tickets } from '../../schema.ts';
 import type { SpanLink } from '../../shapes/health/alert.ts';
 import type { Signature, Standing, Ticket, TicketStatus } from '../../shapes/health/ticket.ts';
@@ -60,14 +60,8 @@ export function ticketTable(db: Database) {
 
   return {
     async tickets(query: PageQuery & { status?: TicketStatus }): Promise<Page<Ticket>> {
-      const rows = db
-        .select()
-        .from(tickets)
-        .where(and(fromCursor(query, tickets), query.status && eq(tickets.status, query.status)))
-        .orderBy(desc(tickets.seq))
-        .limit(query.limit + 1)
-        .all();
-      const page = toPage(rows, query);
+      const only = query.status && eq(tickets.status, query.status);
+      const page = readPage(db.select().from(tickets), { table: tickets, query, only });
       return { ...page, items: page.items.map(toTicket) };
     },
 
