@@ -7,8 +7,8 @@ import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../config/package-file.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import { storageFaultIn } from './faults.ts';
-import { withLock } from './file-lock.ts';
-import { LOCK_PATIENCE_MS } from './patience.ts';
+import { withLock } from './locks/file-lock.ts';
+import { LOCK_PATIENCE_MS } from './locks/patience.ts';
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -75,7 +75,7 @@ function connect(file: string): Database {
     client.close();
     throw new Problem('unavailable', `${file} was written by a newer Burnish. Update this one to open it.`);
   }
-  // From here on, patience.ts does the waiting.
+  // From here on, locks/patience.ts does the waiting.
   client.pragma('busy_timeout = 0');
   return db;
 }

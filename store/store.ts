@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { backUp } from './backup.ts';
 import { openDatabase } from './database.ts';
-import { tryLock, withLock } from './file-lock.ts';
-import { createPatience } from './patience.ts';
-import { presence } from './presence.ts';
+import { tryLock, withLock } from './locks/file-lock.ts';
+import { createPatience } from './locks/patience.ts';
+import { presence } from './locks/presence.ts';
 import { attemptTable } from './tables/attempts.ts';
 import { batchTable } from './tables/batches/batches.ts';
 import { baselineTable } from './tables/caches/baselines.ts';

@@ -1,5 +1,5 @@
 import { watchCalls } from '../../rewards/failures/anomalies.ts';
-import { generator } from '../../rewards/statistics/draw.ts';
+import { generator } from '../../rewards/maths/draw.ts';
 import type { Call, ErrorBaseline } from '../../store/shapes/health/alert.ts';
 
 export interface Traffic {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { draw } from '../../rewards/statistics/draw.ts';
+import { draw } from '../../rewards/maths/draw.ts';
 import { printTable, WORK } from '../support.ts';
 import { audit, type Ended, faultsOf } from './audit.ts';
 import { seeTicketThrough } from './client.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { draw } from '../../rewards/statistics/draw.ts';
+import { draw } from '../../rewards/maths/draw.ts';
 import { type Call, numberIn, type Ticket } from './tickets.ts';
 
 interface ChatRequest {

@@ -4,8 +4,8 @@ import { parseArgs } from 'node:util';
 import { percent } from '../../config/words.ts';
 import { compareSolveRates } from '../../evals/compare/compare.ts';
 import type { Pair } from '../../evals/compare/pairs.ts';
-import { generator } from '../../rewards/statistics/draw.ts';
-import { LEVEL, pairsToShow } from '../../rewards/statistics/sign-flip.ts';
+import { generator } from '../../rewards/maths/draw.ts';
+import { LEVEL, pairsToShow } from '../../rewards/maths/sign-flip.ts';
 import type { Trial } from '../../store/shapes/evals/eval.ts';
 import { printTable } from '../support.ts';
 

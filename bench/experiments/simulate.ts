@@ -2,7 +2,7 @@
 
 import { judge } from '../../rewards/experiments/judge.ts';
 import { DAY_MS, type Tally, tallyRuns } from '../../rewards/experiments/tally.ts';
-import { generator } from '../../rewards/statistics/draw.ts';
+import { generator } from '../../rewards/maths/draw.ts';
 import type { ArmName, MeasureName, PerArm } from '../../store/shapes/evals/experiment.ts';
 import type { Observation } from '../../store/tables/experiments/observations.ts';
 

@@ -1,7 +1,7 @@
 import { isDueToRetire } from '../../memory/lessons/curation.ts';
 import { effectOf, standingOf } from '../../memory/lessons/evidence.ts';
 import { drawFor, type Tried } from '../../memory/lessons/holdout.ts';
-import { draw } from '../../rewards/statistics/draw.ts';
+import { draw } from '../../rewards/maths/draw.ts';
 
 export interface World {
   seed: number;

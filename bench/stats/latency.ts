@@ -4,7 +4,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { generator } from '../../rewards/statistics/draw.ts';
+import { generator } from '../../rewards/maths/draw.ts';
 import { openDatabase } from '../../store/database.ts';
 import { openStore } from '../../store/store.ts';
 import { BURNISH, median, printTable, scratchFolder } from '../support.ts';

@@ -1,5 +1,5 @@
-import { mean } from '../../rewards/statistics/mean.ts';
-import { LEVEL, pairsToShow, signFlipTest } from '../../rewards/statistics/sign-flip.ts';
+import { mean } from '../../rewards/maths/mean.ts';
+import { LEVEL, pairsToShow, signFlipTest } from '../../rewards/maths/sign-flip.ts';
 import type { Comparison, Difference } from '../../store/shapes/evals/comparison.ts';
 import type { Eval, Trial } from '../../store/shapes/evals/eval.ts';
 import { type Pair, pairByTask } from './pairs.ts';

@@ -1,6 +1,6 @@
 import { Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
-import { FEWEST_PAIRS } from '../../rewards/statistics/sign-flip.ts';
+import { FEWEST_PAIRS } from '../../rewards/maths/sign-flip.ts';
 import type { Eval } from '../../store/shapes/evals/eval.ts';
 import type { Proposal } from '../../store/shapes/evals/proposal.ts';
 import { countHeldOut } from '../tasks/split.ts';

@@ -1,5 +1,5 @@
 import { percent, plural } from '../../config/words.ts';
-import { LEVEL } from '../../rewards/statistics/sign-flip.ts';
+import { LEVEL } from '../../rewards/maths/sign-flip.ts';
 import type { Proposal } from '../../store/shapes/evals/proposal.ts';
 import { describeNeed, describeSolveRates } from '../compare/words.ts';
 import { describeChange } from './change.ts';

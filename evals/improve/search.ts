@@ -1,6 +1,6 @@
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
-import { FEWEST_PAIRS } from '../../rewards/statistics/sign-flip.ts';
+import { FEWEST_PAIRS } from '../../rewards/maths/sign-flip.ts';
 import type { Proposal } from '../../store/shapes/evals/proposal.ts';
 import { compareEvals } from '../compare/compare.ts';
 import { describeChange } from './change.ts';

@@ -1,4 +1,4 @@
-import { draw } from '../../rewards/statistics/draw.ts';
+import { draw } from '../../rewards/maths/draw.ts';
 import type { EvalTask, Split } from '../../store/shapes/evals/eval-task.ts';
 
 type Placed = Pick<EvalTask, 'prompt' | 'split'>;

@@ -1,6 +1,6 @@
 import { groupBy } from '../../config/group-by.ts';
-import { mean, sum } from '../../rewards/statistics/mean.ts';
-import { wilsonInterval } from '../../rewards/statistics/wilson.ts';
+import { mean, sum } from '../../rewards/maths/mean.ts';
+import { wilsonInterval } from '../../rewards/maths/wilson.ts';
 import type { EvalSummary, Trial } from '../../store/shapes/evals/eval.ts';
 
 /** Repeats of one task are not independent, so the interval counts tasks. */

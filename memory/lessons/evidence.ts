@@ -1,4 +1,4 @@
-import { sequentialMargin } from '../../rewards/statistics/confidence-sequence.ts';
+import { sequentialMargin } from '../../rewards/maths/confidence-sequence.ts';
 import type { Effect, Lesson, Standing, StoredLesson, Trial } from '../../store/shapes/lesson.ts';
 
 const ALPHA = 0.05;

@@ -1,5 +1,5 @@
-import { forEachVector, type Packed } from '../../store/packed-vectors.ts';
 import type { Store } from '../../store/store.ts';
+import { forEachVector, type Packed } from '../../store/tables/caches/packed-vectors.ts';
 import type { VectorScope } from '../../store/tables/caches/vectors.ts';
 import { type Scorer, scorerFor, withRoundingSlack } from './cosine.ts';
 import type { Match, VectorSpace, VectorStore } from './vector-store.ts';

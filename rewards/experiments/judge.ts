@@ -1,5 +1,5 @@
 import type { ArmName, Evidence, Measure, MeasureName, PerArm } from '../../store/shapes/evals/experiment.ts';
-import { sequentialMargin } from '../statistics/confidence-sequence.ts';
+import { sequentialMargin } from '../maths/confidence-sequence.ts';
 import type { Sums, Tally } from './tally.ts';
 
 /** The 5% chance of ever naming a false winner, shared out among the measures. */

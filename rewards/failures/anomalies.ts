@@ -1,5 +1,5 @@
 import type { Call, ErrorBaseline, NewAlert } from '../../store/shapes/health/alert.ts';
-import { advanceChart, rateOf } from '../statistics/cusum.ts';
+import { advanceChart, rateOf } from '../maths/cusum.ts';
 import { hasEnded, linkTo, subjectKey } from './calls.ts';
 import { describeRise, describeSubject } from './wording.ts';
 

@@ -1,7 +1,7 @@
 // What the runs say about one kind of failure. Rates are shares of runs, so a burst within a run counts once.
 import type { SpanLink } from '../../store/shapes/health/alert.ts';
 import type { Incidence, Signature, TicketReason } from '../../store/shapes/health/ticket.ts';
-import { fisherExact } from '../statistics/fisher.ts';
+import { fisherExact } from '../maths/fisher.ts';
 import { exposureKey, type Findings, signatureKey } from './findings.ts';
 
 /** A run that had the failure, or could have had it. */

@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
 import { readTextFile, writeWhole } from '../../config/text-file.ts';
-import { withLock } from '../../store/file-lock.ts';
+import { withLock } from '../../store/locks/file-lock.ts';
 import { findProgram } from '../../workspace/shell/find-program.ts';
 import { digestOf } from './digest.ts';
 import { installingEnvironment } from './environment.ts';

@@ -2,7 +2,7 @@ import { and, asc, count, eq, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
-import type { Presence } from '../presence.ts';
+import type { Presence } from '../locks/presence.ts';
 import { events, inbox, runs } from '../schema.ts';
 import type { CandidateEnd } from '../shapes/event.ts';
 import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { withLock } from '../../store/file-lock.ts';
+import { withLock } from '../../store/locks/file-lock.ts';
 
 const POLL_MS = 100;
 

@@ -5,7 +5,7 @@ import { planBoth, runBoth } from '../../../evals/compare/head-to-head.ts';
 import { causeOf } from '../../../evals/compare/staging.ts';
 import { type Both, readBoth } from '../../../evals/compare/stored.ts';
 import type { Project } from '../../../graph/project.ts';
-import { FEWEST_PAIRS } from '../../../rewards/statistics/sign-flip.ts';
+import { FEWEST_PAIRS } from '../../../rewards/maths/sign-flip.ts';
 import type { Eval } from '../../../store/shapes/evals/eval.ts';
 import { EXIT, type Result } from '../../command.ts';
 import { inProject } from '../../in-project.ts';

@@ -1,7 +1,7 @@
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
-import type { Presence } from '../../presence.ts';
+import type { Presence } from '../../locks/presence.ts';
 import { batches, batchTries, codeMigrations as migrations, runs, spans } from '../../schema.ts';
 import { type Migration, pilotOf } from '../../shapes/batch.ts';
 

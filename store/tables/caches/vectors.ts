@@ -1,8 +1,8 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
-import { type Packed, pack } from '../../packed-vectors.ts';
 import { vectors } from '../../schema.ts';
+import { type Packed, pack } from './packed-vectors.ts';
 
 /** The vectors of one thing, such as the functions of a blob, in order. */
 export interface VectorGroup {

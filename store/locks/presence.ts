@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { newId } from '../ids.ts';
 import { tryLock, type Unlock } from './file-lock.ts';
-import { newId } from './ids.ts';
 
 const PREFIX = 'owner-';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { codeOf } from '../config/problem.ts';
+import { codeOf } from '../../config/problem.ts';
 
 export type Unlock = () => void;
 
