@@ -5,6 +5,7 @@ import { DATASET_SETTINGS } from './sections/datasets.ts';
 import { DELIVERY_SETTINGS } from './sections/delivery.ts';
 import { EVAL_SETTINGS } from './sections/evals.ts';
 import { LESSON_SETTINGS } from './sections/lessons.ts';
+import { LIMIT_SETTINGS } from './sections/limits.ts';
 import { MCP_SETTINGS } from './sections/mcp.ts';
 import { MODEL_SETTINGS, served } from './sections/models.ts';
 import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
@@ -14,61 +15,65 @@ import { TRIAGE_SETTINGS } from './sections/triage.ts';
 import { closedObject } from './validation.ts';
 
 export type { CheckCommands } from './sections/checks.ts';
+export { type Limits, RequestLimits } from './sections/limits.ts';
 export type { ModelSetting, Price } from './sections/models.ts';
 
-const count = z.number().int().positive();
-const amount = z.number().positive();
-
 export const BUILT_IN = 'builtin';
-const EmbedderSetting = served({ dimensions: count.optional() });
+const EmbedderSetting = served({
+  dimensions: z
+    .number()
+    .int()
+    .positive()
+    .optional()
+    .describe('The length of the vectors to ask an `openai:` server for'),
+});
 export type EmbedderSetting = z.infer<typeof EmbedderSetting>;
 
-/** The limits that one request may set for itself. The daily cap belongs to the team, so it is not among them. */
-export const RequestLimits = closedObject({
-  attempts: count.optional(),
-  steps: count.optional(),
-  costUsd: amount.optional(),
-  tokens: count.optional(),
-  minutes: amount.optional(),
-  commandSeconds: amount.max(86_400).optional(),
-});
-export type RequestLimits = z.infer<typeof RequestLimits>;
-
-const Limits = closedObject({ ...RequestLimits.shape, dailyCostUsd: amount.optional() }).transform((limits) => ({
-  attempts: 4,
-  steps: 80,
-  costUsd: 5,
-  dailyCostUsd: 50,
-  minutes: 30,
-  commandSeconds: 300,
-  ...limits,
-}));
-export type Limits = z.infer<typeof Limits>;
-
 const RewardWeights = closedObject({
-  testsFirstTry: z.number().nonnegative().default(1),
-  noDuplication: z.number().nonnegative().default(0.5),
-  lintClean: z.number().nonnegative().default(0.2),
-  penalty: z.number().nonpositive('is added to the reward, so it must be zero or negative.').default(-0.5),
+  testsFirstTry: z
+    .number()
+    .nonnegative()
+    .default(1)
+    .describe('When the tests pass, and no earlier attempt of the request failed them'),
+  noDuplication: z.number().nonnegative().default(0.5).describe('When no duplicate stands'),
+  lintClean: z.number().nonnegative().default(0.2).describe('When there is no new lint or type violation'),
+  penalty: z
+    .number()
+    .nonpositive('is added to the reward, so it must be zero or negative.')
+    .default(-0.5)
+    .describe('Added once when the tests fail or a duplicate stands; zero or less'),
 });
 export type RewardWeights = z.infer<typeof RewardWeights>;
 
 export const Settings = closedObject({
   ...MODEL_SETTINGS,
   ...CODER_SETTINGS,
-  checks: CheckSettings.optional(),
-  target: z.string().trim().min(1).optional(),
-  limits: Limits.prefault({}),
-  rewards: RewardWeights.prefault({}),
+  checks: CheckSettings.optional().describe(
+    'What Burnish runs on every attempt. With no command here, the commands are detected',
+  ),
+  target: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe(
+      "The branch that runs start from. By default the remote's default branch, or the local one where there is no remote",
+    ),
+  ...LIMIT_SETTINGS,
+  rewards: RewardWeights.prefault({}).describe("The weights of a reward's components"),
   duplicates: closedObject({
-    threshold: z.number().gt(0).max(1).default(0.92),
-    allow: z.array(z.string().trim().min(1)).default([]),
-    tests: z.boolean().default(false),
-  }).prefault({}),
+    threshold: z.number().gt(0).max(1).default(0.92).describe('The cosine from which a function is a duplicate'),
+    allow: z.array(z.string().trim().min(1)).default([]).describe('Globs of the files whose duplicates are accepted'),
+    tests: z.boolean().default(false).describe('Whether tests are checked too'),
+  })
+    .prefault({})
+    .describe('The duplicate gate'),
   embedders: closedObject({
-    duplicates: EmbedderSetting.prefault(BUILT_IN),
-    search: EmbedderSetting.prefault(BUILT_IN),
-  }).prefault({}),
+    duplicates: EmbedderSetting.prefault(BUILT_IN).describe('For the duplicate gate'),
+    search: EmbedderSetting.prefault(BUILT_IN).describe('For search and suggestions'),
+  })
+    .prefault({})
+    .describe('What turns code into vectors: `builtin`, `openai:NAME` or `onnx:NAME`'),
   ...LESSON_SETTINGS,
   ...MCP_SETTINGS,
   ...OUTCOME_SETTINGS,
@@ -78,9 +83,21 @@ export const Settings = closedObject({
   ...NIGHTLY_SETTINGS,
   ...TRIAGE_SETTINGS,
   ...DELIVERY_SETTINGS,
-  exemplars: z.array(z.string().min(1)).default([]),
-  sandbox: z.enum(['auto', 'required', 'none']).default('auto'),
-  readablePaths: z.array(z.string().trim().min(1)).default([]),
-  allowedCommands: z.array(z.string().trim().min(1)).default([]),
+  exemplars: z
+    .array(z.string().min(1))
+    .default([])
+    .describe('Globs of files whose style to follow. The one nearest to the request is shown to the Coder'),
+  sandbox: z
+    .enum(['auto', 'required', 'none'])
+    .default('auto')
+    .describe('`auto` uses the sandbox where it works; `required` refuses to run without it'),
+  readablePaths: z
+    .array(z.string().trim().min(1))
+    .default([])
+    .describe('Paths that commands may read although the sandbox hides the folder around them. `~` is the home folder'),
+  allowedCommands: z
+    .array(z.string().trim().min(1))
+    .default([])
+    .describe('The first words of commands that need no approval where there is no sandbox'),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -6,21 +6,21 @@ const globs = z.array(z.string().trim().min(1));
 const seconds = z.number().positive().max(86_400);
 
 const CheckCommands = closedObject({
-  setup: command.optional(),
-  lint: command.optional(),
-  typecheck: command.optional(),
-  test: command.optional(),
-  build: command.optional(),
-  e2e: command.optional(),
+  setup: command.optional().describe('Installs the dependencies in each new worktree'),
+  lint: command.optional().describe('The linter. Only new violations count'),
+  typecheck: command.optional().describe('The type checker. Only new violations count'),
+  test: command.optional().describe('The tests'),
+  build: command.optional().describe('The build, which counts as a test'),
+  e2e: command.optional().describe('The end-to-end tests'),
 });
 export type CheckCommands = z.infer<typeof CheckCommands>;
 
 const Service = closedObject({
-  name: z.string().trim().min(1).optional(),
-  start: command,
-  ready: command.optional(),
-  stop: command.optional(),
-  readySeconds: seconds.default(60),
+  name: z.string().trim().min(1).optional().describe('What messages call it. By default its place in the list'),
+  start: command.describe('Starts the server, in the foreground or as a daemon'),
+  ready: command.optional().describe('Succeeds while the server can be used'),
+  stop: command.optional().describe('Stops the server within 15 seconds. Whatever is left is killed'),
+  readySeconds: seconds.default(60).describe('How long `ready` may fail'),
 });
 export type Service = z.infer<typeof Service> & { name: string };
 
@@ -43,15 +43,37 @@ export const Variables = z.record(
 
 export const CheckSettings = closedObject({
   ...CheckCommands.shape,
-  quick: command.optional(),
-  relock: command.optional(),
-  env: Variables.optional(),
-  copyFiles: globs.optional(),
-  services: Services.optional(),
-  concurrency: z.number().int().positive().optional(),
-  timeoutSeconds: seconds.optional(),
-  frozen: globs.optional(),
-  tolerateBaseFailures: z.boolean().optional(),
+  quick: command.optional().describe("What the Coder's `test_runner` runs in place of `test`. No verdict rests on it"),
+  relock: command
+    .optional()
+    .describe(
+      'The set-up to run when a manifest has changed. By default the form of `setup` that updates the lockfile',
+    ),
+  env: Variables.optional().describe("Variables for every command. Values may refer to Burnish's own"),
+  copyFiles: globs
+    .optional()
+    .describe('Paths or globs of untracked files to copy from your checkout. They stay out of commits'),
+  services: Services.optional().describe(
+    'Servers that the checks need. An object with their names as keys will do too',
+  ),
+  concurrency: z
+    .number()
+    .int()
+    .positive()
+    .optional()
+    .describe(
+      'The most runs of this repository that run whole checks at once, in all processes. By default any number',
+    ),
+  timeoutSeconds: seconds
+    .optional()
+    .describe(
+      'One fixed time limit for the set-up and each check. By default they follow from `limits.commandSeconds`',
+    ),
+  frozen: globs.optional().describe("Globs of more files that count as the checks' configuration"),
+  tolerateBaseFailures: z
+    .boolean()
+    .optional()
+    .describe('Whether the tests that fail at the base may stay red. By default they may not'),
 });
 export type CheckSettings = z.infer<typeof CheckSettings>;
 

@@ -15,11 +15,13 @@ export type DatasetFormat = (typeof DATASET_FORMATS)[number];
 
 export const DATASET_SETTINGS = {
   datasets: closedObject({
-    /** What the nightly job writes. */
-    formats: z.array(z.enum(DATASET_FORMATS)).default(['rewards', 'dpo', 'kto', 'sft']),
-    /** The share of requests that the test split gets. */
-    testShare: z.number().min(0).max(1).default(0.1),
-    /** The nightly job's length budget. */
-    maxTokens: z.number().int().positive().optional(),
-  }).prefault({}),
+    formats: z
+      .array(z.enum(DATASET_FORMATS))
+      .default(['rewards', 'dpo', 'kto', 'sft'])
+      .describe('What the nightly job writes. `[]` turns it off'),
+    testShare: z.number().min(0).max(1).default(0.1).describe('The share of requests that the test split gets'),
+    maxTokens: z.number().int().positive().optional().describe("The nightly job's length budget for a row"),
+  })
+    .prefault({})
+    .describe('The exports'),
 };

@@ -17,24 +17,29 @@ const AllowedUrl = z
 
 export const DELIVERY_SETTINGS = {
   delivery: closedObject({
-    /** A local branch only; that branch pushed as well; or pushed, with a pull request. */
-    to: oneOf(['branch', 'remote', 'github']).default('branch'),
+    to: oneOf(['branch', 'remote', 'github'])
+      .default('branch')
+      .describe('A local branch only; that branch pushed as well; or pushed, with a pull request'),
     remote: z
       .string()
       .trim()
       .regex(/^\w[\w./-]*$/, 'must be the name of a remote, as `git remote` lists it.')
-      .default('origin'),
-    /** What a request's `callbackUrl` may be. */
-    callbacks: z.array(AllowedUrl).default([]),
-  }).prefault({}),
+      .default('origin')
+      .describe('Where to push'),
+    callbacks: z.array(AllowedUrl).default([]).describe("The URLs that a request's `callbackUrl` may be, or be under"),
+  })
+    .prefault({})
+    .describe('Where the result of a run goes'),
   github: closedObject({
     repository: z
       .string()
       .trim()
       .regex(/^[\w-]+\/[\w.-]+$/, 'must be OWNER/NAME.')
-      .optional(),
-    /** Turns an issue into a request. */
-    label: z.string().trim().min(1).default('burnish'),
-    draft: z.boolean().default(false),
-  }).prefault({}),
+      .optional()
+      .describe("`OWNER/NAME`. By default it is read from the remote's URL"),
+    label: z.string().trim().min(1).default('burnish').describe('The label that turns an issue into a request'),
+    draft: z.boolean().default(false).describe('Whether pull requests open as drafts'),
+  })
+    .prefault({})
+    .describe('Pull requests and the webhook'),
 };

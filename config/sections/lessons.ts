@@ -3,10 +3,18 @@ import { closedObject } from '../validation.ts';
 
 export const LESSON_SETTINGS = {
   lessons: closedObject({
-    holdout: z.number().min(0).max(1).default(0.2),
-    /** The most lessons that are active at once. */
-    budget: z.number().int().min(1).default(200),
-  }).prefault({}),
-  /** Globs of files that are recalled like `learnings.md` and `changelog.md`. */
-  documents: z.array(z.string().trim().min(1)).default([]),
+    holdout: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.2)
+      .describe('The share of runs from which a lesson on trial is withheld'),
+    budget: z.number().int().min(1).default(200).describe('The most lessons that are active at once'),
+  })
+    .prefault({})
+    .describe('What Burnish learns from its runs'),
+  documents: z
+    .array(z.string().trim().min(1))
+    .default([])
+    .describe('Globs of files that are recalled like `learnings.md` and `changelog.md`'),
 };

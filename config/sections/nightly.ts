@@ -22,12 +22,19 @@ const Schedule = z
 const TimeZone = z.string().trim().refine(isTimeZone, 'is not a time zone. Give a name such as "America/Chicago".');
 
 const NightlySettings = closedObject({
-  enabled: z.boolean().default(true),
-  schedule: Schedule.default('15 2 * * *'),
-  timezone: TimeZone.default('UTC'),
-  keepDays: z.number().nonnegative().max(36_500).default(14),
-  backups: z.number().int().nonnegative().default(7),
+  enabled: z.boolean().default(true).describe("Whether a server keeps this repository's schedule"),
+  schedule: Schedule.default('15 2 * * *').describe(
+    'A cron pattern: minute, hour, day, month and weekday, with seconds before them if wanted',
+  ),
+  timezone: TimeZone.default('UTC').describe("The schedule's time zone, such as `America/Chicago`"),
+  keepDays: z
+    .number()
+    .nonnegative()
+    .max(36_500)
+    .default(14)
+    .describe("How long a run's `token` events and index entries stay"),
+  backups: z.number().int().nonnegative().default(7).describe('How many backups stay. 0 makes none'),
 });
 export type NightlySettings = z.infer<typeof NightlySettings>;
 
-export const NIGHTLY_SETTINGS = { nightly: NightlySettings.prefault({}) };
+export const NIGHTLY_SETTINGS = { nightly: NightlySettings.prefault({}).describe('The nightly jobs') };

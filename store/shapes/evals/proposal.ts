@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { EDIT_FORMATS, ProfileSetting } from '../../../config/sections/models.ts';
+import { EDIT_FORMATS, ProfileSetting, Sampling } from '../../../config/sections/models.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { Comparison } from './comparison.ts';
 import { Eval } from './eval.ts';
 
 const count = z.number().int();
-const Sampling = ProfileSetting.shape.sampling.unwrap();
 
 export const ProfileChange = closedObject({
   remove: z.string().trim().optional().describe("A line or a sentence of the profile's prompt, copied exactly"),
