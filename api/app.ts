@@ -8,6 +8,7 @@ import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
+import { addAttemptRoutes } from './routes/attempts.ts';
 import { addBatchRoutes } from './routes/batches.ts';
 import { addDeliveryRoutes } from './routes/deliveries.ts';
 import { addEvalRoutes } from './routes/evals/evals.ts';
@@ -81,6 +82,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   );
   addRequestRoutes(app, served);
   addProgressRoutes(app, served);
+  addAttemptRoutes(app, served);
   addRecordRoutes(app, served);
   addBatchRoutes(app, served);
   addReviewRoute(app, served);

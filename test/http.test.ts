@@ -26,7 +26,7 @@ test('bad input gets one problem with its remedy and status, and makes no run', 
     ],
     ['POST', '/v1/requests/nope/messages', { text: 'x' }, 404, /No run has the id "nope"/],
     ['POST', '/v1/requests/nope/cancel', undefined, 404, /No run has the id/],
-    ...['', '/events', '/diff', '/trace'].map((part) => [
+    ...['', '/events', '/diff', '/trace', '/attempts/1/diff', '/attempts/1/duplicates'].map((part) => [
       'GET',
       `/v1/requests/nope${part}`,
       undefined,
@@ -66,6 +66,8 @@ test('the API description has the routes and the shapes that they use', async ()
     (part) => `/v1/requests/{id}${part}`,
   );
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/v1/requests', '/v1/rewards', '/v1/lessons', ...ofRun]));
+  for (const part of ['diff', 'duplicates'])
+    expect(paths).toHaveProperty([`/v1/requests/{id}/attempts/{number}/${part}`]);
   expect(components.schemas.FeatureRequest.required).toEqual(['prompt']);
   expect(components.schemas.Run.properties.status.enum).toContain('budget_exhausted');
 });

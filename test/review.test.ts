@@ -248,6 +248,9 @@ test("a run is warned of the same helper on another run's branch, for as long as
     status: 'succeeded',
     attempts: [{ unmerged: [{ symbol: 'batch', runId: first.id, original: { symbol: 'chunk' } }] }],
   });
+  expect((await api.get(`/v1/requests/${second.id}/attempts/1/duplicates`)).duplicates).toMatchObject([
+    { kind: 'unmerged', runId: first.id, code: chunked('batch').trim(), originalCode: chunked('chunk').trim() },
+  ]);
 
   repo.git('branch', '--delete', '--force', first.branch, second.branch);
   expect((await api.run()).attempts[0].unmerged).toEqual([]);

@@ -9,7 +9,7 @@ import { RunOverview } from '../../store/shapes/overview.ts';
 import { Span } from '../../store/shapes/span.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
-import { json, RunId } from './shapes.ts';
+import { json, PATCH, patchResponse, RunId } from './shapes.ts';
 
 /** Proxies drop a connection that stays silent, as one does during a long check. */
 const KEEP_ALIVE_MS = 15_000;
@@ -39,7 +39,7 @@ const diff = createRoute({
   path: '/v1/requests/{id}/diff',
   request: { params: RunId },
   responses: {
-    200: { description: 'A patch for `git apply`', content: { 'text/x-diff': { schema: z.string() } } },
+    200: PATCH,
     ...problemResponses('not-found'),
   },
 });
@@ -84,8 +84,8 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
   });
 
   app.openapi(diff, async (c) => {
-    const patch = await patchOfRun(await served.run(c.req.valid('param').id));
-    return c.body(new Uint8Array(patch), 200, { 'Content-Type': 'text/x-diff; charset=utf-8' });
+    const run = await served.run(c.req.valid('param').id);
+    return patchResponse(c, await patchOfRun(run));
   });
 
   app.openapi(overview, async (c) => {

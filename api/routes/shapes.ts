@@ -1,3 +1,4 @@
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { closedObject } from '../../config/validation.ts';
 
@@ -19,4 +20,10 @@ export function pageOf<Item extends z.ZodType>(item: Item) {
 
 export function json<Schema extends z.ZodType>(schema: Schema, description: string) {
   return { description, content: { 'application/json': { schema } } };
+}
+
+export const PATCH = { description: 'A patch for `git apply`', content: { 'text/x-diff': { schema: z.string() } } };
+
+export function patchResponse(c: Context, patch: Buffer) {
+  return c.body(new Uint8Array(patch), 200, { 'Content-Type': 'text/x-diff; charset=utf-8' });
 }

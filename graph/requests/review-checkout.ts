@@ -1,11 +1,10 @@
 import { Problem } from '../../config/problem.ts';
-import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
+import type { ChangeSpec } from '../../memory/duplicates/change.ts';
 import type { Memory } from '../../memory/memory.ts';
-import type { Duplicate, Place } from '../../store/shapes/attempt.ts';
+import type { Duplicate } from '../../store/shapes/attempt.ts';
 import type { Findings } from '../../store/shapes/findings.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
-import { readLines, sliceLines } from '../../workspace/git/trees.ts';
 import { stagedTree, workingTree } from '../../workspace/git/uncommitted.ts';
 import type { Project } from '../project.ts';
 import { changeOfBranch } from './review-request.ts';
@@ -44,21 +43,4 @@ async function withoutMergedIn(git: Git, memory: Memory, { change: { to }, findi
     [`${file}:${startLine}`, `${original.file}:${original.startLine}`].sort().join();
   const newToBoth = new Set((await memory.review({ from: merging, to })).duplicates.map(pairKey));
   return { ...findings, duplicates: findings.duplicates.filter((duplicate) => newToBoth.has(pairKey(duplicate))) };
-}
-
-/** Gives the code at either place of any of `duplicates`. */
-export async function codeReader(
-  git: Git,
-  change: ChangeSpec,
-  duplicates: Duplicate[],
-): Promise<(place: Place) => string> {
-  const texts = await readResult(
-    git,
-    change,
-    duplicates.flatMap(({ file, original }) => [file, original.file]),
-  );
-  const inBase = new Map<Place, string>();
-  for (const { original, originalIn } of duplicates)
-    if (originalIn) inBase.set(original, await readLines(git, originalIn, original));
-  return (place) => inBase.get(place) ?? sliceLines(texts.get(place.file) ?? '', place);
 }

@@ -30,7 +30,7 @@ export async function findUnmergedTwins(
         .filter((other) => couldReplace(other, fn))
         .map((other) => pairOf(fn, other))
         .find(({ similarity }) => similarity >= withRoundingSlack(scope.threshold));
-      if (pair) twins.push({ ...toDuplicate(pair), runId: rival.runId });
+      if (pair) twins.push({ ...toDuplicate(pair), originalIn: rival.to, runId: rival.runId });
     }
   }
   return twins;

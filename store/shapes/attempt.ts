@@ -15,7 +15,7 @@ export const Duplicate = Place.extend({
   originalIn: z
     .string()
     .optional()
-    .describe("The base's commit, when the change's version of that file lacks the original"),
+    .describe("The commit that has the original, when the change lacks it: the base's, or another run's"),
   reuse: z.string().optional().describe('How to get at the original from the copy, such as the import to write'),
 }).meta({ id: 'Duplicate' });
 export type Duplicate = z.infer<typeof Duplicate>;

@@ -1,6 +1,7 @@
 import { Problem } from '../../../config/problem.ts';
 import type { Project } from '../../../graph/project.ts';
-import { codeReader, type Reviewed, reviewCheckout, reviewed } from '../../../graph/requests/review-checkout.ts';
+import { codeReader } from '../../../graph/requests/duplicate-code.ts';
+import { type Reviewed, reviewCheckout, reviewed } from '../../../graph/requests/review-checkout.ts';
 import { changeOfBranch } from '../../../graph/requests/review-request.ts';
 import type { Memory } from '../../../memory/memory.ts';
 import { type CommonOptions, EXIT, type Result } from '../../command.ts';

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
+import type { Attempt, Duplicate, Place } from '../../store/shapes/attempt.ts';
+import type { DuplicateCode } from '../../store/shapes/duplicate-code.ts';
+import type { Run } from '../../store/shapes/run.ts';
+import { type Git, gitIn } from '../../workspace/git/git.ts';
+import { readTexts, sliceLines } from '../../workspace/git/trees.ts';
+
+type Listed = Omit<DuplicateCode, 'code' | 'originalCode'>;
+
+/** Gives the code at either place of any of `duplicates`; an empty text where git lacks the file. */
+export async function codeReader(
+  git: Git,
+  change: ChangeSpec,
+  duplicates: Duplicate[],
+): Promise<(place: Place) => string> {
+  const texts = await readResult(
+    git,
+    change,
+    duplicates.flatMap(({ file, original }) => [file, original.file]),
+  );
+  const elsewhere = new Map<Place, string>();
+  for (const { original, originalIn } of duplicates) {
+    if (!originalIn) continue;
+    const found = await readTexts(git, [{ tree: originalIn, path: original.file }]);
+    elsewhere.set(original, found.get(original.file) ?? '');
+  }
+  return (place) => sliceLines(elsewhere.get(place) ?? texts.get(place.file) ?? '', place);
+}
+
+/** Every duplicate that an attempt was found to have, with its code and its original's. */
+export async function duplicatesWithCode(run: Run, attempt: Attempt): Promise<DuplicateCode[]> {
+  const listed = duplicatesOf(attempt);
+  const read = existsSync(run.repo)
+    ? await codeReader(gitIn(run.repo), { from: attempt.parent, to: attempt.commit }, listed)
+    : () => '';
+
+  return listed.map((pair) => {
+    // Older records do not say which commit of the other run was compared, and a guess could show the wrong lines.
+    const isLocated = pair.kind !== 'unmerged' || pair.originalIn !== undefined;
+    return { ...pair, code: read(pair) || null, originalCode: (isLocated && read(pair.original)) || null };
+  });
+}
+
+function duplicatesOf({ duplicates, review, unmerged }: Attempt): Listed[] {
+  const dismissed = review?.dismissed ?? [];
+  return [
+    ...duplicates.map((pair): Listed => ({ ...pair, kind: 'standing' })),
+    ...dismissed.map(({ duplicate, reason }): Listed => ({ ...duplicate, kind: 'dismissed', reason })),
+    ...unmerged.map((pair): Listed => ({ ...pair, kind: 'unmerged' })),
+  ];
+}
