@@ -20,7 +20,7 @@ export function section(heading: string, ...paragraphs: (string | false | undefi
   return body && `## ${heading}\n\n${body}`;
 }
 
-export function joinParagraphs(...paragraphs: (string | false | undefined)[]): string {
+export function joinParagraphs(...paragraphs: (string | false | null | undefined)[]): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 

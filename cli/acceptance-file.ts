@@ -5,8 +5,12 @@ import { decodeText } from '../config/text-file.ts';
 import type { AcceptanceFile } from '../store/shapes/run.ts';
 import { isInside } from '../workspace/paths.ts';
 
+export function readAcceptance(root: string, files: string[] = []): Promise<AcceptanceFile[]> {
+  return Promise.all(files.map((file) => readOne(root, file)));
+}
+
 /** The file goes into the worktree at the path that it has in the checkout, where it need not be committed. */
-export async function readAcceptance(root: string, file: string): Promise<AcceptanceFile> {
+async function readOne(root: string, file: string): Promise<AcceptanceFile> {
   const absolute = await realpath(file)
     .catch(() => realpath(path.resolve(root, file)))
     .catch(() => undefined);

@@ -2,6 +2,9 @@ import { Problem } from '../config/problem.ts';
 
 export const EXIT = { done: 0, no: 1, couldNotRun: 2 } as const;
 
+/** A page of this size holds everything. */
+export const NO_LIMIT = 2 ** 31;
+
 export interface CommonOptions {
   repo?: string[];
   json?: boolean;

@@ -11,18 +11,3 @@ export async function withHost<T>(work: (host: Host) => Promise<T>, env = proces
     store.close();
   }
 }
-
-/** Calls `handler` at the first Ctrl-C or SIGTERM. A second one ends the process as usual. Returns a way to stop listening. */
-export function onInterrupt(handler: (signal: NodeJS.Signals) => void): () => void {
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  const stopListening = () => {
-    for (const signal of signals) process.off(signal, listener);
-  };
-  const listener = (signal: NodeJS.Signals) => {
-    // The handler goes first: if it listens anew, no moment is left in which a signal would end the process.
-    handler(signal);
-    stopListening();
-  };
-  for (const signal of signals) process.on(signal, listener);
-  return stopListening;
-}

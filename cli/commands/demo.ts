@@ -14,7 +14,8 @@ import { SCRIPT } from '../demo/script.ts';
 import { serveScript } from '../demo/scripted-model.ts';
 import { copyShop } from '../demo/shop.ts';
 import { summarise, type Tour, takeTour } from '../demo/tour.ts';
-import { onInterrupt, withHost } from '../host.ts';
+import { withHost } from '../host.ts';
+import { onInterrupt } from '../interruptible.ts';
 import { paint, printLine, progress } from '../output/terminal.ts';
 
 /** The models that the demo uses, and how it introduces them. */

@@ -7,8 +7,8 @@ import { submitRequest } from '../../graph/requests/requests.ts';
 import { inSlot } from '../../workspace/checks/slots.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, repoOf } from '../command.ts';
-import { onInterrupt, withHost } from '../host.ts';
-import { whileInterruptible } from '../interruptible.ts';
+import { withHost } from '../host.ts';
+import { onInterrupt, whileInterruptible } from '../interruptible.ts';
 import { progress } from '../output/terminal.ts';
 
 /** As many as `serve` takes on by default. */

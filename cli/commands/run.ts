@@ -3,13 +3,13 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
 import { validate } from '../../config/validation.ts';
 import { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
-import type { RunEvent } from '../../store/shapes/event.ts';
 import { isUnderWay } from '../../store/shapes/run.ts';
 import type { Switches } from '../../store/tables/queue.ts';
 import { readAcceptance } from '../acceptance-file.ts';
 import { EXIT, type Result, toRunId } from '../command.ts';
-import { onInterrupt } from '../host.ts';
-import { formatEvent } from '../output/event.ts';
+import { onInterrupt } from '../interruptible.ts';
+
+import { showEvent } from '../output/event.ts';
 import { paint, progress } from '../output/terminal.ts';
 import type { Runs, ServerOptions } from '../runs/runs.ts';
 import { withRuns } from '../runs/with-runs.ts';
@@ -45,8 +45,7 @@ export async function run(options: RunOptions, argument?: string): Promise<Resul
 }
 
 async function start(runs: Runs, options: RunOptions, prompt = ''): Promise<Started> {
-  const root = await runs.root();
-  const acceptance = await Promise.all((options.acceptance ?? []).map((file) => readAcceptance(root, file)));
+  const acceptance = await readAcceptance(await runs.root(), options.acceptance);
   const candidates = options.candidates === undefined ? undefined : Number(options.candidates);
   const request = validate(
     FeatureRequest,
@@ -95,15 +94,10 @@ async function watch(runs: Runs, starting: Promise<Started>, { isOnlooker }: { i
   try {
     const { id, after } = await starting;
     progress(paint('bold', `Run ${id}`));
-    await runs.watch(id, { after, signal: leave.signal, show });
+    await runs.watch(id, { after, signal: leave.signal, show: showEvent });
     return id;
   } finally {
     leave.abort();
     stopListening();
   }
-}
-
-function show(event: RunEvent): void {
-  const lines = formatEvent(event);
-  if (lines) progress(lines);
 }

@@ -8,7 +8,8 @@ import { ensureToken, tokenFile } from '../../config/token.ts';
 import { openProject } from '../../graph/project.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT } from '../command.ts';
-import { onInterrupt, withHost } from '../host.ts';
+import { withHost } from '../host.ts';
+import { onInterrupt } from '../interruptible.ts';
 import { paint, printJson, printLine, progress } from '../output/terminal.ts';
 
 interface ServeOptions extends CommonOptions, ServerLimits {

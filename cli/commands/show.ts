@@ -3,7 +3,7 @@ import { dollars } from '../../config/words.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { type Result, toRunId } from '../command.ts';
-import { table } from '../output/words.ts';
+import { minuteOf, table } from '../output/words.ts';
 import type { Runs, ServerOptions } from '../runs/runs.ts';
 import { withRuns } from '../runs/with-runs.ts';
 
@@ -38,7 +38,7 @@ async function listRuns(runs: Runs): Promise<Result> {
   const rows = page.items.map(({ id, status, createdAt, attempts, candidate, prompt }) => [
     id,
     status,
-    createdAt.slice(0, 16).replace('T', ' '),
+    minuteOf(createdAt),
     String(attempts.findLast((attempt) => attempt.candidate === candidate)?.reward?.total ?? ''),
     oneLine(prompt, 60),
   ]);

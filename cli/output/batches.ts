@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../agents/prompt.ts';
 import { dollars } from '../../config/words.ts';
 import { type Batch, batchesThatAre, type Migration, pilotOf } from '../../store/shapes/batch.ts';
 import { shellWord } from '../../workspace/checks/detect/commands.ts';
@@ -10,15 +11,14 @@ export function formatMigration(migration: Migration, root: string): string {
   const { id, status, reason, recipe, batches, costUsd } = migration;
   const state = paint(status === 'complete' ? 'green' : 'yellow', status);
   const rows = batches.filter((batch) => batch.status !== 'pending').map(toRow);
-  const paragraphs = [
+  return joinParagraphs(
     `${paint('bold', `Migration ${id}`)} ${state}\n${indent(oneLine(recipe, 200))}`,
     reason,
     rows.length > 0 && table([['BATCH', 'STATUS', 'RUN', 'COMMIT', 'FILES', 'ALSO CHANGES'], ...rows]),
     ...batches.flatMap((batch) => (batch.reason ? `Batch ${batch.number}, ${batch.status}: ${batch.reason}` : [])),
     `Batches: ${tally(migration)}${costUsd === null ? '' : `. Cost: ${dollars(costUsd)}`}`,
     nextSteps(migration, root).join('\n'),
-  ];
-  return paragraphs.filter(Boolean).join('\n\n');
+  );
 }
 
 export function formatMigrations(migrations: Migration[]): string {

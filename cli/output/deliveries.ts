@@ -1,12 +1,11 @@
 import type { Delivery } from '../../store/shapes/delivery.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import { paint } from './terminal.ts';
-import { table } from './words.ts';
+import { minuteOf, table } from './words.ts';
 
 export const isUnsent = ({ status }: Delivery): boolean => status === 'pending' || status === 'failed';
 
 const nameOf = ({ kind }: Delivery) => kind.replace('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
-const toMinute = (time: string) => time.slice(0, 16).replace('T', ' ');
 
 /** The latest of each kind, and all that are unsent. */
 export function formatDeliveries({ id, deliveries }: Run): string {
@@ -16,7 +15,7 @@ export function formatDeliveries({ id, deliveries }: Run): string {
     .map((delivery) => {
       const { nextTryAt, detail } = delivery;
       if (!isUnsent(delivery)) return `${nameOf(delivery)}: ${detail}`;
-      const state = nextTryAt ? `pending, due ${toMinute(nextTryAt)} UTC` : 'failed';
+      const state = nextTryAt ? `pending, due ${minuteOf(nextTryAt)} UTC` : 'failed';
       return `${nameOf(delivery)}: ${paint('yellow', state)}. ${detail ?? ''}`.trimEnd();
     });
   if (deliveries.some(isUnsent)) lines.push(`Try again now: ${paint('bold', `burnish deliver ${id}`)}`);
@@ -25,7 +24,7 @@ export function formatDeliveries({ id, deliveries }: Run): string {
 
 export function tabulateDeliveries(deliveries: Delivery[]): string {
   const rows = deliveries.map(({ createdAt, runId, kind, status, detail }) => [
-    toMinute(createdAt),
+    minuteOf(createdAt),
     runId ?? '',
     kind,
     status,

@@ -2,25 +2,27 @@ import { plural } from '../../config/words.ts';
 import type { RunEvent } from '../../store/shapes/event.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
-import { paint } from './terminal.ts';
+import { paint, progress } from './terminal.ts';
 import { seconds } from './words.ts';
 
 const LABEL_WIDTH = 9;
 
+export function showEvent(event: RunEvent): void {
+  const lines = formatEvent(event);
+  if (lines) progress(lines);
+}
+
 /** An event as lines of live progress; undefined for one that tells a person nothing. */
 export function formatEvent(event: RunEvent): string | undefined {
   switch (event.type) {
-    case 'prepared':
-      return labelled(
-        'prepare',
-        `worktree at ${event.base.slice(0, 7)}${event.target ? `, the tip of ${event.target}` : ''}`,
-      );
+    case 'prepared': {
+      const tip = event.target ? `, the tip of ${event.target}` : '';
+      return labelled('prepare', `worktree at ${event.base.slice(0, 7)}${tip}`);
+    }
     case 'check': {
       const result = event.passed ? paint('green', 'passed') : paint('red', 'failed');
-      return labelled(
-        'check',
-        `${event.name} on ${event.on} ${result} ${paint('dim', event.cached ? 'before' : seconds(event.durationMs))}`,
-      );
+      const when = paint('dim', event.cached ? 'before' : seconds(event.durationMs));
+      return labelled('check', `${event.name} on ${event.on} ${result} ${when}`);
     }
     case 'indexing':
       return event.done === 0 ? labelled('index', `reading ${plural(event.total, 'new file')}`) : undefined;
@@ -54,13 +56,11 @@ export function formatEvent(event: RunEvent): string | undefined {
     }
     case 'chosen':
       return labelled('rivals', `candidate ${event.candidate} is the best`);
-    case 'learned':
-      return labelled(
-        'remember',
-        [...event.lessons.map(({ text }) => `lesson: ${text}`), ...event.retired.map((id) => `retired: ${id}`)].join(
-          '\n',
-        ),
-      );
+    case 'learned': {
+      const added = event.lessons.map(({ text }) => `lesson: ${text}`);
+      const retired = event.retired.map((id) => `retired: ${id}`);
+      return labelled('remember', [...added, ...retired].join('\n'));
+    }
     case 'warning':
       return labelled('warning', paint('yellow', event.text));
     case 'token':

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { joinParagraphs } from '../../agents/prompt.ts';
 import { dollars, plural } from '../../config/words.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
 import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
@@ -23,7 +24,7 @@ interface Context extends RunOverview {
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
 export async function formatRun(run: Run, { diffstat, evalId, server }: Context): Promise<string> {
   const status = paint(run.status === 'succeeded' ? 'green' : 'yellow', run.status);
-  const paragraphs = [
+  return joinParagraphs(
     `${paint('bold', `Run ${run.id}`)} ${status}\n${indent(oneLine(run.prompt, 200))}`,
     run.reason,
     diffstat,
@@ -38,8 +39,7 @@ export async function formatRun(run: Run, { diffstat, evalId, server }: Context)
           ...stepsToGoOn(run, server?.flag),
           ...(server ? stepsToFetch(run, server.flag) : await stepsToMerge(run)),
         ].join('\n'),
-  ];
-  return paragraphs.filter(Boolean).join('\n\n');
+  );
 }
 
 function formatUsage({ outsideTurns, ...seen }: Usage): string {

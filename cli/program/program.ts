@@ -1,28 +1,28 @@
 import { Command } from 'commander';
 import { VERSION } from '../../config/package-file.ts';
+import { addBatchCommand } from './batch.ts';
 import { addCodeCommands } from './code.ts';
-import { addExportCommand } from './export.ts';
+import { addDeliveryCommands } from './deliver.ts';
+import { addCollectCommand } from './evals/collect.ts';
+import { addEvalCommands } from './evals/evals.ts';
+import { addExperimentCommands } from './evals/experiments.ts';
+import { addImproveCommands } from './evals/improve.ts';
+import { addSuiteCommands } from './evals/suites.ts';
+import { addStatsCommand } from './health/stats.ts';
+import { addTriageCommands } from './health/triage.ts';
 import { addExamples } from './help/examples.ts';
 import { arrangeInGroups } from './help/groups.ts';
 import { suggestSubcommands } from './help/suggestions.ts';
-import { addCollectCommand } from './improving/collect.ts';
-import { addEvalCommands } from './improving/evals.ts';
-import { addExperimentCommands } from './improving/experiments.ts';
-import { addImproveCommands } from './improving/improve.ts';
-import { addStatsCommand } from './improving/stats.ts';
-import { addSuiteCommands } from './improving/suites.ts';
-import { addTriageCommands } from './improving/triage.ts';
-import { addLessonCommands } from './lessons.ts';
-import { addNightlyCommand } from './nightly.ts';
-import { addOutcomeCommands } from './outcomes.ts';
+import { addExportCommand } from './learning/export.ts';
+import { addLessonCommands } from './learning/lessons.ts';
+import { addNightlyCommand } from './learning/nightly.ts';
+import { addScoreCommand } from './learning/score.ts';
+import { addTrainCommand } from './learning/train.ts';
+import { addVerdictCommand } from './learning/verdict.ts';
+import { addMcpCommand } from './mcp.ts';
 import { collect } from './parts.ts';
 import { addRunCommands } from './runs.ts';
 import { addSetupCommands } from './setup.ts';
-import { addBatchCommand } from './teams/batch.ts';
-import { addDeliveryCommands } from './teams/deliver.ts';
-import { addMcpCommand } from './teams/mcp.ts';
-import { addScoreCommand } from './teams/score.ts';
-import { addTrainCommand } from './train.ts';
 
 export function createProgram(): Command {
   const program = new Command('burnish')
@@ -40,7 +40,7 @@ export function createProgram(): Command {
   addMcpCommand(program);
   addBatchCommand(program);
   addScoreCommand(program);
-  addOutcomeCommands(program);
+  addVerdictCommand(program);
   addDeliveryCommands(program);
   addLessonCommands(program);
   addNightlyCommand(program);

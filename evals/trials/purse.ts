@@ -1,5 +1,5 @@
 import { UNPRICED_TOKENS } from '../../agents/budget.ts';
-import { SHUTDOWN } from '../../graph/interruptions.ts';
+import { SHUTDOWN } from '../../graph/recovery/interruptions.ts';
 import type { Store } from '../../store/store.ts';
 import type { EvalSpending } from '../../store/tables/evals/evals.ts';
 

@@ -11,7 +11,7 @@ import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf } from '../../workspace/git/refs.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest, ownAttempts } from '../history.ts';
-import { SHUTDOWN } from '../interruptions.ts';
+import { SHUTDOWN } from '../recovery/interruptions.ts';
 import type { State, Update } from '../state.ts';
 
 const STORED_LESSONS_SHOWN = 20;

@@ -1,4 +1,4 @@
-import { nameAndPlace } from '../../../agents/prompt.ts';
+import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
 import { plural } from '../../../config/words.ts';
 import type { Drift } from '../../../memory/duplicates/drift.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
@@ -12,14 +12,14 @@ export function drift(options: CommonOptions & { since: string; head?: string })
     const found = await memory.drift({ from, to: await treeAt(repository, options.head) });
     const { changed, vanished, duplicates, unchecked } = found;
 
-    const paragraphs = [
+    const text = joinParagraphs(
       headed('Changed much', changed.map(formatChanged)),
       headed('Vanished', vanished.map(nameAndPlace)),
       headed('Became duplicates', duplicates.map(formatDuplicate)),
       headed('Not checked', formatUnchecked(unchecked)),
       `Since ${options.since}: ${plural(changed.length, 'function')} changed much, ${vanished.length} vanished, ${plural(duplicates.length, 'new duplicate')}.`,
-    ];
-    return { json: found, text: paragraphs.filter(Boolean).join('\n\n') };
+    );
+    return { json: found, text };
   });
 }
 

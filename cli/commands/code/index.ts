@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { plural } from '../../../config/words.ts';
 import type { CommonOptions, Result } from '../../command.ts';
 import { treeAt, withMemory } from '../../memory.ts';
@@ -15,7 +16,7 @@ export function index(options: CommonOptions & { ref?: string; rebuild?: boolean
     const summary = `The index holds ${plural(functions, 'function')} in ${plural(files.length, 'file')}. ${news}`;
     return {
       json: { files: files.length, functions, added, excluded },
-      text: [headed('Left out', formatUnchecked(excluded)), summary].filter(Boolean).join('\n\n'),
+      text: joinParagraphs(headed('Left out', formatUnchecked(excluded)), summary),
     };
   });
 }

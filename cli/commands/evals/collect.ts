@@ -1,9 +1,7 @@
 import { collectSamples } from '../../../evals/collect/collect.ts';
 import { countRows } from '../../../graph/datasets/export.ts';
-import { openProject } from '../../../graph/project.ts';
-import { findCheckout } from '../../../workspace/git/repository.ts';
-import { EXIT, type Result, repoOf } from '../../command.ts';
-import { withHost } from '../../host.ts';
+import { EXIT, type Result } from '../../command.ts';
+import { inProject } from '../../in-project.ts';
 import { formatEval } from '../../output/evals/eval.ts';
 import { conduct } from './conduct.ts';
 import type { TrialOptions } from './options.ts';
@@ -12,10 +10,8 @@ const SAMPLES = 4;
 const COUNTED = ['sft', 'dpo', 'kto', 'grpo'] as const;
 
 export async function collect(options: TrialOptions): Promise<Result> {
-  const root = await findCheckout(repoOf(options));
   const { samples = SAMPLES } = options;
-  return withHost(async (host) => {
-    const project = await openProject(host, root);
+  return inProject(options, async (project) => {
     const ended = await conduct(project, options, (plan) => collectSamples(project, { ...plan, samples }));
 
     const rows: Record<string, number> = {};

@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { Problem } from '../../../config/problem.ts';
 import { plural } from '../../../config/words.ts';
 import { compareEvals } from '../../../evals/compare/compare.ts';
@@ -67,7 +68,7 @@ function resultOf(evals: Both<Eval>): Result {
   const incomplete = whyIncomplete(evals);
   return {
     json: { ...comparison, incomplete },
-    text: [formatComparison(comparison), incomplete].filter(Boolean).join('\n\n'),
+    text: joinParagraphs(formatComparison(comparison), incomplete),
   };
 }
 

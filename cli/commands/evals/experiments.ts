@@ -6,12 +6,13 @@ import { NewExperiment, startExperiment } from '../../../evals/experiments/start
 import type { Project } from '../../../graph/project.ts';
 import type { Experiment, StoredExperiment } from '../../../store/shapes/evals/experiment.ts';
 import type { CommonOptions, Result } from '../../command.ts';
+import { NO_LIMIT, toId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';
 import { formatExperiment, formatExperiments } from '../../output/evals/experiments.ts';
 
 export function list(options: CommonOptions): Promise<Result> {
   return inProject(options, async (project) => {
-    const page = await project.store.experiments.list({ repositoryIds: [project.repository.id], limit: 2 ** 31 });
+    const page = await project.store.experiments.list({ repositoryIds: [project.repository.id], limit: NO_LIMIT });
     const items = await Promise.all(page.items.map((stored) => reportOn(project, stored)));
     return { json: { ...page, items }, text: items.length > 0 ? formatExperiments(items) : noneIn(project) };
   });
@@ -47,7 +48,7 @@ export function promote(options: CommonOptions, id?: string): Promise<Result> {
 
 async function find(project: Project, id?: string): Promise<StoredExperiment> {
   const { store, repository } = project;
-  if (id !== undefined) return store.experiments.get(id.trim().toLowerCase(), [repository.id]);
+  if (id !== undefined) return store.experiments.get(toId(id), [repository.id]);
   const newest = await store.experiments.newest(repository.id);
   if (newest) return newest;
   throw new Problem('not-found', noneIn(project));

@@ -7,6 +7,7 @@ import type { Project } from '../../../graph/project.ts';
 import { Arm } from '../../../store/shapes/evals/eval.ts';
 import { type EvalTask, Split } from '../../../store/shapes/evals/eval-task.ts';
 import type { CommonOptions } from '../../command.ts';
+import { toId } from '../../command.ts';
 
 export interface TrialOptions extends CommonOptions {
   suite?: string;
@@ -59,7 +60,7 @@ async function readSettings(file: string): Promise<unknown> {
 
 function tasksOf({ name, tasks }: Suite, options: TrialOptions): EvalTask[] {
   const split = options.split === undefined ? undefined : validate(Split, options.split.toLowerCase(), '--split');
-  const ids = options.task?.flatMap((given) => given.split(',')).map((id) => id.trim().toLowerCase());
+  const ids = options.task?.flatMap((given) => given.split(',')).map(toId);
   const listing = `\`burnish eval tasks --suite ${name}\` lists them.`;
   const unknown = ids?.find((id) => !tasks.some((task) => task.id === id));
   if (unknown !== undefined) throw new Problem('invalid', `The suite "${name}" has no task "${unknown}". ${listing}`);

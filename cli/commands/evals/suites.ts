@@ -33,7 +33,7 @@ export function mine(options: SuiteOptions & { limit: number; retry?: boolean },
 
 export function add(options: SuiteOptions & { test?: string[] }, run = ''): Promise<Result> {
   return inProject(options, async (project) => {
-    const tests = await Promise.all((options.test ?? []).map((file) => readAcceptance(project.repository.root, file)));
+    const tests = await readAcceptance(project.repository.root, options.test);
     const task = await whileInterruptible((signal) =>
       addRunToSuite(project, toRunId(run), { suite: options.suite, tests, signal }),
     );

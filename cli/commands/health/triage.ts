@@ -2,7 +2,7 @@ import { raiseAlerts } from '../../../scripts/triage/alerts.ts';
 import { changeTicket, type TicketAction, ticketOf } from '../../../scripts/triage/tickets.ts';
 import { runTriage } from '../../../scripts/triage/triage.ts';
 import { readAcceptance } from '../../acceptance-file.ts';
-import { type CommonOptions, type Result, toId, toRunId } from '../../command.ts';
+import { type CommonOptions, NO_LIMIT, type Result, toId, toRunId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';
 import { whileInterruptible } from '../../interruptible.ts';
 import { formatAlerts, formatTicket, formatTickets, formatTriage } from '../../output/health/tickets.ts';
@@ -18,7 +18,7 @@ export function run(options: CommonOptions & { diagnosis: boolean }): Promise<Re
 export function list(options: CommonOptions & { all?: boolean }): Promise<Result> {
   return inProject(options, async ({ store, repository }) => {
     const status = options.all ? undefined : 'open';
-    const page = await store.triage.tickets({ repositoryIds: [repository.id], status, limit: 2 ** 31 });
+    const page = await store.triage.tickets({ repositoryIds: [repository.id], status, limit: NO_LIMIT });
     const none = `${repository.root} has no ${options.all ? '' : 'open '}tickets. \`burnish triage\` looks for failures now.`;
     return { json: page, text: page.items.length > 0 ? formatTickets(page.items) : none };
   });
@@ -48,7 +48,7 @@ export function toEvalCase(
       import('../../../scripts/triage/eval-case.ts'),
       import('../../output/evals/suites.ts'),
     ]);
-    const tests = await Promise.all((options.test ?? []).map((file) => readAcceptance(project.repository.root, file)));
+    const tests = await readAcceptance(project.repository.root, options.test);
     const choice = { run: options.run && toRunId(options.run), suite: options.suite, tests };
     const task = await whileInterruptible((signal) => evalCaseFromTicket(project, toId(id), { ...choice, signal }));
     return { json: task, text: formatTask(task) };

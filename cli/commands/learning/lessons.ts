@@ -9,6 +9,7 @@ import {
 } from '../../../memory/lessons/manage.ts';
 import { LessonText } from '../../../store/shapes/lesson.ts';
 import type { CommonOptions, Result } from '../../command.ts';
+import { NO_LIMIT, toId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';
 import { formatHistory, formatLesson, formatLessons } from '../../output/lessons.ts';
 
@@ -17,7 +18,7 @@ export function list(options: CommonOptions & { all?: boolean }): Promise<Result
     const page = await listLessons(store, {
       repositoryIds: [repository.id],
       status: options.all ? undefined : 'active',
-      limit: 2 ** 31,
+      limit: NO_LIMIT,
     });
     const none = `${repository.root} has no ${options.all ? '' : 'active '}lessons. Runs teach them, and \`burnish lessons add TEXT\` adds yours.`;
     return { json: page, text: page.items.length > 0 ? formatLessons(page.items) : none };
@@ -47,5 +48,5 @@ export function change(action: LessonAction) {
 }
 
 function named({ repository }: Project, id: string) {
-  return { id: id.trim().toLowerCase(), repositoryIds: [repository.id] };
+  return { id: toId(id), repositoryIds: [repository.id] };
 }

@@ -1,11 +1,9 @@
 import { validate } from '../../../config/validation.ts';
-import { openProject } from '../../../graph/project.ts';
 import { JobName } from '../../../scripts/nightly/jobs.ts';
 import { runNightNow } from '../../../scripts/nightly/night.ts';
 import { formatReport, reportFile } from '../../../scripts/nightly/report.ts';
-import { findCheckout } from '../../../workspace/git/repository.ts';
-import { type CommonOptions, EXIT, type Result, repoOf } from '../../command.ts';
-import { withHost } from '../../host.ts';
+import { type CommonOptions, EXIT, type Result } from '../../command.ts';
+import { inProject } from '../../in-project.ts';
 import { whileInterruptible } from '../../interruptible.ts';
 import { paint, progress } from '../../output/terminal.ts';
 
@@ -13,13 +11,11 @@ export async function nightly(options: CommonOptions & { only?: string[] }): Pro
   const only = options.only
     ?.flatMap((names) => names.split(','))
     .map((name) => validate(JobName, name.trim().toLowerCase(), '--only'));
-  const root = await findCheckout(repoOf(options));
 
-  return withHost(async (host) => {
-    const project = await openProject(host, root);
+  return inProject(options, async (project) => {
     const onJob = (name: string) => progress(paint('dim', `${name}…`));
     const night = await whileInterruptible((signal) => runNightNow(project, { signal, only, onJob }));
-    const report = reportFile(host.store.home, night);
+    const report = reportFile(project.store.home, night);
     return {
       json: { ...night, report },
       text: `${formatReport(night)}\n\nReport: ${report}`,

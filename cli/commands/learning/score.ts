@@ -10,15 +10,13 @@ import { paint, progress } from '../../output/terminal.ts';
 
 type ScoreOptions = CommonOptions & Omit<ScoringOptions, 'signal' | 'onChecking'>;
 
+const NO_TESTS =
+  'There is no test command, so no commit can earn the reward for tests. Set checks.test in burnish.json.';
+
 export function score(options: ScoreOptions, range = ''): Promise<Result> {
   return inProject(options, async (project) => {
     if (!(await checkCommandsOf(project)).test) {
-      progress(
-        paint(
-          'yellow',
-          'There is no test command, so no commit can earn the reward for tests. Set checks.test in burnish.json.',
-        ),
-      );
+      progress(paint('yellow', NO_TESTS));
     }
     const onChecking: ScoringOptions['onChecking'] = ({ sha, subject }, { number, of }) =>
       progress(paint('dim', `Checking ${number} of ${of}: ${sha.slice(0, 7)} ${oneLine(project.scrub(subject), 72)}`));

@@ -1,4 +1,4 @@
-import { nameAndPlace } from '../../../agents/prompt.ts';
+import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { plural } from '../../../config/words.ts';
 import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
@@ -34,7 +34,7 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
   const count =
     duplicates.length > 0 ? paint('red', plural(duplicates.length, 'duplicate')) : paint('green', 'No duplicates');
 
-  return [
+  return joinParagraphs(
     ...duplicates.map((duplicate) => formatPair(duplicate, read)),
     headed(
       'Allowed',
@@ -44,9 +44,7 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
     headed('Not checked', formatUnchecked(unchecked)),
     `${count} among ${plural(checked, 'added or changed function')}.` +
       (duplicates.length > 0 ? '\nTo keep one, put a comment above it: burnish-allow-duplicate: YOUR REASON' : ''),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function formatDuplicate(duplicate: Duplicate): string {

@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { plural } from '../../../config/words.ts';
 import type { Scoring } from '../../../graph/score/commits/commits.ts';
 import { mean } from '../../../rewards/maths/mean.ts';
@@ -13,7 +14,7 @@ export function formatScoring(scoring: Scoring): string {
   const skipped = scoring.skipped.map(({ commit, subject, detail }) =>
     entry(commit, subject, [paint('yellow', `no reward: ${oneLine(detail, 400)}`)]),
   );
-  return [scored.join('\n'), skipped.join('\n'), summarise(scoring)].filter(Boolean).join('\n\n');
+  return joinParagraphs(scored.join('\n'), skipped.join('\n'), summarise(scoring));
 }
 
 function entry(commit: string, message: string, lines: string[]): string {

@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { dollars, percent, plural } from '../../../config/words.ts';
 import { describeNeed, points, signed } from '../../../evals/compare/words.ts';
@@ -38,7 +39,7 @@ export function formatComparison(comparison: Comparison): string {
     ([reason, group]) => `Set apart, ${reason}: ${group.map(({ taskId }) => taskId).join(', ')}`,
   );
   const [won, lost] = [tasks.filter((task) => task.b > task.a), tasks.filter((task) => task.b < task.a)];
-  return [
+  return joinParagraphs(
     `${formatSide('A', a)}\n${formatSide('B', b)}`,
     rows.length > 0 && table([['PER TRIAL', 'A', 'B', 'B - A', '95% INTERVAL', 'BETTER'], ...rows]),
     [
@@ -46,9 +47,7 @@ export function formatComparison(comparison: Comparison): string {
       ...apart,
     ].join('\n'),
     formatVerdict(comparison),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 function formatSide(letter: string, { id, suite, model, profile, arm }: Comparison['a']): string {

@@ -2,7 +2,7 @@ import { dollars, percent, plural } from '../../../config/words.ts';
 import type { Eval, Trial } from '../../../store/shapes/evals/eval.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { paint } from '../terminal.ts';
-import { indent, seconds, table } from '../words.ts';
+import { indent, minuteOf, seconds, table } from '../words.ts';
 
 const MOST_ERRORS = 3;
 
@@ -39,7 +39,7 @@ export function formatEvals(evals: Eval[]): string {
     found.id,
     found.purpose,
     found.status,
-    found.createdAt.slice(0, 16).replace('T', ' '),
+    minuteOf(found.createdAt),
     found.suite,
     `${found.summary.graded}/${found.summary.trials}`,
     share(found.summary.solveRate),

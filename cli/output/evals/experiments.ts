@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { DAYS_TO_MATURE } from '../../../rewards/experiments/tally.ts';
 import { describeCost, describeGain } from '../../../rewards/experiments/wording.ts';
 import {
@@ -40,7 +41,7 @@ export function formatExperiments(experiments: Experiment[]): string {
 export function formatExperiment(experiment: Experiment): string {
   const { id, status, model, createdAt, decidedAt, endedAt, reason, summary, warnings, next } = experiment;
   const stoppedOn = (decidedAt ?? endedAt)?.slice(0, 10);
-  const paragraphs = [
+  return joinParagraphs(
     `${paint('bold', `Experiment ${id}`)} ${status}, on ${model} since ${createdAt.slice(0, 10)}`,
     table([['', 'CONTROL', 'CHALLENGER', 'DIFFERENCE'], ...profileRows(experiment), ...figureRows(experiment)]),
     paint(
@@ -51,8 +52,7 @@ export function formatExperiment(experiment: Experiment): string {
     !reason?.endsWith(summary) && `${reason ? 'Now: ' : ''}${summary}`,
     ...warnings.map((warning) => paint('yellow', warning)),
     next,
-  ];
-  return paragraphs.filter(Boolean).join('\n\n');
+  );
 }
 
 export function formatEnrolment({ id, arm, profile, drawn }: Enrolment): string {

@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { dollars } from '../../../config/words.ts';
 import { points } from '../../../evals/compare/words.ts';
 import { describeChange } from '../../../evals/improve/change.ts';
@@ -49,13 +50,11 @@ export function formatOverview(overview: {
     `${made.source} ${made.sourceId}`,
     made.promotedAt.slice(0, 10),
   ]);
-  return [
+  return joinParagraphs(
     proposals.length > 0 && table([['PROPOSAL', 'STATUS', 'PROFILE', 'TRAINING', 'HELD OUT', 'CHANGE'], ...proposals]),
     promotions.length > 0 && table([['PROMOTION', 'STATUS', 'PROFILE', 'FROM', 'DATE'], ...promotions]),
     ...overview.unfinished.map((one) => `Improvement ${one.id} is unfinished. ${resumption(one)}`),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 function formatProposal(proposal: Proposal): string {

@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { plural } from '../../../config/words.ts';
 import type { Mining } from '../../../evals/mine/mine.ts';
@@ -47,16 +48,14 @@ export function formatMining({ suite, tasks, added, skipped, stoppedAt }: Mining
     limit: 'Older commits were not looked at. Raise --limit for more.',
     failures: 'Stopped, because the tests kept failing. Mend checks in burnish.json, or give a range of older commits.',
   };
-  return [
+  return joinParagraphs(
     tasks.length > 0 ? taskTable(tasks) : '',
     skipped.length > 0
       ? `Skipped ${plural(skipped.length, 'commit')} (--json names each):\n${indent(table(counts))}`
       : '',
     stops[stoppedAt],
     next,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function formatSuite({ name, tasks }: Suite): string {
@@ -72,15 +71,13 @@ export function formatTask(task: EvalTask): string {
     ...(task.runId ? [['Run', task.runId]] : []),
   ];
   const paths = task.tests.map(({ path }) => path);
-  return [
+  return joinParagraphs(
     table(facts),
     indent(task.prompt),
     paths.length > 0 ? listed('Hidden files', paths) : 'It has no tests, so it is solved when its run succeeds.',
     listed('Failing at the base', task.failToPass),
     listed('The solution changes', task.touched),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 function taskTable(tasks: EvalTask[]): string {

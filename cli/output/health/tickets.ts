@@ -1,12 +1,11 @@
+import { joinParagraphs } from '../../../agents/prompt.ts';
 import { plural } from '../../../config/words.ts';
 import { describeIncidence } from '../../../rewards/failures/wording.ts';
 import type { Alert } from '../../../store/shapes/health/alert.ts';
 import type { Ticket, TriageReport } from '../../../store/shapes/health/ticket.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { paint } from '../terminal.ts';
-import { indent, table } from '../words.ts';
-
-const minute = (time: string) => time.slice(0, 16).replace('T', ' ');
+import { indent, minuteOf, table } from '../words.ts';
 
 export function formatTickets(tickets: Ticket[], stateOf = ({ status }: Ticket): string => status): string {
   const rows = tickets.map((ticket) => [
@@ -42,23 +41,21 @@ export function formatTicket(ticket: Ticket): string {
     ...ticket.evalTasks.map((task) => ['eval case', `${task.id} in ${task.suite}`]),
     ...(requestId ? [['request', requestId]] : []),
   ];
-  const rows = spans.map((span) => [String(span.id), span.runId, minute(span.at), oneLine(span.text)]);
-  return [
+  const rows = spans.map((span) => [String(span.id), span.runId, minuteOf(span.at), oneLine(span.text)]);
+  return joinParagraphs(
     `${paint('bold', id)} ${title}`,
     table(facts),
     diagnosis &&
       `Diagnosis by ${diagnosis.model}, from spans ${diagnosis.spans.join(', ')}:\n${indent(`${diagnosis.cause}\n${diagnosis.remedy}`)}`,
     table([['SPAN', 'RUN', 'WHEN (UTC)', 'WHAT'], ...rows]),
     paint('dim', "`burnish show RUN --trace` prints a run's spans."),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function formatAlerts(alerts: Alert[]): string {
   const rows = alerts.map(({ id, at, spans, summary }) => [
     String(id),
-    minute(at),
+    minuteOf(at),
     spans.at(-1)?.runId ?? '',
     oneLine(summary, 200),
   ]);

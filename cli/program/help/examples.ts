@@ -20,6 +20,15 @@ const EXAMPLES: Record<string, string[]> = {
   deliveries: ['', '--json'],
   verdict: ['ID accept', 'ID reject'],
 
+  batch: [
+    '"Replace moment with date-fns" --files "src/**/*.ts" --size 20',
+    '"Use const and let" --files "*.js" --codemod "node scripts/no-var.js" --yes',
+  ],
+  'batch approve': ['ID --max-cost 20'],
+  'batch resume': ['ID', 'ID --retry'],
+  'batch show': ['ID'],
+  'batch list': [''],
+  score: ['HEAD~50..HEAD', 'origin/main..HEAD --json', '3f2a9c1 --allow-lost-tests'],
   review: ['', '--staged', '--base origin/main --head HEAD --format sarif'],
   search: ['"round money to cents"', '"retry with backoff" --ref main --limit 3'],
   drift: ['--since v1.0', '--since main~50 --head main'],

@@ -1,23 +1,19 @@
-import { sendDue } from '../../../graph/delivery/courier.ts';
-import { deliverAgain } from '../../../graph/delivery/destinations.ts';
-import { openProject, type Project } from '../../../graph/project.ts';
-import { findCheckout } from '../../../workspace/git/repository.ts';
-import { type CommonOptions, EXIT, type Result, toRunId } from '../../command.ts';
-import { withHost } from '../../host.ts';
-import { inProject } from '../../in-project.ts';
-import { whileInterruptible } from '../../interruptible.ts';
-import { formatDeliveries, isUnsent, tabulateDeliveries } from '../../output/deliveries.ts';
+import { sendDue } from '../../graph/delivery/courier.ts';
+import { deliverAgain } from '../../graph/delivery/destinations.ts';
+import type { Project } from '../../graph/project.ts';
+import { type CommonOptions, EXIT, type Result } from '../command.ts';
+import { inProject, inProjectOfRun } from '../in-project.ts';
+import { whileInterruptible } from '../interruptible.ts';
+import { formatDeliveries, isUnsent, tabulateDeliveries } from '../output/deliveries.ts';
 
 const LISTED = 30;
 
 export function deliver(options: CommonOptions, argument?: string): Promise<Result> {
   if (argument === undefined) return inProject(options, deliverUnsent);
-  return withHost(async (host) => {
-    const { id, repo } = await host.store.runs.get(toRunId(argument));
-    const project = await openProject(host, await findCheckout(repo));
+  return inProjectOfRun(argument, async (project, id) => {
     await deliverAgain(project, id);
     await send(project);
-    const run = await host.store.runs.get(id);
+    const run = await project.store.runs.get(id);
     return { json: run, text: formatDeliveries(run), exitCode: run.deliveries.some(isUnsent) ? EXIT.no : EXIT.done };
   });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { calling, wholeNumber } from '../parts.ts';
-import { withTrialOptions } from './evals.ts';
+import { withTrialOptions } from './options.ts';
 
 export function addCollectCommand(program: Command): void {
   const command = program

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { targetOf, tryFetch } from '../../graph/target.ts';
-import { measure } from '../../rewards/outcomes/measure.ts';
-import { settleReward } from '../../rewards/outcomes/settle.ts';
-import type { DeliveredRun } from '../../store/tables/outcomes.ts';
-import { resolveCommit } from '../../workspace/git/refs.ts';
-import { recordBehaviour } from '../outcomes/behaviour.ts';
-import type { Job, Night } from './job.ts';
+import { targetOf, tryFetch } from '../../../graph/target.ts';
+import { measure } from '../../../rewards/outcomes/measure.ts';
+import { settleReward } from '../../../rewards/outcomes/settle.ts';
+import type { DeliveredRun } from '../../../store/tables/outcomes.ts';
+import { resolveCommit } from '../../../workspace/git/refs.ts';
+import type { Job, Night } from '../job.ts';
+import { recordBehaviour } from './behaviour.ts';
 
 const MOST_NAMED = 5;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { calling } from './parts.ts';
+import { calling } from '../parts.ts';
 
-const commands = () => import('../commands/learning/lessons.ts');
+const commands = () => import('../../commands/learning/lessons.ts');
 
 const ACTIONS = [
   ['pin', 'keep a lesson from being withheld, replaced or retired'],

@@ -1,4 +1,4 @@
-import type { Store } from '../store/store.ts';
+import type { Store } from '../../store/store.ts';
 
 /** The reason to abort with when the process is leaving. The run stays open, and its next owner resumes it. */
 export const SHUTDOWN = new Error('Burnish is shutting down.');

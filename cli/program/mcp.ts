@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { calling } from '../parts.ts';
+import { calling } from './parts.ts';
 
 const EXAMPLES = `
 Examples:
@@ -13,5 +13,5 @@ export function addMcpCommand(program: Command): void {
     .description("offer Burnish's search, gate, tests and memory to an editor or agent, over MCP on stdio")
     .addOption(new Option('--carry-out <id>', 'do the work of a request that a client has submitted').hideHelp())
     .addHelpText('after', EXAMPLES)
-    .action(calling(async () => (await import('../../commands/mcp.ts')).mcp));
+    .action(calling(async () => (await import('../commands/mcp.ts')).mcp));
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { calling, wholeNumber } from './parts.ts';
+import { calling, wholeNumber } from '../parts.ts';
 
 export function addTrainCommand(program: Command): void {
   program
@@ -17,7 +17,7 @@ export function addTrainCommand(program: Command): void {
     .option('--batch-size <n>', 'rows in each step (default: 4)', wholeNumber(1, 4096))
     .option('--max-tokens <n>', 'drop longer rows (default: 8192)', wholeNumber(1, 10_000_000))
     .option('--min-rows <n>', 'refuse to train on fewer rows (default: 10)', wholeNumber(1, 10_000_000))
-    .action(calling(async () => (await import('../commands/learning/train.ts')).train));
+    .action(calling(async () => (await import('../../commands/learning/train.ts')).train));
 }
 
 function positiveNumber(text: string): number {

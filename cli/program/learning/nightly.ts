@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { calling, collect } from './parts.ts';
+import { calling, collect } from '../parts.ts';
 
 export function addNightlyCommand(program: Command): void {
   program
@@ -10,5 +10,5 @@ export function addNightlyCommand(program: Command): void {
       'index, documents, outcomes, lessons, triage, datasets, train, prune or backup; may repeat',
       collect,
     )
-    .action(calling(async () => (await import('../commands/learning/nightly.ts')).nightly));
+    .action(calling(async () => (await import('../../commands/learning/nightly.ts')).nightly));
 }

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { calling } from './parts.ts';
+import { calling } from '../parts.ts';
 
-export function addOutcomeCommands(program: Command): void {
+export function addVerdictCommand(program: Command): void {
   program
     .command('verdict')
     .description("accept or reject a run's change")
     .argument('<id>')
     .argument('<verdict>', 'accept or reject')
-    .action(calling(async () => (await import('../commands/learning/verdict.ts')).verdict));
+    .action(calling(async () => (await import('../../commands/learning/verdict.ts')).verdict));
 }

@@ -1,12 +1,6 @@
 import type { Command } from 'commander';
 import { calling, wholeNumber } from '../parts.ts';
 
-const EXAMPLES = `
-Examples:
-  burnish score HEAD~50..HEAD
-  burnish score origin/main..HEAD --json
-  burnish score 3f2a9c1 --allow-lost-tests`;
-
 export function addScoreCommand(program: Command): void {
   program
     .command('score')
@@ -16,6 +10,6 @@ export function addScoreCommand(program: Command): void {
     .option('--retry', 'try again the commits whose checks could not run')
     .option('--allow-lost-tests', 'do not penalise removing or skipping tests')
     .option('--allow-check-changes', "take each commit's own configuration of the checks, and its suppressions")
-    .addHelpText('after', EXAMPLES)
+
     .action(calling(async () => (await import('../../commands/learning/score.ts')).score));
 }

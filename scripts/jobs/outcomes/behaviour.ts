@@ -1,10 +1,10 @@
-import { messageOf } from '../../config/problem.ts';
-import { conductOf } from '../../rewards/outcomes/conduct.ts';
-import { type Reaction, reactionIn } from '../../rewards/outcomes/reaction.ts';
-import { settleReward } from '../../rewards/outcomes/settle.ts';
-import { isUnderWay } from '../../store/shapes/run.ts';
-import type { DeliveredRun, OutcomeUpdate } from '../../store/tables/outcomes.ts';
-import type { Night } from '../jobs/job.ts';
+import { messageOf } from '../../../config/problem.ts';
+import { conductOf } from '../../../rewards/outcomes/conduct.ts';
+import { type Reaction, reactionIn } from '../../../rewards/outcomes/reaction.ts';
+import { settleReward } from '../../../rewards/outcomes/settle.ts';
+import { isUnderWay } from '../../../store/shapes/run.ts';
+import type { DeliveredRun, OutcomeUpdate } from '../../../store/tables/outcomes.ts';
+import type { Night } from '../job.ts';
 
 /** A provider that is down would otherwise be retried for every run. */
 const MOST_FAILURES = 3;
@@ -58,8 +58,8 @@ export async function recordBehaviour(
 /** The conversation is stored, so a night that is killed after the answer does not pay for it again. */
 async function judge(id: string, reaction: Reaction, { project, signal }: Night) {
   const [{ judgeSatisfaction }, { sessionAbout }] = await Promise.all([
-    import('../../agents/advisers/satisfaction.ts'),
-    import('../../graph/session.ts'),
+    import('../../../agents/advisers/satisfaction.ts'),
+    import('../../../graph/session.ts'),
   ]);
   const run = await project.store.runs.row(id);
   return judgeSatisfaction(await sessionAbout(project, run, signal), { ...reaction, request: run.prompt });

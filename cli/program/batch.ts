@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { amount, calling, collect, wholeNumber } from '../parts.ts';
+import { amount, calling, collect, wholeNumber } from './parts.ts';
 
-const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  burnish batch ${line}`).join('\n')}`;
-const commands = () => import('../../commands/batches/batch.ts');
-const show = calling(async () => (await import('../../commands/batches/show.ts')).show);
+const commands = () => import('../commands/batches/batch.ts');
+const show = calling(async () => (await import('../commands/batches/show.ts')).show);
 
 export function addBatchCommand(program: Command): void {
   const batch = program
@@ -19,20 +18,12 @@ export function addBatchCommand(program: Command): void {
     .option('--yes', 'approve the pilot in advance')
     .option('--max-failures <number>', 'stop when this many batches have failed (default: 3)', wholeNumber(1, 100_000))
     .option('--max-cost <dollars>', 'start no batch once the migration has cost this much', amount)
-    .addHelpText(
-      'after',
-      examples(
-        '"Replace moment with date-fns" --files "src/**/*.ts" --size 20',
-        '"Use const and let" --files "*.js" --codemod "node scripts/no-var.js" --yes',
-      ),
-    )
     .action(calling(async () => (await commands()).start));
 
   batch
     .command('approve')
     .description('approve the pilot, and do the rest')
     .argument('<id>')
-    .addHelpText('after', examples('approve 7k2m9x4qab --max-cost 20'))
     .action(calling(async () => (await commands()).approve));
 
   batch
@@ -40,15 +31,9 @@ export function addBatchCommand(program: Command): void {
     .description('go on with a migration that has stopped')
     .argument('<id>')
     .option('--retry', 'give each failed batch a new run')
-    .addHelpText('after', examples('resume 7k2m9x4qab', 'resume 7k2m9x4qab --retry'))
     .action(calling(async () => (await commands()).resume));
 
-  batch
-    .command('show')
-    .description('print a migration with its batches')
-    .argument('[id]')
-    .addHelpText('after', examples('show 7k2m9x4qab'))
-    .action(show);
+  batch.command('show').description('print a migration with its batches').argument('[id]').action(show);
 
-  batch.command('list').description('list the latest migrations').addHelpText('after', examples('list')).action(show);
+  batch.command('list').description('list the latest migrations').action(show);
 }

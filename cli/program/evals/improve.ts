@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { amount, calling, collect, wholeNumber } from '../parts.ts';
+import { calling, wholeNumber } from '../parts.ts';
+import { SPLIT, TASK, withArm, withSuiteAndPace } from './options.ts';
 
 const improving = () => import('../../commands/evals/improve.ts');
 const proposals = () => import('../../commands/evals/proposals.ts');
@@ -9,16 +10,15 @@ export function addImproveCommands(evals: Command): void {
     .command('compare')
     .description('compare two stored evals, or run the present settings (A) against a change to them (B)')
     .argument('[evals...]', 'A and B')
-    .option('--model <name>', "B's Coder model")
-    .option('--base-url <url>', "the server of B's Coder model")
-    .option('--profile <name>', "B's Coder profile")
-    .option('--settings <file>', 'a JSON file of settings that B lays over burnish.json')
-    .option('--memory', 'memory on (A) against memory off (B)')
-    .option('--split <name>', 'only the train or the test split (default: both)')
-    .option('--task <id>', 'only this task; may repeat', collect)
+    .option(...SPLIT)
+    .option(...TASK)
     .option('--repeats <number>', 'trials of each task on each side (default: 1)', wholeNumber(1, 100))
     .option('--resume', 'first finish the two evals');
-  withSpending(compare).action(calling(async () => (await import('../../commands/evals/compare.ts')).compare));
+  withSuiteAndPace(compare)
+    .optionsGroup('What differs in B:')
+    .option('--memory', 'memory is off')
+    .option('--model <name>', "the Coder's model");
+  withArm(compare).action(calling(async () => (await import('../../commands/evals/compare.ts')).compare));
 
   const improve = evals
     .command('improve')
@@ -27,7 +27,7 @@ export function addImproveCommands(evals: Command): void {
     .option('--repeats <number>', 'trials of each held-out task (default: 3)', wholeNumber(1, 100))
     .option('--train-repeats <number>', 'trials of each training task (default: 1)', wholeNumber(1, 100))
     .option('--resume <id>', 'go on with one that is unfinished');
-  withSpending(improve).action(calling(async () => (await improving()).improve));
+  withSuiteAndPace(improve).action(calling(async () => (await improving()).improve));
 
   evals
     .command('proposals')
@@ -46,11 +46,4 @@ export function addImproveCommands(evals: Command): void {
     .description('take back a promotion (default: the latest)')
     .argument('[id]')
     .action(calling(async () => (await proposals()).rollback));
-}
-
-function withSpending(command: Command): Command {
-  return command
-    .option('--suite <name>', 'the suite (default: main); starter comes with Burnish')
-    .option('--concurrency <number>', 'trials at once (default: 2)', wholeNumber(1, 64))
-    .option('--max-cost <dollars>', 'one cap for all of it, resumes included (default: limits.dailyCostUsd)', amount);
 }

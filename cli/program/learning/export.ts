@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { DATASET_FORMATS } from '../../config/sections/datasets.ts';
-import { calling, wholeNumber } from './parts.ts';
+import { DATASET_FORMATS } from '../../../config/sections/datasets.ts';
+import { calling, wholeNumber } from '../parts.ts';
 
 export function addExportCommand(program: Command): void {
   program
@@ -20,5 +20,5 @@ export function addExportCommand(program: Command): void {
     .option('--model <name>', 'only what this model wrote')
     .option('--min-reward <reward>', 'only attempts with at least this reward')
     .option('--all-repos', 'every repository that has runs (default: this one)')
-    .action(calling(async () => (await import('../commands/learning/export.ts')).exportCommand));
+    .action(calling(async () => (await import('../../commands/learning/export.ts')).exportCommand));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { calling } from '../parts.ts';
+import { calling } from './parts.ts';
 
-const commands = () => import('../../commands/teams/deliver.ts');
+const commands = () => import('../commands/deliver.ts');
 
 export function addDeliveryCommands(program: Command): void {
   program
