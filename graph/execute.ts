@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { messageOf, Problem } from '../config/problem.ts';
-import { prepareStats } from '../rewards/stats/stats.ts';
+import { prepareFacts } from '../rewards/stats/facts.ts';
 import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -41,7 +41,7 @@ export async function closeRun(site: Site, stop: Stop): Promise<void> {
   const sendTrace = await prepareTrace(store, runId, stop).catch(console.error);
   await store.queue.release(runId, stop);
   sendTrace?.();
-  await prepareStats(store, { runId });
+  await prepareFacts(store, runId);
 }
 
 /** Undefined when the process is leaving first. */

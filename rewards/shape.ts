@@ -1,6 +1,7 @@
 import type { RewardWeights } from '../config/settings.ts';
 import type { Attempt, Reward } from '../store/shapes/attempt.ts';
 import { CHECK_NAMES, type CheckName, type CheckStatus, STATIC_CHECKS } from '../store/shapes/check.ts';
+import { sum } from './maths/mean.ts';
 
 type Tested = Pick<Attempt, 'checks' | 'lostTests' | 'evasions'>;
 
@@ -39,7 +40,6 @@ function statusOf({ checks }: Tested, names: readonly CheckName[]): CheckStatus 
 }
 
 function withTotal(components: Omit<Reward, 'total'>): Reward {
-  const sum = Object.values(components).reduce((total, value) => total + value, 0);
   // In binary floating point, 0.5 + 0.2 - 0.5 is not 0.2.
-  return { total: Number(sum.toFixed(6)), ...components };
+  return { total: Number(sum(Object.values(components)).toFixed(6)), ...components };
 }

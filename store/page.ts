@@ -34,11 +34,22 @@ interface Selection<Row> {
   where(condition: SQL | undefined): { orderBy(order: SQL): { limit(count: number): { all(): Row[] } } };
 }
 
+interface Paging {
+  table: { repositoryId: Column; seq: Column };
+  query: PageQuery;
+  only?: SQL;
+}
+
 /** One page of what `selection` takes from `table`, narrowed by `only`. */
 export function readPage<Row extends { seq: number }>(
   selection: Selection<Row>,
-  { table, query, only }: { table: { repositoryId: Column; seq: Column }; query: PageQuery; only?: SQL },
+  paging: Paging,
 ): Page<Omit<Row, 'seq'>> {
+  return toPage(rowsForPage(selection, paging), paging.query);
+}
+
+/** The rows that `toPage` takes, for a page that draws on several tables. */
+export function rowsForPage<Row>(selection: Selection<Row>, { table, query, only }: Paging): Row[] {
   const newest = selection.where(and(fromCursor(query, table), only)).orderBy(desc(table.seq));
-  return toPage(newest.limit(query.limit + 1).all(), query);
+  return newest.limit(query.limit + 1).all();
 }

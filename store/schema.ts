@@ -9,6 +9,5 @@ export * from './schema/learning.ts';
 export * from './schema/proposals.ts';
 export * from './schema/runs.ts';
 export * from './schema/scores.ts';
-export * from './schema/stats.ts';
 export * from './schema/suites.ts';
 export * from './schema/triage.ts';

@@ -28,7 +28,7 @@ import { proposalTable } from './tables/proposals/proposals.ts';
 import { runQueue } from './tables/queue.ts';
 import { repositoryTable } from './tables/repositories.ts';
 import { runTable } from './tables/runs.ts';
-import { scoreTable } from './tables/scores/scores.ts';
+import { scoreTable } from './tables/scores.ts';
 import { spanTable } from './tables/spans.ts';
 import { statsTable } from './tables/stats/stats.ts';
 import { triageTable } from './tables/triage/triage.ts';

@@ -1,7 +1,8 @@
 // A team's requests, day by day, before the product's own judge. No model takes part.
 
+import { DAY_MS } from '../../config/time.ts';
 import { judge } from '../../rewards/experiments/judge.ts';
-import { DAY_MS, type Tally, tallyRuns } from '../../rewards/experiments/tally.ts';
+import { type Tally, tallyRuns } from '../../rewards/experiments/tally.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import type { ArmName, MeasureName, PerArm } from '../../store/shapes/evals/experiment.ts';
 import type { Observation } from '../../store/tables/experiments/observations.ts';

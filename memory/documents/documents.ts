@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { batchesOf } from '../../config/batches.ts';
 import type { Scrub } from '../../config/secrets.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
@@ -35,9 +36,8 @@ export function createDocuments(options: DocumentOptions) {
     const byKey = new Map(entries.map((entry) => [createHash('sha1').update(textOf(entry)).digest('hex'), entry]));
     const stored = await space.keys();
     const missing = [...byKey].filter(([key]) => !stored.has(key));
-    for (let start = 0; start < missing.length; start += BATCH) {
+    for (const batch of batchesOf(missing, BATCH)) {
       signal?.throwIfAborted();
-      const batch = missing.slice(start, start + BATCH);
       const vectors = await embed(batch.map(([, entry]) => textOf(entry)));
       await space.put(batch.map(([key], i) => ({ key, vectors: vectors.slice(i, i + 1) })));
     }

@@ -1,3 +1,4 @@
+import { batchesByBytes } from '../../config/batches.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { blobSizes, readBlobs } from '../../workspace/git/trees.ts';
@@ -17,9 +18,12 @@ export interface IndexerOptions {
 /** Beyond this, a file in no parsed language is data. Source files have no limit. */
 const LARGEST_TEXT_FILE = 1_000_000;
 const HUGE_FILE = 250_000;
-const BATCH = { bytes: 200_000, files: 200 };
+const BATCH = { bytes: 200_000, count: 200 };
 /** A model takes far longer over a byte, and progress is only kept and shown between batches. */
-const MODEL_BATCH = { bytes: 50_000, files: 50 };
+const MODEL_BATCH = { bytes: 50_000, count: 50 };
+
+type Sized = Entry & { size: number };
+type Analysed = Analysis & { key: string };
 
 interface Filling extends IndexerOptions {
   spaces: Spaces;
@@ -29,52 +33,25 @@ interface Filling extends IndexerOptions {
 /** Analyses `missing` in batches, on as many threads as pay, and saves each batch as it is done. */
 export async function fill(missing: Entry[], filling: Filling): Promise<void> {
   const { store, repository, spaces, signal, onProgress } = filling;
-  const sizes = await blobSizes(
-    repository.git,
-    missing.map((entry) => entry.blob),
-  );
-  const sized = missing.map((entry, i) => ({ ...entry, size: sizes[i] ?? 0 }));
-  const isTooLarge = (entry: Entry & { size: number }) => !isCode(entry) && entry.size > LARGEST_TEXT_FILE;
-  await store.indexedBlobs.put(
-    repository.id,
-    sized.filter(isTooLarge).map(({ key }) => ({ key, ...emptyAnalysis('too-large') })),
-  );
+  const sized = await withSizes(repository, missing);
+  const tooLarge = sized.filter(isTooLarge).map(({ key }) => ({ key, ...emptyAnalysis('too-large') }));
+  await store.indexedBlobs.put(repository.id, tooLarge);
 
   const wanted = sized.filter((entry) => !isTooLarge(entry));
   const keepTexts = Boolean(spaces.structure.model ?? spaces.description.model);
-  const most = keepTexts ? MODEL_BATCH : BATCH;
+  const toBatches = (entries: Sized[]) => batchesByBytes(entries, ({ size }) => size, keepTexts ? MODEL_BATCH : BATCH);
   // A parser never gives back the memory that a huge file took, so only one lane meets those.
-  const huge = toBatches(
-    wanted.filter(({ size }) => size > HUGE_FILE),
-    most,
-  );
-  const ordinary = toBatches(
-    wanted.filter(({ size }) => size <= HUGE_FILE),
-    most,
-  );
+  const huge = toBatches(wanted.filter(({ size }) => size > HUGE_FILE));
+  // The lanes share this iterator, and a lane that fails closes it for the others.
+  const ordinary = toBatches(wanted.filter(({ size }) => size <= HUGE_FILE));
   const lanes = openLanes(keepTexts ? [] : wanted.map(({ size }) => size));
-  let done = missing.length - wanted.length;
-  onProgress?.(done, missing.length);
 
-  // The lanes share one iterator, and a lane that fails closes it for the others.
+  let done = tooLarge.length;
+  onProgress?.(done, missing.length);
   const work = async (lane: Lane, batches: Iterable<Entry[]>) => {
     for (const batch of batches) {
       signal?.throwIfAborted();
-      const blobs = await readBlobs(
-        repository.git,
-        batch.map((entry) => entry.blob),
-      );
-      const tasks = batch.map(({ blob, kind, distrust }) => ({
-        bytes: blobs.get(blob) ?? new Uint8Array(),
-        kind,
-        distrust,
-        keepTexts,
-      }));
-      const analyses = await lane.analyse(tasks);
-      await save(
-        analyses.map((analysis, i) => ({ ...analysis, key: batch[i]?.key ?? '' })),
-        filling,
-      );
+      await save(await analyseBatch(batch, { lane, repository, keepTexts }), filling);
       done += batch.length;
       onProgress?.(done, missing.length);
     }
@@ -89,10 +66,34 @@ export async function fill(missing: Entry[], filling: Filling): Promise<void> {
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
-async function save(
-  blobs: (Analysis & { key: string })[],
-  { store, repository, spaces, stored, signal }: Filling,
-): Promise<void> {
+async function withSizes({ git }: Repository, entries: Entry[]): Promise<Sized[]> {
+  const blobs = entries.map((entry) => entry.blob);
+  const sizes = await blobSizes(git, blobs);
+  return entries.map((entry, i) => ({ ...entry, size: sizes[i] ?? 0 }));
+}
+
+function isTooLarge(entry: Sized): boolean {
+  return !isCode(entry) && entry.size > LARGEST_TEXT_FILE;
+}
+
+async function analyseBatch(
+  batch: Entry[],
+  { lane, repository, keepTexts }: { lane: Lane; repository: Repository; keepTexts: boolean },
+): Promise<Analysed[]> {
+  const blobs = batch.map((entry) => entry.blob);
+  const contents = await readBlobs(repository.git, blobs);
+  const analyses = await lane.analyse(
+    batch.map(({ blob, kind, distrust }) => ({
+      bytes: contents.get(blob) ?? new Uint8Array(),
+      kind,
+      distrust,
+      keepTexts,
+    })),
+  );
+  return analyses.map((analysis, i) => ({ ...analysis, key: batch[i]?.key ?? '' }));
+}
+
+async function save(blobs: Analysed[], { store, repository, spaces, stored, signal }: Filling): Promise<void> {
   // Where one model serves both aspects, a function's text is embedded once.
   const embedded = new Map<string, Float32Array>();
   for (const aspect of ['description', 'structure'] as const) {
@@ -109,18 +110,4 @@ async function save(
     await vectors.put(lacking.map((blob) => ({ key: blob.key, vectors: vectorsOf(blob) })));
   }
   await store.indexedBlobs.put(repository.id, blobs);
-}
-
-function* toBatches<T extends { size: number }>(entries: T[], most: typeof BATCH): Generator<T[]> {
-  let batch: T[] = [];
-  let bytes = 0;
-  for (const entry of entries) {
-    batch.push(entry);
-    bytes += entry.size;
-    if (bytes < most.bytes && batch.length < most.files) continue;
-    yield batch;
-    batch = [];
-    bytes = 0;
-  }
-  if (batch.length > 0) yield batch;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { drawFrom } from '../../rewards/maths/draw.ts';
 import { isKeptByPerson, type StoredLesson } from '../../store/shapes/lesson.ts';
 import type { Draw } from '../../store/tables/lessons/lessons.ts';
 import { standingOf } from './evidence.ts';
@@ -12,7 +12,7 @@ const USES_BEFORE_TRIAL = 5;
 export function drawFor(lesson: Tried, { runId, holdout }: { runId: string; holdout: number }): Draw {
   const mayWithhold =
     !isKeptByPerson(lesson) && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
-  const chance = createHash('sha256').update(`${runId} ${lesson.id}`).digest().readUInt32BE() / 2 ** 32;
+  const chance = drawFrom(`${runId} ${lesson.id}`);
   return {
     lessonId: lesson.id,
     // A share of none or all leaves nothing to chance.

@@ -1,3 +1,4 @@
+import { batchesOf } from '../../config/batches.ts';
 import type { Store } from '../../store/store.ts';
 import { forEachVector, type Packed } from '../../store/tables/caches/packed-vectors.ts';
 import type { VectorScope } from '../../store/tables/caches/vectors.ts';
@@ -30,9 +31,8 @@ function sqliteSpace(store: Store, scope: VectorScope): VectorSpace {
       const floor = withRoundingSlack(minimum);
       const searches = queries.map((query): Search => ({ score: scorerFor(query), best: [], floor, limit }));
       const keys = queries.length > 0 ? [...among].sort() : [];
-      for (let start = 0; start < keys.length; start += GROUPS_PER_READ) {
-        const groups = await store.vectors.get(scope, keys.slice(start, start + GROUPS_PER_READ));
-        for (const group of groups) {
+      for (const batch of batchesOf(keys, GROUPS_PER_READ)) {
+        for (const group of await store.vectors.get(scope, batch)) {
           forEachVector(group, (vector, position) => {
             for (const search of searches) {
               const score = search.score(vector, search.floor);

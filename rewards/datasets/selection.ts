@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { DATASET_FORMATS, type DatasetFormat } from '../../config/sections/datasets.ts';
 import { closedObject, oneOf, validate } from '../../config/validation.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
+import { drawFrom } from '../maths/draw.ts';
 import type { Example } from './examples/example.ts';
 import { FORMATS } from './formats/formats.ts';
 
@@ -68,7 +68,7 @@ function refuse(message: string): never {
 /** By the request's words alone, so that a request made twice, or exported again next year, stays on its side. */
 export function splitOf(request: string, testShare: number): 'train' | 'test' {
   const words = request.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
-  return createHash('sha256').update(words).digest().readUInt32BE() / 2 ** 32 < testShare ? 'test' : 'train';
+  return drawFrom(words) < testShare ? 'test' : 'train';
 }
 
 export function isSelected({ models, attempt }: Example, { model, minReward }: Selection): boolean {

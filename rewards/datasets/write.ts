@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf, Problem } from '../../config/problem.ts';
+import { DAY_MS } from '../../config/time.ts';
 import { cardFileOf, describeExport } from './card.ts';
 import { type Export, linesOf } from './lines.ts';
 
 const CHUNK_LENGTH = 64_000;
 const DRAFT = /^\.burnish-export-.*\.tmp$/;
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const ABANDONED_AFTER_MS = DAY_MS;
 
 /** Writes a dataset and its card. Until both are complete, what was at their paths stays as it is. */
 export async function writeExport(file: string, dataset: Export): Promise<{ file: string; card: string }> {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { DAY_MS } from '../../config/time.ts';
 import { judge } from './judge.ts';
-import { DAY_MS, tallyRuns } from './tally.ts';
+import { tallyRuns } from './tally.ts';
 import { summarise } from './wording.ts';
 
 const DELIVERED = { status: 'succeeded', delivered: true };

@@ -1,13 +1,13 @@
+import { DAY_MS } from '../../config/time.ts';
 import type { ArmRuns, PerArm } from '../../store/shapes/evals/experiment.ts';
+import { wasDisowned, wasRewritten } from '../../store/shapes/outcome.ts';
 import { isUnderWay } from '../../store/shapes/run.ts';
 import type { Observation } from '../../store/tables/experiments/observations.ts';
 
-export const DAY_MS = 86_400_000;
 /** How long a run may take, or wait for an answer, before it counts as it stands. */
 const DAYS_TO_FINISH = 1;
 /** How long people have to merge, edit or revert a change before its outcome counts. */
 export const DAYS_TO_MATURE = 7;
-const LEAST_KEEP_RATE = 0.5;
 
 export interface Sums {
   count: number;
@@ -68,9 +68,8 @@ function addRun(arm: ArmRuns, run: Observation, age: number): void {
   if (wasKept(run)) arm.kept++;
 }
 
-function wasKept({ landed, keepRate, reverted, verdict }: Observation): boolean {
-  if (reverted || verdict === false) return false;
-  return landed ? (keepRate ?? 1) >= LEAST_KEEP_RATE : verdict === true;
+function wasKept(run: Observation): boolean {
+  return (run.landed || run.verdict === true) && !wasDisowned(run) && !wasRewritten(run);
 }
 
 function addCost(sums: Sums, cost: number): void {

@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 
-/** A number from 0 up to 1 that depends on nothing but its arguments, so no order of events changes a seed's draws. */
+/** A number from 0 up to 1 that depends on nothing but the text. */
+export function drawFrom(text: string): number {
+  return createHash('sha256').update(text).digest().readUInt32BE() / 2 ** 32;
+}
+
+/** One of a seed's draws, by name, so that no order of events changes them. */
 export function draw(seed: number, ...names: (string | number)[]): number {
-  return (
-    createHash('sha256')
-      .update(JSON.stringify([seed, names]))
-      .digest()
-      .readUInt32BE() /
-    2 ** 32
-  );
+  return drawFrom(JSON.stringify([seed, names]));
 }
 
 /** A stream of such numbers, for work that needs millions: a counter, scrambled by multiplications and shifts. */

@@ -1,44 +1,14 @@
-import { messageOf } from '../../config/problem.ts';
+import { DAY_MS } from '../../config/time.ts';
 import type { Outcome } from '../../store/shapes/outcome.ts';
-import type { Repository } from '../../workspace/git/repository.ts';
-import { listFiles } from '../../workspace/git/trees.ts';
-import { BATCH } from './history/changes.ts';
-import { fastForwardTimes, readMainline } from './history/mainline.ts';
-import { textReader } from './history/texts.ts';
-import { keptCommitOf } from './kept-commit.ts';
-import { startTrails } from './trail/start.ts';
-import { sweep } from './trail/sweep.ts';
-import { keepRateAt, outlineOf, pack, type Trail, unpack } from './trail/trail.ts';
+import { catchUp, type Delivered, type Occasion } from './catch-up.ts';
+import { keepRateAt, pack, type Trail, unpack } from './trail/trail.ts';
 
-export interface Delivered {
-  id: string;
-  base: string;
-  commit: string;
-  outcome: Pick<Outcome, 'keptCommit'>;
-  /** What the last measurement left. */
-  trail?: unknown;
-}
-
-export type Measurement = Pick<
+type Measurement = Pick<
   Outcome,
   'landed' | 'landing' | 'keepRate' | 'keepRateAt' | 'reverted' | 'revertedBy' | 'keptCommit'
-> & {
-  trail: Stored;
-};
+> & { trail: Stored };
 
 type Stored = ReturnType<typeof pack> & { earlier?: Stored };
-
-interface Occasion {
-  repository: Repository;
-  target: string;
-  tip: string;
-  now: Date;
-  signal: AbortSignal;
-  /** The commits are not the runs' last, so no kept commit is made for them. */
-  isEarlier?: boolean;
-}
-
-const DAY_MS = 86_400_000;
 
 /** What has become of each run's change on the target, by run id, and why the others could not be measured. */
 export async function measure(runs: Delivered[], occasion: Occasion) {
@@ -48,14 +18,13 @@ export async function measure(runs: Delivered[], occasion: Occasion) {
     if (trail) trails.set(run.id, trail);
   }
   const behind = runs.filter(({ id }) => trails.get(id)?.seen !== occasion.tip);
-  const failures = new Map<string, string>();
-  const keptCommits = behind.length > 0 ? await catchUp(behind, { ...occasion, trails, failures }) : undefined;
+  const { keptCommits, failures } = await catchUp(behind, trails, occasion);
 
   const measurements = new Map<string, Measurement>();
   for (const { id, outcome } of runs) {
     const trail = trails.get(id);
     if (!trail || failures.has(id)) continue;
-    const keptCommit = keptCommits?.has(id) ? (keptCommits.get(id) ?? null) : outcome.keptCommit;
+    const keptCommit = keptCommits.has(id) ? (keptCommits.get(id) ?? null) : outcome.keptCommit;
     measurements.set(id, { ...readOff(trail, occasion.now), keptCommit, trail: pack(trail) });
   }
   await addEarlierReverts(runs, { trails, measurements }, occasion);
@@ -79,61 +48,6 @@ async function addEarlierReverts(
     const own = measurements.get(id);
     if (own) measurements.set(id, { ...own, reverted, revertedBy, trail: { ...own.trail, earlier: trail } });
   }
-}
-
-async function catchUp(
-  runs: Delivered[],
-  {
-    repository,
-    target,
-    tip,
-    signal,
-    isEarlier,
-    trails,
-    failures,
-  }: Occasion & { trails: Map<string, Trail>; failures: Map<string, string> },
-): Promise<Map<string, string | null>> {
-  const { git } = repository;
-  const mainline = await readMainline(git, tip);
-  const texts = textReader(git);
-  const moving = new Map<string, Trail>();
-  for (const { id } of runs) {
-    const known = trails.get(id);
-    // It is off the track after a force-push, or with another target.
-    if (known?.seen && mainline.steps[mainline.stepOf.get(known.seen) ?? -1]?.sha === known.seen) moving.set(id, known);
-  }
-  const unstarted = runs.filter(({ id }) => !moving.has(id));
-  const started = new Set(unstarted.map(({ id }) => id));
-  for (let i = 0; i < unstarted.length; i += BATCH) {
-    signal.throwIfAborted();
-    for (const [id, trail] of await startTrails({ git, texts, mainline }, unstarted.slice(i, i + BATCH))) {
-      if (trail instanceof Error) failures.set(id, trail.message);
-      else for (const all of [moving, trails]) all.set(id, trail);
-    }
-  }
-
-  const outlines = new Map([...moving].map(([id, trail]) => [id, outlineOf(trail)]));
-  const forwardedAt = await fastForwardTimes(git, target, mainline);
-  const swept = await sweep(moving, { git, texts, mainline, forwardedAt, signal });
-  for (const [id, error] of swept.failures) failures.set(id, messageOf(error));
-  if (isEarlier) return new Map();
-
-  const sources = { repository, texts, tip: new Map((await listFiles(git, tip)).map((file) => [file.path, file])) };
-  const keptCommits = new Map<string, string | null>();
-  for (const { id, outcome } of runs) {
-    signal.throwIfAborted();
-    const trail = moving.get(id);
-    if (started.has(id)) keptCommits.set(id, null);
-    if (!trail || failures.has(id) || !swept.touched.has(id)) continue;
-    const outline = outlineOf(trail);
-    if (outline !== undefined && outline === outlines.get(id)) continue;
-    // A run whose own commit is gone can still be followed, since its lines are the target's now.
-    keptCommits.set(
-      id,
-      await keptCommitOf({ runId: id, trail, earlier: outcome.keptCommit }, sources).catch(() => null),
-    );
-  }
-  return keptCommits;
 }
 
 function readOff(trail: Trail, now: Date): Omit<Measurement, 'keptCommit' | 'trail'> {

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/shapes/outcome.ts';
+import { type Outcome, wasDisowned } from '../../store/shapes/outcome.ts';
 
 const LAPSE = 0.05;
 const MOST_FOR_LAPSES = 0.25;
@@ -7,8 +7,8 @@ const MANY_TOKENS = 2_000_000;
 
 /** The reward of the delivered attempt with what happened since, by the rule in docs/outcomes.md. Null until people have decided. */
 export function settleReward(reward: number | null, outcome: Outcome): number | null {
-  const { landed, reverted, verdict, keepRate, satisfaction, conduct } = outcome;
-  if (reverted || verdict === false) return -1;
+  const { landed, verdict, keepRate, satisfaction, conduct } = outcome;
+  if (wasDisowned(outcome)) return -1;
   if (!landed) return null;
 
   const kept = keepRate ?? 1;

@@ -1,5 +1,5 @@
 import { CHECK_NAMES, type CheckName } from '../../store/shapes/check.ts';
-import type { Outcome } from '../../store/shapes/outcome.ts';
+import { type Outcome, wasDisowned } from '../../store/shapes/outcome.ts';
 import type { Status } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { RunHistory } from '../../store/tables/stats/history.ts';
@@ -42,6 +42,11 @@ export function readFacts(store: Store, scope: StatsScope): Promise<RunFacts[]> 
   return store.stats.facts(scope, { version: VERSION, factsOf });
 }
 
+/** Works a run's facts out now, so that the next answer finds them stored. It never fails. */
+export async function prepareFacts(store: Store, runId: string): Promise<void> {
+  await readFacts(store, { runId }).catch((error: unknown) => console.error('The statistics are behind.', error));
+}
+
 function factsOf(history: RunHistory): RunFacts {
   const { repo, createdAt, profile, status, outcome, spans, attempts } = history;
   const shifts = shiftsOf(history.changes);
@@ -80,7 +85,8 @@ function factsOf(history: RunHistory): RunFacts {
 }
 
 /** All code changes in time. Only what people change by the day after its landing is taken for a correction. */
-function isUnedited({ landed, reverted, verdict, keepRate, keepRateAt }: Outcome): boolean | null {
-  if (reverted || verdict === false) return false;
+function isUnedited(outcome: Outcome): boolean | null {
+  if (wasDisowned(outcome)) return false;
+  const { landed, keepRate, keepRateAt } = outcome;
   return landed ? (keepRateAt.day1 ?? keepRate ?? 1) === 1 : null;
 }

@@ -11,7 +11,8 @@ export function presence(home: string) {
   const fileOf = (owner: string) => path.join(folder, PREFIX + owner);
   let self: { name: string; unlock: Unlock } | undefined;
 
-  function isAlive(owner: string): boolean {
+  function isAlive(owner: string | null): boolean {
+    if (owner === null) return false;
     if (owner === self?.name) return true;
     if (!existsSync(fileOf(owner))) return false;
     const unlockDead = tryLock(fileOf(owner));

@@ -39,6 +39,18 @@ export const Outcome = z.object({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
+/** People reverted the change, or rejected it. */
+export function wasDisowned({ reverted, verdict }: Pick<Outcome, 'reverted' | 'verdict'>): boolean {
+  return reverted || verdict === false;
+}
+
+/** Below this, people have rewritten more of a change than they kept. */
+const LEAST_KEEP_RATE = 0.5;
+
+export function wasRewritten({ landed, keepRate }: Pick<Outcome, 'landed' | 'keepRate'>): boolean {
+  return landed && (keepRate ?? 1) < LEAST_KEEP_RATE;
+}
+
 /** The job's own notes, which are stored with an outcome and never shown. */
 export interface OutcomeNotes {
   trail?: unknown;

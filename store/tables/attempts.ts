@@ -1,20 +1,17 @@
-import { and, asc, desc, eq, getTableColumns, sql } from 'drizzle-orm';
+import { and, asc, eq, getTableColumns } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
-import { attempts, rewards, runs } from '../schema.ts';
-import type { Attempt, Reward, RewardRecord, RewardSource } from '../shapes/attempt.ts';
+import type { Page } from '../page.ts';
+import { attempts, rewards } from '../schema.ts';
+import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
 import { addEvent } from './events.ts';
-import { rewardsOfCommits } from './scores/rewards.ts';
+import { REWARD, REWARD_OF_ATTEMPT } from './expressions.ts';
+import { listRewards, type RewardQuery } from './rewards.ts';
 
 export type Verification = Pick<
   Attempt,
   'checks' | 'failedChecks' | 'lostTests' | 'evasions' | 'flaky' | 'redAtBase' | 'frozenChanges'
 >;
 type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
-
-const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
-const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
-const REWARD_OF_ATTEMPT = and(eq(rewards.runId, attempts.runId), eq(rewards.attempt, attempts.number));
 
 export function attemptsOf(db: Database, runId: string): Attempt[] {
   const { runId: _run, round: _round, createdAt: _time, ...columns } = getTableColumns(attempts);
@@ -73,29 +70,6 @@ export function attemptTable(db: Database) {
         return judged;
       }),
 
-    async rewards(query: PageQuery & { runId?: string; source?: RewardSource }): Promise<Page<RewardRecord>> {
-      const source = sql<'attempt'>`'attempt'`;
-      const ofAttempts = db
-        .select({ source, ...getTableColumns(rewards), commit: attempts.commit, accepted: attempts.accepted })
-        .from(rewards)
-        .innerJoin(attempts, REWARD_OF_ATTEMPT)
-        .innerJoin(runs, eq(runs.id, rewards.runId))
-        .where(
-          and(
-            fromCursor(query, { repositoryId: runs.repositoryId, seq: rewards.seq }),
-            query.runId ? eq(rewards.runId, query.runId) : undefined,
-          ),
-        )
-        .orderBy(desc(rewards.seq))
-        .limit(query.limit + 1);
-      const rows = [
-        ...(query.source === 'commit' ? [] : ofAttempts.all()),
-        ...((query.source ?? 'attempt') === 'attempt' || query.runId ? [] : rewardsOfCommits(db, query)),
-      ];
-      return toPage(
-        rows.sort((a, b) => b.seq - a.seq),
-        query,
-      );
-    },
+    rewards: async (query: RewardQuery): Promise<Page<RewardRecord>> => listRewards(db, query),
   };
 }

@@ -2,6 +2,7 @@ import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { events } from '../schema.ts';
 import type { RunEvent } from '../shapes/event.ts';
+import { EVENT_TYPE } from './expressions.ts';
 
 export interface StoredEvent {
   id: number;
@@ -38,7 +39,7 @@ export function eventTable(db: Database) {
       db
         .select({ event: events.event })
         .from(events)
-        .where(and(eq(events.runId, runId), inArray(sql`${events.event} ->> 'type'`, types)))
+        .where(and(eq(events.runId, runId), inArray(EVENT_TYPE, types)))
         .orderBy(asc(events.id))
         .all()
         .map((row) => row.event),

@@ -1,8 +1,9 @@
 // What runs leave that is no part of the record. Each call is short, since it holds the write lock and the event loop.
-import { and, asc, eq, gt, gte, inArray, lt, or, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, gte, inArray, lt, or } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
 import { isOneOf } from '../one-of.ts';
 import { attempts, events, runs } from '../schema.ts';
+import { EVENT_TYPE } from './expressions.ts';
 
 const OPEN = ['queued', 'running', 'needs_human'] as const;
 
@@ -42,13 +43,7 @@ export function leftoverTable(db: Database) {
     dropTokenEvents: async (runIds: string[], before: Date): Promise<number> =>
       db
         .delete(events)
-        .where(
-          and(
-            isOneOf(events.runId, runIds),
-            lt(events.at, before.toISOString()),
-            sql`${events.event} ->> 'type' = 'token'`,
-          ),
-        )
+        .where(and(isOneOf(events.runId, runIds), lt(events.at, before.toISOString()), eq(EVENT_TYPE, 'token')))
         .run().changes,
 
     /** The commits and trees of the runs that are open, or that started or made an attempt since `since`. */

@@ -1,11 +1,15 @@
-import { and, asc, desc, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, isNull, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../database.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../page.ts';
+import { type Page, type PageQuery, readPage } from '../page.ts';
 import { nights, repositories } from '../schema.ts';
 import { type JobRecord, type NightRecord, statusOf } from '../shapes/night.ts';
 
 /** The slot of a row that is no night: it tells when a server first kept the repository's schedule. */
 const FIRST_WATCH = 'first-watch';
+
+const IS_NIGHT = sql`${nights.slot} is not ${FIRST_WATCH}`;
+
+const withStatus = (night: Omit<NightRecord, 'status'>): NightRecord => ({ ...night, status: statusOf(night) });
 
 export function nightTable(db: Database) {
   const { seq, slot, jobs, startedAt, finishedAt } = nights;
@@ -16,16 +20,8 @@ export function nightTable(db: Database) {
       .where(and(eq(nights.repositoryId, repositoryId), eq(slot, name)))
       .get();
 
-  const find = (condition: SQL | undefined, order = asc(seq), limit = -1): NightRecord[] =>
-    db
-      .select({ id: seq, repo: repositories.path, slot, jobs, startedAt, finishedAt })
-      .from(nights)
-      .innerJoin(repositories, eq(repositories.id, nights.repositoryId))
-      .where(and(condition, sql`${slot} is not ${FIRST_WATCH}`))
-      .orderBy(order)
-      .limit(limit)
-      .all()
-      .map((row) => ({ ...row, status: statusOf(row) }));
+  const shown = { id: seq, repo: repositories.path, slot, jobs, startedAt, finishedAt };
+  const isItsRepository = eq(repositories.id, nights.repositoryId);
 
   return {
     /** When the schedule was first kept, which is now if it never was. No night before that counts as missed. */
@@ -49,14 +45,22 @@ export function nightTable(db: Database) {
 
     /** Oldest first. */
     unfinished: async (repositoryId: number): Promise<NightRecord[]> =>
-      find(and(eq(nights.repositoryId, repositoryId), isNull(finishedAt))),
+      db
+        .select(shown)
+        .from(nights)
+        .innerJoin(repositories, isItsRepository)
+        .where(and(eq(nights.repositoryId, repositoryId), isNull(finishedAt), IS_NIGHT))
+        .orderBy(asc(seq))
+        .all()
+        .map(withStatus),
 
     async list(query: PageQuery): Promise<Page<NightRecord>> {
-      const found = find(fromCursor(query, nights), desc(seq), query.limit + 1);
-      return toPage(
-        found.map((night) => ({ ...night, seq: night.id })),
-        query,
-      );
+      const selection = db
+        .select({ seq, ...shown })
+        .from(nights)
+        .innerJoin(repositories, isItsRepository);
+      const page = readPage(selection, { table: nights, query, only: IS_NIGHT });
+      return { ...page, items: page.items.map(withStatus) };
     },
   };
 }

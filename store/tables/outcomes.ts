@@ -3,6 +3,7 @@ import { and, asc, desc, eq, isNotNull, sql } from 'drizzle-orm';
 import { type Database, durably } from '../database.ts';
 import { attempts, rewards, runs } from '../schema.ts';
 import { Outcome, type OutcomeNotes } from '../shapes/outcome.ts';
+import { REWARD_OF_ATTEMPT } from './expressions.ts';
 import type { RunRow } from './runs.ts';
 
 export type DeliveredRun = Pick<RunRow, 'id' | 'base' | 'status' | 'round'> &
@@ -23,7 +24,7 @@ export function outcomeTable(db: Database) {
   const deliveredReward = db
     .select({ total: rewards.total })
     .from(rewards)
-    .innerJoin(attempts, and(eq(attempts.runId, rewards.runId), eq(attempts.number, rewards.attempt)))
+    .innerJoin(attempts, REWARD_OF_ATTEMPT)
     .innerJoin(runs, and(eq(runs.id, attempts.runId), eq(runs.candidate, attempts.candidate)))
     .where(and(eq(rewards.runId, id), eq(attempts.accepted, true)))
     .orderBy(desc(attempts.number))

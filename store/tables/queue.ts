@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, sql } from 'drizzle-orm';
+import { and, asc, count, eq, inArray } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
@@ -9,6 +9,7 @@ import { isUnderWay, type Status, type Stop } from '../shapes/run.ts';
 import { addOutgoing, errandsAtStop } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
 import { enrol } from './experiments/enrolment.ts';
+import { EVENT_TYPE } from './expressions.ts';
 import { type RunRow, rowOf, rowWithKey, updateRow } from './runs.ts';
 
 export type NewRun = Pick<
@@ -76,6 +77,9 @@ export interface RunQueue {
   cancel(runId: string, stop: Stop): Promise<void>;
 }
 
+const RETRY_AFTER_SECONDS = 10;
+const QUEUED = { status: 'queued', reason: null } as const;
+
 export function runQueue(db: Database, owners: Presence): RunQueue {
   const moveTo = (runId: string, state: { status: Status; reason: string | null }, values: Partial<RunRow> = {}) => {
     updateRow(db, runId, { ...state, ...values });
@@ -89,7 +93,7 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   };
   const ownerFor = (options?: Reservation) => (options?.reserve ? owners.self() : null);
   const isFree = ({ owner, status }: Pick<RunRow, 'owner' | 'status'>) =>
-    !owner || (status === 'queued' && owner === owners.self()) || !owners.isAlive(owner);
+    !owners.isAlive(owner) || (status === 'queued' && owner === owners.self());
 
   // Prepared once, since every worker polls.
   const underWay = db
@@ -100,7 +104,7 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
     .prepare();
 
   function hasRivalsToChooseFrom({ id, candidate }: RunRow): boolean {
-    const isChoice = and(eq(events.runId, id), sql`${events.event} ->> 'type' = 'chosen'`);
+    const isChoice = and(eq(events.runId, id), eq(EVENT_TYPE, 'chosen'));
     return candidate > 1 && !db.select({ id: events.id }).from(events).where(isChoice).get();
   }
 
@@ -193,6 +197,3 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
       }),
   };
 }
-
-const RETRY_AFTER_SECONDS = 10;
-const QUEUED = { status: 'queued', reason: null } as const;

@@ -3,6 +3,7 @@ import type { Database } from '../database.ts';
 import { repositories, runs, spans } from '../schema.ts';
 import type { Usage } from '../shapes/run.ts';
 import type { Span } from '../shapes/span.ts';
+import { TOKENS, TOTAL_COST_USD } from './expressions.ts';
 
 export type NewSpan = typeof spans.$inferInsert;
 
@@ -24,7 +25,6 @@ const NOTHING: Spending = { steps: 0, tokens: 0, unpricedTokens: 0, costUsd: 0, 
 const MEASURES = Object.keys(NOTHING) as (keyof Spending)[];
 
 const sum = (value: SQL) => sql<number>`total(${value})`;
-const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
 
 export function usageOf(db: Database, runId: string): Usage {
   const row = db
@@ -32,7 +32,7 @@ export function usageOf(db: Database, runId: string): Usage {
       inputTokens: sum(sql`${spans.inputTokens}`),
       cachedTokens: sum(sql`${spans.cachedTokens}`),
       outputTokens: sum(sql`${spans.outputTokens}`),
-      costUsd: sql<number | null>`round(sum(${spans.costUsd}), 8)`,
+      costUsd: TOTAL_COST_USD,
       toolCalls: sum(sql`${spans.kind} = 'tool'`),
       outsideTurns: sum(sql`iif(${spans.kind} = 'model' and ${TOKENS} = 0, ${spans.detail} ->> 'outside', 0)`),
     })

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { batchesOf } from '../../../config/batches.ts';
 import type { ModelEndpoint } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
 import type { Scrub } from '../../../config/secrets.ts';
@@ -74,8 +75,8 @@ export function openServedModel(endpoint: ModelEndpoint, { dimensions, scrub }: 
     fits: (text) => Buffer.byteLength(text) <= pieceBytes,
     async embed(pieces, signal = new AbortController().signal) {
       const vectors: Float32Array[] = [];
-      for (let start = 0; start < pieces.length; start += PIECES_PER_REQUEST) {
-        const answered = await embedBatch(pieces.slice(start, start + PIECES_PER_REQUEST), signal);
+      for (const batch of batchesOf(pieces, PIECES_PER_REQUEST)) {
+        const answered = await embedBatch(batch, signal);
         answered.forEach(requireSameLength);
         vectors.push(...answered);
       }

@@ -10,7 +10,3 @@ export function vectorBytes(dimensions: number): number {
 export function batchSize(itemBytes: number): number {
   return Math.max(1, Math.floor(BATCH_BYTES / itemBytes));
 }
-
-export function* batchesOf<T>(items: T[], size: number): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}

@@ -1,6 +1,7 @@
+import { batchesOf } from '../../../config/batches.ts';
 import { withRoundingSlack } from '../cosine.ts';
 import type { Match, NearestOptions } from '../vector-store.ts';
-import { batchesOf, batchSize, vectorBytes } from './batches.ts';
+import { batchSize, vectorBytes } from './batches.ts';
 import type { Collection, Search } from './collection.ts';
 
 /** The most keys that are worth sending with every query. */

@@ -1,8 +1,5 @@
-import type { Outcome } from '../../../store/shapes/outcome.ts';
+import { type Outcome, wasDisowned, wasRewritten } from '../../../store/shapes/outcome.ts';
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
-
-/** Below this, people have rewritten more of a change than they kept. */
-const LEAST_KEEP_RATE = 0.5;
 
 /** The run's outcome, if it speaks of this attempt. Nobody saw a rejected attempt, or a losing rival's. */
 export function outcomeOf(run: RunRecord, attempt: JudgedAttempt): Outcome | undefined {
@@ -11,12 +8,12 @@ export function outcomeOf(run: RunRecord, attempt: JudgedAttempt): Outcome | und
 
 export function isDisowned(run: RunRecord, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
-  return outcome !== undefined && (outcome.reverted || outcome.verdict === false);
+  return outcome !== undefined && wasDisowned(outcome);
 }
 
 export function isGood(run: RunRecord, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
-  const isRewritten = outcome?.landed && (outcome.keepRate ?? 1) < LEAST_KEEP_RATE;
+  const isRewritten = outcome && wasRewritten(outcome);
   return attempt.accepted && attempt.solved !== false && !isDisowned(run, attempt) && !isRewritten;
 }
 

@@ -1,3 +1,4 @@
+import { batchesByBytes } from '../../../config/batches.ts';
 import { decodeText } from '../../../config/text-file.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
@@ -53,7 +54,7 @@ export async function* withCode(origin: Origin, wanted: Wanted[]): AsyncIterable
   const weigh = ({ keys, names }: (typeof plans)[number]) =>
     [...keys.map(bytesOf), ...names.map((name) => sizes.get(name) ?? 0)].reduce((sum, bytes) => sum + bytes, 0);
 
-  for (const batch of batchesOf(plans, weigh)) {
+  for (const batch of batchesByBytes(plans, weigh, { bytes: BYTES_AT_ONCE })) {
     const [patches, blobs] = await Promise.all([
       readPatches(git, [...new Set(batch.flatMap(({ keys }) => keys))]),
       readBlobs(git, batch.flatMap(({ names }) => names).filter(isReadable)),
@@ -85,17 +86,4 @@ function toChange(
     files.push({ path, text: scrubPatch(text, patch.originalOf(path), scrub) });
   }
   return files.length === 0 ? 'empty' : { files, patch: files.map((file) => file.text).join('') };
-}
-
-function* batchesOf<Item>(items: Item[], weigh: (item: Item) => number): Iterable<Item[]> {
-  let batch: Item[] = [];
-  let bytes = 0;
-  for (const item of items) {
-    batch.push(item);
-    bytes += weigh(item);
-    if (bytes < BYTES_AT_ONCE) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }

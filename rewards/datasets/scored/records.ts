@@ -1,6 +1,6 @@
 import { Outcome } from '../../../store/shapes/outcome.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
-import type { ScoreRow } from '../../../store/tables/scores/scores.ts';
+import type { ScoreRow } from '../../../store/tables/scores.ts';
 import type { Origin } from '../examples/example.ts';
 import type { Selection } from '../selection.ts';
 import { requestIn } from './request.ts';

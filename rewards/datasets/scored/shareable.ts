@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ScoreRow } from '../../../store/tables/scores/scores.ts';
+import type { ScoreRow } from '../../../store/tables/scores.ts';
 import { readCommits } from '../../outcomes/history/commits.ts';
 import type { Origin } from '../examples/example.ts';
 import { sizesOf } from '../git/survey.ts';

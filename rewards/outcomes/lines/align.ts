@@ -58,11 +58,8 @@ function pairBlocks(
   counts: (block: Match[]) => boolean,
 ): void {
   for (const keyOf of KEYS) {
-    for (const [old, now] of soleCouples(
-      texts.before.flatMap(pairing.gone),
-      texts.after.flatMap(pairing.fresh),
-      keyOf,
-    )) {
+    const [gone, fresh] = [texts.before.flatMap(pairing.gone), texts.after.flatMap(pairing.fresh)];
+    for (const [old, now] of soleCouples(gone, fresh, keyOf)) {
       const seed = old.hasName && pairing.find(old, now);
       if (!seed) continue;
       const above = pairing.runFrom(seed, 'previous', (match) => !closes(match)).reverse();

@@ -60,10 +60,9 @@ function findRenames(deleted: Text[], created: Text[]): Map<string, Text> {
       share: count / named.length + Number(from.stream === to.stream),
     }));
   });
+  const likeliest = guesses.filter(({ share }) => share >= LEAST_SHARED_BY_RENAME).sort((a, b) => b.share - a.share);
   const taken = new Set<Text>();
-  for (const { from, to } of guesses
-    .filter(({ share }) => share >= LEAST_SHARED_BY_RENAME)
-    .sort((a, b) => b.share - a.share)) {
+  for (const { from, to } of likeliest) {
     if (renames.has(from.path) || taken.has(to)) continue;
     renames.set(from.path, to);
     taken.add(to);

@@ -55,6 +55,11 @@ export function toText(version: Version, content: string): Text {
   return text;
 }
 
+/** Tells a place from every other on one side of a change. */
+export function spotOf({ text, start }: { text: Text; start: number }): string {
+  return `${start} ${text.path}`;
+}
+
 /** The lines that hold any part of `span`. */
 export function linesOver({ lines }: Text, { start, end }: Span): Line[] {
   let [low, high] = [0, lines.length];

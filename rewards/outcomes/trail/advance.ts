@@ -3,7 +3,7 @@ import type { Step } from '../history/mainline.ts';
 import type { Texts } from '../history/texts.ts';
 import type { Comparison } from '../lines/compare.ts';
 import type { Place } from '../lines/pairing.ts';
-import { linesOver } from '../lines/text.ts';
+import { linesOver, spotOf } from '../lines/text.ts';
 import { type Arrival, removedLinesIn } from './arrivals.ts';
 import { CERTAIN, type Claim, claimOf, MANY_LINES } from './landing.ts';
 import { isRevertedAfter } from './reverts.ts';
@@ -30,35 +30,38 @@ export interface Sighting {
 
 /** Moves a trail's lines past a commit, and says what the commit brings of those that the target lacked. */
 export async function sight(runId: string, trail: Trail, passage: Passage): Promise<Sighting> {
-  const { change, texts } = passage;
+  const { change } = passage;
   followRenames(trail, change);
   const arrivals = await passage.findArrivals(trail);
   followKept(trail, change);
   if (trail.landing) return { trail, arrivals };
 
   const mayHaveLanded = arrivals.length > 0 || !trail.added.some((line) => line.isLatest);
-  const sides = mayHaveLanded ? (['before', 'after'] as const) : [];
-  const had = [];
-  for (const side of sides) had.push(await removedLinesIn(texts, trail, change, side));
-  const [before, after] = had;
-  const departures = trail.removed.filter((line) => before?.get(line) && !after?.get(line));
+  const departures = mayHaveLanded ? await departuresIn(trail, passage) : [];
   return { trail, arrivals, claim: claimOf({ ...passage, runId, trail, arrivals, departures }) };
+}
+
+/** The lines that the run removed, and that the commit removes too. */
+async function departuresIn(trail: Trail, passage: Passage): Promise<Traced[]> {
+  const before = await removedLinesIn(trail, passage, 'before');
+  const after = await removedLinesIn(trail, passage, 'after');
+  return trail.removed.filter((line) => before.get(line) && !after.get(line));
 }
 
 /** Two runs for one request write much the same. The lines that landed are those of the run that they fit best. */
 export function isOutdone({ trail, claim, arrivals }: Sighting, others: Sighting[]): boolean {
   if (!claim || claim.how === 'merge' || claim.how === 'fast-forward') return false;
-  const spotOf = ({ place }: Arrival) => `${place.start} ${place.text.path}`;
+
   const stronger = others.filter((other) => other.claim && other.claim.strength > claim.strength);
   // Runs that end within one second, with one summary, have commits that only their lines tell apart.
   const isTwin = (other: Sighting) => other.trail.deliveries[0]?.identity === trail.deliveries[0]?.identity;
   if (claim.how === 'rebase' && claim.strength < CERTAIN && stronger.some(isTwin)) return true;
-  const theirs = new Set(stronger.flatMap((other) => other.arrivals.map(spotOf)));
-  return arrivals.filter((arrival) => theirs.has(spotOf(arrival))).length > 0.9 * arrivals.length;
+  const theirs = new Set(stronger.flatMap((other) => other.arrivals).map(({ place }) => spotOf(place)));
+  return arrivals.filter(({ place }) => theirs.has(spotOf(place))).length > 0.9 * arrivals.length;
 }
 
 export async function record({ trail, arrivals, claim }: Sighting, passage: Passage): Promise<void> {
-  const { step, change, texts, forwardedAt } = passage;
+  const { step, change, forwardedAt } = passage;
   const named = arrivals.filter(({ line }) => line.hasName);
   const isSure = claim || named.length >= MANY_LINES || named.some(({ isInPlace }) => isInPlace);
   const isRestored = ({ line, isInPlace }: Arrival) =>
@@ -72,8 +75,7 @@ export async function record({ trail, arrivals, claim }: Sighting, passage: Pass
   if (claim || !trail.landing) return;
 
   if (trail.removed.some(isKept) || telling(trail.removed).some(passage.mayBring)) {
-    for (const [line, isBack] of await removedLinesIn(texts, trail, change, 'after'))
-      line.state = isBack ? 'kept' : 'erased';
+    for (const [line, isBack] of await removedLinesIn(trail, passage, 'after')) line.state = isBack ? 'kept' : 'erased';
   }
   trail.revertedBy = isRevertedAfter(trail, passage) ? (trail.revertedBy ?? step.sha) : null;
 }

@@ -1,8 +1,9 @@
+import { groupBy } from '../../../config/group-by.ts';
 import type { Texts } from '../history/texts.ts';
 import { align } from '../lines/align.ts';
 import type { Comparison } from '../lines/compare.ts';
 import type { Pairing, Place } from '../lines/pairing.ts';
-import { linesOver, type Text } from '../lines/text.ts';
+import { linesOver, spotOf, type Text } from '../lines/text.ts';
 import { probesIn } from './probes.ts';
 import { markOf } from './start.ts';
 import { isKept, type Traced, type Trail, telling } from './trail.ts';
@@ -34,7 +35,7 @@ export function arrivalFinder(texts: Texts, change: Comparison) {
       const homes = home ? [home] : [...new Set(isNew(first.path) ? marked : [])];
       for (const text of homes) {
         for (const arrival of await lookFor(lines, text)) {
-          const spot = `${arrival.place.start} ${text.path}`;
+          const spot = spotOf(arrival.place);
           if (!taken.has(spot)) arrivals.push(arrival);
           taken.add(spot);
         }
@@ -75,20 +76,13 @@ function hasNeighbour(pairing: Pairing, from: Place, to: Place): boolean {
 }
 
 function byVersion(lines: Traced[]): [Traced, ...Traced[]][] {
-  const groups = new Map<string, [Traced, ...Traced[]]>();
-  for (const line of lines) {
-    const group = groups.get(line.blob + line.path);
-    if (group) group.push(line);
-    else groups.set(line.blob + line.path, [line]);
-  }
-  return [...groups.values()];
+  return [...groupBy(lines, ({ blob, path }) => blob + path).values()];
 }
 
 /** For each line that the run removed from a file that `change` touches, whether that side of the change has it. */
 export async function removedLinesIn(
-  texts: Texts,
   trail: Trail,
-  change: Comparison,
+  { texts, change }: { texts: Texts; change: Comparison },
   side: 'before' | 'after',
 ): Promise<Map<Traced, boolean>> {
   const present = new Map<Traced, boolean>();

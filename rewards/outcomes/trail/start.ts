@@ -6,7 +6,7 @@ import { readChanges } from '../history/changes.ts';
 import { type Commit, readCommits } from '../history/commits.ts';
 import type { Mainline } from '../history/mainline.ts';
 import type { Texts } from '../history/texts.ts';
-import type { Line } from '../lines/text.ts';
+import { type Line, spotOf } from '../lines/text.ts';
 import { probeOf } from './probes.ts';
 import { subjectOf, type Traced, type Trail } from './trail.ts';
 
@@ -33,15 +33,10 @@ export async function startTrails(sources: Sources, runs: Subject[]): Promise<Ma
   const { git, texts } = sources;
   const trails = new Map<string, Trail | Error>();
   try {
-    const heads = await readCommits(
-      git,
-      runs.map(({ commit }) => commit),
-      '--no-walk',
-    );
-    const changes = await readChanges(
-      git,
-      runs.map(({ base, commit }) => ({ from: base, to: commit })),
-    );
+    const tips = runs.map(({ commit }) => commit);
+    const ranges = runs.map(({ base, commit }) => ({ from: base, to: commit }));
+    const heads = await readCommits(git, tips, '--no-walk');
+    const changes = await readChanges(git, ranges);
     await texts.preload(changes);
     for (const [i, run] of runs.entries()) {
       const only = heads.find(({ sha, parents }) => sha === run.commit && parents[0] === run.base);
@@ -65,8 +60,8 @@ async function startTrail(
   const { added, removed } = await texts.compare(files);
   const parent = commits[0]?.parents[0];
   const last = parent && commits.length > 1 ? await texts.compare(await changedFiles(git, parent, commit)) : { added };
-  const placeOf = (line: Line) => `${line.start} ${line.text.path}`;
-  const latest = new Set(last.added.map(placeOf));
+
+  const latest = new Set(last.added.map(spotOf));
   const trace = (line: Line): Traced => {
     const { text, start, end, hasName } = line;
     return {
@@ -77,7 +72,7 @@ async function startTrail(
       hasName,
       state: 'waiting',
       probe: probeOf(line),
-      isLatest: latest.has(placeOf(line)),
+      isLatest: latest.has(spotOf(line)),
     };
   };
 

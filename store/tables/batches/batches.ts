@@ -6,7 +6,7 @@ import type { Presence } from '../../locks/presence.ts';
 import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { batches, batchTries, codeMigrations as migrations, runs } from '../../schema.ts';
 import type { Batch, Migration } from '../../shapes/batch.ts';
-import { isOwned, type MigrationRow, migrationRow, toMigration } from './rows.ts';
+import { type MigrationRow, migrationRow, toMigration } from './rows.ts';
 
 export type Pace = Partial<Pick<MigrationRow, 'preapproved' | 'maxFailures' | 'maxCostUsd'>>;
 export type MigrationStop = Pick<Migration, 'status' | 'reason'>;
@@ -24,7 +24,7 @@ export function batchTable(db: Database, owners: Presence) {
     void db.update(migrations).set(values).where(eq(migrations.id, id)).run();
 
   function updateIfFree(id: string, values: Partial<MigrationRow>): void {
-    if (isOwned(migrationRow(db, id), owners)) {
+    if (owners.isAlive(migrationRow(db, id).owner)) {
       throw new Problem('conflict', `Migration ${id} is being worked on. Follow it with: burnish batch show ${id}`);
     }
     update(id, { status: 'running', reason: null, ...values });
@@ -56,7 +56,7 @@ export function batchTable(db: Database, owners: Presence) {
       const { served, status, repositoryId } = migrations;
       const isOpen = and(eq(served, true), eq(status, 'running'), inArray(repositoryId, repositoryIds));
       const open = db.select().from(migrations).where(isOpen).all();
-      return open.filter((row) => !isOwned(row, owners));
+      return open.filter((row) => !owners.isAlive(row.owner));
     },
 
     /** Makes this process the one that works on it, until `release` or its death. */

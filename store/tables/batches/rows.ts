@@ -1,9 +1,10 @@
-import { and, asc, eq, inArray, sql } from 'drizzle-orm';
+import { and, asc, eq, inArray } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import type { Presence } from '../../locks/presence.ts';
 import { batches, batchTries, codeMigrations as migrations, runs, spans } from '../../schema.ts';
 import { type Migration, pilotOf } from '../../shapes/batch.ts';
+import { TOTAL_COST_USD } from '../expressions.ts';
 
 export type MigrationRow = Omit<typeof migrations.$inferSelect, 'seq'>;
 
@@ -20,10 +21,6 @@ export function migrationRow(db: Database, id: string, repositoryIds?: number[])
   return row;
 }
 
-export function isOwned({ owner }: MigrationRow, owners: Presence): boolean {
-  return owner !== null && owners.isAlive(owner);
-}
-
 export function toMigration(db: Database, owners: Presence, row: MigrationRow): Migration {
   const { repositoryId: _repository, owner: _owner, served, ...fields } = row;
   const { number, files, status, reason, commit, shared } = batches;
@@ -35,13 +32,13 @@ export function toMigration(db: Database, owners: Presence, row: MigrationRow): 
     .orderBy(asc(number))
     .all();
   const spent = db
-    .select({ costUsd: sql<number | null>`round(sum(${spans.costUsd}), 8)` })
+    .select({ costUsd: TOTAL_COST_USD })
     .from(batchTries)
     .innerJoin(runs, eq(runs.idempotencyKey, batchTries.key))
     .innerJoin(spans, eq(spans.runId, runs.id))
     .where(eq(batchTries.migrationId, row.id))
     .get();
-  const isInterrupted = row.status === 'running' && !served && !isOwned(row, owners);
+  const isInterrupted = row.status === 'running' && !served && !owners.isAlive(row.owner);
 
   return {
     ...fields,

@@ -5,6 +5,7 @@ import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import type { ScoredCommit } from '../../shapes/scored-commit.ts';
 import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
+import { REWARD, REWARD_OF_ATTEMPT } from '../expressions.ts';
 import type { RunRow } from '../runs.ts';
 
 /** A request to a model. `messages` is how many its conversation held before the reply. */
@@ -96,12 +97,12 @@ export function readRecords(db: Database, { repositoryId, since, until, after, l
 
 function judgedAttempts(db: Database, runIds: string[]) {
   const { runId, number, candidate, commit, parent, summary, accepted, checks, duplicates, createdAt } = attempts;
-  const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
+
   const call = sql`(select ${MODEL_CALL} from ${spans} indexed by spans_by_run
     where ${spans.runId} = ${runId} and ${IS_REPLY} and ${spans.startedAt} <= ${createdAt}
       and ${spans.detail} ->> 'conversation' = iif(${candidate} = 1, 'coder', 'coder/' || ${candidate})
     order by ${spans.id} desc limit 1)`.mapWith((json): ModelCall | null => JSON.parse(json));
-  const reward = { total, testsFirstTry, noDuplication, lintClean, penalty };
+
   return db
     .select({
       runId,
@@ -114,11 +115,11 @@ function judgedAttempts(db: Database, runIds: string[]) {
       checks,
       duplicates,
       createdAt,
-      reward,
+      reward: REWARD,
       call,
     })
     .from(attempts)
-    .innerJoin(rewards, and(eq(rewards.runId, runId), eq(rewards.attempt, number)))
+    .innerJoin(rewards, REWARD_OF_ATTEMPT)
     .where(inArray(runId, runIds))
     .orderBy(asc(runId), asc(number))
     .all();

@@ -7,6 +7,7 @@ import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { evals, runs, spans, trialSites, trials, triedTasks } from '../../schema.ts';
 import type { TrialResult } from '../../shapes/evals/eval.ts';
 import type { EvalTask } from '../../shapes/evals/eval-task.ts';
+import { TOKENS, TOTAL_COST_USD } from '../expressions.ts';
 
 export type EvalRow = Omit<typeof evals.$inferSelect, 'seq'>;
 export type TrialRow = typeof trials.$inferSelect & { runId: string | null };
@@ -25,8 +26,6 @@ export interface EvalSpending {
 }
 
 export function evalTable(db: Database, owners: Presence) {
-  const isRunning = ({ owner }: EvalRow) => owner !== null && owners.isAlive(owner);
-
   function rowOf(id: string, repositoryIds: number[]): EvalRow {
     const isIt = and(eq(evals.id, id), inArray(evals.repositoryId, repositoryIds));
     const row = db.select().from(evals).where(isIt).get();
@@ -40,7 +39,7 @@ export function evalTable(db: Database, owners: Presence) {
   return {
     row: async (id: string, repositoryIds: number[]): Promise<EvalRow> => rowOf(id, repositoryIds),
 
-    isRunning: async (row: EvalRow): Promise<boolean> => isRunning(row),
+    isRunning: async (row: EvalRow): Promise<boolean> => owners.isAlive(row.owner),
 
     async list(query: PageQuery): Promise<Page<EvalRow>> {
       return readPage(db.select().from(evals), { table: evals, query });
@@ -67,7 +66,7 @@ export function evalTable(db: Database, owners: Presence) {
     /** Makes this process the eval's owner, unless a living one is. Says whether it did. */
     claim: async ({ id, repositoryId }: EvalRow, maxCostUsd?: number): Promise<boolean> =>
       atomically(db, () => {
-        if (isRunning(rowOf(id, [repositoryId]))) return false;
+        if (owners.isAlive(rowOf(id, [repositoryId]).owner)) return false;
         db.update(evals).set({ owner: owners.self(), maxCostUsd }).where(eq(evals.id, id)).run();
         return true;
       }),
@@ -102,12 +101,11 @@ export function evalTable(db: Database, owners: Presence) {
       }),
 
     async spending(id: string): Promise<EvalSpending> {
-      const tokens = sql`${spans.inputTokens} + ${spans.outputTokens}`;
       const spent = db
         .select({
-          tokens: sql<number>`total(${tokens})`,
-          unpricedTokens: sql<number>`total(${tokens}) filter (where ${spans.costUsd} is null)`,
-          costUsd: sql<number | null>`round(sum(${spans.costUsd}), 8)`,
+          tokens: sql<number>`total(${TOKENS})`,
+          unpricedTokens: sql<number>`total(${TOKENS}) filter (where ${spans.costUsd} is null)`,
+          costUsd: TOTAL_COST_USD,
         })
         .from(trials)
         .innerJoin(trialSites, eq(trialSites.trialId, trials.id))

@@ -2,7 +2,7 @@ import { and, desc, eq, getTableColumns, inArray, ne, type SQL } from 'drizzle-o
 import { Problem } from '../../../config/problem.ts';
 import { type Database, durably } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { now } from '../../schema/columns.ts';
 import { experiments, repositories } from '../../schema.ts';
 import type { ArmName, StoredExperiment } from '../../shapes/evals/experiment.ts';
@@ -13,19 +13,17 @@ const IS_LIVE = ne(experiments.status, 'ended');
 
 export function experimentTable(db: Database) {
   const { repositoryId: _repository, ...columns } = getTableColumns(experiments);
-  const select = (where: SQL | undefined) =>
+  const select = () =>
     db
       .select({ ...columns, repo: repositories.path })
       .from(experiments)
-      .innerJoin(repositories, eq(repositories.id, experiments.repositoryId))
-      .where(where)
-      .orderBy(desc(experiments.seq));
+      .innerJoin(repositories, eq(repositories.id, experiments.repositoryId));
 
+  /** The newest. */
   function find(where: SQL | undefined): StoredExperiment | undefined {
-    const [experiment] = select(where)
-      .limit(1)
-      .all()
-      .map(({ seq: _, ...rest }) => rest);
+    const row = select().where(where).orderBy(desc(experiments.seq)).get();
+    if (!row) return undefined;
+    const { seq: _, ...experiment } = row;
     return experiment;
   }
 
@@ -77,12 +75,7 @@ export function experimentTable(db: Database) {
     newest: async (repositoryId: number) => find(eq(experiments.repositoryId, repositoryId)),
 
     list: async (query: PageQuery): Promise<Page<StoredExperiment>> =>
-      toPage(
-        select(fromCursor(query, experiments))
-          .limit(query.limit + 1)
-          .all(),
-        query,
-      ),
+      readPage(select(), { table: experiments, query }),
 
     /** One that has ended stays so. */
     decide: async (id: string, decision: { winner: ArmName; reason: string }) =>

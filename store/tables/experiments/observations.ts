@@ -4,6 +4,7 @@ import { enrolments, events, runs, spans } from '../../schema.ts';
 import type { ArmName } from '../../shapes/evals/experiment.ts';
 import type { Outcome } from '../../shapes/outcome.ts';
 import type { Status } from '../../shapes/run.ts';
+import { EVENT_TYPE, HAS_DELIVERED, TOKENS } from '../expressions.ts';
 
 /** What an experiment may know of a run. The shaped reward is not among it. */
 export interface Observation extends Pick<Outcome, 'landed' | 'keepRate' | 'reverted' | 'verdict'> {
@@ -20,8 +21,8 @@ export interface Observation extends Pick<Outcome, 'landed' | 'keepRate' | 'reve
   costUsd: number | null;
 }
 
-const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
-const EVENT_TYPE = sql`${events.event} ->> 'type'`;
+const COST_IF_ALL_PRICED = sql<number | null>`iif(
+  total(${spans.costUsd} is null and ${TOKENS} > 0), null, total(${spans.costUsd}))`;
 /** A message answers what was asked before it. */
 const IS_ASKING = sql`${runs.status} = 'needs_human' and (
   select ${EVENT_TYPE} = 'question' or ${events.event} ->> 'state' = 'asked' from ${events}
@@ -38,11 +39,9 @@ export function observationsOf(db: Database, experimentId: string): Observation[
         status: runs.status,
         isAsking: sql`coalesce(${IS_ASKING}, 0)`.mapWith(Boolean),
         reachedCoder: sql`total(${spans.agent} = 'coder')`.mapWith(Boolean),
-        delivered: sql`${runs.status} = 'succeeded' or ${runs.commit} is not null`.mapWith(Boolean),
+        delivered: sql`${HAS_DELIVERED}`.mapWith(Boolean),
         tokens: sql<number>`total(${TOKENS})`,
-        costUsd: sql<
-          number | null
-        >`iif(total(${spans.costUsd} is null and ${TOKENS} > 0), null, total(${spans.costUsd}))`,
+        costUsd: COST_IF_ALL_PRICED,
         landed: sql`coalesce(${runs.outcome} ->> 'landed', 0)`.mapWith(Boolean),
         keepRate: sql<number | null>`${runs.outcome} ->> 'keepRate'`,
         reverted: sql`coalesce(${runs.outcome} ->> 'reverted', 0)`.mapWith(Boolean),

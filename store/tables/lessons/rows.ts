@@ -3,6 +3,7 @@ import type { Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { lessons, lessonUses, runs } from '../../schema.ts';
 import { Retirement, type StoredLesson } from '../../shapes/lesson.ts';
+import { HAS_DELIVERED } from '../expressions.ts';
 
 export interface LessonRow extends StoredLesson {
   seq: number;
@@ -11,15 +12,13 @@ export interface LessonRow extends StoredLesson {
   request: string | null;
 }
 
-/** A delivered run stays a success, whatever becomes of a follow-up. */
-const SUCCEEDED = sql`(${runs.status} = 'succeeded' or ${runs.commit} is not null)`;
 /** A failed provider or set-up, or a cancellation, says nothing about the advice that the Coder had. */
-const IS_EVIDENCE = sql`${lessonUses.inTrial} and (${SUCCEEDED} or ${runs.status} in ('budget_exhausted', 'needs_human'))`;
+const IS_EVIDENCE = sql`${lessonUses.inTrial} and (${HAS_DELIVERED} or ${runs.status} in ('budget_exhausted', 'needs_human'))`;
 
 const countOf = (condition: SQL) => sql<number>`count(*) filter (where ${condition})`;
 const armOf = (side: SQL) => ({
   runs: countOf(sql`${side} and ${IS_EVIDENCE}`),
-  successes: countOf(sql`${side} and ${IS_EVIDENCE} and ${SUCCEEDED}`),
+  successes: countOf(sql`${side} and ${IS_EVIDENCE} and ${HAS_DELIVERED}`),
 });
 const NO_RUNS = { runs: 0, successes: 0 };
 

@@ -1,8 +1,8 @@
-import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
+import { and, eq, getTableColumns, inArray } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { improvements } from '../../schema.ts';
 import type { Improvement } from '../../shapes/evals/proposal.ts';
 import { proposalsOf } from './proposals.ts';
@@ -41,18 +41,8 @@ export function improvementTable(db: Database) {
     },
 
     async list(query: PageQuery): Promise<Page<Improvement>> {
-      const found = db
-        .select({ seq, ...shown })
-        .from(improvements)
-        .where(fromCursor(query, improvements));
-      return toPage(
-        found
-          .orderBy(desc(seq))
-          .limit(query.limit + 1)
-          .all()
-          .map(withProposals),
-        query,
-      );
+      const page = readPage(db.select({ seq, ...shown }).from(improvements), { table: improvements, query });
+      return { ...page, items: page.items.map(withProposals) };
     },
   };
 }

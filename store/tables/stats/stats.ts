@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { and, eq, inArray, isNull } from 'drizzle-orm';
+import { batchesOf } from '../../../config/batches.ts';
 import { atomically, type Database } from '../../database.ts';
 import { storageFaultIn } from '../../faults.ts';
 import { repositories, runFacts, runs } from '../../schema.ts';
@@ -86,9 +87,9 @@ export function statsTable(db: Database) {
         if (facts) all.push(facts as Facts);
         else stale.push(seq);
       }
-      for (let start = 0; start < stale.length; start += RUNS_PER_TURN) {
-        if (start > 0) await breathe();
-        all.push(...renew(stale.slice(start, start + RUNS_PER_TURN), digest));
+      for (const [turn, seqs] of [...batchesOf(stale, RUNS_PER_TURN)].entries()) {
+        if (turn > 0) await breathe();
+        all.push(...renew(seqs, digest));
       }
       return all;
     },

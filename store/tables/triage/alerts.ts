@@ -1,7 +1,7 @@
-import { and, asc, count, desc, eq, gte, inArray, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, gte, inArray, type SQL } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { alerts, errorBaselines, repositories, watches } from '../../schema.ts';
 import type { Alert, AlertCount, ErrorBaseline, NewAlert } from '../../shapes/health/alert.ts';
 
@@ -15,15 +15,10 @@ interface Reading {
 
 export function alertTable(db: Database) {
   const { seq, kind, tool, model, summary, rise, spans, at } = alerts;
-  const find = (condition: SQL | undefined, order = asc(seq), limit = -1): Alert[] =>
-    db
-      .select({ id: seq, repo: repositories.path, kind, tool, model, summary, rise, spans, at })
-      .from(alerts)
-      .innerJoin(repositories, eq(repositories.id, alerts.repositoryId))
-      .where(condition)
-      .orderBy(order)
-      .limit(limit)
-      .all();
+  const shown = { id: seq, repo: repositories.path, kind, tool, model, summary, rise, spans, at };
+  const isItsRepository = eq(repositories.id, alerts.repositoryId);
+  const find = (condition: SQL | undefined) =>
+    db.select(shown).from(alerts).innerJoin(repositories, isItsRepository).where(condition).orderBy(asc(seq));
 
   const watchOf = (repositoryId: number) =>
     db.select().from(watches).where(eq(watches.repositoryId, repositoryId)).get() ?? { spanId: 0, triagedAt: null };
@@ -71,9 +66,9 @@ export function alertTable(db: Database) {
     /** The alerts that no server has logged, oldest first. Only one caller gets each. */
     async takeUnannounced(repositoryIds: number[]): Promise<Alert[]> {
       const waiting = and(inArray(alerts.repositoryId, repositoryIds), eq(alerts.announced, false));
-      if (find(waiting, asc(seq), 1).length === 0) return [];
+      if (!find(waiting).get()) return [];
       return atomically(db, () => {
-        const taken = find(waiting);
+        const taken = find(waiting).all();
         db.update(alerts).set({ announced: true }).where(waiting).run();
         return taken;
       });
@@ -83,24 +78,20 @@ export function alertTable(db: Database) {
       db
         .select({ repo: repositories.path, kind, count: count() })
         .from(alerts)
-        .innerJoin(repositories, eq(repositories.id, alerts.repositoryId))
+        .innerJoin(repositories, isItsRepository)
         .where(inArray(alerts.repositoryId, repositoryIds))
         .groupBy(repositories.path, kind)
         .all(),
 
     alertsSince: async (repositoryId: number, since: string): Promise<Alert[]> =>
-      find(and(eq(alerts.repositoryId, repositoryId), gte(at, since))),
+      find(and(eq(alerts.repositoryId, repositoryId), gte(at, since))).all(),
 
     async alerts(query: PageQuery & { kind?: Alert['kind'] }): Promise<Page<Alert>> {
-      const found = find(
-        and(fromCursor(query, alerts), query.kind && eq(kind, query.kind)),
-        desc(seq),
-        query.limit + 1,
-      );
-      return toPage(
-        found.map((alert) => ({ ...alert, seq: alert.id })),
-        query,
-      );
+      const selection = db
+        .select({ seq, ...shown })
+        .from(alerts)
+        .innerJoin(repositories, isItsRepository);
+      return readPage(selection, { table: alerts, query, only: query.kind && eq(kind, query.kind) });
     },
   };
 }

@@ -1,0 +1,16 @@
+// What several tables' queries mean by the same words.
+import { and, eq, sql } from 'drizzle-orm';
+import { attempts, events, rewards, runs, spans } from '../schema.ts';
+
+export const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
+/** Of the spans that have a price; null when none has. */
+export const TOTAL_COST_USD = sql<number | null>`round(sum(${spans.costUsd}), 8)`;
+
+export const EVENT_TYPE = sql`${events.event} ->> 'type'`;
+
+/** A delivered run stays a success, whatever becomes of a follow-up. */
+export const HAS_DELIVERED = sql`(${runs.status} = 'succeeded' or ${runs.commit} is not null)`;
+
+const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
+export const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
+export const REWARD_OF_ATTEMPT = and(eq(rewards.runId, attempts.runId), eq(rewards.attempt, attempts.number));
