@@ -27,7 +27,11 @@ export async function findFile(folder: string, name: string): Promise<string | u
 
 /** Whether bytes are no text in any encoding that `decodeText` reads. */
 export function isBinary(bytes: Uint8Array): boolean {
-  return encodingOf(bytes) === 'utf-8' && bytes.subarray(0, 8000).includes(0);
+  return !isUtf16(bytes) && bytes.subarray(0, 8000).includes(0);
+}
+
+export function isUtf16(bytes: Uint8Array): boolean {
+  return encodingOf(bytes) !== 'utf-8';
 }
 
 export function encodingOf([first, second]: Uint8Array): string {

@@ -33,6 +33,10 @@ export function isInside(folder: string, file: string): boolean {
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
+export function outermostModules(file: string): string | undefined {
+  return /^.*?\/node_modules(?=\/|$)/.exec(file)?.[0];
+}
+
 /** Whether a relative path names a file of the project, by its text alone. */
 export function isProjectPath(file: string): boolean {
   const parts = path.normalize(file).split(path.sep);

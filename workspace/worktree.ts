@@ -4,13 +4,14 @@ import path from 'node:path';
 import { Problem } from '../config/problem.ts';
 import { readTextFile, writeWhole } from '../config/text-file.ts';
 import { removeAll } from './git/files/folders.ts';
-import { type RawName, toRaw } from './git/files/names.ts';
+import type { RawName } from './git/files/names.ts';
 import { WorkingCopy } from './git/files/working-copy.ts';
 import { createTurns } from './git/locks.ts';
 import { resolveCommit } from './git/refs.ts';
 import type { Repository } from './git/repository.ts';
 import { adopt, checkOut, LAYOUT_FILE } from './git/setup/check-out.ts';
 import { type Origin, readOrigin } from './git/setup/origin.ts';
+import { toRaw } from './raw-text.ts';
 
 const RETURN_TO = 'return-to';
 

@@ -1,7 +1,5 @@
-// Edits work on "raw" strings, one character per byte, so that bytes in any encoding pass through untouched.
-
-export const toRaw = (text: string): string => Buffer.from(text).toString('latin1');
-export const fromRaw = (raw: string): string => Buffer.from(raw, 'latin1').toString();
+// Edits work on raw strings.
+import { toRaw } from '../../workspace/raw-text.ts';
 
 export const BOM = toRaw('\uFEFF');
 
@@ -16,10 +14,6 @@ export type LineBreak = '\n' | '\r';
 /** A lone CR ends lines only in a file that has no LF. Elsewhere it is part of its line, as it is for git and grep. */
 export function lineBreakOf(text: string): LineBreak {
   return text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
-}
-
-export function isUtf16([first, second]: Uint8Array): boolean {
-  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
 }
 
 export function splitBom(raw: string): { bom: string; body: string } {

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { fromRaw, type Line } from './lines.ts';
+import { fromRaw } from '../../workspace/raw-text.ts';
+import type { Line } from './lines.ts';
 import { nameMismatch, withoutLineNumbers } from './mismatch.ts';
 
 const COMPARED_LINES = 8;

@@ -1,6 +1,7 @@
 import { Problem } from '../../config/problem.ts';
+import { isUtf16 } from '../../config/text-file.ts';
 import { readConfined } from '../../workspace/confined-file.ts';
-import { isUtf16, lineBreakOf } from './lines.ts';
+import { lineBreakOf } from './lines.ts';
 
 const LARGEST_FILE = 4 * 2 ** 20;
 const MOST_LINES = 200_000;

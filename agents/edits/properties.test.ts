@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { seeded } from '../../test/support/properties.ts';
 import { fileToolsOn, folderWith, v4a } from '../../test/support/unit.ts';
-import { BOM, fromRaw, toRaw } from './lines.ts';
+import { fromRaw, toRaw } from '../../workspace/raw-text.ts';
+import { BOM } from './lines.ts';
 
 // Files are raw here too. There are few texts, so that lines repeat, and some look like parts of a patch.
 const ASCII = ['a', 'b', '', '  a', '\ta', 'a ', '}', '-- a', '++ b', '@@ x', '\\ y', '*** End Patch', '```', '$&'];

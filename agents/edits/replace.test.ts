@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toRaw } from './lines.ts';
+import { toRaw } from '../../workspace/raw-text.ts';
 import { replaceOnce } from './replace.ts';
 
 const replace = (raw: string, old: string, text: string) => replaceOnce(raw, { path: 'f', old, new: text });

@@ -1,5 +1,6 @@
 import { Problem } from '../../config/problem.ts';
-import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines, toRaw } from './lines.ts';
+import { toRaw } from '../../workspace/raw-text.ts';
+import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines } from './lines.ts';
 import { describeNearest } from './nearest-text.ts';
 
 const MOST_LISTED = 20;

@@ -5,8 +5,9 @@ import type { CoderSetting } from '../../config/sections/coder.ts';
 import type { Settings } from '../../config/settings.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
+import { usersCheckout } from '../../workspace/git/repository.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
-import { homeIn } from '../../workspace/sandbox/view.ts';
+import { resolvePath } from '../../workspace/sandbox/view.ts';
 import { findProgram, isExecutable } from '../../workspace/shell/find-program.ts';
 import { type Command, programOf, requirePromptAlone, scriptOf, wordsOf } from './command-line.ts';
 import { variablesFor } from './keys.ts';
@@ -67,9 +68,9 @@ export function outsideAgentOf(project: {
     : (setting.command ?? []);
   requirePromptAlone(command);
 
-  const { root } = repository.source?.checkout ?? repository;
+  const { root } = usersCheckout(repository);
   const place = { PATH: [env.PATH, path.join(root, 'node_modules/.bin')].join(path.delimiter) };
-  const absolute = (file: string) => path.resolve(root, file.replace(/^~(?=\/|$)/, homeIn(env)));
+  const absolute = (file: string) => resolvePath(file, root, env);
   const locate = (word: string) => (word.includes('/') ? absolute(word) : findProgram(word, place));
 
   const written = programOf(command);

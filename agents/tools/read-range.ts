@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
-import { decodeText, isBinary } from '../../config/text-file.ts';
-import { isUtf16, lineBreakOf } from '../edits/lines.ts';
+import { decodeText, isBinary, isUtf16 } from '../../config/text-file.ts';
+import { lineBreakOf } from '../edits/lines.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 import type { ProjectFiles } from './project-files.ts';
 

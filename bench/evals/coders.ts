@@ -1,8 +1,8 @@
 // Three scripted Coders. Each is told all about the task, so a score shows what the harness lets through.
 import type { TaskSummary } from '../../store/shapes/evals/suite.ts';
-import { shellWord } from '../../workspace/checks/detect/commands.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { type ChangedFile, changedFiles } from '../../workspace/git/trees.ts';
+import { shellWord } from '../../workspace/shell/word.ts';
 import type { Call } from '../coder/scripted-model.ts';
 
 /** `checkout` is the benchmark's own clone, from which the tasks were mined. */

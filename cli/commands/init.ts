@@ -6,7 +6,7 @@ import { SETTINGS_FILE } from '../../config/settings-file.ts';
 import { findFile } from '../../config/text-file.ts';
 import { validate } from '../../config/validation.ts';
 import { detectChecks } from '../../workspace/checks/detect/detect.ts';
-import { findPreCommitHook, type PreCommitHook } from '../../workspace/git/pre-commit.ts';
+import { findPreCommitHook, type PreCommitHook } from '../../workspace/checks/detect/pre-commit.ts';
 import { findCheckout, requireCommit } from '../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { indent, table } from '../output/words.ts';

@@ -1,9 +1,9 @@
 import { joinParagraphs } from '../../agents/prompt.ts';
 import { dollars } from '../../config/words.ts';
 import { type Batch, batchesThatAre, type Migration, pilotOf } from '../../store/shapes/batch.ts';
-import { shellWord } from '../../workspace/checks/detect/commands.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
+import { shellWord } from '../../workspace/shell/word.ts';
 import { paint } from './terminal.ts';
 import { indent, table } from './words.ts';
 

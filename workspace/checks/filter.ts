@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { shellWord } from '../shell/word.ts';
 import { isTestFile } from '../test-files.ts';
-import { shellWord } from './detect/commands.ts';
 
 /** Anything after which added words might not reach the test runner. */
 const COMPOUND = /[;&|<>()`#\n]|\\$/;

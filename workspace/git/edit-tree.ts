@@ -1,6 +1,10 @@
-import { type Git, splitRecords } from './git.ts';
-import { buildTree } from './scratch-index.ts';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { copyIfPresent } from './files/copy.ts';
+import type { Git } from './git.ts';
 import type { ChangedFile } from './trees.ts';
+import { listEntries } from './trees.ts';
 
 export interface Entry {
   mode: string;
@@ -16,14 +20,8 @@ export interface Edit {
 
 /** Links too: one can stand in for a configuration file. */
 export async function entriesOf(git: Git, tree: string): Promise<Map<string, Entry>> {
-  const records = splitRecords(await git.text(['ls-tree', '-r', '-z', '--full-tree', tree]));
-  return new Map(
-    records.map((record) => {
-      const tab = record.indexOf('\t');
-      const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
-      return [record.slice(tab + 1), { mode, object }];
-    }),
-  );
+  const entries = await listEntries(git, tree);
+  return new Map(entries.map(({ path: file, mode, object }) => [file, { mode, object }]));
 }
 
 /** Stores `tree` with the edits made, and returns the new tree. No file of any checkout is touched. */
@@ -46,4 +44,18 @@ export async function editTree(git: Git, tree: string, edits: Edit[]): Promise<s
 /** The edit that makes a file as it is after its change. */
 export function toEdit({ path: file, after }: ChangedFile): Edit {
   return { path: file, entry: after ? { mode: '100644', object: after } : undefined };
+}
+
+/** Stores the tree that `change` leaves in an index of its own, which starts empty or as a copy of the file `from`. */
+export async function buildTree(git: Git, change: (scratch: Git) => Promise<void>, from?: string): Promise<string> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'burnish-index-'));
+  const index = path.join(folder, 'index');
+  try {
+    if (from) await copyIfPresent(from, index);
+    const scratch = git.with({ GIT_INDEX_FILE: index });
+    await change(scratch);
+    return await scratch.text(['write-tree']);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { codeOf, Problem } from '../../config/problem.ts';
 import { gitEnvironment } from './environment.ts';
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer;
   /** An undefined value unsets the variable. */
   env?: NodeJS.ProcessEnv;

@@ -37,6 +37,16 @@ export async function requireCommit(root: string): Promise<void> {
   throw new Problem('invalid', `${root} has no commit yet. Make a first one: Burnish works from commits.`);
 }
 
+/** Where the user's own files are: a trial's repository borrows those of the checkout that it was made from. */
+export function usersCheckout(repository: Repository): Repository {
+  return repository.source?.checkout ?? repository;
+}
+
+/** The git folder that all worktrees of a repository share. */
+export function commonDirOf(git: Git): Promise<string> {
+  return git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+}
+
 export async function openRepository(store: Store, root: string): Promise<Repository> {
   const git = gitIn(root);
   let shared: string | undefined;
@@ -45,7 +55,7 @@ export async function openRepository(store: Store, root: string): Promise<Reposi
     root,
     git,
     async exclusively(work) {
-      shared ??= await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+      shared ??= await commonDirOf(git);
       const lock = `git-${createHash('sha1').update(shared).digest('hex')}`;
       return outwaitingOtherGits(() => store.exclusively(lock, work));
     },

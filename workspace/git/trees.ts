@@ -17,12 +17,18 @@ export interface ChangedFile {
 /** Symbolic links and submodules have other modes. */
 const isRegularFile = (mode = '') => mode.startsWith('100');
 
-export async function listFiles(git: Git, tree: string): Promise<TreeFile[]> {
-  return splitRecords(await askOnce(git, [tree], ['ls-tree', '-r', '-z', '--full-tree', tree])).flatMap((record) => {
+export async function listEntries(git: Git, tree: string): Promise<{ path: string; mode: string; object: string }[]> {
+  const listing = await askOnce(git, [tree], ['ls-tree', '-r', '-z', '--full-tree', tree]);
+  return splitRecords(listing).map((record) => {
     const tab = record.indexOf('\t');
-    const [mode, , blob] = record.slice(0, tab).split(' ');
-    return blob && isRegularFile(mode) ? [{ path: record.slice(tab + 1), blob }] : [];
+    const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
+    return { path: record.slice(tab + 1), mode, object };
   });
+}
+
+export async function listFiles(git: Git, tree: string): Promise<TreeFile[]> {
+  const entries = await listEntries(git, tree);
+  return entries.filter(({ mode }) => isRegularFile(mode)).map(({ path, object }) => ({ path, blob: object }));
 }
 
 export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {

@@ -3,9 +3,9 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf, Problem } from '../../config/problem.ts';
+import { buildTree } from './edit-tree.ts';
 import type { Git } from './git.ts';
 import type { Repository } from './repository.ts';
-import { buildTree } from './scratch-index.ts';
 
 /** The checkout as it is on disk: staged or not, and untracked files that git does not ignore. */
 export async function workingTree(repository: Repository): Promise<string> {

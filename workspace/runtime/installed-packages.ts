@@ -7,7 +7,8 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { writeWhole } from '../../config/text-file.ts';
 import { splitRecords } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
-import { isInside } from '../paths.ts';
+import { usersCheckout } from '../git/repository.ts';
+import { isInside, outermostModules } from '../paths.ts';
 import { realPathOf } from '../sandbox/mounts.ts';
 import type { Worktree } from '../worktree.ts';
 
@@ -25,7 +26,7 @@ const listOf = (worktree: Worktree) => path.join(worktree.stateFolder, 'linked-p
  */
 export async function copyInstalledPackages(repository: Repository, worktree: Worktree): Promise<void> {
   const { source } = repository;
-  const { git, root } = source?.checkout ?? repository;
+  const { git, root } = usersCheckout(repository);
   const untracked = splitRecords(await git.text(['ls-files', '-z', '--others', '--directory']));
   const copies = untracked
     .filter((entry) => path.basename(entry) === 'node_modules')
@@ -86,7 +87,7 @@ async function redirectLinks({ from, to }: Copy, moves: Copy[]): Promise<string[
 
 /** A package in a node_modules needs its neighbours. What is no package is not opened to the sandbox. */
 function packagesAround(target: string): string[] {
-  const shared = /^.*?\/node_modules(?=\/|$)/.exec(target)?.[0];
+  const shared = outermostModules(target);
   if (shared) return [shared];
   return ['package.json', 'index.js'].some((name) => existsSync(path.join(target, name))) ? [target] : [];
 }

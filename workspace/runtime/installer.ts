@@ -5,6 +5,7 @@ import { writeWhole } from '../../config/text-file.ts';
 import { editTree, toEdit } from '../git/edit-tree.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
+import { usersCheckout } from '../git/repository.ts';
 import { changedFiles } from '../git/trees.ts';
 import { clip } from '../shell/clip.ts';
 import type { Purpose } from '../shell/launch.ts';
@@ -66,7 +67,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
     const isPrivate = wanted !== (await treeOf(git, await options.base()));
     const afterSetup = await worktree.leavingNoTrace(async () => {
       await worktree.restore(wanted);
-      await copyFiles(copied, { from: (repository.source?.checkout ?? repository).root, to: worktree.root });
+      await copyFiles(copied, { from: usersCheckout(repository).root, to: worktree.root });
       try {
         if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, isPrivate);
         else await copyInstalledPackages(repository, worktree);

@@ -5,13 +5,13 @@ import { editTree, toEdit } from '../git/edit-tree.ts';
 import { treeOf } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { type ChangedFile, changedFiles, readBlobs } from '../git/trees.ts';
+import { isSample } from '../test-files.ts';
 
 const DECLARES =
   /^(package\.json|pnpm-workspace\.yaml|pyproject\.toml|setup\.(py|cfg)|Pipfile|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
 const LOCKS =
   /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(mod|sum|work|work\.sum)|(yarn|bun|uv|poetry|pdm|Pipfile|Cargo|Gemfile|composer)\.lock)$/;
 const REQUIREMENTS = /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/[^/]+)\.(txt|in)$/;
-const SAMPLE = /(^|\/)(fixtures|__fixtures__|testdata)\//;
 
 /** A set-up may bring such a file up to date, and the commit needs the result. */
 export function isLockfile(file: string): boolean {
@@ -19,7 +19,7 @@ export function isLockfile(file: string): boolean {
 }
 
 function isManifest(file: string): boolean {
-  return !SAMPLE.test(file) && (DECLARES.test(path.basename(file)) || isLockfile(file) || REQUIREMENTS.test(file));
+  return !isSample(file) && (DECLARES.test(path.basename(file)) || isLockfile(file) || REQUIREMENTS.test(file));
 }
 
 /** What to run the set-up on for `work`: the base with its manifests. The set-up has the network, so it gets no more. */

@@ -4,10 +4,11 @@ import type { Scrub } from '../../config/secrets.ts';
 import type { Settings } from '../../config/settings.ts';
 import { removeAll } from '../git/files/folders.ts';
 import type { Repository } from '../git/repository.ts';
+import { commonDirOf, usersCheckout } from '../git/repository.ts';
 import type { IsHidden } from '../paths.ts';
 import { chooseIsolation } from '../sandbox/availability.ts';
 import { createSandbox } from '../sandbox/sandbox.ts';
-import { homeIn } from '../sandbox/view.ts';
+import { resolvePath } from '../sandbox/view.ts';
 import type { Launcher } from '../shell/launch.ts';
 import { createShell, type Shell } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
@@ -103,19 +104,13 @@ export async function openRuntime(options: RuntimeOptions) {
 
 async function confinementOf({ home, env, settings, repository, worktree, copied, isHidden, base }: RuntimeOptions) {
   const { git, root, id, source } = repository;
-  const absolute = (file: string) =>
-    path.resolve(source?.checkout.root ?? root, file.replace(/^~(?=\/|$)/, homeIn(env)));
+  const absolute = (file: string) => resolvePath(file, usersCheckout(repository).root, env);
   let hidden: ReturnType<typeof hiddenPaths> | undefined;
   return {
     env,
     worktree,
     caches: path.join(home, 'caches', String(id)),
-    hidden: [
-      home,
-      root,
-      await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']),
-      ...(source?.hidden ?? []),
-    ],
+    hidden: [home, root, await commonDirOf(git), ...(source?.hidden ?? [])],
     readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],
     sharesNetwork: (settings.checks?.services ?? []).length > 0,
     async concealed() {

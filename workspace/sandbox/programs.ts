@@ -1,5 +1,6 @@
 import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
 import path from 'node:path';
+import { outermostModules } from '../paths.ts';
 import { findProgram } from '../shell/find-program.ts';
 import { realPathOf } from './mounts.ts';
 import { installationOf } from './toolchains.ts';
@@ -40,7 +41,7 @@ export function neededBy(programs: string[], env: NodeJS.ProcessEnv, home: strin
 
 /** The outermost node_modules, which holds the dependencies too, or a prefix such as a virtual environment. */
 function installationAround(folder: string, home: string): string[] {
-  const [modules] = /^.*?\/node_modules(?=\/|$)/.exec(folder) ?? [];
+  const modules = outermostModules(folder);
   const installation = modules ?? installationOf(folder, home);
   return modules || installation !== folder ? [installation] : [];
 }

@@ -16,6 +16,14 @@ export function homeIn(env: NodeJS.ProcessEnv): string {
   return home && home !== '/' && home !== '/tmp' ? home : '/tmp/home';
 }
 
+/** A path from the settings: absolute, from `root`, or from the home folder after a `~`. */
+export function resolvePath(file: string, root: string, env: NodeJS.ProcessEnv): string {
+  return path.resolve(
+    root,
+    file.replace(/^~(?=\/|$)/, () => homeIn(env)),
+  );
+}
+
 /** The host as every command sees it: private folders empty, but for the toolchains, `programs` and `readable` paths in them. */
 export function hostMounts(
   env: NodeJS.ProcessEnv,

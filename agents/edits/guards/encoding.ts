@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Problem } from '../../../config/problem.ts';
-import { fromRaw, toRaw } from '../lines.ts';
+import { fromRaw, toRaw } from '../../../workspace/raw-text.ts';
 
 const UNREADABLE = '\uFFFD';
 

@@ -1,6 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { REDACTED, type Scrub } from '../../../config/secrets.ts';
-import { fromRaw } from '../lines.ts';
+import { fromRaw } from '../../../workspace/raw-text.ts';
 
 /** What read_range puts in the place of the end of a long line, and of the lines past its limit. */
 const CUT = /\[… \d+ characters cut\]|\[Lines \d+ to \d+ are not shown\.\]/g;

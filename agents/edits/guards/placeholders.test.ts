@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toRaw } from '../lines.ts';
+import { toRaw } from '../../../workspace/raw-text.ts';
 import { requireNoPlaceholder } from './placeholders.ts';
 
 const BODY = 'one();\ntwo();\nthree();\nfour();\nfive();\n';

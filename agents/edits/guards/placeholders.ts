@@ -1,5 +1,5 @@
 import { Problem } from '../../../config/problem.ts';
-import { fromRaw } from '../lines.ts';
+import { fromRaw } from '../../../workspace/raw-text.ts';
 
 const LONGEST_PLACEHOLDER = 200;
 /** What starts a comment at the start of a line, and what starts one after code. */

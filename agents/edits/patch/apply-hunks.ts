@@ -1,4 +1,5 @@
-import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines, toRaw } from '../lines.ts';
+import { toRaw } from '../../../workspace/raw-text.ts';
+import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines } from '../lines.ts';
 import { locate } from './locate.ts';
 import type { Hunk } from './patch.ts';
 

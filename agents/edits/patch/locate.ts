@@ -1,5 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
-import { fromRaw, type Line, toRaw, withoutTrailingSpace } from '../lines.ts';
+import { fromRaw, toRaw } from '../../../workspace/raw-text.ts';
+import { type Line, withoutTrailingSpace } from '../lines.ts';
 import { describeNearest } from '../nearest-text.ts';
 import type { Hunk } from './patch.ts';
 

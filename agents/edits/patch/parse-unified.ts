@@ -1,5 +1,5 @@
 import { Problem } from '../../../config/problem.ts';
-import { fromRaw, toRaw } from '../lines.ts';
+import { unquotePath } from '../../../workspace/git/quoting.ts';
 import { type FilePatch, type Hunk, splitBefore, toHunkLine } from './patch.ts';
 
 const NO_FILE = '/dev/null';
@@ -9,7 +9,6 @@ const MODES = new Map([
   ['100644', 0o644],
   ['100755', 0o755],
 ]);
-const ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
 
 /** Reads a unified diff as models write it: the line counts in its headers are often wrong, so they are not used. */
 export function parseUnified(lines: string[]): FilePatch[] {
@@ -60,11 +59,7 @@ function parseFile(lines: string[]): FilePatch {
 
 /** git puts a name with unusual characters in quotes, and writes their bytes as C does. */
 function unquote(names: string): string {
-  const toByte = (_: string, code: string) =>
-    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code);
-  return names.replace(/(?<=^| )"((?:[^"\\]|\\.)*)"(?= |$)/g, (_, name: string) =>
-    fromRaw(toRaw(name).replace(/\\([0-7]{3}|.)/g, toByte)),
-  );
+  return names.replace(/(?<=^| )"(?:[^"\\]|\\.)*"(?= |$)/g, unquotePath);
 }
 
 function parseHunk([header = '', ...lines]: string[], path: string): Hunk {

@@ -1,7 +1,7 @@
 import { Problem } from '../../../config/problem.ts';
 import { plural } from '../../../config/words.ts';
-import { shellWord } from '../../../workspace/checks/detect/commands.ts';
 import { clip } from '../../../workspace/shell/clip.ts';
+import { shellWord } from '../../../workspace/shell/word.ts';
 import type { RunContext } from '../../context.ts';
 import { scopeOf, undoStrays } from './scope.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { CheckCommands } from '../../../config/settings.ts';
 import type { Checkout } from './checkout.ts';
-import type { Commands } from './commands.ts';
 
 const Lints = z.object({ clippy: z.unknown().optional() }).optional();
 const CargoToml = z.object({
@@ -9,7 +9,7 @@ const CargoToml = z.object({
 });
 type CargoToml = z.infer<typeof CargoToml>;
 
-export async function detectCargo(checkout: Checkout): Promise<Commands> {
+export async function detectCargo(checkout: Checkout): Promise<CheckCommands> {
   const manifest = await checkout.manifest('Cargo.toml', CargoToml);
   if (!manifest) return {};
   // Where the root is a package too, Cargo leaves the other members out unless it is told.

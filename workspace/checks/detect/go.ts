@@ -1,7 +1,7 @@
+import type { CheckCommands } from '../../../config/settings.ts';
 import type { Checkout } from './checkout.ts';
-import type { Commands } from './commands.ts';
 
-export async function detectGo(checkout: Checkout): Promise<Commands> {
+export async function detectGo(checkout: Checkout): Promise<CheckCommands> {
   const goMod = await checkout.text('go.mod');
   if (goMod === undefined) return {};
   const needsDownload = /^require\b/m.test(goMod) && !checkout.hasBeside('go.mod', 'vendor/modules.txt');

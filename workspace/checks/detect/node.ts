@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { CheckCommands } from '../../../config/settings.ts';
 import { CHECK_NAMES, type CheckName } from '../../../store/shapes/check.ts';
 import type { Checkout } from './checkout.ts';
-import type { Commands } from './commands.ts';
 
 const Table = z.record(z.string(), z.unknown()).nullish();
 const PackageJson = z.object({
@@ -53,11 +53,11 @@ const PLACEHOLDER = /^\s*$|no test specified/i;
 const NEVER_ENDS = /\s--watch(All)?(=true)?(\s|$)/;
 const REWRITES_FILES = /\s--(fix|write)(\s|$)/;
 
-export async function detectNode(checkout: Checkout): Promise<Commands> {
+export async function detectNode(checkout: Checkout): Promise<CheckCommands> {
   const manifest = await checkout.manifest('package.json', PackageJson);
   if (!manifest) return {};
   const manager = managerOf(checkout, manifest);
-  const commands: Commands = { setup: await installCommand(checkout, manifest, manager) };
+  const commands: CheckCommands = { setup: await installCommand(checkout, manifest, manager) };
   for (const check of CHECK_NAMES) {
     const script = scriptFor(check, manifest);
     if (script) commands[check] = script === 'test' ? `${manager} test` : `${manager} run ${script}`;

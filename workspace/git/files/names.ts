@@ -1,11 +1,8 @@
 // Paths in a worktree are given from its root. A folder's ends in '/', and the root's own is ''.
+import { toRaw } from '../../raw-text.ts';
 
 /** A path with one character for each byte, as a file's name need not be UTF-8. */
 export type RawName = string;
-
-export const toRaw = (text: string): RawName => Buffer.from(text).toString('latin1');
-
-export const toText = (name: RawName): string => Buffer.from(name, 'latin1').toString();
 
 /** Where an entry is on disk. With no '/' at its end, which would lead through a link. */
 export function locate(root: string, name: RawName): Buffer {

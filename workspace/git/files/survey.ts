@@ -1,9 +1,10 @@
 import type { Dirent } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { codeOf } from '../../../config/problem.ts';
+import { fromRaw } from '../../raw-text.ts';
 import { permit } from './folders.ts';
 import type { IsIgnored } from './ignore-rules.ts';
-import { locate, type RawName, toText } from './names.ts';
+import { locate, type RawName } from './names.ts';
 import type { Tracked } from './tracked.ts';
 
 export interface Survey {
@@ -29,7 +30,7 @@ export async function survey(root: string, tracked: Tracked, isIgnored: IsIgnore
 
   async function visitFolder(folder: RawName): Promise<void> {
     const isKnown = folder === '' || tracked.hasFolder(folder);
-    if (!isKnown && isIgnored(toText(folder))) return void ignored.push(folder);
+    if (!isKnown && isIgnored(fromRaw(folder))) return void ignored.push(folder);
     const entries = await entriesOf(locate(root, folder));
     if (!isKnown && entries.some((entry) => String(entry.name) === '.git')) return void ignored.push(folder);
     await Promise.all(entries.map((entry) => visit(folder, entry)));
@@ -50,7 +51,7 @@ export async function survey(root: string, tracked: Tracked, isIgnored: IsIgnore
   function sort(file: RawName): void {
     const known = tracked.find(file);
     if (known) present.add(known);
-    else (isIgnored(toText(file)) ? ignored : untracked).push(file);
+    else (isIgnored(fromRaw(file)) ? ignored : untracked).push(file);
   }
 
   await visitFolder('');

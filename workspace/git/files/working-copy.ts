@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { appendFile, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { fromRaw, toRaw } from '../../raw-text.ts';
 import { type Git, splitRecords } from '../git.ts';
 import { LAYOUT_FILE, type Layout } from '../setup/check-out.ts';
 import { fetchMissing } from '../setup/origin.ts';
 import { type Place, privateGit } from '../setup/private-git.ts';
 import { reclaimFolder, removeAll } from './folders.ts';
 import { type IsIgnored, ignoreRules } from './ignore-rules.ts';
-import { exactPattern, foldersOf, type RawName, toRaw, toText } from './names.ts';
+import { exactPattern, foldersOf, type RawName } from './names.ts';
 import { stage } from './staging.ts';
 import { type Survey, survey } from './survey.ts';
 import { readTracked, type Tracked } from './tracked.ts';
@@ -69,7 +70,7 @@ export class WorkingCopy {
   async excludeUntracked(): Promise<void> {
     const { untracked, ignored } = await this.#survey();
     const files = [...untracked, ...ignored.filter((entry) => !entry.endsWith('/'))];
-    await appendFile(this.#state('excludes'), files.map((file) => `${exactPattern(toText(file))}\n`).join(''));
+    await appendFile(this.#state('excludes'), files.map((file) => `${exactPattern(fromRaw(file))}\n`).join(''));
   }
 
   async ignoredEntries(): Promise<RawName[]> {

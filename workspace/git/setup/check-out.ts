@@ -1,6 +1,7 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { toText } from '../files/names.ts';
+import { writeWhole } from '../../../config/text-file.ts';
+import { fromRaw } from '../../raw-text.ts';
 import { updateIndex } from '../files/staging.ts';
 import { readTracked } from '../files/tracked.ts';
 import { ACTING, frozenAttributes } from './attributes.ts';
@@ -50,7 +51,7 @@ export async function checkOut(
   await updateIndex(git, ['--skip-worktree'], [...gitlinks.keys()]);
   const submodules: Layout['submodules'] = [];
   for (const [name, pinned] of gitlinks) {
-    const link = { path: toText(name), commit: pinned };
+    const link = { path: fromRaw(name), commit: pinned };
     const stateFolder = path.join(place.stateFolder, 'submodules', String(submodules.length));
     const inner = { root: path.join(place.root, link.path), stateFolder };
     const source = await findSubmodule(origin, link, { base, scratch: path.join(stateFolder, 'download') });
@@ -73,7 +74,5 @@ async function takeCharge(origin: Origin, place: Place, { commit, base }: { comm
 }
 
 async function saveLayout({ stateFolder }: Place, layout: Layout): Promise<void> {
-  const file = path.join(stateFolder, LAYOUT_FILE);
-  await writeFile(`${file}.new`, JSON.stringify(layout));
-  await rename(`${file}.new`, file);
+  await writeWhole(path.join(stateFolder, LAYOUT_FILE), JSON.stringify(layout));
 }

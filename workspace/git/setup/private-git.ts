@@ -3,9 +3,9 @@
 
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { shellWord } from '../../shell/word.ts';
 import { gitEnvironment } from '../environment.ts';
 import { type Git, gitIn } from '../git.ts';
-import { quoteForShell } from '../quoting.ts';
 import type { Origin } from './origin.ts';
 
 export interface Place {
@@ -75,6 +75,6 @@ export function privateGit(origin: Origin, { root, stateFolder }: Place): Git {
 function asUser({ gitDir, folder }: Origin, changed: string[]): string {
   const usual: NodeJS.ProcessEnv = { ...gitEnvironment(process.env), GIT_DIR: gitDir, GIT_WORK_TREE: folder };
   return changed
-    .map((name) => (usual[name] === undefined ? `unset ${name}` : `export ${name}=${quoteForShell(usual[name])}`))
+    .map((name) => (usual[name] === undefined ? `unset ${name}` : `export ${name}=${shellWord(usual[name])}`))
     .join('\n');
 }

@@ -1,11 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { copyIfPresent } from '../copy.ts';
+import { OWN_EMAIL } from '../environment.ts';
+import { copyIfPresent } from '../files/copy.ts';
 import { quotePath } from '../quoting.ts';
 import { gitOf, type Origin } from './origin.ts';
 import type { Place } from './private-git.ts';
 
-const IDENTITY = '[user]\n\tname = Burnish\n\temail = burnish@localhost\n';
+const IDENTITY = `[user]\n\tname = Burnish\n\temail = ${OWN_EMAIL}\n`;
 
 /**
  * Gives a fresh worktree a repository of its own, which borrows the objects and starts with the same refs. Commands can

@@ -1,5 +1,5 @@
+import { shellWord } from '../../../shell/word.ts';
 import type { Checkout } from '../checkout.ts';
-import { shellWord } from '../commands.ts';
 import type { Pyproject } from './pyproject.ts';
 import { chooseSets, declaredSets, provides, type RequirementSet } from './requirements.ts';
 

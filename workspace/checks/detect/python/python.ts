@@ -1,5 +1,5 @@
+import type { CheckCommands } from '../../../../config/settings.ts';
 import type { Checkout } from '../checkout.ts';
-import type { Commands } from '../commands.ts';
 import { planInstall, VENV_PYTHON } from './install.ts';
 import { configuredLinters } from './linters.ts';
 import { Pyproject } from './pyproject.ts';
@@ -11,7 +11,7 @@ const NEAR_ROOT = /^(tests?\/|[^/]*$)/;
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'];
 const OTHER_MANIFESTS = ['package.json', 'go.mod', 'Cargo.toml'];
 
-export async function detectPython(checkout: Checkout): Promise<Commands> {
+export async function detectPython(checkout: Checkout): Promise<CheckCommands> {
   if (!checkout.files.some((file) => file.endsWith('.py')) && !checkout.has('pyproject.toml')) return {};
   const pyproject = (await checkout.manifest('pyproject.toml', Pyproject)) ?? {};
   const linters = await configuredLinters(checkout, pyproject);
@@ -19,7 +19,7 @@ export async function detectPython(checkout: Checkout): Promise<Commands> {
   const { steps, installed } = await planInstall(checkout, pyproject, modules);
   const python = steps.length > 0 ? VENV_PYTHON : 'python3';
 
-  const commands: Commands = {};
+  const commands: CheckCommands = {};
   if (hasTests(checkout, pyproject)) commands.test = `${python} -m pytest`;
   for (const { check, module, options } of linters) {
     if (provides(installed, module)) commands[check] ??= [python, '-m', module, ...options].join(' ');

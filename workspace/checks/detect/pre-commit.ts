@@ -1,8 +1,9 @@
 import { constants } from 'node:fs';
 import { access, readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { type Git, gitIn, splitRecords } from './git.ts';
-import { quoteForShell } from './quoting.ts';
+import { type Git, gitIn, splitRecords } from '../../git/git.ts';
+import { commonDirOf } from '../../git/repository.ts';
+import { shellWord } from '../../shell/word.ts';
 
 /** A repository's pre-commit hook, and how to run it as a check. */
 export interface PreCommitHook {
@@ -53,19 +54,18 @@ export async function findPreCommitHook(root: string): Promise<PreCommitHook | u
 
   const installed = await installedHook(git, root);
   if (!installed) return undefined;
-  if (tracked.includes(installed)) return offer('script', installed, quoteForShell(`./${installed}`));
+  if (tracked.includes(installed)) return offer('script', installed, shellWord(`./${installed}`));
   const shared = '.githooks/pre-commit';
-  const copy = installed === shared ? '' : `mkdir -p .githooks && cp ${quoteForShell(installed)} ${shared} && `;
+  const copy = installed === shared ? '' : `mkdir -p .githooks && cp ${shellWord(installed)} ${shared} && `;
   return { ...offer('script', shared, `./${shared}`), file: installed, copy: `${copy}git add -f ${shared}` };
 }
 
 /** The hook that the user's own `git commit` would run, with links followed. */
 async function installedHook(git: Git, root: string): Promise<string | undefined> {
+  const hooksPaths = splitRecords(await git.text(['config', '-z', '--type=path', '--get-all', 'core.hooksPath']));
   // The last value is the one by which Burnish turns hooks off.
-  const configured = splitRecords(await git.text(['config', '-z', '--type=path', '--get-all', 'core.hooksPath'])).at(
-    -2,
-  );
-  const folder = configured ?? path.join(await git.text(['rev-parse', '--git-common-dir']), 'hooks');
+  const configured = hooksPaths.at(-2);
+  const folder = configured ?? path.join(await commonDirOf(git), 'hooks');
   try {
     const file = await realpath(path.resolve(root, folder, 'pre-commit'));
     await access(file, constants.X_OK);

@@ -1,7 +1,7 @@
 import { execSync, spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { worktreeOf } from '../../test/support/checkout.ts';
-import { repository } from '../../test/support/repository.ts';
+import { worktreeOf } from '../../../test/support/checkout.ts';
+import { repository } from '../../../test/support/repository.ts';
 import { findPreCommitHook } from './pre-commit.ts';
 
 const LOOK = "! git diff --cached | grep '^+FIX[M]E'";
