@@ -1,9 +1,13 @@
 import { createRoute, OpenAPIHono } from '@hono/zod-openapi';
+import { except } from 'hono/combine';
+import { compress } from 'hono/compress';
 import { secureHeaders } from 'hono/secure-headers';
 import { z } from 'zod';
 import { VERSION } from '../config/package-file.ts';
 import { Problem } from '../config/problem.ts';
 import { toProblem } from '../config/validation.ts';
+import { addPages, CONTENT_SECURITY_POLICY } from './dashboard/pages.ts';
+import { addSignInRoute } from './dashboard/sign-in.ts';
 import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
 import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
@@ -23,6 +27,7 @@ import { addLessonRoutes } from './routes/lessons.ts';
 import { addOutcomeRoutes } from './routes/outcomes.ts';
 import { addProgressRoutes } from './routes/progress.ts';
 import { addRecordRoutes } from './routes/records.ts';
+import { addRepositoryRoutes } from './routes/repositories.ts';
 import { addRequestRoutes } from './routes/requests.ts';
 import { addReviewRoute } from './routes/review.ts';
 import { addScoreRoute } from './routes/score.ts';
@@ -66,7 +71,9 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
       c,
     ),
   );
-  app.use(secureHeaders({ strictTransportSecurity: false }));
+  app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_SECURITY_POLICY }));
+  // A compressor holds back what a stream has sent so far.
+  app.get('*', except(['/v1/requests/:id/events', '/v1/exports/*', '/mcp'], compress()));
   // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
   app.use('/v1/*', requireToken(token));
   app.use('/metrics', requireToken(token));
@@ -74,12 +81,16 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   const limits = [limitRate(rateLimit), limitBody, readJson];
   app.use('/v1/*', ...limits);
   app.use('/mcp', requireToken(token), ...limits);
+  app.use('/auth/*', limitBody, readJson);
 
   app.openapi(health, (c) =>
     isDraining()
       ? c.json({ status: 'draining' as const, version: VERSION }, 503)
       : c.json({ status: 'ok' as const, version: VERSION }, 200),
   );
+  addPages(app);
+  addSignInRoute(app, token);
+  addRepositoryRoutes(app, served);
   addRequestRoutes(app, served);
   addProgressRoutes(app, served);
   addAttemptRoutes(app, served);

@@ -6,11 +6,16 @@ import { decodeText } from '../config/text-file.ts';
 
 const LARGEST_BODY_MB = 2;
 
-export function requireToken(token: string): MiddlewareHandler {
+/** How long it takes tells nothing of either. */
+export function isSameSecret(given: string, secret: string): boolean {
   const digest = (text: string) => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(secret));
+}
+
+export function requireToken(token: string): MiddlewareHandler {
   return async (c, next) => {
     const given = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
-    if (!given || !timingSafeEqual(digest(given), digest(token))) {
+    if (!given || !isSameSecret(given, token)) {
       throw new Problem(
         'unauthorized',
         `The token is ${given ? 'wrong' : 'missing'}. Send "Authorization: Bearer TOKEN" with the server's BURNISH_TOKEN, ` +

@@ -1,8 +1,10 @@
-// Bundles the command and the library into dist/. Loading a few files, not several hundred, halves the start-up of
-// every command.
+// Bundles the command, the library and the dashboard into dist/. Loading a few files, not several hundred, halves the
+// start-up of every command.
+
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { buildDashboard } from './package/dashboard.ts';
 import { noticesFor } from './package/notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -33,4 +35,4 @@ const { metafile } = await build({
 chmodSync('dist/cli/main.js', 0o755);
 
 const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...bundled, ...(await buildDashboard())]));

@@ -18,6 +18,7 @@ const LAYERS = [
   'config',
 ];
 const SPECIFIER = /(?:from|import)\s*\(?\s*'([^']+)'/g;
+const IMPORT = /^(?:import|export) (type )?(?:[^';]* from )?'([^']+)'/gm;
 const SQL_LIBRARY = /^(better-sqlite3|drizzle-orm)/;
 
 function faultsIn(file: string, layer: string): string[] {
@@ -33,12 +34,25 @@ function faultsIn(file: string, layer: string): string[] {
   });
 }
 
-const folders = readdirSync('.');
-const faults = LAYERS.filter((layer) => folders.includes(layer)).flatMap((layer) =>
-  readdirSync(layer, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
-    .flatMap((file) => faultsIn(path.join(layer, file), layer)),
-);
+/** The dashboard knows only the HTTP API: from the rest it takes the types of the API's shapes, and no code. */
+function faultsInDashboard(file: string): string[] {
+  return [...readFileSync(file, 'utf8').matchAll(IMPORT)].flatMap(([, isType, specifier = '']) => {
+    const target = path.join(path.dirname(file), specifier);
+    if (!specifier.startsWith('.') || target.startsWith('web') || isType) return [];
+    return [`${file} imports code from ${specifier}. Outside web/, use \`import type\`.`];
+  });
+}
+
+function sourcesIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => /(?<!\.test)\.tsx?$/.test(file))
+    .map((file) => path.join(folder, file));
+}
+
+const faults = [
+  ...LAYERS.flatMap((layer) => sourcesIn(layer).flatMap((file) => faultsIn(file, layer))),
+  ...sourcesIn('web').flatMap(faultsInDashboard),
+];
 
 console.log(faults.join('\n') || 'Imports run down the layers.');
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -29,7 +29,17 @@ const list = createRoute({
   summary: 'List runs, newest first',
   method: 'get',
   path: '/v1/requests',
-  request: { query: pageQuery({ status: Status.optional() }) },
+  request: {
+    query: pageQuery({
+      status: Status.optional(),
+      search: z
+        .string()
+        .trim()
+        .max(500)
+        .optional()
+        .describe("Words that the request or the run's id must all hold, in any letter case"),
+    }),
+  },
   responses: { 200: json(pageOf(Run), 'One page'), ...problemResponses('invalid') },
 });
 

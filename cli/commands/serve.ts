@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outsideAgentOf } from '../../agents/outside/agent.ts';
+import { signInLink } from '../../api/dashboard/link.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
 import { resolveModels } from '../../config/models.ts';
@@ -47,10 +48,12 @@ export async function serve(options: ServeOptions): Promise<undefined> {
     const repositories = projects.map((project) => project.repository);
     const server = await startServer(host, { ...options, hostname: options.host, repositories, token });
 
-    if (options.json) printJson({ url: server.url, repos: roots, ...(isNew && { token }) });
+    const dashboard = signInLink(server.url, token);
+    if (options.json) printJson({ url: server.url, dashboard, repos: roots, ...(isNew && { token }) });
     else {
       printLine(`Burnish is listening on ${paint('bold', server.url)} for ${roots.join(', ')}`);
       if (!isNew) printLine(`The token is in ${host.env.BURNISH_TOKEN?.trim() ? 'BURNISH_TOKEN' : file}`);
+      printLine(`Dashboard: ${paint('bold', dashboard)}`);
     }
 
     const { signal, again } = await interrupted;

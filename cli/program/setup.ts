@@ -19,7 +19,7 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command('serve')
-    .description('start the HTTP API, work through the queue, and run the nightly jobs')
+    .description('start the dashboard and the HTTP API, work through the queue, and run the nightly jobs')
     .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--concurrency <number>', 'the most runs at once', wholeNumber(1, 256), 2)

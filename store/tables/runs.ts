@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNotNull, or, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import { type Page, type PageQuery, readPage } from '../page.ts';
@@ -30,6 +30,22 @@ export function rowOf(db: Database, id: string): RunRow {
 
 export function rowWithKey(db: Database, idempotencyKey: string): RunRow | undefined {
   return db.select().from(runs).where(eq(runs.idempotencyKey, idempotencyKey)).get();
+}
+
+const folded = (text: string) => text.normalize('NFC').toLowerCase();
+
+/** SQLite's own `lower` and LIKE know the letter case of ASCII alone. */
+const defineMentions = oncePerDatabase((db) =>
+  db.$client.function('mentions', { deterministic: true }, (text: string, words: string) => {
+    const searched = folded(text);
+    return Number(words.split(/\s+/).every((word) => searched.includes(word)));
+  }),
+);
+
+function mentioning(db: Database, search: string | undefined): SQL | undefined {
+  if (!search) return undefined;
+  defineMentions(db);
+  return sql`mentions(${runs.id} || ' ' || ${runs.prompt}, ${folded(search)})`;
 }
 
 export function updateRow(db: Database, id: string, values: Partial<RunRow>): void {
@@ -89,8 +105,8 @@ export function runTable(db: Database) {
 
     isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(db, id).status),
 
-    async list(query: PageQuery & { status?: Status }): Promise<Page<Run>> {
-      const only = query.status && eq(runs.status, query.status);
+    async list(query: PageQuery & { status?: Status; search?: string }): Promise<Page<Run>> {
+      const only = and(query.status && eq(runs.status, query.status), mentioning(db, query.search));
       const page = readPage(db.select().from(runs), { table: runs, query, only });
       return { ...page, items: page.items.map(toRun) };
     },

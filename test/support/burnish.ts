@@ -69,7 +69,7 @@ async function serve(args, place) {
   const log = text(child.stderr);
   const failed = exited.then(async () => Promise.reject(new Error(`The server exited: ${await log}`)));
   const [announcement] = await Promise.race([once(child.stdout, 'data'), failed]);
-  const { url, token } = JSON.parse(announcement);
+  const { url, token, dashboard } = JSON.parse(announcement);
 
   async function send(method, route, { body, headers } = {}) {
     const response = await fetch(url + route, {
@@ -89,6 +89,7 @@ async function serve(args, place) {
   const api = {
     url,
     token,
+    dashboard,
     send,
     get: async (route) => (await send('GET', route)).body,
     post: (route, body) => send('POST', route, { body }),

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { test } from 'vitest';
+import { setUp, setUpServer, TOKEN } from '../support/burnish.ts';
+import { call } from '../support/model.ts';
+import { repository } from '../support/repository.ts';
+import { attempts, SAMPLE } from '../support/sample.ts';
+import { audit, expect, MARKUP, open } from './browser.ts';
+
+test('the printed link signs in and leaves no code behind; without it, the token does', async () => {
+  const { api } = await setUpServer();
+  const page = await open(api, '/', { mayFail: /401/ });
+  await expect(page.getByText('No requests yet')).toBeVisible();
+  expect(page.url()).toBe(`${api.url}/`);
+  await audit(page, 'requests-empty');
+  await page.reload();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+
+  await page.goto(api.dashboard.slice(0, -3));
+  await expect(page.getByRole('alert')).toContainText('cut short');
+  await audit(page, 'sign-in');
+  await page.getByLabel('Token').fill('a guess');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText("not this server's token");
+  await page.getByLabel('Token').fill(` ${TOKEN} `);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('No requests yet')).toBeVisible();
+});
+
+test('runs that wait for a person come first, and the filters live in the URL', async () => {
+  const question = call('ask_user', { question: `Under which path? ${MARKUP}` });
+  const { serve, repo } = await setUp({ script: { coder: [question, attempts.clean, { status: 400, body: {} }] } });
+  const other = path.basename(repository(SAMPLE).root);
+  const api = await serve('--repo', repo.root, '--repo', path.join(repo.root, '..', other));
+  await api.run({ repo: repo.root, prompt: `Link to each profile ${MARKUP}` });
+  await api.run({ repo: repo.root, prompt: 'Add profileUrl for ÉMILE, 100% of the time\n\nUse the slug.' });
+  await api.run({ repo: other, prompt: 'Export the orders' });
+
+  const page = await open(api);
+  const runs = page.getByRole('region', { name: 'Runs' }).getByRole('link');
+  await expect(runs).toHaveText([`Link to each profile ${MARKUP}`, 'Export the orders', /^Add profileUrl.*time$/]);
+  await expect(page.getByRole('definition')).toContainText(['1 delivered', '1 waiting', '1 failed', '33%']);
+  await audit(page, 'requests');
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('100% émile');
+  await expect(runs).toHaveText([/^Add profileUrl/]);
+  await page.reload();
+  await expect(runs).toHaveText([/^Add profileUrl/]);
+  await page.getByLabel('Status').selectOption('Failed');
+  await expect(page.getByText('No request matches')).toBeVisible();
+  await page.getByLabel('Repository', { exact: true }).selectOption(other);
+  await expect(runs).toHaveText(['Export the orders']);
+});
+
+test('a refused request keeps its words and says what to mend, and a lost server is told of', async () => {
+  const { api } = await setUpServer();
+  const page = await open(api, '/', { mayFail: /400|net::ERR_/ });
+  await expect(page.getByText('No requests yet')).toBeVisible();
+  await page.keyboard.press('n');
+  await page.keyboard.type('Add profileUrl');
+  await page.getByRole('button', { name: 'Options' }).click();
+  await page.getByLabel('Base').fill('no-such-branch');
+  await page.keyboard.press('Control+Enter');
+  await expect(page.getByRole('alert')).toContainText('no-such-branch');
+  await audit(page, 'requests-refused');
+  await page.reload();
+  await expect(page.getByLabel('What should Burnish build?')).toHaveValue('Add profileUrl');
+
+  await api.kill('SIGKILL');
+  await expect(page.getByText('this may be out of date')).toBeVisible();
+});

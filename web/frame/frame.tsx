@@ -1,0 +1,99 @@
+import { Activity, Database, Inbox, LogOut, SunMoon, TrendingUp } from 'lucide-react';
+import { type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { Link, useLocation } from 'wouter';
+import { token } from '../api/client.ts';
+import { useRepositories } from '../api/repositories.ts';
+import { useAddress, useRepo, withQuery } from '../state/address.ts';
+import { Button } from '../ui/button.tsx';
+import { Select } from '../ui/form.tsx';
+import { Loading } from '../ui/states.tsx';
+import { CatchCrash } from './catch-crash.tsx';
+import { ConnectionNotice } from './connection-notice.tsx';
+import styles from './frame.module.css';
+import logo from './logo.svg';
+import { switchTheme } from './theme.ts';
+
+const SECTIONS = [
+  { name: 'requests', label: 'Requests', href: '/', Icon: Inbox },
+  { name: 'learning', label: 'Learning', href: '/learning', Icon: TrendingUp },
+  { name: 'health', label: 'Health', href: '/health', Icon: Activity },
+  { name: 'datasets', label: 'Datasets', href: '/datasets', Icon: Database },
+];
+
+export function Frame({ children }: { children: ReactNode }): ReactNode {
+  const [location] = useLocation();
+  const address = useAddress();
+  const [, first, second] = location.split('/');
+  const section = first || 'requests';
+  const main = useArrival(section === 'requests' ? `${section}/${second}` : section);
+
+  return (
+    <div className={styles.frame}>
+      <a className={styles.skip} href="#content">
+        Skip to the content
+      </a>
+      <header className={styles.side}>
+        <div className={styles.brand}>
+          <img src={logo} alt="" width={20} height={20} />
+          Burnish
+        </div>
+        <RepositoryChoice home={section === 'requests' ? '/' : `/${section}`} />
+        <nav className={styles.sections} aria-label="Sections">
+          {SECTIONS.map(({ name, label, href, Icon }) => (
+            <Link key={name} href={address(href)} aria-current={name === section ? 'page' : undefined}>
+              <Icon />
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <div className={styles.tools}>
+          <Button look="quiet" aria-label="Switch between light and dark" title="Light or dark" onClick={switchTheme}>
+            <SunMoon />
+          </Button>
+          <Button look="quiet" aria-label="Sign out" title="Sign out" onClick={() => token.set(null)}>
+            <LogOut />
+          </Button>
+        </div>
+      </header>
+      <main id="content" ref={main} className={styles.main} tabIndex={-1}>
+        <ConnectionNotice />
+        <CatchCrash location={location}>
+          <Suspense fallback={<Loading />}>{children}</Suspense>
+        </CatchCrash>
+      </main>
+    </div>
+  );
+}
+
+/** Does for a change of page what a browser does for a new document: the top is in view, and has the focus. */
+function useArrival(page: string) {
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(page);
+  useEffect(() => {
+    if (shown.current === page) return;
+    shown.current = page;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [page]);
+  return main;
+}
+
+function RepositoryChoice({ home }: { home: string }): ReactNode {
+  const repositories = useRepositories();
+  const repo = useRepo();
+  const [, navigate] = useLocation();
+  if (repositories.length < 2 && !repo) return <div className={styles.repository}>{repositories[0]?.name}</div>;
+  return (
+    <div className={styles.repository}>
+      <Select
+        label="Repository"
+        value={repo ?? ''}
+        options={[
+          { value: '', label: 'All repositories' },
+          ...repositories.map(({ name }) => ({ value: name, label: name })),
+        ]}
+        onChange={(name) => navigate(withQuery(home, { repo: name || undefined }))}
+      />
+    </div>
+  );
+}

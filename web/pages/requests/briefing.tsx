@@ -1,0 +1,81 @@
+// The morning's three questions: what did it do, what needs me, and is it getting better?
+import { Fragment, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Alert } from '../../../store/shapes/health/alert.ts';
+import type { Stats } from '../../../store/shapes/health/stats.ts';
+import type { NightRecord } from '../../../store/shapes/night.ts';
+import type { Status } from '../../../store/shapes/run.ts';
+import { useJson, useListing } from '../../api/queries.ts';
+import { useAddress, useRepo } from '../../state/address.ts';
+import { useMinute } from '../../state/clock.ts';
+import { daysAgo } from '../../state/period.ts';
+import { Figure, Figures } from '../../ui/figures.tsx';
+import { count, dollars, percent, plural, UNKNOWN } from '../../ui/format.ts';
+import { useWaitingRuns } from './waiting.ts';
+import { compareWeeks, type Week } from './weeks.ts';
+
+const EVERY_MS = 15_000;
+const DAY_MS = 24 * 3600 * 1000;
+
+export function Briefing(): ReactNode {
+  const repo = useRepo();
+  const since = new Date(useMinute() - DAY_MS).toISOString();
+  const day = useJson<Stats>('/v1/stats', { query: { repo, since }, everyMs: EVERY_MS }).data?.totals;
+  return (
+    <Figures>
+      <Figure label="Last 24 hours" value={day ? `${count(day.statuses.succeeded)} delivered` : UNKNOWN}>
+        {day && `of ${plural(day.runs, 'request')}`}
+        {day?.usage.costUsd ? `, for ${dollars(day.usage.costUsd)}` : '\u00a0'}
+      </Figure>
+      <Attention since={since} statuses={day?.statuses} />
+      <Progress />
+    </Figures>
+  );
+}
+
+function Attention({ since, statuses }: { since: string; statuses?: Record<Status, number> }): ReactNode {
+  const repo = useRepo();
+  const address = useAddress();
+  const waiting = useWaitingRuns();
+  const alerts = useListing<Alert>('/v1/alerts', { query: { repo, limit: 1 }, everyMs: EVERY_MS }).data;
+  const nights = useListing<NightRecord>('/v1/jobs/nightly', { query: { repo, limit: 1 }, everyMs: EVERY_MS }).data;
+  const { failed = 0, budget_exhausted: exhausted = 0 } = statuses ?? {};
+  const troubles = [
+    failed > 0 && { text: `${count(failed)} failed`, href: address('/', { status: 'failed' }) },
+    exhausted > 0 && { text: `${count(exhausted)} out of budget`, href: address('/', { status: 'budget_exhausted' }) },
+    alerts?.some(({ at }) => at >= since) && { text: 'an anomaly', href: address('/health/anomalies') },
+    nights?.[0]?.status === 'failed' && { text: 'a nightly job failed', href: address('/learning') },
+  ].filter((trouble) => !!trouble);
+
+  const more = waiting.hasNextPage ? '+' : '';
+  return (
+    <Figure label="Needs you" value={waiting.data ? `${count(waiting.data.length)}${more} waiting` : UNKNOWN}>
+      {statuses && (troubles.length > 0 ? 'Also in 24 hours: ' : 'No failure or anomaly in 24 hours')}
+      {troubles.map(({ text, href }, index) => (
+        <Fragment key={text}>
+          {index > 0 && ', '}
+          <Link href={href}>{text}</Link>
+        </Fragment>
+      ))}
+    </Figure>
+  );
+}
+
+function Progress(): ReactNode {
+  const address = useAddress();
+  const query = { repo: useRepo(), since: daysAgo(13) };
+  const days = useJson<Stats>('/v1/stats', { query, everyMs: EVERY_MS }).data?.byDay;
+  const weeks = days && compareWeeks(days, daysAgo(6));
+  const ofRuns = ({ runs }: Week) => `of ${plural(runs, 'run')}`;
+  return (
+    <Figure label="Right first time, last 7 days" value={percent(weeks?.latest.rate)}>
+      {weeks && (
+        <>
+          {weeks.latest.runs > 0 ? ofRuns(weeks.latest) : 'No run has ended'}
+          {weeks.before.runs > 0 && `; the week before, ${percent(weeks.before.rate)} ${ofRuns(weeks.before)}`}.{' '}
+          <Link href={address('/learning')}>Trend</Link>
+        </>
+      )}
+    </Figure>
+  );
+}

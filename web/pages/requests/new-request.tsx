@@ -1,0 +1,86 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { useLocation } from 'wouter';
+import type { FeatureRequest } from '../../../graph/requests/shapes.ts';
+import type { Run } from '../../../store/shapes/run.ts';
+import { path, post } from '../../api/client.ts';
+import { useAction } from '../../api/queries.ts';
+import { useRepositories } from '../../api/repositories.ts';
+import { useAddress, useRepo } from '../../state/address.ts';
+import { useDraft } from '../../state/draft.ts';
+import { useShortcut } from '../../state/shortcut.ts';
+import { Button } from '../../ui/button.tsx';
+import { Form, Select } from '../../ui/form.tsx';
+import { Failure } from '../../ui/states.tsx';
+import styles from './new-request.module.css';
+import { type Options, RequestOptions } from './request-options.tsx';
+
+export function NewRequest(): ReactNode {
+  const [prompt, setPrompt] = useDraft('request');
+  const [options, setOptions] = useState<Options>({});
+  const [showsOptions, setShowsOptions] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useShortcut('n', () => field.current?.focus());
+
+  const repositories = useRepositories();
+  const narrowedTo = useRepo();
+  const [chosen, choose] = useState<string>();
+  const repo = narrowedTo ?? chosen ?? repositories[0]?.name;
+
+  const [, navigate] = useLocation();
+  const address = useAddress();
+  const keyFor = useIdempotencyKey();
+  const submit = useAction(async (request: FeatureRequest) => {
+    const run = await post<Run>('/v1/requests', request, { 'idempotency-key': keyFor(request) });
+    setPrompt('');
+    navigate(address(path`/requests/${run.id}`));
+  });
+
+  return (
+    <Form aria-label="New request" onSubmit={() => submit.mutate({ prompt, repo, ...options })}>
+      <div className={styles.box}>
+        <textarea
+          ref={field}
+          aria-label="What should Burnish build?"
+          aria-keyshortcuts="n"
+          placeholder="What should Burnish build?"
+          required
+          value={prompt}
+          onChange={(event) => setPrompt(event.target.value)}
+        />
+        <div className={styles.controls}>
+          {!narrowedTo && repositories.length > 1 && (
+            <Select
+              label="Repository of the request"
+              value={repo ?? ''}
+              options={repositories.map(({ name }) => ({ value: name, label: name }))}
+              onChange={choose}
+            />
+          )}
+          <Button look="quiet" aria-expanded={showsOptions} onClick={() => setShowsOptions(!showsOptions)}>
+            <SlidersHorizontal />
+            Options{Object.values(options).some(Boolean) && ' (set)'}
+          </Button>
+          <Button type="submit" look="primary" title="Ctrl+Enter" isBusy={submit.isPending}>
+            Submit
+          </Button>
+        </div>
+        <div className={styles.options} hidden={!showsOptions}>
+          <RequestOptions options={options} onChange={setOptions} />
+        </div>
+      </div>
+      <Failure error={submit.error} />
+    </Form>
+  );
+}
+
+/** Sending the same request again, after an answer that was lost, gives the run that it made, and no second one. */
+function useIdempotencyKey(): (request: FeatureRequest) => string {
+  const last = useRef({ sent: '', key: '' });
+  return (request) => {
+    const sent = JSON.stringify(request);
+    // randomUUID is missing on a page that came over plain HTTP from another machine.
+    if (sent !== last.current.sent) last.current = { sent, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+    return last.current.key;
+  };
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { FeatureRequest } from '../../../graph/requests/shapes.ts';
+import { Checkbox, Field } from '../../ui/form.tsx';
+import styles from './new-request.module.css';
+
+export type Options = Omit<FeatureRequest, 'prompt' | 'repo'>;
+
+export const SWITCHES = [
+  { name: 'debug', label: 'Debug mode' },
+  { name: 'allowLostTests', label: 'May remove tests' },
+  { name: 'allowCheckChanges', label: "May change the checks' configuration" },
+] as const;
+
+/** The server checks the values, and says what is wrong with them. */
+export function RequestOptions({ options, onChange }: { options: Options; onChange(next: Options): void }): ReactNode {
+  const set = (change: Options) => onChange({ ...options, ...change });
+  return (
+    <>
+      <Field label="Base">
+        <input
+          placeholder="The target's tip"
+          onChange={({ target }) => set({ base: target.value.trim() || undefined })}
+        />
+      </Field>
+      <Field label="Rival Coders">
+        <input
+          type="number"
+          placeholder="1"
+          onChange={({ target }) => set({ candidates: target.value ? target.valueAsNumber : undefined })}
+        />
+      </Field>
+      <Field label="Cost limit, in dollars">
+        <input
+          type="number"
+          step="any"
+          placeholder="As in the settings"
+          onChange={({ target }) => set({ limits: target.value ? { costUsd: target.valueAsNumber } : undefined })}
+        />
+      </Field>
+      <div className={styles.switches}>
+        {SWITCHES.map(({ name, label }) => (
+          <Checkbox key={name} label={label} onChange={({ target }) => set({ [name]: target.checked || undefined })} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useRef } from 'react';
+import type { Run } from '../../../store/shapes/run.ts';
+import { useListing } from '../../api/queries.ts';
+import { useRepo, useSearchParam } from '../../state/address.ts';
+import { useSettled } from '../../state/settled.ts';
+import { useShortcut } from '../../state/shortcut.ts';
+import { STATUSES } from '../../ui/badge.tsx';
+import { Select } from '../../ui/form.tsx';
+import { Section } from '../../ui/page.tsx';
+import { Empty, Listed } from '../../ui/states.tsx';
+import { RunRows } from './run-rows.tsx';
+import { LIST_EVERY_MS, useWaitingRuns } from './waiting.ts';
+
+const STATUS_OPTIONS = [
+  { value: '', label: 'Any status' },
+  ...Object.entries(STATUSES).map(([value, { label }]) => ({ value, label })),
+];
+
+/** The runs that wait for a person come first, unless one status is asked for. */
+export function RunLists(): ReactNode {
+  const [typed, setTyped] = useSearchParam('search');
+  const [status, setStatus] = useSearchParam('status');
+  const search = useSettled(typed);
+  const field = useRef<HTMLInputElement>(null);
+  useShortcut('/', () => field.current?.focus());
+
+  const waiting = useWaitingRuns(search);
+  const runs = useListing<Run>('/v1/requests', { query: { repo: useRepo(), status, search }, everyMs: LIST_EVERY_MS });
+  const isWaitingApart = !status && !!waiting.data?.length;
+  const isRest = (run: Run) => !isWaitingApart || run.status !== 'needs_human';
+
+  const filters = (
+    <>
+      <input
+        ref={field}
+        type="search"
+        aria-label="Search the requests"
+        aria-keyshortcuts="/"
+        placeholder="Search"
+        maxLength={500}
+        value={typed ?? ''}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      <Select label="Status" value={status ?? ''} options={STATUS_OPTIONS} onChange={setStatus} />
+    </>
+  );
+  const empty =
+    status || search ? (
+      <Empty title="No request matches">Try fewer words, or any status.</Empty>
+    ) : (
+      <Empty title="No requests yet">
+        Describe a change above. Burnish writes it, runs your checks, reviews it, and delivers a branch.
+      </Empty>
+    );
+
+  return (
+    <Section title="Runs" actions={filters}>
+      {isWaitingApart && (
+        <Listed listing={waiting} empty={null}>
+          {(items) => <RunRows heading="Waiting for you" runs={items} />}
+        </Listed>
+      )}
+      <Listed listing={runs} empty={empty}>
+        {(items) => <RunRows heading="Newest first" runs={items.filter(isRest)} />}
+      </Listed>
+    </Section>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Run } from '../../../store/shapes/run.ts';
+import { path } from '../../api/client.ts';
+import { useRepositories } from '../../api/repositories.ts';
+import { useAddress, useRepo } from '../../state/address.ts';
+import { Badge, StatusBadge } from '../../ui/badge.tsx';
+import { decimal, dollars, firstLine } from '../../ui/format.ts';
+import { Time } from '../../ui/time.tsx';
+import styles from './run-rows.module.css';
+
+/** More than a row can show, and little enough for a screen reader to say. */
+const LONGEST_LINE = 240;
+
+export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): ReactNode {
+  const address = useAddress();
+  const repositories = useRepositories();
+  const isMixed = !useRepo() && repositories.length > 1;
+  if (runs.length === 0) return null;
+  return (
+    <div className={styles.list}>
+      <div className={styles.head}>
+        <h3>{heading}</h3>
+        <div className={styles.facts} aria-hidden>
+          <span>Attempts</span>
+          <span>Reward</span>
+          <span>Cost</span>
+          <span>Asked</span>
+        </div>
+      </div>
+      <ul aria-label={heading}>
+        {runs.map((run) => (
+          <li key={run.id} className={styles.run}>
+            <div className={styles.status}>
+              <StatusBadge status={run.status} />
+            </div>
+            <div className={styles.words}>
+              <div>
+                <Link href={address(path`/requests/${run.id}`)}>{firstLine(run.prompt).slice(0, LONGEST_LINE)}</Link>
+                {isMixed && <Badge>{repositories.find(({ path }) => path === run.repo)?.name}</Badge>}
+                <Fate outcome={run.outcome} />
+              </div>
+              {run.reason && run.status !== 'cancelled' && <p>{run.reason.slice(0, LONGEST_LINE)}</p>}
+            </div>
+            <Facts run={run} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Fate({ outcome }: Pick<Run, 'outcome'>): ReactNode {
+  if (outcome.reverted) return <Badge tone="bad">Reverted</Badge>;
+  if (outcome.verdict === false) return <Badge tone="bad">Rejected</Badge>;
+  if (outcome.landed) return <Badge>Landed</Badge>;
+  return outcome.verdict && <Badge>Accepted</Badge>;
+}
+
+/** The words around a figure show on a phone, which has no columns. */
+function Facts({ run }: { run: Run }): ReactNode {
+  const { attempts, commit, usage } = run;
+  const reward = (attempts.find((attempt) => attempt.commit === commit) ?? attempts.at(-1))?.reward;
+  return (
+    <div className={styles.facts}>
+      <span>
+        {attempts.length > 0 && (
+          <>
+            {attempts.length}
+            <i> {attempts.length === 1 ? 'attempt' : 'attempts'}</i>
+          </>
+        )}
+      </span>
+      <span>
+        {reward && (
+          <>
+            <i>reward </i>
+            {decimal(reward.total)}
+          </>
+        )}
+      </span>
+      <span>{usage.costUsd !== null && dollars(usage.costUsd)}</span>
+      <span>
+        <Time at={run.createdAt} />
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import { useSearchParam } from './address.ts';
+
+const DAY_MS = 24 * 3600 * 1000;
+
+export const PERIODS = [
+  { value: '7', label: 'Last 7 days' },
+  { value: '30', label: 'Last 30 days' },
+  { value: '90', label: 'Last 90 days' },
+  { value: 'all', label: 'All time' },
+];
+
+export interface Period {
+  value: string;
+  /** The first day, in UTC, as the API's `since` takes it. */
+  since: string | undefined;
+  choose(value: string): void;
+}
+
+export function usePeriod(): Period {
+  const [given, choose] = useSearchParam('days');
+  const value = PERIODS.find((period) => period.value === given)?.value ?? '30';
+  return { value, since: value === 'all' ? undefined : daysAgo(Number(value) - 1), choose };
+}
+
+/** A day in UTC, by which the statistics count. */
+export function daysAgo(days: number): string {
+  return new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import type { Status } from '../../store/shapes/run.ts';
+import styles from './badge.module.css';
+
+export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad';
+
+export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return (
+    <span className={styles.badge} data-tone={tone}>
+      {children}
+    </span>
+  );
+}
+
+export const STATUSES: Record<Status, { label: string; tone: Tone }> = {
+  needs_human: { label: 'Needs you', tone: 'warn' },
+  running: { label: 'Running', tone: 'accent' },
+  queued: { label: 'Queued', tone: 'neutral' },
+  succeeded: { label: 'Succeeded', tone: 'good' },
+  budget_exhausted: { label: 'Out of budget', tone: 'bad' },
+  failed: { label: 'Failed', tone: 'bad' },
+  cancelled: { label: 'Cancelled', tone: 'neutral' },
+};
+
+export function StatusBadge({ status }: { status: Status }): ReactNode {
+  const { label, tone } = STATUSES[status];
+  return <Badge tone={tone}>{label}</Badge>;
+}

@@ -1,0 +1,21 @@
+import type { ComponentProps, ReactNode } from 'react';
+import styles from './button.module.css';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  look?: 'plain' | 'primary' | 'quiet' | 'danger';
+  /** Its action is under way. It takes no clicks meanwhile, but unlike a disabled button it keeps the focus. */
+  isBusy?: boolean;
+}
+
+export function Button({ look = 'plain', isBusy, onClick, ...props }: ButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className={styles.button}
+      data-look={look}
+      aria-disabled={isBusy || undefined}
+      onClick={isBusy ? (event) => event.preventDefault() : onClick}
+      {...props}
+    />
+  );
+}

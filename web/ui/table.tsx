@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import styles from './table.module.css';
+
+export interface Column<Row> {
+  heading: string;
+  cell(row: Row): ReactNode;
+  /** Set to the right, in digits of one width. */
+  isFigure?: boolean;
+  /** Takes the width that the others leave, and wraps. */
+  isWide?: boolean;
+  /** Says what the column means, in a tooltip. */
+  meaning?: string;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf(row: Row): string | number;
+}
+
+/** On a narrow screen it scrolls sideways by itself, and the page does not. */
+export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): ReactNode {
+  const classOf = ({ isFigure, isWide }: Column<Row>) => (isFigure && styles.figure) || (isWide && styles.wide) || '';
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach.
+    <figure className={styles.frame} aria-label={label} tabIndex={0}>
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column.heading} scope="col" className={classOf(column)} title={column.meaning}>
+                {column.heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {columns.map((column) => (
+                <td key={column.heading} className={classOf(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </figure>
+  );
+}
