@@ -10,6 +10,7 @@ import { reviewChange } from './duplicates/gate.ts';
 import { findUnmergedTwins } from './duplicates/unmerged.ts';
 import { createCodeIndex } from './index/code-index.ts';
 import type { IndexerOptions } from './index/fill.ts';
+import { indexLock } from './index/indexer.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
 import { relevantLessons } from './recall/lessons.ts';
@@ -50,7 +51,7 @@ export async function openMemory(options: MemoryOptions) {
 
     /** Forgets all code, of every commit and embedder. */
     clearIndex: () =>
-      store.exclusively(`index-${repository.id}`, async () => {
+      store.exclusively(indexLock(repository.id), async () => {
         await store.indexedBlobs.clear(repository.id);
         await vectors.clear(CODE_SPACES);
       }),

@@ -10,7 +10,7 @@ import { rankEntries } from './rank.ts';
 import { type Entry, readEntries } from './read.ts';
 import type { Wanted } from './sources.ts';
 
-export interface DocumentOptions extends Wanted {
+interface DocumentOptions extends Wanted {
   store: Store;
   repository: Repository;
   scrub: Scrub;

@@ -22,8 +22,8 @@ export function cutEntries(text: string, nesting = 0): Cut[] {
     const [before, after] = [blocks[i - 1], blocks[i + 1]];
     const whole = block.lines.join('\n').trim();
     if (block.kind === 'heading') headings = headings.filter(({ depth }) => depth < block.depth);
-    if (block.kind !== 'code' && block.kind !== before?.kind && !(before && introduces(before, block, blocks[i - 2])))
-      leadIn = [];
+    const isIntroduced = before && introduces(before, block, blocks[i - 2]);
+    if (block.kind !== 'code' && block.kind !== before?.kind && !isIntroduced) leadIn = [];
     const context = [...headings.flatMap(({ lines }) => lines), ...leadIn].map(shorten);
     const last = cuts.at(-1);
 

@@ -2,7 +2,7 @@ import { scoreByWords } from '../recall/shared-words.ts';
 import type { Entry } from './read.ts';
 
 /** The cosines of the entries that are nearest to a request, best first. */
-export interface Nearness {
+interface Nearness {
   cosines: Map<Entry, number>;
   /** They come from a model. Hashed words also meet by chance, so without one an entry must share a word. */
   knowsMeaning: boolean;

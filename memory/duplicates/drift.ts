@@ -4,7 +4,7 @@ import type { Range } from '../../workspace/git/diff.ts';
 import { placeOf } from '../index/located.ts';
 import { cosine, withRoundingSlack } from '../vectors/cosine.ts';
 import { readChange, removedBy } from './change.ts';
-import { filesBeside, type GateScope, judgePairs } from './gate.ts';
+import { type GateScope, judgePairs } from './gate.ts';
 import { roundedCosine } from './pairs.ts';
 
 export interface Drift {
@@ -23,7 +23,7 @@ export async function measureDrift(range: Range, scope: GateScope): Promise<Drif
     .map(([fn, before]) => ({ ...placeOf(fn), similarity: cosine(fn.vector, before.vector), before: placeOf(before) }))
     .filter(({ similarity }) => similarity < withRoundingSlack(scope.threshold))
     .sort((a, b) => a.similarity - b.similarity);
-  const { duplicates } = await judgePairs(change, await filesBeside(change, range, scope), range, scope);
+  const { duplicates } = await judgePairs(change, range, scope);
 
   return {
     changed: changed.map((entry) => ({ ...entry, similarity: roundedCosine(entry.similarity) })),

@@ -19,27 +19,23 @@ export interface GateScope extends Scope {
 export async function reviewChange(spec: ChangeSpec, scope: GateScope): Promise<Findings> {
   const change = await readChange(spec, scope);
   const touched = touchedBy(change);
-  const others = await filesBeside(change, spec, scope);
-  const { duplicates, allowed, copies } = await judgePairs(change, others, spec, scope);
+  const { duplicates, allowed, copies, others } = await judgePairs(change, spec, scope);
   const unexplained = touched.filter(
     (fn) => !change.earlierSelves.has(fn) && !copies.some((copy) => overlaps(copy, fn)),
   );
-  const suggestions = await suggestHelpers(unexplained, change, others, scope);
+  const suggestions = await suggestHelpers(unexplained, { change, others }, scope);
   return { duplicates, allowed, suggestions, checked: touched.length, unchecked: change.unchecked };
 }
 
 /** The source files that stay as they are. With the change's own, they make up the code as it will be. */
-export async function filesBeside(
-  change: Change,
-  spec: ChangeSpec,
-  { git, index, tests }: Scope,
-): Promise<IndexedFile[]> {
+async function filesBeside(change: Change, spec: ChangeSpec, { git, index, tests }: Scope): Promise<IndexedFile[]> {
   const files = await listFiles(git, spec.base ?? spec.from);
   const counts = (path: string) => languageOf(path) && !change.paths.has(path) && (tests || !isTestFile(path));
   return (await index.view(files.filter((file) => counts(file.path)))).files;
 }
 
-export async function judgePairs(change: Change, others: IndexedFile[], spec: ChangeSpec, scope: GateScope) {
+export async function judgePairs(change: Change, spec: ChangeSpec, scope: GateScope) {
+  const others = await filesBeside(change, spec, scope);
   const moves = await readBaseMoves(change, spec, scope);
   const pairs = await findPairs(change, { others, ...moves }, scope);
   const waivers = await findWaivers(pairs, spec, scope);
@@ -52,5 +48,5 @@ export async function judgePairs(change: Change, others: IndexedFile[], spec: Ch
     if (reason) findings.allowed.push({ ...duplicate, reason });
     else findings.duplicates.push({ ...duplicate, reuse: describeReuse(pair, (file) => texts.get(file)) });
   }
-  return { ...findings, copies: pairs.map((pair) => pair.copy) };
+  return { ...findings, others, copies: pairs.map((pair) => pair.copy) };
 }

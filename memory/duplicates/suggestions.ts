@@ -26,8 +26,7 @@ const SHARES = { keywords: 1, description: 0.3, structure: 0.6 };
  */
 export async function suggestHelpers(
   functions: Embedded[],
-  change: Change,
-  others: IndexedFile[],
+  { change, others }: { change: Change; others: IndexedFile[] },
   { index, tests }: Scope,
 ): Promise<Suggestion[]> {
   if (functions.length === 0) return [];

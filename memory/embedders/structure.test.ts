@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { cutFunctions } from '../../test/support/functions.ts';
 import type { Language } from '../../workspace/syntax.ts';
-import { cutFunctions } from '../functions/cut.ts';
 import { hashText } from './feature-hashing.ts';
 import { embedStructure, STRUCTURE } from './structure.ts';
 

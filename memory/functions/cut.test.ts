@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { cutFunctions } from '../../test/support/functions.ts';
 import type { Language } from '../../workspace/syntax.ts';
-import { cutFunctions } from './cut.ts';
 
 async function symbolsIn(language: Language, source: string): Promise<string[]> {
   return (await cutFunctions(language, source)).map((fn) => fn.symbol);

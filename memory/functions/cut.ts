@@ -7,7 +7,7 @@ import { JAVASCRIPT } from './languages/javascript/javascript.ts';
 import { PYTHON } from './languages/python.ts';
 import type { Declaration, LanguageRules } from './languages/rules.ts';
 import { RUST } from './languages/rust/rust.ts';
-import type { NormalTree } from './normal-tree.ts';
+import { isStraight, type NormalTree } from './normal-tree.ts';
 import { normalise } from './normalise.ts';
 import { type Reading, readSource } from './sections.ts';
 import { type Shape, shapeOf } from './shape/shape.ts';
@@ -51,12 +51,10 @@ const RULES: Record<Language, LanguageRules> = {
   java: JAVA,
 };
 
-/** The named functions of a file, in source order. A callback inside a function is only a part of that function. */
-export async function cutFunctions(language: Language, source: string): Promise<CodeFunction[]> {
-  return (await cutSource(language, source)).functions;
-}
-
-/** The same, and whether a syntax error may have hidden some of them. */
+/**
+ * The named functions of a file, in source order, and whether a syntax error may have hidden some of them.
+ * A callback inside a function is only a part of that function.
+ */
 export async function cutSource(
   language: Language,
   source: string,
@@ -93,7 +91,7 @@ export async function cutSource(
       trivial: isTrivial(tree, { convention, signature }, rules),
       isTest: rules.isTest?.(node) ?? false,
       calls: callsIn(tree),
-      ...(tree.every(({ role }) => role !== 'branch' && role !== 'loop') && { constants: constantsIn(tree) }),
+      ...(isStraight(tree) && { constants: constantsIn(tree) }),
       shape: shapeOf(tree),
     };
   });

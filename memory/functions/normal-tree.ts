@@ -22,3 +22,8 @@ export interface Variable {
 
 /** The root comes first, and every node before its children. */
 export type NormalTree = [NormalNode, ...NormalNode[]];
+
+/** It neither branches nor loops. */
+export function isStraight(tree: NormalTree): boolean {
+  return tree.every(({ role }) => role !== 'branch' && role !== 'loop');
+}

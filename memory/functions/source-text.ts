@@ -25,11 +25,9 @@ export function commentFinder(source: string, comments: SyntaxNode[]): (offset: 
   return (offset) => {
     const found: string[] = [];
     let gap = gapBefore(source, offset);
-    for (
-      let comment = commentsByEnd.get(gap.start);
-      comment && gap.lineBreaks < 2;
-      comment = commentsByEnd.get(gap.start)
-    ) {
+    while (gap.lineBreaks < 2) {
+      const comment = commentsByEnd.get(gap.start);
+      if (!comment) break;
       gap = gapBefore(source, comment.start);
       const trailsOtherCode = gap.start > 0 && gap.lineBreaks === 0;
       if (trailsOtherCode) break;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { cutFunctions } from '../../test/support/functions.ts';
 import type { Language } from '../../workspace/syntax.ts';
-import { cutFunctions } from './cut.ts';
 
 type Case = [what: string, language: Language, source: string];
 

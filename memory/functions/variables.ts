@@ -1,5 +1,5 @@
 import type { LanguageRules } from './languages/rules.ts';
-import type { NormalNode, NormalTree, Variable } from './normal-tree.ts';
+import { isStraight, type NormalNode, type NormalTree, type Variable } from './normal-tree.ts';
 
 /** How a function can refer to itself. */
 export interface OwnNames {
@@ -41,7 +41,7 @@ export function nameCalls(tree: NormalTree, ownNames: OwnNames, rules: LanguageR
 /** A call to a namesake may also be to another object's method, to the parent's or to an overload. */
 function isRecursion({ children: [callee, ...values] }: NormalNode, tree: NormalTree, rules: LanguageRules): boolean {
   // Recursion needs a way to end.
-  if (!tree.some(({ role }) => role === 'branch' || role === 'loop')) return false;
+  if (isStraight(tree)) return false;
   const parameters = tree[0].children.filter((child) => child.field === 'parameters');
   const object = callee?.children[0];
   if (!object) return callee?.role === 'member' && values.length === parameters.length;

@@ -3,7 +3,7 @@ import type { Git } from '../../workspace/git/git.ts';
 import type { TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 
-export type PathExclusion = Extract<Unchecked['reason'], 'hidden' | 'vendored' | 'generated'>;
+type PathExclusion = Extract<Unchecked['reason'], 'hidden' | 'vendored' | 'generated'>;
 
 const VENDORED = /(^|\/)(node_modules|bower_components|_?vendor(ed)?|third[_-]party|site-packages|\.venv|\.yarn)\//i;
 const GENERATED = [

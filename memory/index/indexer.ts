@@ -3,6 +3,9 @@ import type { Entry } from './entry.ts';
 import { fill, type IndexerOptions } from './fill.ts';
 import type { Spaces } from './spaces.ts';
 
+/** The name of the lock that whoever adds to a repository's index, or removes from it, holds. */
+export const indexLock = (repositoryId: number): string => `index-${repositoryId}`;
+
 /** Parses and embeds whichever of `entries` the index or a vector store lacks, and returns what is known of them all. */
 export async function indexEntries(
   entries: Entry[],
@@ -29,7 +32,7 @@ export async function indexEntries(
 
   const known = await summarise();
   if (known.size === unique.size && (known.size === 0 || (await survey(known)).missing.length === 0)) return known;
-  return store.exclusively(`index-${repository.id}`, async () => {
+  return store.exclusively(indexLock(repository.id), async () => {
     // Whoever held the lock may have done the same work.
     const { missing, stored } = await survey(await summarise());
     await fill(missing, { ...options, spaces, stored });

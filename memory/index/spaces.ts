@@ -9,7 +9,7 @@ import type { VectorSpace, VectorStore } from '../vectors/vector-store.ts';
 /** Functions have a vector for the duplicate gate; all chunks have one for search. */
 export type Aspect = 'structure' | 'description';
 
-export interface Space {
+interface Space {
   vectors: VectorSpace;
   /** Missing where the embedder is the built-in one. */
   model?: TextEmbedder;

@@ -14,8 +14,6 @@ export interface Example {
   text: string;
 }
 
-export type Examples = ReturnType<typeof createExamples>;
-
 const MINIMUM_SCORE = 0.25;
 const EXEMPLARS_READ = 20;
 

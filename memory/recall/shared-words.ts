@@ -9,7 +9,7 @@ const GENERIC = new Set(
 
 const MINIMUM_EVIDENCE = 1;
 
-export interface Worded {
+interface Worded {
   text: string;
   /** Where the text came from. */
   background: string;

@@ -33,23 +33,14 @@ export async function blend(
   const concepts = queries.map((query) => toConcepts(query.terms, rarityOf));
   // A typed word may be the start of a name; the words of a function are whole.
   const prefixes = queries.every((query) => !query.structure);
-
   const search = { files, limit: CANDIDATES, minimum: 0.01 };
+  const phrases = concepts.map((list) => toPhrases(list, prefixes));
   const descriptions = queries.map((query, i) => query.meaning ?? embedConcepts(concepts[i] ?? []));
-  const byKeywords = shares.keywords
-    ? await index.matching(
-        concepts.map((list) => toPhrases(list, prefixes)),
-        search,
-      )
-    : [];
+  const structures = queries.flatMap((query) => query.structure ?? []);
+
+  const byKeywords = shares.keywords ? await index.matching(phrases, search) : [];
   const byDescription = shares.description ? await index.nearest('description', descriptions, search) : [];
-  const byStructure = shares.structure
-    ? await index.nearest(
-        'structure',
-        queries.flatMap((query) => query.structure ?? []),
-        search,
-      )
-    : [];
+  const byStructure = shares.structure ? await index.nearest('structure', structures, search) : [];
 
   const presences = new Map<string, Map<string, number>>();
   const results: Hit[][] = [];

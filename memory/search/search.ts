@@ -59,11 +59,8 @@ export async function searchCode(index: CodeIndex, search: Search): Promise<Sear
     .sort(byFallingScore)
     .slice(0, Math.max(GRAPH_SIZE, limit));
 
-  const graph = await symbolGraph(
-    index,
-    hits.map((hit) => hit.chunk),
-    all,
-  );
+  const chunks = hits.map((hit) => hit.chunk);
+  const graph = await symbolGraph(index, chunks, all);
   const withGraph = ({ chunk, score }: Hit) => {
     const callers = graph.callerCount(chunk);
     const bestCaller = hits.find((other) => other.chunk !== chunk && graph.calls(other.chunk, chunk))?.score ?? 0;

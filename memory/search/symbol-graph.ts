@@ -4,7 +4,7 @@ import type { CodeIndex } from '../index/code-index.ts';
 import type { IndexedFile, Located } from '../index/located.ts';
 
 /** Who calls whom among some chunks, and how widely each is used in their tree. */
-export interface SymbolGraph {
+interface SymbolGraph {
   calls(caller: Located, callee: Located): boolean;
   /** The number of other files that call it. */
   callerCount(callee: Located): number;

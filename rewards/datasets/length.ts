@@ -6,7 +6,7 @@ const PIECE = /[A-Z]?[a-z]{1,6}|[A-Z]{1,2}| {2,8}|[^ ]/g;
 const TOKENS_OF_FRAME = 8;
 
 /** The trainer's tokenizer is not known, so this errs on the high side: every digit and sign counts as a token. */
-export function estimateTokens(text: string): number {
+function estimateTokens(text: string): number {
   const extraBytes = Buffer.byteLength(text) - text.length;
   return (text.match(PIECE)?.length ?? 0) + Math.ceil(extraBytes / 2);
 }

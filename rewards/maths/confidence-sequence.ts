@@ -1,4 +1,4 @@
-export interface Sequence {
+interface Sequence {
   /** The chance that the interval ever misses the truth, however often it is read. */
   alpha: number;
   /** The spread of effects that is expected before any data. The interval is tightest for effects of about this size. */

@@ -1,7 +1,7 @@
 // A self-starting Bernoulli CUSUM. Each trial is scored against the rate learned from all the trials before it, so a
 // short history makes the chart slow rather than jumpy.
 
-export interface Chart {
+interface Chart {
   calls: number;
   errors: number;
   score: number;

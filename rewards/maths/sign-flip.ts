@@ -9,7 +9,7 @@ export const FEWEST_PAIRS = Math.ceil(Math.log2(2 / LEVEL));
 const EXACT_PAIRS = 13;
 const PRECISION = 1e9;
 
-export interface SignFlip {
+interface SignFlip {
   /** Two-sided. */
   p: number;
   /** The shifts that the test does not reject, so it leaves out 0 just when p ≤ LEVEL. Null when it rejects none. */

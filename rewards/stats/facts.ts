@@ -11,7 +11,7 @@ import { shiftsOf, workingMs } from './shifts.ts';
 /** Raise it with any change to what `factsOf` gives, so that the stored facts are worked out anew. */
 const VERSION = 1;
 
-export interface AttemptFacts {
+interface AttemptFacts {
   accepted: boolean;
   reward: number | null;
   hasDuplicate: boolean;

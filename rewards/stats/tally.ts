@@ -51,7 +51,7 @@ const NAMES = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
 const IN_ORDER: Measure[] = Object.values(MEASURES);
 
 /** A run as numbers: its measures in order, and the values whose spread is wanted. */
-export interface Row {
+interface Row {
   measures: Float64Array;
   durationMs: number | null;
   firstEditMs: number | null;

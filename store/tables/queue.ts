@@ -23,7 +23,7 @@ export type NewRun = Pick<
 export type Switches = Partial<Pick<RunRow, 'allowLostTests' | 'allowCheckChanges' | 'debug'>>;
 
 /** With `reserve`, only this process may claim the run for as long as it lives. */
-export interface Reservation {
+interface Reservation {
   reserve?: boolean;
 }
 
@@ -50,7 +50,7 @@ export interface ClaimedRun extends RunRow {
 }
 
 /** The best candidate, and how the run stops for it. With `wake`, it then goes on to read a message. */
-export interface Choice extends Pick<RunRow, 'candidate' | 'work' | 'wake'> {
+interface Choice extends Pick<RunRow, 'candidate' | 'work' | 'wake'> {
   /** Of the last candidate to have a turn. */
   end: CandidateEnd;
   stop: Stop;

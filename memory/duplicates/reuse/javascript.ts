@@ -43,13 +43,12 @@ function writtenExtension(extension: string, samples: string): string {
 function bindingOf({ name, to }: Site, target: string): string {
   if (name === 'default') return path.parse(to).name.replace(/\W/g, '');
   const escaped = name.replace(/\W/g, '\\$&');
-  if (new RegExp(`(export default|module\\.exports =) +((async +)?function\\*? +|class +)?${escaped}\\b`).test(target))
-    return name;
-
-  const [, asAlias, keyAlias] =
-    new RegExp(`export \\{[^}]*\\b${escaped} as (\\w+)|module\\.exports = \\{[^}]*?(\\w+): ${escaped}\\b`).exec(
-      target,
-    ) ?? [];
+  const asDefault = new RegExp(`(export default|module\\.exports =) +((async +)?function\\*? +|class +)?${escaped}\\b`);
+  if (asDefault.test(target)) return name;
+  const aliased = new RegExp(
+    `export \\{[^}]*\\b${escaped} as (\\w+)|module\\.exports = \\{[^}]*?(\\w+): ${escaped}\\b`,
+  );
+  const [, asAlias, keyAlias] = aliased.exec(target) ?? [];
   const alias = asAlias ?? keyAlias;
   return alias === 'default' ? name : `{ ${alias ?? name} }`;
 }

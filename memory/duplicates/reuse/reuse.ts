@@ -31,5 +31,6 @@ export function describeReuse({ copy, original }: Pair, read: Site['read']): str
     return `${symbol} is in the same package${isPrivate ? ', but private' : ''}.`;
   }
   if (fn.exported) return access.statement;
-  return `${access.statement} (first ${fn.container ? `move ${symbol} out of ${fn.container}, or make it public` : `export ${symbol}`})`;
+  const step = fn.container ? `move ${symbol} out of ${fn.container}, or make it public` : `export ${symbol}`;
+  return `${access.statement} (first ${step})`;
 }

@@ -12,7 +12,7 @@ export interface Site {
 }
 
 /** The import to write; or that none is needed, or that none is possible. */
-export type Access = { statement: string } | 'same package' | 'unreachable';
+type Access = { statement: string } | 'same package' | 'unreachable';
 
 export interface ImportRules {
   /** The names of the files, in any folder above either side, that `access` may read. */

@@ -6,7 +6,7 @@ const PACKAGE = '@huggingface/transformers';
 const VERSION = '4.3.2';
 
 /** The part of the package that Burnish uses. It is an optional install, so its own types may be absent. */
-export interface Transformers {
+interface Transformers {
   env: { cacheDir: string };
   pipeline(
     task: 'feature-extraction',

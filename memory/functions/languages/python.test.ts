@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cutFunctions } from '../cut.ts';
+import { cutFunctions } from '../../../test/support/functions.ts';
 
 const SOURCE = `# Loads an order.
 @cached

@@ -22,6 +22,11 @@ export function keeping(...fields: string[]): (node: SyntaxNode) => SyntaxNode {
   return (node) => ({ ...node, children: childrenIn(node, ...fields) });
 }
 
+/** For a grammar in which one type of node serves for `=` and `+=`. Only an operation has its operator read. */
+export function plainAssignment(node: SyntaxNode): SyntaxNode {
+  return node.text === '=' ? restated(node, 'plain_assignment', node.children) : node;
+}
+
 export function returning(value: SyntaxNode): SyntaxNode {
   return restated(value, 'return_statement', [inField('', value)]);
 }

@@ -48,7 +48,7 @@ async function stepPair(
   return { run, attempt: chosen, models, source: 'rivals', prompt, tools, answers, margin: marginOf(pair) };
 }
 
-export function forkOf(better: Transcript, worse: Transcript): [Exchange, Exchange] | Drop {
+function forkOf(better: Transcript, worse: Transcript): [Exchange, Exchange] | Drop {
   for (const [position, message] of better.messages.entries()) {
     if (message.role !== 'assistant') continue;
     if (worse.messages[position]?.role !== 'assistant') return 'no-shared-prefix';

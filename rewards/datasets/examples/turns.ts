@@ -1,7 +1,7 @@
 import { requestOf, type Transcript } from '../../../store/request-of.ts';
 import type { AssistantMessage, ToolDefinition } from '../../../store/shapes/message.ts';
 
-export interface Call {
+interface Call {
   id: string;
   name: string;
   arguments: Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 
-export interface Touched {
+interface Touched {
   path: string;
   /** Of both of its versions together. */
   bytes: number;

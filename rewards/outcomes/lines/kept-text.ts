@@ -3,7 +3,7 @@ import type { Pairing } from './pairing.ts';
 import { type Line, stretchesOf, type Text } from './text.ts';
 import { isName } from './tokens.ts';
 
-export interface KeptFile {
+interface KeptFile {
   /** The run's version, and the rows of it that the run added. */
   delivered: Text;
   own: Set<number>;

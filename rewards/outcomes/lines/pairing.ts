@@ -1,6 +1,6 @@
 import { type Line, linesOver, type Span, type Text } from './text.ts';
 
-export type Direction = 'next' | 'previous';
+type Direction = 'next' | 'previous';
 
 /** The fewest whole lines on each side that hold the same tokens: one and one, unless they were wrapped anew. */
 export interface Match {

@@ -6,7 +6,7 @@ import { isOutdone, type Passage, record, type Sighting, sight } from './advance
 import { arrivalFinder } from './arrivals.ts';
 import { currentPath, type Trail } from './trail.ts';
 
-export interface Target {
+interface Target {
   git: Git;
   texts: Texts;
   mainline: Mainline;

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Project } from '../../../graph/project.ts';
 import { targetOf } from '../../../graph/target.ts';
 import { ANALYSIS_VERSION } from '../../../memory/index/analysis/analyse.ts';
+import { indexLock } from '../../../memory/index/indexer.ts';
 import { openSpaces } from '../../../memory/index/spaces.ts';
 import { openVectors } from '../../../memory/vectors/open.ts';
 import { findCommit } from '../../../workspace/git/refs.ts';
@@ -53,7 +54,7 @@ async function inBatches({ project, signal }: Night, keys: string[], work: (batc
   for (let start = 0; start < keys.length; start += ENTRIES_AT_ONCE) {
     const batch = keys.slice(start, start + ENTRIES_AT_ONCE);
     // Whoever is filling the index counts on what was there when it began.
-    await project.store.exclusively(`index-${project.repository.id}`, () => work(batch));
+    await project.store.exclusively(indexLock(project.repository.id), () => work(batch));
     await breathe(undefined, { signal });
   }
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { groupBy } from '../../../config/group-by.ts';
 import { trialsFolder } from '../../../evals/trials/site/site.ts';
+import { indexLock } from '../../../memory/index/indexer.ts';
 import type { Stop } from '../../../store/shapes/run.ts';
 import type { Store } from '../../../store/store.ts';
 import type { SiteRow } from '../../../store/tables/evals/sites.ts';
@@ -54,7 +55,7 @@ async function removeSite(store: Store, { id, path: folder, runId }: SiteRow): P
 }
 
 async function clearCaches(store: Store, cacheId: number): Promise<void> {
-  await store.exclusively(`index-${cacheId}`, async () => {
+  await store.exclusively(indexLock(cacheId), async () => {
     await store.indexedBlobs.clear(cacheId);
     await store.vectors.clear(cacheId, '');
   });

@@ -2,7 +2,7 @@
 import type { Database } from '../../database.ts';
 import type { Keywords } from '../../shapes/chunk.ts';
 
-export interface ChunkId {
+interface ChunkId {
   blobId: number;
   position: number;
 }

@@ -5,7 +5,7 @@ import { enrolments, experiments } from '../../schema.ts';
 import type { ArmName, ArmProfile, Enrolment } from '../../shapes/evals/experiment.ts';
 
 /** By the run's id and not its words: repeats of one request would fall to one arm, and count there many times. */
-export function armFor(experimentId: string, runId: string): ArmName {
+function armFor(experimentId: string, runId: string): ArmName {
   return createHash('sha256').update(`${experimentId} ${runId}`).digest().readUInt8() < 128 ? 'control' : 'challenger';
 }
 

@@ -18,7 +18,6 @@ export const GO: LanguageRules = {
     call: 'call_expression composite_literal',
     member: 'selector_expression qualified_type',
     assignment: 'short_var_declaration var_spec const_spec plain_assignment',
-    // One type of node serves for `=` and `+=`, and only an operation has its operator read.
     operation: 'binary_expression unary_expression assignment_statement',
     branch: 'if_statement expression_case type_case communication_case',
     loop: 'for_statement',

@@ -1,5 +1,5 @@
 import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
-import { ancestorOf, childrenIn, inField, keeping, restated } from '../restate.ts';
+import { ancestorOf, childrenIn, inField, keeping, plainAssignment, restated } from '../restate.ts';
 import type { LanguageRules } from '../rules.ts';
 
 const FUNCTIONS = new Set(['function_declaration', 'method_declaration', 'func_literal']);
@@ -13,7 +13,7 @@ export const rewrites: LanguageRules['rewrites'] = {
   interface_type: keeping(),
   var_spec: asShortDeclaration,
   const_spec: asShortDeclaration,
-  assignment_statement: (node) => (node.text === '=' ? restated(node, 'plain_assignment', node.children) : node),
+  assignment_statement: plainAssignment,
   if_statement: withoutInitialiser,
   keyed_element: withFieldAsName,
   return_statement: (node) => (returnsAnError(node) ? restated(node, 'throw_statement', node.children) : node),

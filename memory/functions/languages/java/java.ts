@@ -21,7 +21,6 @@ export const JAVA: LanguageRules = {
     call: 'method_invocation object_creation_expression explicit_constructor_invocation',
     member: 'field_access own_member method_reference',
     assignment: 'variable_declarator plain_assignment',
-    // One type of node serves for `=` and `+=`, and only an operation has its operator read.
     operation: 'binary_expression unary_expression update_expression assignment_expression',
     branch: 'if_statement ternary_expression switch_block_statement_group switch_rule catch_clause',
     loop: 'for_statement enhanced_for_statement while_statement do_statement',

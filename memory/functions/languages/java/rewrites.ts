@@ -1,5 +1,5 @@
 import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
-import { childrenIn, inField, keeping, leaf, restated } from '../restate.ts';
+import { childrenIn, inField, keeping, leaf, plainAssignment, restated } from '../restate.ts';
 import type { LanguageRules } from '../rules.ts';
 
 /** Loggers and argument checks are often members too, but they stand beside the work, as outside calls do. */
@@ -18,7 +18,7 @@ export const rewrites: LanguageRules['rewrites'] = {
   record_pattern_component: (node) => ({ ...node, children: node.children.slice(-1) }),
   type_pattern: withLastAsName,
   resource: asVariable,
-  assignment_expression: (node) => (node.text === '=' ? restated(node, 'plain_assignment', node.children) : node),
+  assignment_expression: plainAssignment,
   field_access: withoutThis,
   method_invocation: withCallee,
   method_reference: withMethodAsName,

@@ -1,4 +1,5 @@
 import { childIn, type SyntaxNode } from '../../syntax-tree.ts';
+import { inField, restated } from '../restate.ts';
 import type { LanguageRules } from '../rules.ts';
 
 /** JavaScript and TypeScript have several spellings for most things. A copy may use any of them. */
@@ -27,11 +28,7 @@ function untypedParameter(node: SyntaxNode): SyntaxNode {
   const pattern = childIn(node, 'pattern');
   const value = childIn(node, 'value');
   if (pattern && value) {
-    const children = [
-      { ...pattern, field: 'left' },
-      { ...value, field: 'right' },
-    ];
-    return { ...node, type: 'assignment_pattern', children };
+    return { ...node, type: 'assignment_pattern', children: [inField('left', pattern), inField('right', value)] };
   }
   const isReal = pattern !== undefined && pattern.type !== 'this';
   return { ...node, type: 'parenthesized_expression', children: isReal ? [pattern] : [] };
@@ -70,11 +67,7 @@ function asProperty(node: SyntaxNode): SyntaxNode {
 
 /** `{ a }` as `{ a: a }`, which is what it becomes when the variable is renamed. */
 function pair(type: string, key: SyntaxNode, value: SyntaxNode): SyntaxNode {
-  const children = [
-    { ...key, field: 'key' },
-    { ...value, field: 'value' },
-  ];
-  return { ...key, type, text: '', children };
+  return restated(key, type, [inField('key', key), inField('value', value)]);
 }
 
 /** `{ a = 1 }` as `{ a: a = 1 }`. */
