@@ -14,6 +14,7 @@ import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
 import { addAttemptRoutes } from './routes/attempts.ts';
 import { addBatchRoutes } from './routes/batches.ts';
+import { addDatasetRoutes } from './routes/datasets.ts';
 import { addDeliveryRoutes } from './routes/deliveries.ts';
 import { addEvalRoutes } from './routes/evals/evals.ts';
 import { addExperimentRoutes } from './routes/evals/experiments.ts';
@@ -101,6 +102,7 @@ export function createApp(served: Served, { token, rateLimit, isDraining }: AppO
   addJobRoutes(app, served);
   addScoreRoute(app, served);
   addExportRoutes(app, served);
+  addDatasetRoutes(app, served);
   addOutcomeRoutes(app, served);
   addDeliveryRoutes(app, served);
   addGitHubWebhook(app, served);

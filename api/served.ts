@@ -26,15 +26,21 @@ export function serving(
     throw new Problem('invalid', `${fault}. Set "repo" to one of: ${choices}.`);
   }
 
-  /** One of the repositories' own, or of their evals. */
-  async function run(id: string): Promise<Run> {
-    const { repositoryId } = await host.store.runs.row(id);
-    const owner = (await host.store.trialSites.find(repositoryId))?.originId ?? repositoryId;
-    if (repositories.some((repository) => repository.id === owner)) return host.store.runs.get(id);
+  /** The repository that a run is in, or for whose evals it was made. */
+  async function ownerOf(runId: string): Promise<Repository> {
+    const { repositoryId } = await host.store.runs.row(runId);
+    const ownerId = (await host.store.trialSites.find(repositoryId))?.originId ?? repositoryId;
+    const owner = repositories.find(({ id }) => id === ownerId);
+    if (owner) return owner;
     throw new Problem(
       'not-found',
-      `Run ${id} belongs to a repository that this server does not work on. Serve it with --repo.`,
+      `Run ${runId} belongs to a repository that this server does not work on. Serve it with --repo.`,
     );
+  }
+
+  async function run(id: string): Promise<Run> {
+    await ownerOf(id);
+    return host.store.runs.get(id);
   }
 
   return {
@@ -54,6 +60,8 @@ export function serving(
     idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),
 
     run,
+
+    ownerOf,
 
     /** The project that a run is in, which for a trial is its own. */
     async projectOf(runId: string): Promise<Project> {

@@ -12,6 +12,7 @@ import { keywordTable } from './tables/caches/keywords.ts';
 import { vectorTable } from './tables/caches/vectors.ts';
 import { conversationTable } from './tables/conversations.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
+import { exclusionTable } from './tables/datasets/exclusions.ts';
 import { deliveryTable } from './tables/deliveries/deliveries.ts';
 import { evalTable } from './tables/evals/evals.ts';
 import { trialSiteTable } from './tables/evals/sites.ts';
@@ -59,6 +60,7 @@ export async function openStore(home: string) {
     nights: patient(nightTable(db)),
     outcomes: patient(outcomeTable(db)),
     datasets: patient(datasetTable(db)),
+    exclusions: patient(exclusionTable(db)),
     stats: patient(statsTable(db)),
     triage: patient(triageTable(db)),
     suites: patient(suiteTable(db)),

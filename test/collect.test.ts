@@ -45,6 +45,13 @@ test('collected samples become rows in which the hidden tests outrank the Review
   expect(JSON.stringify(prompt)).not.toContain('secret');
 
   const api = await serve();
+  const [{ id }] = (await api.get('/v1/datasets/pairs')).items;
+  const rowCount = async () => (await api.get('/v1/datasets/counts/dpo')).rows;
+  expect(await rowCount()).toBe(1);
+  await api.post(`/v1/datasets/pairs/${id}/exclude`);
+  expect(await rowCount()).toBe(0);
+  await api.post(`/v1/datasets/pairs/${id}/restore`);
+
   const score = async ([{ content }]) =>
     (await api.post('/v1/score', { ...prompt, prompt: undefined, diff: content })).body;
   expect(await score(pairs[0].chosen)).toMatchObject({ result: 'solved', reward: 1 });

@@ -68,6 +68,8 @@ test('the API description has the routes and the shapes that they use', async ()
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/v1/requests', '/v1/rewards', '/v1/lessons', ...ofRun]));
   for (const part of ['diff', 'duplicates'])
     expect(paths).toHaveProperty([`/v1/requests/{id}/attempts/{number}/${part}`]);
+  for (const part of ['counts/{format}', 'pairs', 'pairs/{id}', 'pairs/{id}/exclude', 'pairs/{id}/restore'])
+    expect(paths).toHaveProperty([`/v1/datasets/${part}`]);
   expect(components.schemas.FeatureRequest.required).toEqual(['prompt']);
   expect(components.schemas.Run.properties.status.enum).toContain('budget_exhausted');
 });

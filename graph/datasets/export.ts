@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Origin } from '../../rewards/datasets/examples/example.ts';
-import { type Export, linesOf } from '../../rewards/datasets/lines.ts';
+import { type Export, examplesOf } from '../../rewards/datasets/lines.ts';
 import { type ExportRequest, type Selection, toSelection } from '../../rewards/datasets/selection.ts';
 import { emptyTally, type Tally, warningsOf } from '../../rewards/datasets/tally.ts';
 import { writeExport } from '../../rewards/datasets/write.ts';
@@ -31,13 +31,13 @@ export function openExport(projects: Project[], request: ExportRequest, signal?:
   return { selection, origins: projects.map(toOrigin), tally: emptyTally(), signal };
 }
 
-function toOrigin({ store, repository, isHidden, scrub, settings }: Project): Origin {
+export function toOrigin({ store, repository, isHidden, scrub, settings }: Project): Origin {
   return { store, repository, isHidden, scrub, testShare: settings.datasets.testShare, promptOf, replyOf };
 }
 
 /** How many rows an export would have. */
 export async function countRows(project: Project, request: ExportRequest): Promise<number> {
   let rows = 0;
-  for await (const _ of linesOf(openExport([project], request))) rows += 1;
+  for await (const _ of examplesOf(openExport([project], request))) rows += 1;
   return rows;
 }

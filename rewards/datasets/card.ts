@@ -1,8 +1,7 @@
 import path from 'node:path';
-import { DROPS, type Drop } from './examples/example.ts';
 import { FORMATS } from './formats/formats.ts';
 import type { Export } from './lines.ts';
-import { type Tally, warningsOf } from './tally.ts';
+import { dropsOf, type Tally, warningsOf } from './tally.ts';
 
 export function cardFileOf(file: string): string {
   return `${file.replace(/\.jsonl$/i, '')}.card.md`;
@@ -13,7 +12,7 @@ export function describeExport(file: string, { origins, selection, tally }: Expo
   const { format, view, role, ...filters } = selection;
   const { holds } = FORMATS[format];
   const given = Object.entries(filters).filter(([, value]) => value !== undefined && value !== false);
-  const drops = Object.entries(tally.drops).sort(([, a], [, b]) => b - a);
+  const drops = dropsOf(tally);
   const paragraphs = [
     `# ${path.basename(file)}`,
     table(
@@ -51,7 +50,7 @@ export function describeExport(file: string, { origins, selection, tally }: Expo
       ? 'Nothing.'
       : table(
           ['Reason', 'Number', 'Meaning'],
-          drops.map(([drop, count]) => [`\`${drop}\``, count, DROPS[drop as Drop]]),
+          drops.map(({ reason, count, meaning }) => [`\`${reason}\``, count, meaning]),
         ),
     '## Length bias',
     ...describeLengths(tally, holds === 'pairs'),

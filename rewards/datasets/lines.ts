@@ -12,25 +12,37 @@ import { scoredPages } from './scored/records.ts';
 import { isSelected, type Selection, splitOf, takesCommits } from './selection.ts';
 import { countRow, type Tally } from './tally.ts';
 
+/** A stretch of a repository's own runs by their `seq`, or all that is not such a run. */
+export type Part = { after: number; through: number } | 'rest';
+
 export interface Export {
   origins: Origin[];
   selection: Selection;
   /** Filled in as the lines are read. */
   tally: Tally;
+  /** By default, the whole. */
+  part?: Part;
   signal?: AbortSignal;
 }
 
 const RUNS_AT_ONCE = 200;
 const LONGEST_TURN_MS = 10;
 
-/** A dataset, line by line. Only a page of runs is in memory at a time, and the event loop keeps turning. */
-export async function* linesOf({ origins, selection, tally, signal }: Export): AsyncGenerator<string> {
-  if (selection.csv) yield toCsvHeader(REWARD_COLUMNS);
+export async function* linesOf(dataset: Export): AsyncGenerator<string> {
+  if (dataset.selection.csv) yield toCsvHeader(REWARD_COLUMNS);
+  for await (const [example, origin] of examplesOf(dataset)) yield lineOf(example, origin, dataset.selection);
+}
+
+/** A dataset, row by row. Only a page of runs is in memory at a time, and the event loop keeps turning. */
+export async function* examplesOf(dataset: Export): AsyncGenerator<[Example, Origin]> {
+  const { origins, selection, tally, part, signal } = dataset;
   let lastPause = performance.now();
   let lastRun: string | undefined;
 
   for await (const { origin, holds, annotate } of shelvesOf(origins)) {
-    for await (const runs of pagesOf({ origin, holds }, selection)) {
+    const isOwn = holds === 'runs' && origins.includes(origin);
+    if (part && isOwn === (part === 'rest')) continue;
+    for await (const runs of pagesOf({ origin, holds }, dataset)) {
       signal?.throwIfAborted();
       tally[holds] += runs.length;
       for await (const found of collect(origin, runs.map(annotate), selection)) {
@@ -52,25 +64,27 @@ export async function* linesOf({ origins, selection, tally, signal }: Export): A
         tally.trimmed += Number(example.isTrimmed);
         tally.runsWithRows += Number(holds === 'runs' && example.run.id !== lastRun);
         lastRun = example.run.id;
-        yield lineOf(example, origin, selection);
+        yield [example, origin];
       }
     }
   }
 }
 
-async function* pagesOf({ origin, holds }: Omit<Shelf, 'annotate'>, selection: Selection): AsyncIterable<RunRecord[]> {
+async function* pagesOf({ origin, holds }: Omit<Shelf, 'annotate'>, dataset: Export): AsyncIterable<RunRecord[]> {
+  const { selection } = dataset;
   const { source, split, testShare = origin.testShare } = selection;
   if (holds === 'runs' ? source === 'commit' : !takesCommits(selection)) return;
-  const pages = holds === 'runs' ? runPages(origin, selection) : scoredPages(origin, selection, RUNS_AT_ONCE);
+  const pages = holds === 'runs' ? runPages(origin, dataset) : scoredPages(origin, selection, RUNS_AT_ONCE);
   for await (const runs of pages) {
     yield runs.filter((run) => !split || splitOf(run.prompt, testShare) === split);
     await letOthersRun();
   }
 }
 
-async function* runPages(origin: Origin, { since, until }: Selection): AsyncIterable<RunRecord[]> {
-  const query = { repositoryId: origin.repository.id, since, until, limit: RUNS_AT_ONCE };
-  for (let after: number | undefined = 0; after !== undefined; ) {
+async function* runPages(origin: Origin, { selection: { since, until }, part }: Export): AsyncIterable<RunRecord[]> {
+  const stretch = part === 'rest' ? undefined : part;
+  const query = { repositoryId: origin.repository.id, since, until, through: stretch?.through, limit: RUNS_AT_ONCE };
+  for (let after: number | undefined = stretch?.after ?? 0; after !== undefined; ) {
     const runs: RunRecord[] = await origin.store.datasets.records({ ...query, after });
     yield runs;
     after = runs.at(-1)?.seq;
@@ -80,6 +94,7 @@ async function* runPages(origin: Origin, { since, until }: Selection): AsyncIter
 /** Scrubbed and within the budget. */
 function finished(found: Example, { scrub }: Origin, { format, maxTokens }: Selection) {
   if (FORMATS[format].holds === 'good' && !found.label) return 'not-good' satisfies Drop;
+  if (found.isExcluded) return 'excluded' satisfies Drop;
   const fitting = maxTokens === undefined ? found : fitted(found, maxTokens);
   if (!fitting) return 'too-long' satisfies Drop;
   const { prompt, tools, answers } = fitting;

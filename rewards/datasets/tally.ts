@@ -1,4 +1,5 @@
-import type { Drop, Example, Source } from './examples/example.ts';
+import type { DatasetCounts } from '../../store/shapes/dataset.ts';
+import { DROPS, type Drop, type Example, type Source } from './examples/example.ts';
 import { textOf } from './examples/turns.ts';
 import { FORMATS } from './formats/formats.ts';
 import type { Selection } from './selection.ts';
@@ -56,6 +57,25 @@ export function countRow(tally: Tally, { source, answers, label }: Example): voi
   add(tally.worse, second);
   tally.chosenIsLonger += Number(first > second);
   tally.chosenIsShorter += Number(first < second);
+}
+
+/** Adds each count of `more`, at any depth, to its like in `total`. */
+export function addTally(total: Tally, more: Tally): void {
+  const add = (sums: object, parts: object) => {
+    for (const [name, part] of Object.entries(parts)) {
+      const sum = Reflect.get(sums, name);
+      if (typeof part === 'number') Reflect.set(sums, name, (sum ?? 0) + part);
+      else add(sum, part);
+    }
+  };
+  add(total, more);
+}
+
+/** The commonest first. */
+export function dropsOf({ drops }: Tally): DatasetCounts['drops'] {
+  return Object.entries(drops)
+    .map(([reason, count]) => ({ reason, count, meaning: DROPS[reason as Drop] }))
+    .sort((a, b) => b.count - a.count);
 }
 
 const LOPSIDED = 0.8;

@@ -1,4 +1,5 @@
 import type { Scrub } from '../../../config/secrets.ts';
+import type { PairSource } from '../../../store/shapes/dataset.ts';
 import type { ToolDefinition } from '../../../store/shapes/message.ts';
 import type { AcceptanceFile } from '../../../store/shapes/run.ts';
 import type { Store } from '../../../store/store.ts';
@@ -34,7 +35,7 @@ export interface Origin {
   replyOf(patch: string): Turn;
 }
 
-export type Source = 'repair' | 'rivals' | 'kept' | 'attempt' | 'commit' | 'task' | 'reviewer' | 'memory';
+export type Source = PairSource | 'attempt' | 'commit' | 'task' | 'reviewer' | 'memory';
 
 /** One row, before it has a format. */
 export interface Example {
@@ -48,6 +49,8 @@ export interface Example {
   /** The completion, or the chosen side and then the rejected. */
   answers: Turn[];
   label?: boolean;
+  /** A person has excluded this pair, or one that holds this work. */
+  isExcluded?: boolean;
   /** Of a pair: how much more reward the chosen side earned, or 0. */
   margin?: number;
   /** Ever shorter prompts that still serve. */
@@ -77,6 +80,7 @@ export const DROPS = {
   'outcome-unknown': 'how the advice turned out is not known',
   'no-request': "the commit's message does not say what is wanted",
   unproven: 'the checks do not show whether the commit is good or bad',
+  excluded: 'a person excluded the pair, or a pair that holds the attempt',
   'too-long': 'the row is over the length budget',
 } as const;
 export type Drop = keyof typeof DROPS;

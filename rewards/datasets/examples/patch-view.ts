@@ -1,76 +1,33 @@
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
-import type { Range } from '../../../workspace/git/diff.ts';
 import { type Code, withCode } from '../git/changes.ts';
+import { type Comparison, comparisonsOf, wantedForPairs } from '../pairs/comparisons.ts';
+import { isInExcludedPair } from '../pairs/exclusions.ts';
 import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
-import { marginOf, repairsOf, rivalriesOf } from './pairs.ts';
 import { isGood, outcomeOf } from './rank.ts';
 import { reconstruct } from './reconstruct.ts';
 import { sidesOf, wantedFor } from './sides.ts';
-import { historyOf, type Task, tasksOf } from './tasks.ts';
+import { tasksOf } from './tasks.ts';
 
 export async function* patchPairs(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  const wanted = runs.map((run) => wantedFor(run, keptRanges(run)));
-  for await (const [run, code] of withCode(origin, wanted)) {
-    const pairs = [
-      ...tasksOf(run).flatMap((task) => [...pairsIn(origin, { run, code, task })]),
-      ...kept(origin, run, code),
-    ];
-    yield* pairs.length > 0 ? pairs : (['unpaired'] as const);
+  for await (const [run, code] of withCode(origin, runs.map(wantedForPairs))) {
+    const comparisons = comparisonsOf(run, code);
+    if (comparisons.length === 0) yield 'unpaired';
+    for (const found of comparisons) yield typeof found === 'string' ? found : toExample(origin, { run, code }, found);
   }
 }
 
-function* pairsIn(origin: Origin, scene: { run: RunRecord; code: Code; task: Task }): Iterable<Example | Drop> {
-  const { run, code, task } = scene;
-  const pairs = [...repairsOf(run, task), ...rivalriesOf(run, task)];
-  if (pairs.length === 0) return;
-  const sides = sidesOf(run, task, code);
-  const shared = reconstruct(origin, { ...scene, changes: sides.changes });
-  const seen = new Set<string>();
-
-  for (const pair of pairs) {
-    if (typeof pair === 'string') {
-      yield pair;
-      continue;
-    }
-    const patches = sides.patchesOf(pair);
-    if (typeof patches === 'string') yield patches;
-    else if (seen.has(patches.join('\0'))) yield 'repeated';
-    else {
-      seen.add(patches.join('\0'));
-      const { source, chosen, rejected } = pair;
-      const answers = patches.map(origin.replyOf);
-      yield {
-        ...shared,
-        run,
-        source,
-        answers,
-        attempt: chosen,
-        models: modelsOf(chosen, rejected),
-        margin: marginOf(pair),
-      };
-    }
-  }
-}
-
-/** What people kept, and all that the run delivered. Both start from the run's base, follow-ups included. */
-function keptRanges({ base, commit, outcome: { keptCommit } }: RunRecord): Range[] {
-  return keptCommit && commit ? [keptCommit, commit].map((to) => ({ from: base, to })) : [];
-}
-
-function kept(origin: Origin, run: RunRecord, code: Code): (Example | Drop)[] {
-  const attempt = run.attempts.findLast((other) => outcomeOf(run, other));
-  const [theirs, ours] = keptRanges(run).map(code.changeOf);
-  if (!attempt || !theirs || !ours) return [];
-  if (run.outcome.reverted) return ['disowned'];
-  if (typeof theirs === 'string') return [theirs];
-  if (typeof ours === 'string') return [ours];
-  if (theirs.patch === ours.patch) return ['identical'];
-
-  const history = historyOf(run, attempt).filter(({ type }) => type !== 'delivered');
-  const task = { parent: run.base, history, attempts: run.attempts };
-  const shared = reconstruct(origin, { run, code, task, changes: [theirs, ours] });
-  const answers = [theirs.patch, ours.patch].map(origin.replyOf);
-  return [{ ...shared, run, attempt, answers, source: 'kept', models: modelsOf(attempt), margin: 0 }];
+function toExample(origin: Origin, { run, code }: { run: RunRecord; code: Code }, comparison: Comparison): Example {
+  const { source, chosen, rejected, patches, margin, exclusion, task, changes } = comparison;
+  return {
+    ...reconstruct(origin, { run, code, task, changes }),
+    run,
+    source,
+    answers: patches.map(origin.replyOf),
+    attempt: chosen ?? rejected,
+    models: chosen ? modelsOf(chosen, rejected) : modelsOf(rejected),
+    margin,
+    isExcluded: exclusion !== undefined,
+  };
 }
 
 /** Every attempt, good or bad. Those of a task share their prompt, which would otherwise give the label away. */
@@ -89,7 +46,8 @@ export async function* labelledPatches(origin: Origin, runs: RunRecord[]): Async
         else {
           const answers = [origin.replyOf(change.patch)];
           const label = isGood(run, attempt);
-          yield { ...shared, run, attempt, answers, label, source: 'attempt', models: modelsOf(attempt) };
+          const isExcluded = twins.some((twin) => isInExcludedPair(run, twin));
+          yield { ...shared, run, attempt, answers, label, isExcluded, source: 'attempt', models: modelsOf(attempt) };
         }
       }
     }

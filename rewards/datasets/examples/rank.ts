@@ -22,22 +22,29 @@ export function isRight({ solved, accepted }: JudgedAttempt): boolean {
   return solved ?? accepted;
 }
 
+/** The weightiest first. */
+const MERITS = ['solved', 'accepted', 'verdict', 'landed', 'keepRate', 'reward'] as const;
+export type Merit = (typeof MERITS)[number];
+
 /** Positive when `a` is better, and 0 for a tie. */
 export function compare(run: RunRecord, a: JudgedAttempt, b: JudgedAttempt): number {
-  const others = meritsOf(run, b);
-  const leads = meritsOf(run, a).map((merit, i) => merit - (others[i] ?? 0));
-  return leads.find((lead) => Math.abs(lead) > 1e-9) ?? 0;
+  const merit = decidingMerit(run, a, b);
+  return merit ? meritsOf(run, a)[merit] - meritsOf(run, b)[merit] : 0;
 }
 
-/** The weightiest first. */
-function meritsOf(run: RunRecord, attempt: JudgedAttempt): number[] {
+export function decidingMerit(run: RunRecord, a: JudgedAttempt, b: JudgedAttempt): Merit | undefined {
+  const [ours, theirs] = [meritsOf(run, a), meritsOf(run, b)];
+  return MERITS.find((merit) => Math.abs(ours[merit] - theirs[merit]) > 1e-9);
+}
+
+function meritsOf(run: RunRecord, attempt: JudgedAttempt): Record<Merit, number> {
   const { verdict, landed = false, keepRate } = outcomeOf(run, attempt) ?? {};
-  return [
-    Number(attempt.solved ?? false),
-    Number(attempt.accepted),
-    isDisowned(run, attempt) ? -1 : Number(verdict === true),
-    Number(landed),
-    (landed && keepRate) || 0,
-    attempt.reward.total,
-  ];
+  return {
+    solved: Number(attempt.solved ?? false),
+    accepted: Number(attempt.accepted),
+    verdict: isDisowned(run, attempt) ? -1 : Number(verdict === true),
+    landed: Number(landed),
+    keepRate: (landed && keepRate) || 0,
+    reward: attempt.reward.total,
+  };
 }

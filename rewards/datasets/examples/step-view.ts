@@ -3,6 +3,7 @@ import type { Transcript } from '../../../store/request-of.ts';
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
 import { withCode } from '../git/changes.ts';
 import { namesHiddenFile } from '../git/hidden.ts';
+import { exclusionOf, isInExcludedPair } from '../pairs/exclusions.ts';
 import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
 import { marginOf, type Pair, rivalriesOf } from './pairs.ts';
 import { isGood, isRight } from './rank.ts';
@@ -45,7 +46,8 @@ async function stepPair(
   const answers = fork.map(({ answer }) => answer);
   if (await namesHiddenFile(origin, run, [...prompt, ...answers])) return 'hidden';
   const models = modelsOf(chosen, rejected);
-  return { run, attempt: chosen, models, source: 'rivals', prompt, tools, answers, margin: marginOf(pair) };
+  const isExcluded = exclusionOf(run, pair, sides) !== undefined;
+  return { run, attempt: chosen, models, source: 'rivals', prompt, tools, answers, margin: marginOf(pair), isExcluded };
 }
 
 function forkOf(better: Transcript, worse: Transcript): [Exchange, Exchange] | Drop {
@@ -83,6 +85,10 @@ export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIte
       const task = tasksOf(run).find(({ attempts }) => attempts.includes(attempt));
       const twins = task ? sidesOf(run, task, code).twinsOf(attempt) : [attempt];
       const label = twins.every((twin) => !twin.accepted || isGood(run, twin));
+      const earlier = run.attempts.filter(
+        ({ candidate, number }) => candidate === attempt.candidate && number < attempt.number,
+      );
+      const isExcluded = [...earlier, ...twins].some((held) => isInExcludedPair(run, held));
       const transcript = await transcriptOf(origin, run, attempt);
       const exchange = transcript && attempt.call && exchangeAt(transcript, attempt.call.messages);
       if (!exchange) yield 'no-transcript';
@@ -93,6 +99,7 @@ export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIte
           run,
           attempt,
           label,
+          isExcluded,
           answers: [exchange.answer],
           source: 'attempt',
           models: modelsOf(attempt),

@@ -23,12 +23,13 @@ export async function* scoredPages(
   }
 }
 
-function toRecord({ seq, commit, score }: ScoreRow): RunRecord {
+function toRecord({ seq, repositoryId, commit, score }: ScoreRow): RunRecord {
   const { parent, message, accepted, checks, duplicates, reward, committedAt: createdAt } = score;
   const [summary = ''] = message.split(/\r?\n/, 1);
   return {
     seq,
     id: commit,
+    repositoryId,
     status: 'succeeded',
     prompt: requestIn([message], []),
     base: parent,
@@ -41,6 +42,7 @@ function toRecord({ seq, commit, score }: ScoreRow): RunRecord {
       { number: 1, candidate: 1, commit, parent, summary, accepted, checks, duplicates, reward, createdAt, call: null },
     ],
     remarks: [],
+    exclusions: [],
     scored: score,
   };
 }

@@ -5,6 +5,7 @@ import type { Transcript } from '../../request-of.ts';
 import {
   conversations,
   evals,
+  exclusions,
   lessons,
   messages,
   repositories,
@@ -14,6 +15,7 @@ import {
   spans,
 } from '../../schema.ts';
 import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
+import { type PairedQuery, readPaired } from './paired.ts';
 import {
   FATE,
   IS_REPLY,
@@ -45,6 +47,8 @@ export function datasetTable(db: Database) {
 
   return {
     records: async (query: RecordQuery): Promise<RunRecord[]> => readRecords(db, query),
+
+    paired: async (query: PairedQuery): Promise<RunRecord[]> => readPaired(db, query),
 
     /** The repositories that have runs of their own, collected ones, or scored commits. */
     async checkouts(): Promise<{ id: number; path: string }[]> {
@@ -90,6 +94,10 @@ export function datasetTable(db: Database) {
     /** For each run after `after`, what can still change of all that the Coder's datasets draw on. */
     async states({ repositoryId, after, limit }: RecordQuery) {
       const { seq, id, status, base, commit, round } = runs;
+      const excludedPairs = db
+        .select({ ids: sql`group_concat(${exclusions.pairId})` })
+        .from(exclusions)
+        .where(eq(exclusions.runId, id));
       return db
         .select({
           seq,
@@ -100,6 +108,7 @@ export function datasetTable(db: Database) {
           round,
           outcome: FATE,
           judged: db.$count(rewards, eq(rewards.runId, id)),
+          excluded: sql`(${excludedPairs})`,
         })
         .from(runs)
         .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after), IS_NOT_HELD_OUT))

@@ -1,12 +1,13 @@
-import { and, asc, eq, gt, gte, inArray, lte, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, gte, inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
-import { attempts, events, rewards, runs, spans } from '../../schema.ts';
+import { attempts, events, exclusions, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import type { ScoredCommit } from '../../shapes/scored-commit.ts';
 import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
 import { REWARD, REWARD_OF_ATTEMPT } from '../expressions.ts';
 import type { RunRow } from '../runs.ts';
+import type { Exclusion } from './exclusions.ts';
 
 /** A request to a model. `messages` is how many its conversation held before the reply. */
 export interface ModelCall {
@@ -36,10 +37,11 @@ export interface Remark {
 
 type Kept = 'seq' | 'id' | 'status' | 'prompt' | 'base' | 'commit' | 'candidate' | 'acceptance' | 'createdAt';
 
-export interface RunRecord extends Pick<RunRow, Kept> {
+export interface RunRecord extends Pick<RunRow, Kept | 'repositoryId'> {
   outcome: Outcome;
   attempts: JudgedAttempt[];
   remarks: Remark[];
+  exclusions: Exclusion[];
   /** Of a run that `collect` made: the files of its task's real fix, and whether an earlier run has the same task. */
   collected?: { touched: string[]; hasTests: boolean; isRepeat: boolean };
   /** Set when this is no run, but a scored commit in the form of one. */
@@ -52,6 +54,8 @@ export interface RecordQuery {
   until?: string;
   /** The `seq` of the last run of the page before. */
   after: number;
+  /** The highest `seq` to read. */
+  through?: number;
   limit: number;
 }
 
@@ -63,34 +67,41 @@ const FATE_MEMBERS = FATE_FIELDS.map((field) => sql`${field}, ${runs.outcome} ->
 export const FATE = sql<string>`json_patch('{}', json_object(${sql.join(FATE_MEMBERS, sql`, `)}))`;
 export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is null`;
 
-/** Oldest first. One transaction, so that a run and its attempts agree. */
-export function readRecords(db: Database, { repositoryId, since, until, after, limit }: RecordQuery): RunRecord[] {
-  const { seq, id, status, prompt, base, commit, candidate, acceptance, createdAt } = runs;
+/** Oldest first. */
+export function readRecords(db: Database, query: RecordQuery): RunRecord[] {
+  const { repositoryId, since, until, after, through, limit } = query;
+  const where = and(
+    eq(runs.repositoryId, repositoryId),
+    gt(runs.seq, after),
+    through === undefined ? undefined : lte(runs.seq, through),
+    since ? gte(runs.createdAt, since) : undefined,
+    until ? lte(runs.createdAt, until) : undefined,
+  );
+  return readRuns(db, { where, order: asc(runs.seq), limit });
+}
+
+/** One transaction, so that a run and its attempts agree. */
+export function readRuns(db: Database, query: { where: SQL | undefined; order: SQL; limit: number }): RunRecord[] {
+  const { seq, id, repositoryId, status, prompt, base, commit, candidate, acceptance, createdAt } = runs;
   return db.$client.transaction(() => {
     const rows = db
-      .select({ seq, id, status, prompt, base, commit, candidate, acceptance, createdAt, outcome: FATE })
+      .select({ seq, id, repositoryId, status, prompt, base, commit, candidate, acceptance, createdAt, outcome: FATE })
       .from(runs)
-      .where(
-        and(
-          eq(runs.repositoryId, repositoryId),
-          gt(seq, after),
-          IS_NOT_HELD_OUT,
-          since ? gte(createdAt, since) : undefined,
-          until ? lte(createdAt, until) : undefined,
-        ),
-      )
-      .orderBy(asc(seq))
-      .limit(limit)
+      .where(and(query.where, IS_NOT_HELD_OUT))
+      .orderBy(query.order)
+      .limit(query.limit)
       .all();
     const records = new Map<string, RunRecord>(
       rows.map((row) => [
         row.id,
-        { ...row, outcome: Outcome.parse(JSON.parse(row.outcome)), attempts: [], remarks: [] },
+        { ...row, outcome: Outcome.parse(JSON.parse(row.outcome)), attempts: [], remarks: [], exclusions: [] },
       ]),
     );
     const ids = [...records.keys()];
     for (const { runId, ...attempt } of judgedAttempts(db, ids)) records.get(runId)?.attempts.push(attempt);
     for (const { runId, ...remark } of remarks(db, ids)) records.get(runId)?.remarks.push(remark);
+    const excluded = db.select().from(exclusions).where(inArray(exclusions.runId, ids)).all();
+    for (const exclusion of excluded) records.get(exclusion.runId)?.exclusions.push(exclusion);
     return [...records.values()];
   })();
 }

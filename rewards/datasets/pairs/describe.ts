@@ -1,0 +1,92 @@
+import type { Scrub } from '../../../config/secrets.ts';
+import { CHECK_NAMES } from '../../../store/shapes/check.ts';
+import type { PairSide, PreferencePair } from '../../../store/shapes/dataset.ts';
+import { isUnderWay } from '../../../store/shapes/run.ts';
+import type { Exclusion } from '../../../store/tables/datasets/exclusions.ts';
+import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
+import { decidingMerit, isDisowned, type Merit } from '../examples/rank.ts';
+import { rangeOf } from '../examples/sides.ts';
+import type { Code } from '../git/changes.ts';
+import { type Comparison, comparisonsOf, keptRanges } from './comparisons.ts';
+import { pairIdOf } from './exclusions.ts';
+
+/** A pair as people see it, and the stored exclusion that holds for it. */
+export interface Described {
+  pair: PreferencePair;
+  /** What an exclusion records of it. */
+  key: Pick<Exclusion, 'runId' | 'source' | 'chosen' | 'rejected'>;
+  exclusion: Exclusion | undefined;
+}
+
+type Shown = Pick<Comparison, 'source' | 'chosen' | 'rejected' | 'patches' | 'exclusion'> & { why: string };
+
+const WHY: Record<Merit, string> = {
+  solved: 'Only the chosen side passes the hidden tests.',
+  accepted: 'Only the chosen side was accepted.',
+  verdict: 'A person accepted the chosen side.',
+  landed: 'The chosen side landed.',
+  keepRate: 'People kept more of the chosen side.',
+  reward: 'The chosen side earned the higher reward.',
+};
+
+export function describePairs(run: RunRecord, code: Code, scrub: Scrub): Described[] {
+  const comparisons = isUnderWay(run.status) ? [] : comparisonsOf(run, code);
+  const current = comparisons.flatMap((found) =>
+    typeof found === 'string' ? [] : [{ ...found, why: whyPreferred(run, found) }],
+  );
+  const lapsed = run.exclusions
+    .filter((exclusion) => !current.some((shown) => shown.exclusion === exclusion))
+    .flatMap((exclusion) => lapsedPair(run, code, exclusion));
+
+  return [...current, ...lapsed].map(({ source, chosen, rejected, patches, why, exclusion }: Shown) => ({
+    key: { runId: run.id, source, chosen: chosen?.number ?? null, rejected: rejected.number },
+    exclusion,
+    pair: {
+      id: pairIdOf(run, chosen, rejected),
+      runId: run.id,
+      request: scrub(run.prompt),
+      source,
+      chosen: sideOf(chosen, patches[0]),
+      rejected: sideOf(rejected, patches[1]),
+      why,
+      exclusion: exclusion ? { reason: exclusion.reason, createdAt: exclusion.createdAt } : null,
+      createdAt: run.createdAt,
+    },
+  }));
+}
+
+function whyPreferred(run: RunRecord, { chosen, rejected }: Comparison): string {
+  if (!chosen) return 'People changed what was delivered, and this is what they kept.';
+  const merit = decidingMerit(run, chosen, rejected) ?? 'reward';
+  if (merit === 'verdict' && isDisowned(run, rejected)) return 'The other side was reverted, or a person rejected it.';
+  return WHY[merit];
+}
+
+/** An exclusion outlives its pair, since it still holds back the attempts. It stays in sight, to be taken back. */
+function lapsedPair(run: RunRecord, code: Code, exclusion: Exclusion): Shown[] {
+  const [chosen, rejected] = [exclusion.chosen, exclusion.rejected].map((wanted) =>
+    run.attempts.find(({ number }) => number === wanted),
+  );
+  if (!rejected) return [];
+  const patchOf = (range: Range | undefined) => {
+    const change = range && code.changeOf(range);
+    return typeof change === 'object' ? change.patch : '';
+  };
+  const [better, worse = rangeOf(rejected)] = chosen ? [rangeOf(chosen)] : keptRanges(run);
+  const why = 'The run has changed since this was excluded, and these two make no pair at present.';
+  return [{ source: exclusion.source, chosen, rejected, patches: [patchOf(better), patchOf(worse)], why, exclusion }];
+}
+
+function sideOf(attempt: JudgedAttempt | undefined, patch: string): PairSide {
+  return {
+    attempt: attempt?.number ?? null,
+    candidate: attempt?.candidate ?? null,
+    model: attempt?.call?.model ?? null,
+    reward: attempt?.reward.total ?? null,
+    accepted: attempt?.accepted ?? null,
+    failedChecks: CHECK_NAMES.filter((name) => attempt?.checks[name] === 'failed'),
+    duplicates: attempt?.duplicates.length ?? 0,
+    patch,
+  };
+}

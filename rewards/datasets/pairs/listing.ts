@@ -1,0 +1,79 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { groupBy } from '../../../config/group-by.ts';
+import type { Page } from '../../../store/page.ts';
+import type { PreferencePair } from '../../../store/shapes/dataset.ts';
+import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import { type Shelf, shelvesOf } from '../collected.ts';
+import type { Origin } from '../examples/example.ts';
+import { withCode } from '../git/changes.ts';
+import { wantedForPairs } from './comparisons.ts';
+import { type Described, describePairs } from './describe.ts';
+import { runIdIn } from './exclusions.ts';
+
+export interface PairQuery {
+  limit: number;
+  cursor?: string;
+  excluded?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A run's `seq`, and how many of its pairs the pages before have passed. */
+export const PAIR_CURSOR = /^\d+-\d+$/;
+/** After a batch that did not fill the page, each start of git should cover more runs. */
+const RUNS_AT_ONCE = 100;
+
+/** Newest run first. Reads no further than the first pair of the next page. */
+export async function pageOfPairs(origin: Origin, query: PairQuery): Promise<Page<PreferencePair>> {
+  const { limit, cursor, excluded, signal } = query;
+  const shelves = await runShelvesOf(origin);
+  const repositoryIds = [...shelves.keys()];
+  const [firstSeq, passed = 0] = cursor?.split('-').map(Number) ?? [];
+  const items: PreferencePair[] = [];
+  let batch = { before: firstSeq === undefined ? undefined : firstSeq + 1, limit: limit + 1 };
+
+  for (; ; await letOthersRun()) {
+    signal?.throwIfAborted();
+    const runs = await origin.store.datasets.paired({ repositoryIds, onlyExcluded: excluded, ...batch });
+    const described = await describeAll(shelves, runs);
+    for (const { id, seq } of runs) {
+      for (const [index, { pair }] of (described.get(id) ?? []).entries()) {
+        if (seq === firstSeq && index < passed) continue;
+        if (excluded !== undefined && excluded !== (pair.exclusion !== null)) continue;
+        if (items.length === limit) return { items, nextCursor: `${seq}-${index}` };
+        items.push(pair);
+      }
+    }
+    if (runs.length < batch.limit) return { items, nextCursor: null };
+    batch = { before: runs.at(-1)?.seq, limit: RUNS_AT_ONCE };
+  }
+}
+
+export async function findPair(origin: Origin, id: string): Promise<Described | undefined> {
+  const shelves = await runShelvesOf(origin);
+  const runId = runIdIn(id);
+  const runs = await origin.store.datasets.paired({ repositoryIds: [...shelves.keys()], runId, limit: 1 });
+  const described = await describeAll(shelves, runs);
+  return described.get(runId)?.find(({ pair }) => pair.id === id);
+}
+
+/** By the id of the repository that their runs are in. */
+async function runShelvesOf(origin: Origin): Promise<Map<number, Shelf>> {
+  const shelves = new Map<number, Shelf>();
+  for await (const shelf of shelvesOf([origin])) {
+    if (shelf.holds === 'runs') shelves.set(shelf.origin.repository.id, shelf);
+  }
+  return shelves;
+}
+
+/** By the run's id. */
+async function describeAll(shelves: Map<number, Shelf>, runs: RunRecord[]): Promise<Map<string, Described[]>> {
+  const byRepository = groupBy(runs, (run) => run.repositoryId);
+  const described = new Map<string, Described[]>();
+  for (const [repositoryId, { origin, annotate }] of shelves) {
+    const wanted = (byRepository.get(repositoryId) ?? []).map(annotate).map(wantedForPairs);
+    for await (const [run, code] of withCode(origin, wanted)) {
+      described.set(run.id, describePairs(run, code, origin.scrub));
+    }
+  }
+  return described;
+}
