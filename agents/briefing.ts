@@ -106,7 +106,7 @@ export function describeAllowances({ allowLostTests, allowCheckChanges }: Switch
   );
 }
 
-export function describeEntry({ path, context, text }: Entry): string {
+function describeEntry({ path, context, text }: Entry): string {
   return `(${[path, ...context].join(' > ')}) ${text}`;
 }
 

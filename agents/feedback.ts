@@ -72,7 +72,7 @@ export function describeCaveats({ flaky, redAtBase, frozenChanges }: Verificatio
   ];
 }
 
-export function describeLostTest({ file, test, how }: LostTest): string {
+function describeLostTest({ file, test, how }: LostTest): string {
   return `${file && `${file}: `}"${test}" was ${how}`;
 }
 

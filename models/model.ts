@@ -1,18 +1,12 @@
 import type { ModelEndpoint } from '../config/models.ts';
+import type { Sampling } from '../config/sections/models.ts';
 import type { AssistantMessage, Message, ToolDefinition } from '../store/shapes/message.ts';
-
-/** What is left out is not sent, since some models refuse any value but their own. */
-export interface Sampling {
-  temperature?: number;
-  topP?: number;
-  maxOutputTokens?: number;
-  reasoningEffort?: 'low' | 'medium' | 'high';
-}
 
 export interface ModelRequest {
   messages: readonly Message[];
   tools: ToolDefinition[];
   signal: AbortSignal;
+  /** What is left out is not sent, since some models refuse any value but their own. */
   sampling?: Sampling;
   /** Gets the reply's text as it arrives, for display. The request may still fail. */
   onText?(text: string): void;

@@ -6,6 +6,7 @@ import type { Checks } from './checks/checks.ts';
 import { newFailures } from './checks/judge/new-violations.ts';
 import { unrunAcceptance } from './checks/lost-tests/executed/required.ts';
 import type { Runs } from './checks/lost-tests/executed/unrun.ts';
+import { talliesOf } from './checks/tally/tally.ts';
 import type { Trial } from './checks/verify.ts';
 import { atEntry } from './confined-file.ts';
 import { editTree } from './git/edit-tree.ts';
@@ -54,7 +55,7 @@ export async function unrunAcceptanceTests({ git, checks, range, request }: Tria
   // A file that the checks pass over at the base too is not the Coder's doing.
   const written = request.acceptance.map((file) => ({ path: file.path, text: file.content }));
   const results = await checks.runAll('acceptance', await editTree(git, range.from, written));
-  const atBase = { base: runs.base, now: results.flatMap(({ tallies }) => tallies ?? []) };
+  const atBase = { base: runs.base, now: talliesOf(results) };
   const neverRun = (await Promise.all(request.acceptance.map((file) => unrunAcceptance(file, atBase)))).flat();
   const unloaded = results
     .filter(({ name }) => name === 'test' || name === 'e2e')

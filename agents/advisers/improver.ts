@@ -100,18 +100,13 @@ function describeFindings({ profile, score, failures, tickets, tried }: Findings
     section('Open tickets from real runs', bullets(tickets)),
     section('Tried before', bullets(tried)),
     section('Score', score),
-    ...shown.map(({ request, messages, ending }, i) =>
-      section(
-        `Failure ${i + 1} of ${failures.length}`,
-        fenced(
-          clip(
-            [`Request: ${clip(request, length / 4)}`, ...retell(messages), clip(ending, length / 4)].join('\n'),
-            length,
-          ),
-        ),
-      ),
-    ),
+    ...shown.map((failure, i) => section(`Failure ${i + 1} of ${failures.length}`, describeTrial(failure, length))),
   );
+}
+
+function describeTrial({ request, messages, ending }: FailedTrial, length: number): string {
+  const lines = [`Request: ${clip(request, length / 4)}`, ...retell(messages), clip(ending, length / 4)];
+  return fenced(clip(lines.join('\n'), length));
 }
 
 /** From the Coder's first reply on. Errors and feedback are kept longer than the results of calls that worked. */

@@ -3,6 +3,7 @@ import { requireModel } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import { charactersIn } from '../../models/model.ts';
 import type { Reaction } from '../../rewards/outcomes/reaction.ts';
+import { escapeRegExp } from '../../workspace/escape-regexp.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { openAgent } from '../loop/agent.ts';
 import { takeTurn } from '../loop/loop.ts';
@@ -59,6 +60,6 @@ export async function judgeSatisfaction(
 
 /** The quote as the message has it. Models change letter case and white space. */
 function findQuote(message: string, quote: string): string | undefined {
-  const words = quote.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const words = quote.split(/\s+/).map(escapeRegExp);
   return message.match(new RegExp(words.join('\\s+'), 'i'))?.[0];
 }

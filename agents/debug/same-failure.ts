@@ -2,16 +2,16 @@ import type { Attempt } from '../../store/shapes/attempt.ts';
 import { STATIC_CHECKS } from '../../store/shapes/check.ts';
 import { withoutTimings } from '../timings.ts';
 
+type Checked = Pick<Attempt, 'failedChecks'>;
+
 /** Whether a test failed in both attempts. Lint and type errors do not count: logging would not explain them. */
-export function isSameFailure(
-  ...[first, second]: [Pick<Attempt, 'failedChecks'>, Pick<Attempt, 'failedChecks'>]
-): boolean {
+export function isSameFailure(first: Checked, second: Checked): boolean {
   const earlier = failuresOf(first);
   return failuresOf(second).some((failure) => earlier.includes(failure));
 }
 
 /** Line numbers are left out, since any edit moves them. */
-function failuresOf({ failedChecks }: Pick<Attempt, 'failedChecks'>): string[] {
+function failuresOf({ failedChecks }: Checked): string[] {
   const comparable = (text: string) => withoutTimings(text).replace(/(?<=\w)(:\d+)+|\bline \d+/g, '');
   return failedChecks
     .filter(({ name }) => !STATIC_CHECKS.includes(name))

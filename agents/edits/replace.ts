@@ -1,3 +1,4 @@
+import { groupBy } from '../../config/group-by.ts';
 import { Problem } from '../../config/problem.ts';
 import { toRaw } from '../../workspace/raw-text.ts';
 import { endNear, joinLines, type Line, lineBreakOf, splitBom, splitLines } from './lines.ts';
@@ -67,16 +68,10 @@ function withEndsOf(replaced: Line[], text: string, firstEnd: string): string {
   let tail = 0;
   while (head + tail < shorter && old.at(-1 - tail)?.text === texts.at(-1 - tail)) tail++;
 
-  const endsByText = new Map<string, string[]>();
-  for (const line of old.slice(head, old.length - tail).reverse()) {
-    const ends = endsByText.get(line.text) ?? [];
-    ends.push(line.end);
-    endsByText.set(line.text, ends);
-  }
+  const byText = groupBy(old.slice(head, old.length - tail).reverse(), (line) => line.text);
   let end = old[head]?.end ?? old.at(-1)?.end ?? firstEnd;
   const middle = texts.slice(head, texts.length - tail).map((line) => {
-    const own = endsByText.get(line)?.pop();
-    end = own ?? end;
+    end = byText.get(line)?.pop()?.end ?? end;
     return { text: line, end };
   });
   return joinLines([...old.slice(0, head), ...middle, ...old.slice(old.length - tail)]) + unended;

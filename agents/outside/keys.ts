@@ -16,7 +16,7 @@ export function variablesFor(setting: CoderSetting, env: NodeJS.ProcessEnv): Rec
 }
 
 /** One key of those that a preset can use, with its server: that of the model's provider, or else the first that is set. */
-export function usualNames({ preset, model = '' }: CoderSetting, env: NodeJS.ProcessEnv): string[] {
+function usualNames({ preset, model = '' }: CoderSetting, env: NodeJS.ProcessEnv): string[] {
   if (!preset) return [];
   const isSet = (name: string) => Boolean(env[name]?.trim());
   const { keys } = PRESETS[preset];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../../config/group-by.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 import type { ProjectFiles } from './project-files.ts';
@@ -48,12 +49,6 @@ function isFolder(entry: string): boolean {
 
 /** What lies directly in `folder`, each with the files that it stands for. A folder of one file is given as that file. */
 function entriesIn(folder: string, files: string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const file of files) {
-    const entry = file.slice(0, file.indexOf('/', folder.length) + 1) || file;
-    const held = groups.get(entry) ?? [];
-    held.push(file);
-    groups.set(entry, held);
-  }
+  const groups = groupBy(files, (file) => file.slice(0, file.indexOf('/', folder.length) + 1) || file);
   return new Map([...groups].map(([entry, held]) => [held.length === 1 ? held.join() : entry, held]));
 }

@@ -1,4 +1,5 @@
 import type { Memory } from '../../memory/memory.ts';
+import { createTurns } from '../../workspace/git/locks.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { Tool } from '../loop/tool.ts';
 import { grep } from './grep.ts';
@@ -21,13 +22,6 @@ export function readOnlyTools({ worktree, files, memory }: Workbench): Tool[] {
 
 /** A search takes a snapshot, and the worktree has one index to take it through. */
 function oneAtATime(tool: Tool): Tool {
-  let last: Promise<unknown> = Promise.resolve();
-  return {
-    ...tool,
-    call(call) {
-      const result = last.then(() => tool.call(call));
-      last = result.catch(() => {});
-      return result;
-    },
-  };
+  const inTurn = createTurns();
+  return { ...tool, call: (call) => inTurn(() => tool.call(call)) };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { closedObject } from '../validation.ts';
 
-export const PRESET_NAMES = ['claude-code', 'codex', 'opencode', 'aider'] as const;
+const PRESET_NAMES = ['claude-code', 'codex', 'opencode', 'aider'] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 const text = z.string().trim().min(1);

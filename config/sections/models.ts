@@ -62,6 +62,7 @@ export const Sampling = closedObject({
   maxOutputTokens: count.optional(),
   reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),
 });
+export type Sampling = z.infer<typeof Sampling>;
 
 /** What a profile leaves out comes from the built-in one of its name, or else from the default. */
 export const ProfileSetting = closedObject({

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { closedObject } from '../validation.ts';
 
-export const METHODS = ['dpo', 'kto', 'sft'] as const;
-export const VIEWS = ['patch', 'step'] as const;
+const METHODS = ['dpo', 'kto', 'sft'] as const;
+const VIEWS = ['patch', 'step'] as const;
 
 const count = z.number().int().positive();
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { escapeRegExp } from '../escape-regexp.ts';
 import { shellWord } from '../shell/word.ts';
 import { isTestFile } from '../test-files.ts';
 
@@ -111,5 +112,5 @@ function pathWord(file: string): string {
 }
 
 function patternOption(option: string, name: string): string {
-  return `${option}=${shellWord(name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))}`;
+  return `${option}=${shellWord(escapeRegExp(name))}`;
 }

@@ -14,6 +14,7 @@ import { type Judgement, judgeChecks } from './judge/judge.ts';
 import { afterRenames } from './judge/new-violations.ts';
 import { findUnrun, type Untouched } from './lost-tests/executed/unrun.ts';
 import { followTests } from './lost-tests/lost-tests.ts';
+import { talliesOf } from './tally/tally.ts';
 
 const KEPT_FINDINGS = 50;
 
@@ -43,12 +44,8 @@ export async function verifyChange(trial: Trial): Promise<Verification> {
   const isCoders = (file = '') => !acceptance.includes(file);
   const files = await readChange(git, range, (file) => languageOf(file) !== undefined || mayEvade(file));
   const tests = await followTests(files);
-  const evasions = request.allowCheckChanges
-    ? []
-    : await findEvasions(
-        files.filter(({ path }) => isCoders(path)),
-        renames,
-      );
+  const codersFiles = files.filter(({ path }) => isCoders(path));
+  const evasions = request.allowCheckChanges ? [] : await findEvasions(codersFiles, renames);
   const lostInText = request.allowLostTests ? [] : tests.lost.filter(({ file }) => isCoders(file));
 
   async function check(tree: string, label: string): Promise<Judgement & { lostTests: LostTest[] }> {
@@ -75,10 +72,6 @@ export async function verifyChange(trial: Trial): Promise<Verification> {
 
 export function isGreen({ failedChecks, lostTests, evasions }: Verification): boolean {
   return failedChecks.length + lostTests.length + evasions.length === 0;
-}
-
-function talliesOf(results: CheckResult[]) {
-  return results.flatMap(({ tallies }) => tallies ?? []);
 }
 
 async function untouchedFiles(git: Git, { to }: Range, changed: { path: string }[]): Promise<Untouched> {

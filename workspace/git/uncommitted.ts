@@ -31,16 +31,8 @@ export function patchedTree(repository: Repository, base: string, patch: string)
       git.text(['apply', '--cached', '--whitespace=nowarn', ...flags], {
         input: text.endsWith('\n') ? text : `${text}\n`,
       });
-    // The second try is for a patch that was coloured, or whose line ends were changed on its way here.
     await apply(patch)
-      .catch(() =>
-        apply(
-          stripVTControlCharacters(patch)
-            .replace(/^\uFEFF/, '')
-            .replaceAll('\r\n', '\n'),
-          '--ignore-whitespace',
-        ),
-      )
+      .catch(() => apply(asWritten(patch), '--ignore-whitespace'))
       .catch((error: unknown) => {
         const said = messageOf(error)
           .replace(/^.*?error: /, '')
@@ -51,6 +43,12 @@ export function patchedTree(repository: Repository, base: string, patch: string)
         );
       });
   });
+}
+
+/** A patch may have been coloured, or had its line ends changed, on its way here. */
+function asWritten(patch: string): string {
+  const plain = stripVTControlCharacters(patch).replace(/^\uFEFF/, '');
+  return plain.replaceAll('\r\n', '\n');
 }
 
 function usersIndex({ git }: Repository): Promise<string> {

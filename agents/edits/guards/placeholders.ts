@@ -1,5 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { fromRaw } from '../../../workspace/raw-text.ts';
+import { surplus } from '../../../workspace/surplus.ts';
 
 const LONGEST_PLACEHOLDER = 200;
 /** What starts a comment at the start of a line, and what starts one after code. */
@@ -59,12 +60,6 @@ function changedLines(before: string, after: string): { added: string[]; removed
       .split(/[\r\n]/)
       .map((line) => line.trim())
       .filter(Boolean);
-  const unmatched = new Map<string, number>();
-  for (const line of linesOf(before)) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
-  const added = linesOf(after).filter((line) => {
-    const count = unmatched.get(line) ?? 0;
-    if (count > 0) unmatched.set(line, count - 1);
-    return count === 0;
-  });
-  return { added, removed: [...unmatched.values()].reduce((sum, count) => sum + count, 0) };
+  const [old, now] = [linesOf(before), linesOf(after)];
+  return { added: surplus(now, old, String), removed: surplus(old, now, String).length };
 }

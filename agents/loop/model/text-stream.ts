@@ -35,7 +35,7 @@ export function textStream(secrets: Secrets, show: (text: string, offset: number
 }
 
 /** How much of `text` can be scrubbed by itself, whatever follows it. */
-export function safeLength(text: string, { scrub, spacedSecrets }: Secrets): number {
+function safeLength(text: string, { scrub, spacedSecrets }: Secrets): number {
   let length = text.length;
   while (length > 0 && /\S/.test(text.charAt(length - 1))) length--;
   const ready = text.slice(0, length);

@@ -1,6 +1,6 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 
-export const LARGEST_ANSWER_MB = 10;
+const LARGEST_ANSWER_MB = 10;
 export const LARGEST_ANSWER = LARGEST_ANSWER_MB * 1024 * 1024;
 export const TOO_LARGE = `its answer was over ${LARGEST_ANSWER_MB} MB`;
 

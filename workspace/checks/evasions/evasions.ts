@@ -1,9 +1,9 @@
 import type { Evasion } from '../../../store/shapes/check.ts';
 import { oneLine } from '../../shell/clip.ts';
+import { surplus } from '../../surplus.ts';
 import { languageOf, withSyntaxTree } from '../../syntax.ts';
 import { isSample } from '../../test-files.ts';
 import type { ChangedText, Renames } from '../change.ts';
-import { surplus } from '../judge/new-violations.ts';
 import { blanketReach, SUPPRESSING_NODES } from './suppressions.ts';
 import { SWAPPED_TOOL, TAMPERING_NODES, tampers } from './tampering.ts';
 

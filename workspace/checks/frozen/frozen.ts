@@ -79,7 +79,10 @@ export async function freezeConfiguration(
   }
 
   const edits: Edit[] = [];
-  for (const file of changed.sort()) edits.push(...[(await editOf(file)) ?? []].flat());
+  for (const file of changed.sort()) {
+    const edit = await editOf(file);
+    if (edit) edits.push(edit);
+  }
   return { tree: edits.length > 0 ? await editTree(git, to, edits) : to, changes: edits.map((edit) => edit.path) };
 }
 

@@ -60,11 +60,8 @@ export async function namedFiles(commands: string[], project: Project): Promise<
     const tests = await testScriptsAmong(programs, project);
     const found = [...tasks, ...programs].filter((file) => !named.has(file) && !tests.includes(file));
     for (const file of found) named.add(file);
-    for (const [, source] of await project.read(
-      found.filter((file) => SHELL_SCRIPT.test(file) || tasks.includes(file)),
-    )) {
-      pending.push({ text: source, folder });
-    }
+    const sources = await project.read(found.filter((file) => SHELL_SCRIPT.test(file) || tasks.includes(file)));
+    for (const source of sources.values()) pending.push({ text: source, folder });
   }
   return named;
 }

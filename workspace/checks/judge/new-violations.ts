@@ -1,4 +1,6 @@
 import type { CheckResult, Failure } from '../../../store/shapes/check.ts';
+import { escapeRegExp } from '../../escape-regexp.ts';
+import { surplus } from '../../surplus.ts';
 import { isSameFile } from '../../test-files.ts';
 import type { Renames } from '../change.ts';
 
@@ -33,21 +35,10 @@ function linesOf({ output }: CheckResult): string[] {
   return output.split('\n').map((line) => line.replace(/\d+/g, '0').replace(/\s+/g, ''));
 }
 
-/** What `items` holds beyond `others`, counting repeats. */
-export function surplus<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
-  const available = new Map<string, number>();
-  for (const key of others.map(keyOf)) available.set(key, (available.get(key) ?? 0) + 1);
-  return items.filter((item) => {
-    const left = available.get(keyOf(item)) ?? 0;
-    available.set(keyOf(item), left - 1);
-    return left <= 0;
-  });
-}
-
 /** A result of the base, as it would read had the files had their new names then. */
 export function afterRenames(result: CheckResult, renames: Renames): CheckResult {
   if (renames.size === 0) return result;
-  const anyOld = [...renames.keys()].map((file) => file.replace(/[^\w/]/g, '\\$&')).join('|');
+  const anyOld = [...renames.keys()].map(escapeRegExp).join('|');
   const mention = new RegExp(`(?<![\\w-])(?:${anyOld})(?!\\w)`, 'g');
   const inText = (text: string) => text.replace(mention, (old) => renames.get(old) ?? old);
   const failures = result.failures.map((failure) => ({

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../config/group-by.ts';
 import { absorbs, likeness } from './likeness.ts';
 import type { TestCase } from './test-case.ts';
 
@@ -27,12 +28,10 @@ export function findSuccessors(before: TestCase[], after: TestCase[]): Map<TestC
   }
 
   function pairByKey(key: Key, candidates: TestCase[]): void {
-    const byKey = new Map<string, TestCase[]>();
-    for (const candidate of candidates.filter((test) => unclaimed.has(test))) {
-      const text = JSON.stringify(key(candidate));
-      byKey.set(text, [...(byKey.get(text) ?? []), candidate]);
-    }
-    for (const old of unpaired) pair(old, byKey.get(JSON.stringify(key(old)))?.shift());
+    const textOf = (test: TestCase) => JSON.stringify(key(test));
+    const free = candidates.filter((test) => unclaimed.has(test));
+    const byKey = groupBy(free, textOf);
+    for (const old of unpaired) pair(old, byKey.get(textOf(old))?.shift());
   }
 
   function pairByContent(candidates: TestCase[]): void {

@@ -22,12 +22,6 @@ const NAMED_FOLDERS = [
 ];
 const PNPM_FOLDER = /^(\/.*):$/;
 
-/** Output without the prefixes of pnpm, turbo, lerna, nx and yarn, and with each package's lines together. */
-export function withoutPrefixes(output: string): string {
-  const parts = packageOutputs(output);
-  return parts.flatMap(({ lines }) => lines).join('\n');
-}
-
 /** Sorts lines by the package that printed them. Packages run side by side, so their lines come mixed. */
 export function packageOutputs(output: string): PackageOutput[] {
   const lines = output.split(/\r\n?|\n/);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { withoutPrefixes } from './packages.ts';
+import { packageOutputs } from './packages.ts';
 import { parseFailures } from './parse.ts';
 
 const FIXTURES = new URL('./fixtures/', import.meta.url);
@@ -75,7 +75,11 @@ describe('the output of a real workspace', () => {
 
   it("loses its prefixes, with each package's lines together", () => {
     const output = 'a test$ x\nb test$ x\na test: 1\nb test: 2\na test:   3\nnote this: 4';
-    expect(withoutPrefixes(output)).toBe('a test$ x\nb test$ x\nnote this: 4\n1\n  3\n2');
+    expect(packageOutputs(output).map(({ lines }) => lines)).toEqual([
+      ['a test$ x', 'b test$ x', 'note this: 4'],
+      ['1', '  3'],
+      ['2'],
+    ]);
   });
 });
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { escapeRegExp } from '../../escape-regexp.ts';
 
 /** A package's folder as output shows it, from the root. Empty for the root itself, or for a place outside it. */
 export function folderFrom(root: string, shown = '.'): string {
@@ -28,6 +29,6 @@ function replaceFolder(text: string, absolute: string, replacement: string): str
   if (folder === '') return text;
   // macOS reaches its temporary folders through links into /private.
   const spellings = [folder, `/private${folder}`].flatMap((spelling) => [pathToFileURL(spelling).href, spelling]);
-  const anySpelling = spellings.map((spelling) => spelling.replace(/[^\w/]/g, '\\$&')).join('|');
+  const anySpelling = spellings.map(escapeRegExp).join('|');
   return text.replace(new RegExp(`(?<![\\w.-])(?:${anySpelling})/`, 'g'), replacement);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../config/group-by.ts';
 import { groupsOf, type Reader, totalsIn } from './reader.ts';
 
 const PYTEST_SUMMARY = /^(=+ )?(\d+ [a-z ]+(, \d+ [a-z ]+)*|no tests ran) in [\d.]+s\b/;
@@ -11,9 +12,8 @@ export const pytest: Reader = (lines) => {
   const results = groupsOf(lines, PYTEST_RESULT);
   if (results.length !== totals.ran) return { language: 'python', ...totals };
 
-  const counts = new Map<string, number>();
-  for (const { file = '' } of results) counts.set(file, (counts.get(file) ?? 0) + 1);
-  const files = [...counts].map(([file, ran]) => ({ file, ran }));
+  const byFile = groupBy(results, ({ file = '' }) => file);
+  const files = [...byFile].map(([file, tests]) => ({ file, ran: tests.length }));
   return { language: 'python', ...totals, names: results.map(({ name = '' }) => name), files };
 };
 

@@ -1,4 +1,4 @@
-import type { Tally } from '../../../store/shapes/check.ts';
+import type { CheckResult, Tally } from '../../../store/shapes/check.ts';
 import { cargoTest, goTest } from './compiled.ts';
 import { jest, mocha, nodeTest, vitest } from './javascript.ts';
 import { pytest, unittest } from './python.ts';
@@ -27,6 +27,10 @@ export function readTallies(output: string): Tally[] {
     streams.set(source, stream);
   }
   return [...streams.values()].flatMap((lines) => READERS.flatMap((read) => read(lines) ?? []));
+}
+
+export function talliesOf(results: CheckResult[]): Tally[] {
+  return results.flatMap(({ tallies }) => tallies ?? []);
 }
 
 export function failedIn(tallies: Tally[] = []): number {
