@@ -3,7 +3,6 @@ import type { Stop } from '../store/shapes/run.ts';
 import type { Checks } from '../workspace/checks/checks.ts';
 import type { Shell } from '../workspace/shell/shell.ts';
 import { withApproval } from './approval.ts';
-import { describeAllowances } from './briefing.ts';
 import { saveOutput } from './context/saved-output.ts';
 import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
@@ -11,7 +10,7 @@ import { describeFaults } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { answerOpenCalls } from './loop/call-tools.ts';
 import { takeTurn } from './loop/loop.ts';
-import { messageKey, unheardMessages } from './loop/messages.ts';
+import { passOn, unheardMessages } from './loop/messages.ts';
 import type { Session } from './loop/session.ts';
 import { argumentsOf } from './loop/tool.ts';
 import type { ProfiledModel } from './profiles/profiles.ts';
@@ -25,7 +24,11 @@ import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { subagent } from './tools/subagent.ts';
 
 export type CoderEnd =
-  { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
+  | { kind: 'finished' }
+  /** It made no attempt, and has said why none is needed. */
+  | { kind: 'needless' }
+  | { kind: 'asked'; question: string }
+  | { kind: 'stopped'; stop: Stop; isHeld?: true };
 
 export interface CoderOptions extends Workbench {
   model: ProfiledModel;
@@ -80,12 +83,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
     const unread = await unheardMessages(session, agent.conversation);
     const isStarting = !agent.conversation.messages.some((message) => message.role === 'assistant');
     if (isStarting || unread.length > 0) await debugIfAsked();
-    for (const { id, text, read, question } of unread) {
-      const allowances = describeAllowances(await store.runs.row(runId));
-      const asked = question && renderPrompt('coder-rival-question', { question });
-      await agent.tell(messageKey(id), joinParagraphs(asked, renderPrompt('coder-message', { text }), allowances));
-      if (!read) await store.runs.markRead(runId, id);
-    }
+    await passOn(session, unread, agent.tell);
   }
 
   return {
@@ -115,7 +113,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
         const reason = `No progress: the Coder ${end.how}${end.tried && `\nIt tried:\n${end.tried}`}\nSend a message to guide it, or set a stronger model.`;
         return { kind: 'stopped', stop: { status: 'needs_human', reason } };
       }
-      if (end.call.name === 'finish') return { kind: 'finished' };
+      if (end.call.name === 'finish') return { kind: end.result.needless ? 'needless' : 'finished' };
       return { kind: 'asked', question: session.scrub(argumentsOf(end.call, Question).question) };
     },
   };

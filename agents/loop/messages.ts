@@ -1,4 +1,6 @@
 import type { Conversation } from '../../store/tables/conversations.ts';
+import { describeAllowances } from '../briefing.ts';
+import { joinParagraphs, renderPrompt } from '../prompt.ts';
 import type { Session } from './session.ts';
 
 export interface Unheard {
@@ -10,7 +12,7 @@ export interface Unheard {
   question?: string;
 }
 
-export const messageKey = (id: number): string => `message-${id}`;
+const messageKey = (id: number): string => `message-${id}`;
 
 /** The user's messages that a Coder has yet to read, oldest first. */
 export async function unheardMessages(
@@ -31,4 +33,18 @@ export async function unheardMessages(
   return messages
     .map((message, i) => (message.read ? { ...message, question: questions[i] } : message))
     .filter(isUnheard);
+}
+
+/** Puts each message into a Coder's conversation, by `tell`, with what the user now allows. */
+export async function passOn(
+  { store, runId }: Pick<Session, 'store' | 'runId'>,
+  messages: Unheard[],
+  tell: (key: string, content: string) => Promise<void>,
+): Promise<void> {
+  for (const { id, text, read, question } of messages) {
+    const allowances = describeAllowances(await store.runs.row(runId));
+    const asked = question && renderPrompt('coder-rival-question', { question });
+    await tell(messageKey(id), joinParagraphs(asked, renderPrompt('coder-message', { text }), allowances));
+    if (!read) await store.runs.markRead(runId, id);
+  }
 }

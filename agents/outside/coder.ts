@@ -1,15 +1,20 @@
 import { NO_REPLY } from '../../store/shapes/message.ts';
-import { describeAllowances } from '../briefing.ts';
 import { BRIEFING, type Coder, type CoderEnd } from '../coder.ts';
 import { MARK } from '../debug/marked-lines.ts';
 import { describeFaults } from '../feedback.ts';
 import { conversationName } from '../loop/agent.ts';
-import { messageKey, unheardMessages } from '../loop/messages.ts';
+import { passOn, unheardMessages } from '../loop/messages.ts';
 import type { Session } from '../loop/session.ts';
-import { joinParagraphs, renderPrompt } from '../prompt.ts';
+import { renderPrompt } from '../prompt.ts';
 import { type OutsideOptions, workOnce } from './work.ts';
 
 const MOST_REFUSALS = 2;
+
+/** The ends that a conversation remembers, by the key of the turn's message. */
+const FINAL = [
+  { kind: 'finished', key: 'submitted' },
+  { kind: 'needless', key: 'needless' },
+] as const;
 
 /** Another agent's command line as the Coder. Its conversation holds what it was told, and how each turn ended. */
 export async function openOutsideCoder(session: Session, options: OutsideOptions): Promise<Coder> {
@@ -29,29 +34,22 @@ export async function openOutsideCoder(session: Session, options: OutsideOptions
   /** Whether the user has said anything new. */
   async function catchUp(): Promise<boolean> {
     const unheard = await unheardMessages(session, conversation);
-    const run = await store.runs.row(runId);
-    if (run.debug) await debug('request');
-    for (const message of unheard) {
-      const { id, text, question } = message;
-      const parts = [
-        question && renderPrompt('coder-rival-question', { question }),
-        renderPrompt('coder-message', { text }),
-      ];
-      await tell(messageKey(id), joinParagraphs(...parts, describeAllowances(run)));
-      if (!message.read) await store.runs.markRead(runId, id);
-    }
+    if ((await store.runs.row(runId)).debug) await debug('request');
+    await passOn(session, unheard, tell);
     return unheard.length > 0;
   }
 
   async function work(refusals = 0): Promise<CoderEnd> {
     await catchUp();
     // A replay must not pay for a turn whose attempt is made already.
-    if (conversation.has(`submitted-${messages.length}`)) return { kind: 'finished' };
+    const replayed = FINAL.find(({ key }) => conversation.has(`${key}-${messages.length}`));
+    if (replayed) return { kind: replayed.kind };
     const spent = await session.overBudget('coder');
     if (spent) return { kind: 'stopped', stop: spent };
 
     const { said, ...end } = await workOnce(session, options, conversation);
-    const key = end.kind === 'finished' ? `submitted-${messages.length + 1}` : undefined;
+    const final = FINAL.find(({ kind }) => kind === end.kind);
+    const key = final && `${final.key}-${messages.length + 1}`;
     await conversation.append({ role: 'assistant', content: said || NO_REPLY, toolCalls: [] }, key);
     if (end.kind === 'refused') {
       await tell(`refusal-${messages.length}`, renderPrompt('outside-refusal', { fault: end.fault }), true);
