@@ -8,10 +8,9 @@ import { LESSON_SETTINGS } from './sections/lessons.ts';
 import { LIMIT_SETTINGS } from './sections/limits.ts';
 import { MCP_SETTINGS } from './sections/mcp.ts';
 import { MODEL_SETTINGS, served } from './sections/models.ts';
-import { NIGHTLY_SETTINGS } from './sections/nightly.ts';
+import { NIGHTLY_SETTINGS, TRIAGE_SETTINGS } from './sections/nightly.ts';
 import { OUTCOME_SETTINGS } from './sections/outcomes.ts';
 import { TRAINING_SETTINGS } from './sections/training.ts';
-import { TRIAGE_SETTINGS } from './sections/triage.ts';
 import { closedObject } from './validation.ts';
 
 export type { CheckCommands } from './sections/checks.ts';
