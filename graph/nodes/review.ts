@@ -1,4 +1,5 @@
-import { askReviewer, type Finding, type ReviewerEnd } from '../../agents/reviewer.ts';
+import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
+import type { Finding } from '../../agents/tools/submit-review.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
 import type { Findings } from '../../store/shapes/findings.ts';
