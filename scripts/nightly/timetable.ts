@@ -2,8 +2,7 @@
 // time that the clocks jump over has still passed, and one that they show twice has one date.
 import { createTask, parse } from 'node-cron';
 import type { NightlySettings } from '../../config/sections/nightly.ts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../config/time.ts';
 
 function wallClock(timeZone: string, moment: Date): number {
   return Date.parse(`${moment.toLocaleString('en-US', { timeZone, hourCycle: 'h23' })} UTC`);

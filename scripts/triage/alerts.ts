@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../config/problem.ts';
+import { DAY_MS } from '../../config/time.ts';
 import { watchCalls } from '../../rewards/failures/anomalies.ts';
 import { subjectKey } from '../../rewards/failures/calls.ts';
 import type { Alert } from '../../store/shapes/health/alert.ts';
@@ -8,7 +9,7 @@ import type { Store } from '../../store/store.ts';
 const SPANS_AT_ONCE = 500;
 const LONGEST_PAUSE_MS = 50;
 /** Older calls only teach the baselines. An upgrade reads the whole history, and most of that is long mended. */
-const NEWS_FOR_MS = 14 * 86_400_000;
+const NEWS_FOR_MS = 14 * DAY_MS;
 const LOOK_EVERY_MS = 2000;
 const MOST_LOGGED_AT_ONCE = 20;
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { DAY_MS } from '../../config/time.ts';
 import { reply, times, tool, traces } from '../../test/support/traces.ts';
 import { triageWeekly } from '../jobs/triage.ts';
 import { changeTicket } from './tickets.ts';
-import { DAY_MS, runTriage } from './triage.ts';
+import { runTriage } from './triage.ts';
 
 const signal = new AbortController().signal;
 const MISS = tool('str_replace', 'InvalidArguments');

@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { DAY_MS } from '../../config/time.ts';
 import type { Project } from '../../graph/project.ts';
 import { witnessesOf } from '../../rewards/failures/evidence.ts';
 import { type Findings, findingsOf } from '../../rewards/failures/findings.ts';
@@ -9,8 +10,6 @@ import type { TicketRow } from '../../store/tables/triage/tickets.ts';
 import { raiseAlerts } from './alerts.ts';
 import { diagnoseTickets } from './diagnose.ts';
 import { changeOfStatus, ticketOf, withTicketsLocked } from './tickets.ts';
-
-export const DAY_MS = 86_400_000;
 
 interface TriageOptions {
   signal: AbortSignal;

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { batchesOf } from '../../../config/batches.ts';
 import type { Project } from '../../../graph/project.ts';
 import { targetOf } from '../../../graph/target.ts';
 import { ANALYSIS_VERSION } from '../../../memory/index/analysis/analyse.ts';
@@ -51,8 +52,7 @@ async function deleteExpired(night: Night): Promise<void> {
 }
 
 async function inBatches({ project, signal }: Night, keys: string[], work: (batch: string[]) => Promise<void>) {
-  for (let start = 0; start < keys.length; start += ENTRIES_AT_ONCE) {
-    const batch = keys.slice(start, start + ENTRIES_AT_ONCE);
+  for (const batch of batchesOf(keys, ENTRIES_AT_ONCE)) {
     // Whoever is filling the index counts on what was there when it began.
     await project.store.exclusively(indexLock(project.repository.id), () => work(batch));
     await breathe(undefined, { signal });

@@ -1,11 +1,11 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { DAY_MS } from '../../../config/time.ts';
 import { plural } from '../../../config/words.ts';
 import type { Job, Night } from '../job.ts';
 import { pruneIndex } from './index-entries.ts';
 import { pruneTrials } from './trials.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
-const DAY_MS = 86_400_000;
 const RUNS_AT_ONCE = 25;
 const CHECK_RESULTS = { keep: 1000, limit: 100 };
 
