@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { setUp, setUpServer } from './support/burnish.ts';
+import { setUp, setUpServer, TOKEN } from './support/burnish.ts';
 import { repository } from './support/repository.ts';
 import { attempts, SAMPLE } from './support/sample.ts';
 
@@ -127,4 +127,30 @@ test('with no model, a request is refused with how to set one', async () => {
     status: 503,
     body: { detail: expect.stringContaining('BURNISH_MODEL') },
   });
+});
+
+test("the dashboard's pages need no token and come under a strict policy, and its link gives the token", async () => {
+  const { api } = await setUpServer();
+  const get = (route) => fetch(api.url + route);
+  const page = await get('/requests/any/trace');
+  const html = await page.text();
+  expect(page.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none'; script-src 'self'; style-src 'self';/,
+  );
+  expect(page.headers.get('cache-control')).toBe('no-cache');
+  for (const route of ['/', '/health']) expect(await (await get(route)).text()).toBe(html);
+
+  const script = await get(/src="([^"]+)"/.exec(html)[1]);
+  expect(Object.fromEntries(script.headers)).toMatchObject({
+    'content-type': expect.stringContaining('javascript'),
+    'content-encoding': 'gzip',
+    'cache-control': expect.stringContaining('immutable'),
+  });
+  await script.arrayBuffer();
+  for (const route of ['/assets/gone.js', '/assets/..%2F..%2Findex.js', '/nothing'])
+    expect(await api.send('GET', route)).toMatchObject({ status: 404, type: 'application/problem+json' });
+
+  const signIn = (code) => api.send('POST', '/auth/token', { body: { code }, headers: { authorization: '' } });
+  expect((await signIn(api.dashboard.split('#code=')[1])).body).toEqual({ token: TOKEN });
+  expect(await signIn(TOKEN)).toMatchObject({ status: 401, body: { detail: expect.stringContaining('token') } });
 });

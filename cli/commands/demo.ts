@@ -1,96 +1,105 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { createClient } from '../../api/client/client.ts';
+import { type Client, createClient } from '../../api/client/client.ts';
+import { signInLink } from '../../api/dashboard/link.ts';
 import { startServer } from '../../api/server.ts';
-import { requireModel, resolveModels } from '../../config/models.ts';
-import type { Settings } from '../../config/settings.ts';
-import { loadSettings } from '../../config/settings-file.ts';
-import { openProject } from '../../graph/project.ts';
-import { findCheckout } from '../../workspace/git/repository.ts';
-import { type CommonOptions, EXIT, type Result, repoOf } from '../command.ts';
-import { SCRIPT } from '../demo/script.ts';
-import { serveScript } from '../demo/scripted-model.ts';
+import { Problem } from '../../config/problem.ts';
+import { type Host, openProject } from '../../graph/project.ts';
+import { type CommonOptions, EXIT, repoOf } from '../command.ts';
+import { liveCast, scriptedCast } from '../demo/cast.ts';
+import { OPEN_REQUEST } from '../demo/encore.ts';
 import { copyShop } from '../demo/shop.ts';
 import { summarise, type Tour, takeTour } from '../demo/tour.ts';
 import { withHost } from '../host.ts';
-import { onInterrupt } from '../interruptible.ts';
-import { paint, printLine, progress } from '../output/terminal.ts';
+import { whileInterruptible } from '../interruptible.ts';
+import { paint, printJson, printLine, progress } from '../output/terminal.ts';
 
-/** The models that the demo uses, and how it introduces them. */
-interface Cast {
-  headline: string;
-  models: Settings['models'];
-  env: NodeJS.ProcessEnv;
-  close?(): Promise<void>;
+interface DemoOptions extends CommonOptions {
+  live?: boolean;
+  keep?: boolean;
+  serve?: boolean;
+  port?: number;
 }
 
-export async function demo(options: CommonOptions & { live?: boolean; keep?: boolean }): Promise<Result> {
+interface Stage {
+  shop: string;
+  home: string;
+  signal: AbortSignal;
+  say(text: string): void;
+}
+
+export async function demo(options: DemoOptions): Promise<undefined> {
+  if (options.port !== undefined && !options.serve) throw new Problem('invalid', '--port needs --serve. Add that.');
   const say = options.json ? progress : printLine;
   const cast = options.live ? await liveCast(repoOf(options)) : await scriptedCast();
   say(paint('bold', cast.headline));
 
   const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'burnish-demo-')));
-  const home = path.join(folder, 'data');
-  const shop = path.join(folder, 'shop');
-  const interrupted = new AbortController();
-  const stopListening = onInterrupt(() => interrupted.abort());
-  let tour: Tour;
+  const [shop, home] = [path.join(folder, 'shop'), path.join(folder, 'data')];
   try {
-    await copyShop(shop, { models: cast.models, sandbox: options.live ? 'auto' : 'none' });
-    tour = await withHost(
-      async (host) => {
-        const { repository } = await openProject(host, shop);
-        const token = randomUUID();
-        const server = await startServer(host, {
-          hostname: '127.0.0.1',
-          port: 0,
-          repositories: [repository],
-          token,
-          concurrency: 1,
-          nightly: false,
-        });
-        const api = createClient({ url: server.url, token });
-        return takeTour({ api, shop, store: host.store, say, signal: interrupted.signal }).finally(server.close);
-      },
-      { ...cast.env, BURNISH_HOME: home },
-    );
+    await whileInterruptible(async (signal) => {
+      await copyShop(shop, { models: cast.models, sandbox: options.live ? 'auto' : 'none' });
+      const env = { ...cast.env, BURNISH_HOME: home };
+      await withHost((host) => perform(host, { shop, home, signal, say }, options), env);
+    });
   } finally {
-    stopListening();
     await cast.close?.();
     if (!options.keep) await rm(folder, { recursive: true, force: true });
   }
-
-  const isDelivered = tour.runs.length > 0 && tour.runs.every((run) => run.status === 'succeeded');
-  const farewell = options.keep
-    ? `Look around: BURNISH_HOME=${home} burnish show --repo ${shop}`
-    : 'The copy is deleted; --keep keeps it. For your own repository: burnish init, then burnish run "REQUEST".';
-  return {
-    json: { scripted: !options.live, ...tour, ...(options.keep && { repo: shop, home }) },
-    text: `\n${summarise(tour)}\n\n${farewell}`,
-    exitCode: isDelivered && tour.nightfall?.night.status === 'succeeded' ? EXIT.done : EXIT.no,
-  };
+  return undefined;
 }
 
-async function scriptedCast(): Promise<Cast> {
-  const server = await serveScript(SCRIPT);
-  return {
-    headline:
-      "The model's replies in this demo come from a script. Git, the tests, the vectors and the database are real.",
-    models: { coder: { name: 'openai:script', baseUrl: server.url } },
-    env: { ...process.env, BURNISH_MODEL: undefined },
-    close: server.close,
-  };
+async function perform(host: Host, stage: Stage, options: DemoOptions): Promise<void> {
+  const { shop, home, signal } = stage;
+  const { repository } = await openProject(host, shop);
+  const token = randomUUID();
+  const address = { hostname: '127.0.0.1', port: options.port ?? 0 };
+  const server = await startServer(host, {
+    ...address,
+    repositories: [repository],
+    token,
+    concurrency: 1,
+    nightly: false,
+  });
+  try {
+    const api = createClient({ url: server.url, token });
+    const tour = await takeTour({ ...stage, api, store: host.store });
+    process.exitCode = hasGoneWell(tour) ? EXIT.done : EXIT.no;
+    const dashboard = options.serve && !signal.aborted ? signInLink(server.url, token) : undefined;
+    if (dashboard && !options.live) await leaveQuestion(api, signal);
+
+    if (options.json)
+      printJson({ scripted: !options.live, ...tour, dashboard, ...(options.keep && { repo: shop, home }) });
+    else printLine(`\n${summarise(tour)}\n\n${farewell(stage, { ...options, dashboard })}`);
+    if (dashboard && !signal.aborted) await once(signal, 'abort');
+  } finally {
+    await server.close();
+  }
 }
 
-/** The model is the one that `run` would use here; outside a repository, the environment's. */
-async function liveCast(repo: string): Promise<Cast> {
-  const settings = await loadSettings(await findCheckout(repo).catch(() => '.'));
-  const coder = requireModel(resolveModels({ ...settings, coder: undefined }, process.env).coder);
-  return {
-    headline: `This demo is live: the replies come from ${coder.name}.`,
-    models: settings.models,
-    env: process.env,
-  };
+function hasGoneWell({ runs, nightfall }: Tour): boolean {
+  return runs.every((run) => run.status === 'succeeded') && nightfall?.night.status === 'succeeded';
+}
+
+async function leaveQuestion(api: Client, signal: AbortSignal): Promise<void> {
+  const { id } = await api.submit({ prompt: OPEN_REQUEST });
+  for await (const _ of api.follow(id, { signal }));
+}
+
+function farewell({ shop, home }: Stage, { keep, live, dashboard }: DemoOptions & { dashboard?: string }): string {
+  const lookAround = `Look around: BURNISH_HOME=${home} burnish show --repo ${shop}`;
+  if (!dashboard) {
+    return keep
+      ? lookAround
+      : 'The copy is deleted; --keep keeps it, and --serve shows it in the dashboard.\n' +
+          'For your own repository: burnish init, then burnish run "REQUEST".';
+  }
+  return [
+    ...(keep ? [lookAround] : []),
+    `Dashboard: ${paint('bold', dashboard)}`,
+    `${live ? '' : 'A third run waits there for your answer. '}Ctrl-C stops the demo${keep ? '' : ', and deletes the copy'}.`,
+  ].join('\n');
 }

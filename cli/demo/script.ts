@@ -82,7 +82,7 @@ test('gift wrap has a least fee', () => {
 });
 `;
 
-const APPROVAL: ScriptedReply = { calls: [['submit_review', { approved: true, comments: [] }]] };
+export const APPROVAL: ScriptedReply = { calls: [['submit_review', { approved: true, comments: [] }]] };
 const OBJECTION = {
   file: 'src/shipping.js',
   line: 7,

@@ -9,18 +9,21 @@ export interface ScriptedReply {
 
 /** An OpenAI-compatible endpoint on loopback that gives `script`'s replies in order. */
 export function serveScript(script: ScriptedReply[]): Promise<Listening> {
-  const replies = script.entries();
+  let played = 0;
 
   async function answer(request: Request): Promise<Response> {
-    const [index, reply] = replies.next().value ?? [];
     const body = await request.text();
+    const reply = script[played];
+    // The script stays where it is, so that a request of the user's own does not spoil the one that is due.
     if (!reply || !body.includes(reply.expects ?? '')) {
-      const message = reply ? `The script expected a request that holds "${reply.expects}".` : 'The script has ended.';
+      const due = reply ? `expects a request that holds "${reply.expects}"` : 'has ended';
+      const message = `The demo's script ${due}. For requests of your own, use \`burnish demo --serve --live\`.`;
       return Response.json({ error: { message } }, { status: 400 });
     }
+    played++;
 
     const calls = reply.calls.map(([name, args], i) => ({
-      id: `call_${index}_${i}`,
+      id: `call_${played}_${i}`,
       type: 'function',
       function: { name, arguments: JSON.stringify(args) },
     }));

@@ -37,6 +37,8 @@ export function addSetupCommands(program: Command): void {
   program
     .command('demo')
     .description('a day and a night, on a copy of a small shop')
+    .option('--serve', 'leave the dashboard open on its runs, until Ctrl-C')
+    .option('--port <number>', 'for --serve; by default any free port', wholeNumber(0, 65_535))
     .option('--live', 'use the configured model, not the script')
     .option('--keep', 'keep the shop and its data, to look around afterwards')
     .action(calling(async () => (await import('../commands/demo.ts')).demo));

@@ -41,6 +41,8 @@ test('the package has all that is read at run time and the licences of what it b
 
   const notices = readFileSync(installed('burnish/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   expect(notices).toMatch(/^@langchain\/langgraph [\d.]+ \(MIT\)\n\n[^=]*Copyright/m);
+  expect(notices).toMatch(/^react-dom [\d.]+ \(MIT\)/m);
+  expect(made.packed).toContain('dist/web/index.html');
   expect(['@langchain', 'typescript', 'zod'].filter((name) => existsSync(installed(name)))).toEqual([]);
 });
 

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 const EXAMPLES: Record<string, string[]> = {
   '': ['demo', 'init', 'run "Add a CSV export to the orders page"', 'review --base main', 'help run'],
 
-  demo: ['', '--keep', '--live'],
+  demo: ['', '--serve', '--keep', '--live'],
   init: ['', '--model anthropic:NAME'],
   doctor: ['', '--checks'],
 

@@ -8,6 +8,7 @@ import { STATUSES } from '../../ui/badge.tsx';
 import { Select } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Listed } from '../../ui/states.tsx';
+import styles from './run-rows.module.css';
 import { RunRows } from './run-rows.tsx';
 import { LIST_EVERY_MS, useWaitingRuns } from './waiting.ts';
 
@@ -33,6 +34,7 @@ export function RunLists(): ReactNode {
     <>
       <input
         ref={field}
+        className={styles.search}
         type="search"
         aria-label="Search the requests"
         aria-keyshortcuts="/"
