@@ -96,17 +96,19 @@ test("a script that is not committed is a batch's Coder, and changing nothing is
   });
   repo.save({
     'agent.sh': `case $(cat) in
+      *'An example to follow'*) echo 'The pilot is in the request already';;
       *'batch 1 of'*) echo 'let a;' > lib/a.js;;
       *'batch 2 of'*) echo 'Summary: It has no var';;
       *) echo 'Your key is not valid';;
     esac`,
   });
-  const { json } = await cli('batch', 'Use let', '--files', 'lib/*.js', '--size', '1', '--yes', '--json');
+  const { json, stderr } = await cli('batch', 'Use let', '--files', 'lib/*.js', '--size', '1', '--yes', '--json');
   expect(json.batches).toMatchObject([
     { status: 'done' },
     { status: 'unchanged', reason: 'It has no var' },
     { status: 'failed', reason: expect.stringContaining('Your key is not valid') },
   ]);
+  expect(stderr.match(/cannot see what/g)).toHaveLength(1);
 });
 
 test('init writes a preset, and doctor says what it lacks, and that there is no sandbox', async () => {

@@ -9,6 +9,7 @@ import { charactersIn } from '../../models/model.ts';
 import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
+import { scopeOf } from '../batches/in-run/scope.ts';
 import type { RunContext } from '../context.ts';
 import type { Update } from '../state.ts';
 import { targetOf } from '../target.ts';
@@ -47,15 +48,14 @@ export async function recall(context: RunContext): Promise<Update> {
 
   const plan = await askForPlan(context, context, composeBriefing(task, recalled));
   await coder.brief(composeBriefing({ ...task, plan }, recalled));
-  const event = {
-    type: 'recalled' as const,
+  await log.event({
+    type: 'recalled',
     rules: recalled.rules.map((rule) => rule.path),
     lessons: recalled.lessons.map(({ id, text }) => ({ id, text })),
     helpers: recalled.helpers.map(({ file, symbol, startLine, endLine }) => ({ file, symbol, startLine, endLine })),
     entries: recalled.entries.map(({ path, text }) => ({ path, text })),
     omitted: { entries: recalled.omitted.length, lessons: found.lessons.length - fitted.lessons.length },
-  };
-  await log.event(event);
+  });
   await warnOfOutsideCoder(context);
   return {};
 }
@@ -69,19 +69,21 @@ async function warnOfOutsideCoder({ settings, models, runtime, log }: RunContext
 }
 
 async function gather(context: RunContext, { prompt, base }: RunRow): Promise<Recalled> {
-  const { store, memory, trial } = context;
+  const { store, memory, settings, trial } = context;
   const rules = await memory.rules(base);
   if (trial && !trial.recalls) return { rules, lessons: [], entries: [], helpers: [] };
 
   const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
   const target = await targetOf(context);
   await settleProposals(context, target);
+  // The accepted change nearest to a batch is its pilot, or another batch like it.
+  const hasExample = settings.exemplars.length === 0 && (await scopeOf(context))?.hasPilot;
   return {
     rules,
     lessons: trial ? relevantLessons(await lessonsKnownTo(store, trial), prompt) : await memory.lessons(prompt),
     entries: await memory.documents.recall(target, prompt),
     helpers,
-    example: await memory.examples.nearest(base, prompt),
+    example: hasExample ? undefined : await memory.examples.nearest(base, prompt),
   };
 }
 

@@ -8,6 +8,7 @@ import { patchOfRun } from '../../../graph/requests/patch.ts';
 import { sendMessage } from '../../../graph/requests/requests.ts';
 import { seeThrough } from '../../../graph/worker.ts';
 import { type Migration, pilotOf } from '../../../store/shapes/batch.ts';
+import type { RunEvent } from '../../../store/shapes/event.ts';
 import { type CommonOptions, EXIT, type Result } from '../../command.ts';
 import { whileInterruptible } from '../../interruptible.ts';
 import { formatBatchEnd, formatMigration } from '../../output/batches.ts';
@@ -24,24 +25,39 @@ export interface PaceOptions extends CommonOptions {
 
 /** Takes a migration as far as it goes, and asks about its pilot if someone is there. */
 export async function carryOn(project: Project, id: string, options: PaceOptions): Promise<Result> {
-  let migration = await work(project, id, options);
+  const show = eventPrinter();
+  let migration = await work(project, id, { ...options, show });
   while (migration.status === 'needs_approval' && (await consult(project, migration, options))) {
-    migration = await work(project, id, {});
+    migration = await work(project, id, { show });
   }
   const text = `\n${formatMigration(migration, project.repository.root)}`;
   return { json: migration, text, exitCode: migration.status === 'complete' ? EXIT.done : EXIT.no };
 }
 
+/** Each batch is a run, with the warnings of all the others. Each of those is shown once. */
+function eventPrinter(): (event: RunEvent) => void {
+  const warned = new Set<string>();
+  return (event) => {
+    if (event.type === 'warning') {
+      if (warned.has(event.text)) return;
+      warned.add(event.text);
+    }
+    const lines = formatEvent(event);
+    if (lines) progress(indent(lines));
+  };
+}
+
 /** Ctrl-C leaves the batch under way as it is, for a resume. */
-async function work(project: Project, id: string, options: PaceOptions): Promise<Migration> {
+async function work(
+  project: Project,
+  id: string,
+  options: PaceOptions & { show(event: RunEvent): void },
+): Promise<Migration> {
   const { store, repository } = project;
   const { batches } = await store.batches.get(id, [repository.id]);
 
-  async function show(runId: string, after: number, signal: AbortSignal): Promise<void> {
-    for await (const { event } of followRun(store, runId, { after, signal })) {
-      const lines = formatEvent(event);
-      if (lines) progress(indent(lines));
-    }
+  async function follow(runId: string, after: number, signal: AbortSignal): Promise<void> {
+    for await (const { event } of followRun(store, runId, { after, signal })) options.show(event);
   }
 
   return whileInterruptible((signal) =>
@@ -57,7 +73,7 @@ async function work(project: Project, id: string, options: PaceOptions): Promise
         );
         const after = (await store.events.after(runId, 0)).at(-1)?.id ?? 0;
         const failure = new AbortController();
-        const shown = show(runId, after, AbortSignal.any([signal, failure.signal]));
+        const shown = follow(runId, after, AbortSignal.any([signal, failure.signal]));
         await Promise.all([seeThrough(project, runId, signal), shown]).finally(() => failure.abort());
       },
       onEnd: (batch) => progress(formatBatchEnd(batch, batches.length)),

@@ -1,3 +1,4 @@
+import { pilotOf } from '../../../store/shapes/batch.ts';
 import type { BatchKey } from '../../../store/tables/batches/batches.ts';
 import { editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
 import type { RunContext } from '../../context.ts';
@@ -10,16 +11,19 @@ export interface Scope extends BatchKey {
   /** The files of the other batches. */
   others: string[];
   codemod: string | null;
+  /** The request holds the approved pilot. */
+  hasPilot: boolean;
 }
 
 /** Undefined for a run that is no batch. */
 export async function scopeOf({ store, runId }: RunContext): Promise<Scope | undefined> {
   const key = await store.batches.ofRun(runId);
   if (!key) return undefined;
-  const { batches, codemod } = await store.batches.get(key.migrationId);
+  const migration = await store.batches.get(key.migrationId);
+  const { batches, codemod } = migration;
   const files = batches.flatMap((batch) => (batch.number === key.number ? batch.files : []));
   const others = batches.flatMap((batch) => (batch.number === key.number ? [] : batch.files));
-  return { ...key, files, others, codemod };
+  return { ...key, files, others, codemod, hasPilot: Boolean(pilotOf(migration)?.commit) };
 }
 
 /** Puts back the files of other batches, so that each is changed by one commit alone. Says what it did, if anything. */
