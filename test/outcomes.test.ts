@@ -11,7 +11,12 @@ async function nightOn({ home, place, repo }) {
   onTestFinished(() => store.close());
   return async (env = place.env) => {
     const project = await openProject({ store, env }, repo.root);
-    return measureOutcomes({ project, now: new Date(), signal: new AbortController().signal });
+    return measureOutcomes({
+      project,
+      now: new Date(),
+      signal: new AbortController().signal,
+      fetchTarget: async () => [],
+    });
   };
 }
 

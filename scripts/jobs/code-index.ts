@@ -1,14 +1,14 @@
 import { plural } from '../../config/words.ts';
-import { targetOf, tryFetch } from '../../graph/target.ts';
+import { targetOf } from '../../graph/target.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { Job } from './job.ts';
 import { withQuietMemory } from './with-memory.ts';
 
 /** Indexes the target, so that the morning's first run does not have to. */
-export const syncIndex: Job = async ({ project, signal }) => {
+export const syncIndex: Job = async ({ project, signal, fetchTarget }) => {
   const { repository } = project;
   const target = await targetOf(project);
-  const warnings = await tryFetch(project, target);
+  const warnings = await fetchTarget();
 
   let added = 0;
   const onProgress = (done: number) => {

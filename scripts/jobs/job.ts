@@ -6,6 +6,8 @@ export interface Night {
   signal: AbortSignal;
   /** The date that a scheduled night stands for. */
   slot?: string | null;
+  /** Fetches the target, unless an earlier job has. Gives the warnings. */
+  fetchTarget(): Promise<string[]>;
 }
 
 export interface JobResult {

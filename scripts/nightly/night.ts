@@ -1,5 +1,6 @@
 import { messageOf, Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
+import { targetOf, tryFetch } from '../../graph/target.ts';
 import { type JobRecord, type NightRecord, statusOf } from '../../store/shapes/night.ts';
 import { JOBS, type Jobs } from './jobs.ts';
 import { writeReport } from './report.ts';
@@ -46,6 +47,11 @@ async function finishAll(project: Project, shift: Shift): Promise<void> {
 async function finish(project: Project, begun: NightRecord, { signal, jobs = JOBS, onJob }: Shift) {
   const { store } = project;
   let night = begun;
+  let fetching: Promise<string[]> | undefined;
+  const fetchTarget = () => {
+    fetching ??= targetOf(project).then((target) => tryFetch(project, target));
+    return fetching;
+  };
   const record = (position: number, job: JobRecord) => {
     night = { ...night, jobs: night.jobs.with(position, job) };
     return store.nights.save(night);
@@ -60,7 +66,7 @@ async function finish(project: Project, begun: NightRecord, { signal, jobs = JOB
     // A stop is not held against the job. It is noted at once, since the process may leave before the job returns.
     const forgive = () => record(position, job).catch(() => {});
     signal.addEventListener('abort', forgive);
-    const ending = runJob(jobs[job.name], started, { project, now: new Date(), slot: night.slot, signal });
+    const ending = runJob(jobs[job.name], started, { project, now: new Date(), slot: night.slot, signal, fetchTarget });
     await record(position, await ending.finally(() => signal.removeEventListener('abort', forgive)));
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { targetOf, tryFetch } from '../../../graph/target.ts';
+import { targetOf } from '../../../graph/target.ts';
 import { measure } from '../../../rewards/outcomes/measure.ts';
 import { settleReward } from '../../../rewards/outcomes/settle.ts';
 import type { DeliveredRun } from '../../../store/tables/outcomes.ts';
@@ -23,10 +23,10 @@ export const measureOutcomes: Job = async (night) => {
   };
 };
 
-async function recordFates(runs: DeliveredRun[], { project, now, signal }: Night) {
+async function recordFates(runs: DeliveredRun[], { project, now, signal, fetchTarget }: Night) {
   const { store, repository, scrub } = project;
   const target = await targetOf(project);
-  const warnings = await tryFetch(project, target);
+  const warnings = [...(await fetchTarget())];
   const tip = await resolveCommit(repository.git, target);
   const { measurements, failures } = await measure(runs, { repository, target, tip, now, signal });
 
