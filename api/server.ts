@@ -1,7 +1,3 @@
-import { variablesFor } from '../agents/outside/keys.ts';
-import { resolveModels } from '../config/models.ts';
-import { Problem } from '../config/problem.ts';
-import { loadSettings } from '../config/settings-file.ts';
 import { attendMigrations } from '../graph/batches/attend.ts';
 import { startCourier } from '../graph/delivery/courier.ts';
 import type { Host } from '../graph/project.ts';
@@ -13,6 +9,7 @@ import type { Repository } from '../workspace/git/repository.ts';
 import { createApp } from './app.ts';
 import { DEFAULT_LIMITS, type ServerLimits } from './limits.ts';
 import { type Address, type Listening, listen } from './listen.ts';
+import { runnable } from './runnable.ts';
 import { serving } from './served.ts';
 
 export interface ServerOptions extends Address, Partial<ServerLimits> {
@@ -55,23 +52,5 @@ export async function startServer(host: Host, options: ServerOptions): Promise<S
       isDraining = true;
       await Promise.all([http.close(), worker.stop(), nights.stop(), watch.stop(), migrations.stop(), courier.stop()]);
     },
-  };
-}
-
-/** A server started without its model or key leaves that repository's queue alone, rather than fail every run in it. */
-function runnable({ env }: Host, repositories: Repository[]): () => Promise<number[]> {
-  const ready = new Set<number>();
-  return async () => {
-    for (const { id, root } of repositories.filter((repository) => !ready.has(repository.id))) {
-      try {
-        const settings = await loadSettings(root);
-        resolveModels(settings, env);
-        if (settings.coder) variablesFor(settings.coder, env);
-        ready.add(id);
-      } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-      }
-    }
-    return [...ready];
   };
 }

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { signInLink } from '../../api/dashboard/link.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
-import { resolveModels } from '../../config/models.ts';
 import { messageOf } from '../../config/problem.ts';
 import { ensureToken, tokenFile } from '../../config/token.ts';
 import { openProject } from '../../graph/project.ts';
+import { requireRunnable } from '../../graph/requests/preconditions.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { type CommonOptions, EXIT } from '../command.ts';
 import { withHost } from '../host.ts';
@@ -29,13 +28,10 @@ export async function serve(options: ServeOptions): Promise<undefined> {
 
   await withHost(async (host) => {
     const projects = await Promise.all(roots.map((root) => openProject(host, root)));
-    for (const { settings, repository } of projects) {
-      try {
-        resolveModels(settings, host.env);
-        outsideAgentOf({ settings, repository, env: host.env });
-      } catch (error) {
-        progress(paint('yellow', `Requests for ${repository.root} will be refused. ${messageOf(error)}`));
-      }
+    for (const project of projects) {
+      await requireRunnable(project).catch((error: unknown) => {
+        progress(paint('yellow', `Requests for ${project.repository.root} will be refused. ${messageOf(error)}`));
+      });
     }
 
     const { token, isNew } = await ensureToken(host.store.home, host.env);

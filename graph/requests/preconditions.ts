@@ -10,10 +10,15 @@ import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts
 import { targetOf } from '../target.ts';
 
 export async function requireRunnable(project: Project): Promise<void> {
+  requireAgents(project);
+  await requireHomeOutside(project);
+}
+
+/** What the settings ask of this process: its models and keys, the sandbox, and any outside Coder's program. */
+export function requireAgents(project: Pick<Project, 'settings' | 'env' | 'repository'>): void {
   chooseModels(project.settings, project.env);
   chooseIsolation(project.settings, project.env);
   outsideAgentOf(project);
-  await requireHomeOutside(project);
 }
 
 /** A target's tip is provisional: it is fetched and read again when the run starts. */
