@@ -77,6 +77,7 @@ test('over stdio, the tools see uncommitted work and leave it alone, and a reque
     duplicates: [{ symbol: 'toHandle', original: { symbol: 'slugify' } }],
     text: expect.stringContaining("import { slugify } from './slug.js'"),
   });
+  expect((await use('review_change', { base: '' })).error).toContain('base: is blank. Give a branch');
   expect((await use('review_change', { head: 'main' })).duplicates).toEqual([]);
   expect(await use('doc_embedder')).toMatchObject({ entries: 1, embedded: 1 });
   await use('feedback_store', { lesson: 'Make every slug with slugify.' });

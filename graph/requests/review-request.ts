@@ -7,13 +7,12 @@ import type { Repository } from '../../workspace/git/repository.ts';
 import { patchedTree } from '../../workspace/git/uncommitted.ts';
 import type { Project } from '../project.ts';
 import { targetOf } from '../target.ts';
-
-const ref = z.string().trim().min(1);
+import { FeatureRequest, Ref } from './shapes.ts';
 
 export const ReviewRequest = closedObject({
-  repo: z.string().optional().describe("The checkout's path or folder name; needed when several are served"),
-  base: ref.optional().describe('The code that the change joins; by default the target'),
-  head: ref.optional().describe('The change, as a branch or commit'),
+  repo: FeatureRequest.shape.repo,
+  base: Ref.optional().describe('The code that the change joins; by default the target'),
+  head: Ref.optional().describe('The change, as a branch or commit'),
   diff: z
     .string()
     .regex(/\S/, 'is blank. Send the output of `git diff`.')

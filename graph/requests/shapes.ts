@@ -15,9 +15,11 @@ const Words = z
     `is longer than ${LONGEST_TEXT} characters. Commit long material to the repository and name its file.`,
   );
 
+export const Ref = z.string().trim().min(1, 'is blank. Give a branch, tag or commit, or leave it out.');
+
 const AcceptancePath = z
   .string()
-  .min(1)
+  .min(1, { error: "is blank. Give a file's path.", abort: true })
   .refine(
     (file) => isProjectPath(file) && !/(^|\/)\.?$/.test(file),
     "must be a file's path from the repository's root.",
@@ -35,7 +37,7 @@ const SWITCHES = {
 export const FeatureRequest = closedObject({
   prompt: Words,
   repo: z.string().optional().describe("The checkout's path or folder name; needed when several are served"),
-  base: z.string().trim().min(1).optional().describe('A branch, tag or commit; by default the tip of the target'),
+  base: Ref.optional().describe('A branch, tag or commit; by default the tip of the target'),
   acceptance: z
     .array(closedObject({ path: AcceptancePath, content: z.string() }))
     .optional()

@@ -12,7 +12,7 @@ export const ScoreRequest = closedObject({
   task: z
     .string()
     .trim()
-    .min(1)
+    .min(1, "is blank. Give a run's id.")
     .optional()
     .describe('The id of a run that has acceptance tests, or of one that `collect` made'),
   acceptance: FeatureRequest.shape.acceptance,

@@ -16,7 +16,7 @@ export const RunId = z
   .string("is missing. Give the run's id.")
   .trim()
   .toLowerCase()
-  .min(1)
+  .min(1, "is blank. Give the run's id.")
   .describe("A run's id, as submit_request gives it");
 
 /** Without the checks' output, which can fill a model's window. */
