@@ -3,6 +3,7 @@ import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { messageOf, Problem } from '../config/problem.ts';
 import { decodeText } from '../config/text-file.ts';
+import { shuttingDown } from '../graph/recovery/interruptions.ts';
 
 const LARGEST_BODY_MB = 2;
 
@@ -32,12 +33,6 @@ export function refuseWhile(isDraining: () => boolean): MiddlewareHandler {
     if (isDraining()) throw shuttingDown();
     await next();
   };
-}
-
-export function shuttingDown(): Problem {
-  return new Problem('unavailable', 'The server is shutting down. Send the request again once it is back.', {
-    retryAfterSeconds: 5,
-  });
 }
 
 export const limitBody: MiddlewareHandler = bodyLimit({

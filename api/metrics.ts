@@ -63,9 +63,8 @@ export function registryOf(repos: string[], runs: RunFacts[], alertCounts: Alert
     for (const { name: tool, errorClass, count } of mergeToolCalls(own.map((run) => run.tools))) {
       tools.inc({ repo, tool, error_class: errorClass ?? 'none' }, count);
     }
-    for (const { name: model, agent, errorClass, count, costUsd, ...used } of mergeModelCalls(
-      own.map((run) => run.models),
-    )) {
+    const modelCalls = mergeModelCalls(own.map((run) => run.models));
+    for (const { name: model, agent, errorClass, count, costUsd, ...used } of modelCalls) {
       models.inc({ repo, model, agent: agent ?? 'none', error_class: errorClass ?? 'none' }, count);
       tokens.inc({ repo, model, type: 'input' }, used.inputTokens);
       tokens.inc({ repo, model, type: 'cached' }, used.cachedTokens);

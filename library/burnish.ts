@@ -1,3 +1,4 @@
+// These declarations ship, and may name no module behind them: so a few restate an inner type.
 import type {
   Exported,
   ExportRequest,

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import type { FollowOptions } from '../../graph/requests/follow.ts';
 import type { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { Page } from '../../store/page.ts';
 import type { RewardRecord, RewardSource } from '../../store/shapes/attempt.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
 import type { Run, Status } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';
+import type { StoredEvent } from '../../store/tables/events.ts';
 import { type ClientOptions, connect } from './connection.ts';
-import { eventsOf, type FollowOptions, type NumberedEvent } from './events.ts';
+import { eventsOf } from './events.ts';
 
-export type { ClientOptions, FollowOptions, NumberedEvent };
-
-export interface ListOptions {
+interface ListOptions {
   /** A served checkout's path or folder name; by default all of them. */
   repo?: string;
   limit?: number;
@@ -26,7 +26,7 @@ export interface Client {
   run(id: string): Promise<Run>;
   runs(options?: ListOptions & { status?: Status }): Promise<Page<Run>>;
   /** A run's events, each once, until it stops. */
-  follow(id: string, options?: FollowOptions): AsyncGenerator<NumberedEvent>;
+  follow(id: string, options?: FollowOptions): AsyncGenerator<StoredEvent>;
   /** Answers, steers or continues a run. */
   send(id: string, message: UserMessage): Promise<Run>;
   cancel(id: string): Promise<Run>;

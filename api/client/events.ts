@@ -1,21 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { RunEvent } from '../../store/shapes/event.ts';
+import type { FollowOptions } from '../../graph/requests/follow.ts';
 import { isUnderWay, type Run } from '../../store/shapes/run.ts';
+import type { StoredEvent } from '../../store/tables/events.ts';
 import type { Connection } from './connection.ts';
-
-export interface NumberedEvent {
-  id: number;
-  at: string;
-  event: RunEvent;
-}
-
-export interface FollowOptions {
-  /** The id of the last event that is not wanted. */
-  after?: number;
-  /** Stops the following, and leaves the run alone. */
-  signal?: AbortSignal;
-}
 
 /** The server writes every 15 s, so a connection that is silent for this long is dead. */
 const SILENCE_MS = 45_000;
@@ -26,7 +14,7 @@ export async function* eventsOf(
   connection: Connection,
   route: string,
   { after = 0, signal }: FollowOptions,
-): AsyncGenerator<NumberedEvent> {
+): AsyncGenerator<StoredEvent> {
   let hasStopped = false;
   try {
     while (true) {
@@ -48,7 +36,7 @@ export async function* eventsOf(
   }
 }
 
-async function* read(body: ReadableStream<Uint8Array>, ending: { isClean: boolean }): AsyncGenerator<NumberedEvent> {
+async function* read(body: ReadableStream<Uint8Array>, ending: { isClean: boolean }): AsyncGenerator<StoredEvent> {
   const dead = new AbortController();
   const watchdog = setTimeout(() => dead.abort(), SILENCE_MS);
   const messages = body

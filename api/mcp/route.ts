@@ -1,6 +1,7 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
+import { shuttingDown } from '../../graph/recovery/interruptions.ts';
 import { submitRequest } from '../../graph/requests/requests.ts';
-import { shuttingDown } from '../guards.ts';
+
 import type { Served } from '../served.ts';
 import type { Exchanges } from './http.ts';
 import type { Backend } from './tool.ts';

@@ -1,16 +1,11 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { verify } from '@octokit/webhooks-methods';
-import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
-import { acceptEvent } from '../../graph/delivery/receive/accept.ts';
+import { acceptEvent, Receipt } from '../../graph/delivery/receive/accept.ts';
 import { limitBody } from '../guards.ts';
 import { problemResponses } from '../problems.ts';
 import { json } from '../routes/shapes.ts';
 import type { Served } from '../served.ts';
-
-const Receipt = z
-  .object({ status: z.enum(['accepted', 'duplicate', 'ignored']), detail: z.string() })
-  .meta({ id: 'WebhookReceipt' });
 
 const webhook = createRoute({
   operationId: 'receiveGitHubEvent',

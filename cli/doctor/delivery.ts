@@ -1,7 +1,7 @@
 import { messageOf, Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import { requireCallback } from '../../graph/delivery/destinations.ts';
-import { gitForRemote } from '../../graph/delivery/send/push.ts';
+import { gitForRemote, PUSH_OPTIONS } from '../../graph/delivery/send/push.ts';
 import type { Project } from '../../graph/project.ts';
 import { type Diagnosis, examine, type Finding } from './finding.ts';
 
@@ -22,7 +22,7 @@ export async function examineDelivery(project: Project): Promise<Finding[]> {
 async function remote(project: Project): Promise<Diagnosis> {
   const { remote: name } = project.settings.delivery;
   const git = await gitForRemote(project);
-  const dryRun = ['push', '--dry-run', '--no-follow-tags', '--recurse-submodules=no', '--', name];
+  const dryRun = ['push', '--dry-run', ...PUSH_OPTIONS, '--', name];
   await git
     .text([...dryRun, 'HEAD:refs/heads/burnish/doctor'], { signal: AbortSignal.timeout(TIMEOUT_MS) })
     .catch((error: unknown) => {

@@ -60,7 +60,7 @@ export function compareSolveRates(pairs: Pair[]): Difference | null {
 }
 
 /** For the difference that was seen, or if that is small, for one that further tasks raise to SMALLEST_GAIN. */
-export function tasksNeeded(pairs: Pair[]): NonNullable<Comparison['needed']> {
+function tasksNeeded(pairs: Pair[]): NonNullable<Comparison['needed']> {
   const differences = averaged(pairs, solved).map(({ a, b }) => b - a);
   const seen = Math.abs(mean(differences) ?? 0);
   const toShow = Math.max(seen, SMALLEST_GAIN);
@@ -73,7 +73,8 @@ function compareBy(pairs: Pair[], measure: Measure, wanted: 'more' | 'less'): Di
   const [a, b] = [mean(tasks.map((task) => task.a)), mean(tasks.map((task) => task.b))];
   if (a === null || b === null) return null;
   const { p, interval } = signFlipTest(tasks.map((task) => task.b - task.a));
-  const leader = b > a === (wanted === 'more') ? 'b' : 'a';
+  const [higher, lower] = b > a ? (['b', 'a'] as const) : (['a', 'b'] as const);
+  const leader = wanted === 'more' ? higher : lower;
   return { tasks: tasks.length, a, b, difference: b - a, interval, p, better: p <= LEVEL ? leader : null };
 }
 

@@ -1,7 +1,7 @@
 // For work that is made of several evals under one cap.
 import type { Project } from '../../graph/project.ts';
 import type { Eval } from '../../store/shapes/evals/eval.ts';
-import { UNPRICED_TOKENS_PER_DOLLAR } from '../trials/purse.ts';
+import { inDollars } from '../trials/purse.ts';
 import { type EvalOptions, runEval } from '../trials/run.ts';
 
 /** Checks an arm and stores its eval, with no trial begun. Its id can then be kept before anything is spent. */
@@ -13,9 +13,9 @@ export function planEval(project: Project, options: Omit<EvalOptions, 'signal'>)
 export async function spentOn({ store }: Project, ids: string[]): Promise<{ costUsd: number; ofCap: number }> {
   const spent = { costUsd: 0, ofCap: 0 };
   for (const id of ids) {
-    const { costUsd, unpricedTokens } = await store.evals.spending(id);
-    spent.costUsd += costUsd ?? 0;
-    spent.ofCap += (costUsd ?? 0) + unpricedTokens / UNPRICED_TOKENS_PER_DOLLAR;
+    const spending = await store.evals.spending(id);
+    spent.costUsd += spending.costUsd ?? 0;
+    spent.ofCap += inDollars(spending);
   }
   return spent;
 }

@@ -6,7 +6,8 @@ export function points(difference: number): string {
 }
 
 export function signed(value: number, format: (size: number) => string): string {
-  return (['-', '', '+'][Math.sign(value) + 1] ?? '') + format(Math.abs(value));
+  if (value < 0) return `-${format(-value)}`;
+  return value > 0 ? `+${format(value)}` : format(0);
 }
 
 /** The solve rates of a comparison, in a sentence. */

@@ -30,11 +30,10 @@ export function openCourse(
   const { id, taskIds, repeats, maxCostUsd, profile } = improvement;
   const evals = { ...improvement.evals };
   const tasks = suite.tasks.filter((task) => taskIds.includes(task.id));
-  const spent = (except?: string) =>
-    spentOn(
-      project,
-      Object.values(evals).filter((one) => one !== except),
-    );
+  const spent = (except?: string) => {
+    const ids = Object.values(evals).filter((one) => one !== except);
+    return spentOn(project, ids);
+  };
   const isSpent = async () => (await spent()).ofCap >= maxCostUsd;
   const capped = () => new Halt(`It has reached its cap of ${dollars(maxCostUsd)}. Give a higher --max-cost.`);
 

@@ -6,7 +6,7 @@ import { Problem } from '../../config/problem.ts';
 import { EDIT_FORMATS } from '../../config/sections/models.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../graph/project.ts';
-import { createSession } from '../../graph/session.ts';
+import { sessionAbout } from '../../graph/session.ts';
 import type { Eval, Trial } from '../../store/shapes/evals/eval.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { ProfileChange, Proposal } from '../../store/shapes/evals/proposal.ts';
@@ -31,7 +31,7 @@ export async function propose(
   const profile = profileNamed(improvement.profile.name, settings.profiles);
   const failures = await failuresIn(project, training, tasks);
   const run = await store.runs.row(training.trials.find((trial) => trial.status === 'graded')?.runId ?? '');
-  const session = await createSession(project, { run: { ...run, round: 0 }, limits: settings.limits, signal });
+  const session = await sessionAbout(project, run, signal);
   const earlier = (await store.proposals.of(repository.id)).filter((one) => one.profile.hash === profile.hash);
   const known = joinParagraphs(renderPrompt('coder'), profile.prompt, ...(await toolsOf(project, run.id)));
 
@@ -45,7 +45,7 @@ export async function propose(
   const answer = await proposeChanges(
     {
       ...session,
-      log: { ...session.log, event: async () => {} },
+
       overBudget: async () => ((await isSpent()) ? exhausted('costUsd', 'the cap') : undefined),
     },
     {

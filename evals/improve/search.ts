@@ -40,14 +40,11 @@ async function confirm({ store, repository }: Project, best: Proposal, course: C
 
   const heldOut = compareEvals(present, await course.measure('test', best));
   const others = (await store.proposals.of(repository.id)).filter(({ id }) => id !== best.id);
-  const heldOutUse =
-    1 +
-    usesOf(
-      heldOut.tasks.map(({ taskId }) => taskId),
-      others,
-    );
+  const taskIds = heldOut.tasks.map(({ taskId }) => taskId);
+  const heldOutUse = 1 + usesOf(taskIds, others);
   const hasWon = heldOut.winner === 'b';
   await store.proposals.update(best.id, { heldOut, heldOutUse, status: hasWon ? 'won' : 'unconfirmed' });
   if (hasWon) return `Proposal ${best.id} won on the held-out split.`;
-  return `Proposal ${best.id} was best in training, but on the held-out split ${heldOut.winner ? 'it is worse' : 'there is not enough evidence'}.`;
+  const shortfall = heldOut.winner ? 'it is worse' : 'there is not enough evidence';
+  return `Proposal ${best.id} was best in training, but on the held-out split ${shortfall}.`;
 }

@@ -10,7 +10,7 @@ import type { Suite } from '../tasks/suite.ts';
 import { buildRepository } from './build.ts';
 import { readShipped, type ShippedProject } from './shipped.ts';
 
-const NAME = 'starter';
+export const STARTER_SUITE = 'starter';
 
 /** Each project has its own two scripts, so a task needs the tools of its own language alone. */
 const SETTINGS = { checks: { setup: 'sh setup.sh', test: 'sh test.sh' } };
@@ -25,13 +25,13 @@ export async function openStarter(host: Host, shipped = packageFile('examples', 
   const digest = createHash('sha256')
     .update(JSON.stringify([VERSION, SETTINGS, projects]))
     .digest('hex');
-  const root = path.join(await realpath(host.store.home), NAME, digest.slice(0, 12));
+  const root = path.join(await realpath(host.store.home), STARTER_SUITE, digest.slice(0, 12));
   const tasksFile = path.join(root, TASKS_FILE);
-  await host.store.exclusively(NAME, async () => {
+  await host.store.exclusively(STARTER_SUITE, async () => {
     if (!existsSync(tasksFile)) await install(root, projects);
   });
   const tasks = EvalTask.array().parse(JSON.parse(await readFile(tasksFile, 'utf8')));
-  return { name: NAME, tasks, source: await openProject(host, root) };
+  return { name: STARTER_SUITE, tasks, source: await openProject(host, root) };
 }
 
 /** The folder appears whole or not at all. */

@@ -7,7 +7,7 @@ import { requireRunnable } from '../../workspace/checks/baseline.ts';
 import { entriesOf } from '../../workspace/git/edit-tree.ts';
 import { resolveCommit, treeOf } from '../../workspace/git/refs.ts';
 import { newImportsIn } from '../mine/prompt/imports.ts';
-import { withInterface } from '../mine/prompt/prompt.ts';
+import { withInterface } from '../mine/prompt/interface.ts';
 import { failingAtBase } from './fail-to-pass.ts';
 import { requireTestCommand, runHiddenTests } from './hidden-tests.ts';
 import { standardOf } from './standard.ts';

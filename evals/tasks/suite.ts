@@ -4,11 +4,11 @@ import type { Project } from '../../graph/project.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import type { SuiteKey } from '../../store/tables/evals/suites.ts';
 import { keepRef } from '../../workspace/git/refs.ts';
-import { openStarter } from '../starter/starter.ts';
+import { openStarter, STARTER_SUITE } from '../starter/starter.ts';
 import { splitFor } from './split.ts';
 
 export const DEFAULT_SUITE = 'main';
-export const STARTER_SUITE = 'starter';
+
 const SUITE_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 
 export interface Suite {

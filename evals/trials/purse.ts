@@ -6,13 +6,18 @@ import type { EvalSpending } from '../../store/tables/evals/evals.ts';
 /** The rate at which a run's own default budgets stand for each other. */
 export const UNPRICED_TOKENS_PER_DOLLAR = UNPRICED_TOKENS / 5;
 
+/** What some spending takes of a cap. */
+export function inDollars({ costUsd, unpricedTokens }: Pick<EvalSpending, 'costUsd' | 'unpricedTokens'>): number {
+  return (costUsd ?? 0) + unpricedTokens / UNPRICED_TOKENS_PER_DOLLAR;
+}
+
 export type Purse = ReturnType<typeof openPurse>;
 
 /** What an eval has spent of its cap, counted as each model call ends. */
 export function openPurse(maxCostUsd: number, before: EvalSpending) {
   let costUsd = before.costUsd ?? 0;
   let { unpricedTokens } = before;
-  const isEmpty = () => costUsd + unpricedTokens / UNPRICED_TOKENS_PER_DOLLAR >= maxCostUsd;
+  const isEmpty = () => inDollars({ costUsd, unpricedTokens }) >= maxCostUsd;
 
   return {
     isEmpty,

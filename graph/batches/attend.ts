@@ -31,11 +31,10 @@ export function attendMigrations(host: Host, repositories: Repository[]): { stop
     for (const { id: repositoryId, root } of repositories) {
       for (const { id } of await store.batches.unattended([repositoryId])) {
         if (active.has(id)) continue;
-        const attending = attend(id, root).catch(console.error);
-        active.set(
-          id,
-          attending.finally(() => active.delete(id)),
-        );
+        const attending = attend(id, root)
+          .catch(console.error)
+          .finally(() => active.delete(id));
+        active.set(id, attending);
       }
     }
   }

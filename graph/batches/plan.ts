@@ -9,8 +9,8 @@ import type { Project } from '../project.ts';
 import { requireRunnable, startingPoint } from '../requests/preconditions.ts';
 import { targetOf, tryFetch } from '../target.ts';
 
-export const USUAL_SIZE = 10;
-export const USUAL_MAX_FAILURES = 3;
+const USUAL_SIZE = 10;
+const USUAL_MAX_FAILURES = 3;
 
 export interface Plan extends Pace {
   recipe: string;

@@ -4,6 +4,7 @@ import { isSameFailure } from '../../agents/debug/same-failure.ts';
 import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { openOutsideCoder } from '../../agents/outside/coder.ts';
 import { requireModel } from '../../config/models.ts';
+import { plural } from '../../config/words.ts';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import { readLines } from '../../workspace/git/trees.ts';
 import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
@@ -21,7 +22,7 @@ export async function code(context: RunContext): Promise<Update> {
   if (last?.reward && !last.accepted) {
     if (!coder.knowsOf(last)) await reject(context, coder, last);
     if ((await store.attempts.judgedIn(runId, round, candidate)).length >= limits.attempts) {
-      return { stop: exhausted('attempts', limits.attempts === 1 ? '1 attempt' : `${limits.attempts} attempts`) };
+      return { stop: exhausted('attempts', plural(limits.attempts, 'attempt')) };
     }
   }
 

@@ -1,3 +1,4 @@
+import { Problem } from '../../config/problem.ts';
 import type { Store } from '../../store/store.ts';
 
 /** The reason to abort with when the process is leaving. The run stays open, and its next owner resumes it. */
@@ -24,4 +25,8 @@ export async function watchRun(store: Store, runId: string, shutdown?: AbortSign
     shutdown?.removeEventListener('abort', leave);
   };
   return { signal: controller.signal, stop };
+}
+
+export function shuttingDown(remedy = 'Send the request again once it is back.'): Problem {
+  return new Problem('unavailable', `The server is shutting down. ${remedy}`, { retryAfterSeconds: 5 });
 }

@@ -11,11 +11,16 @@ const ABANDONED_AFTER_MS = 3_600_000;
 /** Clears what dead processes have left behind. A run that is still under way is left to its next owner. */
 export async function sweep(store: Store): Promise<void> {
   const report = (error: unknown) => console.error(`Not all leftovers could be cleared. ${messageOf(error)}`);
-  const worktrees = await readdir(path.join(store.home, 'worktrees')).catch(() => []);
-  for (const runId of new Set(worktrees.map((name) => name.replace(/\..*/, '')))) {
+  for (const runId of await worktreeNames(store)) {
     await store.exclusively(SWEEPING, () => sweepSite(store, runId)).catch(report);
   }
   await sweepFiles(store).catch(report);
+}
+
+/** A worktree's state is beside it, under its name with an ending. */
+export async function worktreeNames({ home }: Store): Promise<Set<string>> {
+  const entries = await readdir(path.join(home, 'worktrees')).catch(() => []);
+  return new Set(entries.map((entry) => entry.replace(/\..*/, '')));
 }
 
 async function sweepSite(store: Store, runId: string): Promise<void> {

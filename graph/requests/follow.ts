@@ -2,13 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store } from '../../store/store.ts';
 import type { StoredEvent } from '../../store/tables/events.ts';
 
+export interface FollowOptions {
+  /** The id of the last event that is not wanted. */
+  after?: number;
+  /** Ends the following, and leaves the run alone. */
+  signal?: AbortSignal;
+}
+
 const POLL_MS = 50;
 
 /** A run's events after the one numbered `after`, as they happen in any process. Ends when the run has come to a stop. */
 export async function* followRun(
   store: Store,
   runId: string,
-  options: { after?: number; signal?: AbortSignal } = {},
+  options: FollowOptions = {},
 ): AsyncGenerator<StoredEvent> {
   let { after = 0 } = options;
   while (!options.signal?.aborted) {

@@ -1,12 +1,6 @@
 import { Problem } from '../../config/problem.ts';
-import { openMemory } from '../../memory/memory.ts';
-import type { RunLog } from '../../store/run-log.ts';
-import type { Duplicate } from '../../store/shapes/attempt.ts';
-import type { Verification } from '../../store/tables/attempts.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
-import { baselineOf } from '../../workspace/checks/baseline.ts';
-import { isGreen, verifyChange } from '../../workspace/checks/verify.ts';
-import type { Range } from '../../workspace/git/diff.ts';
+import { isGreen } from '../../workspace/checks/verify.ts';
 import {
   findCommit,
   isAncestor,
@@ -17,24 +11,15 @@ import {
   treeOf,
 } from '../../workspace/git/refs.ts';
 import { replayCommits } from '../../workspace/git/replay.ts';
-import { gateInScope } from '../batches/in-run/gate.ts';
-import { ownAttempts } from '../history.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
 import { fetchOrWarn, targetOf } from '../target.ts';
-import { withWorkshop } from './workshop.ts';
-
-type Checked = Verification & { commit: string; duplicates: Duplicate[] };
+import { type Checked, checkAgain, type Watch } from './check-again.ts';
 
 export type Refresh = { id: string; branch: string; onto: string } & (
   | { status: 'current' | 'merged' }
   | { status: 'conflict'; files: string[] }
   | ({ status: 'refreshed' | 'rejected' } & Checked)
 );
-
-interface Watch {
-  log: RunLog;
-  signal: AbortSignal;
-}
 
 /** Rebases a delivered branch and checks it again. The branch moves only if all is well. No model is called, and no reward given. */
 export async function refreshRun(
@@ -103,45 +88,4 @@ async function requireMovable({ store, repository: { git } }: Project, { id, sta
     throw new Problem('conflict', `${branch} is checked out. Switch to another branch first.`);
   }
   return { branch, commit, tip };
-}
-
-async function checkAgain(
-  project: Project,
-  run: RunRow,
-  { range, ...watch }: Watch & { range: Range },
-): Promise<Checked> {
-  const { store, repository, settings } = project;
-  const verification = await withWorkshop(
-    project,
-    { name: 'refresh', base: range.from, ...watch },
-    async ({ checks }) =>
-      verifyChange({
-        git: repository.git,
-        checks,
-        on: 'the rebased branch',
-        range,
-        baseline: await baselineOf(range.from, {
-          ...project,
-          ...watch,
-          checks,
-          runId: `refresh-${Date.now()}`,
-          round: 0,
-        }),
-        // The acceptance tests are in the commits now, and may rightly have been merged with newer changes.
-        request: { ...run, acceptance: [] },
-        settings: settings.checks ?? {},
-      }),
-  );
-
-  const pairOf = ({ file, symbol, original }: Duplicate) => [file, symbol, original.file, original.symbol].join('\0');
-  const dismissed = (await ownAttempts({ store, runId: run.id }))
-    .flatMap(({ review }) => review?.dismissed ?? [])
-    .map(({ duplicate }) => pairOf(duplicate));
-  const memory = await openMemory({ ...project, signal: watch.signal });
-  const { duplicates } = await gateInScope({ store, runId: run.id, memory }, { ...range, trusted: range.from });
-  return {
-    ...verification,
-    commit: range.to,
-    duplicates: duplicates.filter((pair) => !dismissed.includes(pairOf(pair))),
-  };
 }

@@ -1,3 +1,4 @@
+import { plural } from '../../config/words.ts';
 import { targetOf } from '../../graph/target.ts';
 import type { Job } from './job.ts';
 import { withQuietMemory } from './with-memory.ts';
@@ -7,7 +8,7 @@ export const embedDocuments: Job = async ({ project, signal }) => {
   const counts = await withQuietMemory({ ...project, signal }, (memory) => memory.documents.sync(target));
   const { entries, embedded, forgotten } = counts;
   return {
-    summary: `${entries} ${entries === 1 ? 'entry' : 'entries'}: ${embedded} embedded, ${forgotten} forgotten`,
+    summary: `${plural(entries, 'entry', 'entries')}: ${embedded} embedded, ${forgotten} forgotten`,
     counts,
   };
 };

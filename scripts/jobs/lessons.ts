@@ -23,10 +23,9 @@ export const curateLessons: Job = async ({ project, now }) => {
     [declined.length, 'declined'],
     [proposed, `proposed on ${BRANCH}`],
   ] as const;
+  const news = changes.filter(([count]) => count > 0).map((change) => change.join(' '));
   return {
-    summary: [`${active} active`, ...changes.filter(([count]) => count > 0).map((change) => change.join(' '))].join(
-      ', ',
-    ),
+    summary: [`${active} active`, ...news].join(', '),
     counts: {
       active,
       harmful: harmful.length,

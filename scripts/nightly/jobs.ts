@@ -3,7 +3,7 @@ import { nearest } from '../../config/validation.ts';
 import type { Job } from '../jobs/job.ts';
 
 /** In the order of a night. */
-export const JOB_NAMES = [
+const JOB_NAMES = [
   'index',
   'documents',
   'outcomes',

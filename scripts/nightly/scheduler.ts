@@ -1,6 +1,7 @@
-import { messageOf, Problem } from '../../config/problem.ts';
+import { messageOf } from '../../config/problem.ts';
 import { loadSettings } from '../../config/settings-file.ts';
 import { type Host, openProject } from '../../graph/project.ts';
+import { shuttingDown } from '../../graph/recovery/interruptions.ts';
 import type { NightRecord } from '../../store/shapes/night.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { createAlarm } from './alarm.ts';
@@ -73,7 +74,7 @@ export function createScheduler(host: Host, repositories: Repository[], jobs?: J
     },
 
     runNow({ root }: Repository, only?: string[]): Promise<NightRecord> {
-      if (shift.signal.aborted) throw shuttingDown('Send the request again once it is back.');
+      if (shift.signal.aborted) throw shuttingDown();
       const night = openProject(host, root).then((project) => runNightNow(project, { ...shift, only }));
       asked.add(night);
       return night.finally(() => asked.delete(night));
@@ -91,8 +92,4 @@ export function createScheduler(host: Host, repositories: Repository[], jobs?: J
 interface Watch {
   repository: Repository;
   alarm: ReturnType<typeof createAlarm>;
-}
-
-function shuttingDown(remedy: string): Problem {
-  return new Problem('unavailable', `The server is shutting down. ${remedy}`, { retryAfterSeconds: 5 });
 }

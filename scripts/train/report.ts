@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { TrainingSettings } from '../../config/sections/training.ts';
+import { shellWord } from '../../workspace/shell/word.ts';
 
 const Estimate = z.object({ value: z.number(), interval: z.tuple([z.number(), z.number()]).optional() });
-export type Estimate = z.infer<typeof Estimate>;
+type Estimate = z.infer<typeof Estimate>;
 
-export const FIGURE_LABELS = {
+const FIGURE_LABELS = {
   likelihoodAccuracy: 'chosen is likelier',
   perTokenAccuracy: 'chosen is likelier per token',
   rewardAccuracy: 'implicit reward is right',
@@ -16,7 +17,7 @@ export const FIGURE_LABELS = {
   undesirableLoss: 'loss on undesirable',
   loss: 'loss on replies',
 } as const;
-export type FigureName = keyof typeof FIGURE_LABELS;
+type FigureName = keyof typeof FIGURE_LABELS;
 
 const Measured = z.object({
   device: z.string(),
@@ -50,15 +51,11 @@ const SERVABLE_RANKS = [8, 16, 32, 64, 128, 256, 320, 512];
 
 export function servingOf({ model, rank }: Recipe, adapter: string): Serving {
   const rankLimit = SERVABLE_RANKS.find((limit) => limit >= rank) ?? rank;
-  const lora = `--enable-lora --max-lora-rank ${rankLimit} --lora-modules ${quoted(`${SERVED_NAME}=${adapter}`)}`;
+  const lora = `--enable-lora --max-lora-rank ${rankLimit} --lora-modules ${shellWord(`${SERVED_NAME}=${adapter}`)}`;
   return {
-    command: `vllm serve ${quoted(model)} ${lora} --enable-auto-tool-choice --tool-call-parser PARSER`,
+    command: `vllm serve ${shellWord(model)} ${lora} --enable-auto-tool-choice --tool-call-parser PARSER`,
     settings: { models: { coder: { name: `openai:${SERVED_NAME}`, baseUrl: 'http://127.0.0.1:8000/v1' } } },
   };
-}
-
-function quoted(word: string): string {
-  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** A row for each figure: its label, before, and after. */

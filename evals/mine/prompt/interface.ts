@@ -67,3 +67,8 @@ function isNews({ name, fullName, parameters }: Declared, old: Declared[], isUse
   const known = earlier.flatMap((declared) => declared.parameters.match(WORD) ?? []);
   return isCalled && (parameters.match(WORD) ?? []).some((word) => !known.includes(word));
 }
+
+export function withInterface(request: string, names: string[]): string {
+  if (names.length === 0) return request;
+  return `${request}\n\nThe tests that will judge this use:\n${names.map((name) => `- ${name}`).join('\n')}`;
+}

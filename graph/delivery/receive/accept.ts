@@ -1,5 +1,5 @@
 // Decides what a webhook's event is about, and stores it. Nothing here waits for GitHub.
-import type { z } from 'zod';
+import { z } from 'zod';
 import { validate } from '../../../config/validation.ts';
 import type { Received } from '../../../store/tables/deliveries/deliveries.ts';
 import type { Project } from '../../project.ts';
@@ -7,10 +7,10 @@ import { slugOf } from '../github/address.ts';
 import { isOwn, visible } from '../github/markdown.ts';
 import { Closed, Commented, Envelope, inWords, Labelled, LineCommented, Reviewed, Sent } from './events.ts';
 
-export interface Receipt {
-  status: 'accepted' | 'duplicate' | 'ignored';
-  detail: string;
-}
+export const Receipt = z
+  .object({ status: z.enum(['accepted', 'duplicate', 'ignored']), detail: z.string() })
+  .meta({ id: 'WebhookReceipt' });
+type Receipt = z.infer<typeof Receipt>;
 
 interface Event {
   actor: string;

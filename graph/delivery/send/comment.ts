@@ -20,9 +20,10 @@ export async function commentOnStop(trip: Trip, run: Run, { status, reason }: En
   if (!number) return skipped('The run has neither an issue nor a pull request.');
   const isOvertaken = status === 'succeeded' ? run.pullRequest?.commit === run.commit : run.status !== status;
   if (isOvertaken) return skipped('The run has gone on since.');
+  const result = run.pullRequest ? 'This pull request stays as it was.' : 'There is no pull request.';
 
   return commentOnce(trip, number, [
-    `Burnish's run \`${run.id}\` ${WORDS[status] ?? 'has stopped'}. ${run.pullRequest ? 'This pull request stays as it was.' : 'There is no pull request.'}`,
+    `Burnish's run \`${run.id}\` ${WORDS[status] ?? 'has stopped'}. ${result}`,
     reason && block(scrub(reason), 6000),
     nextStep(run.id, status),
   ]);

@@ -84,7 +84,8 @@ async function baseBranch(trip: Trip, requested: string | undefined): Promise<st
   const remotes = (await git.text(['remote'])).split('\n');
   const bare = (ref: string) => {
     const name = ref.replace(/^refs\/(heads|remotes)\//, '');
-    return name.slice(remotes.map((remote) => `${remote}/`).find((prefix) => name.startsWith(prefix))?.length);
+    const remote = remotes.find((one) => name.startsWith(`${one}/`));
+    return remote ? name.slice(remote.length + 1) : name;
   };
   const name = requested && bare(requested);
   if (name && name !== 'HEAD' && !/[~^]|@\{/.test(name)) {

@@ -10,6 +10,9 @@ const TIMEOUT_MS = 300_000;
 const MOST_BRANCHES = 9;
 const DIVERGED = /\[rejected\].*\((non-fast-forward|fetch first)\)/;
 
+/** Whatever the user's settings say, nothing but the one branch is pushed. */
+export const PUSH_OPTIONS = ['--no-follow-tags', '--recurse-submodules=no'];
+
 export async function pushRun(trip: Trip, run: Run): Promise<Done> {
   return done(`Pushed to ${trip.settings.delivery.remote}/${await push(trip, run)}`);
 }
@@ -36,14 +39,7 @@ export async function push(trip: Trip, { id, branch, commit }: Run, preferred?: 
   const names = Array.from({ length: MOST_BRANCHES }, (_, index) => (index === 0 ? first : `${first}.${index + 1}`));
   for (const name of new Set([preferred ?? first, ...names])) {
     try {
-      await reach([
-        'push',
-        '--no-follow-tags',
-        '--recurse-submodules=no',
-        '--',
-        remote,
-        `${commit}:refs/heads/${name}`,
-      ]);
+      await reach(['push', ...PUSH_OPTIONS, '--', remote, `${commit}:refs/heads/${name}`]);
       return name;
     } catch (error) {
       if (!DIVERGED.test(messageOf(error))) throw pushFailure(error, remote);

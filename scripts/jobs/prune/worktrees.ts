@@ -1,17 +1,11 @@
-import { readdir } from 'node:fs/promises';
-import path from 'node:path';
-import { sweep } from '../../../graph/recovery/sweep.ts';
+import { sweep, worktreeNames } from '../../../graph/recovery/sweep.ts';
 import { endStrays } from '../../../workspace/shell/descendants.ts';
 import { Worktree } from '../../../workspace/worktree.ts';
 import type { Night } from '../job.ts';
 
 /** Removes the worktrees that dead processes have left, and tells how many. */
 export async function pruneWorktrees({ project: { store, repository }, signal }: Night): Promise<number> {
-  const list = async () => {
-    const entries = await readdir(path.join(store.home, 'worktrees')).catch(() => []);
-    return new Set(entries.map((entry) => entry.replace(/\..*/, '')));
-  };
-  const before = [...(await list())];
+  const before = [...(await worktreeNames(store))];
   await sweep(store);
 
   // A workshop is named as the lock that its user holds.
@@ -24,6 +18,6 @@ export async function pruneWorktrees({ project: { store, repository }, signal }:
       await worktree.remove();
     });
   }
-  const after = await list();
+  const after = await worktreeNames(store);
   return before.filter((name) => !after.has(name)).length;
 }
