@@ -15,7 +15,9 @@ export function serving(
   repositories: Repository[],
   { maxQueue, nights }: { maxQueue: number; nights: Scheduler },
 ) {
+  const ids = repositories.map(({ id }) => id);
   const choices = repositories.map(({ root }) => root).join(', ');
+  const idsOf = (name: string | undefined): number[] => (name ? [find(name).id] : ids);
 
   function find(name: string | undefined): Repository {
     const isNamed = ({ root }: Repository) =>
@@ -48,16 +50,21 @@ export function serving(
 
     env: host.env,
 
+    ids,
+
     roots: repositories.map(({ root }) => root),
 
-    capacity: { most: maxQueue, repositoryIds: repositories.map(({ id }) => id) },
+    capacity: { most: maxQueue, repositoryIds: ids },
 
     project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),
 
     runNight: (name: string | undefined, only?: JobName[]) => nights.runNow(find(name), only),
 
     /** For listings: the one named, or all. */
-    idsOf: (name: string | undefined): number[] => (name ? [find(name)] : repositories).map(({ id }) => id),
+    idsOf,
+
+    /** A listing's query, as the store takes it. */
+    scoped: <Query extends { repo?: string }>(query: Query) => ({ ...query, repositoryIds: idsOf(query.repo) }),
 
     run,
 

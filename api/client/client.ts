@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { FollowOptions } from '../../graph/requests/follow.ts';
 import type { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
 import type { Page } from '../../store/page.ts';
-import type { RewardRecord, RewardSource } from '../../store/shapes/attempt.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
 import type { Run, Status } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';
@@ -16,6 +15,7 @@ interface ListOptions {
   limit?: number;
   /** The `nextCursor` of the page before. */
   cursor?: string;
+  status?: Status;
 }
 
 /** A Burnish server, over HTTP. Whatever it refuses, and a server out of reach, is thrown as a `Problem`. */
@@ -24,7 +24,7 @@ export interface Client {
   /** Queues one run, however often the request has to be sent. */
   submit(request: FeatureRequest, options?: { idempotencyKey?: string }): Promise<Run>;
   run(id: string): Promise<Run>;
-  runs(options?: ListOptions & { status?: Status }): Promise<Page<Run>>;
+  runs(options?: ListOptions): Promise<Page<Run>>;
   /** A run's events, each once, until it stops. */
   follow(id: string, options?: FollowOptions): AsyncGenerator<StoredEvent>;
   /** Answers, steers or continues a run. */
@@ -34,7 +34,7 @@ export interface Client {
   /** The patch from the base to the newest work, byte for byte. */
   diff(id: string): Promise<Uint8Array>;
   trace(id: string): Promise<Span[]>;
-  rewards(options?: ListOptions & { runId?: string; source?: RewardSource }): Promise<Page<RewardRecord>>;
+
   /** Any other route. With a body, it is a POST. */
   json<T>(route: string, body?: object): Promise<T>;
   text(route: string): Promise<string>;
@@ -57,7 +57,7 @@ export function createClient(options: ClientOptions): Client {
     overview: (id) => json(`${routeOf(id)}/overview`),
     diff: (id) => call(`${routeOf(id)}/diff`, async (response) => new Uint8Array(await response.arrayBuffer())),
     trace: async (id) => (await json<{ spans: Span[] }>(`${routeOf(id)}/trace`)).spans,
-    rewards: (query) => json(`/v1/rewards${searchOf(query)}`),
+
     json: (route, body) => json(route, { body, once: body !== undefined }),
     text: (route) => call(route, (response) => response.text()),
   };

@@ -42,11 +42,11 @@ const approve = createRoute({
 
 export function addBatchRoutes(app: OpenAPIHono, served: Served): void {
   const { store } = served;
-  const find = (id: string) => store.batches.get(id, served.idsOf(undefined));
+  const find = (id: string) => store.batches.get(id, served.ids);
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await store.batches.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await store.batches.list(query), 200);
   });
 
   app.openapi(get, async (c) => c.json(await find(c.req.valid('param').id), 200));

@@ -26,8 +26,8 @@ const deliver = createRoute({
 
 export function addDeliveryRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await served.store.deliveries.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await served.store.deliveries.list(query), 200);
   });
 
   app.openapi(deliver, async (c) => {

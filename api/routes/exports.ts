@@ -8,6 +8,7 @@ import { FILTERS, Format } from '../../rewards/datasets/selection.ts';
 import { chunksOf } from '../../rewards/datasets/write.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
+import { RepoName } from './shapes.ts';
 
 const JSON_LINES = 'application/x-ndjson';
 
@@ -19,7 +20,7 @@ const dataset = createRoute({
   request: {
     params: z.object({ format: Format }),
     query: closedObject({
-      repo: z.string().optional().describe("A checkout's path or folder name"),
+      repo: RepoName,
       allRepos: z.stringbool().optional().describe('Every repository that this server works on'),
       csv: z.stringbool().optional().describe('For `rewards`'),
       ...FILTERS,
@@ -50,8 +51,7 @@ export function addExportRoutes(app: OpenAPIHono, served: Served): void {
 }
 
 async function allProjects(served: Served): Promise<Project[]> {
-  const ids = served.idsOf(undefined);
-  const checkouts = (await served.store.datasets.checkouts()).filter(({ id }) => ids.includes(id));
+  const checkouts = (await served.store.datasets.checkouts()).filter(({ id }) => served.ids.includes(id));
   return Promise.all(checkouts.map(({ path }) => served.project(path)));
 }
 

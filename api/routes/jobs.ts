@@ -5,10 +5,10 @@ import { JobName } from '../../scripts/nightly/jobs.ts';
 import { NightRecord } from '../../store/shapes/night.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery } from './shapes.ts';
+import { json, pageOf, pageQuery, RepoName } from './shapes.ts';
 
 const NightRequest = closedObject({
-  repo: z.string().optional().describe("A checkout's path or folder name"),
+  repo: RepoName,
   only: z.array(JobName).min(1, 'is empty. Name a job, or leave it out to run them all.').optional(),
 });
 
@@ -40,7 +40,7 @@ export function addJobRoutes(app: OpenAPIHono, served: Served): void {
   });
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await served.store.nights.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await served.store.nights.list(query), 200);
   });
 }

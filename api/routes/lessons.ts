@@ -12,12 +12,12 @@ import {
 import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../store/shapes/lesson.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery } from './shapes.ts';
+import { json, pageOf, pageQuery, RepoName } from './shapes.ts';
 
 const params = z.object({ id: z.string() });
 const NewLesson = closedObject({
   text: LessonText,
-  repo: z.string().optional().describe("A checkout's path or folder name"),
+  repo: RepoName,
 });
 
 const list = createRoute({
@@ -68,11 +68,11 @@ const change = (action: LessonAction) =>
 
 export function addLessonRoutes(app: OpenAPIHono, served: Served): void {
   const { store } = served;
-  const named = ({ id }: { id: string }) => ({ id, repositoryIds: served.idsOf(undefined) });
+  const named = ({ id }: { id: string }) => ({ id, repositoryIds: served.ids });
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await listLessons(store, { ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await listLessons(store, query), 200);
   });
 
   app.openapi(add, async (c) => {

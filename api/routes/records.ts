@@ -16,7 +16,7 @@ const rewards = createRoute({
 
 export function addRecordRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(rewards, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await served.store.attempts.rewards({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await served.store.attempts.rewards(query), 200);
   });
 }

@@ -60,7 +60,7 @@ const message = createRoute({
   request: { params: RunId, body: { required: true, ...json(UserMessage, 'What to tell the Coder') } },
   responses: {
     202: json(Run, 'The run, under way'),
-    ...problemResponses('invalid', 'not-found', 'too-large', 'too-many', 'unavailable'),
+    ...problemResponses('invalid', 'not-found', 'conflict', 'too-large', 'too-many', 'unavailable'),
   },
 });
 
@@ -88,15 +88,15 @@ export function addRequestRoutes(app: OpenAPIHono, served: Served): void {
   });
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await served.store.runs.list({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await served.store.runs.list(query), 200);
   });
 
   app.openapi(get, async (c) => c.json(await served.run(c.req.valid('param').id), 200));
 
   app.openapi(message, async (c) => {
-    const run = await served.run(c.req.valid('param').id);
-    return c.json(await sendMessage(await served.projectOf(run.id), run.id, c.req.valid('json')), 202);
+    const { id } = c.req.valid('param');
+    return c.json(await sendMessage(await served.projectOf(id), id, c.req.valid('json')), 202);
   });
 
   app.openapi(cancel, async (c) => {

@@ -4,10 +4,12 @@ import { closedObject } from '../../config/validation.ts';
 
 export const RunId = z.object({ id: z.string() });
 
+export const RepoName = z.string().optional().describe("A checkout's path or folder name");
+
 /** The query of a listing, with its own `filters`. */
 export function pageQuery<Filters extends z.ZodRawShape>(filters: Filters) {
   return closedObject({
-    repo: z.string().optional().describe("A checkout's path or folder name"),
+    repo: RepoName,
     limit: z.coerce.number().int().min(1).max(500).default(50),
     cursor: z.string().regex(/^\d+$/, 'must be the nextCursor of the page before.').optional(),
     ...filters,

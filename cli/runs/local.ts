@@ -22,7 +22,7 @@ export function localRuns(host: Host, options: CommonOptions): Runs {
     cancel: (id) => store.queue.cancel(id, CANCELLED),
     watch: (id, watching) => carryOut(host, id, watching),
     get: (id) => store.runs.get(id),
-    lastEventId: async (run) => (await overviewOf(store, run)).lastEventId,
+    lastEventId: (run) => store.events.lastId(run.id),
     async latest(limit) {
       const place = await root();
       return { place, page: await store.runs.list({ repositoryIds: [await store.repositories.idOf(place)], limit }) };

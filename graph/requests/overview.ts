@@ -13,7 +13,7 @@ export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
     diffstat: await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
       () => `(The commits are no longer in ${run.repo}.)`,
     ),
-    lastEventId: (await store.events.after(run.id, 0)).at(-1)?.id ?? 0,
+    lastEventId: await store.events.lastId(run.id),
     evalId: trial?.evalId ?? null,
   };
 }

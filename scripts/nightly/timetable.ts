@@ -1,5 +1,6 @@
 // Times here are readings of the wall clock, counted as if they were UTC. That calendar has no daylight saving, so a
 // time that the clocks jump over has still passed, and one that they show twice has one date.
+
 import { createTask, parse } from 'node-cron';
 import type { NightlySettings } from '../../config/sections/nightly.ts';
 import { DAY_MS } from '../../config/time.ts';

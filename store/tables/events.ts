@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, max, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import { events } from '../schema.ts';
 import type { RunEvent } from '../shapes/event.ts';
@@ -34,6 +34,17 @@ export function eventTable(db: Database) {
     },
 
     after: async (runId: string, eventId: number): Promise<StoredEvent[]> => later.all({ runId, eventId }),
+
+    /** Zero while the run has none. */
+    async lastId(runId: string): Promise<number> {
+      return (
+        db
+          .select({ id: max(events.id) })
+          .from(events)
+          .where(eq(events.runId, runId))
+          .get()?.id ?? 0
+      );
+    },
 
     ofTypes: async (runId: string, types: RunEvent['type'][]): Promise<RunEvent[]> =>
       db

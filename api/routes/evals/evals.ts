@@ -26,12 +26,9 @@ const get = createRoute({
 
 export function addEvalRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    const { items, nextCursor } = await listEvals(served.store, { ...query, repositoryIds: served.idsOf(query.repo) });
+    const { items, nextCursor } = await listEvals(served.store, served.scoped(c.req.valid('query')));
     return c.json({ items: items.map(({ trials: _, ...head }) => head), nextCursor }, 200);
   });
 
-  app.openapi(get, async (c) =>
-    c.json(await readEval(served.store, c.req.valid('param').id, served.idsOf(undefined)), 200),
-  );
+  app.openapi(get, async (c) => c.json(await readEval(served.store, c.req.valid('param').id, served.ids), 200));
 }

@@ -53,13 +53,13 @@ export function addExperimentRoutes(app: OpenAPIHono, served: Served): void {
   const { experiments } = served.store;
 
   async function withExperiment<T>(id: string, work: (project: Project, stored: StoredExperiment) => Promise<T>) {
-    const stored = await experiments.get(id, served.idsOf(undefined));
+    const stored = await experiments.get(id, served.ids);
     return work(await served.project(stored.repo), stored);
   }
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    const page = await experiments.list({ ...query, repositoryIds: served.idsOf(query.repo) });
+    const query = served.scoped(c.req.valid('query'));
+    const page = await experiments.list(query);
     const items: Experiment[] = [];
     for (const stored of page.items) items.push(await reportOn(await served.project(stored.repo), stored));
     return c.json({ ...page, items }, 200);

@@ -40,29 +40,24 @@ const showing = <Item extends z.ZodType>(name: string, item: Item) =>
 
 export function addProposalRoutes(app: OpenAPIHono, served: Served): void {
   const { store } = served;
-  const everywhere = served.idsOf(undefined);
-  const paged = <Query extends { repo?: string }>(query: Query) => ({
-    ...query,
-    repositoryIds: served.idsOf(query.repo),
-  });
 
-  app.openapi(compare, async (c) => c.json(await compareStored(store, c.req.valid('query'), everywhere), 200));
+  app.openapi(compare, async (c) => c.json(await compareStored(store, c.req.valid('query'), served.ids), 200));
 
   app.openapi(listing('Improvement', Improvement), async (c) =>
-    c.json(await store.improvements.list(paged(c.req.valid('query'))), 200),
+    c.json(await store.improvements.list(served.scoped(c.req.valid('query'))), 200),
   );
   app.openapi(showing('Improvement', Improvement), async (c) =>
-    c.json(await store.improvements.get(c.req.valid('param').id, everywhere), 200),
+    c.json(await store.improvements.get(c.req.valid('param').id, served.ids), 200),
   );
 
   app.openapi(listing('Proposal', Proposal), async (c) =>
-    c.json(await store.proposals.list(paged(c.req.valid('query'))), 200),
+    c.json(await store.proposals.list(served.scoped(c.req.valid('query'))), 200),
   );
   app.openapi(showing('Proposal', Proposal), async (c) =>
-    c.json(await store.proposals.get(c.req.valid('param').id, everywhere), 200),
+    c.json(await store.proposals.get(c.req.valid('param').id, served.ids), 200),
   );
 
   app.openapi(listing('Promotion', Promotion), async (c) =>
-    c.json(await store.promotions.list(paged(c.req.valid('query'))), 200),
+    c.json(await store.promotions.list(served.scoped(c.req.valid('query'))), 200),
   );
 }

@@ -6,9 +6,9 @@ import { EvalTask } from '../../../store/shapes/evals/eval-task.ts';
 import { SuiteSummary, summaryOfTask, TaskSummary } from '../../../store/shapes/evals/suite.ts';
 import { problemResponses } from '../../problems.ts';
 import type { Served } from '../../served.ts';
-import { json } from '../shapes.ts';
+import { json, RepoName } from '../shapes.ts';
 
-const query = closedObject({ repo: z.string().optional().describe("A checkout's path or folder name") });
+const query = closedObject({ repo: RepoName });
 const params = z.object({ name: z.string() });
 
 const list = createRoute({

@@ -6,7 +6,7 @@ import { readStats, StatsFilters } from '../../../rewards/stats/stats.ts';
 import { Stats } from '../../../store/shapes/health/stats.ts';
 import { problemResponses } from '../../problems.ts';
 import type { Served } from '../../served.ts';
-import { json } from '../shapes.ts';
+import { json, RepoName } from '../shapes.ts';
 
 const stats = createRoute({
   operationId: 'getStats',
@@ -15,7 +15,7 @@ const stats = createRoute({
   path: '/v1/stats',
   request: {
     query: closedObject({
-      repo: z.string().optional().describe("A checkout's path or folder name"),
+      repo: RepoName,
       ...StatsFilters.shape,
     }),
   },
@@ -41,7 +41,7 @@ export function addStatsRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(metrics, async (c) => {
     const { registryOf } = await import('../../metrics.ts');
-    const repositoryIds = served.idsOf(undefined);
+    const repositoryIds = served.ids;
     const runs = await readFacts(served.store, { repositoryIds });
     const registry = registryOf(served.roots, runs, await served.store.triage.alertCounts(repositoryIds));
     return c.text(await registry.metrics(), 200, { 'Content-Type': registry.contentType });

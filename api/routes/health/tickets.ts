@@ -73,12 +73,12 @@ const toRequest = createRoute({
 
 export function addTicketRoutes(app: OpenAPIHono, served: Served): void {
   const { store, capacity } = served;
-  const find = (id: string) => store.triage.ticket({ id, repositoryIds: served.idsOf(undefined) });
+  const find = (id: string) => store.triage.ticket({ id, repositoryIds: served.ids });
   const projectOf = async (id: string) => served.project((await find(id)).repo);
 
   app.openapi(list, async (c) => {
-    const query = c.req.valid('query');
-    return c.json(await store.triage.tickets({ ...query, repositoryIds: served.idsOf(query.repo) }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    return c.json(await store.triage.tickets(query), 200);
   });
 
   app.openapi(show, async (c) => c.json(await find(c.req.valid('param').id), 200));

@@ -6,11 +6,11 @@ import { Alert, AlertKind } from '../../../store/shapes/health/alert.ts';
 import { TriageReport } from '../../../store/shapes/health/ticket.ts';
 import { problemResponses } from '../../problems.ts';
 import type { Served } from '../../served.ts';
-import { json, pageOf, pageQuery } from '../shapes.ts';
+import { json, pageOf, pageQuery, RepoName } from '../shapes.ts';
 import { addTicketRoutes } from './tickets.ts';
 
 const TriageRequest = closedObject({
-  repo: z.string().optional().describe("A checkout's path or folder name"),
+  repo: RepoName,
   diagnose: z.boolean().optional().describe('Whether a model is asked; by default triage.diagnose'),
 });
 
@@ -42,10 +42,9 @@ export function addTriageRoutes(app: OpenAPIHono, served: Served): void {
   });
 
   app.openapi(alerts, async (c) => {
-    const query = c.req.valid('query');
-    const repositoryIds = served.idsOf(query.repo);
-    for (const id of repositoryIds) await raiseAlerts(store, id, c.req.raw.signal);
-    return c.json(await store.triage.alerts({ ...query, repositoryIds }), 200);
+    const query = served.scoped(c.req.valid('query'));
+    for (const id of query.repositoryIds) await raiseAlerts(store, id, c.req.raw.signal);
+    return c.json(await store.triage.alerts(query), 200);
   });
 
   addTicketRoutes(app, served);

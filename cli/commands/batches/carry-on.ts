@@ -71,7 +71,7 @@ async function work(
         progress(
           `${paint('bold', `Batch ${number}/${batches.length}`)}: ${plural(files.length, 'file')}, run ${runId}`,
         );
-        const after = (await store.events.after(runId, 0)).at(-1)?.id ?? 0;
+        const after = await store.events.lastId(runId);
         const failure = new AbortController();
         const shown = follow(runId, after, AbortSignal.any([signal, failure.signal]));
         await Promise.all([seeThrough(project, runId, signal), shown]).finally(() => failure.abort());
