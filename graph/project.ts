@@ -1,14 +1,14 @@
 import { realpath } from 'node:fs/promises';
 import { secretsOfServers } from '../agents/tools/mcp/variables.ts';
 import { Problem } from '../config/problem.ts';
-import { createScrub, type Scrub } from '../config/secrets.ts';
+import { createScrub, type Scrub } from '../config/secrets/scrub.ts';
+import { readToken } from '../config/secrets/token.ts';
 import { commandsIn } from '../config/sections/checks.ts';
 import { keysOfCoder } from '../config/sections/coder.ts';
 import type { CheckCommands, Settings } from '../config/settings.ts';
 import { loadSettings } from '../config/settings-file.ts';
-import { readToken } from '../config/token.ts';
 import type { Store } from '../store/store.ts';
-import { openRepository, type Repository, requireCommit } from '../workspace/git/repository.ts';
+import { openRepository, type Repository, requireCommit, usersCheckout } from '../workspace/git/repository.ts';
 import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
 import { type CopiedFiles, findCopiedFiles } from '../workspace/runtime/copied-files.ts';
 import { asTrial, type TrialTerms } from './trial.ts';
@@ -39,7 +39,7 @@ export async function openProject(host: Host, root: string): Promise<Project> {
     repository: await openRepository(store, root),
     env: host.env,
   });
-  const checkout = repository.source?.checkout ?? repository;
+  const checkout = usersCheckout(repository);
   const isHidden = await loadHidden(checkout.root);
   const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { resolveHome } from '../config/home.ts';
-import { ensureToken } from '../config/token.ts';
+import { ensureToken } from '../config/secrets/token.ts';
 import { closedObject, validate } from '../config/validation.ts';
 import { exportDataset } from '../graph/datasets/export.ts';
 import { openProject } from '../graph/project.ts';

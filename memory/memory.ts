@@ -1,4 +1,4 @@
-import type { Scrub } from '../config/secrets.ts';
+import type { Scrub } from '../config/secrets/scrub.ts';
 import type { Settings } from '../config/settings.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import type { Range } from '../workspace/git/diff.ts';

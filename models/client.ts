@@ -1,5 +1,5 @@
 import type { ModelEndpoint } from '../config/models.ts';
-import type { Scrub } from '../config/secrets.ts';
+import type { Scrub } from '../config/secrets/scrub.ts';
 import * as anthropicReply from './anthropic/reply.ts';
 import * as anthropicRequest from './anthropic/request.ts';
 import { explainFailure } from './failure.ts';

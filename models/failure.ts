@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelEndpoint } from '../config/models.ts';
 import { messageOf, Problem } from '../config/problem.ts';
-import type { Scrub } from '../config/secrets.ts';
+import type { Scrub } from '../config/secrets/scrub.ts';
 import { BrokenReply } from './http/errors.ts';
 
 interface Traits {

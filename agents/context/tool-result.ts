@@ -1,4 +1,4 @@
-import { REDACTED } from '../../config/secrets.ts';
+import { REDACTED } from '../../config/secrets/scrub.ts';
 import { charactersIn } from '../../models/model.ts';
 import type { ToolCall, ToolMessage } from '../../store/shapes/message.ts';
 import { clip } from '../../workspace/shell/clip.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import { entryAt } from '../../workspace/paths.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { ProjectFiles } from '../tools/project-files.ts';

@@ -1,4 +1,4 @@
-import { REDACTED } from '../../config/secrets.ts';
+import { REDACTED } from '../../config/secrets/scrub.ts';
 
 /** As read_range, `cat -n` and grep print them. */
 const LINE_NUMBER = /^(?: *\d+(?:[|\t:]|$)|[^\s:]+:\d+:)/;

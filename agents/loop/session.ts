@@ -1,5 +1,5 @@
 import type { Lineup, Role } from '../../config/models.ts';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,6 +1,6 @@
 // What another agent leaves in the worktree, and no commit may hold.
 import { appendFile, readFile } from 'node:fs/promises';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { OutsideAgent } from './agent.ts';

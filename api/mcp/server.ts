@@ -9,7 +9,7 @@ import {
 import { renderPrompt } from '../../agents/prompt.ts';
 import { VERSION } from '../../config/package-file.ts';
 import { Problem } from '../../config/problem.ts';
-import { createScrub, type Scrub } from '../../config/secrets.ts';
+import { createScrub, type Scrub } from '../../config/secrets/scrub.ts';
 import { validate } from '../../config/validation.ts';
 import { storageFaultIn } from '../../store/faults.ts';
 import { TOOLS, toListing } from './catalogue.ts';

@@ -3,7 +3,7 @@ import { signInLink } from '../../api/dashboard/link.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
 import { messageOf } from '../../config/problem.ts';
-import { ensureToken, tokenFile } from '../../config/token.ts';
+import { ensureToken, tokenFile } from '../../config/secrets/token.ts';
 import { openProject } from '../../graph/project.ts';
 import { requireRunnable } from '../../graph/requests/preconditions.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../config/problem.ts';
-import { createScrub } from '../../config/secrets.ts';
+import { createScrub } from '../../config/secrets/scrub.ts';
 import type { Outgoing } from '../../store/shapes/delivery.ts';
 import type { DeliveryRow } from '../../store/tables/deliveries/rows.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';

@@ -2,6 +2,7 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../../workspace/git/repository.ts';
+import { commonDirOf } from '../../workspace/git/repository.ts';
 
 /** git holds the lock of a ref for a moment. One that stays this long has lost its process. */
 const STALE_AFTER_MS = 2000;
@@ -11,7 +12,7 @@ const STALE_AFTER_MS = 2000;
  * Those on the user's refs and index are not ours to judge.
  */
 export async function clearStaleLocks(repository: Repository, runId: string): Promise<void> {
-  const shared = await repository.git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  const shared = await commonDirOf(repository.git);
   const find = async (folder: string, name: RegExp) => {
     const files = await readdir(path.join(shared, folder)).catch(() => []);
     return files.filter((file) => name.test(file)).map((file) => path.join(shared, folder, file));

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { batchesOf } from '../../config/batches.ts';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import type { TextEmbedder } from '../embedders/text-embedder.ts';

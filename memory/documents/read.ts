@@ -1,4 +1,4 @@
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import { decodeText, isBinary } from '../../config/text-file.ts';
 import { fingerprintOf } from '../../store/shapes/lesson.ts';
 import { findCommit } from '../../workspace/git/refs.ts';

@@ -1,4 +1,4 @@
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import { BUILT_IN, type EmbedderSetting, type Settings } from '../../config/settings.ts';
 import type { SizeOptions } from '../embedders/models/size.ts';
 import { STRUCTURE } from '../embedders/structure.ts';

@@ -1,7 +1,7 @@
 // What people and their agents do with lessons: on the command line, over HTTP and over MCP.
 
 import { Problem } from '../../config/problem.ts';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Page, PageQuery } from '../../store/page.ts';
 import type { Lesson, LessonHistory, LessonStatus } from '../../store/shapes/lesson.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { createScrub } from '../../config/secrets.ts';
+import { createScrub } from '../../config/secrets/scrub.ts';
 import { createModel } from '../../models/client.ts';
 import { TIMEOUTS } from '../../models/http/post.ts';
 

@@ -12,7 +12,7 @@ import { grep } from '../../agents/tools/grep.ts';
 import { listFiles } from '../../agents/tools/list-files.ts';
 import { projectFiles } from '../../agents/tools/project-files.ts';
 import { readRange } from '../../agents/tools/read-range.ts';
-import { createScrub } from '../../config/secrets.ts';
+import { createScrub } from '../../config/secrets/scrub.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { loadHidden } from '../../workspace/paths.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
-import { secretsIn } from '../../config/secrets.ts';
+import { secretsIn } from '../../config/secrets/scrub.ts';
 import { decodeText } from '../../config/text-file.ts';
 import { splitRecords } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';

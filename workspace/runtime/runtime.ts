@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Settings } from '../../config/settings.ts';
 import { removeAll } from '../git/files/folders.ts';
 import type { Repository } from '../git/repository.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Duplex, Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf, Problem } from '../../config/problem.ts';
-import type { Scrub } from '../../config/secrets.ts';
+import type { Scrub } from '../../config/secrets/scrub.ts';
 import { streamEnds } from './clip.ts';
 import { createMark } from './descendants.ts';
 import { commandEnvironment } from './environment.ts';

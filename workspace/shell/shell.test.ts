@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { createScrub } from '../../config/secrets.ts';
+import { createScrub } from '../../config/secrets/scrub.ts';
 import { isRunning } from '../../test/support/processes.ts';
 import { folderWith, shellWith } from '../../test/support/unit.ts';
 

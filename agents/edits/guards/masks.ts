@@ -1,5 +1,5 @@
 import { Problem } from '../../../config/problem.ts';
-import { REDACTED, type Scrub } from '../../../config/secrets.ts';
+import { REDACTED, type Scrub } from '../../../config/secrets/scrub.ts';
 import { fromRaw } from '../../../workspace/raw-text.ts';
 
 /** What read_range puts in the place of the end of a long line, and of the lines past its limit. */

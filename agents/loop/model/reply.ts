@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { AssistantMessage, Message, ToolCall } from '../../../store/shapes/message.ts';
 
 /** A reply as it is stored, acted on and sent back: without secrets, and with ids that `history` does not have. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { createScrub } from '../../../config/secrets.ts';
+import { createScrub } from '../../../config/secrets/scrub.ts';
 import { fitForRecord } from './reply.ts';
 import { textStream } from './text-stream.ts';
 

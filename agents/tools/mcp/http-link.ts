@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { messageOf } from '../../../config/problem.ts';
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { LARGEST_ANSWER, type Link, type OnBreak, TOO_LARGE } from './link.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { messageOf } from '../../../config/problem.ts';
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
 import { oneLine, streamEnds } from '../../../workspace/shell/clip.ts';
 import { createMark } from '../../../workspace/shell/descendants.ts';

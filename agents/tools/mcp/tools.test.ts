@@ -5,7 +5,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { packageFile } from '../../../config/package-file.ts';
-import { createScrub } from '../../../config/secrets.ts';
+import { createScrub } from '../../../config/secrets/scrub.ts';
 import { Settings } from '../../../config/settings.ts';
 import { isRunning } from '../../../test/support/processes.ts';
 import { scratch } from '../../../test/support/repository.ts';

@@ -1,5 +1,5 @@
 import { Problem } from '../../../config/problem.ts';
-import { secretsIn } from '../../../config/secrets.ts';
+import { secretsIn } from '../../../config/secrets/scrub.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
 import { commandEnvironment } from '../../../workspace/shell/environment.ts';
 

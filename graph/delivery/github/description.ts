@@ -1,4 +1,4 @@
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { dollars, plural } from '../../../config/words.ts';
 import type { Attempt, Duplicate, Place } from '../../../store/shapes/attempt.ts';
 import { CHECK_NAMES } from '../../../store/shapes/check.ts';

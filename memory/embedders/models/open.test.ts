@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { createScrub } from '../../../config/secrets.ts';
+import { createScrub } from '../../../config/secrets/scrub.ts';
 import { scratch } from '../../../test/support/repository.ts';
 import { folderWith } from '../../../test/support/unit.ts';
 import { openEmbedder } from './open.ts';

@@ -1,6 +1,6 @@
 import { resolveEndpoint } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { EmbedderSetting } from '../../../config/settings.ts';
 import type { TextEmbedder } from '../text-embedder.ts';
 import { openOnnxModel } from './onnx.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { batchesOf } from '../../../config/batches.ts';
 import type { ModelEndpoint } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { explainFailure, ProviderFailure } from '../../../models/failure.ts';
 import { refusal } from '../../../models/http/errors.ts';
 import { withRetries } from '../../../models/retry.ts';

@@ -1,4 +1,4 @@
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { PairSource } from '../../../store/shapes/dataset.ts';
 import type { ToolDefinition } from '../../../store/shapes/message.ts';
 import type { AcceptanceFile } from '../../../store/shapes/run.ts';

@@ -1,4 +1,4 @@
-import { REDACTED } from '../../../config/secrets.ts';
+import { REDACTED } from '../../../config/secrets/scrub.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Change, Code } from '../git/changes.ts';
 import { secretLinesOf } from '../git/secret-lines.ts';

@@ -1,4 +1,4 @@
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 
 /** A number that is written with a decimal point, since a column that starts with `1` is loaded as integers. */
 export class Float {

@@ -1,5 +1,5 @@
 // A secret of several lines, such as a private key, cannot be recognised in a part of its file. The whole file tells.
-import { REDACTED, type Scrub } from '../../../config/secrets.ts';
+import { REDACTED, type Scrub } from '../../../config/secrets/scrub.ts';
 
 /** The lines of `text` that look harmless alone, and are not. */
 export function secretLinesOf(text: string, scrub: Scrub): Set<string> {

@@ -1,4 +1,4 @@
-import type { Scrub } from '../../../config/secrets.ts';
+import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { CHECK_NAMES } from '../../../store/shapes/check.ts';
 import type { PairSide, PreferencePair } from '../../../store/shapes/dataset.ts';
 import { isUnderWay } from '../../../store/shapes/run.ts';

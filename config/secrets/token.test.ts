@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
-import { folderWith } from '../test/support/unit.ts';
+import { folderWith } from '../../test/support/unit.ts';
 import { ensureToken, tokenFile } from './token.ts';
 
 describe('the token', () => {

@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { link, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from './problem.ts';
-import { readTextFile } from './text-file.ts';
+import { codeOf } from '../problem.ts';
+import { readTextFile } from '../text-file.ts';
 
 export function tokenFile(home: string): string {
   return path.join(home, 'token');

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createScrub, secretsIn } from './secrets.ts';
+import { createScrub, secretsIn } from './scrub.ts';
 
 const CANARY = 'canary-$&(1234';
 
