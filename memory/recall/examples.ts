@@ -1,3 +1,4 @@
+import { wasDisowned } from '../../store/shapes/outcome.ts';
 import type { Store } from '../../store/store.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -16,6 +17,8 @@ export interface Example {
 
 const MINIMUM_SCORE = 0.25;
 const EXEMPLARS_READ = 20;
+/** People may since have reverted or rejected the nearest. */
+const CHANGES_TRIED = 5;
 
 /** Work to imitate: the files that the settings hold up as exemplars, and the diffs of earlier runs. */
 export function createExamples(options: {
@@ -46,15 +49,18 @@ export function createExamples(options: {
 
   async function nearestAccepted(query: Float32Array): Promise<Example | undefined> {
     const among = new Set([...(await diffs.keys())].filter((key) => key.endsWith(':accepted')));
-    const [[match] = []] = await diffs.nearest([query], { among, limit: 1, minimum: MINIMUM_SCORE });
-    const [runId, commit] = match?.key.split(':') ?? [];
-    if (!runId || !commit || !(await findCommit(git, commit))) return undefined;
-    const { prompt, base } = await store.runs.row(runId);
-    const text = await visibleDiff(git, { from: base, to: commit }, isHidden);
-    return {
-      title: `An accepted change, possibly not merged yet, for: ${prompt.split('\n', 1)[0]?.slice(0, 200)}`,
-      text,
-    };
+    const [matches = []] = await diffs.nearest([query], { among, limit: CHANGES_TRIED, minimum: MINIMUM_SCORE });
+    for (const { key } of matches) {
+      const [runId = '', commit = ''] = key.split(':');
+      if (!(await findCommit(git, commit))) continue;
+      const { prompt, base, outcome } = await store.runs.get(runId);
+      if (wasDisowned(outcome)) continue;
+      return {
+        title: `An accepted change, possibly not merged yet, for: ${prompt.split('\n', 1)[0]?.slice(0, 200)}`,
+        text: await visibleDiff(git, { from: base, to: commit }, isHidden),
+      };
+    }
+    return undefined;
   }
 
   return {
