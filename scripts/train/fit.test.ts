@@ -90,7 +90,7 @@ test('the environment is installed once, and again after a failure or a change o
   program(
     tools,
     'uv',
-    `echo $1 >>${calls}; mkdir -p ${venv}/bin; touch ${venv}/bin/python; [ $1 = venv ] || grep -q == ${requirements}`,
+    `echo $1 >>${calls}; mkdir -p ${venv}/bin; ln -sf /usr/bin/true ${venv}/bin/python; [ $1 = venv ] || grep -q == ${requirements}`,
   );
   await expect(install()).rejects.toThrow('BURNISH_PYTHON');
   await expect(install()).rejects.toThrow('BURNISH_PYTHON');

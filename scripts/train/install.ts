@@ -10,6 +10,11 @@ import { installingEnvironment } from './environment.ts';
 import { runProgram, type Surroundings, TRAINER_FOLDER } from './program.ts';
 
 export const REQUIREMENTS = path.join(TRAINER_FOLDER, 'requirements.txt');
+/**
+ * Proves the install, and leaves the bytecode that the trainer needs and does not write itself. That is a third of what
+ * an installer would compile.
+ */
+const FIRST_IMPORT = 'import peft; from trl import DPOTrainer, KTOTrainer, SFTTrainer';
 const REMEDY = `Training needs uv, or Python 3.11 or later with venv, and 6 GB of disk. Or install ${REQUIREMENTS} yourself, and name that interpreter by --python or BURNISH_PYTHON.`;
 
 /** Gives the interpreter of a virtual environment in `folder`, which is made anew whenever the requirements change. */
@@ -24,7 +29,8 @@ export async function installPython(folder: string, requirements: string[], arou
     around.log(`Installing the trainer in ${folder}. This is done once, and downloads several gigabytes.`);
     await rm(folder, { recursive: true, force: true });
     const call = { ...around, env: installingEnvironment(around.env), remedy: REMEDY };
-    for (const [program, ...args] of commands) await runProgram(program, args, call);
+    for (const [program, ...args] of [...commands, [python, '-c', FIRST_IMPORT]] as const)
+      await runProgram(program, args, call);
     // Written last, so that an install that was cut short is not taken for a whole one.
     await writeWhole(stamp, wanted);
     return python;
@@ -41,14 +47,13 @@ function installCommands(
   if (uv) {
     return [
       [uv, 'venv', '--quiet', '--python', '>=3.11', folder],
-      // The trainer writes no bytecode, so without this it would compile PyTorch at every start.
-      [uv, 'pip', 'install', '--quiet', '--compile-bytecode', '--python', python, ...packages],
+      [uv, 'pip', 'install', '--quiet', '--python', python, ...packages],
     ];
   }
   const system = findProgram('python3', env);
   if (!system) throw new Problem('unavailable', `Neither uv nor python3 is on the PATH. ${REMEDY}`);
   return [
     [system, '-m', 'venv', folder],
-    [python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...packages],
+    [python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '--no-compile', ...packages],
   ];
 }
