@@ -57,7 +57,6 @@ export function createClient(options: ClientOptions): Client {
     overview: (id) => json(`${routeOf(id)}/overview`),
     diff: (id) => call(`${routeOf(id)}/diff`, async (response) => new Uint8Array(await response.arrayBuffer())),
     trace: async (id) => (await json<{ spans: Span[] }>(`${routeOf(id)}/trace`)).spans,
-
     json: (route, body) => json(route, { body, once: body !== undefined }),
     text: (route) => call(route, (response) => response.text()),
   };

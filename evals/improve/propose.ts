@@ -45,7 +45,6 @@ export async function propose(
   const answer = await proposeChanges(
     {
       ...session,
-
       overBudget: async () => ((await isSpent()) ? exhausted('costUsd', 'the cap') : undefined),
     },
     {
