@@ -5,14 +5,19 @@ import styles from './new-request.module.css';
 
 export type Options = Omit<FeatureRequest, 'prompt' | 'repo'>;
 
-export const SWITCHES = [
+interface OptionsProps {
+  options: Options;
+  onChange(next: Options): void;
+}
+
+const SWITCHES = [
   { name: 'debug', label: 'Debug mode' },
   { name: 'allowLostTests', label: 'May remove tests' },
   { name: 'allowCheckChanges', label: "May change the checks' configuration" },
 ] as const;
 
 /** The server checks the values, and says what is wrong with them. */
-export function RequestOptions({ options, onChange }: { options: Options; onChange(next: Options): void }): ReactNode {
+export function RequestOptions({ options, onChange }: OptionsProps): ReactNode {
   const set = (change: Options) => onChange({ ...options, ...change });
   return (
     <>
@@ -37,11 +42,22 @@ export function RequestOptions({ options, onChange }: { options: Options; onChan
           onChange={({ target }) => set({ limits: target.value ? { costUsd: target.valueAsNumber } : undefined })}
         />
       </Field>
-      <div className={styles.switches}>
-        {SWITCHES.map(({ name, label }) => (
-          <Checkbox key={name} label={label} onChange={({ target }) => set({ [name]: target.checked || undefined })} />
-        ))}
-      </div>
+      <Switches options={options} onChange={onChange} />
     </>
+  );
+}
+
+/** The options that a later message may set too. */
+export function Switches({ options, onChange }: OptionsProps): ReactNode {
+  return (
+    <div className={styles.switches}>
+      {SWITCHES.map(({ name, label }) => (
+        <Checkbox
+          key={name}
+          label={label}
+          onChange={({ target }) => onChange({ ...options, [name]: target.checked || undefined })}
+        />
+      ))}
+    </div>
   );
 }

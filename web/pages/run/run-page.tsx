@@ -1,6 +1,81 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { Link, Route, Switch, useParams } from 'wouter';
+import type { Run } from '../../../store/shapes/run.ts';
+import { ApiError, path } from '../../api/client.ts';
+import { useAddress } from '../../state/address.ts';
 import { Page } from '../../ui/page.tsx';
+import { Empty, Failure, Loading } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { Activity } from './activity/activity.tsx';
+import { Deliveries } from './head/deliveries.tsx';
+import { Facts } from './head/facts.tsx';
+import { Graph } from './head/graph.tsx';
+import { About, Request, titleOf } from './head/request.tsx';
+import { useRun } from './live/records.ts';
+import { useProgress } from './live/use-progress.ts';
+import { Decisions } from './reply/decisions.tsx';
+import { Reply } from './reply/reply.tsx';
+
+const Trace = lazy(async () => ({ default: (await import('./trace/trace.tsx')).Trace }));
 
 export default function RunPage(): ReactNode {
-  return <Page title="Run">{null}</Page>;
+  const { id = '' } = useParams();
+  const { data: run, error, refetch } = useRun(id);
+  const address = useAddress();
+  if (run) return <LiveRun key={run.id} run={run} />;
+  return (
+    <Page title="Run">
+      {error instanceof ApiError && error.status === 404 ? (
+        <Empty title="This server has no such run">
+          <Link href={address('/')}>Go to the requests</Link>
+        </Empty>
+      ) : (
+        <>
+          <Failure error={error} retry={refetch} />
+          {!error && <Loading />}
+        </>
+      )}
+    </Page>
+  );
+}
+
+function LiveRun({ run }: { run: Run }): ReactNode {
+  const { progress, connection } = useProgress(run);
+  return (
+    <Page title={titleOf(run)} about={<About run={run} connection={connection} />} actions={<Decisions run={run} />}>
+      <div className="stack">
+        <Request run={run} />
+        <Reply run={run} progress={progress} />
+        <Deliveries run={run} />
+      </div>
+      <Graph place={progress.place} status={run.status} />
+      <Facts run={run} events={progress.events} />
+      <div className="stack">
+        <RunTabs run={run} />
+        <Suspense fallback={<Loading />}>
+          <Switch>
+            <Route path="/requests/:id/trace">
+              <Trace run={run} />
+            </Route>
+            <Route>
+              <Activity runId={run.id} progress={progress} />
+            </Route>
+          </Switch>
+        </Suspense>
+      </div>
+    </Page>
+  );
+}
+
+function RunTabs({ run }: { run: Run }): ReactNode {
+  const address = useAddress();
+  const view = useParams()['*']?.split('/')[0];
+  const home = path`/requests/${run.id}`;
+  const attempts = run.attempts.length > 0 ? `Attempts (${run.attempts.length})` : 'Attempts';
+  const tabs = [
+    { label: 'Activity', href: address(home), isCurrent: view !== 'attempts' && view !== 'trace' },
+    { label: attempts, href: address(`${home}/attempts`), isCurrent: view === 'attempts' },
+    { label: 'Trace', href: address(`${home}/trace`), isCurrent: view === 'trace' },
+  ];
+  return <Tabs label="Views of the run" tabs={tabs} />;
 }

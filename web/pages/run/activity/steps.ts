@@ -1,0 +1,115 @@
+// A run's events as the lines of its activity.
+
+import type { Attempt } from '../../../../store/shapes/attempt.ts';
+import type { RunEvent } from '../../../../store/shapes/event.ts';
+import type { NumberedEvent } from '../../../api/events.ts';
+import type { Tone } from '../../../ui/badge.tsx';
+import { compact, decimal, duration, plural, shortCommit } from '../../../ui/format.ts';
+
+export interface Step {
+  /** Who or what acted. */
+  label: string;
+  text: string;
+  tone?: Tone;
+}
+
+export interface Line extends NumberedEvent {
+  step: Step;
+}
+
+export function linesOf(events: NumberedEvent[]): Line[] {
+  return events.flatMap((numbered) => {
+    const step = stepOf(numbered.event);
+    return step ? [{ ...numbered, step }] : [];
+  });
+}
+
+const STOPS = {
+  succeeded: { text: 'Delivered', tone: 'good' },
+  needs_human: { text: 'Paused for a person', tone: 'warn' },
+  budget_exhausted: { text: 'Out of budget', tone: 'bad' },
+  failed: { text: 'Failed', tone: 'bad' },
+  cancelled: { text: 'Cancelled', tone: 'neutral' },
+} as const;
+
+/** Undefined for an event that tells a person nothing, and for one of a type that a newer server has added. */
+function stepOf(event: RunEvent): Step | undefined {
+  switch (event.type) {
+    case 'status': {
+      if (event.status === 'queued' || event.status === 'running') return undefined;
+      const { text, tone } = STOPS[event.status] ?? { text: event.status };
+      const isExplained = event.status === 'failed' || event.status === 'budget_exhausted';
+      return { label: 'run', text: isExplained ? `${text}. ${event.reason}` : text, tone };
+    }
+    case 'prepared': {
+      const tip = event.target ? `, the tip of ${event.target}` : '';
+      return { label: 'prepare', text: `Worktree at ${shortCommit(event.base)}${tip}` };
+    }
+    case 'indexing':
+      return event.done === 0 ? { label: 'index', text: `Reading ${plural(event.total, 'new file')}` } : undefined;
+    case 'recalled': {
+      const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
+      return { label: 'recall', text: found.join(', ') };
+    }
+    case 'said':
+      return { label: event.agent, text: event.text.trim() };
+    case 'compacted': {
+      const sizes = `from about ${compact(event.fromTokens)} to ${compact(event.toTokens)} tokens`;
+      return { label: event.agent, text: `Context compacted ${sizes}` };
+    }
+    case 'escalated':
+      return { label: 'coder', text: `${event.model} takes over` };
+    case 'debugging':
+      return {
+        label: 'coder',
+        text: event.cause === 'request' ? 'Debug mode' : 'Debug mode, after a repeated failure',
+      };
+    case 'tool':
+      return { label: event.agent, text: event.subject };
+    case 'check': {
+      const result = `${event.name} on ${event.on} ${event.passed ? 'passed' : 'failed'}`;
+      const text = `${result} ${event.cached ? 'before' : `in ${duration(event.durationMs)}`}`;
+      return { label: 'check', text, tone: event.passed ? undefined : 'bad' };
+    }
+    case 'attempt':
+      return { label: 'review', text: verdictOf(event.attempt), tone: event.attempt.accepted ? 'good' : 'bad' };
+    case 'candidate': {
+      // The rest of a reason tells how to continue, which only the chosen candidate can.
+      const how = event.stop.reason?.split(/(?<=\.) |\n/)[0] ?? 'accepted';
+      return { label: 'rivals', text: `Candidate ${event.candidate} of ${event.candidates}: ${how}` };
+    }
+    case 'chosen':
+      return { label: 'rivals', text: `Candidate ${event.candidate} is the best` };
+    case 'learned': {
+      const retired = event.retired.length > 0 ? `, ${event.retired.length} retired` : '';
+      if (event.lessons.length === 0 && !retired) return undefined;
+      return { label: 'remember', text: `${plural(event.lessons.length, 'lesson')} learned${retired}` };
+    }
+    case 'question':
+      return { label: 'question', text: event.text, tone: 'warn' };
+    case 'approval':
+      return event.state === 'asked'
+        ? { label: 'approval', text: 'The Coder wants to run', tone: 'warn' }
+        : { label: 'approval', text: event.state === 'granted' ? 'Approved' : 'Refused' };
+    case 'refreshed':
+      return { label: 'refresh', text: `Rebased on ${shortCommit(event.base)}, as ${shortCommit(event.commit)}` };
+    case 'message':
+      return { label: 'message', text: event.text, tone: 'accent' };
+    case 'warning':
+      return { label: 'warning', text: event.text, tone: 'warn' };
+    default:
+      return undefined;
+  }
+}
+
+function verdictOf({ accepted, reward, failedChecks, duplicates, lostTests, evasions, review }: Attempt): string {
+  const faults = [
+    ...failedChecks.map(({ name }) => `${name} failed`),
+    duplicates.length > 0 && plural(duplicates.length, 'duplicate'),
+    lostTests.length > 0 && plural(lostTests.length, 'lost test'),
+    evasions.length > 0 && plural(evasions.length, 'evaded check'),
+    review?.approved === false && 'the Reviewer objects',
+  ].filter(Boolean);
+  const why = !accepted && faults.length > 0 ? `: ${faults.join(', ')}` : '';
+  return `${accepted ? 'accepted' : 'rejected'}${why}. Reward ${decimal(reward?.total)}`;
+}

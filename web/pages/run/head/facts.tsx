@@ -1,0 +1,98 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { PullRequest } from '../../../../store/shapes/delivery.ts';
+import type { Outcome } from '../../../../store/shapes/outcome.ts';
+import type { Run, Usage } from '../../../../store/shapes/run.ts';
+import { path } from '../../../api/client.ts';
+import type { NumberedEvent } from '../../../api/events.ts';
+import { useAddress } from '../../../state/address.ts';
+import { Command } from '../../../ui/command.tsx';
+import { compact, decimal, dollars, percent, plural, shortCommit } from '../../../ui/format.ts';
+import { Time } from '../../../ui/time.tsx';
+import { Pair, Pairs } from '../pairs.tsx';
+import styles from './head.module.css';
+
+export function Facts({ run, events }: { run: Run; events: NumberedEvent[] }): ReactNode {
+  const { attempts, branch, commit, outcome, pullRequest, recalledLessons } = run;
+  const judged = attempts.filter((attempt) => attempt.reward);
+  const reward = (judged.find((attempt) => attempt.commit === commit) ?? judged.at(-1))?.reward;
+  const isToMerge = !outcome.landed && pullRequest?.commit !== commit;
+  return (
+    <Pairs>
+      <Pair name="Reward">{decimal(reward?.total)}</Pair>
+      <Spending usage={run.usage} />
+      <Pair name="Branch">
+        {branch && (isToMerge ? <Command text={`git merge ${branch}`} /> : <code>{branch}</code>)}
+      </Pair>
+      <Pair name="Pull request">{pullRequest && <PullRequestLink {...pullRequest} />}</Pair>
+      <Fate {...outcome} />
+      <Pair name="Lessons recalled" isWide>
+        {recalledLessons.length > 0 && <Recalled ids={recalledLessons} events={events} />}
+      </Pair>
+    </Pairs>
+  );
+}
+
+function Spending({ usage }: { usage: Usage }): ReactNode {
+  const { costUsd, inputTokens, cachedTokens, outputTokens, outsideTurns } = usage;
+  const hasTokens = inputTokens + outputTokens > 0;
+  const cached = cachedTokens > 0 ? ` (${compact(cachedTokens)} cached)` : '';
+  return (
+    <>
+      <Pair name="Cost">
+        {hasTokens && costUsd === null ? 'No price known' : dollars(costUsd)}
+        {!!outsideTurns && <span className="muted">, without {plural(outsideTurns, 'turn')} of another agent</span>}
+      </Pair>
+      <Pair name="Tokens">{hasTokens && `${compact(inputTokens)} in${cached}, ${compact(outputTokens)} out`}</Pair>
+    </>
+  );
+}
+
+function PullRequestLink({ number, url, state }: PullRequest): ReactNode {
+  const name = `#${number}, ${state}`;
+  if (!/^https?:\/\//i.test(url)) return name;
+  return (
+    <a href={url} rel="noreferrer">
+      {name}
+    </a>
+  );
+}
+
+function Fate({ verdict, landing, revertedBy, keepRate, satisfaction, settledReward }: Outcome): ReactNode {
+  return (
+    <>
+      <Pair name="Verdict">{verdict !== null && (verdict ? 'Accepted' : 'Rejected')}</Pair>
+      <Pair name="Landed">
+        {landing && (
+          <>
+            <Time at={landing.at} />, by {landing.how}
+          </>
+        )}
+      </Pair>
+      <Pair name="Reverted by">{revertedBy && <code>{shortCommit(revertedBy)}</code>}</Pair>
+      <Pair name="Keep rate">{keepRate !== null && `${percent(keepRate)} of its lines`}</Pair>
+      <Pair name="Satisfaction">{satisfaction !== null && `${decimal(satisfaction)} of 1`}</Pair>
+      <Pair name="Settled reward">{settledReward !== null && decimal(settledReward)}</Pair>
+    </>
+  );
+}
+
+/** In the words that the Coder was given, whatever the lessons say now. */
+function Recalled({ ids, events }: { ids: string[]; events: NumberedEvent[] }): ReactNode {
+  const given = events.flatMap(({ event }) => (event.type === 'recalled' ? event.lessons : []));
+  const lessons = ids.map((id) => given.findLast((lesson) => lesson.id === id) ?? { id, text: id });
+  return <LessonLinks lessons={lessons} />;
+}
+
+export function LessonLinks({ lessons }: { lessons: { id: string; text: string }[] }): ReactNode {
+  const address = useAddress();
+  return (
+    <ul className={styles.lessons}>
+      {lessons.map(({ id, text }) => (
+        <li key={id}>
+          <Link href={address(path`/learning/lessons/${id}`)}>{text}</Link>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Status } from '../../../../store/shapes/run.ts';
+import type { Progress } from '../live/progress.ts';
+
+/** What a message would do now, in the words of its field and its button. */
+export const OCCASIONS = {
+  steer: { label: 'Steer the Coder', hint: 'Steer the Coder. It reads this before its next step.', button: 'Send' },
+  question: { label: 'Your answer', hint: 'Your answer', button: 'Answer' },
+  approval: { label: 'What to do instead', hint: 'If you refuse: what to do instead', button: 'Refuse' },
+  followUp: { label: 'Follow up', hint: 'Ask for more, on top of this change', button: 'Follow up' },
+  stopped: { label: 'How to go on', hint: 'Say how to go on', button: 'Continue' },
+};
+export type Occasion = keyof typeof OCCASIONS;
+
+export function occasionOf(status: Status, asking: Progress['asking']): Occasion {
+  if (status === 'queued' || status === 'running') return 'steer';
+  if (status === 'succeeded') return 'followUp';
+  return (status === 'needs_human' && asking?.type) || 'stopped';
+}
+
+/** A bare "yes" approves, so the words of someone who pressed Refuse never go alone. */
+export function refusal(words: string): string {
+  return `No. ${words}`.trim();
+}

@@ -1,0 +1,104 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '../../../../store/shapes/run.ts';
+import { useDraft } from '../../../state/draft.ts';
+import { STATUSES } from '../../../ui/badge.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Form } from '../../../ui/form.tsx';
+import { Failure, WithCommands } from '../../../ui/states.tsx';
+import { type Options, Switches } from '../../requests/request-options.tsx';
+import type { Progress } from '../live/progress.ts';
+import { Exactly } from './exactly.tsx';
+import { keepFocus } from './focus.ts';
+import { OCCASIONS, occasionOf, refusal } from './occasion.ts';
+import styles from './reply.module.css';
+import { useMessage } from './use-message.ts';
+
+/** One field for every kind of message, so that the words and the focus stay when the run changes under them. */
+export function Reply({ run, progress }: { run: Run; progress: Progress }): ReactNode {
+  const [text, setText] = useDraft(`run.${run.id}`);
+  const [switches, setSwitches] = useState<Options>({});
+  const [showsSwitches, setShowsSwitches] = useState(false);
+  const send = useMessage(run.id);
+
+  const occasion = occasionOf(run.status, progress.asking);
+  const { label, hint, button } = OCCASIONS[occasion];
+  const isApproval = occasion === 'approval';
+
+  function submit(): void {
+    send.mutate({ message: { text: isApproval ? refusal(text) : text, ...switches }, onSent: () => setText('') });
+  }
+
+  function approve(): void {
+    send.mutate({ message: { text: 'approve', ...switches }, onlyAt: progress.lastEventId });
+  }
+
+  return (
+    <Form aria-label="Message to the Coder" onSubmit={submit}>
+      <div className={styles.reply} data-tone={run.reason ? STATUSES[run.status].tone : undefined}>
+        <div className={styles.need} aria-live="polite">
+          <Need run={run} asking={run.status === 'needs_human' ? progress.asking : undefined} />
+        </div>
+        <textarea
+          aria-label={label}
+          placeholder={hint}
+          rows={1}
+          required={!isApproval}
+          readOnly={send.isPending}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+        <div className={styles.controls}>
+          <Button look="quiet" aria-expanded={showsSwitches} onClick={() => setShowsSwitches(!showsSwitches)}>
+            <SlidersHorizontal />
+            Options{Object.values(switches).some(Boolean) && ' (set)'}
+          </Button>
+          <Button
+            type="submit"
+            look={run.reason && !isApproval ? 'primary' : 'plain'}
+            title="Ctrl+Enter"
+            isBusy={send.isPending}
+          >
+            {button}
+          </Button>
+          {isApproval && (
+            <Button ref={keepFocus} look="primary" isBusy={send.isPending} onClick={approve}>
+              Approve
+            </Button>
+          )}
+        </div>
+        <div className={styles.switches} hidden={!showsSwitches}>
+          <Switches options={switches} onChange={setSwitches} />
+        </div>
+      </div>
+      <Failure error={send.error} />
+    </Form>
+  );
+}
+
+function Need({ run, asking }: { run: Run; asking: Progress['asking'] }): ReactNode {
+  if (asking?.type === 'question') {
+    return (
+      <>
+        <h2>The Coder asks</h2>
+        <p className="prose">{asking.text}</p>
+      </>
+    );
+  }
+  if (asking?.type === 'approval') {
+    return (
+      <>
+        <h2>The Coder wants to run a command</h2>
+        <Exactly command={asking.command} />
+        <p>There is no sandbox. If you approve, it runs once, with the permissions of the server's user.</p>
+      </>
+    );
+  }
+  return (
+    run.reason && (
+      <p className="prose">
+        <WithCommands text={run.reason} />
+      </p>
+    )
+  );
+}
