@@ -16,6 +16,7 @@ import { useProgress } from './live/use-progress.ts';
 import { Decisions } from './reply/decisions.tsx';
 import { Reply } from './reply/reply.tsx';
 
+const Attempts = lazy(async () => ({ default: (await import('./attempts/attempts.tsx')).Attempts }));
 const Trace = lazy(async () => ({ default: (await import('./trace/trace.tsx')).Trace }));
 
 export default function RunPage(): ReactNode {
@@ -54,6 +55,9 @@ function LiveRun({ run }: { run: Run }): ReactNode {
         <RunTabs run={run} />
         <Suspense fallback={<Loading />}>
           <Switch>
+            <Route path="/requests/:id/attempts/:number?">
+              <Attempts run={run} />
+            </Route>
             <Route path="/requests/:id/trace">
               <Trace run={run} />
             </Route>
