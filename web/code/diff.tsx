@@ -3,22 +3,30 @@ import { Button } from '../ui/button.tsx';
 import { plural } from '../ui/format.ts';
 import styles from './code.module.css';
 import { Counts, FileDiff } from './file-diff.tsx';
-import { parsePatch } from './patch/parse.ts';
+import { parseAgainst } from './patch/marks.ts';
 
 /** These are drawn at once, and the others in the background. */
 const FIRST_FILES = 20;
 
-/** `patch` is one that git wrote. `label` names it for screen readers. */
-export function Diff({ patch, label }: { patch: string; label: string }): ReactNode {
+interface DiffProps {
+  /** One that git wrote. */
+  patch: string;
+  /** Names it for screen readers. */
+  label: string;
+  /** A rival patch. The changed lines that it lacks are marked. */
+  against?: string;
+}
+
+export function Diff({ patch, label, against }: DiffProps): ReactNode {
   return (
     <section className={styles.diff} aria-label={label}>
-      <Files key={patch} patch={patch} />
+      <Files key={patch} patch={patch} against={against} />
     </section>
   );
 }
 
-function Files({ patch }: { patch: string }): ReactNode {
-  const files = useMemo(() => parsePatch(patch), [patch]);
+function Files({ patch, against = '' }: Omit<DiffProps, 'label'>): ReactNode {
+  const files = useMemo(() => parseAgainst(patch, against), [patch, against]);
   const shown = useDeferredValue(files.length, FIRST_FILES);
   const [areOpen, setAreOpen] = useState(true);
 

@@ -7,6 +7,8 @@ export interface Line {
   after?: number;
   /** It ends its file, and no newline follows it. */
   isUnterminated?: boolean;
+  /** The patch that it is compared with lacks it. */
+  isMarked?: boolean;
 }
 
 /** What is past this waits for a click, and the line stays plain: a minified file would stall the page. */

@@ -12,7 +12,13 @@ const ELEMENTS = { added: 'ins', removed: 'del', kept: 'span' } as const;
 export function Row({ line, tokens }: { line: Line; tokens: Token[] | undefined }): ReactNode {
   const Code = ELEMENTS[line.kind];
   return (
-    <div className={styles.row} data-kind={line.kind} data-before={line.before} data-after={line.after}>
+    <div
+      className={styles.row}
+      data-kind={line.kind}
+      data-marked={line.isMarked || undefined}
+      data-before={line.before}
+      data-after={line.after}
+    >
       <Code className={colours.code}>
         {tokens ? <Coloured tokens={tokens} /> : <Plain text={line.text} />}
         {line.isUnterminated ? <span className={styles.aside}>no newline at the end</span> : '\n'}
