@@ -13,6 +13,7 @@ import type { Served } from '../served.ts';
 import { json, pageOf } from './shapes.ts';
 
 const repo = z.string().optional().describe("A checkout's path or folder name");
+const { role: _, ...CODER_FILTERS } = FILTERS;
 const params = z.object({ id: z.string() });
 
 const counts = createRoute({
@@ -22,7 +23,7 @@ const counts = createRoute({
   path: '/v1/datasets/counts/{format}',
   request: {
     params: z.object({ format: Format }),
-    query: closedObject({ repo, view: FILTERS.view, split: FILTERS.split }),
+    query: closedObject({ repo, ...CODER_FILTERS }),
   },
   responses: { 200: json(DatasetCounts, 'The counts, as on its card'), ...problemResponses('invalid') },
 });
