@@ -25,7 +25,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const address = useAddress();
   const [, first, second] = location.split('/');
   const section = first || 'requests';
-  const main = useArrival(section === 'requests' ? `${section}/${second}` : section);
+  const main = useArrival(['requests', 'datasets'].includes(section) ? `${section}/${second}` : section);
 
   return (
     <div className={styles.frame}>

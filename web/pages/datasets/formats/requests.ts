@@ -1,0 +1,41 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { DatasetCounts } from '../../../../store/shapes/dataset.ts';
+import { call, getJson, path } from '../../../api/client.ts';
+import type { Query } from '../../../state/address.ts';
+import { usePairs } from '../pairs/listing.ts';
+import type { Format } from './catalogue.ts';
+
+/** Long enough for any browser to have begun to save the file. */
+const KEEP_FILE_MS = 60_000;
+
+let lastCount: Promise<unknown> = Promise.resolve();
+
+/**
+ * A first count may be slow. So counts wait until the pairs have come, and go one at a time: eight would take all of
+ * the browser's connections.
+ */
+export function useCounts(format: Format, query: Query): UseQueryResult<DatasetCounts> {
+  const route = path`/v1/datasets/counts/${format}`;
+  return useQuery({
+    queryKey: [route, query],
+    enabled: !usePairs().isPending,
+    queryFn: ({ signal }) => {
+      const counts = lastCount.then(() => getJson<DatasetCounts>(route, { query, signal }));
+      lastCount = counts.catch(() => {});
+      return counts;
+    },
+  });
+}
+
+/** A plain link could not send the token. */
+export async function download(format: Format, query: Query): Promise<void> {
+  const response = await call(path`/v1/exports/${format}`, { query });
+  const file = await response.blob().catch(() => {
+    throw new Error('The download broke off, and nothing was saved. Try again, or use `burnish export`.');
+  });
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(file);
+  link.download = `${[format, query.view, query.split].filter(Boolean).join('-')}.${query.csv ? 'csv' : 'jsonl'}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MS);
+}

@@ -1,0 +1,23 @@
+import { useSearch } from 'wouter';
+import type { PairSource, PreferencePair } from '../../../../store/shapes/dataset.ts';
+import { path } from '../../../api/client.ts';
+import { type Listing, useListing } from '../../../api/queries.ts';
+import { useRepo, useSearchParam } from '../../../state/address.ts';
+import { useIsOneRepository } from '../repository.ts';
+
+export const SOURCES: Record<PairSource, { label: string; meaning: string }> = {
+  repair: { label: 'Repair', meaning: 'An accepted attempt, and one that was rejected before it' },
+  rivals: { label: 'Rivals', meaning: 'The last attempts of two rival Coders' },
+  kept: { label: 'Kept', meaning: 'The change as people kept it, and as it was delivered' },
+};
+
+export function usePairs(): Listing<PreferencePair> {
+  const [excluded] = useSearchParam('excluded');
+  return useListing('/v1/datasets/pairs', { query: { repo: useRepo(), excluded }, enabled: useIsOneRepository() });
+}
+
+/** The address of a pair, or without one of the list. The filters go along, so that they are there on the way back. */
+export function usePairAddress(): (id?: string) => string {
+  const search = useSearch();
+  return (id) => (id ? path`/datasets/pairs/${id}` : '/datasets') + (search && `?${search}`);
+}
