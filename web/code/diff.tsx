@@ -8,6 +8,9 @@ import { parseAgainst } from './patch/marks.ts';
 /** These are drawn at once, and the others in the background. */
 const FIRST_FILES = 20;
 
+/** In characters: about 500 lines. */
+const LONG_PATCH = 20_000;
+
 interface DiffProps {
   /** One that git wrote. */
   patch: string;
@@ -19,7 +22,7 @@ interface DiffProps {
 
 export function Diff({ patch, label, against }: DiffProps): ReactNode {
   return (
-    <section className={styles.diff} aria-label={label}>
+    <section className={styles.diff} aria-label={label} data-long={patch.length > LONG_PATCH || undefined}>
       <Files key={patch} patch={patch} against={against} />
     </section>
   );

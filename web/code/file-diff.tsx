@@ -1,4 +1,4 @@
-import { Fragment, type MouseEvent, memo, type ReactNode } from 'react';
+import { type CSSProperties, Fragment, type MouseEvent, memo, type ReactNode } from 'react';
 import { Badge } from '../ui/badge.tsx';
 import { count } from '../ui/format.ts';
 import styles from './code.module.css';
@@ -22,8 +22,9 @@ export const FileDiff = memo(function FileDiff({ file, isOpen }: { file: FilePat
 
   const digits = digitsOf(hunks.at(-1)?.lines ?? []);
   const isWhole = change === 'new' || change === 'deleted';
+  const rows = hunks.reduce((sum, { lines }) => sum + lines.length + (isWhole ? 0 : 1), 0);
   return (
-    <details className={styles.file} open={isOpen}>
+    <details className={styles.file} open={isOpen} style={{ '--rows': rows } as CSSProperties}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a control, and keys click it too. */}
       <summary className={styles.title} onClick={keepInView}>
         <Title file={file} />

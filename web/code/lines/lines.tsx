@@ -34,21 +34,22 @@ export function Lines({ lines, path, digits, gutter }: LinesProps): ReactNode {
  */
 function Block({ lines, path }: Pick<LinesProps, 'lines' | 'path'>): ReactNode {
   const [isNear, watch] = useNear();
-  if (isNear) return <Rows lines={lines} path={path} />;
   return (
-    <div ref={watch} className={styles.distant} style={{ containIntrinsicHeight: `${lines.length}lh` }}>
-      {lines.map(({ text }) => `${text.slice(0, LONGEST_LINE)}\n`).join('')}
+    <div
+      ref={isNear ? undefined : watch}
+      className={styles.block}
+      style={{ containIntrinsicHeight: `auto ${lines.length}lh` }}
+    >
+      {isNear ? <Rows lines={lines} path={path} /> : <div className={styles.bare}>{bareText(lines)}</div>}
     </div>
   );
 }
 
+function bareText(lines: Line[]): string {
+  return lines.map(({ text }) => `${text.slice(0, LONGEST_LINE)}\n`).join('');
+}
+
 function Rows({ lines, path }: Pick<LinesProps, 'lines' | 'path'>): ReactNode {
   const tokens = useTokens(lines, path);
-  return (
-    <div className={styles.rows}>
-      {lines.map((line, index) => (
-        <Row key={index} line={line} tokens={tokens?.get(line)} />
-      ))}
-    </div>
-  );
+  return lines.map((line, index) => <Row key={index} line={line} tokens={tokens?.get(line)} />);
 }

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: the parts of a text have no identity but their place.
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../ui/format.ts';
 import colours from '../highlight/colours.module.css';
@@ -28,12 +29,15 @@ export function Row({ line, tokens }: { line: Line; tokens: Token[] | undefined 
 }
 
 function Coloured({ tokens }: { tokens: Token[] }): ReactNode {
-  return tokens.map(({ text, className }, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have no identity but their place.
-    <span key={index} className={className}>
-      <Revealed text={text} />
-    </span>
-  ));
+  return tokens.map(({ text, className }, index) =>
+    className ? (
+      <span key={index} className={className}>
+        <Revealed text={text} />
+      </span>
+    ) : (
+      <Revealed key={index} text={text} />
+    ),
+  );
 }
 
 function Plain({ text }: { text: string }): ReactNode {

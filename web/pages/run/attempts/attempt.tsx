@@ -61,7 +61,6 @@ function Origin({ run, attempt }: { run: Run; attempt: Attempt }): ReactNode {
 function RewardFigures({ attempt, reward }: { attempt: Attempt; reward: Reward }): ReactNode {
   return (
     <Figures>
-      <Figure label="Reward" value={decimal(reward.total)} />
       {rewardParts(attempt, reward).map(({ label, value, why }) => {
         const written = value === null ? 'absent' : signed(value);
         return (
@@ -70,6 +69,9 @@ function RewardFigures({ attempt, reward }: { attempt: Attempt; reward: Reward }
           </Figure>
         );
       })}
+      <Figure label="Reward" value={decimal(reward.total)}>
+        The sum of these
+      </Figure>
     </Figures>
   );
 }

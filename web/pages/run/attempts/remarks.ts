@@ -15,7 +15,7 @@ export function remarksOn({ lostTests, evasions, review, frozenChanges, flaky, r
   const groups: RemarkGroup[] = [
     {
       title: 'Lost tests',
-      about: 'They ran before this change, and now prove nothing. That rejects the attempt.',
+      about: 'With this change they no longer prove anything. Each rejects the attempt.',
       remarks: lostTests.map(({ file, test, how }) => ({ file, test, rule: how })),
     },
     {
