@@ -22,7 +22,8 @@ export async function listen(
   handle: (request: Request) => Response | Promise<Response>,
   { hostname, port }: Address,
 ): Promise<Listening> {
-  const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
+  const listener = getRequestListener((request) => handle(copyable(request)), { overrideGlobalObjects: false });
+  const server = createServer(listener);
   try {
     await once(server.listen(port, hostname), 'listening');
   } catch (error) {
@@ -43,4 +44,14 @@ export async function listen(
       clearTimeout(grace);
     },
   };
+}
+
+/**
+ * The body limit copies a request of undeclared length, such as `curl -X POST` sends. The adapter's own requests are
+ * stand-ins, which `new Request()` throws on.
+ */
+function copyable(request: Request): Request {
+  if (request.headers.has('content-length') || !request.body) return request;
+  const { url, method, headers, body, signal } = request;
+  return new Request(url, { method, headers, body, signal, duplex: 'half' });
 }
