@@ -32,7 +32,7 @@ const NightlySettings = closedObject({
     .nonnegative()
     .max(36_500)
     .default(14)
-    .describe("How long a run's `token` events and index entries stay"),
+    .describe("How many days `token` events, index entries and trials' folders stay"),
   backups: z.number().int().nonnegative().default(7).describe('How many backups stay. 0 makes none'),
 });
 export type NightlySettings = z.infer<typeof NightlySettings>;
