@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openProject } from '../graph/project.ts';
 import { openStore } from '../store/store.ts';
 import { setUp, setUpServer } from './support/burnish.ts';
-import { call, learn, together, write } from './support/model.ts';
+import { call, KEY, learn, together, write } from './support/model.ts';
 import { addRuns, teach } from './support/project.ts';
 import { attempts, CHECKS } from './support/sample.ts';
 
@@ -30,29 +30,38 @@ test("a run goes without a withheld lesson, and gets a person's, which the Memor
   const { uses, runs } = await api.get(`/v1/lessons/${tried}`);
   expect([uses, runs[0]]).toMatchObject([5, { runId: run.id, withheld: true }]);
 
+  expect((await api.get(`/v1/lessons/${tried}?runs=1`)).runs).toMatchObject([{ request: run.prompt }]);
+
   const answers = [];
   for (const route of ['pin', 'unpin', 'retire', 'pin']) answers.push(await api.post(`/v1/lessons/${tried}/${route}`));
+  answers.push(await api.post(`/v1/lessons/${tried}/restore`));
+  for (const text of [`Never send ${KEY}.`, ' ']) answers.push(await api.post(`/v1/lessons/${tried}/edit`, { text }));
   answers.push(await api.post('/v1/lessons/none/pin'), await api.post('/v1/lessons', { text: ' ' }));
   expect(answers.map(({ body }) => body)).toMatchObject([
     { pinned: true },
     { pinned: false },
     { retiredBecause: 'person' },
     { status: 409 },
+    { status: 'active', uses: 5 },
+    { source: 'person', uses: 0, text: expect.not.stringContaining(KEY) },
+    { status: 400 },
     { status: 404 },
     { status: 400 },
   ]);
 });
 
-test('the command adds, pins, lists, shows and retires', async () => {
+test('the command adds, edits, pins, lists, shows and retires', async () => {
   const world = await setUp();
   const id = await teach(await projectOf(world), 'Round late.', 'proven');
   const { json: own } = await world.cli('lessons', 'add', 'Log', 'in UTC.', '--json');
-  expect((await world.cli('lessons', 'retire', own.id)).stdout).toContain('retired: person');
+  const { json: edited } = await world.cli('lessons', 'edit', own.id, 'Log', 'times in UTC.', '--json');
+  expect(edited.text).toBe('Log times in UTC.');
+  expect((await world.cli('lessons', 'retire', edited.id)).stdout).toContain('retired: person');
   expect((await world.cli('lessons', 'pin', id.toUpperCase())).code).toBe(0);
 
   const { stdout } = await world.cli('lessons');
   expect(stdout).toMatch(/pinned +10 +10\/10 +0\/10 +\+100 \(\+\d+ to \+100\) +Round late\./);
-  expect(stdout).not.toContain('Log in UTC.');
+  expect(stdout).not.toContain('in UTC.');
   expect((await world.cli('lessons', 'show', id)).stdout).toContain('10/10 when shown, 0/10 when withheld');
 });
 

@@ -4,10 +4,13 @@ import { closedObject } from '../../config/validation.ts';
 import {
   addLesson,
   changeLesson,
+  editLesson,
+  findLesson,
   LESSON_ACTIONS,
   type LessonAction,
   lessonHistory,
   listLessons,
+  restoreLesson,
 } from '../../memory/lessons/manage.ts';
 import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../store/shapes/lesson.ts';
 import { problemResponses } from '../problems.ts';
@@ -46,17 +49,33 @@ const show = createRoute({
   summary: 'Get a lesson, with the runs that it bore on',
   method: 'get',
   path: '/v1/lessons/{id}',
-  request: { params },
-  responses: { 200: json(LessonHistory, 'The lesson'), ...problemResponses('not-found') },
+  request: {
+    params,
+    query: z.object({ runs: z.coerce.number().int().min(0).optional().describe('The most runs to list') }),
+  },
+  responses: { 200: json(LessonHistory, 'The lesson'), ...problemResponses('invalid', 'not-found') },
 });
 
-const SUMMARIES: Record<LessonAction, string> = {
+const edit = createRoute({
+  operationId: 'editLesson',
+  summary: 'Replace a lesson with your own words. The old ones keep their evidence',
+  method: 'post',
+  path: '/v1/lessons/{id}/edit',
+  request: { params, body: { required: true, ...json(closedObject({ text: LessonText }), 'The new words') } },
+  responses: {
+    200: json(Lesson, 'The lesson that now says them. It has another id, unless only their form has changed'),
+    ...problemResponses('invalid', 'not-found', 'conflict', 'too-large', 'too-many'),
+  },
+});
+
+const SUMMARIES: Record<LessonAction | 'restore', string> = {
   pin: 'Keep a lesson from being withheld, replaced or retired',
   unpin: 'Hand a pinned lesson back to curation',
   retire: 'Stop recalling a lesson',
+  restore: 'Bring back a lesson that a person retired, with its evidence',
 };
 
-const change = (action: LessonAction) =>
+const change = (action: keyof typeof SUMMARIES) =>
   createRoute({
     operationId: `${action}Lesson`,
     summary: SUMMARIES[action],
@@ -69,6 +88,7 @@ const change = (action: LessonAction) =>
 export function addLessonRoutes(app: OpenAPIHono, served: Served): void {
   const { store } = served;
   const named = ({ id }: { id: string }) => ({ id, repositoryIds: served.ids });
+  const ownerOf = async (id: string) => served.project((await findLesson(store, named({ id }))).repo);
 
   app.openapi(list, async (c) => {
     const query = served.scoped(c.req.valid('query'));
@@ -80,7 +100,20 @@ export function addLessonRoutes(app: OpenAPIHono, served: Served): void {
     return c.json(await addLesson(await served.project(repo), text), 201);
   });
 
-  app.openapi(show, async (c) => c.json(await lessonHistory(store, named(c.req.valid('param'))), 200));
+  app.openapi(show, async (c) => {
+    const { runs } = c.req.valid('query');
+    return c.json(await lessonHistory(store, named(c.req.valid('param')), runs), 200);
+  });
+
+  app.openapi(edit, async (c) => {
+    const { id } = c.req.valid('param');
+    return c.json(await editLesson(await ownerOf(id), id, c.req.valid('json').text), 200);
+  });
+
+  app.openapi(change('restore'), async (c) => {
+    const { id } = c.req.valid('param');
+    return c.json(await restoreLesson(await ownerOf(id), id), 200);
+  });
 
   for (const action of LESSON_ACTIONS) {
     app.openapi(change(action), async (c) =>

@@ -16,6 +16,14 @@ export interface LessonName {
   repositoryIds: number[];
 }
 
+/** The project whose lessons are written. */
+interface Owner {
+  store: Store;
+  repository: Repository;
+  settings: Settings;
+  scrub: Scrub;
+}
+
 export const LESSON_ACTIONS = ['pin', 'unpin', 'retire'] as const;
 export type LessonAction = (typeof LESSON_ACTIONS)[number];
 
@@ -24,17 +32,36 @@ export async function listLessons(store: Store, query: PageQuery & { status?: Le
   return { ...page, items: page.items.map(withEvidence) };
 }
 
-export async function lessonHistory(store: Store, name: LessonName): Promise<LessonHistory> {
-  return { ...(await findLesson(store, name)), runs: await store.lessons.usesOf(name.id) };
+export async function lessonHistory(store: Store, name: LessonName, mostRuns?: number): Promise<LessonHistory> {
+  return {
+    ...(await findLesson(store, name)),
+    replaces: await store.lessons.predecessorsOf(name.id),
+    runs: await store.lessons.usesOf(name.id, mostRuns),
+  };
 }
 
 export async function addLesson(
-  { store, repository, settings, scrub }: { store: Store; repository: Repository; settings: Settings; scrub: Scrub },
+  { store, repository, settings, scrub }: Owner,
   text: string,
   source: 'person' | 'agent' = 'person',
 ): Promise<Lesson> {
   const surplus = surplusOver(settings.lessons.budget);
   const id = await store.lessons.add({ repositoryId: repository.id, text: scrub(text), surplus }, source);
+  return findLesson(store, { id, repositoryIds: [repository.id] });
+}
+
+/** Returns the lesson that now says `text`, which is another unless only the form of the words has changed. */
+export async function editLesson(
+  { store, repository, settings, scrub }: Owner,
+  id: string,
+  text: string,
+): Promise<Lesson> {
+  const wording = { repositoryId: repository.id, text: scrub(text), surplus: surplusOver(settings.lessons.budget) };
+  return findLesson(store, { id: await store.lessons.reword(id, wording), repositoryIds: [repository.id] });
+}
+
+export async function restoreLesson({ store, repository, settings }: Owner, id: string): Promise<Lesson> {
+  await store.lessons.restore(id, { repositoryId: repository.id, surplus: surplusOver(settings.lessons.budget) });
   return findLesson(store, { id, repositoryIds: [repository.id] });
 }
 
@@ -48,6 +75,6 @@ export async function changeLesson(store: Store, name: LessonName, action: Lesso
   return findLesson(store, name);
 }
 
-async function findLesson(store: Store, { id, repositoryIds }: LessonName): Promise<Lesson> {
+export async function findLesson(store: Store, { id, repositoryIds }: LessonName): Promise<Lesson> {
   return withEvidence((await store.lessons.get(id, repositoryIds)).lesson);
 }

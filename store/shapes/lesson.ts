@@ -32,6 +32,7 @@ export type Standing = z.infer<typeof Standing>;
 export const Lesson = z
   .object({
     id: z.string(),
+    repo: z.string().describe("The checkout's path"),
     text: z.string(),
     status: LessonStatus,
     source: z.enum(['run', 'person', 'agent']).describe('An agent records its lessons over MCP'),
@@ -53,10 +54,20 @@ export type Lesson = z.infer<typeof Lesson>;
 /** A lesson without what is worked out from its trial. */
 export type StoredLesson = Omit<Lesson, 'effect' | 'standing'>;
 
-export const LessonUse = z.object({ runId: z.string(), status: Status, inTrial: z.boolean(), withheld: z.boolean() });
+export const REQUEST_START = 160;
+
+export const LessonUse = z.object({
+  runId: z.string(),
+  request: z.string().describe(`The first ${REQUEST_START} characters of the run's prompt`),
+  status: Status,
+  inTrial: z.boolean(),
+  withheld: z.boolean(),
+  createdAt: z.string(),
+});
 export type LessonUse = z.infer<typeof LessonUse>;
 
 export const LessonHistory = Lesson.extend({
+  replaces: z.array(z.string()).describe('The lessons that it replaced'),
   runs: z.array(LessonUse).describe('The runs that were shown it or had it withheld, newest first'),
 }).meta({ id: 'LessonHistory' });
 export type LessonHistory = z.infer<typeof LessonHistory>;

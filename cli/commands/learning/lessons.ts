@@ -3,9 +3,11 @@ import type { Project } from '../../../graph/project.ts';
 import {
   addLesson,
   changeLesson,
+  editLesson,
   type LessonAction,
   lessonHistory,
   listLessons,
+  restoreLesson,
 } from '../../../memory/lessons/manage.ts';
 import { LessonText } from '../../../store/shapes/lesson.ts';
 import type { CommonOptions, Result } from '../../command.ts';
@@ -28,6 +30,21 @@ export function list(options: CommonOptions & { all?: boolean }): Promise<Result
 export function add(options: CommonOptions, text = ''): Promise<Result> {
   return inProject(options, async (project) => {
     const lesson = await addLesson(project, validate(LessonText, text, 'The lesson'));
+    return { json: lesson, text: formatLesson(lesson) };
+  });
+}
+
+export function edit(options: CommonOptions, idAndText = ''): Promise<Result> {
+  const [id = '', ...words] = idAndText.trim().split(' ');
+  return inProject(options, async (project) => {
+    const lesson = await editLesson(project, toId(id), validate(LessonText, words.join(' '), 'The lesson'));
+    return { json: lesson, text: formatLesson(lesson) };
+  });
+}
+
+export function restore(options: CommonOptions, id = ''): Promise<Result> {
+  return inProject(options, async (project) => {
+    const lesson = await restoreLesson(project, toId(id));
     return { json: lesson, text: formatLesson(lesson) };
   });
 }

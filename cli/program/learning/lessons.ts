@@ -10,7 +10,7 @@ const ACTIONS = [
 ] as const;
 
 export function addLessonCommands(program: Command): void {
-  const lessons = program.command('lessons').description('list, add, pin and retire lessons');
+  const lessons = program.command('lessons').description('list, add, edit, pin and retire lessons');
 
   lessons
     .command('list', { isDefault: true })
@@ -23,6 +23,19 @@ export function addLessonCommands(program: Command): void {
     .description('add a lesson of your own')
     .argument('<text...>')
     .action(calling(async () => (await commands()).add));
+
+  lessons
+    .command('edit')
+    .description('replace a lesson with your own words')
+    .argument('<id>')
+    .argument('<text...>')
+    .action(calling(async () => (await commands()).edit));
+
+  lessons
+    .command('restore')
+    .description('bring back a lesson that a person retired')
+    .argument('<id>')
+    .action(calling(async () => (await commands()).restore));
 
   lessons
     .command('show')

@@ -114,7 +114,7 @@ export function addByAgent(db: Database, { repositoryId, text, surplus }: NewLes
 }
 
 /** The lessons that say the same, and are active or retired for good. */
-function twinsOf(db: Database, repositoryId: number, text: string) {
+export function twinsOf(db: Database, repositoryId: number, text: string) {
   const fingerprint = fingerprintOf(text);
   const counts = or(eq(lessons.status, 'active'), inArray(lessons.retiredBecause, FINAL));
   return db

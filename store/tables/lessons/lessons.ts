@@ -1,10 +1,9 @@
-import { and, desc, eq, inArray, isNull, not } from 'drizzle-orm';
-import { Problem } from '../../../config/problem.ts';
+import { and, desc, eq, isNull, not, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { lessons, lessonUses, runs } from '../../schema.ts';
-import type { LessonStatus, LessonUse, StoredLesson } from '../../shapes/lesson.ts';
+import { type LessonStatus, type LessonUse, REQUEST_START, type StoredLesson } from '../../shapes/lesson.ts';
 import {
   addByAgent,
   addByPerson,
@@ -16,7 +15,8 @@ import {
   retireSurplus,
   type Surplus,
 } from './edits.ts';
-import { activeIn, type LessonRow, lessonRows, toStored } from './rows.ts';
+import { type Restoring, restore, reword } from './revisions.ts';
+import { activeIn, type LessonRow, lessonRow, lessonRows, toStored } from './rows.ts';
 
 export type { LessonEdits, Surplus };
 export type ActiveLesson = LessonRow;
@@ -39,23 +39,35 @@ export function lessonTable(db: Database) {
     },
 
     async get(id: string, repositoryIds: number[]): Promise<{ lesson: StoredLesson; repositoryId: number }> {
-      const [row] = lessonRows(db, and(eq(lessons.id, id), inArray(lessons.repositoryId, repositoryIds)));
-      if (!row) {
-        const remedy = '`burnish lessons --all` and GET /v1/lessons list them.';
-        throw new Problem('not-found', `No lesson here has the id "${id}". ${remedy}`);
-      }
+      const row = lessonRow(db, id, repositoryIds);
       const { seq: _, ...lesson } = toStored(row);
       return { lesson, repositoryId: row.repositoryId };
     },
 
-    usesOf: async (lessonId: string): Promise<LessonUse[]> =>
+    usesOf: async (lessonId: string, limit = Number.MAX_SAFE_INTEGER): Promise<LessonUse[]> =>
       db
-        .select({ runId: runs.id, status: runs.status, inTrial: lessonUses.inTrial, withheld: lessonUses.withheld })
+        .select({
+          runId: runs.id,
+          request: sql<string>`substr(${runs.prompt}, 1, ${REQUEST_START})`,
+          status: runs.status,
+          inTrial: lessonUses.inTrial,
+          withheld: lessonUses.withheld,
+          createdAt: runs.createdAt,
+        })
         .from(lessonUses)
         .innerJoin(runs, eq(runs.id, lessonUses.runId))
         .where(eq(lessonUses.lessonId, lessonId))
         .orderBy(desc(runs.seq))
+        .limit(limit)
         .all(),
+
+    predecessorsOf: async (id: string): Promise<string[]> =>
+      db
+        .select({ id: lessons.id })
+        .from(lessons)
+        .where(eq(lessons.replacedBy, id))
+        .all()
+        .map((row) => row.id),
 
     /** Makes these the run's lessons, and returns the draws that hold: on a replay, a lesson keeps its first. */
     noteDraws: async (runId: string, draws: Draw[]): Promise<Draw[]> =>
@@ -79,6 +91,11 @@ export function lessonTable(db: Database) {
 
     add: async (lesson: NewLesson, source: 'person' | 'agent'): Promise<string> =>
       atomically(db, () => (source === 'agent' ? addByAgent : addByPerson)(db, lesson)),
+
+    reword: async (id: string, wording: NewLesson): Promise<string> => atomically(db, () => reword(db, id, wording)),
+
+    restore: async (id: string, restoring: Restoring): Promise<void> =>
+      atomically(db, () => restore(db, id, restoring)),
 
     retire: async (retiring: Retiring): Promise<string[]> => retireLessons(db, retiring),
 

@@ -1,7 +1,8 @@
-import { and, desc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
+import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
-import { lessons, lessonUses, runs } from '../../schema.ts';
+import { lessons, lessonUses, repositories, runs } from '../../schema.ts';
 import { Retirement, type StoredLesson } from '../../shapes/lesson.ts';
 import { HAS_DELIVERED } from '../expressions.ts';
 
@@ -29,8 +30,9 @@ export function activeIn(repositoryId: number): SQL | undefined {
 /** Newest first, each with the count of its uses and of its trial. */
 export function lessonRows(db: Database, where: SQL | undefined, limit = Number.MAX_SAFE_INTEGER): LessonRow[] {
   const rows = db
-    .select({ ...getTableColumns(lessons), request: runs.prompt })
+    .select({ ...getTableColumns(lessons), repo: repositories.path, request: runs.prompt })
     .from(lessons)
+    .innerJoin(repositories, eq(repositories.id, lessons.repositoryId))
     .leftJoin(runs, eq(runs.id, lessons.runId))
     .where(where)
     .orderBy(desc(lessons.seq))
@@ -46,6 +48,13 @@ export function lessonRows(db: Database, where: SQL | undefined, limit = Number.
     const retiredBecause = Retirement.nullable().catch(null).parse(row.retiredBecause);
     return { ...row, retiredBecause, uses, lastMatchedAt, trial: { shown, withheld } };
   });
+}
+
+export function lessonRow(db: Database, id: string, repositoryIds: number[]): LessonRow {
+  const [row] = lessonRows(db, and(eq(lessons.id, id), inArray(lessons.repositoryId, repositoryIds)));
+  if (row) return row;
+  const remedy = '`burnish lessons --all` and GET /v1/lessons list them.';
+  throw new Problem('not-found', `No lesson here has the id "${id}". ${remedy}`);
 }
 
 export function toStored<Row extends Omit<LessonRow, 'seq'>>(row: Row) {
