@@ -66,6 +66,7 @@ test('the API description has the routes and the shapes that they use', async ()
     (part) => `/v1/requests/{id}${part}`,
   );
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/v1/requests', '/v1/rewards', '/v1/lessons', ...ofRun]));
+  expect(paths).toHaveProperty(['/v1/stats/trends']);
   for (const action of ['edit', 'restore']) expect(paths).toHaveProperty([`/v1/lessons/{id}/${action}`]);
   for (const part of ['diff', 'duplicates'])
     expect(paths).toHaveProperty([`/v1/requests/{id}/attempts/{number}/${part}`]);

@@ -80,6 +80,9 @@ test("a command's run and a server's follow-up show in the statistics, the metri
   expect(stats).toMatchObject({ byModel: [{ model: 'scripted' }], byProfile: [{ profile: expect.any(String) }] });
   expect((await cli('stats', '--json')).json).toEqual(stats);
   expect((await cli('stats')).stdout).toMatch(/^duplicates +50.0% +of 2 attempts$/m);
+  const { byDay } = await api.get('/v1/stats/trends');
+  expect(stats.byDay).toMatchObject(byDay);
+  expect(byDay[0]).not.toHaveProperty('usage');
   expect((await api.get('/v1/stats?modle=x')).detail).toContain('Did you mean "model"?');
   expect((await api.get('/v1/stats?since=yesterday')).detail).toContain('must be a date');
 

@@ -25,7 +25,9 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const address = useAddress();
   const [, first, second] = location.split('/');
   const section = first || 'requests';
-  const main = useArrival(['requests', 'datasets'].includes(section) ? `${section}/${second}` : section);
+  // The rest of a path names a tab, which keeps the focus.
+  const pages: Record<string, string> = { health: section, learning: location };
+  const main = useArrival(pages[section] ?? `${section}/${second}`);
 
   return (
     <div className={styles.frame}>

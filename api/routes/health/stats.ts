@@ -4,6 +4,7 @@ import { closedObject } from '../../../config/validation.ts';
 import { readFacts } from '../../../rewards/stats/facts.ts';
 import { readStats, StatsFilters } from '../../../rewards/stats/stats.ts';
 import { Stats } from '../../../store/shapes/health/stats.ts';
+import { Trends } from '../../../store/shapes/health/trends.ts';
 import { problemResponses } from '../../problems.ts';
 import type { Served } from '../../served.ts';
 import { json, RepoName } from '../shapes.ts';
@@ -22,6 +23,14 @@ const stats = createRoute({
   responses: { 200: json(Stats, 'A figure is null when nothing is known of it'), ...problemResponses('invalid') },
 });
 
+const trends = createRoute({
+  ...stats,
+  operationId: 'getTrends',
+  summary: 'Get only the reward and the first-try, duplicate and keep rates, by day',
+  path: '/v1/stats/trends',
+  responses: { 200: json(Trends, 'A day without requests is left out'), ...problemResponses('invalid') },
+});
+
 const metrics = createRoute({
   operationId: 'getMetrics',
   summary: 'Get the metrics for Prometheus',
@@ -37,6 +46,11 @@ export function addStatsRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(stats, async (c) => {
     const { repo, ...filters } = c.req.valid('query');
     return c.json(await readStats(served.store, { repositoryIds: served.idsOf(repo) }, filters), 200);
+  });
+
+  app.openapi(trends, async (c) => {
+    const { repo, ...filters } = c.req.valid('query');
+    return c.json(Trends.parse(await readStats(served.store, { repositoryIds: served.idsOf(repo) }, filters)), 200);
   });
 
   app.openapi(metrics, async (c) => {

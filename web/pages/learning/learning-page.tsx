@@ -1,6 +1,38 @@
 import type { ReactNode } from 'react';
+import { Redirect, Route, Switch } from 'wouter';
+import { useAddress } from '../../state/address.ts';
+import { PERIODS, usePeriod } from '../../state/period.ts';
+import { Select } from '../../ui/form.tsx';
 import { Page } from '../../ui/page.tsx';
+import styles from './learning-page.module.css';
+import { LessonList } from './lessons/lesson-list.tsx';
+import { LessonPage } from './lessons/lesson-page.tsx';
+import { LastNight } from './nights/last-night.tsx';
+import { NightsPage } from './nights/nights-page.tsx';
+import { Progress } from './trends/progress.tsx';
 
 export default function LearningPage(): ReactNode {
-  return <Page title="Learning">{null}</Page>;
+  const address = useAddress();
+  return (
+    <Switch>
+      <Route path="/learning" component={Overview} />
+      <Route path="/learning/lessons/:id">{({ id }) => <LessonPage key={id} id={id} />}</Route>
+      <Route path="/learning/nights" component={NightsPage} />
+      <Redirect to={address('/learning')} replace />
+    </Switch>
+  );
+}
+
+function Overview(): ReactNode {
+  const period = usePeriod();
+  const choice = <Select label="Period" value={period.value} options={PERIODS} onChange={period.choose} />;
+  return (
+    <Page title="Learning" actions={choice}>
+      <Progress since={period.since} />
+      <div className={styles.columns}>
+        <LastNight />
+        <LessonList />
+      </div>
+    </Page>
+  );
 }

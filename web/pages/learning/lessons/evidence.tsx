@@ -1,0 +1,72 @@
+import { Pin } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Effect, Lesson, Standing } from '../../../../store/shapes/lesson.ts';
+import { path } from '../../../api/client.ts';
+import { Interval } from '../../../charts/interval.tsx';
+import { useAddress } from '../../../state/address.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { plural, points } from '../../../ui/format.ts';
+import { Time } from '../../../ui/time.tsx';
+import { useRepositoryName } from '../repository-name.ts';
+import styles from './lessons.module.css';
+import { AUTHORS, describeArm, describeInterval, STANDINGS, whyRetired } from './wording.ts';
+
+/** Where a lesson stands, where it came from, and what became of it. */
+export function Facts({ lesson }: { lesson: Lesson }): ReactNode {
+  const { status, source, standing, runId, replacedBy } = lesson;
+  const address = useAddress();
+  const repository = useRepositoryName()(lesson.repo);
+  const isActive = status === 'active';
+  const isJudged = standing !== 'unproven' || (isActive && source !== 'person');
+  return (
+    <div className={styles.facts}>
+      {!isActive && <Badge tone="warn">Retired</Badge>}
+      {isJudged && <Badge tone={STANDINGS[standing].tone}>{STANDINGS[standing].label}</Badge>}
+      {isActive && lesson.pinned && (
+        <Badge tone="accent">
+          <Pin />
+          Pinned
+        </Badge>
+      )}
+      {repository && <span>{repository}</span>}
+      <span>
+        {runId ? <Link href={address(path`/requests/${runId}`)}>{AUTHORS[source]}</Link> : AUTHORS[source]},{' '}
+        <Time at={lesson.createdAt} />
+      </span>
+      <span>{lesson.uses > 0 ? `Shown to ${plural(lesson.uses, 'run')}` : 'Not shown to a run'}</span>
+      {isActive && lesson.proposedAt && <span>Offered for learnings.md</span>}
+      {!isActive && (
+        <span>
+          {whyRetired(lesson)}.{' '}
+          {replacedBy && <Link href={address(path`/learning/lessons/${replacedBy}`)}>What replaced it</Link>}
+        </span>
+      )}
+    </div>
+  );
+}
+
+/** Shows nothing until runs have gone both with the lesson and without it. */
+export function Trial({ lesson: { effect, standing, trial } }: { lesson: Lesson }): ReactNode {
+  if (!effect) return null;
+  return (
+    <div className={styles.facts}>
+      <EffectMark effect={effect} standing={standing} />
+      <span>
+        <strong>{points(effect.estimate)} points</strong> ({describeInterval(effect)})
+      </span>
+      <span>
+        {describeArm(trial.shown)} succeeded when shown, {describeArm(trial.withheld)} when withheld
+      </span>
+    </div>
+  );
+}
+
+export function EffectMark({ effect, standing }: { effect: Effect; standing: Standing }): ReactNode {
+  const label = `The effect on success, with its 95% interval: ${describeInterval(effect)} points`;
+  return (
+    <span data-tone={STANDINGS[standing].tone}>
+      <Interval {...effect} min={-1} max={1} label={label} />
+    </span>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { Lesson } from '../../../../store/shapes/lesson.ts';
+import { useAction } from '../../../api/queries.ts';
+import { useDraft } from '../../../state/draft.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Form } from '../../../ui/form.tsx';
+import { Failure } from '../../../ui/states.tsx';
+import styles from './lessons.module.css';
+
+interface LessonFormProps {
+  /** The lesson that is edited; none for a new one. */
+  lesson?: Lesson;
+  save(text: string): Promise<unknown>;
+  onClose(): void;
+  /** Beside the buttons. */
+  children?: ReactNode;
+}
+
+/** What was typed outlasts Escape and a reload. Only Cancel throws it away. */
+export function LessonForm({ lesson, save, onClose, children }: LessonFormProps): ReactNode {
+  const [draft, setDraft] = useDraft(`lesson.${lesson?.id ?? 'new'}`);
+  const saving = useAction(async (text: string) => {
+    await save(text);
+    discard();
+  });
+
+  function discard(): void {
+    setDraft('');
+    onClose();
+  }
+
+  return (
+    <Form onSubmit={() => saving.mutate(draft || (lesson?.text ?? ''))}>
+      <textarea
+        ref={focusAtEnd}
+        className={styles.words}
+        aria-label={lesson ? 'The lesson' : 'The new lesson'}
+        placeholder="What to do, and when, in a sentence or two"
+        required
+        defaultValue={draft || lesson?.text}
+        onChange={(event) => setDraft(event.target.value)}
+        onKeyDown={(event) => event.key === 'Escape' && onClose()}
+      />
+      <Failure error={saving.error} />
+      <div className="row">
+        <p className={styles.hint}>
+          {lesson
+            ? 'New words make a new lesson of your own. The old one is retired, and keeps its evidence.'
+            : 'A lesson of your own is never withheld, and only a person can retire it.'}
+        </p>
+        {children}
+        <Button onClick={discard}>Cancel</Button>
+        <Button type="submit" look="primary" title="Ctrl+Enter" isBusy={saving.isPending}>
+          Save
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+function focusAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}

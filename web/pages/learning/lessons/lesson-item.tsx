@@ -1,0 +1,87 @@
+import type { MouseEvent, ReactNode } from 'react';
+import type { Lesson } from '../../../../store/shapes/lesson.ts';
+import { path, post } from '../../../api/client.ts';
+import { useAction } from '../../../api/queries.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Failure } from '../../../ui/states.tsx';
+import { Facts } from './evidence.tsx';
+import { LessonForm } from './lesson-form.tsx';
+import styles from './lessons.module.css';
+import { useOpener } from './opener.ts';
+
+type Action = 'pin' | 'unpin' | 'retire' | 'restore' | 'add';
+
+/** What a person has just done, and the lesson that came of it. */
+export interface Deed {
+  action: Action | 'edit';
+  lesson: Lesson;
+}
+
+interface LessonItemProps {
+  lesson: Lesson;
+  /** Its text, as a link or not. */
+  words: ReactNode;
+  onDone(deed: Deed): void;
+  children?: ReactNode;
+}
+
+export function perform(action: Action, { id, text, repo }: Lesson): Promise<Lesson> {
+  return action === 'add' ? post('/v1/lessons', { text, repo }) : post(path`/v1/lessons/${id}/${action}`);
+}
+
+/** A lesson, with all that can be done to it. */
+export function LessonItem({ lesson, words, onDone, children }: LessonItemProps): ReactNode {
+  const editor = useOpener();
+  const change = useAction(async (action: Action) => onDone({ action, lesson: await perform(action, lesson) }));
+  const isActive = lesson.status === 'active';
+
+  async function save(text: string): Promise<void> {
+    const edited = await post<Lesson>(path`/v1/lessons/${lesson.id}/edit`, { text });
+    if (edited.id !== lesson.id) onDone({ action: 'edit', lesson: edited });
+  }
+
+  function button({ action, label, meaning }: Offer): ReactNode {
+    // The second click of a double click would land on what has taken this button's place.
+    const act = (event: MouseEvent) => event.detail < 2 && change.mutate(action);
+    return (
+      <Button look="quiet" title={meaning} isBusy={change.isPending} onClick={act}>
+        {label}
+      </Button>
+    );
+  }
+
+  return (
+    <div className={styles.item}>
+      <div className={styles.text}>{words}</div>
+      <div className={styles.actions}>
+        {isActive && (
+          <Button ref={editor.button} look="quiet" aria-expanded={editor.isOpen} onClick={editor.toggle}>
+            Edit
+          </Button>
+        )}
+        {isActive && lesson.source !== 'person' && button(lesson.pinned ? UNPIN : PIN)}
+        {button(isActive ? RETIRE : wayBack(lesson))}
+      </div>
+      <Facts lesson={lesson} />
+      {children}
+      {editor.isOpen && <LessonForm lesson={lesson} save={save} onClose={editor.close} />}
+      <Failure error={change.error} />
+    </div>
+  );
+}
+
+interface Offer {
+  action: Action;
+  label: string;
+  meaning: string;
+}
+
+const PIN: Offer = { action: 'pin', label: 'Pin', meaning: 'Never withhold it, and let only a person retire it' };
+const UNPIN: Offer = { action: 'unpin', label: 'Unpin', meaning: 'Hand it back to its trial' };
+const RETIRE: Offer = { action: 'retire', label: 'Retire', meaning: 'Stop recalling it. You can restore it' };
+
+function wayBack({ retiredBecause }: Lesson): Offer {
+  if (retiredBecause === 'person')
+    return { action: 'restore', label: 'Restore', meaning: 'Recall it again, with its evidence' };
+  return { action: 'add', label: 'Add as your own', meaning: 'Make a new lesson of these words' };
+}

@@ -1,0 +1,44 @@
+import type { Arm, Effect, Lesson, Retirement } from '../../../../store/shapes/lesson.ts';
+import type { Tone } from '../../../ui/badge.tsx';
+import { count, points } from '../../../ui/format.ts';
+
+export const STANDINGS: Record<Lesson['standing'], { label: string; tone: Tone }> = {
+  unproven: { label: 'Unproven', tone: 'neutral' },
+  proven: { label: 'Proven', tone: 'good' },
+  harmful: { label: 'Harmful', tone: 'bad' },
+};
+
+export const AUTHORS: Record<Lesson['source'], string> = {
+  run: 'Taught by a run',
+  person: 'Written by a person',
+  agent: 'Recorded by an agent',
+};
+
+const RETIREMENTS: Record<Retirement, string> = {
+  replaced: 'The Memory model merged or corrected it',
+  wrong: 'The Memory model found it wrong',
+  harmful: 'Its trial showed that it lowers success',
+  budget: 'There was no room for it',
+  person: 'A person retired it',
+  adopted: 'It was merged into learnings.md',
+  declined: 'A person took it off the branch burnish/learnings',
+};
+
+export function whyRetired({ retiredBecause, replacedBy }: Lesson): string {
+  if (retiredBecause === 'person' && replacedBy) return 'A person edited it';
+  return retiredBecause ? RETIREMENTS[retiredBecause] : 'No reason is on record';
+}
+
+export function whyUnmeasured({ status, pinned, source }: Lesson): string {
+  if (status === 'retired') return 'Its effect was never measured.';
+  if (pinned || source === 'person') return 'It is never withheld, so its effect is not measured.';
+  return 'Its effect is measured once runs have gone both with it and without it.';
+}
+
+export function describeInterval({ low, high }: Effect): string {
+  return `${points(low)} to ${points(high)}`;
+}
+
+export function describeArm({ successes, runs }: Arm): string {
+  return `${count(successes)} of ${count(runs)}`;
+}
