@@ -20,7 +20,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   }
   const coder = [
     call('grep', { query: 'profileUrl' }),
-    { ...call('read_file', { path: 'src/slug.js' }), stream },
+    { ...call('grep', { query: 'words' }), stream },
     afterTheCut.reply,
     call('ask_user', { question: `Under which path? ${MARKUP}` }),
     call('run', { command: 'touch one\u202Eowt' }),
@@ -57,7 +57,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   await expect(status).toHaveText('Running');
   afterTheCut.open();
   await expect(reply).toContainText(`The Coder asksUnder which path? ${MARKUP}`);
-  await expect(steps).toHaveText([/grep +profileUrl/, /<\/b> first\./, /read_file/, /grep +slugify/, /ask_user/]);
+  await expect(steps).toHaveText([/grep +profileUrl/, /<\/b> first\./, /grep +words/, /grep +slugify/, /ask_user/]);
   await expect(place).toHaveText('code, stopped here');
 
   await page.reload();

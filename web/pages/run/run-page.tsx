@@ -10,6 +10,8 @@ import { Activity } from './activity/activity.tsx';
 import { Deliveries } from './head/deliveries.tsx';
 import { Facts } from './head/facts.tsx';
 import { Graph } from './head/graph.tsx';
+import styles from './head/head.module.css';
+import { Recalled } from './head/lessons.tsx';
 import { About, Request, titleOf } from './head/request.tsx';
 import { useRun } from './live/records.ts';
 import { useProgress } from './live/use-progress.ts';
@@ -49,8 +51,11 @@ function LiveRun({ run }: { run: Run }): ReactNode {
         <Reply run={run} progress={progress} />
         <Deliveries run={run} />
       </div>
-      <Graph place={progress.place} status={run.status} />
-      <Facts run={run} events={progress.events} />
+      <div className={styles.standing}>
+        <Graph place={progress.place} status={run.status} />
+        <Facts run={run} />
+        <Recalled ids={run.recalledLessons} events={progress.events} />
+      </div>
       <div className="stack">
         <RunTabs run={run} />
         <Suspense fallback={<Loading />}>
@@ -62,7 +67,7 @@ function LiveRun({ run }: { run: Run }): ReactNode {
               <Trace run={run} />
             </Route>
             <Route>
-              <Activity runId={run.id} progress={progress} />
+              <Activity runId={run.id} progress={progress} connection={connection} />
             </Route>
           </Switch>
         </Suspense>

@@ -1,5 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { Connection } from '../../../api/events.ts';
 import { Button } from '../../../ui/button.tsx';
 import { plural } from '../../../ui/format.ts';
 import { Empty, Loading } from '../../../ui/states.tsx';
@@ -13,7 +14,13 @@ import { linesOf } from './steps.ts';
 const PAGE = 200;
 const NEAR_THE_END_PX = 24;
 
-export function Activity({ runId, progress }: { runId: string; progress: Progress }): ReactNode {
+interface ActivityProps {
+  runId: string;
+  progress: Progress;
+  connection: Connection;
+}
+
+export function Activity({ runId, progress, connection }: ActivityProps): ReactNode {
   const { events, speech } = progress;
   const lines = useMemo(() => linesOf(events), [events]);
   // While the reader is away from the end, the first line is held, so that nothing moves under their eyes.
@@ -34,7 +41,7 @@ export function Activity({ runId, progress }: { runId: string; progress: Progres
     hold(scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX ? undefined : first);
   }
 
-  if (events.length === 0) return <Loading />;
+  if (events.length === 0 && connection !== 'resting') return <Loading />;
   if (lines.length === 0)
     return <Empty title="Nothing yet">The steps show here once a worker has taken the run.</Empty>;
   return (
@@ -46,7 +53,7 @@ export function Activity({ runId, progress }: { runId: string; progress: Progres
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach.
         tabIndex={0}
         onScroll={noteWhereTheReaderIs}
-        onToggle={noteWhereTheReaderIs}
+        onToggle={({ newState }) => (newState === 'open' ? hold(first) : noteWhereTheReaderIs())}
       >
         {first > 0 && (
           <div className={styles.earlier}>

@@ -4,7 +4,7 @@ import { path } from '../../../api/client.ts';
 import type { NumberedEvent } from '../../../api/events.ts';
 import { useAddress } from '../../../state/address.ts';
 import { Folded } from '../../../ui/folded.tsx';
-import { LessonLinks } from '../head/facts.tsx';
+import { LessonLinks } from '../head/lessons.tsx';
 import { Exactly } from '../reply/exactly.tsx';
 import styles from './activity.module.css';
 import type { Line } from './steps.ts';

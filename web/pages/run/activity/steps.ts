@@ -18,15 +18,30 @@ export interface Line extends NumberedEvent {
 }
 
 export function linesOf(events: NumberedEvent[]): Line[] {
-  return events.flatMap((numbered) => {
-    const step = stepOf(numbered.event);
-    return step ? [{ ...numbered, step }] : [];
-  });
+  const lines: Line[] = [];
+  const told = new Set<string>();
+  for (const numbered of events) {
+    const { event } = numbered;
+    const step = stepOf(event);
+    if (!step || isPauseFor(event, lines.at(-1)?.event)) continue;
+    // A run that goes on after a pause prepares again, and repeats its warnings.
+    if (event.type === 'prepared' || event.type === 'warning') {
+      if (told.has(step.text)) continue;
+      told.add(step.text);
+    }
+    lines.push({ ...numbered, step });
+  }
+  return lines;
+}
+
+function isPauseFor(event: RunEvent, before: RunEvent | undefined): boolean {
+  const hasAsked = before?.type === 'question' || before?.type === 'approval';
+  return hasAsked && event.type === 'status' && event.status === 'needs_human';
 }
 
 const STOPS = {
   succeeded: { text: 'Delivered', tone: 'good' },
-  needs_human: { text: 'Paused for a person', tone: 'warn' },
+  needs_human: { text: 'Paused', tone: 'warn' },
   budget_exhausted: { text: 'Out of budget', tone: 'bad' },
   failed: { text: 'Failed', tone: 'bad' },
   cancelled: { text: 'Cancelled', tone: 'neutral' },
@@ -38,7 +53,7 @@ function stepOf(event: RunEvent): Step | undefined {
     case 'status': {
       if (event.status === 'queued' || event.status === 'running') return undefined;
       const { text, tone } = STOPS[event.status] ?? { text: event.status };
-      const isExplained = event.status === 'failed' || event.status === 'budget_exhausted';
+      const isExplained = event.reason && event.status !== 'cancelled';
       return { label: 'run', text: isExplained ? `${text}. ${event.reason}` : text, tone };
     }
     case 'prepared': {

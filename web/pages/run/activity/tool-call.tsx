@@ -9,6 +9,7 @@ import { Loaded } from '../../../ui/states.tsx';
 import type { EventOf } from '../live/progress.ts';
 import { useTrace } from '../live/records.ts';
 import { Pairs } from '../pairs.tsx';
+import { Revealed } from '../reply/exactly.tsx';
 import { SpanTexts } from '../trace/span-texts.tsx';
 import styles from './activity.module.css';
 import { spanOfCall } from './span-of-call.ts';
@@ -26,7 +27,9 @@ export function ToolCall({ event, ...call }: CallProps & { event: EventOf<'tool'
     <details className={styles.call} onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}>
       <summary>
         <code>{event.name}</code> {event.errorClass && <Badge tone="bad">{event.errorClass}</Badge>}{' '}
-        <code className="muted">{event.subject}</code>
+        <code className="muted">
+          <Revealed text={event.subject} />
+        </code>
       </summary>
       {isOpen && <Traced {...call} />}
     </details>

@@ -1,19 +1,14 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import type { PullRequest } from '../../../../store/shapes/delivery.ts';
 import type { Outcome } from '../../../../store/shapes/outcome.ts';
 import type { Run, Usage } from '../../../../store/shapes/run.ts';
-import { path } from '../../../api/client.ts';
-import type { NumberedEvent } from '../../../api/events.ts';
-import { useAddress } from '../../../state/address.ts';
 import { Command } from '../../../ui/command.tsx';
 import { compact, decimal, dollars, percent, plural, shortCommit } from '../../../ui/format.ts';
 import { Time } from '../../../ui/time.tsx';
 import { Pair, Pairs } from '../pairs.tsx';
-import styles from './head.module.css';
 
-export function Facts({ run, events }: { run: Run; events: NumberedEvent[] }): ReactNode {
-  const { attempts, branch, commit, outcome, pullRequest, recalledLessons } = run;
+export function Facts({ run }: { run: Run }): ReactNode {
+  const { attempts, branch, commit, outcome, pullRequest } = run;
   const judged = attempts.filter((attempt) => attempt.reward);
   const reward = (judged.find((attempt) => attempt.commit === commit) ?? judged.at(-1))?.reward;
   const isToMerge = !outcome.landed && pullRequest?.commit !== commit;
@@ -26,9 +21,6 @@ export function Facts({ run, events }: { run: Run; events: NumberedEvent[] }): R
       </Pair>
       <Pair name="Pull request">{pullRequest && <PullRequestLink {...pullRequest} />}</Pair>
       <Fate {...outcome} />
-      <Pair name="Lessons recalled" isWide>
-        {recalledLessons.length > 0 && <Recalled ids={recalledLessons} events={events} />}
-      </Pair>
     </Pairs>
   );
 }
@@ -74,25 +66,5 @@ function Fate({ verdict, landing, revertedBy, keepRate, satisfaction, settledRew
       <Pair name="Satisfaction">{satisfaction !== null && `${decimal(satisfaction)} of 1`}</Pair>
       <Pair name="Settled reward">{settledReward !== null && decimal(settledReward)}</Pair>
     </>
-  );
-}
-
-/** In the words that the Coder was given, whatever the lessons say now. */
-function Recalled({ ids, events }: { ids: string[]; events: NumberedEvent[] }): ReactNode {
-  const given = events.flatMap(({ event }) => (event.type === 'recalled' ? event.lessons : []));
-  const lessons = ids.map((id) => given.findLast((lesson) => lesson.id === id) ?? { id, text: id });
-  return <LessonLinks lessons={lessons} />;
-}
-
-export function LessonLinks({ lessons }: { lessons: { id: string; text: string }[] }): ReactNode {
-  const address = useAddress();
-  return (
-    <ul className={styles.lessons}>
-      {lessons.map(({ id, text }) => (
-        <li key={id}>
-          <Link href={address(path`/learning/lessons/${id}`)}>{text}</Link>
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -1,6 +1,7 @@
 // Where a run is in the graph, as its events tell.
 import type { RunEvent } from '../../../../store/shapes/event.ts';
 import type { Status } from '../../../../store/shapes/run.ts';
+import { isUnderWay } from '../../../api/events.ts';
 
 export const NODES = ['prepare', 'recall', 'code', 'verify', 'review', 'remember', 'deliver'];
 
@@ -24,7 +25,7 @@ export function move({ path, loops }: Place, event: RunEvent): Place {
 export function stateOf(node: string, { path }: Place, status: Status): NodeState {
   if (status === 'succeeded') return 'done';
   if (!path.includes(node)) return 'ahead';
-  if (status === 'queued' || status === 'running') return node === path.at(-1) ? 'current' : 'done';
+  if (isUnderWay(status)) return node === path.at(-1) ? 'current' : 'done';
   // A run that has failed still passes through remember.
   return node === path.findLast((visited) => visited !== 'remember') ? 'stopped' : 'done';
 }

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Run } from '../../../../store/shapes/run.ts';
 import { call, path } from '../../../api/client.ts';
-import { type Connection, type Cursor, follow, type NumberedEvent } from '../../../api/events.ts';
+import { type Connection, type Cursor, follow, isUnderWay, type NumberedEvent } from '../../../api/events.ts';
 import { useIsVisible } from '../../../state/visible.ts';
 import { advance, NO_PROGRESS, type Progress } from './progress.ts';
 import { useRereading } from './records.ts';
@@ -13,7 +13,7 @@ const BATCH_MS = 40;
 export function useProgress({ id, status }: Run): { progress: Progress; connection: Connection } {
   const [progress, setProgress] = useState(NO_PROGRESS);
   const [connection, setConnection] = useState<Connection>('connecting');
-  const cursor = useRef<Cursor>({ lastEventId: 0, hasStopped: false });
+  const cursor = useRef<Cursor>({ lastEventId: 0, hasStopped: !isUnderWay(status) });
   const isVisible = useIsVisible();
   useRereading(id, progress.events.length);
 

@@ -1,4 +1,4 @@
-import { Square, ThumbsDown, ThumbsUp } from 'lucide-react';
+import { CircleStop, ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '../../../../store/shapes/run.ts';
 import { path, post } from '../../../api/client.ts';
@@ -36,12 +36,13 @@ export function Decisions({ run }: { run: Run }): ReactNode {
       {mayCancel && (
         <Button
           ref={keepFocus}
+          aria-label="Cancel the run"
           title="The work is kept, and a message continues the run."
           isBusy={cancel.isPending}
           onClick={() => cancel.mutate()}
         >
-          <Square />
-          Cancel the run
+          <CircleStop />
+          Cancel
         </Button>
       )}
       <Failure error={verdict.error ?? cancel.error} />

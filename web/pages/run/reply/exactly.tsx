@@ -6,10 +6,20 @@ import styles from './reply.module.css';
 export function Exactly({ command }: { command: string }): ReactNode {
   return (
     <pre className={styles.command}>
-      {reveal(command).map(({ text, isName }, index) =>
-        // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text have no identity but their place.
-        isName ? <mark key={index}>{text}</mark> : text,
-      )}
+      <Revealed text={command} />
     </pre>
+  );
+}
+
+export function Revealed({ text }: { text: string }): ReactNode {
+  return reveal(text).map((piece, index) =>
+    piece.isName ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text have no identity but their place.
+      <mark key={index} className={styles.name}>
+        {piece.text}
+      </mark>
+    ) : (
+      piece.text
+    ),
   );
 }

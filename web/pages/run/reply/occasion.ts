@@ -1,4 +1,5 @@
 import type { Status } from '../../../../store/shapes/run.ts';
+import { isUnderWay } from '../../../api/events.ts';
 import type { Progress } from '../live/progress.ts';
 
 /** What a message would do now, in the words of its field and its button. */
@@ -9,12 +10,17 @@ export const OCCASIONS = {
   followUp: { label: 'Follow up', hint: 'Ask for more, on top of this change', button: 'Follow up' },
   stopped: { label: 'How to go on', hint: 'Say how to go on', button: 'Continue' },
 };
-export type Occasion = keyof typeof OCCASIONS;
+type Occasion = keyof typeof OCCASIONS;
+
+/** The next message decides on a held command even if the run was cancelled meanwhile, so that stays in view. */
+export function awaited(status: Status, { asking, hasStopped }: Progress): Progress['asking'] {
+  const isOpen = status === 'needs_human' || (status === 'cancelled' && asking?.type === 'approval');
+  return isOpen && hasStopped ? asking : undefined;
+}
 
 export function occasionOf(status: Status, asking: Progress['asking']): Occasion {
-  if (status === 'queued' || status === 'running') return 'steer';
-  if (status === 'succeeded') return 'followUp';
-  return (status === 'needs_human' && asking?.type) || 'stopped';
+  if (isUnderWay(status)) return 'steer';
+  return status === 'succeeded' ? 'followUp' : (asking?.type ?? 'stopped');
 }
 
 /** A bare "yes" approves, so the words of someone who pressed Refuse never go alone. */

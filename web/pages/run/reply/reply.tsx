@@ -10,7 +10,7 @@ import { type Options, Switches } from '../../requests/request-options.tsx';
 import type { Progress } from '../live/progress.ts';
 import { Exactly } from './exactly.tsx';
 import { keepFocus } from './focus.ts';
-import { OCCASIONS, occasionOf, refusal } from './occasion.ts';
+import { awaited, OCCASIONS, occasionOf, refusal } from './occasion.ts';
 import styles from './reply.module.css';
 import { useMessage } from './use-message.ts';
 
@@ -21,23 +21,26 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
   const [showsSwitches, setShowsSwitches] = useState(false);
   const send = useMessage(run.id);
 
-  const occasion = occasionOf(run.status, progress.asking);
+  const asking = awaited(run.status, progress);
+  const onlyAt = asking && progress.lastEventId;
+  const occasion = occasionOf(run.status, asking);
   const { label, hint, button } = OCCASIONS[occasion];
   const isApproval = occasion === 'approval';
 
   function submit(): void {
-    send.mutate({ message: { text: isApproval ? refusal(text) : text, ...switches }, onSent: () => setText('') });
+    const message = { text: isApproval ? refusal(text) : text, ...switches };
+    send.mutate({ message, onlyAt, onSent: () => setText('') });
   }
 
   function approve(): void {
-    send.mutate({ message: { text: 'approve', ...switches }, onlyAt: progress.lastEventId });
+    send.mutate({ message: { text: 'approve', ...switches }, onlyAt });
   }
 
   return (
     <Form aria-label="Message to the Coder" onSubmit={submit}>
       <div className={styles.reply} data-tone={run.reason ? STATUSES[run.status].tone : undefined}>
         <div className={styles.need} aria-live="polite">
-          <Need run={run} asking={run.status === 'needs_human' ? progress.asking : undefined} />
+          <Need run={run} asking={asking} />
         </div>
         <textarea
           aria-label={label}

@@ -21,7 +21,7 @@ export function useMessage(runId: string): UseMutationResult<void, Error, Sendin
   });
 }
 
-/** An approval names no command, so from a page that is behind it would pass for one that the person never saw. */
+/** A message does not say what it answers, so a yes from a page that is behind could approve an unseen command. */
 async function requireNoNews(runId: string, seen: number): Promise<void> {
   const { lastEventId } = await getJson<RunOverview>(path`/v1/requests/${runId}/overview`);
   if (lastEventId > seen) throw new Error('The run has moved on, so nothing was sent. Look again at what it asks.');

@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
 import type { Span } from '../../../../store/shapes/span.ts';
 import { Pair } from '../pairs.tsx';
+import { readableArguments } from './arguments.ts';
 
 export const TEXTS = { command: 'Command', arguments: 'Arguments', result: 'Result', output: 'Output', error: 'Error' };
 
 /** What went into a call, and what came out. */
 export function SpanTexts({ span }: { span: Span }): ReactNode {
+  const texts: Span['detail'] = { ...span.detail, arguments: readableArguments(String(span.detail.arguments ?? '')) };
   return Object.entries(TEXTS).map(([key, name]) => (
     <Pair key={key} name={name} isWide>
-      {span.detail[key] && <pre>{span.detail[key]}</pre>}
+      {texts[key] && <pre>{texts[key]}</pre>}
     </Pair>
   ));
 }

@@ -2,7 +2,7 @@
 import type { Span } from '../../../../store/shapes/span.ts';
 
 const SHORTEST_PAUSE_MS = 5000;
-const MOST_TICKS = 5;
+const MOST_TICKS = 8;
 /** Seconds and minutes divide by 60. */
 const TICK_SECONDS = [0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600];
 
@@ -41,12 +41,4 @@ export function ticksOf(lengthMs: number): { atMs: number; label: string }[] {
   const [unit, unitMs] = step < 60 ? ['s', 1000] : ['min', 60_000];
   const times = Array.from({ length: MOST_TICKS }, (_, index) => Math.round(index * step * 1000));
   return times.filter((atMs) => atMs < lengthMs * 0.9).map((atMs) => ({ atMs, label: `${atMs / unitMs} ${unit}` }));
-}
-
-/** What a span was about: a tool's first argument, or what a check ran on. */
-export function subjectOf({ kind, agent, detail }: Span): string {
-  if (kind === 'model') return agent ?? '';
-  if (kind === 'check') return String(detail.on ?? '');
-  const [, first = ''] = /:\s*"((?:[^"\\]|\\.)*)/.exec(String(detail.arguments)) ?? [];
-  return first.slice(0, 100);
 }

@@ -2,7 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Span } from '../../../../store/shapes/span.ts';
 import { duration } from '../../../ui/format.ts';
-import { type Row, subjectOf, type Timeline, ticksOf } from './timeline.ts';
+import { subjectOf } from './arguments.ts';
+import { type Row, type Timeline, ticksOf } from './timeline.ts';
 import styles from './trace.module.css';
 
 const ROW_PX = 28;

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { linesOf } from '../activity/steps.ts';
+import { awaited } from '../reply/occasion.ts';
+import { NODES, stateOf } from './place.ts';
+import { advance, NO_PROGRESS } from './progress.ts';
+
+function after(...events) {
+  const numbered = events.map((event, index) => ({ id: index + 1, at: '', event }));
+  return advance(NO_PROGRESS, numbered);
+}
+const nodes = (names) => names.split(' ').map((node) => ({ type: 'node', node }));
+const status = (name) => ({ type: 'status', status: name, reason: 'Why.' });
+const states = ({ place }, name) => NODES.map((node) => stateOf(node, place, name)).join(' ');
+const asked = { type: 'approval', state: 'asked', command: 'make' };
+
+test('a review that sends the work back is a loop, and going on after a question is none', () => {
+  const progress = after(
+    ...nodes('prepare recall code'),
+    status('queued'),
+    ...nodes('prepare recall code verify review code'),
+  );
+  expect(progress.place.loops).toBe(1);
+  expect(states(progress, 'running')).toBe('done done current ahead ahead ahead ahead');
+});
+
+test('a run that failed stopped where it failed, though it went on to remember', () => {
+  expect(states(after(...nodes('prepare recall code remember')), 'failed')).toBe(
+    'done done stopped ahead ahead done ahead',
+  );
+});
+
+test('streamed text grows, starts again with a retry, and gives way to the whole reply', () => {
+  const token = (text, offset) => ({ type: 'token', agent: 'coder', text, offset });
+  const tokens = [token('Lost ', 0), token('I will ', 0), token('look', 7)];
+  expect(after(...tokens)).toMatchObject({ speech: { text: 'I will look' }, events: [], lastEventId: 3 });
+  expect(after(...tokens, { type: 'said', agent: 'coder', text: 'I will look' }).speech).toBeUndefined();
+});
+
+test('a held command awaits a person from the pause to the next message, even if the run is cancelled', () => {
+  const paused = [asked, status('needs_human')];
+  expect(awaited('needs_human', after(asked))).toBeUndefined();
+  expect(awaited('needs_human', after(...paused))).toBe(asked);
+  expect(awaited('cancelled', after(...paused, status('cancelled')))).toBe(asked);
+  expect(awaited('needs_human', after(...paused, { type: 'message', text: 'No' }))).toBeUndefined();
+});
+
+test('the activity passes over unknown events, repeated warnings, and the pause after a question', () => {
+  const warning = { type: 'warning', text: 'No sandbox' };
+  const question = { type: 'question', text: 'Where?' };
+  const answered = [question, status('needs_human'), { type: 'message', text: 'Here' }];
+  const { events } = after(warning, { type: 'novel' }, ...answered, warning, status('needs_human'));
+  expect(linesOf(events).map(({ step }) => step.text)).toEqual(['No sandbox', 'Where?', 'Here', 'Paused. Why.']);
+});
