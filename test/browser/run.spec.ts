@@ -33,7 +33,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   const script = { coder, memory: [learn({ text: 'Make slugs with slugify from src/slug.js.' })] };
   const { api, model } = await setUpServer({ script, settings: { sandbox: 'auto' }, env: withoutSandbox() });
   const network = await proxyTo(api);
-  const page = await open(api, '/', { link: network.link, mayFail: /net::ERR_/ });
+  const page = await open(api, '/', { link: network.link, mayFail: /net::ERR_|404.*no-such-run/ });
   const button = (name) => page.getByRole('button', { name, exact: true });
   const status = page.getByRole('status', { name: 'Status' });
   const activity = page.getByRole('region', { name: 'Activity' });
@@ -100,4 +100,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
 
   await api.reply(id, 'Go on, says someone else');
   await expect(reply).toContainText('The Coder asksWhich name?');
+
+  await page.goto(new URL('/requests/no-such-run', network.link).href);
+  await expect(page.getByText('This server has no such run')).toBeVisible();
 });

@@ -11,7 +11,7 @@ export function Folded({ text }: { text: string }): ReactNode {
   if (start.length >= text.trimEnd().length) return <p className="prose">{text.trimEnd()}</p>;
   return (
     <p className="prose">
-      {isOpen ? text.trimEnd() : `${start.trimEnd().toWellFormed()}…`}{' '}
+      {isOpen ? text.trimEnd() : `${start.trimEnd().toWellFormed()} …`}{' '}
       <Button look="quiet" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
         {isOpen ? 'Show less' : 'Show all'}
       </Button>

@@ -48,8 +48,8 @@ function LiveRun({ run }: { run: Run }): ReactNode {
     <Page title={titleOf(run)} about={<About run={run} connection={connection} />} actions={<Decisions run={run} />}>
       <div className="stack">
         <Request run={run} />
-        <Reply run={run} progress={progress} />
         <Deliveries run={run} />
+        <Reply run={run} progress={progress} />
       </div>
       <div className={styles.standing}>
         <Graph place={progress.place} status={run.status} />

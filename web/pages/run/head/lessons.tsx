@@ -12,10 +12,10 @@ export function Recalled({ ids, events }: { ids: string[]; events: NumberedEvent
   const given = events.flatMap(({ event }) => (event.type === 'recalled' ? event.lessons : []));
   const lessons = ids.map((id) => given.findLast((lesson) => lesson.id === id) ?? { id, text: id });
   return (
-    <div className={styles.recalled}>
-      <h2 className="muted small">{plural(ids.length, 'lesson')} recalled</h2>
+    <details className={styles.recalled}>
+      <summary className="muted small">{plural(ids.length, 'lesson')} recalled</summary>
       <LessonLinks lessons={lessons} />
-    </div>
+    </details>
   );
 }
 
@@ -25,9 +25,7 @@ export function LessonLinks({ lessons }: { lessons: { id: string; text: string }
     <ul className={styles.lessons}>
       {lessons.map(({ id, text }) => (
         <li key={id}>
-          <Link title={text} href={address(path`/learning/lessons/${id}`)}>
-            {text}
-          </Link>
+          <Link href={address(path`/learning/lessons/${id}`)}>{text}</Link>
         </li>
       ))}
     </ul>

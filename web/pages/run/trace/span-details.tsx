@@ -14,12 +14,12 @@ import styles from './trace.module.css';
 export function SpanDetails({ span, onClose }: { span: Span; onClose(): void }): ReactNode {
   const { name, agent, inputTokens, cachedTokens, outputTokens, costUsd, errorClass } = span;
   const panel = useRef<HTMLElement>(null);
-  const opener = useRef(document.activeElement);
   useEffect(() => panel.current?.focus(), []);
   useShortcut('Escape', close);
 
   function close(): void {
-    if (opener.current instanceof HTMLElement) opener.current.focus();
+    const row = panel.current?.parentElement?.querySelector<HTMLElement>('[aria-expanded=true]');
+    (row ?? panel.current?.closest('main'))?.focus({ preventScroll: true });
     onClose();
   }
 

@@ -23,8 +23,11 @@ export function Waterfall({ rows, lengthMs, opened, onOpen }: WaterfallProps): R
     overscan: 12,
   });
   const openIndex = opened ? rows.findIndex(({ span }) => span === opened) : -1;
+  // The span that a link names comes to the top, beside its details. One that is chosen here stays under the pointer.
+  const isArriving = useRef(true);
   useEffect(() => {
-    if (openIndex >= 0) list.scrollToIndex(openIndex);
+    if (openIndex >= 0) list.scrollToIndex(openIndex, { align: isArriving.current ? 'start' : 'auto' });
+    isArriving.current = false;
   }, [list, openIndex]);
 
   const share = (ms: number) => `${(ms / lengthMs) * 100}%`;
