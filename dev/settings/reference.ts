@@ -7,7 +7,7 @@ const GENERATED = /(?<=<!-- Generated .* -->\n)[\s\S]*(?=<!-- End of the generat
 
 /** The page's sections in order, each with the pages that explain it. */
 const TOPICS = {
-  Models: '[models](models.md) and [more models](coder.md#more-models)',
+  Models: '[models](models.md) and [more models](models.md#more-models)',
   Profiles: '[profiles](coder.md#profiles)',
   Checks: '[checks](checks.md) and [honest checks](honest-checks.md)',
   Limits: '[stopping](coder.md#stopping)',
