@@ -1,19 +1,18 @@
 // How long `burnish serve` takes to answer GET /v1/stats, from the request to the last byte.
 // Usage: latency.ts [RUNS]
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { generator } from '../../rewards/maths/draw.ts';
 import { openDatabase } from '../../store/database.ts';
 import { openStore } from '../../store/store.ts';
-import { BURNISH, median, printTable, scratchFolder } from '../support.ts';
+import { type BenchServer, commitAll, serve, TOKEN } from '../server.ts';
+import { median, printTable, scratchFolder } from '../support.ts';
 import { addRuns } from './history.ts';
 
 const MOST_MS = 200;
 const REPEATS = 21;
 const NEW_RUNS = 100;
-const TOKEN = 'token-of-the-stats-benchmark';
 
 const runs = Number(process.argv[2] ?? 10_000);
 const folder = realpathSync(scratchFolder());
@@ -21,7 +20,8 @@ const home = path.join(folder, 'home');
 const [store, db] = [await openStore(home), await openDatabase(home)];
 // The server writes too, and outside the store nothing waits for it.
 db.$client.pragma('busy_timeout = 60000');
-const roots = ['shop', 'billing', 'site'].map(makeRepository);
+const roots = ['shop', 'billing', 'site'].map((name) => path.join(folder, name));
+for (const root of roots) commitAll(root);
 const history = {
   repositoryIds: await Promise.all(roots.map((root) => store.repositories.idOf(root))),
   random: generator(1),
@@ -31,7 +31,7 @@ addRuns(db, { ...history, from: 0, count: runs });
 const spans = Number(db.$client.prepare('SELECT count(*) FROM spans').pluck().get());
 const rows: string[][] = [];
 
-let server = await serve('Start-up after an upgrade');
+let server = await start('Start-up after an upgrade');
 await time('First request after an upgrade', { expected: runs });
 await time('Later requests, median', { expected: runs, repeats: REPEATS });
 await time('One model and repository, median', { route: '/v1/stats?model=small&repo=shop', repeats: REPEATS });
@@ -42,7 +42,7 @@ db.$client.exec(`UPDATE runs SET outcome = json_set(outcome, '$.keepRate', 0.5) 
 await time(`First request after a night that changed ${NEW_RUNS} outcomes`, {});
 await time('`/metrics`, median', { route: '/metrics', repeats: 5 });
 await server.stop();
-server = await serve('Start-up after that');
+server = await start('Start-up after that');
 await time('First request after a restart', { expected: runs + NEW_RUNS });
 await server.stop();
 store.close();
@@ -51,28 +51,13 @@ db.$client.close();
 console.log(`${runs} runs with ${spans} spans, over a year, four models and three repositories\n`);
 printTable(['Case', 'ms'], rows);
 
-function makeRepository(name: string): string {
-  const root = path.join(folder, name);
-  execFileSync('git', ['init', '--quiet', root]);
-  const author = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid'];
-  execFileSync('git', ['-C', root, ...author, 'commit', '--quiet', '--allow-empty', '-m', 'Start']);
-  return root;
-}
-
-async function serve(label: string) {
+async function start(label: string): Promise<BenchServer> {
   const started = performance.now();
-  const args = [...BURNISH.slice(1), 'serve', '--json', '--no-nightly', '--port', '0'];
-  const child = spawn(process.execPath, [...args, ...roots.flatMap((root) => ['--repo', root])], {
-    env: { PATH: process.env.PATH, BURNISH_HOME: home, BURNISH_TOKEN: TOKEN },
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  process.on('exit', () => child.kill('SIGKILL'));
-  const [announcement] = await once(child.stdout, 'data');
-  const { url } = JSON.parse(announcement) as { url: string };
+  const made = await serve(home, roots);
   rows.push([label, (performance.now() - started).toFixed(0)]);
   // Loads this process's HTTP client, which is no part of the server's time.
-  await (await fetch(`${url}/healthz`)).text();
-  return { url, stop: () => child.kill('SIGINT') && once(child, 'exit') };
+  await (await fetch(`${made.url}/healthz`)).text();
+  return made;
 }
 
 async function time(label: string, options: { route?: string; repeats?: number; expected?: number }): Promise<void> {
