@@ -1,12 +1,13 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import { followRun } from '../../graph/requests/follow.ts';
+import { followInBatches } from '../../graph/requests/follow.ts';
 import { overviewOf } from '../../graph/requests/overview.ts';
 import { patchOfRun } from '../../graph/requests/patch.ts';
 import { RunEvent } from '../../store/shapes/event.ts';
 import { RunOverview } from '../../store/shapes/overview.ts';
 import { Span } from '../../store/shapes/span.ts';
+import type { StoredEvent } from '../../store/tables/events.ts';
 import { problemResponses } from '../problems.ts';
 import type { Served } from '../served.ts';
 import { json, PATCH, patchResponse, RunId } from './shapes.ts';
@@ -74,8 +75,8 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
       stream.onAbort(() => hungUp.abort());
       const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
       try {
-        for await (const { id, at, event } of followRun(served.store, run.id, { after, signal: hungUp.signal })) {
-          await stream.writeSSE({ id: String(id), event: event.type, data: JSON.stringify({ ...event, at }) });
+        for await (const batch of followInBatches(served.store, run.id, { after, signal: hungUp.signal })) {
+          await stream.write(batch.map(toServerSentEvent).join(''));
         }
       } finally {
         clearInterval(keepAlive);
@@ -97,4 +98,9 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
     const run = await served.run(c.req.valid('param').id);
     return c.json({ spans: await served.store.spans.of(run.id) }, 200);
   });
+}
+
+/** Hono would write each event by itself, which for a long run's history takes a second. JSON holds no line break. */
+function toServerSentEvent({ id, at, event }: StoredEvent): string {
+  return `event: ${event.type}\ndata: ${JSON.stringify({ ...event, at })}\nid: ${id}\n\n`;
 }

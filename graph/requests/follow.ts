@@ -12,19 +12,22 @@ export interface FollowOptions {
 const POLL_MS = 50;
 
 /** A run's events after the one numbered `after`, as they happen in any process. Ends when the run has come to a stop. */
-export async function* followRun(
+export async function* followRun(store: Store, runId: string, options?: FollowOptions): AsyncGenerator<StoredEvent> {
+  for await (const events of followInBatches(store, runId, options)) yield* events;
+}
+
+/** `followRun`, with all the events that one look has found together. */
+export async function* followInBatches(
   store: Store,
   runId: string,
-  options: FollowOptions = {},
-): AsyncGenerator<StoredEvent> {
-  let { after = 0 } = options;
-  while (!options.signal?.aborted) {
+  { after = 0, signal }: FollowOptions = {},
+): AsyncGenerator<StoredEvent[]> {
+  while (!signal?.aborted) {
     // Asked first: a status and its event are stored together, so a run at rest has no event still to come.
     const isUnderWay = await store.runs.isUnderWay(runId);
-    for (const event of await store.events.after(runId, after)) {
-      after = event.id;
-      yield event;
-    }
+    const events = await store.events.after(runId, after);
+    after = events.at(-1)?.id ?? after;
+    if (events.length > 0) yield events;
     if (!isUnderWay) return;
     await sleep(POLL_MS);
   }
