@@ -1,15 +1,16 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link, Route, Switch } from 'wouter';
 import { Frame } from './frame/frame.tsx';
 import { SignedIn } from './frame/sign-in.tsx';
 import { RequestsPage } from './pages/requests/requests-page.tsx';
+import { onDemand } from './ui/on-demand.tsx';
 import { Page } from './ui/page.tsx';
 import { Empty } from './ui/states.tsx';
 
-const RunPage = lazy(() => import('./pages/run/run-page.tsx'));
-const LearningPage = lazy(() => import('./pages/learning/learning-page.tsx'));
-const HealthPage = lazy(() => import('./pages/health/health-page.tsx'));
-const DatasetsPage = lazy(() => import('./pages/datasets/datasets-page.tsx'));
+const RunPage = onDemand(async () => (await import('./pages/run/run-page.tsx')).default);
+const LearningPage = onDemand(async () => (await import('./pages/learning/learning-page.tsx')).default);
+const HealthPage = onDemand(async () => (await import('./pages/health/health-page.tsx')).default);
+const DatasetsPage = onDemand(async () => (await import('./pages/datasets/datasets-page.tsx')).default);
 
 /** The server answers these paths with the dashboard: see PAGES in api/dashboard/pages.ts. */
 export function App(): ReactNode {

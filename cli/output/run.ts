@@ -22,23 +22,18 @@ interface Context extends RunOverview {
 }
 
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
-export async function formatRun(run: Run, { diffstat, evalId, server }: Context): Promise<string> {
+export async function formatRun(run: Run, context: Context): Promise<string> {
   const status = paint(run.status === 'succeeded' ? 'green' : 'yellow', run.status);
   return joinParagraphs(
     `${paint('bold', `Run ${run.id}`)} ${status}\n${indent(oneLine(run.prompt, 200))}`,
     run.reason,
-    diffstat,
+    context.diffstat,
     run.attempts.map(formatAttempt).join('\n'),
     `Cost: ${formatUsage(run.usage)}`,
     run.experiment && formatEnrolment(run.experiment),
     formatOutcome(run.outcome),
     formatDeliveries(run),
-    evalId
-      ? `This run is a trial. See its grade: ${paint('bold', `burnish eval show ${evalId}`)}`
-      : [
-          ...stepsToGoOn(run, server?.flag),
-          ...(server ? stepsToFetch(run, server.flag) : await stepsToMerge(run)),
-        ].join('\n'),
+    (await nextSteps(run, context)).join('\n'),
   );
 }
 
@@ -53,6 +48,15 @@ function formatSeen({ costUsd, inputTokens, cachedTokens, outputTokens, toolCall
   const cached = cachedTokens > 0 ? ` (${cachedTokens.toLocaleString('en')} cached)` : '';
   const tokens = `${plural(inputTokens, 'token')} in${cached}, ${outputTokens.toLocaleString('en')} out`;
   return `${costUsd === null ? 'no price known' : dollars(costUsd)}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
+}
+
+async function nextSteps(run: Run, { evalId, migrationId, server }: Context): Promise<string[]> {
+  if (evalId) return [`This run is a trial. See its grade: ${paint('bold', `burnish eval show ${evalId}`)}`];
+  const toGoOn = stepsToGoOn(run, server?.flag);
+  if (migrationId) {
+    return [...toGoOn, `This run is a batch. See what is next: ${paint('bold', `burnish batch show ${migrationId}`)}`];
+  }
+  return [...toGoOn, ...(server ? stepsToFetch(run, server.flag) : await stepsToMerge(run))];
 }
 
 function stepsToGoOn({ id, status, work }: Run, flag = ''): string[] {

@@ -14,6 +14,7 @@ export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
       () => `(The commits are no longer in ${run.repo}.)`,
     ),
     lastEventId: await store.events.lastId(run.id),
+    migrationId: (await store.batches.ofRun(run.id))?.migrationId ?? null,
     evalId: trial?.evalId ?? null,
   };
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { test } from 'vitest';
 import { setUp, setUpServer, TOKEN } from '../support/burnish.ts';
-import { call } from '../support/model.ts';
+import { call, finish, together, write } from '../support/model.ts';
 import { repository } from '../support/repository.ts';
 import { attempts, SAMPLE } from '../support/sample.ts';
 import { audit, expect, MARKUP, open } from './browser.ts';
@@ -68,4 +68,18 @@ test('a refused request keeps its words and says what to mend, and a lost server
 
   await api.kill('SIGKILL');
   await expect(page.getByText('this may be out of date')).toBeVisible();
+});
+
+test("a migration's pilot waits among the requests, and is approved on its run's page", async () => {
+  const files = { 'lib/a.js': 'export var a = 1;\n', 'lib/b.js': 'export var b = 1;\n' };
+  const coder = ['a', 'b'].map((name) => together(write(`lib/${name}.js`, `export const ${name} = 1;\n`), finish()));
+  const { api, cli } = await setUpServer({ script: { coder }, files });
+  const { id, batches } = (await cli('batch', 'Use const', '--files', 'lib/*.js', '--size', '1', '--json')).json;
+  expect((await cli('show', batches[0].runId)).stdout).toContain(`burnish batch show ${id}`);
+
+  const page = await open(api);
+  await expect(page.getByText('1 waiting')).toBeVisible();
+  await page.getByText('approve its pilot').getByRole('link').click();
+  await page.getByRole('button', { name: 'Approve the pilot' }).click();
+  await expect.poll(async () => (await api.get(`/v1/migrations/${id}`)).status).toBe('complete');
 });

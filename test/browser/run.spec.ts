@@ -63,7 +63,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   await page.reload();
   await expect(page.getByLabel('Your answer')).toHaveValue('Under /people');
   await button('Answer').click();
-  await expect(reply).toContainText('touch oneU+202Eowt');
+  await expect(reply.locator('pre', { hasText: 'touch one' }).locator('[data-name="U+202E"]')).toBeVisible();
   await page.getByLabel('What to do instead').fill('yes');
   await audit(page, 'run-approval');
   await button('Refuse').click();

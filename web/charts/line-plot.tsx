@@ -26,7 +26,7 @@ interface LinePlotProps {
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)' } };
 
 /** Fills its parent. With the focus on it, the arrow keys move from point to point. */
-export default function LinePlot({ label, points, mean, leastTop, format }: LinePlotProps): ReactNode {
+export function LinePlot({ label, points, mean, leastTop, format }: LinePlotProps): ReactNode {
   const ticks = ticksFor(
     points.flatMap(({ value }) => value ?? []),
     leastTop,

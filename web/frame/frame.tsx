@@ -1,12 +1,11 @@
 import { Activity, Database, Inbox, LogOut, SunMoon, TrendingUp } from 'lucide-react';
-import { type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { token } from '../api/client.ts';
 import { useRepositories } from '../api/repositories.ts';
 import { useAddress, useRepo, withQuery } from '../state/address.ts';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/form.tsx';
-import { Loading } from '../ui/states.tsx';
 import { CatchCrash } from './catch-crash.tsx';
 import { ConnectionNotice } from './connection-notice.tsx';
 import styles from './frame.module.css';
@@ -59,9 +58,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       </header>
       <main id="content" ref={main} className={styles.main} tabIndex={-1}>
         <ConnectionNotice />
-        <CatchCrash location={location}>
-          <Suspense fallback={<Loading />}>{children}</Suspense>
-        </CatchCrash>
+        <CatchCrash location={location}>{children}</CatchCrash>
       </main>
     </div>
   );

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 
 export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** The start of this minute. The component is drawn again as the minutes pass. */
 export function useMinute(): number {

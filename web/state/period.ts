@@ -1,6 +1,5 @@
 import { useSearchParam } from './address.ts';
-
-const DAY_MS = 24 * 3600 * 1000;
+import { DAY_MS } from './clock.ts';
 
 export const PERIODS = [
   { value: '7', label: 'Last 7 days' },

@@ -1,8 +1,11 @@
-/**
- * Characters that reorder or hide text: controls, direction marks, separators and those of no width. The two joiners
- * are left alone, since emoji and several scripts need them.
- */
-const INVISIBLE = /((?!\t|\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;
+const INVISIBLE = {
+  /** Controls, direction marks, separators and those of no width. Emoji and several scripts need the two joiners. */
+  code: /((?!\t|\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u,
+  /** Also all that passes for a space. A person is about to approve it, so only spaces and line breaks may stay. */
+  command: /((?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u,
+};
+
+export type TextKind = keyof typeof INVISIBLE;
 
 export interface Piece {
   text: string;
@@ -10,9 +13,9 @@ export interface Piece {
   name?: string;
 }
 
-export function splitInvisible(text: string): Piece[] {
+export function splitInvisible(text: string, kind: TextKind = 'code'): Piece[] {
   const pieces = text
-    .split(INVISIBLE)
+    .split(INVISIBLE[kind])
     .map((part, index) => (index % 2 ? { text: part, name: nameOf(part) } : { text: part }));
   return pieces.filter((piece) => piece.text !== '');
 }

@@ -34,3 +34,9 @@ test('characters that reorder or hide text get a name, and tabs and emoji do not
   ]);
   expect(splitInvisible('\tשלום 👩\u200d💻')).toEqual([{ text: '\tשלום 👩\u200d💻' }]);
 });
+
+test('in a command, all that hides or passes for a space gets a name', () => {
+  const pieces = splitInvisible('rm é\u00A0漢\r\u202E\u3164\u{E0041}\tx\ny', 'command');
+  const shown = pieces.map(({ text, name }) => (name ? `[${name}]` : text)).join('');
+  expect(shown).toBe('rm é[U+00A0]漢[CR][U+202E][U+3164][U+E0041][U+0009]x\ny');
+});

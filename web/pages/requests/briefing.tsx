@@ -1,13 +1,15 @@
 // The morning's three questions: what did it do, what needs me, and is it getting better?
+
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Alert } from '../../../store/shapes/health/alert.ts';
 import type { Stats } from '../../../store/shapes/health/stats.ts';
 import type { NightRecord } from '../../../store/shapes/night.ts';
 import type { Status } from '../../../store/shapes/run.ts';
+import { usePilots } from '../../api/pilots.ts';
 import { useJson, useListing } from '../../api/queries.ts';
 import { useAddress, useRepo } from '../../state/address.ts';
-import { useMinute } from '../../state/clock.ts';
+import { DAY_MS, useMinute } from '../../state/clock.ts';
 import { daysAgo } from '../../state/period.ts';
 import { Figure, Figures } from '../../ui/figures.tsx';
 import { count, dollars, percent, plural, UNKNOWN } from '../../ui/format.ts';
@@ -15,7 +17,6 @@ import { useWaitingRuns } from './waiting.ts';
 import { compareWeeks, type Week } from './weeks.ts';
 
 const EVERY_MS = 15_000;
-const DAY_MS = 24 * 3600 * 1000;
 
 export function Briefing(): ReactNode {
   const repo = useRepo();
@@ -37,6 +38,7 @@ function Attention({ since, statuses }: { since: string; statuses?: Record<Statu
   const repo = useRepo();
   const address = useAddress();
   const waiting = useWaitingRuns();
+  const pilots = usePilots();
   const alerts = useListing<Alert>('/v1/alerts', { query: { repo, limit: 1 }, everyMs: EVERY_MS }).data;
   const nights = useListing<NightRecord>('/v1/jobs/nightly', { query: { repo, limit: 1 }, everyMs: EVERY_MS }).data;
   const { failed = 0, budget_exhausted: exhausted = 0 } = statuses ?? {};
@@ -49,7 +51,10 @@ function Attention({ since, statuses }: { since: string; statuses?: Record<Statu
 
   const more = waiting.hasNextPage ? '+' : '';
   return (
-    <Figure label="Needs you" value={waiting.data ? `${count(waiting.data.length)}${more} waiting` : UNKNOWN}>
+    <Figure
+      label="Needs you"
+      value={waiting.data ? `${count(waiting.data.length + pilots.length)}${more} waiting` : UNKNOWN}
+    >
       {statuses && (troubles.length > 0 ? 'Also in 24 hours: ' : 'No failure or anomaly in 24 hours')}
       {troubles.map(({ text, href }, index) => (
         <Fragment key={text}>

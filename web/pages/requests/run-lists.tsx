@@ -8,6 +8,7 @@ import { STATUSES } from '../../ui/badge.tsx';
 import { Select } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Listed } from '../../ui/states.tsx';
+import { PilotNotices } from './pilot-notices.tsx';
 import styles from './run-rows.module.css';
 import { RunRows } from './run-rows.tsx';
 import { LIST_EVERY_MS, useWaitingRuns } from './waiting.ts';
@@ -57,6 +58,7 @@ export function RunLists(): ReactNode {
 
   return (
     <Section title="Runs" actions={filters}>
+      <PilotNotices />
       {isWaitingApart && (
         <Listed listing={waiting} empty={null}>
           {(items) => <RunRows heading="Waiting for you" runs={items} />}

@@ -30,7 +30,7 @@ export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): Re
       </div>
       <ul aria-label={heading}>
         {runs.map((run) => (
-          <li key={run.id} className={styles.run}>
+          <li key={run.id} className={`linked-row ${styles.run}`}>
             <div className={styles.status}>
               <StatusBadge status={run.status} />
             </div>

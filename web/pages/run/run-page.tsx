@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link, Route, Switch, useParams } from 'wouter';
 import type { Run } from '../../../store/shapes/run.ts';
 import { ApiError, path } from '../../api/client.ts';
 import { useAddress } from '../../state/address.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Failure, Loading } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
@@ -16,10 +17,11 @@ import { About, Request, titleOf } from './head/request.tsx';
 import { useRun } from './live/records.ts';
 import { useProgress } from './live/use-progress.ts';
 import { Decisions } from './reply/decisions.tsx';
+import { PilotApproval } from './reply/pilot-approval.tsx';
 import { Reply } from './reply/reply.tsx';
 
-const Attempts = lazy(async () => ({ default: (await import('./attempts/attempts.tsx')).Attempts }));
-const Trace = lazy(async () => ({ default: (await import('./trace/trace.tsx')).Trace }));
+const Attempts = onDemand(async () => (await import('./attempts/attempts.tsx')).Attempts);
+const Trace = onDemand(async () => (await import('./trace/trace.tsx')).Trace);
 
 export default function RunPage(): ReactNode {
   const { id = '' } = useParams();
@@ -48,6 +50,7 @@ function LiveRun({ run }: { run: Run }): ReactNode {
     <Page title={titleOf(run)} about={<About run={run} connection={connection} />} actions={<Decisions run={run} />}>
       <div className="stack">
         <Request run={run} />
+        <PilotApproval run={run} />
         <Deliveries run={run} />
         <Reply run={run} progress={progress} />
       </div>
@@ -58,19 +61,18 @@ function LiveRun({ run }: { run: Run }): ReactNode {
       </div>
       <div className="stack">
         <RunTabs run={run} />
-        <Suspense fallback={<Loading />}>
-          <Switch>
-            <Route path="/requests/:id/attempts/:number?">
-              <Attempts run={run} />
-            </Route>
-            <Route path="/requests/:id/trace">
-              <Trace run={run} />
-            </Route>
-            <Route>
-              <Activity runId={run.id} progress={progress} connection={connection} />
-            </Route>
-          </Switch>
-        </Suspense>
+
+        <Switch>
+          <Route path="/requests/:id/attempts/:number?">
+            <Attempts run={run} />
+          </Route>
+          <Route path="/requests/:id/trace">
+            <Trace run={run} />
+          </Route>
+          <Route>
+            <Activity runId={run.id} progress={progress} connection={connection} />
+          </Route>
+        </Switch>
       </div>
     </Page>
   );

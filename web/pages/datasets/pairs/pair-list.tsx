@@ -52,7 +52,7 @@ function PairRow({ pair }: { pair: PreferencePair }): ReactNode {
   const address = usePairAddress();
   const { id, request, source, chosen, rejected, why, exclusion, createdAt } = pair;
   return (
-    <li className={styles.pair}>
+    <li className={`linked-row ${styles.pair}`}>
       <div className={styles.words}>
         <Link href={address(id)}>{firstLine(request)}</Link>
         <p>

@@ -1,8 +1,7 @@
 import type { NightRecord } from '../../../../store/shapes/night.ts';
+import { DAY_MS } from '../../../state/clock.ts';
 import type { Tone } from '../../../ui/badge.tsx';
 import { plural } from '../../../ui/format.ts';
-
-const DAY_MS = 24 * 3600 * 1000;
 
 /** A night in a word or two. The worst news comes first. */
 export function verdictOf({ status, jobs }: NightRecord): { label: string; tone: Tone } {

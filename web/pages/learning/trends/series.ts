@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../../state/clock.ts';
+
 // Days are written as the statistics write them: 2026-03-01, in UTC.
-const DAY_MS = 24 * 3600 * 1000;
 const MOST_POINTS = 45;
 
 /** One day's figure, and how many runs or attempts it is of. */

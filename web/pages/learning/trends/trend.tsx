@@ -1,13 +1,14 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import type { Point } from '../../../charts/line-plot.tsx';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
+import { onDemand } from '../../../ui/on-demand.tsx';
 import type { Change } from './change.ts';
 import { describeSpan, shortDate } from './dates.ts';
 import type { Measure } from './measures.ts';
 import { type Grain, pool, type Sample, type Span, within } from './series.ts';
 import styles from './trends.module.css';
 
-const LinePlot = lazy(() => import('../../../charts/line-plot.tsx'));
+const LinePlot = onDemand(async () => (await import('../../../charts/line-plot.tsx')).LinePlot, null);
 
 const VERDICTS: Record<Change['verdict'], { label: string; tone: Tone }> = {
   better: { label: 'Better', tone: 'good' },
@@ -57,9 +58,8 @@ export function Trend({ measure, samples, change, grain, spans }: TrendProps): R
         <p className={styles.lacking}>{measure.lacking}</p>
       ) : (
         <div className={styles.plot}>
-          <Suspense>
-            <LinePlot label={label} points={points} mean={whole.value} leastTop={measure.leastTop} format={format} />
-          </Suspense>
+          <LinePlot label={label} points={points} mean={whole.value} leastTop={measure.leastTop} format={format} />
+
           <ul className="for-screen-readers" aria-label={label}>
             {points
               .filter(({ value }) => value !== null)

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { path } from '../../../api/client.ts';
 import type { NumberedEvent } from '../../../api/events.ts';
+import { Revealed } from '../../../code/revealed.tsx';
 import { useAddress } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { duration } from '../../../ui/format.ts';
@@ -9,7 +10,6 @@ import { Loaded } from '../../../ui/states.tsx';
 import type { EventOf } from '../live/progress.ts';
 import { useTrace } from '../live/records.ts';
 import { Pairs } from '../pairs.tsx';
-import { Revealed } from '../reply/exactly.tsx';
 import { SpanTexts } from '../trace/span-texts.tsx';
 import styles from './activity.module.css';
 import { spanOfCall } from './span-of-call.ts';
@@ -28,7 +28,7 @@ export function ToolCall({ event, ...call }: CallProps & { event: EventOf<'tool'
       <summary>
         <code>{event.name}</code> {event.errorClass && <Badge tone="bad">{event.errorClass}</Badge>}{' '}
         <code className="muted">
-          <Revealed text={event.subject} />
+          <Revealed text={event.subject} kind="command" />
         </code>
       </summary>
       {isOpen && <Traced {...call} />}
