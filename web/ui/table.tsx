@@ -17,15 +17,17 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: Row[];
   keyOf(row: Row): string | number;
+  /** On a phone each row becomes a block of labelled cells, for when the last columns matter as much as the first. */
+  stacks?: boolean;
 }
 
 /** On a narrow screen it scrolls sideways by itself, and the page does not. */
-export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, keyOf, stacks }: TableProps<Row>): ReactNode {
   const classOf = ({ isFigure, isWide }: Column<Row>) => (isFigure && styles.figure) || (isWide && styles.wide) || '';
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach.
     <figure className={styles.frame} aria-label={label} tabIndex={0}>
-      <table aria-label={label}>
+      <table aria-label={label} className={stacks ? styles.stacks : undefined}>
         <thead>
           <tr>
             {columns.map((column) => (
@@ -39,7 +41,7 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): Re
           {rows.map((row) => (
             <tr key={keyOf(row)}>
               {columns.map((column) => (
-                <td key={column.heading} className={classOf(column)}>
+                <td key={column.heading} className={classOf(column)} data-heading={column.heading}>
                   {column.cell(row)}
                 </td>
               ))}

@@ -1,6 +1,67 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Route, Switch, useLocation } from 'wouter';
+import { useAddress } from '../../state/address.ts';
 import { Page } from '../../ui/page.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { CompareView } from './evals/compare.tsx';
+import { EvalView } from './evals/eval.tsx';
+import { Evals } from './evals/evals.tsx';
+import { ProposalView } from './evals/proposal.tsx';
+import { Experiments, ExperimentView } from './experiments/experiments.tsx';
+import { Anomalies } from './failures/anomalies.tsx';
+import { TicketView } from './failures/ticket.tsx';
+import { Tickets } from './failures/tickets.tsx';
+import styles from './health-page.module.css';
+import { Overview } from './overview/overview.tsx';
+
+const TABS = [
+  { label: 'Overview', href: '/health' },
+  { label: 'Anomalies', href: '/health/anomalies' },
+  { label: 'Tickets', href: '/health/tickets' },
+  { label: 'Evals', href: '/health/evals' },
+  { label: 'Experiments', href: '/health/experiments' },
+];
 
 export default function HealthPage(): ReactNode {
-  return <Page title="Health">{null}</Page>;
+  const [location] = useLocation();
+  const address = useAddress();
+  const view = useViewInFocus(location);
+  const current = TABS.findLast(({ href }) => location.startsWith(href));
+  const tabs = TABS.map((tab) => ({ label: tab.label, href: address(tab.href), isCurrent: tab === current }));
+  return (
+    <Page title="Health">
+      <Tabs label="Health" tabs={tabs} />
+      <div key={location} ref={view} className={styles.view} tabIndex={-1}>
+        <Switch>
+          <Route path="/health" component={Overview} />
+          <Route path="/health/anomalies" component={Anomalies} />
+          <Route path="/health/tickets" component={Tickets} />
+          <Route path="/health/tickets/:id">{({ id }) => <TicketView id={id} />}</Route>
+          <Route path="/health/evals" component={Evals} />
+          <Route path="/health/evals/compare" component={CompareView} />
+          <Route path="/health/evals/proposals/:id">{({ id }) => <ProposalView id={id} />}</Route>
+          <Route path="/health/evals/:id">{({ id }) => <EvalView id={id} />}</Route>
+          <Route path="/health/experiments" component={Experiments} />
+          <Route path="/health/experiments/:id">{({ id }) => <ExperimentView id={id} />}</Route>
+          <Route>
+            <Empty title="There is no page at this address">Choose one of the tabs above.</Empty>
+          </Route>
+        </Switch>
+      </div>
+    </Page>
+  );
+}
+
+/** A link within a view goes away with it, and would take the focus along. A tab stays, and keeps it. */
+function useViewInFocus(location: string) {
+  const view = useRef<HTMLDivElement>(null);
+  const shown = useRef(location);
+  useEffect(() => {
+    if (shown.current === location) return;
+    shown.current = location;
+    if (document.activeElement === document.body) view.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [location]);
+  return view;
 }
