@@ -1,7 +1,15 @@
 import type { ServedRepository } from '../../store/shapes/repository.ts';
+import { useRepo } from '../state/address.ts';
 import { useJson } from './queries.ts';
 
 /** The repositories that the server works on; none until it has answered. */
 export function useRepositories(): ServedRepository[] {
   return useJson<{ items: ServedRepository[] }>('/v1/repositories').data?.items ?? [];
+}
+
+/** Names a checkout by its path, but only while several repositories are in view. */
+export function useRepositoryName(): (path: string) => string | undefined {
+  const repositories = useRepositories();
+  const isMixed = !useRepo() && repositories.length > 1;
+  return (path) => (isMixed ? repositories.find((repository) => repository.path === path)?.name : undefined);
 }

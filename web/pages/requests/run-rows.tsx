@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Run } from '../../../store/shapes/run.ts';
 import { path } from '../../api/client.ts';
-import { useRepositories } from '../../api/repositories.ts';
-import { useAddress, useRepo } from '../../state/address.ts';
+import { useAddress } from '../../state/address.ts';
 import { Badge, StatusBadge } from '../../ui/badge.tsx';
 import { decimal, dollars, firstLine } from '../../ui/format.ts';
+import { RepoBadge } from '../../ui/repo-badge.tsx';
 import { Time } from '../../ui/time.tsx';
 import styles from './run-rows.module.css';
 
@@ -14,8 +14,6 @@ const LONGEST_LINE = 240;
 
 export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): ReactNode {
   const address = useAddress();
-  const repositories = useRepositories();
-  const isMixed = !useRepo() && repositories.length > 1;
   if (runs.length === 0) return null;
   return (
     <div className={styles.list}>
@@ -37,7 +35,7 @@ export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): Re
             <div className={styles.words}>
               <div>
                 <Link href={address(path`/requests/${run.id}`)}>{firstLine(run.prompt).slice(0, LONGEST_LINE)}</Link>
-                {isMixed && <Badge>{repositories.find(({ path }) => path === run.repo)?.name}</Badge>}
+                <RepoBadge repo={run.repo} />
                 <Fate outcome={run.outcome} />
               </div>
               {run.reason && run.status !== 'cancelled' && <p>{run.reason.slice(0, LONGEST_LINE)}</p>}

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Effect, Lesson, Standing } from '../../../../store/shapes/lesson.ts';
 import { path } from '../../../api/client.ts';
+import { useRepositoryName } from '../../../api/repositories.ts';
 import { Interval } from '../../../charts/interval.tsx';
 import { useAddress } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { plural, points } from '../../../ui/format.ts';
 import { Time } from '../../../ui/time.tsx';
-import { useRepositoryName } from '../repository-name.ts';
 import styles from './lessons.module.css';
 import { AUTHORS, describeArm, describeInterval, STANDINGS, whyRetired } from './wording.ts';
 

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { NightRecord } from '../../../../store/shapes/night.ts';
 import { useListing } from '../../../api/queries.ts';
+import { useRepositoryName } from '../../../api/repositories.ts';
 import { useAddress, useRepo } from '../../../state/address.ts';
 import { Page } from '../../../ui/page.tsx';
 import { Empty, Listed } from '../../../ui/states.tsx';
-import { useRepositoryName } from '../repository-name.ts';
 import styles from './nights.module.css';
 import { Report } from './report.tsx';
 
