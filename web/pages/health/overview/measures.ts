@@ -8,13 +8,16 @@ export interface Measure {
   read(figures: Figures): { value: string; note: string };
 }
 
+const NO_BREAK_SPACE = '\u00a0';
+
 const rate = (share: number | null, of: number, what: string) => ({
   value: percent(share),
   note: `of ${plural(of, what)}`,
 });
 
 function median({ count: runs, p50, p95 }: Spread, write: (value: number | null) => string) {
-  return { value: write(p50), note: `of ${plural(runs, 'run')}${runs > 1 ? `; p95: ${write(p95)}` : ''}` };
+  const slowest = `p95: ${write(p95)}`.replaceAll(' ', NO_BREAK_SPACE);
+  return { value: write(p50), note: `of ${plural(runs, 'run')}${runs > 1 ? `; ${slowest}` : ''}` };
 }
 
 const success: Measure = {
@@ -34,7 +37,7 @@ const costPerSuccess: Measure = {
   meaning: 'The cost of all runs at rest, failed ones too, by the successes with a known cost',
   read: ({ costPerSuccessUsd, denominators }) => ({
     value: dollars(costPerSuccessUsd),
-    note: `of ${plural(denominators.pricedSuccesses, 'success', 'successes')}`,
+    note: `of ${plural(denominators.pricedSuccesses, 'priced run')}`,
   }),
 };
 
