@@ -3,7 +3,7 @@ import { requireModel } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { charactersIn } from '../models/model.ts';
 import type { Attempt } from '../store/shapes/attempt.ts';
-import { isKeptByPerson, LessonText } from '../store/shapes/lesson.ts';
+import { isKeptByPerson, LessonText } from '../store/shapes/learning/lesson.ts';
 import type { ActiveLesson, LessonEdits } from '../store/tables/lessons/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeFaults } from './feedback.ts';

@@ -2,7 +2,7 @@ import { requireModel } from '../config/models.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import { charactersIn, type Model } from '../models/model.ts';
 import type { Attempt, Duplicate, Review } from '../store/shapes/attempt.ts';
-import type { Unchecked } from '../store/shapes/findings.ts';
+import type { Unchecked } from '../store/shapes/code/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';

@@ -6,8 +6,8 @@ import type * as reviews from '../graph/requests/review-request.ts';
 import type * as requests from '../graph/requests/shapes.ts';
 import type * as search from '../memory/search/search.ts';
 import type * as selection from '../rewards/datasets/selection.ts';
+import type * as findings from '../store/shapes/code/findings.ts';
 import type * as events from '../store/shapes/event.ts';
-import type * as findings from '../store/shapes/findings.ts';
 import type * as runs from '../store/shapes/run.ts';
 
 type InFull<T> = T extends object ? { [Key in keyof T]: InFull<T[Key]> } : T;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { RunEvent } from '../store/shapes/event.ts';
-import { Lesson } from '../store/shapes/lesson.ts';
+import { Lesson } from '../store/shapes/learning/lesson.ts';
 import { Run } from '../store/shapes/run.ts';
 import { Span } from '../store/shapes/span.ts';
 import { setUp, totals } from './support/burnish.ts';

@@ -7,10 +7,10 @@ import { onDemand } from './ui/on-demand.tsx';
 import { Page } from './ui/page.tsx';
 import { Empty } from './ui/states.tsx';
 
-const RunPage = onDemand(async () => (await import('./pages/run/run-page.tsx')).default);
-const LearningPage = onDemand(async () => (await import('./pages/learning/learning-page.tsx')).default);
-const HealthPage = onDemand(async () => (await import('./pages/health/health-page.tsx')).default);
-const DatasetsPage = onDemand(async () => (await import('./pages/datasets/datasets-page.tsx')).default);
+const RunPage = onDemand(async () => (await import('./pages/run/run-page.tsx')).RunPage);
+const LearningPage = onDemand(async () => (await import('./pages/learning/learning-page.tsx')).LearningPage);
+const HealthPage = onDemand(async () => (await import('./pages/health/health-page.tsx')).HealthPage);
+const DatasetsPage = onDemand(async () => (await import('./pages/datasets/datasets-page.tsx')).DatasetsPage);
 
 /** The server answers these paths with the dashboard: see PAGES in api/dashboard/pages.ts. */
 export function App(): ReactNode {

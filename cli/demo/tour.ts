@@ -3,7 +3,7 @@ import { plural } from '../../config/words.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import type { Page } from '../../store/page.ts';
 import type { RewardRecord } from '../../store/shapes/attempt.ts';
-import type { Lesson } from '../../store/shapes/lesson.ts';
+import type { Lesson } from '../../store/shapes/learning/lesson.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import { formatEvent } from '../output/event.ts';

@@ -2,7 +2,7 @@ import { FORMATS } from '../../rewards/datasets/formats/formats.ts';
 import { examplesOf } from '../../rewards/datasets/lines.ts';
 import type { ExportRequest } from '../../rewards/datasets/selection.ts';
 import { addTally, dropsOf, emptyTally, type Tally, warningsOf } from '../../rewards/datasets/tally.ts';
-import type { DatasetCounts } from '../../store/shapes/dataset.ts';
+import type { DatasetCounts } from '../../store/shapes/learning/dataset.ts';
 import type { Project } from '../project.ts';
 import { openExport } from './export.ts';
 import { isCurrent, stampedParts } from './fingerprint.ts';

@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import type { Described } from '../../rewards/datasets/pairs/describe.ts';
 import { findPair, type PairQuery, pageOfPairs } from '../../rewards/datasets/pairs/listing.ts';
 import type { Page } from '../../store/page.ts';
-import type { PreferencePair } from '../../store/shapes/dataset.ts';
+import type { PreferencePair } from '../../store/shapes/learning/dataset.ts';
 import type { Project } from '../project.ts';
 import { toOrigin } from './export.ts';
 

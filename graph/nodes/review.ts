@@ -2,7 +2,7 @@ import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
 import type { Finding } from '../../agents/tools/submit-review.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
-import type { Findings } from '../../store/shapes/findings.ts';
+import type { Findings } from '../../store/shapes/code/findings.ts';
 import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';

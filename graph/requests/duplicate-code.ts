@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
 import type { Attempt, Duplicate, Place } from '../../store/shapes/attempt.ts';
-import type { DuplicateCode } from '../../store/shapes/duplicate-code.ts';
+import type { DuplicateCode } from '../../store/shapes/code/duplicate-code.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import { type Git, gitIn } from '../../workspace/git/git.ts';
 import { readTexts, sliceLines } from '../../workspace/git/trees.ts';

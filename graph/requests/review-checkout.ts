@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import type { ChangeSpec } from '../../memory/duplicates/change.ts';
 import type { Memory } from '../../memory/memory.ts';
 import type { Duplicate } from '../../store/shapes/attempt.ts';
-import type { Findings } from '../../store/shapes/findings.ts';
+import type { Findings } from '../../store/shapes/code/findings.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { stagedTree, workingTree } from '../../workspace/git/uncommitted.ts';

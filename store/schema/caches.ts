@@ -2,7 +2,7 @@
 
 import { blob, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { CheckResult } from '../shapes/check.ts';
-import type { Chunk, ContentExclusion } from '../shapes/chunk.ts';
+import type { Chunk, ContentExclusion } from '../shapes/code/chunk.ts';
 import { flag, json, serial } from './columns.ts';
 import { repositoryId } from './runs.ts';
 

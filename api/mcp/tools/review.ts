@@ -6,7 +6,7 @@ import { plural } from '../../../config/words.ts';
 import { codeReader } from '../../../graph/requests/duplicate-code.ts';
 import { reviewCheckout, reviewed } from '../../../graph/requests/review-checkout.ts';
 import { changeOfRequest, ReviewRequest, withTests } from '../../../graph/requests/review-request.ts';
-import { Findings } from '../../../store/shapes/findings.ts';
+import { Findings } from '../../../store/shapes/code/findings.ts';
 import { defineMcpTool, memoryOf, READS } from '../tool.ts';
 
 const SHOWN = { originals: 10, suggestions: 10, candidates: 3, unchecked: 20 };

@@ -9,7 +9,7 @@ import {
   listLessons,
   restoreLesson,
 } from '../../../memory/lessons/manage.ts';
-import { LessonText } from '../../../store/shapes/lesson.ts';
+import { LessonText } from '../../../store/shapes/learning/lesson.ts';
 import type { CommonOptions, Result } from '../../command.ts';
 import { NO_LIMIT, toId } from '../../command.ts';
 import { inProject } from '../../in-project.ts';

@@ -2,7 +2,7 @@ import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { plural } from '../../../config/words.ts';
 import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
-import type { Findings, Unchecked } from '../../../store/shapes/findings.ts';
+import type { Findings, Unchecked } from '../../../store/shapes/code/findings.ts';
 import { paint } from '../terminal.ts';
 import { indent } from '../words.ts';
 import { sideBySide } from './side-by-side.ts';

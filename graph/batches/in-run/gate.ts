@@ -1,5 +1,5 @@
 import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
-import type { Findings } from '../../../store/shapes/findings.ts';
+import type { Findings } from '../../../store/shapes/code/findings.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { RunContext } from '../../context.ts';
 

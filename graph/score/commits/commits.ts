@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { VERSION } from '../../../config/package-file.ts';
 import { digestOf } from '../../../rewards/datasets/scored/shareable.ts';
 import type { Commit } from '../../../rewards/outcomes/history/commits.ts';
-import type { ScoredCommit, Unscored } from '../../../store/shapes/scored-commit.ts';
+import type { ScoredCommit, Unscored } from '../../../store/shapes/learning/scored-commit.ts';
 import { writeNote } from '../../../workspace/git/refs.ts';
 import { chooseIsolation } from '../../../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../../project.ts';

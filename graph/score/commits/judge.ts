@@ -3,7 +3,7 @@ import { openMemory } from '../../../memory/memory.ts';
 import type { Commit } from '../../../rewards/outcomes/history/commits.ts';
 import { shapeReward } from '../../../rewards/shape.ts';
 import type { CheckResult } from '../../../store/shapes/check.ts';
-import type { ScoredCommit, Unscored } from '../../../store/shapes/scored-commit.ts';
+import type { ScoredCommit, Unscored } from '../../../store/shapes/learning/scored-commit.ts';
 import type { Verification } from '../../../store/tables/attempts.ts';
 import { baselineOf, ownBaseline, requireRunnable } from '../../../workspace/checks/baseline.ts';
 import type { Checks } from '../../../workspace/checks/checks.ts';

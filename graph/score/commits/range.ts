@@ -1,6 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { type Commit, readCommits } from '../../../rewards/outcomes/history/commits.ts';
-import type { Unscored } from '../../../store/shapes/scored-commit.ts';
+import type { Unscored } from '../../../store/shapes/learning/scored-commit.ts';
 import { OWN_EMAIL } from '../../../workspace/git/environment.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { findCommit, resolveCommit } from '../../../workspace/git/refs.ts';

@@ -1,5 +1,5 @@
 import type { Scrub } from '../../../config/secrets/scrub.ts';
-import type { PairSource } from '../../../store/shapes/dataset.ts';
+import type { PairSource } from '../../../store/shapes/learning/dataset.ts';
 import type { ToolDefinition } from '../../../store/shapes/message.ts';
 import type { AcceptanceFile } from '../../../store/shapes/run.ts';
 import type { Store } from '../../../store/store.ts';

@@ -1,6 +1,6 @@
 // The full-text table `chunk_keywords`, in plain SQL because Drizzle has no words for FTS5.
 import type { Database } from '../../database.ts';
-import type { Keywords } from '../../shapes/chunk.ts';
+import type { Keywords } from '../../shapes/code/chunk.ts';
 
 interface ChunkId {
   blobId: number;

@@ -4,7 +4,7 @@ import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { isOneOf } from '../../one-of.ts';
 import { lessons } from '../../schema.ts';
-import { fingerprintOf, isKeptByPerson, type Retirement, type StoredLesson } from '../../shapes/lesson.ts';
+import { fingerprintOf, isKeptByPerson, type Retirement, type StoredLesson } from '../../shapes/learning/lesson.ts';
 import { addEvent } from '../events.ts';
 import { activeIn, lessonRows } from './rows.ts';
 

@@ -3,7 +3,7 @@ import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
 import { lessons, lessonUses, runs } from '../../schema.ts';
-import { type LessonStatus, type LessonUse, REQUEST_START, type StoredLesson } from '../../shapes/lesson.ts';
+import { type LessonStatus, type LessonUse, REQUEST_START, type StoredLesson } from '../../shapes/learning/lesson.ts';
 import {
   addByAgent,
   addByPerson,

@@ -3,7 +3,7 @@ import { eq } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { lessons } from '../../schema.ts';
-import { fingerprintOf } from '../../shapes/lesson.ts';
+import { fingerprintOf } from '../../shapes/learning/lesson.ts';
 import { addByPerson, type NewLesson, retireLessons, retireSurplus, type Surplus, twinsOf } from './edits.ts';
 import { lessonRow } from './rows.ts';
 

@@ -3,7 +3,7 @@ import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import { lessons, lessonUses, repositories, runs } from '../../schema.ts';
-import { Retirement, type StoredLesson } from '../../shapes/lesson.ts';
+import { Retirement, type StoredLesson } from '../../shapes/learning/lesson.ts';
 import { HAS_DELIVERED } from '../expressions.ts';
 
 export interface LessonRow extends StoredLesson {

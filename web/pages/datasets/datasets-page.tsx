@@ -9,7 +9,7 @@ import { PairList } from './pairs/pair-list.tsx';
 import { PairPage } from './pairs/pair-page.tsx';
 import { useIsOneRepository } from './repository.ts';
 
-export default function DatasetsPage(): ReactNode {
+export function DatasetsPage(): ReactNode {
   const [, pair] = useRoute('/datasets/pairs/:id');
   const isOneRepository = useIsOneRepository();
   const repo = useRepo();

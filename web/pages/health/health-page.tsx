@@ -23,7 +23,7 @@ const TABS = [
   { label: 'Experiments', href: '/health/experiments' },
 ];
 
-export default function HealthPage(): ReactNode {
+export function HealthPage(): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
   const view = useViewInFocus(location);

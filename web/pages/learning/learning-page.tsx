@@ -11,7 +11,7 @@ import { LastNight } from './nights/last-night.tsx';
 import { NightsPage } from './nights/nights-page.tsx';
 import { Progress } from './trends/progress.tsx';
 
-export default function LearningPage(): ReactNode {
+export function LearningPage(): ReactNode {
   const address = useAddress();
   return (
     <Switch>

@@ -4,7 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Alert } from '../../../store/shapes/health/alert.ts';
 import type { Stats } from '../../../store/shapes/health/stats.ts';
-import type { NightRecord } from '../../../store/shapes/night.ts';
+import type { NightRecord } from '../../../store/shapes/learning/night.ts';
 import type { Status } from '../../../store/shapes/run.ts';
 import { usePilots } from '../../api/pilots.ts';
 import { useJson, useListing } from '../../api/queries.ts';

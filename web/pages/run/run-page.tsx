@@ -23,7 +23,7 @@ import { Reply } from './reply/reply.tsx';
 const Attempts = onDemand(async () => (await import('./attempts/attempts.tsx')).Attempts);
 const Trace = onDemand(async () => (await import('./trace/trace.tsx')).Trace);
 
-export default function RunPage(): ReactNode {
+export function RunPage(): ReactNode {
   const { id = '' } = useParams();
   const { data: run, error, refetch } = useRun(id);
   const address = useAddress();

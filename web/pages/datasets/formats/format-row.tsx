@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download, LoaderCircle, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { DatasetCounts } from '../../../../store/shapes/dataset.ts';
+import type { DatasetCounts } from '../../../../store/shapes/learning/dataset.ts';
 import type { Query } from '../../../state/address.ts';
 import { Button } from '../../../ui/button.tsx';
 import { count, plural, UNKNOWN } from '../../../ui/format.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Duplicate, Place } from './attempt.ts';
+import { Duplicate, Place } from '../attempt.ts';
 
 export const Unchecked = z.object({
   file: z.string(),

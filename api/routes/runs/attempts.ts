@@ -1,15 +1,15 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { Problem } from '../../config/problem.ts';
-import { plural } from '../../config/words.ts';
-import { duplicatesWithCode } from '../../graph/requests/duplicate-code.ts';
-import { patchOfAttempt } from '../../graph/requests/patch.ts';
-import type { Attempt } from '../../store/shapes/attempt.ts';
-import { DuplicateCode } from '../../store/shapes/duplicate-code.ts';
-import type { Run } from '../../store/shapes/run.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, PATCH, patchResponse, RunId } from './shapes.ts';
+import { Problem } from '../../../config/problem.ts';
+import { plural } from '../../../config/words.ts';
+import { duplicatesWithCode } from '../../../graph/requests/duplicate-code.ts';
+import { patchOfAttempt } from '../../../graph/requests/patch.ts';
+import type { Attempt } from '../../../store/shapes/attempt.ts';
+import { DuplicateCode } from '../../../store/shapes/code/duplicate-code.ts';
+import type { Run } from '../../../store/shapes/run.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, PATCH, patchResponse, RunId } from '../shapes.ts';
 
 const AttemptNumber = RunId.extend({ number: z.string().regex(/^\d+$/, 'must be the number of an attempt.') });
 

@@ -1,9 +1,9 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { RewardRecord, RewardSource } from '../../store/shapes/attempt.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery } from './shapes.ts';
+import { RewardRecord, RewardSource } from '../../../store/shapes/attempt.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery } from '../shapes.ts';
 
 const rewards = createRoute({
   operationId: 'listRewards',
@@ -14,7 +14,7 @@ const rewards = createRoute({
   responses: { 200: json(pageOf(RewardRecord), 'One page'), ...problemResponses('invalid') },
 });
 
-export function addRecordRoutes(app: OpenAPIHono, served: Served): void {
+export function addRewardRoute(app: OpenAPIHono, served: Served): void {
   app.openapi(rewards, async (c) => {
     const query = served.scoped(c.req.valid('query'));
     return c.json(await served.store.attempts.rewards(query), 200);

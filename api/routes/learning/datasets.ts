@@ -1,16 +1,16 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { Problem } from '../../config/problem.ts';
-import { closedObject } from '../../config/validation.ts';
-import { createCounter } from '../../graph/datasets/counts.ts';
-import { excludePair, getPair, listPairs, restorePair } from '../../graph/datasets/pairs.ts';
-import { runIdIn } from '../../rewards/datasets/pairs/exclusions.ts';
-import { PAIR_CURSOR } from '../../rewards/datasets/pairs/listing.ts';
-import { FILTERS, Format } from '../../rewards/datasets/selection.ts';
-import { DatasetCounts, ExclusionReason, PreferencePair } from '../../store/shapes/dataset.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, pageOf } from './shapes.ts';
+import { Problem } from '../../../config/problem.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { createCounter } from '../../../graph/datasets/counts.ts';
+import { excludePair, getPair, listPairs, restorePair } from '../../../graph/datasets/pairs.ts';
+import { runIdIn } from '../../../rewards/datasets/pairs/exclusions.ts';
+import { PAIR_CURSOR } from '../../../rewards/datasets/pairs/listing.ts';
+import { FILTERS, Format } from '../../../rewards/datasets/selection.ts';
+import { DatasetCounts, ExclusionReason, PreferencePair } from '../../../store/shapes/learning/dataset.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf } from '../shapes.ts';
 
 const repo = z.string().optional().describe("A checkout's path or folder name");
 const { role: _, ...CODER_FILTERS } = FILTERS;

@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { closedObject } from '../../config/validation.ts';
+import { closedObject } from '../../../config/validation.ts';
 import {
   addLesson,
   changeLesson,
@@ -11,11 +11,11 @@ import {
   lessonHistory,
   listLessons,
   restoreLesson,
-} from '../../memory/lessons/manage.ts';
-import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../store/shapes/lesson.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery, RepoName } from './shapes.ts';
+} from '../../../memory/lessons/manage.ts';
+import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../../store/shapes/learning/lesson.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery, RepoName } from '../shapes.ts';
 
 const params = z.object({ id: z.string() });
 const NewLesson = closedObject({

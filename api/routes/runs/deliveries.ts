@@ -1,10 +1,10 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
-import { deliverAgain } from '../../graph/delivery/destinations.ts';
-import { Delivery } from '../../store/shapes/delivery.ts';
-import { Run } from '../../store/shapes/run.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery, RunId } from './shapes.ts';
+import { deliverAgain } from '../../../graph/delivery/destinations.ts';
+import { Delivery } from '../../../store/shapes/delivery.ts';
+import { Run } from '../../../store/shapes/run.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery, RunId } from '../shapes.ts';
 
 const list = createRoute({
   operationId: 'listDeliveries',

@@ -1,11 +1,11 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { cancelRun, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
-import { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
-import { Run, Status } from '../../store/shapes/run.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, pageOf, pageQuery, RunId } from './shapes.ts';
+import { cancelRun, sendMessage, submitRequest } from '../../../graph/requests/requests.ts';
+import { FeatureRequest, UserMessage } from '../../../graph/requests/shapes.ts';
+import { Run, Status } from '../../../store/shapes/run.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, pageOf, pageQuery, RunId } from '../shapes.ts';
 
 const submit = createRoute({
   operationId: 'submitRequest',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Duplicate } from './attempt.ts';
+import { Duplicate } from '../attempt.ts';
 
 export const DuplicateCode = Duplicate.extend({
   kind: z

@@ -1,11 +1,11 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { closedObject } from '../../config/validation.ts';
-import { giveVerdict } from '../../rewards/outcomes/verdict.ts';
-import { Run } from '../../store/shapes/run.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, RunId } from './shapes.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { giveVerdict } from '../../../rewards/outcomes/verdict.ts';
+import { Run } from '../../../store/shapes/run.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, RunId } from '../shapes.ts';
 
 const Verdict = closedObject({ accepted: z.boolean('must be true or false.') }).meta({ id: 'Verdict' });
 
@@ -18,7 +18,7 @@ const verdict = createRoute({
   responses: { 200: json(Run, 'The run'), ...problemResponses('invalid', 'not-found', 'conflict', 'unavailable') },
 });
 
-export function addOutcomeRoutes(app: OpenAPIHono, served: Served): void {
+export function addVerdictRoute(app: OpenAPIHono, served: Served): void {
   app.openapi(verdict, async (c) => {
     const run = await served.run(c.req.valid('param').id);
     return c.json(await giveVerdict(served.store, run.id, c.req.valid('json').accepted), 200);

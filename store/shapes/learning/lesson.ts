@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Status } from './run.ts';
+import { Status } from '../run.ts';
 
 export const LessonStatus = z.enum(['active', 'retired']);
 export type LessonStatus = z.infer<typeof LessonStatus>;

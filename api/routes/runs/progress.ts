@@ -1,16 +1,16 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import { followInBatches } from '../../graph/requests/follow.ts';
-import { overviewOf } from '../../graph/requests/overview.ts';
-import { patchOfRun } from '../../graph/requests/patch.ts';
-import { RunEvent } from '../../store/shapes/event.ts';
-import { RunOverview } from '../../store/shapes/overview.ts';
-import { Span } from '../../store/shapes/span.ts';
-import type { StoredEvent } from '../../store/tables/events.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json, PATCH, patchResponse, RunId } from './shapes.ts';
+import { followInBatches } from '../../../graph/requests/follow.ts';
+import { overviewOf } from '../../../graph/requests/overview.ts';
+import { patchOfRun } from '../../../graph/requests/patch.ts';
+import { RunEvent } from '../../../store/shapes/event.ts';
+import { RunOverview } from '../../../store/shapes/overview.ts';
+import { Span } from '../../../store/shapes/span.ts';
+import type { StoredEvent } from '../../../store/tables/events.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json, PATCH, patchResponse, RunId } from '../shapes.ts';
 
 /** Proxies drop a connection that stays silent, as one does during a long check. */
 const KEEP_ALIVE_MS = 15_000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DATASET_FORMATS } from '../../config/sections/datasets.ts';
-import { CHECK_NAMES } from './check.ts';
+import { DATASET_FORMATS } from '../../../config/sections/datasets.ts';
+import { CHECK_NAMES } from '../check.ts';
 
 export const DatasetCounts = z
   .object({

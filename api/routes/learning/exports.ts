@@ -1,14 +1,14 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { Problem } from '../../config/problem.ts';
-import { closedObject } from '../../config/validation.ts';
-import { openExport } from '../../graph/datasets/export.ts';
-import type { Project } from '../../graph/project.ts';
-import { FILTERS, Format } from '../../rewards/datasets/selection.ts';
-import { chunksOf } from '../../rewards/datasets/write.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { RepoName } from './shapes.ts';
+import { Problem } from '../../../config/problem.ts';
+import { closedObject } from '../../../config/validation.ts';
+import { openExport } from '../../../graph/datasets/export.ts';
+import type { Project } from '../../../graph/project.ts';
+import { FILTERS, Format } from '../../../rewards/datasets/selection.ts';
+import { chunksOf } from '../../../rewards/datasets/write.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { RepoName } from '../shapes.ts';
 
 const JSON_LINES = 'application/x-ndjson';
 

@@ -1,11 +1,11 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
-import { scoreAgainstHidden } from '../../evals/collect/score.ts';
-import { ScoreRequest, taskOf } from '../../graph/score/request.ts';
-import { scoreDiff } from '../../graph/score/score.ts';
-import { Score } from '../../rewards/score.ts';
-import { problemResponses } from '../problems.ts';
-import type { Served } from '../served.ts';
-import { json } from './shapes.ts';
+import { scoreAgainstHidden } from '../../../evals/collect/score.ts';
+import { ScoreRequest, taskOf } from '../../../graph/score/request.ts';
+import { scoreDiff } from '../../../graph/score/score.ts';
+import { Score } from '../../../rewards/score.ts';
+import { problemResponses } from '../../problems.ts';
+import type { Served } from '../../served.ts';
+import { json } from '../shapes.ts';
 
 const score = createRoute({
   operationId: 'scoreDiff',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Attempt, Reward } from './attempt.ts';
+import { Attempt, Reward } from '../attempt.ts';
 
 export const ScoredCommit = Attempt.omit({ number: true, candidate: true, summary: true, unmerged: true, review: true })
   .extend({
