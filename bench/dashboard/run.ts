@@ -41,10 +41,10 @@ async function withSpans(): Promise<void> {
   await time(server, 'Requests', '/', [A_RUN, 'dd a[href="/learning"]']);
   await time(server, 'Requests, searched to the oldest', '/?search=run0', [A_RUN]);
   await time(server, 'A run', '/requests/run1', ['[aria-label="Activity"] li']);
-  await time(server, "A run's trace", '/requests/run1/trace', ['a[href*="span="]']);
+  await time(server, "A run's trace", '/requests/run1/trace', ['[aria-label="Spans"] li']);
   for (const { files, id } of large)
     await time(server, `A diff of ${DIFF_LINES} lines in ${files}`, `/requests/${id}/attempts`, ['ins']);
-  await time(server, 'Learning, all time', '/learning?days=all', ['.recharts-surface path']);
+  await time(server, 'Learning, all time', '/learning?days=all', ['canvas[width]']);
   await time(server, 'Health, all time', '/health?days=all', ['tbody td']);
   await server.stop();
 }

@@ -25,8 +25,9 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   );
   const figures = ['1.37 over 3 attempts', '50% of 2 runs', '33% of 3 attempts', '100% over 1 landed run'];
   await expect(page.locator('figcaption')).toContainText(figures);
-  await page.getByRole('application', { name: 'First-try rate by day' }).focus();
-  await expect(page.getByRole('figure', { name: 'First-try rate' }).getByRole('status')).toContainText('50% of 2 runs');
+  const chart = page.getByRole('slider', { name: 'First-try rate by day' });
+  await chart.focus();
+  await expect(chart).toContainText('50% of 2 runs');
 
   const lessons = async () => (await api.get('/v1/lessons')).items;
   await press('Pin');
@@ -51,4 +52,8 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   await page.getByRole('link', { name: TAUGHT }).click();
   await expect(page.getByRole('row').last()).toContainText(`${second.prompt}SucceededShown`);
   await audit(page, 'lesson');
+
+  await page.goto(`${api.url}/learning/nights`);
+  await expect(page.getByRole('main')).toContainText('warnings');
+  await audit(page, 'nights');
 });

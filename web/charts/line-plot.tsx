@@ -1,86 +1,72 @@
-// The only file that loads Recharts, which weighs as much as the rest of the dashboard. Import it lazily.
-import type { ReactNode } from 'react';
-import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useTheme } from '../state/theme.ts';
+import { drawLine, type Line, type LineChart } from './line-chart.ts';
 import styles from './line-plot.module.css';
-import { ticksFor } from './scale.ts';
 
-export interface Point {
-  /** Under the axis. */
-  tick: string;
-  label: string;
-  /** Null leaves a gap. */
-  value: number | null;
-  /** What the value is of, or why there is none. */
-  basis: string;
-}
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
-interface LinePlotProps {
-  label: string;
-  points: Point[];
-  /** Drawn as a dashed line. */
-  mean: number;
-  leastTop: number;
-  format(value: number | null): string;
-}
+/** Fills its parent. The pointer, or with the focus on it the arrow keys, pick the point that it tells of. */
+export function LinePlot({ label, line }: { label: string; line: Line }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const chart = useRef<LineChart>(null);
+  const [picked, setPicked] = useState<{ index: number; x: number }>();
+  const theme = useTheme();
 
-const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)' } };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the theme changes the colours that drawing reads.
+  useEffect(() => {
+    const drawn = canvas.current && drawLine(canvas.current, line);
+    chart.current = drawn;
+    return () => drawn?.destroy();
+  }, [line, theme]);
 
-/** Fills its parent. With the focus on it, the arrow keys move from point to point. */
-export function LinePlot({ label, points, mean, leastTop, format }: LinePlotProps): ReactNode {
-  const ticks = ticksFor(
-    points.flatMap(({ value }) => value ?? []),
-    leastTop,
-  );
-  const dot = { r: points.length > 7 ? 2 : 3.5, fill: 'var(--accent)', strokeWidth: 0 };
+  const last = line.points.length - 1;
+  const current = Math.min(picked?.index ?? last, last);
+  const point = line.points[current];
+  const figure = point?.value === null ? '' : line.format(point?.value ?? null);
 
-  function tip(point: Point | undefined): ReactNode {
-    return (
-      <div role="status" className={point && styles.tip}>
-        {point && (
-          <>
-            <div className="muted">{point.label}</div>
-            {point.value !== null && <strong>{format(point.value)} </strong>}
-            {point.basis}
-          </>
-        )}
-      </div>
-    );
+  function pick(wanted: number): void {
+    const index = Math.max(0, Math.min(wanted, last));
+    setPicked({ index, x: chart.current?.scales.x?.getPixelForValue(index) ?? 0 });
+  }
+
+  function pickByPointer({ clientX, currentTarget }: PointerEvent): void {
+    pick(chart.current?.scales.x?.getValueForPixel(clientX - currentTarget.getBoundingClientRect().left) ?? last);
+  }
+
+  function pickByKey(event: KeyboardEvent): void {
+    const step = STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    pick(current + step);
   }
 
   return (
-    <LineChart
-      responsive
+    <div
       className={styles.plot}
-      data={points}
-      margin={{ top: 8, right: 6, bottom: 0, left: 0 }}
-      aria-label={`${label}. The arrow keys move between its points.`}
+      role="slider"
+      tabIndex={0}
+      aria-label={label}
+      aria-valuemin={0}
+      aria-valuemax={last}
+      aria-valuenow={current}
+      aria-valuetext={`${point?.label}: ${figure} ${point?.basis}`}
+      onKeyDown={pickByKey}
+      onPointerDown={pickByPointer}
+      onPointerMove={pickByPointer}
+      onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setPicked(undefined)}
+      onFocus={() => pick(current)}
+      onBlur={() => setPicked(undefined)}
     >
-      <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis
-        dataKey="label"
-        tickFormatter={(shown) => points.find((point) => point.label === shown)?.tick ?? ''}
-        interval="preserveStartEnd"
-        minTickGap={36}
-        padding={{ left: 6, right: 6 }}
-        height={24}
-        {...AXIS}
-      />
-      <YAxis domain={[ticks[0], ticks[2]]} ticks={ticks} interval={0} tickFormatter={format} width={40} {...AXIS} />
-      <ReferenceLine y={mean} stroke="var(--accent)" strokeOpacity={0.5} strokeDasharray="3 3" />
-      <Tooltip
-        filterNull={false}
-        isAnimationActive={false}
-        cursor={{ stroke: 'var(--line-strong)' }}
-        content={({ active, label: shown }) => tip(points.find((point) => active && point.label === shown))}
-      />
-      <Line
-        dataKey="value"
-        stroke="var(--accent)"
-        strokeWidth={1.5}
-        dot={dot}
-        activeDot={{ r: 4.5, stroke: 'var(--surface)' }}
-        isAnimationActive={false}
-      />
-    </LineChart>
+      <canvas ref={canvas} />
+      {picked && point && (
+        <>
+          <div className={styles.cursor} style={{ left: picked.x }} />
+          <div className={styles.tip}>
+            <div className="muted">{point.label}</div>
+            <strong>{figure}</strong> {point.basis}
+          </div>
+        </>
+      )}
+    </div>
   );
 }

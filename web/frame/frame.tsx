@@ -4,13 +4,13 @@ import { Link, useLocation } from 'wouter';
 import { token } from '../api/client.ts';
 import { useRepositories } from '../api/repositories.ts';
 import { useAddress, useRepo, withQuery } from '../state/address.ts';
+import { switchTheme } from '../state/theme.ts';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/form.tsx';
 import { CatchCrash } from './catch-crash.tsx';
 import { ConnectionNotice } from './connection-notice.tsx';
 import styles from './frame.module.css';
 import logo from './logo.svg';
-import { switchTheme } from './theme.ts';
 
 const SECTIONS = [
   { name: 'requests', label: 'Requests', href: '/', Icon: Inbox },

@@ -3,6 +3,7 @@ import { useSyncExternalStore } from 'react';
 export interface Preference {
   get(): string | null;
   set(value: string | null): void;
+  subscribe(listener: () => void): () => void;
   use(): string | null;
 }
 
@@ -31,6 +32,7 @@ export function preference(name: string): Preference {
       inStorage(() => (next === null ? localStorage.removeItem(key) : localStorage.setItem(key, next)));
       become(next);
     },
+    subscribe,
     use: () => useSyncExternalStore(subscribe, () => value),
   };
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Point } from '../../../charts/line-plot.tsx';
+import type { Point } from '../../../charts/line-chart.ts';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { onDemand } from '../../../ui/on-demand.tsx';
 import type { Change } from './change.ts';
@@ -58,15 +58,7 @@ export function Trend({ measure, samples, change, grain, spans }: TrendProps): R
         <p className={styles.lacking}>{measure.lacking}</p>
       ) : (
         <div className={styles.plot}>
-          <LinePlot label={label} points={points} mean={whole.value} leastTop={measure.leastTop} format={format} />
-
-          <ul className="for-screen-readers" aria-label={label}>
-            {points
-              .filter(({ value }) => value !== null)
-              .map((point) => (
-                <li key={point.label}>{`${point.label}: ${format(point.value)} ${point.basis}`}</li>
-              ))}
-          </ul>
+          <LinePlot label={label} line={{ points, mean: whole.value, leastTop: measure.leastTop, format }} />
         </div>
       )}
     </figure>
