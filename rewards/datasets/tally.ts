@@ -84,8 +84,7 @@ export function warningsOf(tally: Tally, { format }: Selection): string[] {
   const { holds, leastRows } = FORMATS[format];
   const { rows, better, worse } = tally;
   if (rows === 0) return ['There are no rows. The card says what was dropped, and why.'];
-  if (rows < leastRows)
-    return [`Too few rows to train on: ${format} wants at least ${leastRows}, and there are ${rows}.`];
+  if (rows < leastRows) return [`Too few rows to train on: ${format} wants at least ${leastRows}, and has ${rows}.`];
   if (holds === 'labelled' && better.count * worse.count === 0) {
     return ['All rows have the same label, and KTO learns from both kinds.'];
   }

@@ -73,7 +73,7 @@ function Progress(): ReactNode {
   const weeks = days && compareWeeks(days, daysAgo(6));
   const ofRuns = ({ runs }: Week) => `of ${plural(runs, 'run')}`;
   return (
-    <Figure label="Right first time, last 7 days" value={percent(weeks?.latest.rate)}>
+    <Figure label="First-try rate, last 7 days" value={percent(weeks?.latest.rate)}>
       {weeks && (
         <>
           {weeks.latest.runs > 0 ? ofRuns(weeks.latest) : 'No run has ended'}

@@ -52,7 +52,13 @@ export function Trials({ trials }: { trials: Trial[] }): ReactNode {
       actions={<Select label="Result" value={result ?? ''} options={RESULT_OPTIONS} onChange={setResult} />}
     >
       {rows.length > 0 ? (
-        <Table label="Trials" columns={COLUMNS} rows={rows} keyOf={({ taskId, repeat }) => `${taskId} ${repeat}`} />
+        <Table
+          stacks
+          label="Trials"
+          columns={COLUMNS}
+          rows={rows}
+          keyOf={({ taskId, repeat }) => `${taskId} ${repeat}`}
+        />
       ) : (
         <Empty title="No trial has this result" />
       )}

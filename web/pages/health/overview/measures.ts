@@ -52,7 +52,7 @@ export const HEADLINES = [success, toolErrors, costPerSuccess, workingTime];
 export const RELIABILITY: Measure[] = [
   success,
   {
-    label: 'Right first time',
+    label: 'First-try rate',
     meaning: 'Runs that succeeded with their first attempt',
     read: ({ firstTryRate, denominators }) => rate(firstTryRate, denominators.endedRuns, 'ended run'),
   },

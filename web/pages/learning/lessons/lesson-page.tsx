@@ -108,5 +108,5 @@ function Runs({ runs }: { runs: LessonUse[] }): ReactNode {
     },
     { heading: 'Asked', isFigure: true, cell: (run) => <Time at={run.createdAt} /> },
   ];
-  return <Table label="Runs, newest first" columns={columns} rows={runs} keyOf={(run) => run.runId} />;
+  return <Table stacks label="Runs, newest first" columns={columns} rows={runs} keyOf={(run) => run.runId} />;
 }
