@@ -68,7 +68,7 @@ export async function restoreLesson({ store, repository, settings }: Owner, id: 
 export async function changeLesson(store: Store, name: LessonName, action: LessonAction): Promise<Lesson> {
   const { lesson, repositoryId } = await store.lessons.get(name.id, name.repositoryIds);
   if (action === 'pin' && lesson.status === 'retired') {
-    throw new Problem('conflict', `Lesson ${lesson.id} is retired. To bring it back, add its text as your own.`);
+    throw new Problem('conflict', `Lesson ${lesson.id} is retired. Restore it, or add its text as your own.`);
   }
   if (action === 'retire') await store.lessons.retire({ repositoryId, ids: [lesson.id], because: 'person' });
   else await store.lessons.setPinned(lesson.id, action === 'pin');

@@ -40,6 +40,8 @@ const EXAMPLES: Record<string, string[]> = {
   'lessons list': ['', '--all'],
   'lessons add': ['"Keep money in whole cents"'],
   'lessons show': ['ID'],
+  'lessons edit': ['ID "Keep money in whole cents, as integers"'],
+  'lessons restore': ['ID'],
   'lessons pin': ['ID'],
   'lessons unpin': ['ID'],
   'lessons retire': ['ID'],
