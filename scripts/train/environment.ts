@@ -25,5 +25,7 @@ export function withoutModelKeys(env: NodeJS.ProcessEnv, { models, embedders }: 
 
 function keep(env: NodeJS.ProcessEnv, wanted: RegExp): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => wanted.test(name) || PROXIES.test(name));
-  return { ...commandEnvironment(env), ...Object.fromEntries(kept) };
+  // Without bytecode, every start would compile PyTorch.
+  const { PYTHONDONTWRITEBYTECODE: _, ...common } = commandEnvironment(env);
+  return { ...common, ...Object.fromEntries(kept) };
 }

@@ -10,10 +10,7 @@ import { installingEnvironment } from './environment.ts';
 import { runProgram, type Surroundings, TRAINER_FOLDER } from './program.ts';
 
 export const REQUIREMENTS = path.join(TRAINER_FOLDER, 'requirements.txt');
-/**
- * Proves the install, and leaves the bytecode that the trainer needs and does not write itself. That is a third of what
- * an installer would compile.
- */
+/** Proves the install, and compiles what the trainer needs, which is a third of what an installer would compile. */
 const FIRST_IMPORT = 'import peft; from trl import DPOTrainer, KTOTrainer, SFTTrainer';
 const REMEDY = `Training needs uv, or Python 3.11 or later with venv, and 6 GB of disk. Or install ${REQUIREMENTS} yourself, and name that interpreter by --python or BURNISH_PYTHON.`;
 
