@@ -1,7 +1,7 @@
-// Makes a clone runnable: installs dependencies when the lockfile or Node has changed, then builds.
+// Makes a clone runnable: installs dependencies when the lockfile or Node has changed, and builds when any file has.
 // Plain JavaScript, because it runs before anything is installed. Its output goes to stderr.
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { run } from './run.mjs';
 
@@ -24,4 +24,24 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   writeFileSync(stamp, wanted);
 }
 
-run('node_modules/.bin/tsx', ['dev/build.ts']);
+const sources = createHash('sha256').update(wanted).update(stateOf('.').join('\n')).digest('hex');
+const built = 'dist/.built';
+
+if (!existsSync(built) || readFileSync(built, 'utf8') !== sources) {
+  run('node_modules/.bin/tsx', ['dev/build.ts']);
+  writeFileSync(built, sources);
+}
+
+/**
+ * A line for each file that could be a source of the build.
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function stateOf(folder) {
+  return readdirSync(folder).flatMap((name) => {
+    if (/^(\..*|node_modules|dist|__pycache__)$/.test(name)) return [];
+    const file = `${folder}/${name}`;
+    const stats = lstatSync(file);
+    return stats.isDirectory() ? stateOf(file) : `${file} ${stats.size} ${stats.ctimeMs}`;
+  });
+}
