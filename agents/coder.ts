@@ -24,11 +24,7 @@ import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { subagent } from './tools/subagent.ts';
 
 export type CoderEnd =
-  | { kind: 'finished' }
-  /** It made no attempt, and has said why none is needed. */
-  | { kind: 'needless' }
-  | { kind: 'asked'; question: string }
-  | { kind: 'stopped'; stop: Stop; isHeld?: true };
+  { kind: 'finished' } | { kind: 'asked'; question: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
 
 export interface CoderOptions extends Workbench {
   model: ProfiledModel;
@@ -113,7 +109,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
         const reason = `No progress: the Coder ${end.how}${end.tried && `\nIt tried:\n${end.tried}`}\nSend a message to guide it, or set a stronger model.`;
         return { kind: 'stopped', stop: { status: 'needs_human', reason } };
       }
-      if (end.call.name === 'finish') return { kind: end.result.needless ? 'needless' : 'finished' };
+      if (end.call.name === 'finish') return { kind: 'finished' };
       return { kind: 'asked', question: session.scrub(argumentsOf(end.call, Question).question) };
     },
   };

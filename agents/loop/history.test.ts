@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Message, ToolMessage } from '../../store/shapes/message.ts';
-import { currentStep, endingExchange, stepsSinceNews } from './history.ts';
+import { currentStep, endingCall, stepsSinceNews } from './history.ts';
 import { countFruitless } from './progress.ts';
 
 const NEWS: Message = { role: 'user', content: 'Do it.' };
@@ -29,7 +29,7 @@ describe('the current step', () => {
 
   it('has an ending call only when a result says so', () => {
     const steps = stepsSinceNews([...step('a'), ...step('b', { ends: true })]);
-    expect(steps.map((each) => endingExchange(each)?.call.id)).toEqual([undefined, 'b']);
+    expect(steps.map((each) => endingCall(each)?.id)).toEqual([undefined, 'b']);
   });
 });
 

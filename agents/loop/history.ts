@@ -18,8 +18,9 @@ export function currentStep(messages: readonly Message[]): Step | undefined {
   return toSteps(messages.slice(last))[0];
 }
 
-export function endingExchange(step: Step): Exchange | undefined {
-  return exchangesIn(step).find(({ result }) => result.ends);
+export function endingCall({ reply, results }: Step): ToolCall | undefined {
+  const ending = results.find((result) => result.ends);
+  return reply.toolCalls.find((call) => call.id === ending?.callId);
 }
 
 /** The steps since the agent last got a task, feedback or a message. */

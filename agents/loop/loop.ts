@@ -1,15 +1,15 @@
-import { NO_REPLY } from '../../store/shapes/message.ts';
+import { NO_REPLY, type ToolCall } from '../../store/shapes/message.ts';
 import type { Stop } from '../../store/shapes/run.ts';
 import { approvalStop } from '../approval.ts';
 import { joinParagraphs, renderPrompt } from '../prompt.ts';
 import type { Agent } from './agent.ts';
 import { answerOpenCalls } from './call-tools.ts';
-import { currentStep, type Exchange, endingExchange, type Step, stepsSinceNews } from './history.ts';
+import { currentStep, endingCall, type Step, stepsSinceNews } from './history.ts';
 import { nextReply } from './model/next-reply.ts';
 import { countFruitless, describeRepeats, listTried } from './progress.ts';
 
 type Unfinished = { kind: 'stalled'; how: string; tried: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
-type Called = { kind: 'called' } & Exchange;
+type Called = { kind: 'called'; call: ToolCall };
 type Answered = { kind: 'answered'; text: string };
 
 interface Pace {
@@ -29,8 +29,8 @@ export function takeTurn(
   { lastTool, ...pace }: Omit<Pace, 'ending'> & { lastTool: string },
 ): Promise<Called | Unfinished> {
   return loop(agent, { ...pace, ending: `call ${lastTool}` }, (step): Called | undefined => {
-    const last = endingExchange(step);
-    return last && { kind: 'called', ...last };
+    const call = endingCall(step);
+    return call && { kind: 'called', call };
   });
 }
 

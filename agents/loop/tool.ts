@@ -5,7 +5,7 @@ import { ProviderFailure } from '../../models/failure.ts';
 import type { ToolCall, ToolDefinition, ToolMessage } from '../../store/shapes/message.ts';
 import type { ErrorClass } from '../../store/shapes/span.ts';
 
-export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' | 'ends' | 'needless'> {
+export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' | 'ends'> {
   /** The output of which `content` shows only a part. It is saved where the model can search it. */
   whole?: string;
   /** The part of the call's time that the time budget does not count. */

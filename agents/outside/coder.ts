@@ -10,12 +10,6 @@ import { type OutsideOptions, workOnce } from './work.ts';
 
 const MOST_REFUSALS = 2;
 
-/** The ends that a conversation remembers, by the key of the turn's message. */
-const FINAL = [
-  { kind: 'finished', key: 'submitted' },
-  { kind: 'needless', key: 'needless' },
-] as const;
-
 /** Another agent's command line as the Coder. Its conversation holds what it was told, and how each turn ended. */
 export async function openOutsideCoder(session: Session, options: OutsideOptions): Promise<Coder> {
   const { store, runId, log, scrub } = session;
@@ -42,14 +36,12 @@ export async function openOutsideCoder(session: Session, options: OutsideOptions
   async function work(refusals = 0): Promise<CoderEnd> {
     await catchUp();
     // A replay must not pay for a turn whose attempt is made already.
-    const replayed = FINAL.find(({ key }) => conversation.has(`${key}-${messages.length}`));
-    if (replayed) return { kind: replayed.kind };
+    if (conversation.has(`submitted-${messages.length}`)) return { kind: 'finished' };
     const spent = await session.overBudget('coder');
     if (spent) return { kind: 'stopped', stop: spent };
 
     const { said, ...end } = await workOnce(session, options, conversation);
-    const final = FINAL.find(({ kind }) => kind === end.kind);
-    const key = final && `${final.key}-${messages.length + 1}`;
+    const key = end.kind === 'finished' ? `submitted-${messages.length + 1}` : undefined;
     await conversation.append({ role: 'assistant', content: said || NO_REPLY, toolCalls: [] }, key);
     if (end.kind === 'refused') {
       await tell(`refusal-${messages.length}`, renderPrompt('outside-refusal', { fault: end.fault }), true);

@@ -66,7 +66,6 @@ async function submitWork(
   try {
     const { outcome } = await submit(summary, { saysWhy: given !== undefined });
     if (outcome === 'submitted') return { kind: 'finished', said: `Submitted: ${summary}` };
-    if (outcome === 'needless') return { kind: 'needless', said: `Submitted: ${summary}` };
     const fault = outcome === 'empty' ? 'changed nothing' : 'left the files as they were in a rejected attempt';
     const reason = joinParagraphs(`No progress: the Coder, ${agent.name}, ${fault}. Send a message to guide it.`, said);
     return { kind: 'stopped', stop: { status: 'needs_human', reason }, said };

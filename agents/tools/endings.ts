@@ -6,8 +6,7 @@ import type { Session } from '../loop/session.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 
 export interface Submitted {
-  /** `needless` is an empty diff where that may be the right answer, as in a batch. */
-  outcome: 'submitted' | 'needless' | 'empty' | 'unchanged';
+  outcome: 'submitted' | 'empty' | 'unchanged';
   /** What was removed first. */
   logging: Logging[];
   /** What else was done to the files first. */
@@ -43,7 +42,6 @@ export function finish(submit: Submit): Tool {
       const unlogged = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
       const removed = note ? `${note} ${unlogged}` : unlogged;
       if (outcome === 'submitted') return { content: `${removed}Submitted.`, ends: true };
-      if (outcome === 'needless') return { content: `${removed}Submitted.`, ends: true, needless: true };
       const fault =
         outcome === 'empty'
           ? 'Nothing has changed, so the diff is empty'

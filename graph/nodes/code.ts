@@ -27,8 +27,8 @@ export async function code(context: RunContext): Promise<Update> {
   }
 
   const end = await coder.work();
-  if (end.kind === 'finished') return {};
-  if (end.kind === 'needless') return { stop: NEEDS_NO_CHANGE };
+  // Only a batch that needs no change can finish without an attempt.
+  if (end.kind === 'finished') return (await ownAttempts(context)).length > 0 ? {} : { stop: NEEDS_NO_CHANGE };
   if (end.kind === 'stopped') return { stop: end.stop, asking: end.isHeld === true };
   // A replay finds the question asked already, and no answer after it.
   const isAsked = (await store.events.ofTypes(runId, ['question', 'message'])).at(-1)?.type === 'question';

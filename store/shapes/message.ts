@@ -31,8 +31,6 @@ export interface ToolMessage {
   errorClass?: ErrorClass;
   /** The call ended the agent's turn. */
   ends?: boolean;
-  /** It ended with the finding that nothing needs to change. */
-  needless?: boolean;
 }
 
 export interface TextMessage {

@@ -22,5 +22,5 @@ export async function submitInScope(context: RunContext, summary: string, { says
   const isNeedless = saysWhy && submitted.outcome === 'empty' && !undone && (await ownAttempts(context)).length === 0;
   if (!isNeedless) return { ...submitted, note: undone };
   await context.store.batches.note(scope, { reason: context.scrub(summary) });
-  return { ...submitted, outcome: 'needless' };
+  return { ...submitted, outcome: 'submitted' };
 }
