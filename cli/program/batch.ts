@@ -1,8 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, Help, type HelpConfiguration } from 'commander';
 import { amount, calling, collect, wholeNumber } from './parts.ts';
 
 const commands = () => import('../commands/batches/batch.ts');
 const show = calling(async () => (await import('../commands/batches/show.ts')).show);
+
+/** Those of `batch`'s own options that a migration can still take once it has begun. */
+const PACE = ['--yes', '--max-failures', '--max-cost'];
 
 export function addBatchCommand(program: Command): void {
   const batch = program
@@ -24,6 +27,7 @@ export function addBatchCommand(program: Command): void {
     .command('approve')
     .description('approve the pilot, and do the rest')
     .argument('<id>')
+    .configureHelp(inheriting(PACE))
     .action(calling(async () => (await commands()).approve));
 
   batch
@@ -31,9 +35,26 @@ export function addBatchCommand(program: Command): void {
     .description('go on with a migration that has stopped')
     .argument('<id>')
     .option('--retry', 'give each failed batch a new run')
+    .configureHelp(inheriting(PACE))
     .action(calling(async () => (await commands()).resume));
 
-  batch.command('show').description('print a migration with its batches').argument('[id]').action(show);
+  batch
+    .command('show')
+    .description('print a migration with its batches')
+    .argument('[id]')
+    .configureHelp(inheriting([]))
+    .action(show);
 
-  batch.command('list').description('list the latest migrations').action(show);
+  batch.command('list').description('list the latest migrations').configureHelp(inheriting([])).action(show);
+}
+
+/** Commander lists all of a parent's options in a subcommand's help. This lists only `flags` of them. */
+function inheriting(flags: string[]): HelpConfiguration {
+  return {
+    showGlobalOptions: true,
+    visibleGlobalOptions(command) {
+      const others = command.parent?.options.filter(({ long = '' }) => !flags.includes(long)) ?? [];
+      return Help.prototype.visibleGlobalOptions.call(this, command).filter((option) => !others.includes(option));
+    },
+  };
 }

@@ -58,3 +58,10 @@ test('a mistyped command gets a suggestion, also where its group has a default',
   }
   expect(await parse(['lessons', '--repo', 'shop', '--all'])).toMatchObject({ called: 'burnish lessons list' });
 });
+
+test("a migration's later commands list only the options that they take", async () => {
+  const { printed } = await parse(['batch', 'approve', '--help']);
+  expect(printed).toMatch(/--max-failures.*--repo/s);
+  expect(printed).not.toContain('--files');
+  expect((await parse(['batch', 'list', '--help'])).printed).not.toContain('--max-failures');
+});
