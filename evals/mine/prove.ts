@@ -3,7 +3,7 @@ import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
 import type { Skip } from '../../store/shapes/evals/suite.ts';
-import { requireRunnable } from '../../workspace/checks/baseline.ts';
+import { requireCheckRan } from '../../workspace/checks/baseline.ts';
 import { failedIn, ranIn } from '../../workspace/checks/tally/tally.ts';
 import { treeOf } from '../../workspace/git/refs.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
@@ -35,7 +35,7 @@ export async function prove(project: Project, candidate: Candidate, signal: Abor
     }
 
     const first = await runOn(solution);
-    requireRunnable(first);
+    requireCheckRan(first);
     if (!isUsable(first)) return failsAfter(first);
     await workshop.checks.timeouts.follow([first]);
 

@@ -3,7 +3,7 @@ import { type Project, requireHomeOutside } from '../../graph/project.ts';
 import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
 import type { EvalTask, TestFile } from '../../store/shapes/evals/eval-task.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
-import { requireRunnable } from '../../workspace/checks/baseline.ts';
+import { requireCheckRan } from '../../workspace/checks/baseline.ts';
 import { entriesOf } from '../../workspace/git/edit-tree.ts';
 import { resolveCommit, treeOf } from '../../workspace/git/refs.ts';
 import { newImportsIn } from '../mine/prompt/imports.ts';
@@ -76,7 +76,7 @@ async function proveFailing(
     // Files that the hidden ones replace are left out, lest their failures be excused or their tests be missed.
     const removedTests = tests.map(({ path }) => path).filter((path) => atBase.has(path));
     const baseline = await runHiddenTests(project, { tests: [], removedTests, solution: null }, { ...workshop, range });
-    if (removedTests.length === 0) requireRunnable(baseline);
+    if (removedTests.length === 0) requireCheckRan(baseline);
     await workshop.checks.timeouts.follow([baseline]);
     const before = await runHiddenTests(project, { tests, solution: null }, { ...workshop, range });
 

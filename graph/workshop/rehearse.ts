@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
-import { requireRunnable } from '../../workspace/checks/baseline.ts';
+import { requireCheckRan } from '../../workspace/checks/baseline.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
@@ -23,7 +23,7 @@ export async function rehearseChecks(
 
   return withWorkshop(project, { name: 'rehearsal', base, log, signal, afresh: true }, async ({ checks }) => {
     const baseline = await checks.runAll('base', base);
-    for (const result of baseline) requireRunnable(result);
+    for (const result of baseline) requireCheckRan(result);
     await checks.timeouts.follow(baseline);
     const quick = checks.quick ? await checks.run('test', { on: 'quick' }) : undefined;
     if (quick && (quick.timedOut || quick.exitCode === 127)) {

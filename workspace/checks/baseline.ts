@@ -39,7 +39,7 @@ export async function baselineOf(commit: string, options: BaselineOptions): Prom
       const meanwhile = await known();
       if (meanwhile) return meanwhile;
       const measured = await checks.runAll('base', tree);
-      for (const result of measured) requireRunnable(result);
+      for (const result of measured) requireCheckRan(result);
       await checks.cache.put(tree, (await warnOfOpaque(measured, options.log)) ? own : 'baseline', measured);
       return measured;
     }));
@@ -65,7 +65,7 @@ async function warnOfOpaque(results: CheckResult[], log: RunLog): Promise<boolea
 }
 
 /** A check that cannot run on the untouched base is the set-up's fault, and must never be held against the Coder. */
-export function requireRunnable({ name, command, exitCode, timedOut, output, failures }: CheckResult): void {
+export function requireCheckRan({ name, command, exitCode, timedOut, output, failures }: CheckResult): void {
   const check = `The ${name} check \`${command}\``;
   if (timedOut) {
     throw new Problem(

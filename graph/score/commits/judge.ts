@@ -5,7 +5,7 @@ import { shapeReward } from '../../../rewards/shape.ts';
 import type { CheckResult } from '../../../store/shapes/check.ts';
 import type { ScoredCommit, Unscored } from '../../../store/shapes/learning/scored-commit.ts';
 import type { Verification } from '../../../store/tables/attempts.ts';
-import { baselineOf, ownBaseline, requireRunnable } from '../../../workspace/checks/baseline.ts';
+import { baselineOf, ownBaseline, requireCheckRan } from '../../../workspace/checks/baseline.ts';
 import type { Checks } from '../../../workspace/checks/checks.ts';
 import { isGreen, verifyChange } from '../../../workspace/checks/verify.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
@@ -84,7 +84,7 @@ async function verify(project: Project, { range, checks }: { range: Range; check
 
 function isRunnable(result: CheckResult): boolean {
   try {
-    requireRunnable(result);
+    requireCheckRan(result);
     return true;
   } catch {
     return false;
