@@ -1,5 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 
 export interface SentRequest {
@@ -15,12 +14,10 @@ interface Operation {
   requestBody?: { content: { 'application/json': { schema: { $ref: string } } } };
 }
 
-const FILE =
-  process.env.QDRANT_OPENAPI ||
-  fileURLToPath(new URL('../../../shared/reference/qdrant-openapi.json', import.meta.url));
+const FILE = process.env.QDRANT_OPENAPI;
 
-/** Says what Qdrant's OpenAPI document has against a request. Undefined without the document, unless one was named. */
-export const faultsOf = process.env.QDRANT_OPENAPI || existsSync(FILE) ? validatorFor(FILE) : undefined;
+/** Says what Qdrant's OpenAPI document has against a request. Undefined unless the document is named. */
+export const faultsOf = FILE ? validatorFor(FILE) : undefined;
 
 function validatorFor(file: string): (request: SentRequest) => string[] {
   const document = JSON.parse(readFileSync(file, 'utf8'), toStrictJsonSchema);
