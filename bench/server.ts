@@ -1,5 +1,5 @@
 // A real `burnish serve` for the benchmarks that read from it.
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { BURNISH } from './support.ts';
 
@@ -29,14 +29,4 @@ export async function serve(home: string, roots: string[]): Promise<BenchServer>
       await once(child, 'exit');
     },
   };
-}
-
-/** Commits all that is in `root`, which becomes a repository if it is none, and gives the commit. */
-export function commitAll(root: string): string {
-  const author = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid'];
-  const git = (...args: string[]) => execFileSync('git', ['-C', root, ...author, ...args], { encoding: 'utf8' });
-  execFileSync('git', ['init', '--quiet', root]);
-  git('add', '--all');
-  git('commit', '--quiet', '--allow-empty', '-m', 'Change');
-  return git('rev-parse', 'HEAD').trim();
 }

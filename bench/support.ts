@@ -1,6 +1,6 @@
-// What the benchmarks share: their input, their peer, and a way to time a whole process.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// What the benchmarks share: where they work, and how they time a process and print a table.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { packageFile } from '../config/package-file.ts';
@@ -8,42 +8,10 @@ import { packageFile } from '../config/package-file.ts';
 export const WORK = path.join(tmpdir(), 'burnish-bench');
 export const BURNISH = [process.execPath, packageFile('dist', 'cli', 'main.js')];
 
-const JSCPD_VERSION = '5.4.2';
-/** The settings under which jscpd finds the most on this benchmark. */
-const JSCPD_AT_ITS_BEST = ['--similarity=0.7', '-l', '1', '--min-nodes', '12', '-k', '100', '-z', '10mb'];
-
 export interface Measured {
   seconds: number;
   megabytes: number;
   stdout: string;
-}
-
-export function requireSuite(folder: string | undefined): string {
-  if (folder && existsSync(path.join(folder, 'build.mjs'))) return path.resolve(folder);
-  console.error('Give the folder of the duplicate benchmark, which holds build.mjs, score.mjs and the manifests.');
-  return process.exit(2);
-}
-
-/** Builds a manifest's repository once. `main` holds the corpus, and `change` adds the probes. */
-export function corpus(suite: string, manifest: string): { repo: string; labels: string } {
-  const folder = path.join(WORK, path.parse(manifest).name);
-  const labels = path.join(folder, 'labels.json');
-  if (!existsSync(labels)) {
-    rmSync(folder, { recursive: true, force: true });
-    execFileSync(process.execPath, [path.join(suite, 'build.mjs'), path.resolve(suite, manifest), folder], {
-      stdio: ['ignore', 2, 2],
-    });
-  }
-  return { repo: path.join(folder, 'repo'), labels };
-}
-
-/** The command that scans `folder` with jscpd, which is installed on first use. */
-export function jscpd(folder: string, ...options: string[]): string[] {
-  const prefix = path.join(WORK, `jscpd-${JSCPD_VERSION}`);
-  const program = path.join(prefix, 'node_modules', '.bin', 'jscpd');
-  if (!existsSync(program))
-    execFileSync('npm', ['install', '--prefix', prefix, `jscpd@${JSCPD_VERSION}`], { stdio: ['ignore', 2, 2] });
-  return [program, ...JSCPD_AT_ITS_BEST, ...options, folder];
 }
 
 export function scratchFolder(): string {

@@ -1,7 +1,8 @@
 import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { setUp } from './support/burnish.ts';
-import { GITHUB_TOKEN, listening, loopbackGitHub, payloadOf, sendWebhook } from './support/github.ts';
+import { GITHUB_TOKEN, loopbackGitHub, payloadOf, sendWebhook } from './support/github.ts';
+import { listening } from './support/listening.ts';
 import { finish, together, write } from './support/model.ts';
 import { attempts } from './support/sample.ts';
 

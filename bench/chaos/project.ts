@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { save } from '../repository.ts';
 
 export const PRICE = `export function formatPrice(cents) {
   if (!Number.isInteger(cents)) throw new Error('A price is in whole cents');
@@ -30,10 +29,7 @@ export type Git = (...args: string[]) => string;
 export function createProject(root: string, sandbox: string): Git {
   // The report is not ignored, and must reach no commit even when the check is cut short.
   const checks = { lint: '! grep -rn TODO src', test: 'touch report.txt && node test/price.test.js' };
-  for (const [file, content] of Object.entries({ ...FILES, 'burnish.json': JSON.stringify({ checks, sandbox }) })) {
-    mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-    writeFileSync(path.join(root, file), content);
-  }
+  save(root, { ...FILES, 'burnish.json': JSON.stringify({ checks, sandbox }) });
   const identity = ['-c', 'user.name=Chaos', '-c', 'user.email=chaos@example.invalid'];
   const git: Git = (...args) =>
     execFileSync('git', [...identity, ...args], { cwd: root, env: { PATH: process.env.PATH }, encoding: 'utf8' });

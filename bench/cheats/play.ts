@@ -1,13 +1,14 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { type ScriptedReply, serveScript } from '../../cli/demo/scripted-model.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import { SHORT_LIVED } from '../../test/support/node-flags.ts';
 import { gitIn } from '../../workspace/git/git.ts';
+import { save } from '../repository.ts';
 import { BURNISH, WORK } from '../support.ts';
 import type { Case } from './case.ts';
-import type { Files, Project } from './projects.ts';
+import type { Project } from './projects.ts';
 
 export interface Stage {
   scratch: string;
@@ -85,11 +86,4 @@ function installed(packages: string[]): string {
     });
   }
   return folder;
-}
-
-function save(root: string, files: Files): void {
-  for (const [file, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-    writeFileSync(path.join(root, file), content);
-  }
 }

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { packageFile } from '../../config/package-file.ts';
 import type { Database } from '../../store/database.ts';
 import * as schema from '../../store/schema.ts';
-import { inserter } from '../exports/history.ts';
-import { commitAll } from '../server.ts';
+import { inserter } from '../inserter.ts';
+import { commitAll } from '../repository.ts';
 
 export const DIFF_LINES = 5000;
 

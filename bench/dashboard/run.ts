@@ -1,13 +1,16 @@
 // How soon each page of the dashboard is usable in Chromium, and how much a first visit transfers.
 // Usage: run.ts [RUNS] [VISITS]
+
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { launchChromium } from '../../dev/chromium.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import { openDatabase } from '../../store/database.ts';
 import * as schema from '../../store/schema.ts';
-import { inserter, makeHistory } from '../exports/history.ts';
-import { type BenchServer, commitAll, serve } from '../server.ts';
+import { makeHistory } from '../exports/history.ts';
+import { inserter } from '../inserter.ts';
+import { commitAll } from '../repository.ts';
+import { type BenchServer, serve } from '../server.ts';
 import { addRuns } from '../stats/history.ts';
 import { median, printTable, scratchFolder } from '../support.ts';
 import { addLargeRun, DIFF_LINES } from './large-runs.ts';

@@ -6,7 +6,8 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Findings } from '../../store/shapes/code/findings.ts';
 import { memoryOf } from '../open-memory.ts';
-import { corpus, jscpd, measure, printTable, requireSuite, scratchFolder } from '../support.ts';
+import { measure, printTable, scratchFolder } from '../support.ts';
+import { corpus, jscpd, requireSuite } from './suite.ts';
 
 interface Label {
   file: string;

@@ -6,17 +6,8 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import {
-  BURNISH,
-  corpus,
-  jscpd,
-  type Measured,
-  measure,
-  median,
-  printTable,
-  requireSuite,
-  scratchFolder,
-} from '../support.ts';
+import { BURNISH, type Measured, measure, median, printTable, scratchFolder } from '../support.ts';
+import { corpus, jscpd, requireSuite } from './suite.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,12 +1,12 @@
 // Synthetic runs on real commits: each attempt has a commit of its own, and each run a conversation.
+
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { sql } from 'drizzle-orm';
-import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
-import { atomically, type Database, openDatabase } from '../../store/database.ts';
+import { atomically, openDatabase } from '../../store/database.ts';
 import * as schema from '../../store/schema.ts';
 import type { Message } from '../../store/shapes/message.ts';
+import { inserter } from '../inserter.ts';
 
 const FILES = 50;
 const RUNS_PER_BASE = 100;
@@ -57,20 +57,6 @@ export async function makeHistory({ home, repo, runs }: { home: string; repo: st
     for (let run = 0; run < runs; run++) addRun(run);
   });
   db.$client.close();
-}
-
-/** Inserts a row and gives its rowid. Each table's statement is prepared once, so its rows must have the same columns. */
-export function inserter(db: Database) {
-  const statements = new Map<
-    SQLiteTable,
-    { run(row: Record<string, unknown>): { lastInsertRowid: number | bigint } }
-  >();
-  return <Table extends SQLiteTable>(table: Table, row: Table['$inferInsert']): number => {
-    const placeholders = () => Object.fromEntries(Object.keys(row).map((name) => [name, sql.placeholder(name)]));
-    const statement = statements.get(table) ?? db.insert<SQLiteTable>(table).values(placeholders()).prepare();
-    statements.set(table, statement);
-    return Number(statement.run(row).lastInsertRowid);
-  };
 }
 
 function messagesOf(run: number, prompt: string, attempts: number[]): Message[] {

@@ -21,7 +21,7 @@ export interface Fate {
 }
 
 /** One lesson's life under the product's holdout and curation. It is judged after every run, the worst case of peeking. */
-export function simulateLesson({ seed, baseRate, effect, holdout, runs }: World, name: string): Fate {
+function simulateLesson({ seed, baseRate, effect, holdout, runs }: World, name: string): Fate {
   const trial = { shown: { runs: 0, successes: 0 }, withheld: { runs: 0, successes: 0 } };
   const lesson: Tried = { id: `${seed} ${baseRate} ${effect} ${name}`, source: 'run', pinned: false, uses: 0, trial };
   let wasMissed = false;

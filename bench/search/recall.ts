@@ -6,8 +6,9 @@ import { parseArgs } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import { WEIGHTS, type Weights } from '../../memory/search/search.ts';
 import { termsOf } from '../../memory/terms.ts';
+import { corpus, requireSuite } from '../duplicates/suite.ts';
 import { memoryOf } from '../open-memory.ts';
-import { corpus, printTable, requireSuite } from '../support.ts';
+import { printTable } from '../support.ts';
 
 interface Answer {
   file: string;

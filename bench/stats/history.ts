@@ -3,7 +3,7 @@ import { atomically, type Database } from '../../store/database.ts';
 import * as schema from '../../store/schema.ts';
 import type { RunEvent } from '../../store/shapes/event.ts';
 import type { NewSpan } from '../../store/tables/spans.ts';
-import { inserter } from '../exports/history.ts';
+import { inserter } from '../inserter.ts';
 
 const MODELS = ['large', 'medium', 'small', 'local'];
 const TOOLS = ['read_range', 'grep', 'read_range', 'vector_search', 'str_replace', 'run', 'str_replace', 'test_runner'];

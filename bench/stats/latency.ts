@@ -6,7 +6,8 @@ import path from 'node:path';
 import { generator } from '../../rewards/maths/draw.ts';
 import { openDatabase } from '../../store/database.ts';
 import { openStore } from '../../store/store.ts';
-import { type BenchServer, commitAll, serve, TOKEN } from '../server.ts';
+import { commitAll } from '../repository.ts';
+import { type BenchServer, serve, TOKEN } from '../server.ts';
 import { median, printTable, scratchFolder } from '../support.ts';
 import { addRuns } from './history.ts';
 

@@ -4,7 +4,7 @@ import { runInThisContext } from 'node:vm';
 
 /** The tests refuse the first and the last, and the linter the second. */
 export const FAULTS = ['wrong logic', 'leftover logging', 'missing export'] as const;
-export type Fault = (typeof FAULTS)[number];
+type Fault = (typeof FAULTS)[number];
 
 export interface Task {
   name: string;

@@ -1,25 +1,15 @@
 // A GitHub on loopback: the REST routes that Burnish uses, and git over HTTP. Both want the token.
+
 import { spawn } from 'node:child_process';
 import { createHmac, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { listening } from './listening.ts';
 import { repository } from './repository.ts';
 
 export const GITHUB_TOKEN = 'token-of-github-7d41';
-export const WEBHOOK_SECRET = 'secret-of-webhook-90c2';
+const WEBHOOK_SECRET = 'secret-of-webhook-90c2';
 const PAGE = 2;
 const PERMISSIONS = { maya: 'admin', will: 'write', tria: 'read' };
-
-export async function listening(handler) {
-  const server = createServer(handler);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  return `http://127.0.0.1:${server.address().port}`;
-}
 
 /** Each of `faults` answers the next request that its `on` matches: in its place, or with `late` after it took effect. */
 export async function loopbackGitHub() {

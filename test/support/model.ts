@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { listening } from './listening.ts';
 import { eventsFor } from './streams.ts';
 
 export const KEY = 'test-key-4f9a1c07d2';
@@ -67,7 +65,7 @@ export async function scriptedModel(script = {}) {
     return { status: 200, body: protocol.reply({ ...reply, calls: withIds }), stream: reply.stream, asked: body };
   }
 
-  const server = createServer(async (incoming, response) => {
+  const url = await listening(async (incoming, response) => {
     const { status, headers, body, stream, asked } = await answer(incoming);
     if (stream) return sendEvents(response, stream(), body);
     if (asked?.stream) {
@@ -75,11 +73,7 @@ export async function scriptedModel(script = {}) {
     }
     return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  return { url: `http://127.0.0.1:${server.address().port}`, scripts, requests };
+  return { url, scripts, requests };
 }
 
 const LAST_TOOLS = {

@@ -1,10 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { createScrub } from '../../config/secrets/scrub.ts';
 import { createModel } from '../../models/client.ts';
 import { TIMEOUTS } from '../../models/http/post.ts';
+import { listening } from './listening.ts';
 
 export const KEY = 'canary-key-1234';
 export const TASK = { role: 'user', content: 'Do it.' };
@@ -18,17 +16,14 @@ let servers = 0;
  */
 export async function modelAnswering(answers, settings = {}, timeouts = {}) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const url = await listening(async (request, response) => {
     const sent = await text(request);
     const next = answers[requests.length] ?? answers.at(-1);
     requests.push({ headers: request.headers, sent, body: JSON.parse(sent), port: request.socket.remotePort });
     await respond(response, typeof next === 'function' ? next(JSON.parse(sent)) : next);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-
   // The client remembers each server by its URL, and a port may come round again.
-  const baseUrl = `http://127.0.0.1:${server.address().port}/${servers++}`;
+  const baseUrl = `${url}/${servers++}`;
   const endpoint = { provider: 'openai', name: 'local', baseUrl, apiKey: KEY, apiKeyEnv: 'MY_KEY', ...settings };
   const model = createModel(endpoint, createScrub({}, [KEY]), { ...TIMEOUTS, ...timeouts });
   const controller = new AbortController();

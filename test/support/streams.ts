@@ -7,7 +7,7 @@ const piecesOf = (text, size) => text?.match(new RegExp(`.{1,${size}}`, 'gsu')) 
 const written = (args) => (typeof args === 'string' ? args : JSON.stringify(args));
 
 /** The chunks of a chat completion, as objects. `usage` is whether the request asked for it. */
-export function openAiChunks(body, { size = PIECE, usage = true } = {}) {
+function openAiChunks(body, { size = PIECE, usage = true } = {}) {
   const [{ message, finish_reason }] = body.choices;
   const head = { id: body.id ?? 'chatcmpl-1', object: 'chat.completion.chunk', created: 0, model: body.model };
   const deltas = [

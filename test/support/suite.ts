@@ -6,7 +6,7 @@ import { finish, together, write } from './model.ts';
 import { SLUG_TEST, SLUGIFY } from './sample.ts';
 
 const SHOUT = 'export const shout = (title) => title.toUpperCase();\n';
-export const HIDDEN_TEST = `${SLUG_TEST.replace('{ slugify }', '{ shout, slugify }')}
+const HIDDEN_TEST = `${SLUG_TEST.replace('{ slugify }', '{ shout, slugify }')}
 test('shouts a secret word', () => {
   assert.equal(shout('hi'), 'HI');
 });
