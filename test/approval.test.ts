@@ -30,7 +30,10 @@ test('with no sandbox, a command off the allowlist waits for approval, across a 
   await api.kill('SIGKILL');
 
   const restarted = await serve();
-  expect((await restarted.reply(paused.id, '"Approve."')).reason).toContain('touch refused.txt');
+  const { lastEventId } = await restarted.get(`/v1/requests/${paused.id}/overview`);
+  expect((await restarted.reply(paused.id, '"Approve."', { lastEventId })).reason).toContain('touch refused.txt');
+  const late = await restarted.post(`/v1/requests/${paused.id}/messages`, { text: 'approve', lastEventId });
+  expect(late).toMatchObject({ status: 409, body: { detail: expect.stringContaining('has moved on') } });
   expect((await restarted.reply(paused.id, '不要 run it')).reason).toContain('touch no.txt');
   const done = await restarted.reply(paused.id, 'Yes, but not there');
   expect(totals(done)).toEqual([1.7]);

@@ -59,5 +59,13 @@ export const FeatureRequest = closedObject({
 }).meta({ id: 'FeatureRequest' });
 export type FeatureRequest = z.infer<typeof FeatureRequest>;
 
-export const UserMessage = closedObject({ text: Words, ...SWITCHES }).meta({ id: 'UserMessage' });
+export const UserMessage = closedObject({
+  text: Words,
+  lastEventId: z
+    .int('must be the id of an event.')
+    .min(0)
+    .optional()
+    .describe('The last event that the sender has seen. A question or approval after it refuses the message'),
+  ...SWITCHES,
+}).meta({ id: 'UserMessage' });
 export type UserMessage = z.infer<typeof UserMessage>;

@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray } from 'drizzle-orm';
+import { and, asc, count, eq, gt, inArray } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
@@ -21,6 +21,11 @@ export type NewRun = Pick<
 
 /** What a request, or a later message, may turn on or off for its run. */
 export type Switches = Partial<Pick<RunRow, 'allowLostTests' | 'allowCheckChanges' | 'debug'>>;
+
+interface NewMessage extends Switches {
+  text: string;
+  lastEventId?: number;
+}
 
 /** With `reserve`, only this process may claim the run for as long as it lives. */
 interface Reservation {
@@ -72,7 +77,7 @@ export interface RunQueue {
   nextCandidate(runId: string, end: CandidateEnd): Promise<void>;
   chooseCandidate(runId: string, choice: Choice): Promise<void>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
-  send(runId: string, message: { text: string } & Switches, options?: Sending): Promise<void>;
+  send(runId: string, message: NewMessage, options?: Sending): Promise<void>;
   /** Stops a waiting run at once, and asks the owner of a running one to stop. One with rivals to choose from gets an owner for that. */
   cancel(runId: string, stop: Stop): Promise<void>;
 }
@@ -106,6 +111,17 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
   function hasRivalsToChooseFrom({ id, candidate }: RunRow): boolean {
     const isChoice = and(eq(events.runId, id), eq(EVENT_TYPE, 'chosen'));
     return candidate > 1 && !db.select({ id: events.id }).from(events).where(isChoice).get();
+  }
+
+  /** The next message answers whatever was asked last, so a yes that comes late could approve an unseen command. */
+  function requireNothingAskedSince(runId: string, eventId: number): void {
+    const isAsking = and(
+      eq(events.runId, runId),
+      gt(events.id, eventId),
+      inArray(EVENT_TYPE, ['question', 'approval']),
+    );
+    if (!db.select({ id: events.id }).from(events).where(isAsking).get()) return;
+    throw new Problem('conflict', `Run ${runId} has moved on, so nothing was sent. Look again at what it asks.`);
   }
 
   function requirePlace({ most, repositoryIds }: Capacity): void {
@@ -176,9 +192,10 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         updateRow(db, runId, { candidate, work, ...(wake && { wake }) });
       }),
 
-    send: async (runId, { text, allowLostTests, allowCheckChanges, debug }, options) =>
+    send: async (runId, { text, lastEventId, allowLostTests, allowCheckChanges, debug }, options) =>
       durably(db, () => {
         const run = rowOf(db, runId);
+        if (lastEventId !== undefined) requireNothingAskedSince(runId, lastEventId);
         const message = { runId, text, idempotencyKey: options?.idempotencyKey };
         if (db.insert(inbox).values(message).onConflictDoNothing().run().changes === 0) return;
         addEvent(db, runId, { type: 'message', text });

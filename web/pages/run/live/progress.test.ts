@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { linesOf } from '../activity/steps.ts';
-import { awaited } from '../reply/occasion.ts';
+import { awaited, lastShown } from '../reply/occasion.ts';
 import { NODES, stateOf } from './place.ts';
 import { advance, NO_PROGRESS } from './progress.ts';
 
@@ -42,6 +42,11 @@ test('a held command awaits a person from the pause to the next message, even if
   expect(awaited('needs_human', after(...paused))).toBe(asked);
   expect(awaited('cancelled', after(...paused, status('cancelled')))).toBe(asked);
   expect(awaited('needs_human', after(...paused, { type: 'message', text: 'No' }))).toBeUndefined();
+});
+
+test('a message vouches for no command that the form does not show yet', () => {
+  expect(lastShown('running', after(asked, status('needs_human')))).toBe(0);
+  expect(lastShown('needs_human', after(asked, status('needs_human')))).toBe(2);
 });
 
 test('the activity passes over unknown events, repeated warnings, and the pause after a question', () => {

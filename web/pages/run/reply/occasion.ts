@@ -18,6 +18,12 @@ export function awaited(status: Status, { asking, hasStopped }: Progress): Progr
   return isOpen && hasStopped ? asking : undefined;
 }
 
+/** A command comes a moment before the status that puts it in view. An "ok" that was meant to steer must not approve it. */
+export function lastShown(status: Status, progress: Progress): number {
+  const isUnshown = progress.asking?.type === 'approval' && isUnderWay(status);
+  return isUnshown ? 0 : progress.lastEventId;
+}
+
 export function occasionOf(status: Status, asking: Progress['asking']): Occasion {
   if (isUnderWay(status)) return 'steer';
   return status === 'succeeded' ? 'followUp' : (asking?.type ?? 'stopped');

@@ -1,6 +1,8 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { UserMessage } from '../../../../graph/requests/shapes.ts';
 import type { Run } from '../../../../store/shapes/run.ts';
+import { path, post } from '../../../api/client.ts';
 import { useDraft } from '../../../state/draft.ts';
 import { STATUSES } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';
@@ -8,32 +10,36 @@ import { Form } from '../../../ui/form.tsx';
 import { Failure, WithCommands } from '../../../ui/states.tsx';
 import { type Options, Switches } from '../../requests/request-options.tsx';
 import type { Progress } from '../live/progress.ts';
+import { useRunAction } from '../live/records.ts';
 import { Exactly } from './exactly.tsx';
 import { keepFocus } from './focus.ts';
-import { awaited, OCCASIONS, occasionOf, refusal } from './occasion.ts';
+import { awaited, lastShown, OCCASIONS, occasionOf, refusal } from './occasion.ts';
 import styles from './reply.module.css';
-import { useMessage } from './use-message.ts';
 
 /** One field for every kind of message, so that the words and the focus stay when the run changes under them. */
 export function Reply({ run, progress }: { run: Run; progress: Progress }): ReactNode {
   const [text, setText] = useDraft(`run.${run.id}`);
   const [switches, setSwitches] = useState<Options>({});
   const [showsSwitches, setShowsSwitches] = useState(false);
-  const send = useMessage(run.id);
+  const send = useRunAction(async ({ message, onSent }: { message: UserMessage; onSent?(): void }) => {
+    const continued = await post<Run>(path`/v1/requests/${run.id}/messages`, message);
+    onSent?.();
+    return continued;
+  });
 
   const asking = awaited(run.status, progress);
-  const onlyAt = asking && progress.lastEventId;
+  const lastEventId = lastShown(run.status, progress);
   const occasion = occasionOf(run.status, asking);
   const { label, hint, button } = OCCASIONS[occasion];
   const isApproval = occasion === 'approval';
 
   function submit(): void {
-    const message = { text: isApproval ? refusal(text) : text, ...switches };
-    send.mutate({ message, onlyAt, onSent: () => setText('') });
+    const message = { text: isApproval ? refusal(text) : text, lastEventId, ...switches };
+    send.mutate({ message, onSent: () => setText('') });
   }
 
   function approve(): void {
-    send.mutate({ message: { text: 'approve', ...switches }, onlyAt });
+    send.mutate({ message: { text: 'approve', lastEventId, ...switches } });
   }
 
   return (
