@@ -1,3 +1,4 @@
+import type { Query } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { ApiError } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
@@ -5,14 +6,13 @@ import styles from './connection-notice.module.css';
 
 const RETRY_MS = 3000;
 const cache = queryClient.getQueryCache();
-const FAILED = {
-  type: 'active',
-  predicate: ({ state }: { state: { error: Error | null } }) => isAway(state.error),
-} as const;
+const FAILED = { type: 'active', predicate: isCutOff } as const;
 
-/** A proxy answers for a server that is away. */
-function isAway(error: Error | null): boolean {
-  return error instanceof ApiError && [undefined, 502, 504].includes(error.status);
+/** A proxy answers for a server that is away. Any other fault shows in its place, unless an old answer stands there. */
+function isCutOff({ state: { error, data } }: Query): boolean {
+  if (!(error instanceof ApiError)) return false;
+  const { status } = error;
+  return status === undefined || status === 502 || status === 504 || (status >= 500 && data !== undefined);
 }
 
 /** Says that the page may be out of date, and keeps asking until the server is back. */

@@ -55,6 +55,9 @@ async function tryToken(pasted: string): Promise<void> {
 function AskForToken({ linkError }: { linkError: Error | null }): ReactNode {
   const [pasted, setPasted] = useState('');
   const signIn = useMutation({ mutationFn: tryToken });
+  useEffect(() => {
+    document.title = 'Sign in · Burnish';
+  }, []);
   return (
     <main className={styles.signIn}>
       <Form onSubmit={() => signIn.mutate(pasted)}>
