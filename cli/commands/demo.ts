@@ -41,7 +41,10 @@ export async function demo(options: DemoOptions): Promise<undefined> {
   const [shop, home] = [path.join(folder, 'shop'), path.join(folder, 'data')];
   try {
     await whileInterruptible(async (signal) => {
-      await copyShop(shop, { models: cast.models, sandbox: options.live ? 'auto' : 'none' });
+      // Ctrl-C reaches git too, whose death is then no news.
+      await copyShop(shop, { models: cast.models, sandbox: options.live ? 'auto' : 'none' }).finally(() =>
+        signal.throwIfAborted(),
+      );
       const env = { ...cast.env, BURNISH_HOME: home };
       await withHost((host) => perform(host, { shop, home, signal, say }, options), env);
     });
@@ -68,12 +71,15 @@ async function perform(host: Host, stage: Stage, options: DemoOptions): Promise<
     const api = createClient({ url: server.url, token });
     const tour = await takeTour({ ...stage, api, store: host.store });
     process.exitCode = hasGoneWell(tour) ? EXIT.done : EXIT.no;
+    if (options.serve && !options.live && !signal.aborted) await leaveQuestion(api, signal);
     const dashboard = options.serve && !signal.aborted ? signInLink(server.url, token) : undefined;
-    if (dashboard && !options.live) await leaveQuestion(api, signal);
 
     if (options.json)
       printJson({ scripted: !options.live, ...tour, dashboard, ...(options.keep && { repo: shop, home }) });
-    else printLine(`\n${summarise(tour)}\n\n${farewell(stage, { ...options, dashboard })}`);
+    else
+      printLine(
+        `\n${signal.aborted ? 'Interrupted.' : summarise(tour)}\n\n${farewell(stage, { ...options, dashboard })}`,
+      );
     if (dashboard && !signal.aborted) await once(signal, 'abort');
   } finally {
     await server.close();
@@ -100,6 +106,7 @@ function farewell({ shop, home }: Stage, { keep, live, dashboard }: DemoOptions 
   return [
     ...(keep ? [lookAround] : []),
     `Dashboard: ${paint('bold', dashboard)}`,
-    `${live ? '' : 'A third run waits there for your answer. '}Ctrl-C stops the demo${keep ? '' : ', and deletes the copy'}.`,
+    ...(live ? [] : ['A third run waits there for your answer. Requests of your own need a model: add --live.']),
+    `Ctrl-C stops the demo${keep ? '' : ', and deletes the copy'}.`,
   ].join('\n');
 }

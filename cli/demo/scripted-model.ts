@@ -16,8 +16,8 @@ export function serveScript(script: ScriptedReply[]): Promise<Listening> {
     const reply = script[played];
     // The script stays where it is, so that a request of the user's own does not spoil the one that is due.
     if (!reply || !body.includes(reply.expects ?? '')) {
-      const due = reply ? `expects a request that holds "${reply.expects}"` : 'has ended';
-      const message = `The demo's script ${due}. For requests of your own, use \`burnish demo --serve --live\`.`;
+      const message =
+        "The demo's script has no reply to this. For requests of your own, use `burnish demo --serve --live`";
       return Response.json({ error: { message } }, { status: 400 });
     }
     played++;

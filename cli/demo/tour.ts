@@ -41,6 +41,7 @@ export async function takeTour({ api, shop, store, signal, say }: TourOptions): 
 
     const run = await api.json<Run>(`/v1/requests/${id}`);
     runs.push(run);
+    if (signal.aborted && run.status !== 'succeeded') break;
     say(
       indent(
         run.branch
