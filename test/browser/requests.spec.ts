@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
 import { setUp, setUpServer, TOKEN } from '../support/burnish.ts';
@@ -17,6 +18,7 @@ test('the printed link signs in and leaves no code behind; without it, the token
 
   await page.goto(api.dashboard.slice(0, -3));
   await expect(page.getByRole('alert')).toContainText('cut short');
+  await expect(page).toHaveTitle('Sign in · Burnish');
   await audit(page, 'sign-in');
   await page.getByLabel('Token').fill('a guess');
   await page.keyboard.press('Enter');
@@ -53,7 +55,7 @@ test('runs that wait for a person come first, and the filters live in the URL', 
 });
 
 test('a refused request keeps its words and says what to mend, and a lost server is told of', async () => {
-  const { api } = await setUpServer();
+  const { api, repo } = await setUpServer();
   const page = await open(api, '/', { mayFail: /400|net::ERR_/ });
   await expect(page.getByText('No requests yet')).toBeVisible();
   await page.keyboard.press('n');
@@ -65,6 +67,10 @@ test('a refused request keeps its words and says what to mend, and a lost server
   await audit(page, 'requests-refused');
   await page.reload();
   await expect(page.getByLabel('What should Burnish build?')).toHaveValue('Add profileUrl');
+
+  rmSync(repo.root, { recursive: true });
+  await page.getByRole('button', { name: 'Submit' }).click();
+  await expect(page.getByRole('alert')).toContainText('is gone');
 
   await api.kill('SIGKILL');
   await expect(page.getByText('this may be out of date')).toBeVisible();

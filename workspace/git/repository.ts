@@ -31,6 +31,7 @@ export async function findCheckout(folder: string): Promise<string> {
 }
 
 export async function requireCommit(root: string): Promise<void> {
+  if (!existsSync(root)) throw new Problem('invalid', `${root} is gone. Put the checkout back, or give another.`);
   const git = gitIn(root);
   if (await git.probe(['rev-parse', '--verify', '--quiet', 'HEAD'])) return;
   if (await git.probe(['rev-list', '--max-count=1', '--all'])) return;
