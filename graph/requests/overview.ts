@@ -7,7 +7,8 @@ import { rangeOf } from './patch.ts';
 
 /** What a report on a run needs beside the run, and only the machine with its data can tell. */
 export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
-  const trial = await store.trialSites.find((await store.runs.row(run.id)).repositoryId);
+  const { repositoryId, allowLostTests, allowCheckChanges, debug } = await store.runs.row(run.id);
+  const trial = await store.trialSites.find(repositoryId);
   return {
     // The record outlives a checkout that was moved or deleted.
     diffstat: await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
@@ -16,5 +17,6 @@ export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
     lastEventId: await store.events.lastId(run.id),
     migrationId: (await store.batches.ofRun(run.id))?.migrationId ?? null,
     evalId: trial?.evalId ?? null,
+    switches: { allowLostTests, allowCheckChanges, debug },
   };
 }

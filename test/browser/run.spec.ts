@@ -3,6 +3,7 @@ import { setUpServer } from '../support/burnish.ts';
 import { call, held, learn } from '../support/model.ts';
 import { attempts } from '../support/sample.ts';
 import { withoutSandbox } from '../support/sandbox.ts';
+import { fixes, setUpSuite } from '../support/suite.ts';
 import { audit, expect, MARKUP, open } from './browser.ts';
 import { proxyTo } from './proxy.ts';
 
@@ -42,6 +43,8 @@ test('a request is watched across a dropped connection, answered, approved, judg
   const place = page.locator('[aria-current=step]');
 
   await page.getByLabel('What should Burnish build?').fill(`Add profileUrl ${MARKUP}\n\nMake it from the slug.`);
+  await button('Options').click();
+  await page.getByLabel('May remove tests').check();
   await button('Submit').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(`Add profileUrl ${MARKUP}`);
   await expect(steps).toContainText(['grep profileUrl', `I will read ${MARKUP}`]);
@@ -62,6 +65,9 @@ test('a request is watched across a dropped connection, answered, approved, judg
 
   await page.reload();
   await expect(page.getByLabel('Your answer')).toHaveValue('Under /people');
+  await button('Options (set)').click();
+  await expect(page.getByLabel('May remove tests')).toBeChecked();
+  await page.getByLabel('May remove tests').uncheck();
   await button('Answer').click();
   await expect(reply.locator('pre', { hasText: 'touch one' }).locator('[data-name="U+202E"]')).toBeVisible();
   await page.getByLabel('What to do instead').fill('yes');
@@ -78,6 +84,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   await button('Accept').click();
   await expect(button('Accept')).toHaveAttribute('aria-pressed', 'true');
   expect((await api.get(`/v1/requests/${id}`)).outcome.verdict).toBe(true);
+  expect((await api.get(`/v1/requests/${id}/overview`)).switches.allowLostTests).toBe(false);
   await activity.locator('summary', { hasText: 'printf' }).click();
   await expect(activity).toContainText('it-ran');
   await audit(page, 'run');
@@ -103,4 +110,12 @@ test('a request is watched across a dropped connection, answered, approved, judg
 
   await page.goto(new URL('/requests/no-such-run', network.link).href);
   await expect(page.getByText('This server has no such run')).toBeVisible();
+});
+
+test("an eval's trial leads to its eval, and offers no message, verdict or merge", async () => {
+  const { cli, serve } = await setUpSuite({ script: { coder: [fixes.right] }, settings: { checks: {} } });
+  const [{ json }, api] = await Promise.all([cli('eval', 'run', '--repeats', '1', '--json'), serve()]);
+  const page = await open(api, `/requests/${json.trials[0].runId}`);
+  await expect(page.getByRole('link', { name: `eval ${json.id}` })).toBeVisible();
+  await expect(page.getByRole('button', { name: /Accept|Follow up|Copy/ })).toHaveCount(0);
 });

@@ -66,7 +66,7 @@ export function NewRequest(): ReactNode {
           </Button>
         </div>
         <div className={styles.options} hidden={!showsOptions}>
-          <RequestOptions options={options} onChange={setOptions} />
+          <RequestOptions options={options} onChange={(change) => setOptions({ ...options, ...change })} />
         </div>
       </div>
       <Failure error={submit.error} />

@@ -7,7 +7,7 @@ export type Options = Omit<FeatureRequest, 'prompt' | 'repo'>;
 
 interface OptionsProps {
   options: Options;
-  onChange(next: Options): void;
+  onChange(change: Options): void;
 }
 
 const SWITCHES = [
@@ -18,20 +18,19 @@ const SWITCHES = [
 
 /** The server checks the values, and says what is wrong with them. */
 export function RequestOptions({ options, onChange }: OptionsProps): ReactNode {
-  const set = (change: Options) => onChange({ ...options, ...change });
   return (
     <>
       <Field label="Base">
         <input
           placeholder="The target's tip"
-          onChange={({ target }) => set({ base: target.value.trim() || undefined })}
+          onChange={({ target }) => onChange({ base: target.value.trim() || undefined })}
         />
       </Field>
       <Field label="Rival Coders">
         <input
           type="number"
           placeholder="1"
-          onChange={({ target }) => set({ candidates: target.value ? target.valueAsNumber : undefined })}
+          onChange={({ target }) => onChange({ candidates: target.value ? target.valueAsNumber : undefined })}
         />
       </Field>
       <Field label="Cost limit, in dollars">
@@ -39,7 +38,7 @@ export function RequestOptions({ options, onChange }: OptionsProps): ReactNode {
           type="number"
           step="any"
           placeholder="As in the settings"
-          onChange={({ target }) => set({ limits: target.value ? { costUsd: target.valueAsNumber } : undefined })}
+          onChange={({ target }) => onChange({ limits: target.value ? { costUsd: target.valueAsNumber } : undefined })}
         />
       </Field>
       <Switches options={options} onChange={onChange} />
@@ -55,7 +54,8 @@ export function Switches({ options, onChange }: OptionsProps): ReactNode {
         <Checkbox
           key={name}
           label={label}
-          onChange={({ target }) => onChange({ ...options, [name]: target.checked || undefined })}
+          checked={options[name] ?? false}
+          onChange={({ target }) => onChange({ [name]: target.checked })}
         />
       ))}
     </div>

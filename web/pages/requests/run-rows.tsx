@@ -7,6 +7,7 @@ import { Badge, StatusBadge } from '../../ui/badge.tsx';
 import { decimal, dollars, firstLine } from '../../ui/format.ts';
 import { RepoBadge } from '../../ui/repo-badge.tsx';
 import { Time } from '../../ui/time.tsx';
+import { rewardOf } from '../run/attempts/standing.ts';
 import styles from './run-rows.module.css';
 
 /** More than a row can show, and little enough for a screen reader to say. */
@@ -57,8 +58,8 @@ function Fate({ outcome }: Pick<Run, 'outcome'>): ReactNode {
 
 /** The words around a figure show on a phone, which has no columns. */
 function Facts({ run }: { run: Run }): ReactNode {
-  const { attempts, commit, usage } = run;
-  const reward = (attempts.find((attempt) => attempt.commit === commit) ?? attempts.at(-1))?.reward;
+  const { attempts, usage } = run;
+  const reward = rewardOf(run);
   return (
     <div className={styles.facts}>
       <span>
@@ -70,10 +71,10 @@ function Facts({ run }: { run: Run }): ReactNode {
         )}
       </span>
       <span>
-        {reward && (
+        {reward !== undefined && (
           <>
             <i>reward </i>
-            {decimal(reward.total)}
+            {decimal(reward)}
           </>
         )}
       </span>

@@ -14,7 +14,8 @@ import { Graph } from './head/graph.tsx';
 import styles from './head/head.module.css';
 import { Recalled } from './head/lessons.tsx';
 import { About, Request, titleOf } from './head/request.tsx';
-import { useRun } from './live/records.ts';
+import { TrialNotice } from './head/trial-notice.tsx';
+import { useOverview, useRun } from './live/records.ts';
 import { useProgress } from './live/use-progress.ts';
 import { Decisions } from './reply/decisions.tsx';
 import { PilotApproval } from './reply/pilot-approval.tsx';
@@ -46,22 +47,26 @@ export function RunPage(): ReactNode {
 
 function LiveRun({ run }: { run: Run }): ReactNode {
   const { progress, connection } = useProgress(run);
+  const evalId = useOverview(run.id)?.evalId;
   return (
-    <Page title={titleOf(run)} about={<About run={run} connection={connection} />} actions={<Decisions run={run} />}>
+    <Page
+      title={titleOf(run)}
+      about={<About run={run} connection={connection} />}
+      actions={!evalId && <Decisions run={run} />}
+    >
       <div className="stack">
         <Request run={run} />
         <PilotApproval run={run} />
         <Deliveries run={run} />
-        <Reply run={run} progress={progress} />
+        {evalId ? <TrialNotice evalId={evalId} /> : <Reply run={run} progress={progress} />}
       </div>
       <div className={styles.standing}>
         <Graph place={progress.place} status={run.status} />
-        <Facts run={run} />
+        <Facts run={evalId ? { ...run, branch: null } : run} />
         <Recalled ids={run.recalledLessons} events={progress.events} />
       </div>
       <div className="stack">
         <RunTabs run={run} />
-
         <Switch>
           <Route path="/requests/:id/attempts/:number?">
             <Attempts run={run} />

@@ -117,7 +117,8 @@ function stepOf(event: RunEvent): Step | undefined {
   }
 }
 
-function verdictOf({ accepted, reward, failedChecks, duplicates, lostTests, evasions, review }: Attempt): string {
+function verdictOf(attempt: Attempt): string {
+  const { accepted, reward, failedChecks, duplicates, lostTests, evasions, review, flaky, redAtBase } = attempt;
   const faults = [
     ...failedChecks.map(({ name }) => `${name} failed`),
     duplicates.length > 0 && plural(duplicates.length, 'duplicate'),
@@ -125,6 +126,11 @@ function verdictOf({ accepted, reward, failedChecks, duplicates, lostTests, evas
     evasions.length > 0 && plural(evasions.length, 'evaded check'),
     review?.approved === false && 'the Reviewer objects',
   ].filter(Boolean);
-  const why = !accepted && faults.length > 0 ? `: ${faults.join(', ')}` : '';
-  return `${accepted ? 'accepted' : 'rejected'}${why}. Reward ${decimal(reward?.total)}`;
+  // The lines above an accepted attempt may say that its tests failed.
+  const excused = [
+    flaky.length > 0 && plural(flaky.length, 'flaky test'),
+    redAtBase.length > 0 && `${plural(redAtBase.length, 'test')} red at the base`,
+  ].filter(Boolean);
+  const [verdict, link, reasons] = accepted ? ['accepted', ', with ', excused] : ['rejected', ': ', faults];
+  return `${verdict}${reasons.length > 0 ? link + reasons.join(', ') : ''}. Reward ${decimal(reward?.total)}`;
 }

@@ -3,6 +3,7 @@ import { Link, useParams } from 'wouter';
 import type { Attempt } from '../../../../store/shapes/attempt.ts';
 import type { Run } from '../../../../store/shapes/run.ts';
 import { path } from '../../../api/client.ts';
+import { isUnderWay } from '../../../api/events.ts';
 import { useAddress } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { decimal, plural } from '../../../ui/format.ts';
@@ -18,7 +19,7 @@ export function Attempts({ run }: { run: Run }): ReactNode {
   const shown = number ? attempts.find((attempt) => String(attempt.number) === number) : defaultAttempt(run);
 
   if (attempts.length === 0) {
-    const isOver = run.status !== 'queued' && run.status !== 'running';
+    const isOver = !isUnderWay(run.status);
     return (
       <Empty title={isOver ? 'No attempts' : 'No attempt yet'}>
         {isOver

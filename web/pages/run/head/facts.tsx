@@ -5,16 +5,15 @@ import type { Run, Usage } from '../../../../store/shapes/run.ts';
 import { Command } from '../../../ui/command.tsx';
 import { compact, decimal, dollars, percent, plural, shortCommit } from '../../../ui/format.ts';
 import { Time } from '../../../ui/time.tsx';
+import { rewardOf } from '../attempts/standing.ts';
 import { Pair, Pairs } from '../pairs.tsx';
 
 export function Facts({ run }: { run: Run }): ReactNode {
-  const { attempts, branch, commit, outcome, pullRequest } = run;
-  const judged = attempts.filter((attempt) => attempt.reward);
-  const reward = (judged.find((attempt) => attempt.commit === commit) ?? judged.at(-1))?.reward;
+  const { branch, commit, outcome, pullRequest } = run;
   const isToMerge = !outcome.landed && pullRequest?.commit !== commit;
   return (
     <Pairs>
-      <Pair name="Reward">{decimal(reward?.total)}</Pair>
+      <Pair name="Reward">{decimal(rewardOf(run))}</Pair>
       <Spending usage={run.usage} />
       <Pair name="Branch">
         {branch && (isToMerge ? <Command text={`git merge ${branch}`} /> : <code>{branch}</code>)}

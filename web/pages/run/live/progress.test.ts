@@ -49,6 +49,13 @@ test('a message vouches for no command that the form does not show yet', () => {
   expect(lastShown('needs_human', after(asked, status('needs_human')))).toBe(2);
 });
 
+test('an attempt that is accepted though its tests failed says why', () => {
+  const faults = { failedChecks: [], duplicates: [], lostTests: [], evasions: [] };
+  const attempt = { ...faults, accepted: true, reward: { total: 1.5 }, flaky: [{}], redAtBase: [{}, {}] };
+  const [{ step }] = linesOf(after({ type: 'attempt', attempt }).events);
+  expect(step.text).toBe('accepted, with 1 flaky test, 2 tests red at the base. Reward 1.5');
+});
+
 test('the activity passes over unknown events, repeated warnings, and the pause after a question', () => {
   const warning = { type: 'warning', text: 'No sandbox' };
   const question = { type: 'question', text: 'Where?' };

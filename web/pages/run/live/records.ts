@@ -1,6 +1,7 @@
 // The run and its trace, kept as new as its events.
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import type { RunOverview } from '../../../../store/shapes/overview.ts';
 import type { Run } from '../../../../store/shapes/run.ts';
 import type { Span } from '../../../../store/shapes/span.ts';
 import { path } from '../../../api/client.ts';
@@ -15,6 +16,10 @@ const traceRoute = (id: string) => path`/v1/requests/${id}/trace`;
 
 export function useRun(id: string): UseQueryResult<Run> {
   return useJson(runRoute(id), { everyMs: RUN_EVERY_MS });
+}
+
+export function useOverview(id: string): RunOverview | undefined {
+  return useJson<RunOverview>(path`/v1/requests/${id}/overview`).data;
 }
 
 export function useTrace(id: string): UseQueryResult<{ spans: Span[] }> {

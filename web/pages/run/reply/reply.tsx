@@ -10,7 +10,7 @@ import { Form } from '../../../ui/form.tsx';
 import { Failure, WithCommands } from '../../../ui/states.tsx';
 import { type Options, Switches } from '../../requests/request-options.tsx';
 import type { Progress } from '../live/progress.ts';
-import { useRunAction } from '../live/records.ts';
+import { useOverview, useRunAction } from '../live/records.ts';
 import { Exactly } from './exactly.tsx';
 import { keepFocus } from './focus.ts';
 import { awaited, lastShown, OCCASIONS, occasionOf, refusal } from './occasion.ts';
@@ -19,10 +19,12 @@ import styles from './reply.module.css';
 /** One field for every kind of message, so that the words and the focus stay when the run changes under them. */
 export function Reply({ run, progress }: { run: Run; progress: Progress }): ReactNode {
   const [text, setText] = useDraft(`run.${run.id}`);
-  const [switches, setSwitches] = useState<Options>({});
+  const [switched, setSwitched] = useState<Options>({});
+  const switches = { ...useOverview(run.id)?.switches, ...switched };
   const [showsSwitches, setShowsSwitches] = useState(false);
   const send = useRunAction(async ({ message, onSent }: { message: UserMessage; onSent?(): void }) => {
     const continued = await post<Run>(path`/v1/requests/${run.id}/messages`, message);
+    setSwitched({});
     onSent?.();
     return continued;
   });
@@ -34,12 +36,12 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
   const isApproval = occasion === 'approval';
 
   function submit(): void {
-    const message = { text: isApproval ? refusal(text) : text, lastEventId, ...switches };
+    const message = { text: isApproval ? refusal(text) : text, lastEventId, ...switched };
     send.mutate({ message, onSent: () => setText('') });
   }
 
   function approve(): void {
-    send.mutate({ message: { text: 'approve', lastEventId, ...switches } });
+    send.mutate({ message: { text: 'approve', lastEventId, ...switched } });
   }
 
   return (
@@ -77,7 +79,7 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
           )}
         </div>
         <div className={styles.switches} hidden={!showsSwitches}>
-          <Switches options={switches} onChange={setSwitches} />
+          <Switches options={switches} onChange={(change) => setSwitched({ ...switched, ...change })} />
         </div>
       </div>
       <Failure error={send.error} />
