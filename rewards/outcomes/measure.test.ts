@@ -83,6 +83,22 @@ describe('landing', () => {
     expect((await w.outcomes()).map(({ landed }) => landed)).toEqual([false, false, true]);
   });
 
+  test.each(['merge', 'cherry-pick'])('of two runs with one patch, date and subject, a %s lands one', async (verb) => {
+    const w = world();
+    const base = w.git('rev-parse', 'main');
+    const bot = ['--author=Burnish <burnish@localhost>', '--date=2026-03-01T12:00:00Z'];
+    for (const id of ['left', 'taken']) {
+      w.git('switch', '--quiet', '--detach', base);
+      w.commit({ 'base.js': WITH_MIDDLE });
+      w.git('commit', '--amend', ...bot, '--message', `Add middle\n\nBurnish-Run: ${id}`);
+      w.runs.push({ id, base, commit: w.git('rev-parse', 'HEAD'), outcome: { keptCommit: null } });
+    }
+    w.git('switch', '--quiet', 'main');
+    w.commit({ 'other.js': guard('other') });
+    w.git(verb, w.runs[1].commit);
+    expect((await w.outcomes()).map(({ landed }) => landed)).toEqual([false, true]);
+  });
+
   test('a run has landed when its follow-up has, and a force-push takes that back', async () => {
     const w = world();
     const commit = w.deliver({ 'new.js': HUNDRED }, { 'base.js': WITH_MIDDLE });

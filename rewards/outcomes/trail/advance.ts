@@ -5,7 +5,7 @@ import type { Comparison } from '../lines/compare.ts';
 import type { Place } from '../lines/pairing.ts';
 import { linesOver, spotOf } from '../lines/text.ts';
 import { type Arrival, removedLinesIn } from './arrivals.ts';
-import { CERTAIN, type Claim, claimOf, MANY_LINES } from './landing.ts';
+import { type Claim, COMPLETE, claimOf, MANY_LINES } from './landing.ts';
 import { isRevertedAfter } from './reverts.ts';
 import { currentPath, isKept, type Traced, type Trail, telling } from './trail.ts';
 
@@ -55,7 +55,7 @@ export function isOutdone({ trail, claim, arrivals }: Sighting, others: Sighting
   const stronger = others.filter((other) => other.claim && other.claim.strength > claim.strength);
   // Runs that end within one second, with one summary, have commits that only their lines tell apart.
   const isTwin = (other: Sighting) => other.trail.deliveries[0]?.identity === trail.deliveries[0]?.identity;
-  if (claim.how === 'rebase' && claim.strength < CERTAIN && stronger.some(isTwin)) return true;
+  if (claim.how === 'rebase' && claim.strength < COMPLETE && stronger.some(isTwin)) return true;
   const theirs = new Set(stronger.flatMap((other) => other.arrivals).map(({ place }) => spotOf(place)));
   return arrivals.filter(({ place }) => theirs.has(spotOf(place))).length > 0.9 * arrivals.length;
 }

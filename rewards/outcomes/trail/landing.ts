@@ -26,10 +26,13 @@ export interface Claim {
 /** Fewer lines than this may be alike by chance. */
 export const MANY_LINES = 5;
 const BOT = 'burnish@localhost';
-export const CERTAIN = 2;
+/** A copy of the run's commit has brought all its lines. */
+export const COMPLETE = 2;
+/** Above that, since another run may have the very same lines, date and subject. */
+const CERTAIN = 3;
 
 export function claimOf(evidence: Evidence): Claim | undefined {
-  const { trail, step, files } = evidence;
+  const { runId, trail, step, files } = evidence;
   const [last] = trail.deliveries;
   if (step.brought.some(({ sha }) => sha === trail.commit)) {
     return { how: step.sha === trail.commit ? 'fast-forward' : 'merge', strength: CERTAIN };
@@ -46,7 +49,9 @@ export function claimOf(evidence: Evidence): Claim | undefined {
   const hasTraces = evidence.departures.length > 0 || evidence.arrivals.some(({ line }) => line.hasName);
   const isReplayed = isCopy && hasTraces && authored.some(({ authorEmail }) => authorEmail === BOT);
   if (isReplayed || (isQuoted && files.some(({ path }) => paths.has(path)))) {
-    return { how, strength: 1 + shareOfLines(evidence) };
+    const strength = 1 + shareOfLines(evidence);
+    const isSigned = authored.some(({ message }) => message.includes(runId));
+    return { how, strength: strength === COMPLETE && isSigned ? CERTAIN : strength };
   }
   const isSame =
     trail.files.length > 0 &&
