@@ -13,7 +13,7 @@ export interface Page<T> {
 }
 
 /** The rows of the query's repositories from its cursor on. Pages run newest first, so new rows never shift them. */
-export function fromCursor(
+function fromCursor(
   { repositoryIds, cursor }: PageQuery,
   columns: { repositoryId: Column; seq: Column },
 ): SQL | undefined {

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, not, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
-import { fromCursor, type Page, type PageQuery, toPage } from '../../page.ts';
+import type { Page, PageQuery } from '../../page.ts';
 import { lessons, lessonUses, runs } from '../../schema.ts';
 import { type LessonStatus, type LessonUse, REQUEST_START, type StoredLesson } from '../../shapes/learning/lesson.ts';
 import {
@@ -16,7 +16,7 @@ import {
   type Surplus,
 } from './edits.ts';
 import { type Restoring, restore, reword } from './revisions.ts';
-import { activeIn, type LessonRow, lessonRow, lessonRows, toStored } from './rows.ts';
+import { activeIn, type LessonRow, lessonPage, lessonRow, lessonRows, toStored } from './rows.ts';
 
 export type { LessonEdits, Surplus };
 export type ActiveLesson = LessonRow;
@@ -34,8 +34,7 @@ export function lessonTable(db: Database) {
     active: async (repositoryId: number): Promise<ActiveLesson[]> => lessonRows(db, activeIn(repositoryId)),
 
     async list(query: PageQuery & { status?: LessonStatus }): Promise<Page<StoredLesson>> {
-      const where = and(fromCursor(query, lessons), query.status && eq(lessons.status, query.status));
-      return toPage(lessonRows(db, where, query.limit + 1).map(toStored), query);
+      return lessonPage(db, query, query.status && eq(lessons.status, query.status));
     },
 
     async get(id: string, repositoryIds: number[]): Promise<{ lesson: StoredLesson; repositoryId: number }> {

@@ -2,6 +2,7 @@ import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-
 import { Problem } from '../../../config/problem.ts';
 import type { Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
+import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { lessons, lessonUses, repositories, runs } from '../../schema.ts';
 import { Retirement, type StoredLesson } from '../../shapes/learning/lesson.ts';
 import { HAS_DELIVERED } from '../expressions.ts';
@@ -28,16 +29,24 @@ export function activeIn(repositoryId: number): SQL | undefined {
 }
 
 /** Newest first, each with the count of its uses and of its trial. */
-export function lessonRows(db: Database, where: SQL | undefined, limit = Number.MAX_SAFE_INTEGER): LessonRow[] {
-  const rows = db
+export function lessonRows(db: Database, where: SQL | undefined): LessonRow[] {
+  return withTallies(db, selectLessons(db).where(where).orderBy(desc(lessons.seq)).all());
+}
+
+export function lessonPage(db: Database, query: PageQuery, only: SQL | undefined): Page<StoredLesson> {
+  const page = readPage(selectLessons(db), { table: lessons, query, only });
+  return { ...page, items: withTallies(db, page.items).map(toStored) };
+}
+
+function selectLessons(db: Database) {
+  return db
     .select({ ...getTableColumns(lessons), repo: repositories.path, request: runs.prompt })
     .from(lessons)
     .innerJoin(repositories, eq(repositories.id, lessons.repositoryId))
-    .leftJoin(runs, eq(runs.id, lessons.runId))
-    .where(where)
-    .orderBy(desc(lessons.seq))
-    .limit(limit)
-    .all();
+    .leftJoin(runs, eq(runs.id, lessons.runId));
+}
+
+function withTallies<Row extends { id: string; retiredBecause: string | null }>(db: Database, rows: Row[]) {
   const tallies = talliesOf(
     db,
     rows.map(({ id }) => id),
