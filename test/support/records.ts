@@ -36,6 +36,8 @@ export async function records(files = { 'a.js': 'one\n' }, env = {}) {
   const base = repo.git('rev-parse', 'HEAD');
   const home = scratch();
   const [store, db] = [await openStore(home), await openDatabase(home)];
+  // These writes are not retried as the store's are, and a server may be writing beside them.
+  db.$client.pragma('busy_timeout = 30000');
   onTestFinished(() => {
     store.close();
     db.$client.close();
