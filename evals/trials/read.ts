@@ -27,7 +27,7 @@ export function toTrial({ taskId, split, repeat, runId, result }: TrialRow, isRu
 }
 
 async function toEval(store: Store, row: EvalRow): Promise<Eval> {
-  const { id, purpose, suite, arm, model, profile, repeats, maxCostUsd, createdAt } = row;
+  const { id, repo, purpose, suite, arm, model, profile, repeats, maxCostUsd, createdAt } = row;
   const isRunning = await store.evals.isRunning(row);
   const trials = (await store.evals.trials(id)).map((trial) => toTrial(trial, isRunning));
   const summary = summarise(trials, await store.evals.spending(id));
@@ -37,5 +37,20 @@ async function toEval(store: Store, row: EvalRow): Promise<Eval> {
   const command = purpose === 'collect' ? 'collect' : 'eval run';
   const cause = (row.owner === null && row.reason) || 'It was interrupted.';
   const reason = status === 'incomplete' ? `${cause} Go on with: burnish ${command} --resume ${id}` : null;
-  return { id, purpose, suite, status, reason, arm, model, profile, repeats, maxCostUsd, trials, summary, createdAt };
+  return {
+    id,
+    repo,
+    purpose,
+    suite,
+    status,
+    reason,
+    arm,
+    model,
+    profile,
+    repeats,
+    maxCostUsd,
+    trials,
+    summary,
+    createdAt,
+  };
 }

@@ -1,10 +1,15 @@
 // What several tables' queries mean by the same words.
-import { and, eq, sql } from 'drizzle-orm';
-import { attempts, events, rewards, runs, spans } from '../schema.ts';
+import { and, type Column, eq, type SQL, sql } from 'drizzle-orm';
+import { attempts, events, repositories, rewards, runs, spans } from '../schema.ts';
 
 export const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
 /** Of the spans that have a price; null when none has. */
 export const TOTAL_COST_USD = sql<number | null>`round(sum(${spans.costUsd}), 8)`;
+
+/** The path of a row's checkout. Unlike a join, it also serves in what an insert or an update returns. */
+export function repoOf({ repositoryId }: { repositoryId: Column }): SQL<string> {
+  return sql`(select ${repositories.path} from ${repositories} where ${repositories.id} = ${repositoryId})`;
+}
 
 export const EVENT_TYPE = sql`${events.event} ->> 'type'`;
 

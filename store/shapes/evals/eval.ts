@@ -70,6 +70,7 @@ export type EvalSummary = z.infer<typeof EvalSummary>;
 export const Eval = z
   .object({
     id: z.string(),
+    repo: z.string().describe("The checkout's path"),
     purpose: z.enum(['eval', 'collect']).describe('Only the runs of `collect` are exported'),
     suite: z.string(),
     status: z.enum(['running', 'complete', 'incomplete']).describe('`complete` when every trial is graded'),

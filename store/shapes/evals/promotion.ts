@@ -5,6 +5,7 @@ const Entry = z.record(z.string(), z.unknown());
 export const Promotion = z
   .object({
     id: z.string(),
+    repo: z.string().describe("The checkout's path"),
     source: z.enum(['proposal', 'experiment']),
     sourceId: z.string(),
     profile: z.string(),

@@ -18,6 +18,7 @@ export type ProfileChange = z.infer<typeof ProfileChange>;
 export const Proposal = z
   .object({
     id: z.string(),
+    repo: z.string().describe("The checkout's path"),
     improvementId: z.string(),
     profile: Eval.shape.profile.describe('The profile that it changes, as it was measured'),
     why: z.string().describe("The model's reason"),

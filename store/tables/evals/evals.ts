@@ -7,12 +7,12 @@ import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { evals, runs, spans, trialSites, trials, triedTasks } from '../../schema.ts';
 import type { TrialResult } from '../../shapes/evals/eval.ts';
 import type { EvalTask } from '../../shapes/evals/eval-task.ts';
-import { TOKENS, TOTAL_COST_USD } from '../expressions.ts';
+import { repoOf, TOKENS, TOTAL_COST_USD } from '../expressions.ts';
 
-export type EvalRow = Omit<typeof evals.$inferSelect, 'seq'>;
+export type EvalRow = Omit<typeof evals.$inferSelect, 'seq'> & { repo: string };
 export type TrialRow = typeof trials.$inferSelect & { runId: string | null };
 
-export interface NewEval extends Omit<EvalRow, 'id' | 'repeats' | 'owner' | 'reason' | 'createdAt'> {
+export interface NewEval extends Omit<EvalRow, 'id' | 'repo' | 'repeats' | 'owner' | 'reason' | 'createdAt'> {
   tasks: EvalTask[];
   /** For each repeat, how many rival Coders its runs have. */
   candidates: number[];
@@ -26,9 +26,11 @@ export interface EvalSpending {
 }
 
 export function evalTable(db: Database, owners: Presence) {
+  const select = () => db.select({ ...getTableColumns(evals), repo: repoOf(evals) }).from(evals);
+
   function rowOf(id: string, repositoryIds: number[]): EvalRow {
     const isIt = and(eq(evals.id, id), inArray(evals.repositoryId, repositoryIds));
-    const row = db.select().from(evals).where(isIt).get();
+    const row = select().where(isIt).get();
     if (row) return row;
     throw new Problem(
       'not-found',
@@ -42,7 +44,7 @@ export function evalTable(db: Database, owners: Presence) {
     isRunning: async (row: EvalRow): Promise<boolean> => owners.isAlive(row.owner),
 
     async list(query: PageQuery): Promise<Page<EvalRow>> {
-      return readPage(db.select().from(evals), { table: evals, query });
+      return readPage(select(), { table: evals, query });
     },
 
     /** Trials go repeat by repeat, so that an eval that is cut short has tried as many tasks as it could. */

@@ -5,11 +5,13 @@ import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { now } from '../../schema/columns.ts';
 import { promotions } from '../../schema.ts';
 import type { Promotion } from '../../shapes/evals/promotion.ts';
+import { repoOf } from '../expressions.ts';
 
-type NewPromotion = Omit<Promotion, 'id' | 'promotedAt' | 'rolledBackAt'> & { repositoryId: number };
+type NewPromotion = Omit<Promotion, 'id' | 'repo' | 'promotedAt' | 'rolledBackAt'> & { repositoryId: number };
 
 export function promotionTable(db: Database) {
-  const { seq, repositoryId, ...shown } = getTableColumns(promotions);
+  const { seq, repositoryId, ...own } = getTableColumns(promotions);
+  const shown = { ...own, repo: repoOf(promotions) };
 
   return {
     add: async (promotion: NewPromotion): Promise<Promotion> =>

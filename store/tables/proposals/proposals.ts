@@ -5,11 +5,13 @@ import { newId } from '../../ids.ts';
 import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { proposals } from '../../schema.ts';
 import type { Proposal } from '../../shapes/evals/proposal.ts';
+import { repoOf } from '../expressions.ts';
 
 export type NewProposal = Pick<Proposal, 'improvementId' | 'profile' | 'why' | 'change' | 'setting'>;
 type Evidence = Partial<Pick<Proposal, 'status' | 'training' | 'heldOut' | 'heldOutUse'>>;
 
-const { seq, repositoryId, ...shown } = getTableColumns(proposals);
+const { seq, repositoryId, ...own } = getTableColumns(proposals);
+const shown = { ...own, repo: repoOf(proposals) };
 
 /** Oldest first. */
 export function proposalsOf(db: Database, improvementId: string): Proposal[] {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Comparison } from '../../../../store/shapes/evals/comparison.ts';
 import { useJson } from '../../../api/queries.ts';
+import { useRepositoryName } from '../../../api/repositories.ts';
 import { useSearchParam } from '../../../state/address.ts';
 import { Field, Select } from '../../../ui/form.tsx';
 import { Section } from '../../../ui/page.tsx';
@@ -43,7 +44,11 @@ interface ChoiceProps {
 }
 
 function Choice({ label, id = '', evals = [], onChange }: ChoiceProps): ReactNode {
-  const listed = evals.map((head) => ({ value: head.id, label: `${head.id}: ${head.model}, ${describeArm(head)}` }));
+  const nameOf = useRepositoryName();
+  const listed = evals.map((head) => {
+    const traits = [nameOf(head.repo), head.model, describeArm(head)].filter(Boolean);
+    return { value: head.id, label: `${head.id}: ${traits.join(', ')}` };
+  });
   const unlisted = listed.some(({ value }) => value === id) ? [] : [{ value: id, label: id || 'Choose an eval' }];
   return (
     <Field label={label}>

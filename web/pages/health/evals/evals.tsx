@@ -8,6 +8,7 @@ import { useAddress, useRepo } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { count, dollars, percent, UNKNOWN } from '../../../ui/format.ts';
 import { Section } from '../../../ui/page.tsx';
+import { RepoBadge } from '../../../ui/repo-badge.tsx';
 import { Empty, Listed } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { Time } from '../../../ui/time.tsx';
@@ -70,13 +71,13 @@ export function Evals(): ReactNode {
   );
 }
 
-/** Says nothing of a complete eval, as most are. */
-export function EvalBadges({ head: { status, purpose } }: { head: EvalHead }): ReactNode {
+/** Says nothing of the status of a complete eval, as most are. */
+export function EvalBadges({ head: { repo, status, purpose } }: { head: EvalHead }): ReactNode {
   return (
     <>
       {status === 'running' && <Badge tone="accent">Running</Badge>}
       {status === 'incomplete' && <Badge tone="warn">Incomplete</Badge>}{' '}
-      {purpose === 'collect' && <Badge>Collect</Badge>}
+      {purpose === 'collect' && <Badge>Collect</Badge>} <RepoBadge repo={repo} />
     </>
   );
 }

@@ -6,12 +6,13 @@ import { useListing } from '../../../api/queries.ts';
 import { useAddress, useRepo } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Section } from '../../../ui/page.tsx';
+import { RepoBadge } from '../../../ui/repo-badge.tsx';
 import { Listed } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { Time } from '../../../ui/time.tsx';
 
 const COLUMNS: Column<Promotion>[] = [
-  { heading: 'Profile', isWide: true, cell: (made) => `${made.profile} v${made.fromVersion} to v${made.toVersion}` },
+  { heading: 'Profile', isWide: true, cell: (made) => <Title promotion={made} /> },
   { heading: 'Status', cell: ({ rolledBackAt }) => <Badge>{rolledBackAt ? 'Rolled back' : 'Stands'}</Badge> },
   { heading: 'From', cell: (made) => <Source promotion={made} /> },
   { heading: 'Promoted', isFigure: true, cell: ({ promotedAt }) => <Time at={promotedAt} /> },
@@ -31,6 +32,14 @@ export function Promotions(): ReactNode {
         {(items) => <Table label="Promotions" columns={COLUMNS} rows={items} stacks keyOf={({ id }) => id} />}
       </Listed>
     </Section>
+  );
+}
+
+function Title({ promotion: { profile, fromVersion, toVersion, repo } }: { promotion: Promotion }): ReactNode {
+  return (
+    <>
+      {profile} v{fromVersion} to v{toVersion} <RepoBadge repo={repo} />
+    </>
   );
 }
 

@@ -5,6 +5,7 @@ import { useJson } from '../../../api/queries.ts';
 import { Command } from '../../../ui/command.tsx';
 import { plural } from '../../../ui/format.ts';
 import { Card, Section } from '../../../ui/page.tsx';
+import { RepoBadge } from '../../../ui/repo-badge.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { Time } from '../../../ui/time.tsx';
 import { describeGap, UNITS } from '../parts/difference.ts';
@@ -28,12 +29,13 @@ export function ProposalView({ id }: { id: string }): ReactNode {
 }
 
 function Change({ proposal }: { proposal: Proposal }): ReactNode {
-  const { id, status, profile, change, why, training, createdAt } = proposal;
+  const { id, repo, status, profile, change, why, training, createdAt } = proposal;
   const trained = training?.figures.solveRate;
   const gain = trained && describeGap(trained, UNITS.share);
   const about = (
     <>
-      <ProposalBadge status={status} /> For profile {profile.name} v{profile.version}; proposed <Time at={createdAt} />
+      <ProposalBadge status={status} /> <RepoBadge repo={repo} /> For profile {profile.name} v{profile.version},
+      proposed <Time at={createdAt} />
     </>
   );
   return (

@@ -6,6 +6,7 @@ import { useListing } from '../../../api/queries.ts';
 import { useAddress, useRepo } from '../../../state/address.ts';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { Section } from '../../../ui/page.tsx';
+import { RepoBadge } from '../../../ui/repo-badge.tsx';
 import { Listed } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { UNITS } from '../parts/difference.ts';
@@ -64,11 +65,12 @@ function TrainingGain({ training }: Pick<Proposal, 'training'>): ReactNode {
   return <GapFigure gap={gap ? { ...gap, better: null } : null} unit={UNITS.share} />;
 }
 
-function Title({ proposal: { id, change, profile } }: { proposal: Proposal }): ReactNode {
+function Title({ proposal: { id, repo, change, profile } }: { proposal: Proposal }): ReactNode {
   const address = useAddress();
   return (
     <Noted note={`${id}, for profile ${profile.name} v${profile.version}`}>
-      <Link href={address(path`/health/evals/proposals/${id}`)}>{stepsOf(change).join('; ')}</Link>
+      <Link href={address(path`/health/evals/proposals/${id}`)}>{stepsOf(change).join('; ')}</Link>{' '}
+      <RepoBadge repo={repo} />
     </Noted>
   );
 }

@@ -5,6 +5,7 @@ test('an eval is first set against the last graded one of its suite, and the old
   const head = (id, suite, graded = 1) => ({ id, suite, createdAt: id, summary: { graded } });
   const evals = [head('5', 'main'), head('4', 'starter'), head('3', 'main', 0), head('2', 'main'), head('1', 'main')];
   expect(evals.map((one) => rivalOf(one, evals)?.id)).toEqual(['2', undefined, '2', '1', '2']);
+  expect(rivalOf({ ...head('6', 'main'), repo: '/another' }, evals)).toBeUndefined();
 });
 
 test('without a winner, the pairs say how many tasks would decide', () => {

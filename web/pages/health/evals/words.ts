@@ -48,8 +48,9 @@ export function resultOf({ status, solved }: Pick<Trial, 'status' | 'solved'>): 
   return solved ? 'solved' : 'unsolved';
 }
 
-/** The eval to set against `one` at first: of its suite and graded, the last before it or else the next after it. */
+/** The eval to set against `one` at first: of its repository's suite and graded, the last before it or else the next after it. */
 export function rivalOf(one: EvalHead, newestFirst: EvalHead[]): EvalHead | undefined {
-  const peers = newestFirst.filter(({ id, suite, summary }) => id !== one.id && suite === one.suite && summary.graded);
+  const ofSuite = newestFirst.filter(({ repo, suite }) => repo === one.repo && suite === one.suite);
+  const peers = ofSuite.filter(({ id, summary }) => id !== one.id && summary.graded > 0);
   return peers.find(({ createdAt }) => createdAt <= one.createdAt) ?? peers.at(-1);
 }
