@@ -19,7 +19,7 @@ test('a pair is compared and excluded, which takes it out of the download until 
   const { api } = await setUpServer({
     script: { coder: [attempts.breaking, attempts.repairing, submit(SLUGIFY_COPY), submit(PROFILE)] },
   });
-  const page = await open(api, '/datasets');
+  const page = await open(api, '/datasets', { mayFail: /400.*maxTokens=0/ });
   await expect(page.getByText('No pairs yet')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Download dpo as JSONL' })).toBeDisabled();
 
@@ -53,6 +53,8 @@ test('a pair is compared and excluded, which takes it out of the download until 
   expect((await downloaded(page, 'kto')).rows).toMatchObject([{ task: good.id }, { task: good.id }]);
   await page.getByRole('button', { name: 'Options' }).click();
   await audit(page, 'datasets');
+  await page.getByLabel('Most tokens in a row').fill('0');
+  await expect(page.getByRole('alert')).toContainText('maxTokens');
   await page.getByLabel('Most tokens in a row').fill('10');
   await expect(dpo).toContainText('over the length budget');
 

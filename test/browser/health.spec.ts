@@ -46,7 +46,7 @@ test('failures show as rates, alerts and tickets, and a ticket is dismissed, reo
   await expect(page.getByText('No runs in this period')).toBeVisible();
   await follow('Anomalies');
   await expect(page.getByText('No anomalies')).toBeVisible();
-  await follow('Tickets');
+  await page.goto(`${api.url}/health/tickets?status=mistyped`);
   await expect(page.getByText('No open tickets')).toBeVisible();
 
   addFailures(world);
@@ -58,7 +58,13 @@ test('failures show as rates, alerts and tickets, and a ticket is dismissed, reo
   await expect(row('Efficiency by profile', '54 runs')).toContainText(`$${totals.costPerSuccessUsd.toFixed(2)} of 40`);
   await expect(row('Tools', 'grep')).toContainText('12 Timeout');
   await expect(row('Checks', 'test').getByRole('cell')).toContainText(['23%', '12 of 52']);
+  await expect(row('Reliability by model', 'small')).toContainText('– no decided runs');
   await audit(page, 'health');
+  for (const width of [800, 1000, 1200]) {
+    await page.setViewportSize({ width, height: 900 });
+    const tables = page.getByRole('figure');
+    expect(await tables.evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length)).toBe(0);
+  }
 
   await follow('Anomalies');
   const { items: alerts } = await api.get('/v1/alerts');
@@ -108,6 +114,8 @@ test("evals and experiments show the API's intervals, and only one that leaves o
   const { base, close, best } = await addEvals(project);
   await addExperiments(world, project);
   await page.reload();
+  for (const route of ['evals', 'proposals', 'promotions'])
+    expect((await api.get(`/v1/${route}`)).items[0].repo).toBe(world.repo.root);
   const { interval } = (await api.get(`/v1/evals/${close}`)).summary;
   await expect(row('Evals', close)).toContainText(`30% ${percent(interval.low)} to ${percent(interval.high)}`);
   await audit(page, 'health-evals');

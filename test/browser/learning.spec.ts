@@ -53,6 +53,12 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   await expect(page.getByRole('row').last()).toContainText(`${second.prompt}SucceededShown`);
   await audit(page, 'lesson');
 
+  for (let i = 0; i < 19; i++) await api.post('/v1/lessons', { text: `Mind rule ${i}.` });
+  await page.goto(`${api.url}/learning?status=all`);
+  await press('Show more');
+  await expect(page.getByRole('link', { name: TAUGHT })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'That is all' })).toBeFocused();
+
   await page.goto(`${api.url}/learning/nights`);
   await expect(page.getByRole('main')).toContainText('warnings');
   await audit(page, 'nights');

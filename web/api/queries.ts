@@ -10,7 +10,7 @@ import {
 } from '@tanstack/react-query';
 import type { Page } from '../../store/page.ts';
 import type { Query } from '../state/address.ts';
-import { ApiError, call, getJson } from './client.ts';
+import { ApiError, getJson } from './client.ts';
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -44,14 +44,6 @@ export function useJson<T>(route: string, { query, everyMs, enabled }: Reading =
     queryFn: ({ signal }) => getJson<T>(route, { query, signal }),
     placeholderData: sameRoute(route),
     refetchInterval: everyMs,
-    enabled,
-  });
-}
-
-export function useText(route: string, { query, enabled }: Reading = {}): UseQueryResult<string> {
-  return useQuery({
-    queryKey: [route, query],
-    queryFn: async ({ signal }) => (await call(route, { query, signal })).text(),
     enabled,
   });
 }

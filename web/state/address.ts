@@ -14,6 +14,12 @@ export function useSearchParam(name: string): [string | undefined, (value: strin
   return [params.get(name) || undefined, set];
 }
 
+/** A filter with a menu. A value that the menu lacks counts as not set, or the menu would show one thing and the list another. */
+export function useChoice(name: string, options: { value: string }[]): ReturnType<typeof useSearchParam> {
+  const [given, set] = useSearchParam(name);
+  return [options.some(({ value }) => value === given) ? given : undefined, set];
+}
+
 /** The repository that the pages are narrowed to; undefined for all that the server works on. */
 export function useRepo(): string | undefined {
   return useSearchParam('repo')[0];

@@ -1,4 +1,4 @@
-import { useSearchParam } from './address.ts';
+import { useChoice } from './address.ts';
 import { DAY_MS } from './clock.ts';
 
 export const PERIODS = [
@@ -16,8 +16,7 @@ export interface Period {
 }
 
 export function usePeriod(): Period {
-  const [given, choose] = useSearchParam('days');
-  const value = PERIODS.find((period) => period.value === given)?.value ?? '30';
+  const [value = '30', choose] = useChoice('days', PERIODS);
   return { value, since: value === 'all' ? undefined : daysAgo(Number(value) - 1), choose };
 }
 

@@ -1,6 +1,6 @@
 // What stands in for content that is empty, on its way, or out of reach.
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Listing } from '../api/queries.ts';
 import type { Tone } from './badge.tsx';
 import { Button } from './button.tsx';
@@ -79,15 +79,40 @@ export function Listed<T>({ listing, empty, children }: ListedProps<T>): ReactNo
         <>
           {items.length > 0 || listing.hasNextPage ? children(items) : empty}
           {listing.isFetchNextPageError && <Failure error={listing.error} />}
-          {listing.hasNextPage && (
-            <div className={styles.more}>
-              <Button isBusy={listing.isFetchingNextPage} onClick={() => listing.fetchNextPage()}>
-                Show more
-              </Button>
-            </div>
+          {(items.length > 0 || listing.hasNextPage) && (
+            <ShowMore
+              hasMore={listing.hasNextPage}
+              isBusy={listing.isFetchingNextPage}
+              onMore={listing.fetchNextPage}
+            />
           )}
         </>
       )}
     </Loaded>
+  );
+}
+
+interface ShowMoreProps {
+  hasMore: boolean;
+  isBusy: boolean;
+  onMore(): unknown;
+}
+
+/** Once pressed, it stays to the end of the list, so that the focus is not lost. */
+export function ShowMore({ hasMore, isBusy, onMore }: ShowMoreProps): ReactNode {
+  const [wasPressed, setWasPressed] = useState(false);
+  if (!hasMore && !wasPressed) return null;
+
+  function press(): void {
+    setWasPressed(true);
+    onMore();
+  }
+
+  return (
+    <div className={styles.more}>
+      <Button isBusy={isBusy || !hasMore} onClick={press}>
+        {hasMore ? 'Show more' : 'That is all'}
+      </Button>
+    </div>
   );
 }

@@ -17,7 +17,7 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: Row[];
   keyOf(row: Row): string | number;
-  /** On a phone each row becomes a block of labelled cells, for when the last columns matter as much as the first. */
+  /** Where it is narrow each row becomes a block of labelled cells, for when the last columns matter as much as the first. */
   stacks?: boolean;
 }
 

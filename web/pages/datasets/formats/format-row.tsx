@@ -1,17 +1,20 @@
-import { useMutation } from '@tanstack/react-query';
+import { type UseQueryResult, useMutation } from '@tanstack/react-query';
 import { Download, LoaderCircle, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DatasetCounts } from '../../../../store/shapes/learning/dataset.ts';
-import type { Query } from '../../../state/address.ts';
 import { Button } from '../../../ui/button.tsx';
 import { count, plural, UNKNOWN } from '../../../ui/format.ts';
 import { Failure } from '../../../ui/states.tsx';
-import { FORMATS, type Format } from './catalogue.ts';
+import { FORMATS } from './catalogue.ts';
 import styles from './formats.module.css';
-import { download, useCounts } from './requests.ts';
+import { type Dataset, download } from './requests.ts';
 
-export function FormatRow({ format, query }: { format: Format; query: Query }): ReactNode {
-  const { data: counts, error, isFetching } = useCounts(format, query);
+interface FormatRowProps extends Dataset {
+  counting: UseQueryResult<DatasetCounts> | undefined;
+}
+
+export function FormatRow({ format, query, counting }: FormatRowProps): ReactNode {
+  const { data: counts, error, isFetching } = counting ?? {};
   const { row, use } = FORMATS[format];
   const saving = useMutation({ mutationFn: (csv?: true) => download(format, { ...query, csv }) });
 
@@ -38,7 +41,7 @@ export function FormatRow({ format, query }: { format: Format; query: Query }): 
         {row}, for {use}
       </span>
       <span className={styles.rows}>{counts ? plural(counts.rows, 'row') : UNKNOWN}</span>
-      <div className={styles.notes}>{counts ? <Notes {...counts} /> : (error?.message ?? 'Counting…')}</div>
+      <div className={styles.notes}>{counts ? <Notes {...counts} /> : !error && 'Counting…'}</div>
       <div className={styles.downloads}>
         {format === 'rewards' && saveAs(true)}
         {saveAs()}

@@ -1,13 +1,15 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useState } from 'react';
-import { useRepo, useSearchParam } from '../../../state/address.ts';
+import { useChoice, useRepo, useSearchParam } from '../../../state/address.ts';
 import { useSettled } from '../../../state/settled.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Field, Select } from '../../../ui/form.tsx';
 import { Section } from '../../../ui/page.tsx';
+import { Failure } from '../../../ui/states.tsx';
 import { FORMATS, type Format } from './catalogue.ts';
 import { FormatRow } from './format-row.tsx';
 import styles from './formats.module.css';
+import { useCounts } from './requests.ts';
 
 const SPLITS = [
   { value: '', label: 'Train and test' },
@@ -23,12 +25,18 @@ const VIEWS = [
 
 /** The choices narrow the counts and the downloads alike. */
 export function Formats(): ReactNode {
-  const [split, setSplit] = useSearchParam('split');
-  const [view, setView] = useSearchParam('view');
+  const [split, setSplit] = useChoice('split', SPLITS);
+  const [view, setView] = useChoice('view', VIEWS);
   const typed = { maxTokens: useTyped('maxTokens'), since: useTyped('since'), until: useTyped('until') };
   const hasOptions = [view, ...Object.values(typed)].some(Boolean);
   const [showsOptions, setShowsOptions] = useState(hasOptions);
   const query = { repo: useRepo(), split, ...typed };
+  const datasets = (Object.keys(FORMATS) as Format[]).map((format) => ({
+    format,
+    query: FORMATS[format].hasViews ? { ...query, view } : query,
+  }));
+  const counts = useCounts(datasets);
+  const failed = counts.filter(({ error, data }) => error && !data);
 
   const actions = (
     <>
@@ -50,9 +58,10 @@ export function Formats(): ReactNode {
         <Option label="Requests since" name="since" type="date" />
         <Option label="Until" name="until" type="date" />
       </div>
+      <Failure error={failed[0]?.error ?? null} retry={() => failed.map(({ refetch }) => refetch())} />
       <ul className={styles.formats}>
-        {(Object.keys(FORMATS) as Format[]).map((format) => (
-          <FormatRow key={format} format={format} query={FORMATS[format].hasViews ? { ...query, view } : query} />
+        {datasets.map((dataset, index) => (
+          <FormatRow key={dataset.format} {...dataset} counting={counts[index]} />
         ))}
       </ul>
     </Section>

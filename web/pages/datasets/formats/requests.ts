@@ -1,9 +1,14 @@
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { queryOptions, type UseQueryResult, useQueries } from '@tanstack/react-query';
 import type { DatasetCounts } from '../../../../store/shapes/learning/dataset.ts';
 import { call, getJson, path } from '../../../api/client.ts';
 import type { Query } from '../../../state/address.ts';
 import { usePairs } from '../pairs/listing.ts';
 import type { Format } from './catalogue.ts';
+
+export interface Dataset {
+  format: Format;
+  query: Query;
+}
 
 /** Long enough for any browser to have begun to save the file. */
 const KEEP_FILE_MS = 60_000;
@@ -14,17 +19,21 @@ let lastCount: Promise<unknown> = Promise.resolve();
  * A first count may be slow. So counts wait until the pairs have come, and go one at a time: eight would take all of
  * the browser's connections.
  */
-export function useCounts(format: Format, query: Query): UseQueryResult<DatasetCounts> {
-  const route = path`/v1/datasets/counts/${format}`;
-  return useQuery({
-    queryKey: [route, query],
-    enabled: !usePairs().isPending,
-    queryFn: ({ signal }) => {
-      const counts = lastCount.then(() => getJson<DatasetCounts>(route, { query, signal }));
-      lastCount = counts.catch(() => {});
-      return counts;
-    },
+export function useCounts(datasets: Dataset[]): UseQueryResult<DatasetCounts>[] {
+  const enabled = !usePairs().isPending;
+  const queries = datasets.map(({ format, query }) => {
+    const route = path`/v1/datasets/counts/${format}`;
+    return queryOptions({
+      queryKey: [route, query],
+      enabled,
+      queryFn: ({ signal }) => {
+        const counts = lastCount.then(() => getJson<DatasetCounts>(route, { query, signal }));
+        lastCount = counts.catch(() => {});
+        return counts;
+      },
+    });
   });
+  return useQueries({ queries });
 }
 
 /** A plain link could not send the token. */

@@ -2,7 +2,7 @@ import { useSearch } from 'wouter';
 import type { PairSource, PreferencePair } from '../../../../store/shapes/learning/dataset.ts';
 import { path } from '../../../api/client.ts';
 import { type Listing, useListing } from '../../../api/queries.ts';
-import { useRepo, useSearchParam } from '../../../state/address.ts';
+import { useChoice, useRepo } from '../../../state/address.ts';
 import { useIsOneRepository } from '../repository.ts';
 
 export const SOURCES: Record<PairSource, { label: string; meaning: string }> = {
@@ -11,8 +11,14 @@ export const SOURCES: Record<PairSource, { label: string; meaning: string }> = {
   kept: { label: 'Kept', meaning: 'The change as people kept it, and as it was delivered' },
 };
 
+export const FILTERS = [
+  { value: '', label: 'All pairs' },
+  { value: 'false', label: 'In the datasets' },
+  { value: 'true', label: 'Excluded' },
+];
+
 export function usePairs(): Listing<PreferencePair> {
-  const [excluded] = useSearchParam('excluded');
+  const [excluded] = useChoice('excluded', FILTERS);
   return useListing('/v1/datasets/pairs', { query: { repo: useRepo(), excluded }, enabled: useIsOneRepository() });
 }
 

@@ -1,24 +1,18 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PairSide, PreferencePair } from '../../../../store/shapes/learning/dataset.ts';
-import { useSearchParam } from '../../../state/address.ts';
+import { useChoice } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { firstLine } from '../../../ui/format.ts';
 import { Section } from '../../../ui/page.tsx';
 import { Empty, Listed } from '../../../ui/states.tsx';
 import { Time } from '../../../ui/time.tsx';
-import { SOURCES, usePairAddress, usePairs } from './listing.ts';
+import { FILTERS, SOURCES, usePairAddress, usePairs } from './listing.ts';
 import styles from './pair-list.module.css';
 
-const FILTERS = [
-  { value: '', label: 'All pairs' },
-  { value: 'false', label: 'In the datasets' },
-  { value: 'true', label: 'Excluded' },
-];
-
 export function PairList(): ReactNode {
-  const [excluded, setExcluded] = useSearchParam('excluded');
+  const [excluded, setExcluded] = useChoice('excluded', FILTERS);
   const empty =
     excluded === 'true' ? (
       <Empty title="No pair is excluded">Open a pair to compare its sides, and exclude it if it is a bad one.</Empty>

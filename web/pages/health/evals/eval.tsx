@@ -9,6 +9,7 @@ import { compact, count, dollars, duration, percent, plural } from '../../../ui/
 import { Section } from '../../../ui/page.tsx';
 import { Loaded, Notice, WithCommands } from '../../../ui/states.tsx';
 import { Time } from '../../../ui/time.tsx';
+import { basis } from '../parts/basis.ts';
 import { EVERY_MS } from '../parts/reading.ts';
 import { EvalBadges, useEvals } from './evals.tsx';
 import { Trials } from './trials.tsx';
@@ -53,7 +54,7 @@ function Summary({ found }: { found: Eval }): ReactNode {
       )}
       <Figures>
         <Figure label="Solve rate" value={percent(summary.solveRate)}>
-          of {plural(tasks, 'task')}
+          {basis(tasks, 'task')}
           {summary.interval && `; 95% interval ${describeRange(summary.interval)}`}
         </Figure>
         <Figure label="Trials graded" value={`${count(summary.graded)} of ${count(summary.trials)}`}>
@@ -63,13 +64,13 @@ function Summary({ found }: { found: Eval }): ReactNode {
           for {compact(summary.tokens)} tokens
         </Figure>
         <Figure label="Mean time" value={duration(summary.meanDurationMs)}>
-          of {plural(summary.graded, 'trial')}
+          {basis(summary.graded, 'graded trial')}
         </Figure>
         <Figure label="Valid tool calls" value={percent(summary.validToolCallRate)}>
-          of {plural(toolCalls, 'call')}
+          {basis(toolCalls, 'call')}
         </Figure>
         <Figure label="Retrieval" value={percent(summary.retrieval)}>
-          of the real fix's files, in {plural(searches, 'trial')}
+          {searches > 0 ? `of the real fix's files, in ${plural(searches, 'trial')}` : 'not measured'}
         </Figure>
       </Figures>
     </Section>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Trial } from '../../../../store/shapes/evals/eval.ts';
 import { path } from '../../../api/client.ts';
-import { useAddress, useSearchParam } from '../../../state/address.ts';
+import { useAddress, useChoice } from '../../../state/address.ts';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { count, dollars, duration } from '../../../ui/format.ts';
@@ -41,7 +41,7 @@ const COLUMNS: Column<Trial>[] = [
 ];
 
 export function Trials({ trials }: { trials: Trial[] }): ReactNode {
-  const [result, setResult] = useSearchParam('result');
+  const [result, setResult] = useChoice('result', RESULT_OPTIONS);
   const rows = trials
     .filter((trial) => !result || resultOf(trial) === result)
     .sort((a, b) => a.taskId.localeCompare(b.taskId, 'en', { numeric: true }) || a.repeat - b.repeat);
@@ -77,5 +77,6 @@ function ResultBadge({ result }: { result: Result }): ReactNode {
 
 function whyNot({ solved, failing, reason }: Trial): ReactNode {
   const why = solved ? '' : failing.join('; ') || (reason ?? '');
+  if (!why) return null;
   return <span className="muted small">{why.length > LONGEST_REASON ? `${why.slice(0, LONGEST_REASON)}…` : why}</span>;
 }

@@ -10,6 +10,7 @@ import { RepoBadge } from '../../../ui/repo-badge.tsx';
 import { Failure, Notice, WithCommands } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { Time } from '../../../ui/time.tsx';
+import { basis } from '../parts/basis.ts';
 import { UNITS } from '../parts/difference.ts';
 import { type Contrast, Contrasts, Verdict } from '../parts/evidence.tsx';
 import { Noted } from '../parts/noted.tsx';
@@ -88,7 +89,7 @@ function contrastsOf(evidence: Evidence): Contrast[] {
     const costUnit = isPriced ? UNITS.usd : UNITS.tokens;
     const unit = name === 'cost' ? costUnit : UNITS.share;
     const cell = (arm: ArmName) => (
-      <Noted note={`of ${plural(evidence.runs[arm][of], 'run')}`}>{unit.value(evidence[name][arm])}</Noted>
+      <Noted note={basis(evidence.runs[arm][of], 'run')}>{unit.value(evidence[name][arm])}</Noted>
     );
     return { label, about, a: cell('control'), b: cell('challenger'), gap: gapOf(evidence[name]), unit };
   });

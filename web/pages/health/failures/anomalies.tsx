@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Alert } from '../../../../store/shapes/health/alert.ts';
 import { useListing } from '../../../api/queries.ts';
-import { useRepo, useSearchParam } from '../../../state/address.ts';
+import { useChoice, useRepo } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { Section } from '../../../ui/page.tsx';
@@ -23,7 +23,7 @@ const KIND_OPTIONS = [
 ];
 
 export function Anomalies(): ReactNode {
-  const [kind, setKind] = useSearchParam('kind');
+  const [kind, setKind] = useChoice('kind', KIND_OPTIONS);
   const alerts = useListing<Alert>('/v1/alerts', { query: { repo: useRepo(), kind, limit: 20 }, everyMs: EVERY_MS });
   const empty = (
     <Empty title={kind ? 'No anomaly of this kind' : 'No anomalies'}>

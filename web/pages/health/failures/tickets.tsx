@@ -4,7 +4,7 @@ import type { Ticket, TriageReport } from '../../../../store/shapes/health/ticke
 import { path, post } from '../../../api/client.ts';
 import { useAction, useListing } from '../../../api/queries.ts';
 import { useRepositories } from '../../../api/repositories.ts';
-import { useAddress, useRepo, useSearchParam } from '../../../state/address.ts';
+import { useAddress, useChoice, useRepo } from '../../../state/address.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { count } from '../../../ui/format.ts';
@@ -33,7 +33,7 @@ const COLUMNS: Column<Ticket>[] = [
 ];
 
 export function Tickets(): ReactNode {
-  const [status = 'open', setStatus] = useSearchParam('status');
+  const [status = 'open', setStatus] = useChoice('status', STATUS_OPTIONS);
   const query = { repo: useRepo(), status: status === 'any' ? undefined : status, limit: 25 };
   const tickets = useListing<Ticket>('/v1/tickets', { query, everyMs: EVERY_MS });
   const triage = useTriage();

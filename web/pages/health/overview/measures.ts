@@ -1,6 +1,7 @@
 // The figures of a group of runs, each with what it rests on.
 import type { Figures, Spread } from '../../../../store/shapes/health/stats.ts';
-import { compact, count, dollars, duration, percent, plural } from '../../../ui/format.ts';
+import { compact, count, dollars, duration, percent, UNKNOWN } from '../../../ui/format.ts';
+import { basis } from '../parts/basis.ts';
 
 export interface Measure {
   label: string;
@@ -12,12 +13,13 @@ const NO_BREAK_SPACE = '\u00a0';
 
 const rate = (share: number | null, of: number, what: string) => ({
   value: percent(share),
-  note: `of ${plural(of, what)}`,
+  note: basis(of, what),
 });
 
 function median({ count: runs, p50, p95 }: Spread, write: (value: number | null) => string) {
+  if (runs === 0) return { value: UNKNOWN, note: 'not measured' };
   const slowest = `p95: ${write(p95)}`.replaceAll(' ', NO_BREAK_SPACE);
-  return { value: write(p50), note: `of ${plural(runs, 'run')}${runs > 1 ? `; ${slowest}` : ''}` };
+  return { value: write(p50), note: `${basis(runs, 'run')}${runs > 1 ? `; ${slowest}` : ''}` };
 }
 
 const success: Measure = {
@@ -37,7 +39,7 @@ const costPerSuccess: Measure = {
   meaning: 'The cost of all runs at rest, failed ones too, by the successes with a known cost',
   read: ({ costPerSuccessUsd, denominators }) => ({
     value: dollars(costPerSuccessUsd),
-    note: `of ${plural(denominators.pricedSuccesses, 'priced run')}`,
+    note: basis(denominators.pricedSuccesses, 'priced run'),
   }),
 };
 
@@ -92,7 +94,7 @@ export const EFFICIENCY: Measure[] = [
     meaning: 'Input tokens that the provider had cached',
     read: ({ cacheHitRate, usage }) => ({
       value: percent(cacheHitRate),
-      note: `of ${compact(usage.inputTokens)} tokens in`,
+      note: usage.inputTokens > 0 ? `of ${compact(usage.inputTokens)} tokens in` : 'no tokens',
     }),
   },
   workingTime,

@@ -5,7 +5,7 @@ import type { Lesson } from '../../../../store/shapes/learning/lesson.ts';
 import { path, post } from '../../../api/client.ts';
 import { useListing } from '../../../api/queries.ts';
 import { useRepositories } from '../../../api/repositories.ts';
-import { useAddress, useRepo, useSearchParam } from '../../../state/address.ts';
+import { useAddress, useChoice, useRepo } from '../../../state/address.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { Section } from '../../../ui/page.tsx';
@@ -26,8 +26,7 @@ const STATUS_OPTIONS = [
 
 export function LessonList(): ReactNode {
   const address = useAddress();
-  const [given, setStatus] = useSearchParam('status');
-  const status = STATUS_OPTIONS.find(({ value }) => value === given)?.value ?? 'active';
+  const [status = 'active', setStatus] = useChoice('status', STATUS_OPTIONS);
   // It is not polled: a new lesson would shift the rows under the pointer.
   const lessons = useListing<Lesson>('/v1/lessons', {
     query: { repo: useRepo(), status: status === 'all' ? undefined : status, limit: PAGE },

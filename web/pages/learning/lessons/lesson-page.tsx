@@ -5,11 +5,10 @@ import { path } from '../../../api/client.ts';
 import { useJson } from '../../../api/queries.ts';
 import { useAddress } from '../../../state/address.ts';
 import { StatusBadge } from '../../../ui/badge.tsx';
-import { Button } from '../../../ui/button.tsx';
 import { Figure, Figures } from '../../../ui/figures.tsx';
 import { firstLine, percent, points, UNKNOWN } from '../../../ui/format.ts';
 import { Card, Page, Section } from '../../../ui/page.tsx';
-import { Empty, Loaded } from '../../../ui/states.tsx';
+import { Empty, Loaded, ShowMore } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { Time } from '../../../ui/time.tsx';
 import { EffectMark } from './evidence.tsx';
@@ -49,13 +48,11 @@ export function LessonPage({ id }: { id: string }): ReactNode {
             <TrialFigures lesson={lesson} />
             <Section title="Runs that it bore on">
               <Runs runs={lesson.runs.slice(0, shown)} />
-              {(lesson.runs.length > shown || history.isPlaceholderData) && (
-                <div>
-                  <Button isBusy={history.isPlaceholderData} onClick={() => setShown(shown * 2)}>
-                    Show more
-                  </Button>
-                </div>
-              )}
+              <ShowMore
+                hasMore={lesson.runs.length > shown || history.isPlaceholderData}
+                isBusy={history.isPlaceholderData}
+                onMore={() => setShown(shown * 2)}
+              />
             </Section>
           </>
         )}
