@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { closedObject } from '../validation.ts';
 
-const count = z.number().int().positive();
-const amount = z.number().positive();
+const count = z.number().int().positive('must be 1 or more.');
+const amount = z.number().positive('must be above 0.');
 const seconds = amount.max(86_400);
 
 /** The limits that one request may set for itself. The daily cap belongs to the team, so it is not among them. */

@@ -25,7 +25,9 @@ export function ConnectionNotice(): ReactNode {
   }, [isLost]);
   return (
     <div role="status">
-      {isLost && <p className={styles.notice}>The server does not answer, so this may be out of date. Reconnecting…</p>}
+      {isLost && (
+        <p className={styles.notice}>Reading from the server has failed, so this may be out of date. Trying again…</p>
+      )}
     </div>
   );
 }

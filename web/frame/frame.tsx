@@ -1,9 +1,10 @@
 import { Activity, Database, Inbox, LogOut, SunMoon, TrendingUp } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { token } from '../api/client.ts';
 import { useRepositories } from '../api/repositories.ts';
 import { useAddress, useRepo, withQuery } from '../state/address.ts';
+import { useArrival } from '../state/arrival.ts';
 import { switchTheme } from '../state/theme.ts';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/form.tsx';
@@ -62,19 +63,6 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       </main>
     </div>
   );
-}
-
-/** Does for a change of page what a browser does for a new document: the top is in view, and has the focus. */
-function useArrival(page: string) {
-  const main = useRef<HTMLElement>(null);
-  const shown = useRef(page);
-  useEffect(() => {
-    if (shown.current === page) return;
-    shown.current = page;
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [page]);
-  return main;
 }
 
 function RepositoryChoice({ home }: { home: string }): ReactNode {

@@ -19,7 +19,7 @@ export type DatasetCounts = z.infer<typeof DatasetCounts>;
 export const PairSource = z.enum(['repair', 'rivals', 'kept']);
 export type PairSource = z.infer<typeof PairSource>;
 
-export const LONGEST_REASON = 500;
+const LONGEST_REASON = 500;
 
 export const ExclusionReason = z
   .string()

@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
 import { useAddress } from '../../state/address.ts';
+import { useArrival } from '../../state/arrival.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
@@ -26,7 +27,7 @@ const TABS = [
 export function HealthPage(): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
-  const view = useViewInFocus(location);
+  const view = useArrival<HTMLDivElement>(location, { onlyIfLost: true });
   const current = TABS.findLast(({ href }) => location.startsWith(href));
   const tabs = TABS.map((tab) => ({ label: tab.label, href: address(tab.href), isCurrent: tab === current }));
   return (
@@ -51,17 +52,4 @@ export function HealthPage(): ReactNode {
       </div>
     </Page>
   );
-}
-
-/** A link within a view goes away with it, and would take the focus along. A tab stays, and keeps it. */
-function useViewInFocus(location: string) {
-  const view = useRef<HTMLDivElement>(null);
-  const shown = useRef(location);
-  useEffect(() => {
-    if (shown.current === location) return;
-    shown.current = location;
-    if (document.activeElement === document.body) view.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [location]);
-  return view;
 }
