@@ -3,6 +3,7 @@
 
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { plural } from '../../config/words.ts';
 import { launchChromium } from '../../dev/chromium.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import { openDatabase } from '../../store/database.ts';
@@ -46,7 +47,9 @@ async function withSpans(): Promise<void> {
   await time(server, 'A run', '/requests/run1', ['[aria-label="Activity"] li']);
   await time(server, "A run's trace", '/requests/run1/trace', ['[aria-label="Spans"] li']);
   for (const { files, id } of large)
-    await time(server, `A diff of ${DIFF_LINES} lines in ${files}`, `/requests/${id}/attempts`, ['ins']);
+    await time(server, `A diff of ${DIFF_LINES} lines in ${plural(files, 'file')}`, `/requests/${id}/attempts`, [
+      'ins',
+    ]);
   await time(server, 'Learning, all time', '/learning?days=all', ['canvas[width]']);
   await time(server, 'Health, all time', '/health?days=all', ['tbody td']);
   await server.stop();
