@@ -2,7 +2,8 @@ import { createHmac } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { CALLBACK_SECRET, delivering } from '../../../test/support/deliveries.ts';
-import { GITHUB_TOKEN, listening } from '../../../test/support/github.ts';
+import { GITHUB_TOKEN } from '../../../test/support/github.ts';
+import { listening } from '../../../test/support/listening.ts';
 import { sendDue } from '../courier.ts';
 import { deliverAgain, destinationsFor } from '../destinations.ts';
 
