@@ -31,7 +31,8 @@ test.each(readdirSync(FORMATS))(
     const before = JSON.parse(fixture('served.json').replaceAll('"/repo"', JSON.stringify(repo.root)));
     const [queued, running, paused, succeeded] = before.requests;
 
-    const api = await serve('--concurrency', '1');
+    // The data has missed every night since it was frozen, and a server would catch up.
+    const api = await serve('--concurrency', '1', '--no-nightly');
     await resumed.reached;
     const { items: runs } = await api.get('/v1/requests');
     const { items: lessons } = await api.get('/v1/lessons');

@@ -84,9 +84,10 @@ test('a first start has missed nothing, and any number of missed nights are caug
   await Promise.all([one.pass(5), other.pass(5)]);
   expect(ran).toEqual(['2027-01-05 at 01-05T12:00']);
 
+  await Promise.all([one.idle(), other.stop()]);
+
   // A suspended machine's clock moves on while its timers stand still.
   vi.setSystemTime('2027-01-08T01:00Z');
-  await Promise.all([one.idle(), other.stop()]);
   await one.pass(2, 1);
   expect(ran.slice(1)).toEqual(['2027-01-07 at 01-08T01:01']);
 });
