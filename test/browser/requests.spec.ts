@@ -54,6 +54,18 @@ test('runs that wait for a person come first, and the filters live in the URL', 
   await expect(runs).toHaveText(['Export the orders']);
 });
 
+test('an address with an unknown repository says so once, and leads to the same page of a known one', async () => {
+  const { api, repo } = await setUpServer();
+  const page = await open(api, `/datasets/pairs?repo=${encodeURIComponent(MARKUP)}`, { mayFail: /400/ });
+  await expect(page.getByText('does not work on')).toHaveText([`This server does not work on "${MARKUP}".`]);
+  await audit(page, 'unknown-repository');
+
+  const name = path.basename(repo.root);
+  await page.getByRole('main').getByRole('link', { name }).click();
+  await expect(page).toHaveTitle('Datasets · Burnish');
+  await expect(page).toHaveURL(`${api.url}/datasets?repo=${name}`);
+});
+
 test('a refused request keeps its words and says what to mend, and a lost server is told of', async () => {
   const { api, repo } = await setUpServer();
   const page = await open(api, '/', { mayFail: /400|net::ERR_/ });

@@ -7,6 +7,14 @@ export function useRepositories(): ServedRepository[] {
   return useJson<{ items: ServedRepository[] }>('/v1/repositories').data?.items ?? [];
 }
 
+/** The repository in the page's address, if the server works on none of that name. */
+export function useUnknownRepo(): string | undefined {
+  const repositories = useRepositories();
+  const repo = useRepo();
+  const isServed = repositories.some(({ name, path }) => repo === name || repo === path);
+  return repositories.length === 0 || isServed ? undefined : repo;
+}
+
 /** Names a checkout by its path, but only while several repositories are in view. */
 export function useRepositoryName(): (path: string) => string | undefined {
   const repositories = useRepositories();

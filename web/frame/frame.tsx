@@ -2,12 +2,14 @@ import { Activity, Database, Inbox, LogOut, SunMoon, TrendingUp } from 'lucide-r
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { token } from '../api/client.ts';
-import { useRepositories } from '../api/repositories.ts';
+import { useRepositories, useUnknownRepo } from '../api/repositories.ts';
 import { useAddress, useRepo, withQuery } from '../state/address.ts';
 import { useArrival } from '../state/arrival.ts';
 import { switchTheme } from '../state/theme.ts';
 import { Button } from '../ui/button.tsx';
+import { ChooseRepository } from '../ui/choose-repository.tsx';
 import { Select } from '../ui/form.tsx';
+import { Page } from '../ui/page.tsx';
 import { CatchCrash } from './catch-crash.tsx';
 import { ConnectionNotice } from './connection-notice.tsx';
 import styles from './frame.module.css';
@@ -23,6 +25,7 @@ const SECTIONS = [
 export function Frame({ children }: { children: ReactNode }): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
+  const unknownRepo = useUnknownRepo();
   const [, first, second] = location.split('/');
   const section = first || 'requests';
   // The rest of a path names a tab, which keeps the focus.
@@ -59,7 +62,13 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       </header>
       <main id="content" ref={main} className={styles.main} tabIndex={-1}>
         <ConnectionNotice />
-        <CatchCrash location={location}>{children}</CatchCrash>
+        {unknownRepo ? (
+          <Page title="No such repository" about={`This server does not work on "${unknownRepo}".`}>
+            <ChooseRepository title="Choose one that it works on" page={location} />
+          </Page>
+        ) : (
+          <CatchCrash location={location}>{children}</CatchCrash>
+        )}
       </main>
     </div>
   );

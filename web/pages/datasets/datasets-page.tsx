@@ -1,19 +1,27 @@
 import type { ReactNode } from 'react';
-import { Link, useRoute } from 'wouter';
-import { useRepositories } from '../../api/repositories.ts';
-import { useRepo, withQuery } from '../../state/address.ts';
+import { Redirect, Route, Switch } from 'wouter';
+import { useAddress, useRepo } from '../../state/address.ts';
+import { ChooseRepository } from '../../ui/choose-repository.tsx';
 import { Page } from '../../ui/page.tsx';
-import { Empty, Loading } from '../../ui/states.tsx';
 import { Formats } from './formats/formats.tsx';
 import { PairList } from './pairs/pair-list.tsx';
 import { PairPage } from './pairs/pair-page.tsx';
 import { useIsOneRepository } from './repository.ts';
 
 export function DatasetsPage(): ReactNode {
-  const [, pair] = useRoute('/datasets/pairs/:id');
+  const address = useAddress();
+  return (
+    <Switch>
+      <Route path="/datasets" component={Overview} />
+      <Route path="/datasets/pairs/:id">{({ id }) => <PairPage id={id} />}</Route>
+      <Redirect to={address('/datasets')} replace />
+    </Switch>
+  );
+}
+
+function Overview(): ReactNode {
   const isOneRepository = useIsOneRepository();
   const repo = useRepo();
-  if (pair) return <PairPage id={pair.id} />;
   return (
     <Page title="Datasets" about="Training data from this repository's runs, in the form that each trainer loads.">
       {isOneRepository ? (
@@ -22,24 +30,8 @@ export function DatasetsPage(): ReactNode {
           <PairList key={repo} />
         </>
       ) : (
-        <ChooseRepository />
+        <ChooseRepository title="Each repository has its own datasets" page="/datasets" />
       )}
     </Page>
-  );
-}
-
-function ChooseRepository(): ReactNode {
-  const repositories = useRepositories();
-  if (repositories.length === 0) return <Loading />;
-  return (
-    <Empty title="Each repository has its own datasets">
-      <span className="row">
-        {repositories.map(({ name }) => (
-          <Link key={name} href={withQuery('/datasets', { repo: name })}>
-            {name}
-          </Link>
-        ))}
-      </span>
-    </Empty>
   );
 }
