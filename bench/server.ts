@@ -1,32 +1,66 @@
-// A real `burnish serve` for the benchmarks that read from it.
-import { spawn } from 'node:child_process';
+// A real `burnish serve` for the benchmarks.
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { BURNISH } from './support.ts';
 
 export const TOKEN = 'token-of-the-benchmarks';
 
-export interface BenchServer {
+interface Launch {
+  home: string;
+  roots: string[];
+  flags?: string[];
+  env?: NodeJS.ProcessEnv;
+  /** Where the server's progress and warnings go. */
+  stderr?: 'ignore' | 'inherit';
+}
+
+interface Announcement {
   url: string;
   /** The link that signs in. */
   dashboard: string;
+}
+
+export interface Launched {
+  child: ChildProcess;
+  /** Never settles if the server ends before it listens. */
+  listening: Promise<Announcement>;
+  /** The exit status; null after a signal. */
+  exited: Promise<number | null>;
+}
+
+export interface BenchServer extends Announcement {
+  pid: number | undefined;
   stop(): Promise<void>;
 }
 
-export async function serve(home: string, roots: string[]): Promise<BenchServer> {
-  const args = [...BURNISH.slice(1), 'serve', '--json', '--no-nightly', '--port', '0'];
-  const child = spawn(process.execPath, [...args, ...roots.flatMap((root) => ['--repo', root])], {
-    env: { PATH: process.env.PATH, BURNISH_HOME: home, BURNISH_TOKEN: TOKEN },
-    stdio: ['ignore', 'pipe', 'ignore'],
+/** Starts the server without waiting for it. It does not outlive this process. */
+export function launch({ home, roots, flags = [], env, stderr = 'ignore' }: Launch): Launched {
+  const repos = roots.flatMap((root) => ['--repo', root]);
+  const child = spawn(process.execPath, [...BURNISH.slice(1), 'serve', '--json', '--port', '0', ...repos, ...flags], {
+    env: { PATH: process.env.PATH, BURNISH_HOME: home, BURNISH_TOKEN: TOKEN, ...env },
+    stdio: ['ignore', 'pipe', stderr],
   });
-  process.on('exit', () => child.kill('SIGKILL'));
-  const [announcement] = await once(child.stdout, 'data');
-  const { url, dashboard } = JSON.parse(announcement) as Omit<BenchServer, 'stop'>;
+  const kill = () => child.kill('SIGKILL');
+  process.on('exit', kill);
+  child.on('exit', () => process.off('exit', kill));
   return {
-    url,
-    dashboard,
+    child,
+    listening: once(child.stdout, 'data').then(([announcement]) => JSON.parse(announcement)),
+    exited: once(child, 'exit').then(([code]) => code),
+  };
+}
+
+/** A server that is listening, and starts no nightly job that would be timed with it. */
+export async function serve(options: Launch): Promise<BenchServer> {
+  const { child, listening, exited } = launch({ ...options, flags: ['--no-nightly', ...(options.flags ?? [])] });
+  const announcement = await Promise.race([listening, exited.then(() => undefined)]);
+  if (!announcement) throw new Error(`\`burnish serve\` ended with ${await exited} before it listened.`);
+  return {
+    ...announcement,
+    pid: child.pid,
     async stop() {
       child.kill('SIGINT');
-      await once(child, 'exit');
+      await exited;
     },
   };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnderWay, type Run } from '../../store/shapes/run.ts';
-import { type Server, TOKEN } from './server.ts';
+import { TOKEN } from '../server.ts';
+import type { Server } from './server.ts';
 import { promptOf, type Ticket } from './tickets.ts';
 
 const POLL_MS = 200;

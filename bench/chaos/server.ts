@@ -1,11 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BURNISH } from '../support.ts';
-
-export const TOKEN = 'token-of-the-chaos-benchmark';
+import { type Launched, launch } from '../server.ts';
 
 export type Server = ReturnType<typeof superviseServer>;
 
@@ -18,35 +14,32 @@ export function superviseServer(options: { folder: string; modelUrl: string; con
     PATH: `${process.env.PATH}:${mark}`,
     HOME: path.join(folder, 'user'),
     TMPDIR: path.join(folder, 'tmp'),
-    BURNISH_HOME: path.join(folder, 'data'),
-    BURNISH_TOKEN: TOKEN,
     BURNISH_MODEL: 'openai:scripted',
     OPENAI_BASE_URL: modelUrl,
     OPENAI_API_KEY: 'key-of-the-chaos-benchmark',
   };
-  const [node = '', main = ''] = BURNISH;
-  const args = [main, 'serve', '--json', '--port', '0', '--concurrency', String(concurrency)];
+  const [home, roots] = [path.join(folder, 'data'), [path.join(folder, 'repo')]];
   const surprises: string[] = [];
   let url: string | undefined;
 
-  function start() {
-    const child = spawn(node, args, { cwd: path.join(folder, 'repo'), env, stdio: ['ignore', 'pipe', 'inherit'] });
-    child.stdout.once('data', (announcement: Buffer) => {
-      if (!child.killed) url = JSON.parse(announcement.toString()).url;
+  function start(): Launched {
+    const launched = launch({ home, roots, flags: ['--concurrency', String(concurrency)], env, stderr: 'inherit' });
+    const { child, listening } = launched;
+    void listening.then((announcement) => {
+      if (!child.killed) url = announcement.url;
     });
     child.on('exit', (code, signal) => {
       if (!child.killed) surprises.push(`The server exited by itself, with ${signal ?? code}.`);
     });
-    return { child, exited: once(child, 'exit') };
+    return launched;
   }
 
   let current = start();
-  process.on('exit', () => current.child.kill('SIGKILL'));
 
-  async function stop(signal: NodeJS.Signals): Promise<number | null> {
+  function stop(signal: NodeJS.Signals): Promise<number | null> {
     url = undefined;
     current.child.kill(signal);
-    return (await current.exited)[0];
+    return current.exited;
   }
 
   return {

@@ -1,28 +1,25 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';
-import { BURNISH, scratchFolder } from '../support.ts';
+import { serve, TOKEN } from '../server.ts';
+import { scratchFolder } from '../support.ts';
 import type { Call, Play, ScriptedModel } from './scripted-model.ts';
 import type { Action } from './workload.ts';
 
-const TOKEN = 'token-for-the-benchmark';
 export const AT_ONCE = 8;
 
 /** The built server, on a new data folder. */
 export async function startBurnish(repo: string, model: ScriptedModel) {
   const home = scratchFolder();
-  const [node = '', ...main] = BURNISH;
-  const child = spawn(node, [...main, 'serve', '--port', '0', '--json', '--concurrency', String(AT_ONCE)], {
-    cwd: repo,
-    env: { PATH: process.env.PATH, HOME: scratchFolder(), BURNISH_HOME: home, BURNISH_TOKEN: TOKEN },
-    stdio: ['ignore', 'pipe', 'inherit'],
+  const { url, pid, stop } = await serve({
+    home,
+    roots: [repo],
+    flags: ['--concurrency', String(AT_ONCE)],
+    env: { HOME: scratchFolder() },
+    stderr: 'inherit',
   });
-  process.on('exit', () => child.kill('SIGKILL'));
-  const { url } = JSON.parse(String(await once(child.stdout, 'data')));
 
   async function send(route: string, body?: object): Promise<Response> {
     const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
@@ -49,8 +46,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
     },
 
     /** Linux only. */
-    peakMegabytes: (): number =>
-      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+    peakMegabytes: (): number => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024,
 
     storedBytes(): number {
       const db = new Sqlite(path.join(home, 'burnish.db'), { readonly: true });
@@ -60,10 +56,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
       return bytes;
     },
 
-    async stop(): Promise<void> {
-      child.kill('SIGINT');
-      await once(child, 'exit');
-    },
+    stop,
   };
 }
 

@@ -41,7 +41,7 @@ async function withSpans(): Promise<void> {
   const large = [1, 500].map((files) => ({ files, id: addLargeRun(db, { root, repositoryId, files }) }));
   db.$client.close();
 
-  const server = await serve(home, [root]);
+  const server = await serve({ home, roots: [root] });
   await time(server, 'Requests', '/', [A_RUN, 'dd a[href="/learning"]']);
   await time(server, 'Requests, searched to the oldest', '/?search=run0', [A_RUN]);
   await time(server, 'A run', '/requests/run1', ['[aria-label="Activity"] li']);
@@ -59,7 +59,7 @@ async function withSpans(): Promise<void> {
 async function withCommits(): Promise<void> {
   const [home, repo] = [path.join(folder, 'commits-home'), path.join(folder, 'filters')];
   await makeHistory({ home, repo, runs });
-  const server = await serve(home, [repo]);
+  const server = await serve({ home, roots: [repo] });
   await time(server, 'Datasets', '/datasets', ['a[href^="/datasets/pairs/"]']);
   await server.stop();
 }

@@ -54,7 +54,7 @@ printTable(['Case', 'ms'], rows);
 
 async function start(label: string): Promise<BenchServer> {
   const started = performance.now();
-  const made = await serve(home, roots);
+  const made = await serve({ home, roots });
   rows.push([label, (performance.now() - started).toFixed(0)]);
   // Loads this process's HTTP client, which is no part of the server's time.
   await (await fetch(`${made.url}/healthz`)).text();

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../../api/listen.ts';
 import type { Run } from '../../store/shapes/run.ts';
-import { superviseServer, TOKEN } from '../chaos/server.ts';
+import { superviseServer } from '../chaos/server.ts';
+import { TOKEN } from '../server.ts';
 import type { Task } from './tasks.ts';
 
 interface ChatRequest {
