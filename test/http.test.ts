@@ -142,13 +142,18 @@ test("the dashboard's pages need no token and come under a strict policy, and it
   expect(page.headers.get('cache-control')).toBe('no-cache');
   for (const route of ['/', '/health']) expect(await (await get(route)).text()).toBe(html);
 
-  const script = await get(/src="([^"]+)"/.exec(html)[1]);
-  expect(Object.fromEntries(script.headers)).toMatchObject({
-    'content-type': expect.stringContaining('javascript'),
-    'content-encoding': 'gzip',
-    'cache-control': expect.stringContaining('immutable'),
-  });
-  await script.arrayBuffer();
+  const scripts = new Set();
+  for (const encoding of ['br', 'gzip', 'identity']) {
+    const script = await fetch(api.url + /src="([^"]+)"/.exec(html)[1], { headers: { 'accept-encoding': encoding } });
+    expect({ 'content-encoding': 'identity', ...Object.fromEntries(script.headers) }).toMatchObject({
+      'content-type': expect.stringContaining('javascript'),
+      'content-encoding': encoding,
+      'cache-control': expect.stringContaining('immutable'),
+      vary: 'Accept-Encoding',
+    });
+    scripts.add(await script.text());
+  }
+  expect(scripts.size).toBe(1);
   for (const route of ['/assets/gone.js', '/assets/..%2F..%2Findex.js', '/nothing'])
     expect(await api.send('GET', route)).toMatchObject({ status: 404, type: 'application/problem+json' });
 

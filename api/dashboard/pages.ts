@@ -32,7 +32,7 @@ export function addPages(app: OpenAPIHono): void {
   }
   app.on('GET', PAGES, cached('no-cache'), serveStatic({ root, path: 'index.html' }));
   // An asset's name holds a hash of its content.
-  app.get('/assets/*', cached('public, max-age=31536000, immutable'), serveStatic({ root }));
+  app.get('/assets/*', cached('public, max-age=31536000, immutable'), serveStatic({ root, precompressed: true }));
 }
 
 function cached(policy: string): MiddlewareHandler {
