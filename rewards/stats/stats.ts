@@ -18,8 +18,7 @@ export const StatsFilters = z.object({
 export type StatsFilters = z.output<typeof StatsFilters>;
 
 export async function readStats(store: Store, scope: StatsScope, filters: StatsFilters = {}): Promise<Stats> {
-  const isSelected = selector(filters);
-  const runs = (await readFacts(store, scope)).filter(isSelected);
+  const runs = (await readFacts(store, { ...scope, ...boundsOf(filters) })).filter(selector(filters));
   const total = emptyTally();
   const [days, repos] = [groups<string>(), groups<string>()];
   const [models, profiles] = [groups<string | null>(), groups<string | null>()];
@@ -54,11 +53,8 @@ function groups<Key extends string | null>() {
   };
 }
 
-function selector({ model, profile, ...period }: StatsFilters): (run: RunFacts) => boolean {
-  const { since, until } = boundsOf(period);
+function selector({ model, profile }: StatsFilters): (run: RunFacts) => boolean {
   return (run) =>
-    (!since || run.createdAt >= since) &&
-    (!until || run.createdAt <= until) &&
     (!model || isSameModel(run.model ?? '', model)) &&
     (!profile || run.profile?.toLowerCase() === profile.toLowerCase());
 }

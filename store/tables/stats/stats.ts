@@ -1,15 +1,18 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { and, eq, inArray, isNull } from 'drizzle-orm';
+import { and, eq, gte, inArray, isNull, lte } from 'drizzle-orm';
 import { batchesOf } from '../../../config/batches.ts';
 import { atomically, type Database } from '../../database.ts';
 import { storageFaultIn } from '../../faults.ts';
 import { repositories, runFacts, runs } from '../../schema.ts';
 import { historyReader, type RunHistory } from './history.ts';
 
-/** With neither key, every repository. Eval runs are in no scope. */
+/** With no key, every run of every repository. Eval runs are in no scope. */
 export interface StatsScope {
   repositoryIds?: number[];
   runId?: string;
+  /** The first and last moment of creation, in ISO 8601 and UTC. */
+  since?: string;
+  until?: string;
 }
 
 /** Works a run's facts out. What is stored by another `version` is worked out anew. */
@@ -28,7 +31,7 @@ export function statsTable(db: Database) {
   /** By run. Parsing them all for each answer would take longer than the rest of it. */
   const parsed = new Map<number, { rowId: number; version: number; facts: unknown }>();
 
-  function runsIn({ repositoryIds, runId }: StatsScope) {
+  function runsIn({ repositoryIds, runId, since, until }: StatsScope) {
     return db
       .select({ seq: runs.seq, rowId: runFacts.id })
       .from(runs)
@@ -39,6 +42,8 @@ export function statsTable(db: Database) {
           isNull(repositories.originId),
           repositoryIds && inArray(runs.repositoryId, repositoryIds),
           runId ? eq(runs.id, runId) : undefined,
+          since ? gte(runs.createdAt, since) : undefined,
+          until ? lte(runs.createdAt, until) : undefined,
         ),
       )
       .values() as [seq: number, rowId: number | null][];
