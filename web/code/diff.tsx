@@ -1,12 +1,13 @@
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { useHasBeenPainted } from '../state/painted.ts';
 import { Button } from '../ui/button.tsx';
 import { plural } from '../ui/format.ts';
 import styles from './code.module.css';
 import { Counts, FileDiff } from './file-diff.tsx';
 import { parseAgainst } from './patch/marks.ts';
 
-/** These are drawn at once, and the others in the background. */
-const FIRST_FILES = 20;
+/** Enough to fill a window. These are drawn at once, and the others in the background. */
+const FIRST_FILES = 8;
 
 /** In characters: about 500 lines. */
 const LONG_PATCH = 20_000;
@@ -30,7 +31,7 @@ export function Diff({ patch, label, against }: DiffProps): ReactNode {
 
 function Files({ patch, against = '' }: Omit<DiffProps, 'label'>): ReactNode {
   const files = useMemo(() => parseAgainst(patch, against), [patch, against]);
-  const shown = useDeferredValue(files.length, FIRST_FILES);
+  const shown = useHasBeenPainted() ? files.length : FIRST_FILES;
   const [areOpen, setAreOpen] = useState(true);
 
   if (files.length === 0) return <p className="muted">No file changes.</p>;
