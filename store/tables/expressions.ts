@@ -1,5 +1,5 @@
 // What several tables' queries mean by the same words.
-import { and, type Column, eq, type SQL, sql } from 'drizzle-orm';
+import { and, type Column, eq, gte, lte, type SQL, sql } from 'drizzle-orm';
 import { attempts, events, repositories, rewards, runs, spans } from '../schema.ts';
 
 export const TOKENS = sql`${spans.inputTokens} + ${spans.outputTokens}`;
@@ -19,3 +19,8 @@ export const HAS_DELIVERED = sql`(${runs.status} = 'succeeded' or ${runs.commit}
 const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
 export const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
 export const REWARD_OF_ATTEMPT = and(eq(rewards.runId, attempts.runId), eq(rewards.attempt, attempts.number));
+
+/** The runs that were asked for in a period. Both ends count, and either may be open. */
+export function runsMadeIn({ since, until }: { since?: string; until?: string }): SQL | undefined {
+  return and(since ? gte(runs.createdAt, since) : undefined, until ? lte(runs.createdAt, until) : undefined);
+}

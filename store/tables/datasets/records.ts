@@ -1,11 +1,11 @@
-import { and, asc, eq, gt, gte, inArray, lte, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
 import { attempts, events, exclusions, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import type { ScoredCommit } from '../../shapes/learning/scored-commit.ts';
 import { Outcome } from '../../shapes/outcome.ts';
 import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
-import { REWARD, REWARD_OF_ATTEMPT } from '../expressions.ts';
+import { REWARD, REWARD_OF_ATTEMPT, runsMadeIn } from '../expressions.ts';
 import type { RunRow } from '../runs.ts';
 import type { Exclusion } from './exclusions.ts';
 
@@ -69,13 +69,12 @@ export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is n
 
 /** Oldest first. */
 export function readRecords(db: Database, query: RecordQuery): RunRecord[] {
-  const { repositoryId, since, until, after, through, limit } = query;
+  const { repositoryId, after, through, limit } = query;
   const where = and(
     eq(runs.repositoryId, repositoryId),
     gt(runs.seq, after),
     through === undefined ? undefined : lte(runs.seq, through),
-    since ? gte(runs.createdAt, since) : undefined,
-    until ? lte(runs.createdAt, until) : undefined,
+    runsMadeIn(query),
   );
   return readRuns(db, { where, order: asc(runs.seq), limit });
 }

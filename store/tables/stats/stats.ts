@@ -1,9 +1,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { and, eq, gte, inArray, isNull, lte } from 'drizzle-orm';
+import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { batchesOf } from '../../../config/batches.ts';
 import { atomically, type Database } from '../../database.ts';
 import { storageFaultIn } from '../../faults.ts';
 import { repositories, runFacts, runs } from '../../schema.ts';
+import { runsMadeIn } from '../expressions.ts';
 import { historyReader, type RunHistory } from './history.ts';
 
 /** With no key, every run of every repository. Eval runs are in no scope. */
@@ -31,7 +32,7 @@ export function statsTable(db: Database) {
   /** By run. Parsing them all for each answer would take longer than the rest of it. */
   const parsed = new Map<number, { rowId: number; version: number; facts: unknown }>();
 
-  function runsIn({ repositoryIds, runId, since, until }: StatsScope) {
+  function runsIn({ repositoryIds, runId, ...period }: StatsScope) {
     return db
       .select({ seq: runs.seq, rowId: runFacts.id })
       .from(runs)
@@ -42,8 +43,7 @@ export function statsTable(db: Database) {
           isNull(repositories.originId),
           repositoryIds && inArray(runs.repositoryId, repositoryIds),
           runId ? eq(runs.id, runId) : undefined,
-          since ? gte(runs.createdAt, since) : undefined,
-          until ? lte(runs.createdAt, until) : undefined,
+          runsMadeIn(period),
         ),
       )
       .values() as [seq: number, rowId: number | null][];
