@@ -40,6 +40,7 @@ test.each(readdirSync(FORMATS))(
     expect(lessons).toMatchObject(before.lessons);
     expect((await api.get('/v1/rewards')).items).toMatchObject(before.rewards);
     expect((await api.get('/v1/jobs/nightly')).items).toMatchObject(before.nights ?? []);
+    expect((await api.get('/v1/datasets/pairs?excluded=true')).items).toMatchObject(before.pairs ?? []);
     expect((await api.get('/v1/stats')).totals).toMatchObject({ runs: 4, successRate: 0.5, durationMs: { count: 2 } });
 
     const { spans } = await api.get(`/v1/requests/${succeeded.id}/trace`);
