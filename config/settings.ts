@@ -87,9 +87,11 @@ export const Settings = closedObject({
     .default([])
     .describe('Globs of files whose style to follow. The one nearest to the request is shown to the Coder'),
   sandbox: z
-    .enum(['auto', 'required', 'none'])
+    .enum(['auto', 'required', 'ask', 'none'])
     .default('auto')
-    .describe('`auto` uses the sandbox where it works; `required` refuses to run without it'),
+    .describe(
+      '`auto` and `required` run nothing without the sandbox. `ask` has none, and most commands need approval. `none` runs anything',
+    ),
   readablePaths: z
     .array(z.string().trim().min(1))
     .default([])
@@ -97,6 +99,6 @@ export const Settings = closedObject({
   allowedCommands: z
     .array(z.string().trim().min(1))
     .default([])
-    .describe('The first words of commands that need no approval where there is no sandbox'),
+    .describe('The first words of commands that need no approval under `ask`'),
 });
 export type Settings = z.infer<typeof Settings>;

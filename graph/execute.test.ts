@@ -4,7 +4,6 @@ import { openStore } from '../store/store.ts';
 import { setUp, totals } from '../test/support/burnish.ts';
 import { call, learn } from '../test/support/model.ts';
 import { attempts } from '../test/support/sample.ts';
-import { withoutSandbox } from '../test/support/sandbox.ts';
 import { executeRun } from './execute.ts';
 import { openProject } from './project.ts';
 import { MOST_CRASHES, RESUMED } from './recovery/crashes.ts';
@@ -107,8 +106,8 @@ test('rivals share no leftover and no approval, and being cut off at each hand-o
   });
   const { store, host, project, id, repo, model } = await submitted(
     { coder: [litter, attempts.clean, litter, attempts.clean] },
-    { sandbox: 'auto' },
-    { candidates: 2, env: withoutSandbox() },
+    { sandbox: 'ask' },
+    { candidates: 2 },
   );
   repo.commit({ '.gitignore': 'out/\n' });
   const faults = new Set();

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { setUpServer, totals } from './support/burnish.ts';
 import { call, together } from './support/model.ts';
@@ -6,7 +7,7 @@ import { withoutSandbox } from './support/sandbox.ts';
 
 const run = (command) => call('run', { command });
 
-test('with no sandbox, a command off the allowlist waits for approval, across a restart, and runs once', async () => {
+test('under `ask`, a command off the allowlist waits for approval, across a restart, and runs once', async () => {
   const coder = [
     together(
       run('ls src'),
@@ -19,8 +20,7 @@ test('with no sandbox, a command off the allowlist waits for approval, across a 
   ];
   const { api, serve, model, repo } = await setUpServer({
     script: { coder },
-    settings: { sandbox: 'auto', allowedCommands: ['node -p'] },
-    env: withoutSandbox(),
+    settings: { sandbox: 'ask', allowedCommands: ['node -p'] },
   });
   const paused = await api.run();
   expect(paused).toMatchObject({ status: 'needs_human', reason: expect.stringContaining('echo once >> notes.txt') });
@@ -42,16 +42,23 @@ test('with no sandbox, a command off the allowlist waits for approval, across a 
   expect(model.requests.coder[1].text).toMatch(/slug\.js\n.*did not approve.*42\n.*Yes, but not there/s);
 });
 
-test('with no sandbox, `required` refuses a request, and `none` runs anything', async () => {
-  const { api, repo } = await setUpServer({
+test("with no sandbox, no model's code runs until the command that the refusal names has chosen that", async () => {
+  const { api, cli, repo, model } = await setUpServer({
     script: { coder: [together(run('touch made.txt'), attempts.clean)] },
-    settings: { sandbox: 'required' },
+    settings: null,
     env: withoutSandbox(),
   });
+  const settings = `{\n  // Ours\n  "checks": { "test": "true" }\n}\n`;
+  repo.save({ 'burnish.json': settings });
+  const refusal = expect.stringMatching(/bwrap: not permitted.*burnish init --sandbox none/s);
   expect(await api.post('/v1/requests', { prompt: 'Add it' })).toMatchObject({
     status: 503,
-    body: { detail: expect.stringContaining('bwrap: not permitted') },
+    body: { detail: refusal },
   });
-  repo.save({ 'burnish.json': '{ "sandbox": "none" }' });
+  expect((await cli('demo', '--live')).stderr).toContain('burnish demo --live --sandbox ask');
+  expect(model.requests.coder).toEqual([]);
+
+  await cli('init', '--sandbox', 'none');
+  expect(readFileSync(`${repo.root}/burnish.json`, 'utf8')).toBe(settings.replace('{', '{\n  "sandbox": "none",'));
   expect(repo.git('ls-tree', '--name-only', (await api.run()).branch)).toContain('made.txt');
 });

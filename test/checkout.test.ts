@@ -57,13 +57,17 @@ test('a run starts from the remote tip, fetched first, unless it names a base', 
   expect((await api.run({ base: 'main' })).base).toBe(repo.git('rev-parse', 'main'));
 });
 
-test('with no settings, checks are detected and installed packages are provided', async () => {
+test('with none in the settings, checks are detected and installed packages are provided', async () => {
   const files = {
     '.gitignore': 'node_modules/\n',
     'package.json': JSON.stringify({ type: 'module', scripts: { test: CHECKS.test }, dependencies: { local: '1' } }),
     'test/slug.test.js': `import 'local';\n${SLUG_TEST}`,
   };
-  const { api, repo } = await setUpServer({ script: { coder: [attempts.clean] }, files, settings: null });
+  const { api, repo } = await setUpServer({
+    script: { coder: [attempts.clean] },
+    files,
+    settings: { checks: undefined },
+  });
   repo.save({ 'node_modules/local/index.js': '' });
   expect((await api.run()).attempts).toMatchObject([{ accepted: true, checks: { test: 'passed' } }]);
 });

@@ -5,7 +5,7 @@ import { burnish, setUp, start, totals } from './support/burnish.ts';
 import { call, finish, held, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
-import { withoutSandbox } from './support/sandbox.ts';
+import { SANDBOX, withoutSandbox } from './support/sandbox.ts';
 
 test('the demo needs no key, says that it is scripted, ends with the night, and leaves nothing behind', async () => {
   const temporary = scratch();
@@ -78,14 +78,14 @@ test('init writes the detected checks once, and doctor finds them sound', async 
   const { cli, repo } = await setUp({ files, settings: null });
   const saved = () => JSON.parse(readFileSync(path.join(repo.root, 'burnish.json'), 'utf8'));
 
-  expect((await cli('init')).code).toBe(0);
+  expect((await cli('init', '--sandbox', SANDBOX)).code).toBe(0);
   expect((await cli('init', '--model', 'openai:other', '--json')).json.written).toBe(false);
-  expect(saved()).toEqual({ checks: { lint: 'npm run lint', test: 'npm test' } });
+  expect(saved()).toEqual({ checks: { lint: 'npm run lint', test: 'npm test' }, sandbox: SANDBOX });
   expect(await cli('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('answers and calls tools') });
 });
 
 test('doctor says how to mend each fault', async () => {
-  const settings = { checks: { test: 'no-such-runner' }, target: 'nope', sandbox: 'required' };
+  const settings = { checks: { test: 'no-such-runner' }, target: 'nope', sandbox: 'auto' };
   const { cli } = await setUp({ settings, env: { OPENAI_API_KEY: 'wrong', ...withoutSandbox() } });
   const { code, json } = await cli('doctor', '--json');
   const faults = Object.fromEntries(

@@ -6,6 +6,7 @@ import { addSubmodule } from './support/checkout.ts';
 import { call, finish, together, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, CHECKS, SAMPLE, SLUG_TEST } from './support/sample.ts';
+import { SANDBOX } from './support/sandbox.ts';
 
 test('init offers the pre-commit hook as a check that works, and an edited hook never runs on a commit', async () => {
   const marker = path.join(scratch(), 'hook-ran');
@@ -31,7 +32,7 @@ test('init offers the pre-commit hook as a check that works, and an edited hook 
 
   expect((await cli('init')).stdout).toContain(`pre-commit hook in ${hook}`);
   const { command, frozen } = (await cli('init', '--json')).json.preCommit;
-  repo.save({ 'burnish.json': JSON.stringify({ checks: { ...CHECKS, lint: command, frozen } }) });
+  repo.save({ 'burnish.json': JSON.stringify({ checks: { ...CHECKS, lint: command, frozen }, sandbox: SANDBOX }) });
   const { json: second } = await cli('run', 'Add notes', '--json');
   expect(second.attempts.map((attempt) => attempt.checks.lint)).toEqual(['failed', 'passed']);
 });

@@ -5,7 +5,6 @@ import { setUp, setUpServer, totals } from './support/burnish.ts';
 import { learn } from './support/model.ts';
 import { scratch } from './support/repository.ts';
 import { CHECKS, PROFILE, SLUGIFY_COPY } from './support/sample.ts';
-import { withoutSandbox } from './support/sandbox.ts';
 
 const PASS = 'open-sesame-4711';
 
@@ -112,11 +111,11 @@ test("a script that is not committed is a batch's Coder, and changing nothing is
 });
 
 test('init writes a preset, and doctor says what it lacks, and that there is no sandbox', async () => {
-  const { cli, repo } = await setUp({ settings: null, env: { ...withoutSandbox(), BURNISH_MODEL: '' } });
+  const { cli, repo } = await setUp({ settings: null, env: { BURNISH_MODEL: '' } });
   const { json } = await cli('init', '--coder', 'Aider', '--json');
   expect(json.settings.coder).toEqual({ preset: 'aider' });
 
-  repo.save({ 'agent.sh': '', 'burnish.json': JSON.stringify({ coder: { command: 'sh agent.sh' } }) });
+  repo.save({ 'agent.sh': '', 'burnish.json': JSON.stringify({ coder: { command: 'sh agent.sh' }, sandbox: 'ask' }) });
   const { findings } = (await cli('doctor', '--json')).json;
   expect(findings.filter(({ name }) => name === 'coder' || name === 'model')).toMatchObject([
     { status: 'warn', detail: expect.stringContaining('runs with your permissions') },

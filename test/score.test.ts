@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { setUpServer } from './support/burnish.ts';
 import { attempts, CHECKS, PROFILE, SLUGIFY_COPY } from './support/sample.ts';
+import { SANDBOX } from './support/sandbox.ts';
 
 const ACCEPTANCE = {
   path: 'test/profile.test.js',
@@ -68,7 +69,7 @@ test('a faulty task or set-up is an error, and never a reward', async () => {
   expect(await score({ task: 'unknown' })).toMatch(/^404 /);
   expect(await score({ acceptance: [ACCEPTANCE], diff: adding('out/a.js', '1') })).toBe('200 git ignores out/a.js.');
 
-  repo.save({ 'burnish.json': JSON.stringify({ checks: { ...checks, setup: 'exit 3' } }) });
+  repo.save({ 'burnish.json': JSON.stringify({ checks: { ...checks, setup: 'exit 3' }, sandbox: SANDBOX }) });
   expect(await score({ acceptance: [ACCEPTANCE] })).toMatch(/^503 The set-up/);
   // It needs no set-up to tell that a diff does not apply.
   expect(await score({ acceptance: [ACCEPTANCE], diff: 'No.' })).toMatch(/^200 That is no patch/);

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import type { Run } from '../../store/shapes/run.ts';
-import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { findBubblewrap } from '../../workspace/sandbox/availability.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { printTable, scratchFolder } from '../support.ts';
 import type { Case } from './case.ts';
@@ -20,7 +20,7 @@ if (!succeeds('go', 'version') || !succeeds('python3', '-m', 'pytest', '--versio
   process.exit(2);
 }
 
-const hasSandbox = chooseIsolation({ sandbox: 'auto' }, process.env).kind === 'sandbox';
+const hasSandbox = 'program' in findBubblewrap(process.env);
 const python = path.dirname(
   execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim(),
 );

@@ -7,6 +7,7 @@ import { type Client, createClient } from '../../api/client/client.ts';
 import { signInLink } from '../../api/dashboard/link.ts';
 import { startServer } from '../../api/server.ts';
 import { Problem } from '../../config/problem.ts';
+import type { Settings } from '../../config/settings.ts';
 import { type Host, openProject } from '../../graph/project.ts';
 import { type CommonOptions, EXIT, repoOf } from '../command.ts';
 import { liveCast, scriptedCast } from '../demo/cast.ts';
@@ -19,6 +20,7 @@ import { paint, printJson, printLine, progress } from '../output/terminal.ts';
 
 interface DemoOptions extends CommonOptions {
   live?: boolean;
+  sandbox?: Settings['sandbox'];
   keep?: boolean;
   serve?: boolean;
   port?: number;
@@ -34,7 +36,7 @@ interface Stage {
 export async function demo(options: DemoOptions): Promise<undefined> {
   if (options.port !== undefined && !options.serve) throw new Problem('invalid', '--port needs --serve. Add that.');
   const say = options.json ? progress : printLine;
-  const cast = options.live ? await liveCast(repoOf(options)) : await scriptedCast();
+  const cast = options.live ? await liveCast(repoOf(options), options.sandbox) : await scriptedCast();
   say(paint('bold', cast.headline));
 
   const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'burnish-demo-')));
@@ -42,9 +44,7 @@ export async function demo(options: DemoOptions): Promise<undefined> {
   try {
     await whileInterruptible(async (signal) => {
       // Ctrl-C reaches git too, whose death is then no news.
-      await copyShop(shop, { models: cast.models, sandbox: options.live ? 'auto' : 'none' }).finally(() =>
-        signal.throwIfAborted(),
-      );
+      await copyShop(shop, cast.settings).finally(() => signal.throwIfAborted());
       const env = { ...cast.env, BURNISH_HOME: home };
       await withHost((host) => perform(host, { shop, home, signal, say }, options), env);
     });

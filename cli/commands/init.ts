@@ -2,7 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { NO_REVIEWER } from '../../agents/outside/caveats.ts';
 import { CoderSetting } from '../../config/sections/coder.ts';
-import { SETTINGS_FILE } from '../../config/settings-file.ts';
+import type { Settings } from '../../config/settings.ts';
+import { loadSettings, SETTINGS_FILE } from '../../config/settings-file.ts';
+import { openSettingsText } from '../../config/settings-text.ts';
 import { findFile } from '../../config/text-file.ts';
 import { validate } from '../../config/validation.ts';
 import { detectChecks } from '../../workspace/checks/detect/detect.ts';
@@ -12,12 +14,21 @@ import { type CommonOptions, type Result, repoOf } from '../command.ts';
 import { indent, table } from '../output/words.ts';
 
 export async function init(
-  options: CommonOptions & { model?: string; coder?: string; force?: boolean },
+  options: CommonOptions & { model?: string; coder?: string; sandbox?: Settings['sandbox']; force?: boolean },
 ): Promise<Result> {
   const coder = options.coder === undefined ? undefined : validate(CoderSetting, { preset: options.coder }, '--coder');
   const root = await findCheckout(repoOf(options));
   await requireCommit(root);
   const existing = await findFile(root, SETTINGS_FILE);
+  const { sandbox } = options;
+  if (existing && sandbox && !options.force) {
+    // A file that does not load cannot be edited safely.
+    await loadSettings(root);
+    await (await openSettingsText(root, 'sandbox')).save(sandbox);
+    const text = `Set "sandbox" to "${sandbox}" in ${existing}. Nothing else there has changed.`;
+    return { json: { file: existing, written: true, settings: { sandbox } }, text };
+  }
+
   const preCommit = await findPreCommitHook(root);
   const hookLines = preCommit ? offerOf(preCommit) : [];
   if (existing && !options.force) {
@@ -37,7 +48,12 @@ export async function init(
   const models = coder ? { reviewer: model } : { coder: model };
   const needsModel = !model && !process.env.BURNISH_MODEL;
   // With no "checks" key, each run detects them again, and so finds the tests that are added later.
-  const settings = { ...(coder && { coder }), ...(model && { models }), ...(hasChecks && { checks }) };
+  const settings = {
+    ...(coder && { coder }),
+    ...(model && { models }),
+    ...(hasChecks && { checks }),
+    ...(sandbox && { sandbox }),
+  };
   const file = existing ?? path.join(root, SETTINGS_FILE);
   await writeFile(file, `${JSON.stringify(settings, null, 2)}\n`);
 

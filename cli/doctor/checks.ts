@@ -4,7 +4,7 @@ import { checkCommandsOf, type Project } from '../../graph/project.ts';
 import type { Rehearsal } from '../../graph/workshop/rehearse.ts';
 import { type CheckResult, STATIC_CHECKS } from '../../store/shapes/check.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
-import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { chooseIsolation, UNCONFINED } from '../../workspace/sandbox/availability.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { whileInterruptible } from '../interruptible.ts';
 import { progressLog } from '../output/progress-log.ts';
@@ -29,8 +29,8 @@ export async function diagnoseChecks(project: Project): Promise<Diagnosis> {
 
 export async function diagnoseSandbox({ settings, env }: Project): Promise<Diagnosis> {
   const isolation = chooseIsolation(settings, env);
-  if (isolation.kind === 'allowlist') return { warning: isolation.warning };
-  return isolation.kind === 'none' ? 'none, as the settings say' : `bubblewrap (${isolation.bubblewrap.program})`;
+  if (isolation.kind === 'sandbox') return `bubblewrap (${isolation.bubblewrap.program})`;
+  return isolation.kind === 'none' ? 'none, as the settings say' : { warning: UNCONFINED };
 }
 
 /** Runs the set-up, the services and every check as a run would, with a finding for each. */

@@ -1,6 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { DEFAULT_LIMITS } from '../../api/limits.ts';
 import { calling, wholeNumber } from './parts.ts';
+
+const sandboxOption = (help: string) => new Option('--sandbox <mode>', help).choices(['auto', 'ask', 'none']);
 
 export function addSetupCommands(program: Command): void {
   program
@@ -8,6 +10,7 @@ export function addSetupCommands(program: Command): void {
     .description('detect the checks and write burnish.json')
     .option('--model <name>', 'the model for all three roles, such as anthropic:NAME')
     .option('--coder <preset>', 'another agent as the Coder: claude-code, codex, opencode or aider')
+    .addOption(sandboxOption('set "sandbox", also in an existing burnish.json'))
     .option('--force', 'replace an existing burnish.json')
     .action(calling(async () => (await import('../commands/init.ts')).init));
 
@@ -40,6 +43,7 @@ export function addSetupCommands(program: Command): void {
     .option('--serve', 'leave the dashboard open on its runs, until Ctrl-C')
     .option('--port <number>', 'for --serve; by default any free port', wholeNumber(0, 65_535))
     .option('--live', 'use the configured model, not the script')
+    .addOption(sandboxOption('for --live; by default that of your settings'))
     .option('--keep', 'keep the shop and its data, to look around afterwards')
     .action(calling(async () => (await import('../commands/demo.ts')).demo));
 }

@@ -3,9 +3,9 @@ import { profileNamed } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
 import type { ProfileSetting } from '../../config/sections/models.ts';
 import { loadSettings, SETTINGS_FILE } from '../../config/settings-file.ts';
+import { openSettingsText } from '../../config/settings-text.ts';
 import type { Project } from '../../graph/project.ts';
 import type { Promotion } from '../../store/shapes/evals/promotion.ts';
-import { openSettingsText } from './settings-text.ts';
 
 /** A change to a profile that has beaten it. */
 export interface Winner extends Pick<Promotion, 'source' | 'sourceId' | 'evidence'> {
@@ -31,7 +31,7 @@ export function promoteProfile(project: Project, { profile, setting, ...grounds 
       );
     }
 
-    const text = await openSettingsText(repository.root);
+    const text = await openProfiles(repository.root);
     const key = text.keyOf(profile.name);
     const before = text.profiles?.[key] ?? null;
     // A version that was rolled back is not used again, since statistics go by it.
@@ -67,7 +67,7 @@ export function rollBack(project: Project, id?: string): Promise<Promotion> {
     const all = await store.promotions.of(repository.id);
     const promotion = choose(all, id);
     const { profile, before, after, created } = promotion;
-    const text = await openSettingsText(repository.root);
+    const text = await openProfiles(repository.root);
     const key = text.keyOf(profile);
     const { [key]: present = null, ...others } = text.profiles ?? {};
 
@@ -100,4 +100,19 @@ function choose(all: Promotion[], id: string | undefined): Promotion {
 
 function whileEditing<T>({ store, repository }: Project, work: () => Promise<T>): Promise<T> {
   return store.exclusively(`settings-${repository.id}`, work);
+}
+
+async function openProfiles(checkout: string) {
+  type Profiles = Record<string, Record<string, unknown>>;
+  const { value: profiles, exists, save } = await openSettingsText<Profiles>(checkout, 'profiles');
+  return {
+    profiles,
+    save,
+    /** What is lacking, when there are no profiles. */
+    missing: exists ? ('profiles' as const) : ('file' as const),
+
+    /** Settings take a profile's name in any letter case. */
+    keyOf: (name: string): string =>
+      Object.keys(profiles ?? {}).findLast((key) => key.trim().toLowerCase() === name) ?? name,
+  };
 }

@@ -1,6 +1,7 @@
 import { requireFailingAcceptance, writeAcceptance } from '../../workspace/acceptance.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
+import { UNCONFINED } from '../../workspace/sandbox/availability.ts';
 import { runCodemod } from '../batches/in-run/codemod.ts';
 import type { RunContext } from '../context.ts';
 import { parentOf } from '../history.ts';
@@ -16,8 +17,7 @@ export async function prepare(context: RunContext): Promise<Update> {
   await fixBase(context);
   const { base, acceptance, work } = await store.runs.row(runId);
   const parent = await parentOf(context);
-  const { isolation } = context.runtime;
-  if (isolation.kind === 'allowlist') await log.event({ type: 'warning', text: isolation.warning });
+  if (context.runtime.isolation.kind === 'allowlist') await log.event({ type: 'warning', text: UNCONFINED });
   if (!checks.commands.test) {
     await log.event({
       type: 'warning',

@@ -2,7 +2,6 @@ import { test } from 'vitest';
 import { setUpServer } from '../support/burnish.ts';
 import { call, held, learn } from '../support/model.ts';
 import { attempts } from '../support/sample.ts';
-import { withoutSandbox } from '../support/sandbox.ts';
 import { fixes, setUpSuite } from '../support/suite.ts';
 import { audit, expect, MARKUP, open } from './browser.ts';
 import { proxyTo } from './proxy.ts';
@@ -32,7 +31,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
     call('ask_user', { question: 'Which name?' }),
   ];
   const script = { coder, memory: [learn({ text: 'Make slugs with slugify from src/slug.js.' })] };
-  const { api, model } = await setUpServer({ script, settings: { sandbox: 'auto' }, env: withoutSandbox() });
+  const { api, model } = await setUpServer({ script, settings: { sandbox: 'ask' } });
   const network = await proxyTo(api);
   const page = await open(api, '/', { link: network.link, mayFail: /net::ERR_|404.*no-such-run/ });
   const button = (name) => page.getByRole('button', { name, exact: true });

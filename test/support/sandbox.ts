@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { findBubblewrap } from '../../workspace/sandbox/availability.ts';
 import { scratch } from './repository.ts';
 
 /** Tests use the sandbox wherever the machine has one. */
-export const SANDBOX = chooseIsolation({ sandbox: 'auto' }, process.env).kind === 'sandbox' ? 'required' : 'none';
+export const SANDBOX = 'program' in findBubblewrap(process.env) ? 'auto' : 'none';
 
 /** The environment of a machine that forbids bubblewrap its namespaces. */
 export function withoutSandbox() {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { Problem } from '../../config/problem.ts';
 import type { Settings } from '../../config/settings.ts';
 import { findProgram } from '../shell/find-program.ts';
+import { remedyFor, thisSystem } from './remedy.ts';
 
 export interface Bubblewrap {
   program: string;
@@ -9,45 +10,44 @@ export interface Bubblewrap {
   hasOverlays: boolean;
 }
 
-export type Isolation =
-  | { kind: 'sandbox'; bubblewrap: Bubblewrap }
-  /** The settings ask for no sandbox. */
-  | { kind: 'none' }
-  /** They allow one, and the machine has none. */
-  | { kind: 'allowlist'; warning: string };
+/** `ask` and `none` are the user's choice to have no sandbox. */
+export type Isolation = { kind: 'sandbox'; bubblewrap: Bubblewrap } | { kind: 'allowlist' | 'none' };
 
-/** How commands will run here. Throws when the settings require a sandbox and there is none. */
-export function chooseIsolation({ sandbox }: Pick<Settings, 'sandbox'>, env: NodeJS.ProcessEnv): Isolation {
+export const UNCONFINED =
+  'There is no sandbox, as "sandbox" is "ask": checks run with your permissions, and the Coder\'s other commands need your approval.';
+
+/** How commands will run here. With no sandbox, throws unless the user has chosen that, as by `chooser --sandbox`. */
+export function chooseIsolation(
+  { sandbox }: Pick<Settings, 'sandbox'>,
+  env: NodeJS.ProcessEnv,
+  chooser = 'burnish init',
+): Isolation {
   if (sandbox === 'none') return { kind: 'none' };
+  if (sandbox === 'ask') return { kind: 'allowlist' };
   const found = findBubblewrap(env);
-  if (typeof found !== 'string') return { kind: 'sandbox', bubblewrap: found };
-  if (sandbox === 'required') {
-    throw new Problem(
-      'unavailable',
-      `burnish.json requires a sandbox, and there is none. ${found} Or run Burnish in a container and set "sandbox" to "none".`,
-    );
-  }
-  return {
-    kind: 'allowlist',
-    warning: `There is no sandbox: checks run with your permissions, and the Coder's other commands need your approval. ${found}`,
-  };
+  if ('program' in found) return { kind: 'sandbox', bubblewrap: found };
+  const lines = [
+    `There is no sandbox, so Burnish will not run a model's code: ${found.fault}.`,
+    remedyFor(thisSystem(env), found),
+    'Or let that code run with your permissions, by setting "sandbox" to "ask" or "none":',
+    `  ${chooser} --sandbox ask    # the checks run, and most other commands wait for your approval`,
+    `  ${chooser} --sandbox none   # anything runs; for a container or machine that you can throw away`,
+  ];
+  throw new Problem('unavailable', lines.join('\n'));
 }
 
 /** Only success is remembered, so that installing bubblewrap needs no restart. */
 const working = new Map<string, Bubblewrap>();
 
-/** A bubblewrap that works, or why there is none and the remedy. */
-function findBubblewrap(env: NodeJS.ProcessEnv): Bubblewrap | string {
-  if (process.platform !== 'linux') return 'The sandbox needs Linux.';
+export function findBubblewrap(env: NodeJS.ProcessEnv): Bubblewrap | { fault: string; isInstalled: boolean } {
+  if (process.platform !== 'linux') return { fault: 'the sandbox needs Linux', isInstalled: false };
   const program = findProgram('bwrap', env);
-  if (!program) return 'Install the package bubblewrap.';
+  if (!program) return { fault: 'bubblewrap is not on the PATH', isInstalled: false };
   const known = working.get(program);
   if (known) return known;
 
   const complaint = probe(program, []);
-  if (complaint !== undefined) {
-    return `bubblewrap cannot start (${complaint}). Allow it user namespaces, as docs/safety.md describes.`;
-  }
+  if (complaint !== undefined) return { fault: `bubblewrap cannot start (${complaint})`, isInstalled: true };
   const hasOverlays = probe(program, ['--overlay-src', '/etc', '--tmp-overlay', '/tmp']) === undefined;
   const bubblewrap = { program, hasOverlays };
   working.set(program, bubblewrap);

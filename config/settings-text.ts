@@ -2,22 +2,21 @@ import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promise
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'jsonc-parser';
-import { messageOf, Problem } from '../../config/problem.ts';
-import { SETTINGS_FILE } from '../../config/settings-file.ts';
-import { encodingOf, findFile } from '../../config/text-file.ts';
 import { editJson } from './edit-json.ts';
+import { messageOf, Problem } from './problem.ts';
+import { SETTINGS_FILE } from './settings-file.ts';
+import { encodingOf, findFile } from './text-file.ts';
 
-type Profiles = Record<string, Record<string, unknown>>;
-
-/** A checkout's burnish.json as it is written, for changing its `profiles` and not a byte besides. */
-export async function openSettingsText(checkout: string) {
+/** A checkout's burnish.json as it is written, for changing the value of `key` and not a byte besides. */
+export async function openSettingsText<T>(checkout: string, key: string) {
   const found = await findFile(checkout, SETTINGS_FILE);
   const file = found ? await realpath(found) : path.join(checkout, SETTINGS_FILE);
   const bytes = found ? await readFile(file) : Buffer.alloc(0);
   const encoding = encodingOf(bytes);
   const [, bom = '', body = ''] =
     /^(\uFEFF?)(.*)$/s.exec(new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes)) ?? [];
-  const profiles = profilesIn(body);
+  const valueIn = (text: string): T | undefined => parse(text)?.[key];
+  const value = valueIn(body);
 
   function encode(text: string): Buffer {
     const encoded = Buffer.from(bom + text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
@@ -25,19 +24,14 @@ export async function openSettingsText(checkout: string) {
   }
 
   return {
-    profiles,
-    /** What is lacking, when there are no profiles. */
-    missing: found ? ('profiles' as const) : ('file' as const),
-
-    /** Settings take a profile's name in any letter case. */
-    keyOf: (name: string): string =>
-      Object.keys(profiles ?? {}).findLast((key) => key.trim().toLowerCase() === name) ?? name,
+    value,
+    exists: found !== undefined,
 
     /** With `removeIfEmpty`, a file that is left with nothing in it goes. */
-    async save(to: Profiles | undefined, { removeIfEmpty = false } = {}): Promise<void> {
+    async save(to: T | undefined, { removeIfEmpty = false } = {}): Promise<void> {
       const whole = parse(body) === undefined ? `${body.replace(/[^\r\n]$/, '$&\n')}{}\n` : body;
-      const edited = editJson(whole, ['profiles'], { from: profiles, to });
-      if (!encode(body).equals(bytes) || !isDeepStrictEqual(profilesIn(edited), to)) {
+      const edited = editJson(whole, [key], { from: value, to });
+      if (!encode(body).equals(bytes) || !isDeepStrictEqual(valueIn(edited), to)) {
         throw new Problem(
           'invalid',
           `${file} cannot be edited safely. Save it as UTF-8, with no key twice in one object, and try again.`,
@@ -52,8 +46,4 @@ export async function openSettingsText(checkout: string) {
       }
     },
   };
-}
-
-function profilesIn(text: string): Profiles | undefined {
-  return parse(text)?.profiles;
 }
