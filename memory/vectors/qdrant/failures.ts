@@ -12,7 +12,6 @@ const BUSY_STATUSES = [429, 502, 503, 504];
 const DROPPED_CONNECTION = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 const LONGEST_PAUSE_SECONDS = 5;
 const LONGEST_QUOTE = 300;
-const NEWEST_NODE = 24;
 
 const HttpError = z.object({ status: z.number() });
 const QdrantError = z.object({ data: z.object({ status: z.object({ error: z.string() }) }) });
@@ -43,7 +42,7 @@ export function explain(error: unknown, apiKey: string | undefined): string {
   const root = rootOf(error);
   // Where no request failed, the client stumbled over the body of an answer.
   if (root === error) return `${NOT_QDRANT} The client said: ${quote(messageOf(error))}`;
-  return `cannot be reached (${messageOf(error)}: ${quote(messageOf(root))}). ${remedyForNoAnswer()}`;
+  return `cannot be reached (${messageOf(error)}: ${quote(messageOf(root))}). Start it, or correct QDRANT_URL and its port, usually 6333. Without QDRANT_URL, vectors are kept in SQLite.`;
 }
 
 function remedyFor(status: number, isFromQdrant: boolean): string {
@@ -52,13 +51,6 @@ function remedyFor(status: number, isFromQdrant: boolean): string {
   if (!isFromQdrant) return "Check that QDRANT_URL points at Qdrant's REST API, usually on port 6333.";
   if (status === 404) return 'The collection was deleted while in use. Try again, which fills it anew.';
   return "Check Qdrant's log, its free disk space and its strict-mode limits.";
-}
-
-function remedyForNoAnswer(): string {
-  const { node } = process.versions;
-  return Number.parseInt(node, 10) > NEWEST_NODE
-    ? `Qdrant's client does not work on Node ${node}. Use Node 20.19 to ${NEWEST_NODE}.`
-    : 'Start it, or correct QDRANT_URL and its port, usually 6333. Without QDRANT_URL, vectors are kept in SQLite.';
 }
 
 function statusOf(error: unknown): number | undefined {

@@ -103,13 +103,6 @@ test.each(['acknowledged', 'wait_timeout'])('a write that is only %s fails', asy
   expect(await problemOf(put)).toContain(`did not complete a write (${status})`);
 });
 
-test('on a Node that is too new for the client, the remedy names the supported versions', async () => {
-  const stopped = await serve(() => {});
-  stopped.stop();
-  vi.spyOn(process, 'versions', 'get').mockReturnValue({ ...process.versions, node: '26.0.0' });
-  expect(await problemOf(checkQdrant(stopped))).toMatch(/fetch failed.*Node 26\.0\.0\. Use Node 20\.19 to 24/);
-});
-
 describe('the address', () => {
   // No request leaves these tests: their hosts and ports are not ours.
   const stubFetch = () => vi.spyOn(globalThis, 'fetch').mockImplementation(async () => Response.json(HEALTHY));
