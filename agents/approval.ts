@@ -1,3 +1,4 @@
+import { Problem } from '../config/problem.ts';
 import type { ToolCall } from '../store/shapes/message.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { Session } from './loop/session.ts';
@@ -49,11 +50,22 @@ function printable(text: string): string {
 
 /** The `run` tool, with each command that `needsApproval` held until a person has answered. */
 export function withApproval(tool: Tool, session: Session, needsApproval: (command: string) => boolean): Tool {
+  const toApprove = (call: ToolCall) => {
+    const { command } = textArguments(call);
+    return command && needsApproval(command) ? command : undefined;
+  };
   return {
     ...tool,
     async clear(call) {
-      const { command } = textArguments(call);
-      return command && needsApproval(command) ? seekApproval(session, call.id, command) : 'free';
+      const command = !call.scrubbed && toApprove(call);
+      return command ? seekApproval(session, call.id, command) : 'free';
+    },
+    async call(call) {
+      if (!call.scrubbed || !toApprove(call)) return tool.call(call);
+      throw new Problem(
+        'invalid',
+        'This needs approval, and holds a secret, which nobody may be shown. Leave that out.',
+      );
     },
   };
 }

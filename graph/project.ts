@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { secretsOfServers } from '../agents/tools/mcp/variables.ts';
 import { Problem } from '../config/problem.ts';
-import { createScrub, type Scrub } from '../config/secrets/scrub.ts';
+import { secretsInVariables } from '../config/secrets/known.ts';
+import { createSecrets, type Scrub, type Secrets } from '../config/secrets/scrub.ts';
 import { readToken } from '../config/secrets/token.ts';
 import { commandsIn } from '../config/sections/checks.ts';
 import { keysOfCoder } from '../config/sections/coder.ts';
@@ -11,6 +12,7 @@ import type { Store } from '../store/store.ts';
 import { openRepository, type Repository, requireCommit, usersCheckout } from '../workspace/git/repository.ts';
 import { type IsHidden, isInside, loadHidden } from '../workspace/paths.ts';
 import { type CopiedFiles, findCopiedFiles } from '../workspace/runtime/copied-files.ts';
+import { withVariablesFilled } from '../workspace/runtime/variables.ts';
 import { asTrial, type TrialTerms } from './trial.ts';
 
 /** What a process has: its data, and its environment. */
@@ -25,6 +27,7 @@ export interface Project extends Host {
   settings: Settings;
   isHidden: IsHidden;
   copied: CopiedFiles;
+  secrets: Secrets;
   scrub: Scrub;
   /** Set when the repository is that of a trial. */
   trial?: TrialTerms;
@@ -44,13 +47,16 @@ export async function openProject(host: Host, root: string): Promise<Project> {
   const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
     ({ apiKeyEnv = '' }) => env[apiKeyEnv],
   );
-  keys.push(...secretsOfServers(settings.mcpServers, env));
   keys.push(...keysOfCoder(settings.coder, env));
   const copied = await findCopiedFiles(checkout, settings.checks?.copyFiles ?? []);
-  const scrubKnown = createScrub(env, [...keys, ...copied.secrets, await readToken(store.home, env)]);
-  const scrubCheckEnv = settings.checks?.env && createScrub(settings.checks.env);
-  const scrub: Scrub = scrubCheckEnv ? (text) => scrubCheckEnv(scrubKnown(text)) : scrubKnown;
-  return { store, env, repository, settings, isHidden, copied, scrub, trial };
+  const secrets = createSecrets(env, [
+    ...copied.secrets,
+    ...secretsInVariables(withVariablesFilled(settings.checks?.env ?? {}, env)),
+    ...secretsOfServers(settings.mcpServers, env),
+    ...keys,
+    await readToken(store.home, env),
+  ]);
+  return { store, env, repository, settings, isHidden, copied, secrets, scrub: secrets.scrub, trial };
 }
 
 /** The checks in the settings, or those detected when the settings name none. An empty `checks` asks for no checks. */

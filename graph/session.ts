@@ -11,7 +11,7 @@ import { stepsOfRivals } from './rivals/record.ts';
 
 /** Wires the models and the budgets that the agents of one round share. */
 export async function createSession(
-  { store, env, settings, copied, scrub, trial }: Project,
+  { store, env, settings, secrets, scrub, trial }: Project,
   { run, limits, signal }: { run: RunRow; limits: Limits; signal: AbortSignal },
 ): Promise<Session> {
   const meter = store.spans.meter(run.id, run.round);
@@ -20,9 +20,6 @@ export async function createSession(
     const spent = await meter();
     return { ...spent, steps: spent.steps - rivalSteps };
   };
-  const values = [...Object.values(env), ...Object.values(settings.checks?.env ?? {}), ...copied.secrets].map(
-    (value = '') => value.trim(),
-  );
   const models = chooseModels(settings, env, await store.experiments.profileOf(run.id));
   return {
     runId: run.id,
@@ -30,7 +27,7 @@ export async function createSession(
     store,
     log: runLog(store, run),
     scrub,
-    spacedSecrets: values.filter((value) => /\s/.test(value) && scrub(value) !== value),
+    secrets,
     signal,
     isUnattended: trial !== undefined,
     models: mapLineup(models, ({ endpoint, profile }) => ({

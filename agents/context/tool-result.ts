@@ -29,7 +29,7 @@ export async function presentResult(
   const notes = [
     path && `[More of the output is in ${path}. Use read_range on it, or grep with that path as include.]`,
     isCut && isRead && '[The rest is cut, to fit your context. Ask for it in another call if you need it.]',
-    call.scrubbed && `[Your arguments held what looks like a secret. It was replaced by ${REDACTED}.]`,
+    call.scrubbed && `[Your arguments held a secret. From here on they are shown with ${REDACTED} in its place.]`,
   ];
   return {
     role: 'tool',

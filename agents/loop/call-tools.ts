@@ -1,4 +1,5 @@
 import { Problem } from '../../config/problem.ts';
+import { scrubJson } from '../../config/secrets/scrub.ts';
 import { storageFaultIn } from '../../store/faults.ts';
 import { requestOf } from '../../store/request-of.ts';
 import type { ToolCall } from '../../store/shapes/message.ts';
@@ -6,6 +7,7 @@ import { clip } from '../../workspace/shell/clip.ts';
 import { presentResult } from '../context/tool-result.ts';
 import type { Agent } from './agent.ts';
 import { currentStep, type Step } from './history.ts';
+import { asWritten } from './model/reply.ts';
 import { type Clearance, failureResult, subjectOf, type Tool, type ToolResult } from './tool.ts';
 
 /** Most reads start a process. */
@@ -32,7 +34,10 @@ export async function answerOpenCalls(
     if (clearance === 'held') return batch[0];
     const running = batch.map((call) => {
       const isInterrupted = call === interrupted && clearance === 'free';
-      return traced(agent, call, async () => (await admit(agent, step, { call, isInterrupted, clearance })).call(call));
+      return traced(agent, call, async () => {
+        const tool = await admit(agent, step, { call, isInterrupted, clearance });
+        return tool.call(requireWritten(call));
+      });
     });
     // A stopped run's worktree is removed next, so nothing may still be reading it.
     await Promise.allSettled(running);
@@ -41,7 +46,7 @@ export async function answerOpenCalls(
       const message = await presentResult(agent, step, { call, result });
       await conversation.append(message);
       step.results.push(message);
-      const subject = subjectOf(call).slice(0, 200).toWellFormed();
+      const subject = session.scrub(subjectOf(call)).slice(0, 200).toWellFormed();
       await session.log.event({
         type: 'tool',
         agent: role,
@@ -110,6 +115,15 @@ async function admit(
   return tool;
 }
 
+function requireWritten(call: ToolCall): ToolCall {
+  const written = asWritten(call);
+  if (written) return written;
+  throw new Problem(
+    'unavailable',
+    'This call held a secret, so it was not kept whole, and the run was interrupted. Check whether it took effect.',
+  );
+}
+
 async function traced(
   { session, role }: Agent,
   call: ToolCall,
@@ -117,7 +131,7 @@ async function traced(
 ): Promise<{ call: ToolCall; result: ToolResult }> {
   const { log, scrub, signal } = session;
   const endSpan = log.startSpan({ kind: 'tool', name: call.name, agent: role });
-  const detail = { callId: call.id, arguments: clip(call.arguments, 500) };
+  const detail = { callId: call.id, arguments: clip(scrubJson(call.arguments, scrub), 500) };
 
   const { waitedMs, ...result } = await run().catch(async (error: unknown) => {
     // The call stays open, and is made again when the disk or the database takes writes.

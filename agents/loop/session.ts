@@ -1,5 +1,5 @@
 import type { Lineup, Role } from '../../config/models.ts';
-import type { Scrub } from '../../config/secrets/scrub.ts';
+import type { Scrub, Secrets } from '../../config/secrets/scrub.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
@@ -18,8 +18,7 @@ export interface Session {
   /** The size in tokens of the last request that a model refused as too long, by `addressOf`. It stands for the window. */
   refusedSizes: Map<string, number>;
   scrub: Scrub;
-  /** The secrets that hold white space. Streamed text is cut between words, which would split only these. */
-  spacedSecrets: string[];
+  secrets: Secrets;
   signal: AbortSignal;
   /** Nobody will answer a question or approve a command. */
   isUnattended?: boolean;

@@ -1,5 +1,7 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: templates are what is tested
 import { describe, expect, it } from 'vitest';
-import { createScrub, secretsIn } from './scrub.ts';
+import { secretsIn } from './known.ts';
+import { createScrub, createSecrets } from './scrub.ts';
 
 const CANARY = 'canary-$&(1234';
 
@@ -10,6 +12,8 @@ describe('scrubbing', () => {
     { AWS_SECRET_ACCESS_KEY: CANARY },
     { PGPASSWORD: CANARY },
     { DB_PASS: CANARY },
+    { STRIPE_KEY: CANARY },
+    { ORDERS_DB: `Server=db;User Id=app;Password=${CANARY};` },
     { DATABASE_URL: `postgres://app:${CANARY}@db/app` },
   ])('removes the secret of %j', (env) => {
     expect(createScrub(env)(`${CANARY} and ${CANARY}`)).toBe('[redacted] and [redacted]');
@@ -22,6 +26,13 @@ describe('scrubbing', () => {
     ['PWD', '/srv/project'],
     ['SSH_KEY_PATH', 'keys/deploy.pem'],
     ['GIT_CONFIG_KEY_0', 'safe.directory'],
+    ['SORT_KEY', 'created_at'],
+    ['SESSION_KEY', 'currentUser:v2'],
+    ['CACHE_KEY', 'products-2024'],
+    ['TOKEN_URL', 'https://auth.example.test/token'],
+    ['API_KEY_HEADER', 'x-team-key'],
+    ['JWT_SECRET', 'test-secret'],
+    ['AWS_SECRET_ACCESS_KEY', 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY'],
   ])('leaves the value of %s=%s in the code', (name, value) => {
     expect(createScrub({ [name]: value })(`use(${value})`)).toBe(`use(${value})`);
   });
@@ -32,8 +43,45 @@ describe('scrubbing', () => {
 
   it('knows keys by their format, and leaves names that only resemble one', () => {
     const keys = [`sk-${'a1'.repeat(20)}`, `ghp_${'a'.repeat(36)}`, `AKIA${'A'.repeat(16)}`];
-    const name = 'sk-spinner-with-a-very-long-class-name-indeed';
-    expect([...keys, name].map(createScrub({}))).toEqual([...keys.map(() => '[redacted]'), name]);
+    const names = ['sk-folding-cube-grid-item-2-animation-delay', 'AKIAIOSFODNN7EXAMPLE', `ghp_${'x'.repeat(36)}`];
+    expect([...keys, ...names].map(createScrub({}))).toEqual([...keys.map(() => '[redacted]'), ...names]);
+  });
+
+  it('knows a secret that could be any word only after its name', () => {
+    const scrub = createScrub({ DB_PASSWORD: 'swordfish', DB_NAME: 'shop_dev', ADMIN_PASSWORD: 'shop_dev' });
+    const text = 'DB_PASSWORD=swordfish "ADMIN_PASSWORD": "shop_dev" DB_NAME=shop_dev, a swordfish';
+    expect(scrub(text)).toBe('DB_PASSWORD=[redacted] "ADMIN_PASSWORD": "[redacted]" DB_NAME=shop_dev, a swordfish');
+  });
+
+  it.each([JSON.stringify, encodeURIComponent, (value) => btoa(`${value}\n`)])(
+    'finds a secret through %o',
+    (encode) => {
+      const value = 'pa"ss/w0rd 1';
+      expect(createSecrets({ DB_PASSWORD: value }).find(encode(value))).toHaveLength(1);
+    },
+  );
+
+  it.each([
+    ['postgres://app:PASSWORD@db.internal/prod', 'postgres://app:[redacted]@db.internal/prod'],
+    ['"redis://:p@ss1@cache:6379"', '"redis://:[redacted]@cache:6379"'],
+    ['amqp://${USER:-app}:hunter2@mq', 'amqp://${USER:-app}:[redacted]@mq'],
+    ['https://4f9a1c07d2e84b6a@o1.ingest.test/1', 'https://[redacted]@o1.ingest.test/1'],
+    ['jdbc:mysql://db/app?user=app&password=Zq81mmTr&ssl=1', 'jdbc:mysql://db/app?user=app&password=[redacted]&ssl=1'],
+  ])('masks the credentials of %s, once', (url, expected) => {
+    expect([url, expected].map(createScrub({}))).toEqual([expected, expected]);
+  });
+
+  it.each([
+    'postgres://${USER}:${PASS}@db',
+    'postgres://${USER:-app}:${PASS:-app}@db',
+    'postgres://$USER:$PASS@db mysql://{user}:{password}@db mysql://%s:%s@db mysql://%(user)s:%(pw)s@db',
+    'postgres://#{user}:#{password}@db postgres://<user>:<password>@db postgres://$(USER):$(PASS)@db',
+    'postgresql://[user[:password]@][host] postgres://USER:PASSWORD@HOST postgres://app:***@db',
+    'postgres://postgres:postgres@localhost postgres://app:password@localhost',
+    'ssh://git@github.com/a/b docker://node:20@sha256:4f9a http://localhost:3000?to=a@b.test',
+    '{"url":"http://localhost:3000","email":"a@b.test"}',
+  ])('leaves %s', (text) => {
+    expect(createScrub({})(text)).toBe(text);
   });
 
   it.each([
@@ -53,13 +101,17 @@ describe('scrubbing', () => {
   it.each(['\n', '\\n', '\n12|'])('knows a private key whose lines are joined by %j', (joint) => {
     const key = ['-----BEGIN PRIVATE KEY-----', 'A'.repeat(64), '-----END PRIVATE KEY-----'].join(joint);
     expect(createScrub({})(key)).toBe('[redacted]');
+    expect(createScrub({})(key.slice(0, -30))).not.toContain('AAAA');
   });
 
-  it.each(['sk-', '-----BEGIN ', 'xoxb-', 'pypi-', '://a:', 'a=" ', ' '])('gets through a megabyte of %j', (start) => {
-    const text = start.repeat(1_000_000 / start.length);
-    expect(createScrub({})(text) === text).toBe(true);
-    expect(secretsIn('.env', text)).toEqual([]);
-  });
+  it.each(['sk-', '-----BEGIN ', '-----BEGIN PRIVATE KEY-----', 'xoxb-', 'pypi-', '://a:', '?token=', 'a=" ', ' '])(
+    'gets through a megabyte of %j',
+    (start) => {
+      const text = start.repeat(1_000_000 / start.length);
+      expect(createScrub({})(text) === text).toBe(true);
+      expect(secretsIn('.env', text)).toEqual([]);
+    },
+  );
 });
 
 describe('the secrets of a file', () => {
@@ -77,8 +129,18 @@ describe('the secrets of a file', () => {
     ['a.yaml', `environment:\n  - DB_PASSWORD=${CANARY}`],
     ['a.ini', `[db]\ndb.password = ${CANARY} ; ours`],
     ['.npmrc', `//registry.example.test:8080/:_authToken=${CANARY}`],
+    ['.env', `SORT_KEY=created_at\nSIGNING_KEY=${CANARY}`],
     ['.npmrc', `_auth=${CANARY}\nalways-auth=anything-long`],
   ])('are found in %s: %j', (name, text) => {
-    expect(secretsIn(name, text)).toEqual([CANARY]);
+    expect(secretsIn(name, text).map(({ value }) => value)).toEqual([CANARY]);
+  });
+
+  const KEY = '4f9a1c07d2e84b6a'.repeat(3);
+  it.each([
+    ['.env', `SENTRY_DSN=https://${KEY}@o1.ingest.test/1`],
+    ['master.key', `${KEY}\n`],
+    ['deploy.pem', `-----BEGIN PRIVATE KEY-----\n${KEY}\n-----END PRIVATE KEY-----\n`],
+  ])('need no telling name in %s', (name, text) => {
+    expect(secretsIn(name, text).map(({ value }) => value)).toEqual([KEY]);
   });
 });

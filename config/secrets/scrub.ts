@@ -1,78 +1,100 @@
-import { namedValuesIn } from './named-values.ts';
+import { unescape as percentDecode } from 'node:querystring';
+import { configuredKey, type Secret, secretsInVariables } from './known.ts';
+import { lookalikesIn, type Stretch } from './lookalikes.ts';
 
 export type Scrub = (text: string) => string;
 
 export const REDACTED = '[redacted]';
-const SECRET_NAME =
-  /((^|_)(API_?KEY|KEY|TOKEN|SECRET|PASS|CREDENTIALS?)|PASSWORD|PASSWD|AUTHTOKEN|_PWD)(_|$)|__AUTH$|^_AUTH$/i;
-/** These hold the place or the name of something, which code may well mention. */
-const POINTER_NAME = /_(PATH|FILE|DIR)$|^GIT_CONFIG_KEY_/i;
-const URL_PASSWORD = /:\/\/[^/\s:]*:([^/\s]+)@/g;
-/** `${NPM_TOKEN}`, `$TOKEN` or `{{ token }}`: the secret is elsewhere. */
-const REFERENCE = /^(\$\{.*\}|\$[A-Z_]+|\{\{.*\}\})$/;
 
-/**
- * Each takes linear time: what follows a prefix is either bounded or consumed by the match.
- * JWTs are left out, because tests and public configuration are full of harmless ones that the Coder must be able to edit.
- */
-const KEY_FORMATS = Object.values({
-  openAiAndAnthropic: /\bsk-(?=[\w-]{0,200}\d)[\w-]{32,}/g,
-  gitHub: /\b(?:gh[opsur]_[A-Za-z0-9]{36,}|github_pat_\w{40,})/g,
-  gitLab: /\bgl(?:pat|dt|rt|ptt|oas|soat|cbt)-[\w-]{20,}(?:\.\w{2}\.\w{9}\b)?/g,
-  aws: /\bA[KS]IA[A-Z0-9]{16}\b/g,
-  google: /\b(?:AIza[\w-]{35,}|GOCSPX-[\w-]{28,}|ya29\.[\w-]{50,})/g,
-  slack: /\b(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{20,}/g,
-  slackWebhook: /(?<=hooks\.slack\.com\/services\/)T\w{8,12}\/B\w{8,12}\/\w{24,}/g,
-  stripe: /\b(?:[sr]k_(?:live|test)_[A-Za-z0-9]{24,}|whsec_[A-Za-z0-9]{32,})/g,
-  npm: /\bnpm_[A-Za-z0-9]{36}\b/g,
-  pyPi: /\bpypi-AgE[\w-]{50,}/g,
-  huggingFace: /\bhf_[A-Za-z0-9]{34,}/g,
-  // "\" for a key inside a JSON string, and "|" for one whose lines are numbered.
-  privateKey: /-----BEGIN [A-Z ]*PRIVATE KEY-----[A-Za-z0-9+/=\s\\|]{64,}-----END [A-Z ]*PRIVATE KEY-----/g,
-});
+/** The secrets whose values Burnish knows. */
+export interface Secrets {
+  /** Every way in which they are looked for. */
+  spellings: string[];
+  find(text: string): (Stretch & { secret: Secret })[];
+  /** Masks them. This is for what a model wrote, where a mere lookalike is its own invention. */
+  hide: Scrub;
+  /** Masks them, and whatever looks like a key or a URL's credentials. */
+  scrub: Scrub;
+}
 
-/** Removes well-known key formats, the `known` values, and the environment's secrets and passwords in URLs. */
-export function createScrub(env: NodeJS.ProcessEnv, known: readonly (string | undefined)[] = []): Scrub {
-  const named = Object.entries(env).flatMap(([name, value = '']) => [
-    isSecretName(name) ? value : undefined,
-    ...urlPasswordsIn(value),
-  ]);
-  const secrets = [...named, ...known]
-    .map((value) => value?.trim() ?? '')
-    .filter(couldBeSecret)
-    .sort((a, b) => b.length - a.length);
+type Known = Secret | string | undefined;
 
-  return (text) => {
-    const withoutValues = secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
-    return KEY_FORMATS.reduce((rest, format) => rest.replace(format, REDACTED), withoutValues);
+const ASSIGNS = /["']?[ \t]{0,20}[=:][ \t]{0,20}["']?$/;
+const LONGEST_ASSIGNS = 43;
+
+/** Those of the environment, and the `known` ones. A string is the value of a key that some setting names. */
+export function createSecrets(env: NodeJS.ProcessEnv, known: readonly Known[] = []): Secrets {
+  const all = [
+    ...secretsInVariables(env),
+    ...known.flatMap((secret) => (typeof secret === 'object' ? secret : configuredKey(secret))),
+  ];
+  // Of several names for one value, the first stands.
+  const distinct = new Map(all.reverse().map((secret) => [`${secret.label}\0${secret.value}`, secret]));
+  const sought = [...distinct.values()].flatMap((secret) =>
+    spellingsOf(secret).map((spelling) => ({ secret, spelling })),
+  );
+
+  const find: Secrets['find'] = (text) => {
+    const found: ReturnType<Secrets['find']> = [];
+    for (const { secret, spelling } of sought) {
+      for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length)) {
+        const stretch = { start, end: start + spelling.length, secret };
+        if (secret.label === undefined || isLabelled(text, stretch, secret.label)) found.push(stretch);
+      }
+    }
+    return found;
+  };
+  return {
+    spellings: sought.map(({ spelling }) => spelling),
+    find,
+    hide: (text) => masked(text, find(text)),
+    scrub: (text) => masked(text, [...find(text), ...lookalikesIn(text)]),
   };
 }
 
-/** The secrets in a dotenv, JSON, YAML, INI or .npmrc file called `name`, as `known` values for `createScrub`. */
-export function secretsIn(name: string, text: string): string[] {
-  const values = namedValuesIn(name, text).flatMap(([key, value]) => [
-    // A value of several lines may be shown a line at a time.
-    ...(isSecretName(toVariableName(key)) ? value.split(/\n|\\n/).filter((line) => !line.startsWith('-----')) : []),
-    ...urlPasswordsIn(value),
-  ]);
-  const candidates = [...values, ...urlPasswordsIn(text)].map((value) => value.trim());
-  return [...new Set(candidates)].filter((value) => couldBeSecret(value) && !REFERENCE.test(value));
+export function createScrub(env: NodeJS.ProcessEnv, known: readonly Known[] = []): Scrub {
+  return createSecrets(env, known).scrub;
 }
 
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !POINTER_NAME.test(name);
+/** The same text if there is nothing to mask. Values are masked once decoded, since escapes would hide a secret. */
+export function scrubJson(json: string, scrub: Scrub): string {
+  try {
+    let hasSecret = false;
+    const value: unknown = JSON.parse(json, (_, entry: unknown) => {
+      const clean = typeof entry === 'string' ? scrub(entry) : entry;
+      hasSecret ||= clean !== entry;
+      return clean;
+    });
+    return scrub(hasSecret ? JSON.stringify(value) : json);
+  } catch {
+    return scrub(json);
+  }
 }
 
-/** `clientSecret`, `api-key` and `db.password` as the environment would spell them. */
-function toVariableName(key: string): string {
-  return key.replace(/([a-z\d])([A-Z])/g, '$1_$2').replace(/\W/g, '_');
+/** As it is, and as it gets into JSON, a URL or a Kubernetes manifest. */
+function spellingsOf({ value, label }: Secret): string[] {
+  if (label !== undefined) return [value];
+  const bytes = Buffer.from(value);
+  // The last digit of base64 depends on what follows, such as a line end.
+  const base64 = bytes.toString('base64').slice(0, Math.floor((bytes.length * 4) / 3));
+  const escaped = [JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed()), percentDecode(value)];
+  return [...new Set([value, base64, ...escaped])];
 }
 
-function urlPasswordsIn(text: string): string[] {
-  return [...text.matchAll(URL_PASSWORD)].map(([, password = '']) => password);
+function isLabelled(text: string, { start, end }: Stretch, label: string): boolean {
+  if (/\w/.test(text.charAt(end))) return false;
+  const before = text.slice(Math.max(start - label.length - LONGEST_ASSIGNS, 0), start);
+  const at = before.search(ASSIGNS);
+  return at >= 0 && before.endsWith(label, at);
 }
 
-/** A placeholder such as "postgres" or "true" is also an ordinary word, and removing it would mangle the code. */
-function couldBeSecret(value: string): boolean {
-  return value.length >= 8 && !/^[a-z]{1,11}$/i.test(value);
+/** Stretches that overlap get one mask. */
+function masked(text: string, stretches: Stretch[]): string {
+  let result = '';
+  let done = 0;
+  for (const { start, end } of stretches.sort((a, b) => a.start - b.start)) {
+    if (start >= done) result += text.slice(done, start) + REDACTED;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
 }

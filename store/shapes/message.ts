@@ -5,7 +5,7 @@ export interface ToolCall {
   name: string;
   /** As the model wrote them: JSON, unless the model got it wrong. */
   arguments: string;
-  /** The arguments held a secret, which has been replaced. */
+  /** The arguments held a known secret, which is masked here. In this form the call must not run. */
   scrubbed?: boolean;
 }
 

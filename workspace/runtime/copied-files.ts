@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { cp, readFile, stat } from 'node:fs/promises';
+import { cp, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
-import { secretsIn } from '../../config/secrets/scrub.ts';
-import { decodeText } from '../../config/text-file.ts';
+import { type Secret, secretsIn } from '../../config/secrets/known.ts';
+import { decodeText, isBinary } from '../../config/text-file.ts';
 import { splitRecords } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { globMatcher } from '../globs.ts';
@@ -14,12 +14,14 @@ import { confine, isProjectPath } from '../paths.ts';
 export interface CopiedFiles {
   paths: string[];
   unmatched: string[];
-  secrets: string[];
+  secrets: Secret[];
   /** Changes when one of them does. */
   digest: string;
 }
 
 const LARGEST_READ = 1_000_000;
+/** Of one folder, which may be a whole data set. */
+const MOST_READ = 200;
 
 export async function findCopiedFiles({ root, git }: Repository, patterns: string[]): Promise<CopiedFiles> {
   const paths = new Set<string>();
@@ -37,14 +39,30 @@ export async function findCopiedFiles({ root, git }: Repository, patterns: strin
   }
 
   const digest = createHash('sha1');
-  const secrets: string[] = [];
+  const secrets: Secret[] = [];
   for (const file of paths) {
-    const found = await stat(path.join(root, file));
-    const bytes = found.isFile() && found.size <= LARGEST_READ ? await readFile(path.join(root, file)) : undefined;
-    digest.update(`${file}\0`).update(bytes ?? `${found.mtimeMs}`);
-    if (bytes) secrets.push(...secretsIn(path.basename(file), decodeText(bytes)));
+    for await (const { name, content } of entriesUnder(root, file)) {
+      digest.update(`${name}\0`).update(content);
+      if (typeof content === 'string' || isBinary(content)) continue;
+      for (const secret of secretsIn(path.basename(name), decodeText(content))) secrets.push(secret);
+    }
   }
   return { paths: [...paths], unmatched, secrets, digest: digest.digest('hex') };
+}
+
+/** A file, or a folder and what is in it, the topmost first. What is no small file has its time for content. */
+async function* entriesUnder(root: string, top: string): AsyncGenerator<{ name: string; content: Buffer | string }> {
+  const names = [top];
+  for (const name of names) {
+    const file = path.join(root, name);
+    // A link may lead nowhere.
+    const found = await stat(file).catch(() => undefined);
+    if (!found) continue;
+    yield { name, content: found.isFile() && found.size <= LARGEST_READ ? await readFile(file) : `${found.mtimeMs}` };
+    if (!found.isDirectory() || names.length >= MOST_READ) continue;
+    const inside = (await readdir(file)).sort().slice(0, MOST_READ - names.length);
+    names.push(...inside.map((entry) => path.join(name, entry)));
+  }
 }
 
 export async function copyFiles(

@@ -21,7 +21,7 @@ export async function callModel(agent: Agent): Promise<Stop | undefined> {
   if ('status' in reply) return reply;
 
   const { inputTokens } = reply.usage;
-  const message = fitForRecord(reply.message, conversation.messages, session.scrub);
+  const message = fitForRecord(reply.message, conversation.messages, session.secrets);
 
   await conversation.append({ ...message, inputTokens });
   await warnOfDroppedInput(agent, { counted: inputTokens, sent: charactersOf(request) });
@@ -58,7 +58,7 @@ async function tracedRequest(
     profileHash: hash,
     ...sampling,
   };
-  const stream = textStream(session, (text, offset) => log.event({ type: 'token', agent: role, text, offset }));
+  const stream = textStream(session.secrets, (text, offset) => log.event({ type: 'token', agent: role, text, offset }));
   const endSpan = log.startSpan({ kind: 'model', name: model.endpoint.name, agent: role });
 
   const reply = await model

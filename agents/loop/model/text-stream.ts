@@ -1,6 +1,4 @@
-import type { Session } from '../session.ts';
-
-type Secrets = Pick<Session, 'scrub' | 'spacedSecrets'>;
+import type { Secrets } from '../../../config/secrets/scrub.ts';
 
 const BATCH_MS = 100;
 const OPEN_KEY_BLOCK = /-----BEGIN(?![\s\S]*-----END [A-Z ]*-----)/;
@@ -35,11 +33,13 @@ export function textStream(secrets: Secrets, show: (text: string, offset: number
 }
 
 /** How much of `text` can be scrubbed by itself, whatever follows it. */
-function safeLength(text: string, { scrub, spacedSecrets }: Secrets): number {
+function safeLength(text: string, { scrub, spellings }: Secrets): number {
   let length = text.length;
   while (length > 0 && /\S/.test(text.charAt(length - 1))) length--;
   const ready = text.slice(0, length);
-  const starts = [ready.search(OPEN_KEY_BLOCK), ...spacedSecrets.map((secret) => unfinishedAt(ready, secret))];
+  // The text is cut between words, which would split only these.
+  const spaced = spellings.filter((secret) => /\s/.test(secret));
+  const starts = [ready.search(OPEN_KEY_BLOCK), ...spaced.map((secret) => unfinishedAt(ready, secret))];
   length = Math.min(length, ...starts.filter((start) => start >= 0));
   return scrub(text.slice(0, length)) + scrub(text.slice(length)) === scrub(text) ? length : 0;
 }

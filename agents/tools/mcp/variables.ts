@@ -1,5 +1,5 @@
 import { Problem } from '../../../config/problem.ts';
-import { secretsIn } from '../../../config/secrets/scrub.ts';
+import { configuredKey, type Secret, secretsIn } from '../../../config/secrets/known.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
 import { commandEnvironment } from '../../../workspace/shell/environment.ts';
 
@@ -19,7 +19,7 @@ export function withVariables(server: McpServer, env: NodeJS.ProcessEnv): McpSer
 }
 
 /** What the servers are given and commands are not: the variables that they name, and credentials that are written out. */
-export function secretsOfServers(servers: Record<string, McpServer>, env: NodeJS.ProcessEnv): (string | undefined)[] {
+export function secretsOfServers(servers: Record<string, McpServer>, env: NodeJS.ProcessEnv): Secret[] {
   const written = JSON.stringify(servers);
   const common = commandEnvironment(env);
   const named = Array.from(written.matchAll(VARIABLE), ([, name = '']) => (name in common ? undefined : env[name]));
@@ -27,5 +27,5 @@ export function secretsOfServers(servers: Record<string, McpServer>, env: NodeJS
     .flatMap(({ headers = {} }) => Object.entries(headers))
     .filter(([name, value]) => /authorization$/i.test(name) && !value.includes('${'))
     .map(([, value]) => value.trim().split(' ').at(-1));
-  return [...named, ...credentials, ...secretsIn('servers.json', written)];
+  return [...[...named, ...credentials].flatMap(configuredKey), ...secretsIn('servers.json', written)];
 }

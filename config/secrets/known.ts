@@ -1,0 +1,97 @@
+// Which values of an environment or a file are secrets.
+import { isStandIn, isStock, isWords, wordsOf } from './guessable.ts';
+import { lookalikesIn, urlCredentialsIn } from './lookalikes.ts';
+import { type NamedValue, namedValuesIn } from './named-values.ts';
+
+export interface Secret {
+  /** How a message refers to it. */
+  name: string;
+  value: string;
+  /** The value could be anything by itself, as "swordfish" could. It is the secret only after this and a `=` or `:`. */
+  label?: string;
+}
+
+const SHORTEST = 4;
+const SHORTEST_UNLABELLED = 8;
+const LONGEST_PLAIN_WORD = 11;
+
+// These three are matched against the words of a name, joined by spaces.
+const SECRET_NAME =
+  /\b((api|access|private|secret|master|signing|encryption) ?keys?|(auth)?tokens?|secrets?|pass|credentials?|salt|pepper)\b|passw(or)?d|passphrase| pwd\b/;
+/** A key may open something, or name a column. Only its value tells. */
+const AMBIGUOUS_NAME = /\bkeys?\b|\bauth$/;
+/** These say something about a secret, or are keys that code is meant to spell out. */
+const HARMLESS_NAME =
+  / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|length|ttl|expiry|expiration|expires in|lifetime|timeout|limit|enabled)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site) key\b/;
+/** `Server=db;Password=…`, as .NET, ODBC and Azure write it. */
+const IN_CONNECTION_STRING = /;\s*([A-Za-z][\w ]{0,40})=([^;]+)/g;
+
+export function secretsInVariables(variables: NodeJS.ProcessEnv): Secret[] {
+  return secretsAmong(Object.entries(variables).map(([name, value = '']) => [name, value]));
+}
+
+/** The secrets in a dotenv, JSON, YAML, INI or .npmrc file called `name`, or in one that holds nothing but a key. */
+export function secretsIn(name: string, text: string): Secret[] {
+  const isBare = /^[\w+/-]+=*$/.test(text.trim());
+  const named = secretsAmong(isBare ? [[name, text]] : namedValuesIn(name, text));
+  const unnamed = byForm(text).filter(({ value }) => !named.some((secret) => secret.value === value));
+  return [...named, ...unnamed.map((secret) => ({ ...secret, name: `a secret of ${name}` }))];
+}
+
+/** A value that a setting uses as a key, whatever its variable is called. Local servers take a placeholder. */
+export function configuredKey(written = ''): Secret[] {
+  const value = written.trim();
+  return isDistinctive(value) ? [{ name: "a key in Burnish's settings", value }] : [];
+}
+
+function secretsAmong(entries: NamedValue[]): Secret[] {
+  const all = entries.flatMap(([name, value]): NamedValue[] => [
+    [name, value.trim()],
+    ...Array.from(value.matchAll(IN_CONNECTION_STRING), ([, key = '', part = '']): NamedValue => [key, part.trim()]),
+  ]);
+  const isSecret = all.map(([name, value]) => isNamedAsSecret(name, value));
+  // Where the database is called shop_dev and so is its password, the code may well mention it.
+  const open = new Set(all.flatMap(([, value], index) => (!isSecret[index] && isWords(value) ? [value] : [])));
+
+  return all.flatMap(([name, value], index) => {
+    const named = isSecret[index] ? linesOf(value) : [];
+    const found = [
+      ...named.flatMap((line) => toSecret(line, { label: name, isOpen: open.has(line) })),
+      ...byForm(value).filter((secret) => !named.includes(secret.value)),
+    ];
+    return found.map((secret) => ({ ...secret, name }));
+  });
+}
+
+function isNamedAsSecret(name: string, value: string): boolean {
+  const words = wordsOf(name).join(' ');
+  if (HARMLESS_NAME.test(words)) return false;
+  return SECRET_NAME.test(words) || (AMBIGUOUS_NAME.test(words) && !isWords(value));
+}
+
+type Unnamed = Omit<Secret, 'name'>;
+
+function byForm(text: string): Unnamed[] {
+  const users = new Map(urlCredentialsIn(text).map(({ start, user }) => [start, user]));
+  return lookalikesIn(text).flatMap(({ start, end }) =>
+    linesOf(text.slice(start, end)).flatMap((line) => toSecret(line, { label: users.get(start) })),
+  );
+}
+
+/** A value of several lines may be shown a line at a time. */
+function linesOf(value: string): string[] {
+  const lines = value.split(/\n|\\n/).map((line) => line.trim());
+  return lines.filter((line) => !/^(-----|(Proc-Type|Version|Comment): )/.test(line));
+}
+
+function toSecret(value: string, { label, isOpen = false }: { label?: string; isOpen?: boolean }): Unnamed[] {
+  if (isDistinctive(value) && !isOpen) return [{ value }];
+  const isWorthKeeping = value.length >= SHORTEST && !isStandIn(value) && !isStock(value);
+  return isWorthKeeping && label !== undefined ? [{ value, label }] : [];
+}
+
+/** Whether text that holds the value can only have it from the secret. */
+function isDistinctive(value: string): boolean {
+  const isPlainWord = value.length <= LONGEST_PLAIN_WORD && wordsOf(value).length === 1 && isWords(value);
+  return value.length >= SHORTEST_UNLABELLED && !isPlainWord && !isStandIn(value) && !isStock(value);
+}
