@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { cp, readdir, rm } from 'node:fs/promises';
+import { cp, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { addSubmodule, opened, worktreeOf } from '../test/support/checkout.ts';
+import { repository, scratch } from '../test/support/repository.ts';
 import { folderWith, putFiles, worktreeWith } from '../test/support/unit.ts';
 import { gitIn } from './git/git.ts';
 import { Worktree } from './worktree.ts';
@@ -65,6 +67,44 @@ describe('a snapshot', () => {
 });
 
 describe('a worktree', () => {
+  it("outlasts the user's git gc, also in a detour and when its commit is on no branch", async () => {
+    const { worktree, git, at, read } = await worktreeWith({ a: 'committed' });
+    const collect = async () => {
+      await git.text(['reflog', 'expire', '--expire=all', '--all']);
+      await git.text(['gc', '--quiet', '--prune=now']);
+    };
+    await putFiles(worktree.root, { 'new/b': 'edited' });
+    const tree = await worktree.snapshot();
+    await git.text(['rm', '--quiet', 'a']);
+    await git.text(['commit', '--quiet', '--amend', '--allow-empty', '--message=Rewritten']);
+    await worktree.leavingNoTrace(async () => {
+      await rm(at('new'), { recursive: true });
+      await collect();
+    });
+    expect([await read('new/b'), await worktree.snapshot()]).toEqual(['edited', tree]);
+    expect(await gitIn(worktree.root).text(['show', 'HEAD:a'])).toBe('committed');
+
+    await worktree.releaseSnapshots();
+    await collect();
+    expect(await git.text(['show', `${await worktree.snapshot()}:new/b`])).toBe('edited');
+    await worktree.remove();
+    expect(await git.text(['for-each-ref', 'refs/burnish'])).toBe('');
+  });
+
+  it('follows a checkout that has moved, with its submodules', async () => {
+    const repo = repository({ a: '1' });
+    addSubmodule(repo, repository({ 'lib.js': 'lib' }), 'lib');
+    const { worktree, sh } = await worktreeOf(repo.root);
+    sh('echo unsaved > a; echo undone > lib/lib.js');
+    const moved = opened(path.join(scratch(), 'moved'));
+    await rename(repo.root, moved.root);
+
+    const resumed = await Worktree.at(moved, path.resolve(worktree.root, '../..'), 'run');
+    await resumed.recover();
+    expect(await moved.git.text(['show', `${await resumed.snapshot()}:a`])).toBe('unsaved');
+    expect(sh('git show HEAD:a; git -C lib show HEAD:lib.js; cat lib/lib.js')).toBe('1liblib');
+  });
+
   it('undoes what a failing check did, and keeps earlier edits and ignored files', async () => {
     const { worktree, at, read, changes } = await worktreeWith({ a: '1', b: '1', '.gitignore': 'cache' });
     await putFiles(worktree.root, { a: 'edited' });

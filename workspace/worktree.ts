@@ -6,10 +6,11 @@ import { readTextFile, writeWhole } from '../config/text-file.ts';
 import { removeAll } from './git/files/folders.ts';
 import type { RawName } from './git/files/names.ts';
 import { WorkingCopy } from './git/files/working-copy.ts';
+import { createHolds } from './git/holds.ts';
 import { createTurns } from './git/locks.ts';
 import { resolveCommit } from './git/refs.ts';
 import type { Repository } from './git/repository.ts';
-import { adopt, checkOut, LAYOUT_FILE } from './git/setup/check-out.ts';
+import { adopt, checkOut, LAYOUT_FILE, relink } from './git/setup/check-out.ts';
 import { type Origin, readOrigin } from './git/setup/origin.ts';
 import { toRaw } from './raw-text.ts';
 
@@ -26,6 +27,8 @@ export class Worktree {
   readonly excludesFile: string;
   readonly #repository: Repository;
   readonly #inTurn = createTurns();
+  readonly #holds: ReturnType<typeof createHolds>;
+  #commit = 'HEAD';
   #opened: WorkingCopy | undefined;
 
   static async at(repository: Repository, home: string, runId: string): Promise<Worktree> {
@@ -37,6 +40,7 @@ export class Worktree {
     this.root = root;
     this.stateFolder = `${root}.state`;
     this.excludesFile = this.#state('excludes');
+    this.#holds = createHolds(repository.git, path.basename(root));
   }
 
   /** True from `markReady` until `remove`, also for a process that takes the run over. */
@@ -52,6 +56,7 @@ export class Worktree {
     await this.remove();
     try {
       const hash = await resolveCommit(this.#repository.git, commit);
+      this.#commit = hash;
       await checkOut(await this.#origin(), this, { commit: hash, base: base === commit ? hash : base });
     } catch (error) {
       await this.remove();
@@ -100,12 +105,24 @@ export class Worktree {
 
   /** Stores the files as they are now, and returns their tree. Edits inside submodules are undone. */
   snapshot(): Promise<string> {
-    return this.#inTurn(() => this.#copy.snapshot());
+    return this.#outlastingGc(async () => {
+      const tree = await this.#copy.snapshot();
+      await this.#holds.add(this.#commit, tree);
+      return tree;
+    });
   }
 
   /** Makes the files match `tree`. Ignored files stay, and submodules stay at the commits that `create` gave them. */
   restore(tree: string): Promise<void> {
-    return this.#inTurn(() => this.#copy.restore(tree));
+    return this.#outlastingGc(async () => {
+      await this.#copy.restore(tree);
+      await this.#holds.add(this.#commit, tree);
+    });
+  }
+
+  /** Leaves its snapshots to `git gc`. The files stay. */
+  releaseSnapshots(): Promise<void> {
+    return this.#inTurn(() => this.#holds.release());
   }
 
   /** Runs `work`, then undoes whatever it did to the files. After a crash, `recover` does that. */
@@ -122,13 +139,18 @@ export class Worktree {
     }
   }
 
-  /** Clears the locks of a killed git, and ends a detour that a crash cut short. Only for the run's new owner. */
+  /** Follows a checkout that has moved, clears the locks of a killed git, and ends a detour that a crash cut short. Only for the run's new owner. */
   async recover(): Promise<void> {
     if (this.#isRegistered && this.isReady && !this.#exists) {
       const head = await readFile(path.join(await readFile(this.#state('git-dir'), 'utf8'), 'HEAD'), 'utf8');
       await adopt(await this.#origin(), this, head.trim());
     }
     if (!this.#exists) return;
+    const { folder, commonDir } = this.#copy.layout.origin;
+    if (folder !== this.#repository.root || !existsSync(commonDir)) {
+      await relink(await this.#origin(), this.#copy.all);
+      this.#opened = undefined;
+    }
     await this.#inEach((copy) => copy.unlock());
     const tree = this.isReady ? await readTextFile(this.#state(RETURN_TO)) : undefined;
     if (tree) await this.restore(tree);
@@ -143,6 +165,7 @@ export class Worktree {
       const { git, exclusively } = this.#repository;
       if (this.#isRegistered)
         await exclusively(() => git.probe(['worktree', 'remove', '--force', '--force', this.root]));
+      await this.#holds.release();
       await removeAll(this.stateFolder);
     });
   }
@@ -162,6 +185,16 @@ export class Worktree {
     }
     this.#opened ??= new WorkingCopy(this);
     return this.#opened;
+  }
+
+  /** Objects can be pruned in the moment before they are held, and a new clone never had them. The files still do. */
+  #outlastingGc<T>(work: () => Promise<T>): Promise<T> {
+    return this.#inTurn(() =>
+      work().catch(async () => {
+        await this.#copy.distrustIndex();
+        return work();
+      }),
+    );
   }
 
   #inEach(work: (copy: WorkingCopy) => Promise<void>): Promise<void> {

@@ -35,7 +35,7 @@ export async function testCheckout(
   async function work(): Promise<CheckResult> {
     const worktree = await Worktree.at(repository, store.home, name);
     // With no set-up, packages are copied from the checkout, and nothing tells when those have changed.
-    const terms = setup && JSON.stringify([base, setup, settings, copied.digest]);
+    const terms = setup && JSON.stringify([repository.root, base, setup, settings, copied.digest]);
     const note = path.join(worktree.stateFolder, 'terms');
     if (terms && worktree.isReady && terms === (await readTextFile(note))) await worktree.recover();
     else await worktree.create(base);
@@ -51,7 +51,7 @@ export async function testCheckout(
     } finally {
       await runtime.close();
       endStrays(worktree.root);
-      if (!terms) await worktree.remove();
+      await (terms ? worktree.releaseSnapshots() : worktree.remove());
     }
   }
   // The slot is a wait that can be cancelled. The lock is the one that the night looks at.

@@ -35,6 +35,10 @@ export class WorkingCopy {
     return this.#place.root;
   }
 
+  get stateFolder(): string {
+    return this.#place.stateFolder;
+  }
+
   /** This one, then its submodules' at every depth. */
   get all(): WorkingCopy[] {
     return [this, ...this.#submodules.flatMap((inner) => inner.all)];
@@ -81,6 +85,16 @@ export class WorkingCopy {
   async trackedButIgnored(signal: AbortSignal): Promise<string[]> {
     const rules = ['--exclude-per-directory=.gitignore', `--exclude-from=${this.#state('excludes')}`];
     return splitRecords(await this.#git.text(['ls-files', '-z', '--cached', '--ignored', ...rules], { signal }));
+  }
+
+  /** Has the next snapshot store every file again. */
+  async distrustIndex(): Promise<void> {
+    this.#written = undefined;
+    const entries = splitRecords((await this.#git.bytes(['ls-files', '-z', '--stage'])).toString('latin1'));
+    const files = entries.filter((entry) => !entry.startsWith('160000'));
+    await this.#git.text(['update-index', '-z', '--index-info'], {
+      input: Buffer.from(files.map((entry) => `${entry}\0`).join(''), 'latin1'),
+    });
   }
 
   async unlock(): Promise<void> {

@@ -1,13 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { writeWhole } from '../../../config/text-file.ts';
+import { isInside } from '../../paths.ts';
 import { fromRaw } from '../../raw-text.ts';
 import { updateIndex } from '../files/staging.ts';
 import { readTracked } from '../files/tracked.ts';
 import { ACTING, frozenAttributes } from './attributes.ts';
 import { fetchMissing, type Origin } from './origin.ts';
 import { initPrivateGit, type Place, privateGit } from './private-git.ts';
-import { installStandIn } from './stand-in.ts';
+import { installStandIn, relinkStandIn } from './stand-in.ts';
 import { findSubmodule, type Gitlink } from './submodules.ts';
 
 /** What is settled when a working copy is made, and kept in its state folder. */
@@ -65,6 +66,31 @@ export async function checkOut(
 export async function adopt(origin: Origin, place: Place, commit: string): Promise<void> {
   const { ignoresCase } = await takeCharge(origin, place, { commit, base: commit });
   await saveLayout(place, { origin, ignoresCase, submodules: [] });
+}
+
+/** Follows a checkout that has moved. `copies` are the worktree's own and then its submodules'. */
+export async function relink(now: Origin, copies: (Place & { layout: Layout })[]): Promise<void> {
+  const [top] = copies;
+  if (!top) return;
+  const { commonDir, folder } = top.layout.origin;
+  const moved = (place: string) => {
+    if (isInside(commonDir, place)) return path.join(now.commonDir, path.relative(commonDir, place));
+    return isInside(folder, place) ? path.join(now.folder, path.relative(folder, place)) : place;
+  };
+  const movedOrigin = ({ objectFolders: [own, ...borrowed], ...old }: Origin): Origin => ({
+    ...old,
+    folder: moved(old.folder),
+    gitDir: moved(old.gitDir),
+    commonDir: moved(old.commonDir),
+    objectFolders: [moved(own), ...borrowed.map(moved)],
+  });
+
+  // The top one goes last, so that after a crash it still says where the others were.
+  for (const copy of copies.toReversed()) {
+    const origin = copy === top ? now : movedOrigin(copy.layout.origin);
+    await relinkStandIn(origin, { root: top.root, folder: path.relative(top.root, copy.root) });
+    await saveLayout(copy, { ...copy.layout, origin });
+  }
 }
 
 async function takeCharge(origin: Origin, place: Place, { commit, base }: { commit: string; base: string }) {
