@@ -120,8 +120,9 @@ export class Worktree {
     });
   }
 
-  /** Leaves its snapshots to `git gc`. The files stay. */
+  /** Leaves its commit and snapshots to `git gc`. The files stay. */
   releaseSnapshots(): Promise<void> {
+    this.#commit = 'HEAD';
     return this.#inTurn(() => this.#holds.release());
   }
 
