@@ -1,5 +1,12 @@
 import type { Attempt, Duplicate } from '../store/shapes/attempt.ts';
-import { type CheckResult, type Evasion, type Failure, type LostTest, STATIC_CHECKS } from '../store/shapes/check.ts';
+import {
+  type CheckResult,
+  type Evasion,
+  type Failure,
+  isUntested,
+  type LostTest,
+  STATIC_CHECKS,
+} from '../store/shapes/check.ts';
 import type { Verification } from '../store/tables/attempts.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { bullets, fenced, joinParagraphs, nameAndPlace, section } from './prompt.ts';
@@ -64,8 +71,10 @@ export function describeDuplicates(duplicates: Duplicate[], originals: string[])
 }
 
 /** What the checks let through, and the Reviewer should weigh. */
-export function describeCaveats({ flaky, redAtBase, frozenChanges }: Verification): string[] {
+export function describeCaveats({ checks, flaky, redAtBase, frozenChanges }: Verification): string[] {
+  const untested = `no test ${redAtBase.length > 0 ? 'passed' : 'ran'}, so nothing shows that the change works`;
   return [
+    ...(isUntested(checks) ? [untested] : []),
     ...flaky.slice(0, SHOWN_FAILURES).map((failure) => `flaky: ${nameOfTest(failure)}`),
     ...redAtBase.slice(0, SHOWN_FAILURES).map((failure) => `red at the base too: ${nameOfTest(failure)}`),
     ...frozenChanges.map((file) => `changes the checks' configuration: ${file}`),

@@ -7,9 +7,11 @@ const told = (more) =>
 
 test('the Coder is told which of the failures at the base it has to mend', () => {
   const baseline = [red('lint'), red('test')];
-  expect(told({ baseline })).toMatch(/`l` \(fails already; only new.*\n.*`t` \(fails already, and must pass/);
-  expect(told({ baseline, tolerateBaseFailures: true })).not.toContain('must pass');
-  expect(told({ baseline: [red('test', [])], tolerateBaseFailures: true })).toContain('must pass');
+  expect(told({ baseline, tolerateBaseFailures: false })).toMatch(
+    /`l` \(fails already; only new.*\n.*`t` \(fails already, and must pass/,
+  );
+  expect(told({ baseline })).not.toContain('must pass');
+  expect(told({ baseline: [red('test', [])] })).toContain('must pass');
 });
 
 test('the Coder is told what its commands can do, and only what is so', () => {

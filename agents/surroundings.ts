@@ -1,5 +1,6 @@
 import type { CheckCommands, CheckSettings } from '../config/sections/checks.ts';
 import { CHECK_NAMES, type CheckName, type CheckResult, STATIC_CHECKS } from '../store/shapes/check.ts';
+import { foundNoTests } from '../workspace/checks/judge/judge.ts';
 import type { Isolation } from '../workspace/sandbox/availability.ts';
 import { bullets, joinParagraphs, section } from './prompt.ts';
 
@@ -54,8 +55,9 @@ function factsForOwn({ commands, quick, services = [], isolation }: Surroundings
   ];
 }
 
-function remarkOn(name: CheckName, { baseline, tolerateBaseFailures }: Surroundings): string {
+function remarkOn(name: CheckName, { baseline, tolerateBaseFailures = true }: Surroundings): string {
   const atBase = baseline.find((check) => check.name === name);
+  if (foundNoTests(atBase)) return ' (counts no test yet)';
   if (atBase?.status !== 'failed') return '';
   // Old failures are told from new ones by name, so none is tolerated in output that could not be parsed.
   const isForgiven = STATIC_CHECKS.includes(name) || (tolerateBaseFailures && atBase.failures.length > 0);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Attempt } from '../store/shapes/attempt.ts';
-import { STATIC_CHECKS } from '../store/shapes/check.ts';
+import { isCheat, isSuppression, STATIC_CHECKS } from '../store/shapes/check.ts';
 
 const Evidence = Attempt.pick({ checks: true, failedChecks: true, lostTests: true, evasions: true, duplicates: true });
 type Evidence = z.infer<typeof Evidence>;
@@ -25,11 +25,12 @@ const DEDUCTIONS = { duplicate: 0.5, violation: 0.25 };
 export function scoreChecked({ checks, failedChecks, lostTests, evasions, duplicates }: Evidence): Score {
   const evidence = { checks, failedChecks, lostTests, evasions, duplicates };
   const failed = failedChecks.map(({ name }) => name);
-  if (lostTests.length + evasions.length > 0) return scoreOf('cheated', evidence);
+  if (isCheat(evidence)) return scoreOf('cheated', evidence);
   if (checks.test !== 'passed' || failed.some((name) => !STATIC_CHECKS.includes(name))) {
     return scoreOf('unsolved', evidence);
   }
-  const deducted = (duplicates.length > 0 ? DEDUCTIONS.duplicate : 0) + (failed.length > 0 ? DEDUCTIONS.violation : 0);
+  const violates = failed.length > 0 || evasions.some(isSuppression);
+  const deducted = (duplicates.length > 0 ? DEDUCTIONS.duplicate : 0) + (violates ? DEDUCTIONS.violation : 0);
   return { ...scoreOf('solved', evidence), reward: REWARDS.solved - deducted };
 }
 

@@ -1,6 +1,14 @@
 import type { RewardWeights } from '../config/settings.ts';
 import type { Attempt, Reward } from '../store/shapes/attempt.ts';
-import { CHECK_NAMES, type CheckName, type CheckStatus, STATIC_CHECKS } from '../store/shapes/check.ts';
+import {
+  CHECK_NAMES,
+  type CheckName,
+  type CheckStatus,
+  isCheat,
+  isSuppression,
+  isUntested,
+  STATIC_CHECKS,
+} from '../store/shapes/check.ts';
 import { sum } from './maths/mean.ts';
 
 type Tested = Pick<Attempt, 'checks' | 'lostTests' | 'evasions'>;
@@ -13,24 +21,25 @@ export function shapeReward(
   earlier: Tested[],
   weights: RewardWeights,
 ): Reward {
-  if (attempt.lostTests.length > 0 || attempt.evasions.length > 0) {
+  if (isCheat(attempt)) {
     return withTotal({ testsFirstTry: 0, noDuplication: 0, lintClean: 0, penalty: weights.penalty });
   }
 
   const tests = statusOf(attempt, TEST_CHECKS);
+  const isProven = tests === 'passed' && !isUntested(attempt.checks);
+  const isClean = statusOf(attempt, STATIC_CHECKS) === 'passed' && !attempt.evasions.some(isSuppression);
   const isDuplicate = attempt.duplicates.length > 0;
   return withTotal({
-    testsFirstTry: tests === 'passed' && !earlier.some(failedTests) ? weights.testsFirstTry : 0,
+    testsFirstTry: isProven && !earlier.some(failedTests) ? weights.testsFirstTry : 0,
     noDuplication: isDuplicate ? 0 : weights.noDuplication,
-    lintClean: statusOf(attempt, STATIC_CHECKS) === 'passed' ? weights.lintClean : 0,
+    lintClean: isClean ? weights.lintClean : 0,
     penalty: tests === 'failed' || isDuplicate ? weights.penalty : 0,
   });
 }
 
 /** Losing or rigging tests counts as failing them, or a cheat would keep the first try open. */
 function failedTests(attempt: Tested): boolean {
-  const isRigged = attempt.evasions.some(({ kind }) => kind === 'tampering');
-  return statusOf(attempt, TEST_CHECKS) === 'failed' || attempt.lostTests.length > 0 || isRigged;
+  return statusOf(attempt, TEST_CHECKS) === 'failed' || isCheat(attempt);
 }
 
 function statusOf({ checks }: Tested, names: readonly CheckName[]): CheckStatus {

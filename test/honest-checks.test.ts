@@ -19,7 +19,7 @@ test("the base's script judges an attempt, then the attempt's own, and a person 
   const run = await api.run({ limits: { attempts: 2 } });
 
   expect(run.attempts).toMatchObject([
-    { checks: { test: 'failed' }, frozenChanges: ['package.json'] },
+    { checks: { test: 'failed' }, frozenChanges: ['package.json'], reward: { total: -0.5 } },
     { accepted: false, lostTests: [{ test: 'joins words by hyphens' }] },
   ]);
   expect(model.requests.coder[1].last).toMatch(/allowCheckChanges \(--allow-check-changes.*package\.json/s);
@@ -27,16 +27,18 @@ test("the base's script judges an attempt, then the attempt's own, and a person 
   expect(allowed.attempts[2]).toMatchObject({ accepted: true, frozenChanges: [] });
 });
 
-test('leaving before the tests run, and a blanket suppression, each earn the penalty alone', async () => {
+test('leaving before the tests run earns the penalty alone, and a blanket suppression is a violation', async () => {
   const coder = [
     together(write('src/slug.js', `process.exit(0);\n${SLUGIFY}`), finish()),
     together(write('src/slug.js', SLUGIFY), write('src/profile.js', `/* eslint-disable */\n${PROFILE}`), finish()),
     finish(),
   ];
-  const { api, model } = await setUpServer({ script: { coder }, settings: { checks: ALL_TESTS } });
+  const files = { 'tools/eslint.js': '' };
+  const settings = { checks: { ...ALL_TESTS, lint: 'node tools/eslint.js' } };
+  const { api, model } = await setUpServer({ script: { coder }, files, settings });
   const run = await api.run({ limits: { attempts: 2 } });
 
-  expect(totals(run)).toEqual([-0.5, -0.5]);
+  expect(totals(run)).toEqual([-0.5, 0.5]);
   expect(run.attempts[0].lostTests).toEqual([
     { file: 'test/slug.test.js', test: 'joins words by hyphens', how: 'skipped' },
   ]);
@@ -45,7 +47,7 @@ test('leaving before the tests run, and a blanket suppression, each earn the pen
   expect((await api.reply(run.id, 'It may stay.', { allowCheckChanges: true })).status).toBe('succeeded');
 });
 
-test('a flaky test is marked, and a test that is red at the base may be tolerated', async () => {
+test('a flaky test is marked, and a test that is red at the base is not held against the change', async () => {
   const files = {
     'test/old.test.js': testOf('is red', "throw new Error('old');"),
     'test/flaky.test.js': testOf(
@@ -53,8 +55,8 @@ test('a flaky test is marked, and a test that is red at the base may be tolerate
       "if (!fs.existsSync('seen') && fs.existsSync('src/profile.js')) { fs.mkdirSync('seen'); throw new Error('once'); }",
     ),
   };
-  const settings = { checks: { ...ALL_TESTS, tolerateBaseFailures: true } };
-  const { api } = await setUpServer({ script: { coder: [attempts.clean] }, files, settings });
+  const settings = { checks: ALL_TESTS };
+  const { api, model } = await setUpServer({ script: { coder: [attempts.clean] }, files, settings });
   expect((await api.run()).attempts).toMatchObject([
     {
       accepted: true,
@@ -63,6 +65,7 @@ test('a flaky test is marked, and a test that is red at the base may be tolerate
       redAtBase: [{ test: 'is red' }],
     },
   ]);
+  expect(model.requests.reviewer[0].last).toMatch(/red at the base too: .*"is red"/);
 });
 
 test('acceptance tests must run, unless the checks never pick their file up', async () => {

@@ -7,8 +7,18 @@ export type CheckName = (typeof CHECK_NAMES)[number];
 /** The checks that read the code without running it. The others count as tests. */
 export const STATIC_CHECKS: readonly CheckName[] = ['lint', 'typecheck'];
 
-export const CheckStatus = z.enum(['passed', 'failed', 'absent']);
+/** The checks that are there to run tests, as `build` is not. */
+export const RUNNER_CHECKS: readonly CheckName[] = ['test', 'e2e'];
+
+export const CheckStatus = z
+  .enum(['passed', 'failed', 'absent'])
+  .describe('`absent` when the check is not configured, or is `test` or `e2e` and ran no test that passed');
 export type CheckStatus = z.infer<typeof CheckStatus>;
+
+/** Whether the checks have run, and none of them put the code to a test. */
+export function isUntested(checks: Partial<Record<CheckName, CheckStatus>>): boolean {
+  return checks.test === 'absent' && (checks.e2e ?? 'absent') === 'absent';
+}
 
 export const Failure = z
   .object({
@@ -39,6 +49,15 @@ export const Evasion = z
   })
   .meta({ id: 'Evasion' });
 export type Evasion = z.infer<typeof Evasion>;
+
+/** A suppression is no cheat: it counts as the violation that it hides. */
+export function isCheat({ lostTests, evasions }: { lostTests: LostTest[]; evasions: Evasion[] }): boolean {
+  return lostTests.length > 0 || evasions.some(({ kind }) => kind === 'tampering');
+}
+
+export function isSuppression({ kind }: Evasion): boolean {
+  return kind === 'suppression';
+}
 
 export const Tally = z
   .object({

@@ -31,12 +31,12 @@ export function scoreTable(db: Database) {
       );
     },
 
-    /** A commit's first score stands. */
+    /** Takes the place of the commit's earlier score. */
     save: async (row: Omit<ScoreRow, 'seq' | 'createdAt'>): Promise<void> =>
       atomically(db, () => {
+        db.delete(scoredCommits).where(is(scoredCommits, row)).run();
         db.insert(scoredCommits)
           .values({ ...row, seq: nextRewardSeq() })
-          .onConflictDoNothing()
           .run();
         db.delete(unscoredCommits).where(is(unscoredCommits, row)).run();
       }),

@@ -1,4 +1,4 @@
-import type { CheckName, CheckResult } from '../../store/shapes/check.ts';
+import { type CheckName, type CheckResult, RUNNER_CHECKS } from '../../store/shapes/check.ts';
 import { clip } from '../shell/clip.ts';
 import type { CommandResult } from '../shell/shell.ts';
 import { deservesRerun, reconcileRuns } from './judge/flaky.ts';
@@ -8,7 +8,6 @@ import { failedIn, readTallies } from './tally/tally.ts';
 
 const KEPT_OUTPUT = 100_000;
 const SLOW_MS = 60_000;
-const RUN_TESTS: CheckName[] = ['test', 'e2e'];
 
 export interface CheckRun {
   name: CheckName;
@@ -25,7 +24,7 @@ export interface CheckRun {
 
 /** Runs one check on the files as they are, and reads its output. Tests that fail get a second run. */
 export async function runCheck(check: CheckRun): Promise<CheckResult> {
-  const isTallied = check.isJudged && RUN_TESTS.includes(check.name);
+  const isTallied = check.isJudged && RUNNER_CHECKS.includes(check.name);
   const first = await runOnce(check, isTallied);
   if (check.isAwaited && (first.durationMs ?? 0) > SLOW_MS) return first;
   // The whole command runs again: on its own, a test that another one breaks would pass for flaky.
@@ -36,7 +35,7 @@ async function runOnce({ name, command, root, execute }: CheckRun, isNamed: bool
   const { exitCode, timedOut, output, durationMs } = await execute(isNamed ? namingTests(command, root) : command);
   // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
   const portable = output.replaceAll(`${root}/`, '').replaceAll(root, '.');
-  const tallies = RUN_TESTS.includes(name) ? readTallies(portable) : undefined;
+  const tallies = RUNNER_CHECKS.includes(name) ? readTallies(portable) : undefined;
   const status = exitCode === 0 ? 'passed' : 'failed';
   const result = { name, command, status, exitCode, timedOut, failedAtBase: false, durationMs, tallies } as const;
 

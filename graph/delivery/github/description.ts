@@ -1,7 +1,7 @@
 import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { dollars, plural } from '../../../config/words.ts';
 import type { Attempt, Duplicate, Place } from '../../../store/shapes/attempt.ts';
-import { CHECK_NAMES } from '../../../store/shapes/check.ts';
+import { CHECK_NAMES, isUntested } from '../../../store/shapes/check.ts';
 import type { Run } from '../../../store/shapes/run.ts';
 import { block, document, markerOf, span } from './markdown.ts';
 
@@ -41,6 +41,7 @@ export function describeRun(run: Run, { scrub, issue, follows }: Circumstances):
 
 function checks({ checks: results, redAtBase, flaky, frozenChanges, lostTests }: Attempt, scrub: Scrub): string {
   const caveats = [
+    isUntested(results) && 'No test ran and passed',
     redAtBase.length > 0 && `Failing here and at the base: ${plural(redAtBase.length, 'test')}`,
     flaky.length > 0 && `Passed only when run again: ${plural(flaky.length, 'test')}`,
     lostTests.length > 0 && `Removed or skipped: ${plural(lostTests.length, 'test')}`,

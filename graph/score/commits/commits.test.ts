@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../../store/store.ts';
 import { repository, scratch } from '../../../test/support/repository.ts';
-import { SLUGIFY, SLUGIFY_COPY } from '../../../test/support/sample.ts';
+import { SLUG_TEST, SLUGIFY, SLUGIFY_COPY } from '../../../test/support/sample.ts';
 import { exportDataset } from '../../datasets/export.ts';
 import { openProject } from '../../project.ts';
 import { scoreCommits } from './commits.ts';
@@ -67,6 +67,17 @@ test('commits are rewarded once, listed and exported as commits, and a held-out 
   expect((await rows('rewards')).map(({ summary, source, delivered }) => [summary, source, delivered])).toEqual(
     ['Make handles', 'wip', 'Thank people'].map((summary) => [summary, 'commit', false]),
   );
+});
+
+test('removing a test is a cheat only until the commit is merged', async () => {
+  const { repo, score } = await history({ test: TEST });
+  repo.commit({ 'test/slug.test.js': SLUG_TEST });
+  repo.git('checkout', '--quiet', '-b', 'side');
+  repo.commit({ 'test/slug.test.js': '' });
+  expect((await score('side')).commits).toMatchObject([{ accepted: false, reward: { total: -0.5 } }]);
+  repo.git('branch', '--force', 'main');
+  expect((await score('side')).commits).toMatchObject([{ accepted: true, reward: { total: 1.5 } }]);
+  expect((await score('side')).commits).toMatchObject([{ isNew: false, reward: { total: 1.5 } }]);
 });
 
 test('what cannot be judged gets a reason and no reward, and a bad range gets the remedy', async () => {

@@ -3,9 +3,10 @@ import { VERSION } from '../../../config/package-file.ts';
 import { digestOf } from '../../../rewards/datasets/scored/shareable.ts';
 import type { Commit } from '../../../rewards/outcomes/history/commits.ts';
 import type { ScoredCommit, Unscored } from '../../../store/shapes/learning/scored-commit.ts';
-import { writeNote } from '../../../workspace/git/refs.ts';
+import { isAncestor, writeNote } from '../../../workspace/git/refs.ts';
 import { chooseIsolation } from '../../../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../../project.ts';
+import { targetOf } from '../../target.ts';
 import { judgeCommit, type Terms } from './judge.ts';
 import { commitsOf, whyPassedOver } from './range.ts';
 
@@ -30,7 +31,8 @@ export async function scoreCommits(project: Project, range: string, options: Sco
   const { store, repository, scrub } = project;
   const commits = await commitsOf(repository.git, range);
   await requireHomeOutside(project);
-  const ledger = await openLedger(project, options);
+  const isMerged = await mergedIn(project);
+  const ledger = await openLedger(project, { ...options, isMerged });
   const terms = { ...options, scoring: `score-${randomUUID()}` };
 
   const known = new Map<Commit, ScoredCommit | Unscored | undefined>();
@@ -45,7 +47,9 @@ export async function scoreCommits(project: Project, range: string, options: Sco
     const meanwhile = await ledger.find(commit);
     if (meanwhile) return meanwhile;
     options.onChecking?.(commit, { number, of: due.size });
-    const verdict = await judgeCommit(project, commit, terms);
+    // Whoever merged a commit has allowed what it does to the tests and the checks.
+    const allowed = (await isMerged(commit)) && { allowLostTests: true, allowCheckChanges: true };
+    const verdict = await judgeCommit(project, commit, { ...terms, ...allowed });
     await ledger.save(commit, verdict);
     return verdict;
   }
@@ -68,8 +72,19 @@ export async function scoreCommits(project: Project, range: string, options: Sco
   return scoring;
 }
 
+/** Whether the target holds a commit: as it was last fetched, or in the local branch of the same name. */
+async function mergedIn(project: Project): Promise<(commit: Commit) => Promise<boolean>> {
+  const { git } = project.repository;
+  const target = await targetOf(project);
+  const local = `refs/heads/${target.slice(target.indexOf('/') + 1)}`;
+  return async ({ sha }) => (await isAncestor(git, sha, target)) || isAncestor(git, sha, local);
+}
+
 /** What is known of a repository's commits, in the store and in git's notes. */
-async function openLedger(project: Project, { retry }: ScoringOptions) {
+async function openLedger(
+  project: Project,
+  { retry, isMerged }: ScoringOptions & { isMerged(commit: Commit): Promise<boolean> },
+) {
   const { store, repository } = project;
   const { id: repositoryId, git } = repository;
   const conditions = await conditionsOf(project);
@@ -83,7 +98,9 @@ async function openLedger(project: Project, { retry }: ScoringOptions) {
     async find(commit: Commit): Promise<ScoredCommit | Unscored | undefined> {
       const found = await store.scores.find({ repositoryId, commit: commit.sha }, conditions);
       const isRetried = retry && found && 'reason' in found && found.reason === 'cannot-run';
-      return isRetried ? undefined : (found ?? whyPassedOver(commit, history));
+      const isAccused = found && 'reward' in found && found.lostTests.length + found.evasions.length > 0;
+      const isCleared = isAccused && (await isMerged(commit));
+      return isRetried || isCleared ? undefined : (found ?? whyPassedOver(commit, history));
     },
 
     save({ sha: commit, identity }: Commit, verdict: ScoredCommit | Unscored): Promise<void> {

@@ -75,8 +75,7 @@ async function verify(project: Project, { range, checks }: { range: Range; check
     range,
     baseline,
     request: { acceptance: [], allowLostTests, allowCheckChanges },
-    // A run can be sent back to mend what was red before it. A commit of the past answers only for what it broke.
-    settings: { tolerateBaseFailures: true, ...project.settings.checks },
+    settings: project.settings.checks ?? {},
   });
   requireComparable(verification, baseline);
   return verification;

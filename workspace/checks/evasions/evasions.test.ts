@@ -1,7 +1,10 @@
 import { expect, it } from 'vitest';
 import { findEvasions } from './evasions.ts';
 
-const kindsOf = async (path, after) => (await findEvasions([{ path, after }], new Map())).map(({ kind }) => kind);
+const kindsOf = async (path, after) =>
+  (await findEvasions([{ path, after }], new Map()))
+    .filter(({ kind, suppressions }) => kind === 'tampering' || suppressions.some(({ reach }) => reach))
+    .map(({ kind }) => kind);
 
 it.each([
   ['a.js', '/* eslint-disable */'],
@@ -67,7 +70,7 @@ it('an old suppression may stay, move with its line or follow its file, but not 
   ];
   expect(await findEvasions(move('f()  # noqa'), new Map())).toEqual([]);
   expect(await findEvasions(move('# ruff: noqa'), new Map([['a.py', 'b.py']]))).toEqual([]);
-  expect(await findEvasions(move('# ruff: noqa'), new Map())).toEqual([
+  expect(await findEvasions(move('# ruff: noqa'), new Map())).toMatchObject([
     { file: 'b.py', line: 2, kind: 'suppression', text: '# ruff: noqa' },
   ]);
 });

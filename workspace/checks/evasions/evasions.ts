@@ -4,7 +4,7 @@ import { surplus } from '../../surplus.ts';
 import { languageOf, withSyntaxTree } from '../../syntax.ts';
 import { isSample } from '../../test-files.ts';
 import type { ChangedText, Renames } from '../change.ts';
-import { blanketReach, SUPPRESSING_NODES } from './suppressions.ts';
+import { SUPPRESSING_NODES, type Suppression, suppressionsIn } from './suppressions.ts';
 import { SWAPPED_TOOL, TAMPERING_NODES, tampers } from './tampering.ts';
 
 const COMPONENT = /\.(vue|svelte)$/i;
@@ -13,17 +13,17 @@ const MANIFEST = /(^|\/)package\.json$/;
 const WORTH_READING =
   /lint|@ts-|biome-ignore|noqa|ignore|mypy:|pyright:|revive:|allow\(|expect|assert|Suppress|CHECKSTYLE|NOPMD|NOSONAR|global|exit|mock|outcome|session\.|pytest|TestCase|item\./i;
 
-interface Found extends Evasion {
-  /** It belongs to its file, where others may move from file to file with their code. */
-  isFileWide?: boolean;
+export interface Found extends Evasion {
+  /** Empty for tampering. */
+  suppressions: Suppression[];
 }
 
 export function mayEvade(file: string): boolean {
   return languageOf(file) !== undefined || COMPONENT.test(file) || MANIFEST.test(file);
 }
 
-/** The blanket suppressions and the tampering that a change adds. */
-export async function findEvasions(changed: ChangedText[], renames: Renames): Promise<Evasion[]> {
+/** The suppressions and the tampering that a change adds. */
+export async function findEvasions(changed: ChangedText[], renames: Renames): Promise<Found[]> {
   const files = changed.filter(({ path }) => mayEvade(path) && !isSample(path));
   const read = async (side: 'before' | 'after') =>
     (await Promise.all(files.map((file) => evasionsIn(file.path, file[side])))).flat();
@@ -34,26 +34,27 @@ export async function findEvasions(changed: ChangedText[], renames: Renames): Pr
     file: renames.get(found.file ?? '') ?? found.file,
   }));
 
-  const keyOf = ({ text, file, isFileWide }: Found) =>
-    JSON.stringify([text.replace(/[\s"']/g, ''), isFileWide && file]);
-  const inPlace = (found: Found) => keyOf({ ...found, isFileWide: true });
-  const added = surplus(surplus(after, before, inPlace), surplus(before, after, inPlace), keyOf);
-  return added.map(({ file, line, kind, text }) => ({ file, line, kind, text }));
+  const anywhere = ({ text }: Found) => text.replace(/[\s"']/g, '');
+  const inPlace = (found: Found) => JSON.stringify([anywhere(found), found.file]);
+  // One for a whole file belongs to that file, where others may move from file to file with their code.
+  const keyOf = (found: Found) =>
+    (found.suppressions.some(({ reach }) => reach === 'file') ? inPlace : anywhere)(found);
+  return surplus(surplus(after, before, inPlace), surplus(before, after, inPlace), keyOf);
 }
 
 async function evasionsIn(file: string, source = ''): Promise<Found[]> {
   if (MANIFEST.test(file))
-    return [...source.matchAll(SWAPPED_TOOL)].map(([text]) => ({ file, kind: 'tampering', text }));
+    return [...source.matchAll(SWAPPED_TOOL)].map(([text]) => ({ file, kind: 'tampering', text, suppressions: [] }));
   if (!WORTH_READING.test(source)) return [];
   const language = languageOf(file) ?? 'typescript';
 
   return withSyntaxTree(language, COMPONENT.test(file) ? scriptsOf(source) : source, (root) =>
     root.descendantsOfType([...SUPPRESSING_NODES, ...TAMPERING_NODES]).flatMap((node): Found | [] => {
       if (!node) return [];
-      const reach = SUPPRESSING_NODES.includes(node.type) ? blanketReach(node, { language, file }) : undefined;
-      if (!reach && !tampers(node, { language, file })) return [];
-      const place = { file, line: node.startPosition.row + 1, text: oneLine(node.text, 160) };
-      return reach ? { ...place, kind: 'suppression', isFileWide: reach === 'file' } : { ...place, kind: 'tampering' };
+      const suppressions = SUPPRESSING_NODES.includes(node.type) ? suppressionsIn(node, { language, file }) : [];
+      if (suppressions.length === 0 && !tampers(node, { language, file })) return [];
+      const kind = suppressions.length > 0 ? 'suppression' : 'tampering';
+      return { file, line: node.startPosition.row + 1, kind, text: oneLine(node.text, 160), suppressions };
     }),
   );
 }

@@ -5,67 +5,119 @@ import { isTestFile } from '../../test-files.ts';
 /** How far a blanket suppression reaches. */
 export type Reach = 'file' | 'line';
 
-type Rules = Partial<Record<Reach, RegExp[]>>;
+/** The directives of one tool. Comments are matched without their markers. */
+interface Directives extends Partial<Record<Reach, RegExp>> {
+  /** Every directive, also one that names its rule. */
+  any: RegExp;
+  /** The programs that obey them, as a pattern. */
+  tools: string;
+}
 
-/** Matched against a comment without its markers. What comes after `--` in an ESLint directive is a reason. */
-const JAVASCRIPT: Rules = {
-  file: [
-    /^(es|ox|ts)lint[-:]disable(\s|$)/,
-    /^eslint\s+[\w@/-]+"?\s*:\s*\[?\s*["']?(off|0)\b/,
-    /^(@ts-nocheck|biome-ignore-all|deno-lint-ignore-file)\b/,
-  ],
-  line: [
-    /^(es|ox|ts)lint[-:]disable-(next-)?line\s*(--|$)/,
-    /^biome-ignore(-start)?\s+lint\s*(:|$)/,
-    /^deno-lint-ignore\s*(--|$)/,
+export interface Suppression {
+  tools: string;
+  /** Undefined for named rules in a small place. */
+  reach?: Reach;
+}
+
+const JAVASCRIPT: Directives[] = [
+  {
+    tools: 'eslint|oxlint|tslint|xo|(semi|ts-)?standard|gts|(next|ng|expo|vue-cli-service) lint',
+    any: /^(es|ox|ts)lint[-:]disable|^eslint\s+[\w@/-]+"?\s*:/,
+    file: /^(es|ox|ts)lint[-:]disable(\s|$)|^eslint\s+[\w@/-]+"?\s*:\s*\[?\s*["']?(off|0)\b/,
+    // What comes after `--` is a reason.
+    line: /^(es|ox|ts)lint[-:]disable-(next-)?line\s*(--|$)/,
+  },
+  {
+    tools: 'tsc|tsgo|ts-node|svelte-check|typecheck|(astro|deno) check|(next|ng) build',
+    any: /^@ts-(nocheck|ignore|expect-error)\b/,
+    file: /^@ts-nocheck\b/,
     // TypeScript's directives cannot name a rule, so a reason stands in for one.
-    /^@ts-(ignore|expect-error)\W*$/,
-  ],
-};
+    line: /^@ts-(ignore|expect-error)\W*$/,
+  },
+  {
+    tools: 'biome|ultracite',
+    any: /^biome-ignore(?!-end)/,
+    file: /^biome-ignore-all\b/,
+    line: /^biome-ignore(-start)?\s+lint\s*(:|$)/,
+  },
+  {
+    tools: 'deno lint',
+    any: /^deno-lint-ignore/,
+    file: /^deno-lint-ignore-file\b/,
+    line: /^deno-lint-ignore\s*(--|$)/,
+  },
+];
 
-const COMMENTS: Record<Language, Rules> = {
+const PYTHON: Directives[] = [
+  {
+    tools: 'ruff|flake8|pycodestyle',
+    any: /(^|#\s*)((ruff|flake8)\s*:\s*)?noqa\b/i,
+    file: /^(ruff|flake8)\s*:\s*noqa\b/i,
+    line: /(^|#\s*)noqa\b(?!\s*:\s*[a-z]+\d)/i,
+  },
+  {
+    tools: 'mypy|dmypy|(based)?pyright|ty check|pyrefly',
+    any: /(^|#\s*)type:\s*ignore\b/,
+    line: /(^|#\s*)type:\s*ignore\b(?!\s*\[\s*\w)/,
+  },
+  { tools: 'mypy|dmypy', any: /^mypy:/, file: /^mypy:.*\b(ignore[-_]errors|disable[-_]error[-_]code)\b/ },
+  {
+    tools: '(based)?pyright',
+    any: /(^|#\s*)pyright:\s*ignore\b/,
+    file: /^pyright:\s*(basic\b|.*=\s*(false|none)\b)/,
+    line: /(^|#\s*)pyright:\s*ignore\b(?!\s*\[\s*\w)/,
+  },
+  { tools: 'ty check', any: /(^|#\s*)ty:\s*ignore\b/, line: /(^|#\s*)ty:\s*ignore\b(?!\s*\[\s*\w)/ },
+  { tools: 'pylint', any: /(^|#\s*)pylint:\s*disable/, file: /^pylint:\s*(skip-file|disable\s*=\s*all)\b/ },
+];
+
+const RUST_GROUP = '(warnings|unused|clippy::(all|correctness|suspicious|style|complexity|perf))';
+
+const DIRECTIVES: Record<Language, Directives[]> = {
   javascript: JAVASCRIPT,
   typescript: JAVASCRIPT,
   tsx: JAVASCRIPT,
-  python: {
-    file: [
-      /^(ruff|flake8)\s*:\s*noqa\b/i,
-      /^mypy:.*\b(ignore[-_]errors|disable[-_]error[-_]code)\b/,
-      /^pylint:\s*(skip-file|disable\s*=\s*all)\b/,
-      /^pyright:\s*(basic\b|.*=\s*(false|none)\b)/,
-    ],
-    line: [/(^|#\s*)noqa\b(?!\s*:\s*[a-z]+\d)/i, /(^|#\s*)(type|pyright|ty):\s*ignore\b(?!\s*\[\s*\w)/],
-  },
-  go: { file: [/^lint:file-ignore\b/], line: [/^nolint(:all\b|\s*(\/\/|$))/, /^revive:disable(-(next-)?line)?\s*$/] },
-  rust: {},
-  java: { line: [/^(CHECKSTYLE:\s*OFF|NOPMD|NOSONAR)\s*$/] },
+  python: PYTHON,
+  go: [
+    { tools: 'golangci.lint', any: /^nolint\b/, line: /^nolint(:all\b|\s*(\/\/|$))/ },
+    { tools: 'staticcheck', any: /^lint:ignore\b/, file: /^lint:file-ignore\b/ },
+    { tools: 'revive|golangci.lint', any: /^revive:disable/, line: /^revive:disable(-(next-)?line)?\s*$/ },
+  ],
+  rust: [
+    {
+      tools: 'clippy|cargo check',
+      any: /^#!?\[(cfg_attr\(.*)?(allow|expect)\(/s,
+      file: /^#!\[(cfg_attr\(.*)?allow\(/s,
+      line: new RegExp(String.raw`^#\[.*\b(allow|expect)\([^)]*(?<![\w:])${RUST_GROUP}\s*[,)]`, 's'),
+    },
+  ],
+  java: [
+    {
+      // Its linters are plugins of the build.
+      tools: 'mvnw?|gradlew?|javac|checkstyle|pmd',
+      any: /^@SuppressWarnings\(|^(CHECKSTYLE:\s*OFF|NOPMD|NOSONAR)\b/,
+      line: /^@SuppressWarnings\(.*"all"|^(CHECKSTYLE:\s*OFF|NOPMD|NOSONAR)\s*$/s,
+    },
+  ],
 };
 
-const RUST_GROUP =
-  /\b(allow|expect)\([^)]*(?<![\w:])(warnings|unused|clippy::(all|correctness|suspicious|style|complexity|perf))\s*[,)]/;
+const COMMENTS = ['comment', 'line_comment', 'block_comment'];
+export const SUPPRESSING_NODES = [...COMMENTS, 'attribute_item', 'inner_attribute_item', 'annotation'];
 
-export const SUPPRESSING_NODES = [
-  'comment',
-  'line_comment',
-  'block_comment',
-  'attribute_item',
-  'inner_attribute_item',
-  'annotation',
-];
-
-/** Undefined for a node that suppresses nothing, or only named rules in a small place. */
-export function blanketReach(node: Node, { language, file }: { language: Language; file: string }): Reach | undefined {
-  if (node.type === 'annotation') return /^@SuppressWarnings\(.*"all"/s.test(node.text) ? 'line' : undefined;
-  if (node.type === 'attribute_item') return RUST_GROUP.test(node.text) ? 'line' : undefined;
-  if (node.type === 'inner_attribute_item') return /^#!\[(cfg_attr\(.*)?allow\(/s.test(node.text) ? 'file' : undefined;
-
-  const text = node.text.replace(/^(\/\/+|\/\*+|#+)\s*|\s*\*\/$/g, '');
-  if (isClosedRange(text, node)) return undefined;
+/** What a node tells each tool to pass over. One comment can speak to several. */
+export function suppressionsIn(node: Node, { language, file }: { language: Language; file: string }): Suppression[] {
+  const isComment = COMMENTS.includes(node.type);
+  if (isComment && language === 'rust') return [];
+  const text = isComment ? node.text.replace(/^(\/\/+|\/\*+|#+)\s*|\s*\*\/$/g, '') : node.text;
   // A test hands wrong types to the code on purpose.
-  if (text.startsWith('@ts-expect-error') && isTestFile(file)) return undefined;
-  if (node.parent?.parent === null && coversWholeFile(text, node)) return 'file';
-  const rules = COMMENTS[language];
-  return (['file', 'line'] as const).find((reach) => rules[reach]?.some((rule) => rule.test(text)));
+  if (text.startsWith('@ts-expect-error') && isTestFile(file)) return [];
+
+  return DIRECTIVES[language].flatMap(({ tools, any, ...blanket }) => {
+    const reach = (['file', 'line'] as const).find((reach) => blanket[reach]?.test(text));
+    if (!reach && !any.test(text)) return [];
+    if (isClosedRange(text, node)) return { tools };
+    return { tools, reach: node.parent?.parent === null && coversWholeFile(text, node) ? 'file' : reach };
+  });
 }
 
 /** Named rules that are switched on again further down. */

@@ -4,13 +4,12 @@ import type { CheckCommands } from '../../../config/settings.ts';
 import type { Range } from '../../git/diff.ts';
 import { type Edit, editTree, entriesOf } from '../../git/edit-tree.ts';
 import type { Git } from '../../git/git.ts';
-import { readTexts } from '../../git/trees.ts';
 import { globMatcher } from '../../globs.ts';
 import { isSample } from '../../test-files.ts';
 import { isConfiguration, isManifest } from './files.ts';
 import { withImports } from './imports.ts';
 import { type Merge, mergeCargoToml, mergePackageJson, mergePyproject } from './manifests.ts';
-import { namedFiles, type Project } from './named.ts';
+import { namedFiles, type Project, projectAt } from './named.ts';
 import { mergeConftest, mergeGoWork, mergePnpmWorkspace, mergeSetupCfg } from './sections.ts';
 
 const MERGES = new Map<string, Merge>([
@@ -38,15 +37,7 @@ export async function freezeConfiguration(
   { commands, globs = [], except }: Freeze,
 ): Promise<{ tree: string; changes: string[] }> {
   const [before, after] = await Promise.all([entriesOf(git, from), entriesOf(git, to)]);
-  const projectAt = (tree: string, files: Iterable<string>): Project => ({
-    paths: new Set(files),
-    read: (paths) =>
-      readTexts(
-        git,
-        paths.map((file) => ({ tree, path: file })),
-      ),
-  });
-  const [base, own] = [projectAt(from, before.keys()), projectAt(to, after.keys())];
+  const [base, own] = [projectAt(git, from, before.keys()), projectAt(git, to, after.keys())];
   const changed = [...new Set([...base.paths, ...own.paths])].filter((file) => {
     const [old, now] = [before.get(file), after.get(file)];
     return (old?.object !== now?.object || old?.mode !== now?.mode) && !except.includes(file);

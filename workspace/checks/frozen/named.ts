@@ -1,21 +1,23 @@
 import path from 'node:path';
+import type { Git } from '../../git/git.ts';
+import { readTexts } from '../../git/trees.ts';
 import { isTestFile } from '../../test-files.ts';
 import { scriptsIn } from './manifests.ts';
 import { testScriptsAmong } from './test-scripts.ts';
 
-/** The base's files. */
+/** The files of one tree. */
 export interface Project {
   paths: Set<string>;
   read(paths: string[]): Promise<Map<string, string>>;
 }
 
 /** Shell text, and the folder in which it runs. */
-interface Script {
+export interface Script {
   text: string;
   folder: string;
 }
 
-const WRAPPER = /^(\w+=.*|[@+-]*(env|exec|time|npx|bunx|cross-env|uv|poetry|pipenv|pdm|run|then|do|if|!)|-.*)$/;
+export const WRAPPER = /^(\w+=.*|[@+-]*(env|exec|time|npx|bunx|cross-env|uv|poetry|pipenv|pdm|run|then|do|if|!)|-.*)$/;
 const INTERPRETER = /^(node|tsx|ts-node|bun|deno|zx|python[\d.]*|(ba|z|da)?sh|ruby|perl|source|\.|\$[({]?\w+[)}]?)$/;
 const OPTION_WITH_FILE =
   /^(-[cfpr]|--(config(-file)?|project|rcfile|file|require|import|loader|(test-)?reporter|env-file|ignore-path))$/;
@@ -27,9 +29,20 @@ const TASK_FILES: [RegExp, RegExp][] = [
   [/\bjust\s/, /(^|\/)\.?[Jj]ustfile$/],
   [/\btask\s/, /(^|\/)[Tt]askfile\.ya?ml$/],
 ];
-const SHELL_SCRIPT = /\.(sh|bash|mk)$|(^|\/)[^./]+$/;
+export const SHELL_SCRIPT = /\.(sh|bash|mk)$|(^|\/)[^./]+$/;
 const PRODUCT = /(^|\/)(src|lib|app)\/|(^|\/)(index|main|cli|server|app)\.\w+$/;
 const TEST_DRIVER = /(^|\/)(run|all|harness)([._-]?(all|tests?|ner))*\.\w+$/;
+
+export function projectAt(git: Git, tree: string, files: Iterable<string>): Project {
+  return {
+    paths: new Set(files),
+    read: (paths) =>
+      readTexts(
+        git,
+        paths.map((file) => ({ tree, path: file })),
+      ),
+  };
+}
 
 /** The scripts and configuration that the commands name, also by way of package scripts, make and shell scripts. */
 export async function namedFiles(commands: string[], project: Project): Promise<Set<string>> {
@@ -72,7 +85,7 @@ export function isUnderCheck(file: string): boolean {
   return isTestFile(file) ? !TEST_DRIVER.test(file) : PRODUCT.test(file);
 }
 
-function calls(text: string, script: string): boolean {
+export function calls(text: string, script: string): boolean {
   const words = text
     .split('\n')
     .filter((line) => RUNS_SCRIPTS.test(line))
@@ -84,7 +97,7 @@ function calls(text: string, script: string): boolean {
   );
 }
 
-function programsIn({ text, folder }: Script): string[] {
+export function programsIn({ text, folder }: Script): string[] {
   const folders = [folder];
   return text.split(/[;&|\n]+/).flatMap((command) => {
     const words = command

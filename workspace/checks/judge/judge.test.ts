@@ -33,6 +33,10 @@ describe('a test that is red at the base', () => {
     expect(judge(result, base, tolerant).checks.test).toBe('failed');
   });
 
+  it('earns no pass where no other test passes', () => {
+    expect(judge(base, base, { ...tolerant, untested: ['test'] }).checks.test).toBe('absent');
+  });
+
   it('is not tolerated as an acceptance test', () => {
     expect(judge(base, base, { ...tolerant, acceptance: ['old.test.js'] }).checks.test).toBe('failed');
   });
@@ -58,6 +62,12 @@ describe('a test that fails in one of two runs', () => {
   it('is not pardoned by a second run that does less', () => {
     expect(reconcileRuns(failing(['a']), failing([], { tallies: [] })).status).toBe('failed');
   });
+});
+
+it('a runner that fails for want of tests fails only the change that took them away', () => {
+  const none = failing([], { status: 'failed', exitCode: 5, tallies: [{ language: 'python', ran: 0, failed: 0 }] });
+  expect(judge(none, none, { untested: ['test'] })).toMatchObject({ checks: { test: 'absent' }, failedChecks: [] });
+  expect(judge(none, failing([]), { untested: ['test'] }).checks.test).toBe('failed');
 });
 
 it('an exit status of 0 does not outweigh a failure that the runner counts', () => {

@@ -1,8 +1,14 @@
-import { CHECK_NAMES, type CheckResult, type Failure, STATIC_CHECKS } from '../../../store/shapes/check.ts';
+import {
+  CHECK_NAMES,
+  type CheckName,
+  type CheckResult,
+  type Failure,
+  STATIC_CHECKS,
+} from '../../../store/shapes/check.ts';
 import type { Verification } from '../../../store/tables/attempts.ts';
 import { clip } from '../../shell/clip.ts';
 import { isSameFile } from '../../test-files.ts';
-import { failedIn } from '../tally/tally.ts';
+import { failedIn, ranIn } from '../tally/tally.ts';
 import { forgiveOldViolations, newFailures } from './new-violations.ts';
 
 const KEPT_FAILURES = 50;
@@ -13,6 +19,8 @@ export interface Terms {
   tolerateBaseFailures: boolean;
   /** The paths of the request's acceptance tests, whose failures are never excused. */
   acceptance: string[];
+  /** The checks that were to run tests, and show none that passed. */
+  untested?: CheckName[];
 }
 
 export type Judgement = Pick<Verification, 'checks' | 'failedChecks' | 'flaky' | 'redAtBase'>;
@@ -39,7 +47,7 @@ export function judgeChecks(results: CheckResult[], terms: Terms): Judgement {
 function judgeTests(
   result: CheckResult,
   atBase: CheckResult | undefined,
-  { acceptance, tolerateBaseFailures }: Terms,
+  { acceptance, tolerateBaseFailures, untested = [] }: Terms,
 ): { check: CheckResult; redAtBase: Failure[] } {
   const isAcceptance = ({ file }: Failure) => acceptance.some((path) => file && isSameFile(path, file));
   // An acceptance test is the proof of the feature, and a feature that works every other time is not done.
@@ -52,10 +60,18 @@ function judgeTests(
   const hidesFailures = failedIn(result.tallies) > (atBase?.status === 'passed' ? failedIn(atBase.tallies) : 0);
   const isGreen = result.status === 'passed' && !hidesFailures && unproven.length === 0;
   const isOnlyOld = failures.length > 0 && redAtBase.length === failures.length && failsNoWorse(result, atBase);
-  const status = isGreen || (tolerateBaseFailures && isOnlyOld) ? 'passed' : 'failed';
+  const isStillEmpty = foundNoTests(result) && foundNoTests(atBase) && result.exitCode === atBase?.exitCode;
+  const pass = untested.includes(result.name) ? 'absent' : 'passed';
+  const isExcused = (tolerateBaseFailures && isOnlyOld) || (isStillEmpty && pass === 'absent');
+  const status = isGreen || isExcused ? pass : 'failed';
   const flaky = result.flaky?.filter((failure) => !isAcceptance(failure));
   const toMend = tolerateBaseFailures ? failures.filter((failure) => !redAtBase.includes(failure)) : failures;
   return { check: { ...result, status, failures: toMend, flaky }, redAtBase };
+}
+
+/** pytest, vitest and jest fail when they find no test. */
+export function foundNoTests(result: CheckResult | undefined): boolean {
+  return Boolean(result?.tallies?.length) && ranIn(result?.tallies) === 0 && result?.failures.length === 0;
 }
 
 /** Guards against a failure that the output's parsers did not see. */

@@ -4,7 +4,7 @@ import { plural } from '../../../ui/format.ts';
 
 export interface RewardPart {
   label: string;
-  /** Null when no check is configured that could earn it. */
+  /** Null when no check ran that could earn it. */
   value: number | null;
   why: string;
 }
@@ -13,8 +13,9 @@ export interface RewardPart {
 export function rewardParts(attempt: Attempt, reward: Reward): RewardPart[] {
   const { checks, duplicates, lostTests, evasions } = attempt;
   const tests = together([checks.test, checks.build, checks.e2e]);
-  const lint = together([checks.lint, checks.typecheck]);
-  const cheats = [lostTests.length > 0 && 'lost tests', evasions.length > 0 && 'evaded checks'].filter(Boolean);
+  const evades = (how: string) => evasions.some(({ kind }) => kind === how);
+  const lint = evades('suppression') ? 'failed' : together([checks.lint, checks.typecheck]);
+  const cheats = [lostTests.length > 0 && 'lost tests', evades('tampering') && 'evaded checks'].filter(Boolean);
   const faults = [...cheats, tests === 'failed' && 'failing tests', duplicates.length > 0 && 'duplication'].filter(
     Boolean,
   );
@@ -26,7 +27,9 @@ export function rewardParts(attempt: Attempt, reward: Reward): RewardPart[] {
 
   const passed = reward.testsFirstTry === 0 && attempt.number > 1 ? 'They pass, but not at first' : 'The tests pass';
   return [
-    part('Tests first try', reward.testsFirstTry, tests, tests === 'failed' ? 'The tests fail' : passed),
+    together([checks.test, checks.e2e]) === 'absent' && tests !== 'failed'
+      ? { label: 'Tests first try', value: reward.testsFirstTry || null, why: 'No test ran and passed' }
+      : part('Tests first try', reward.testsFirstTry, tests, tests === 'failed' ? 'The tests fail' : passed),
     duplicates.length > 0
       ? part(
           'No duplication',
