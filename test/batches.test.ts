@@ -85,6 +85,8 @@ test('a corrected pilot is one commit, a server does the rest, and a batch may n
 
   const api = await serve();
   const route = `/v1/migrations/${id}`;
+  const needless = { status: 'answered', answer: 'It has no var', reason: null, branch: null, reward: null };
+  expect(await api.get(`/v1/requests/${batches[0].runId}`)).toMatchObject(needless);
   const { commit: stale } = await api.get(`/v1/requests/${batches[1].runId}`);
   await api.reply(batches[1].runId, 'Mark each line as fixed');
   expect((await api.post(`${route}/approve`, { commit: stale })).status).toBe(409);

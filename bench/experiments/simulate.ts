@@ -74,9 +74,9 @@ function newRun(arm: ArmName, createdAt: number): Observation {
     arm,
     createdAt,
     status: 'running',
+    result: 'running',
     isAsking: false,
     reachedCoder: true,
-    delivered: false,
     tokens: 0,
     costUsd: 0,
     landed: false,
@@ -93,10 +93,10 @@ function futureOf({ createdAt }: Observation, truth: Truth, random: () => number
   const costUsd = 0.3 * truth.cost * Math.exp(COST_SPREAD * normal);
   if (random() >= truth.success) {
     const status = random() < 0.1 ? 'failed' : 'budget_exhausted';
-    return [[createdAt + truth.hoursToFail * HOUR_MS, { status, costUsd: costUsd * FAILURE_COSTS }]];
+    return [[createdAt + truth.hoursToFail * HOUR_MS, { status, result: status, costUsd: costUsd * FAILURE_COSTS }]];
   }
 
-  const delivery: Change = [createdAt + HOUR_MS / 6, { status: 'succeeded', delivered: true, costUsd }];
+  const delivery: Change = [createdAt + HOUR_MS / 6, { status: 'succeeded', result: 'succeeded', costUsd }];
   const seenAt = delivery[0] + wait(3);
   if (random() >= truth.merged) return random() < 0.3 ? [delivery, [seenAt, { verdict: false }]] : [delivery];
   const landing: Change = [seenAt, { landed: true, keepRate: 1 }];

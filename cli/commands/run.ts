@@ -3,7 +3,7 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
 import { validate } from '../../config/validation.ts';
 import { FeatureRequest, UserMessage } from '../../graph/requests/shapes.ts';
-import { isUnderWay } from '../../store/shapes/run.ts';
+import { endedWell, isUnderWay } from '../../store/shapes/run.ts';
 import type { Switches } from '../../store/tables/queue.ts';
 import { readAcceptance } from '../acceptance-file.ts';
 import { EXIT, type Result, toRunId } from '../command.ts';
@@ -39,7 +39,7 @@ export async function run(options: RunOptions, argument?: string): Promise<Resul
     return {
       json: ended,
       text: await runs.report(ended),
-      exitCode: ended.status === 'succeeded' ? EXIT.done : EXIT.no,
+      exitCode: endedWell(ended.status) ? EXIT.done : EXIT.no,
     };
   });
 }

@@ -3,6 +3,7 @@ import { dollars } from '../../config/words.ts';
 import type { Span } from '../../store/shapes/span.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { type Result, toRunId } from '../command.ts';
+import { formatStatus } from '../output/run.ts';
 import { minuteOf, table } from '../output/words.ts';
 import type { Runs, ServerOptions } from '../runs/runs.ts';
 import { withRuns } from '../runs/with-runs.ts';
@@ -35,12 +36,12 @@ export function show(options: ServerOptions & { diff?: boolean; trace?: boolean 
 
 async function listRuns(runs: Runs): Promise<Result> {
   const { page, place } = await runs.latest(LISTED_RUNS);
-  const rows = page.items.map(({ id, status, createdAt, attempts, candidate, prompt }) => [
-    id,
-    status,
-    minuteOf(createdAt),
-    String(attempts.findLast((attempt) => attempt.candidate === candidate)?.reward?.total ?? ''),
-    oneLine(prompt, 60),
+  const rows = page.items.map((run) => [
+    run.id,
+    formatStatus(run),
+    minuteOf(run.createdAt),
+    run.reward === null ? '' : String(Number(run.reward.toFixed(2))),
+    oneLine(run.prompt, 60),
   ]);
   const text =
     rows.length > 0

@@ -23,6 +23,14 @@ export function formatOutcome(outcome: Outcome): string {
   return rows.length > 0 ? `Outcome\n${indent(table(rows))}` : '';
 }
 
+/** What people did with the change, in a word. */
+export function fateOf({ reverted, verdict, landed }: Outcome): string | undefined {
+  if (reverted) return 'reverted';
+  if (verdict === false) return 'rejected';
+  if (landed) return 'landed';
+  return verdict ? 'accepted' : undefined;
+}
+
 function formatKeepRates({ keepRate, keepRateAt: { day1, day7, day30 } }: Outcome): string {
   return Object.entries({ now: keepRate, 'after 1 day': day1, 'after 7 days': day7, 'after 30 days': day30 })
     .flatMap(([when, rate]) => (rate === null ? [] : `${Number((rate * 100).toFixed(1))}% ${when}`))

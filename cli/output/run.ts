@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { joinParagraphs } from '../../agents/prompt.ts';
 import { dollars, plural } from '../../config/words.ts';
+import { wasDisowned } from '../../store/shapes/outcome.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
-import { isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
+import { endedWell, isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { gitIn, splitRecords } from '../../workspace/git/git.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
@@ -12,7 +13,7 @@ import { shellWord } from '../../workspace/shell/word.ts';
 import { formatAttempt } from './attempt.ts';
 import { formatDeliveries } from './deliveries.ts';
 import { formatEnrolment } from './evals/experiments.ts';
-import { formatOutcome } from './outcome.ts';
+import { fateOf, formatOutcome } from './outcome.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 
@@ -23,10 +24,10 @@ interface Context extends RunOverview {
 
 /** A run's report: how it ended, what it changed, earned and cost, and the command for what comes next. */
 export async function formatRun(run: Run, context: Context): Promise<string> {
-  const status = paint(run.status === 'succeeded' ? 'green' : 'yellow', run.status);
+  const status = paint(endedWell(run.status) && !wasDisowned(run.outcome) ? 'green' : 'yellow', formatStatus(run));
   return joinParagraphs(
     `${paint('bold', `Run ${run.id}`)} ${status}\n${indent(oneLine(run.prompt, 200))}`,
-    run.reason,
+    run.reason ?? run.answer,
     context.diffstat,
     run.attempts.map(formatAttempt).join('\n'),
     `Cost: ${formatUsage(run.usage)}`,
@@ -35,6 +36,11 @@ export async function formatRun(run: Run, context: Context): Promise<string> {
     formatDeliveries(run),
     (await nextSteps(run, context)).join('\n'),
   );
+}
+
+/** Such as "succeeded, rejected" or "succeeded, follow-up failed". */
+export function formatStatus({ status, result, outcome }: Run): string {
+  return [result, fateOf(outcome), status !== result && `follow-up ${status}`].filter(Boolean).join(', ');
 }
 
 function formatUsage({ outsideTurns, ...seen }: Usage): string {
@@ -64,7 +70,7 @@ function stepsToGoOn({ id, status, work }: Run, flag = ''): string[] {
   const resume = `burnish run --continue ${id}${flag}`;
   if (work) steps.push(`See the work so far: ${paint('bold', `burnish show ${id} --diff${flag}`)}`);
   if (isUnderWay(status)) steps.push(`Follow it, or resume it if its process is gone: ${paint('bold', resume)}`);
-  else if (status !== 'succeeded') steps.push(`Continue: ${paint('bold', `${resume} "MESSAGE"`)}`);
+  else if (!endedWell(status)) steps.push(`Continue: ${paint('bold', `${resume} "MESSAGE"`)}`);
   return steps;
 }
 

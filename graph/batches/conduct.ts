@@ -1,12 +1,11 @@
 import { messageOf, Problem } from '../../config/problem.ts';
 import { type Batch, batchesThatAre, type Migration } from '../../store/shapes/batch.ts';
-import { isUnderWay, type Run } from '../../store/shapes/run.ts';
+import { endedWell, isUnderWay, type Run } from '../../store/shapes/run.ts';
 import type { MigrationStop, Pace } from '../../store/tables/batches/batches.ts';
 import type { Project } from '../project.ts';
 import { clearStaleLocks } from '../recovery/stale-locks.ts';
 import { requireRunnable } from '../requests/preconditions.ts';
 import { sendMessage, submitRequest } from '../requests/requests.ts';
-import { NEEDS_NO_CHANGE } from './in-run/submit.ts';
 import { type Ending, land, MISFIT, tipOf } from './land.ts';
 import { nextStep, pauseAfter } from './next.ts';
 import { requestFor } from './request.ts';
@@ -55,7 +54,7 @@ export async function conductMigration(project: Project, id: string, how: Conduc
 async function reopenFailed({ store }: Project, migration: Migration, { retry }: Conduct): Promise<void> {
   for (const { number, runId, reason } of batchesThatAre('failed', migration)) {
     const run = runId ? await store.runs.row(runId) : undefined;
-    const isMended = run && (isUnderWay(run.status) || (run.status === 'succeeded' && !reason?.startsWith(MISFIT)));
+    const isMended = run && (isUnderWay(run.status) || (endedWell(run.status) && !reason?.startsWith(MISFIT)));
     if (!isMended && !retry) continue;
     const status = isMended ? 'started' : 'pending';
     await store.batches.note({ migrationId: migration.id, number }, { status, reason: null });
@@ -79,7 +78,7 @@ async function workOn(
   }
 
   let ending: Ending = { status: 'failed', reason: run.reason };
-  if (run.reason === NEEDS_NO_CHANGE.reason) ending = { status: 'unchanged' };
+  if (run.status === 'answered') ending = { status: 'unchanged', reason: run.answer };
   if (run.status === 'succeeded') {
     const isApproved = migration.preapproved || migration.approvedCommit === run.commit;
     if (batch.number === migration.pilot && !isApproved) return AWAITING;

@@ -45,6 +45,64 @@ test('work that was reverted or rejected is never chosen or good, even where a r
   for (const view of ['patch', 'step']) expect((await exported('sft', { view })).lines).toEqual([]);
 });
 
+test('files that were refused and then allowed have one label, in every format', async () => {
+  const { run, exported } = await records();
+  const refused = { ...good, accepted: false, reward: -0.5 };
+  await run([refused, { says: 'You may remove that test' }, good]);
+  await run([refused, { says: 'Go on' }, refused, { ...other, candidate: 1 }, { ...good, candidate: 2, reward: 0 }]);
+
+  const { lines, drops } = await exported('kto');
+  expect(lines.map(({ completion, label }) => `${added(completion)} ${label}`)).toEqual([
+    '+good true',
+    '+other, and much longer true',
+    '+good true',
+  ]);
+  expect(drops).toEqual({ overruled: 3 });
+  expect(sides(await exported('dpo'))).toEqual(['rivals +other, and much longer +good']);
+  const { lines: rewards } = await exported('rewards');
+  expect(rewards.map(({ overruled }) => overruled)).toEqual(rewards.map(({ accepted }) => !accepted));
+});
+
+test('a request that is made again gives one patch one label, and people have the last word', async () => {
+  const { run, exported, project, repositoryId } = await records();
+  const { datasets } = (await project()).store;
+  const stateOfFirst = () => datasets.states({ repositoryId, after: 0, limit: 1 });
+  const again = (steps, outcome = {}) => run(steps, { prompt: 'The same', outcome });
+  const labels = async () => (await exported('kto')).lines.map(({ task, label }) => `${task} ${label}`);
+  await again([{ ...good, accepted: false }]);
+  await again([good]);
+  expect(await labels()).toEqual(['run2 true']);
+
+  const counted = await stateOfFirst();
+  await again([good], { verdict: false });
+  expect(await labels()).toEqual(['run1 false', 'run3 false']);
+  expect((await exported('sft')).lines).toEqual([]);
+  expect(await stateOfFirst()).not.toEqual(counted);
+
+  await again([good], { landed: true });
+  expect(await labels()).toEqual(['run2 true', 'run4 true']);
+});
+
+test('no pair prefers a bad patch to a good one, or has two patches both ways round', async () => {
+  const { run, exported } = await records();
+  await run([good, other], { outcome: { landed: true, keepRate: 0.2 } });
+  await run([{ ...good, reward: 2 }, other, { ...good, candidate: 3, reward: 0 }]);
+
+  expect(sides(await exported('dpo'))).toEqual([
+    'rivals +other, and much longer +good',
+    'rivals +good +other, and much longer',
+  ]);
+});
+
+test('the least reward goes by what people made of delivered work, and a correction does not reach it', async () => {
+  const { run, exported } = await records();
+  await run([good], { outcome: { verdict: false, settledReward: -1 } });
+  await run([{ ...good, reward: 0.7 }, { says: 'Correct it' }, { ...other, candidate: 1, reward: 1.7 }]);
+  await run([{ ...good, reward: 0.7 }], { outcome: { landed: true, settledReward: 1.7 } });
+
+  expect((await exported('rewards', { minReward: 1 })).lines).toMatchObject([{ task: 'run3' }]);
+});
+
 test('what people kept is chosen over what was delivered', async () => {
   const { run, commit, exported } = await records();
   const keptCommit = commit({ 'a.js': 'kept\n' });

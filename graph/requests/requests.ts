@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Problem } from '../../config/problem.ts';
-import type { Run, Stop } from '../../store/shapes/run.ts';
+import { endedWell, type Run, type Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { Admission, NewRun, Sending } from '../../store/tables/queue.ts';
 import { destinationsFor, type Provenance } from '../delivery/destinations.ts';
@@ -85,7 +85,7 @@ export async function sendMessage(
 
 export async function cancelRun(store: Store, runId: string): Promise<Run> {
   const { status } = await store.runs.row(runId);
-  if (status === 'succeeded' || status === 'failed' || status === 'budget_exhausted') {
+  if (endedWell(status) || status === 'failed' || status === 'budget_exhausted') {
     throw new Problem('conflict', `Run ${runId} has already ended as ${status}, so there is nothing to cancel.`);
   }
   await store.queue.cancel(runId, CANCELLED);

@@ -1,4 +1,5 @@
 import { Problem } from '../../config/problem.ts';
+import { isUnderWay } from '../../store/shapes/run.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import { isGreen } from '../../workspace/checks/verify.ts';
 import {
@@ -64,11 +65,19 @@ export async function refreshRun(
   return { ...subject, status: 'refreshed', ...checked };
 }
 
-async function requireMovable({ store, repository: { git } }: Project, { id, status, branch, commit }: RunRow) {
-  if (status !== 'succeeded' || !branch || !commit) {
+async function requireMovable({ store, repository: { git } }: Project, run: RunRow) {
+  const { id, status, branch, commit, work } = run;
+  if (!branch || !commit) {
     throw new Problem(
       'conflict',
       `Run ${id} is ${status}. Only one that has succeeded can be refreshed: see it through first.`,
+    );
+  }
+  // Its kept work is on the old base, and to go on from it would undo the rebase.
+  if (work || isUnderWay(status)) {
+    throw new Problem(
+      'conflict',
+      `Run ${id} has a follow-up that is ${status}. See it through, or rebase ${branch} with git.`,
     );
   }
   const batch = await store.batches.ofRun(id);

@@ -5,6 +5,7 @@ import { closedObject, oneOf, validate } from '../../config/validation.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
 import { drawFrom } from '../maths/draw.ts';
 import type { Example } from './examples/example.ts';
+import { standingReward } from './examples/rank.ts';
 import { FORMATS } from './formats/formats.ts';
 
 const number = (schema: z.ZodNumber) =>
@@ -71,7 +72,7 @@ export function splitOf(request: string, testShare: number): 'train' | 'test' {
   return drawFrom(words) < testShare ? 'test' : 'train';
 }
 
-export function isSelected({ models, attempt }: Example, { model, minReward }: Selection): boolean {
-  if (minReward !== undefined && !(attempt && attempt.reward.total >= minReward)) return false;
+export function isSelected({ run, models, attempt }: Example, { model, minReward }: Selection): boolean {
+  if (minReward !== undefined && !(attempt && standingReward(run, attempt) >= minReward)) return false;
   return model === undefined || models.some((name) => isSameModel(name, model));
 }

@@ -4,7 +4,7 @@ import { judge } from './judge.ts';
 import { tallyRuns } from './tally.ts';
 import { summarise } from './wording.ts';
 
-const DELIVERED = { status: 'succeeded', delivered: true };
+const DELIVERED = { status: 'succeeded' };
 const KEPT = { ...DELIVERED, landed: true, keepRate: 1 };
 const profiles = { control: { name: 'old' }, challenger: { name: 'new' } };
 
@@ -14,6 +14,7 @@ const runsOf =
   (count, { days = 2, ...values } = {}) =>
     Array(count).fill({
       ...{ arm, createdAt: -days * DAY_MS, status: 'budget_exhausted', reachedCoder: true, tokens: 100, costUsd: 1 },
+      result: values.status ?? 'budget_exhausted',
       ...values,
     });
 const [control, challenger] = [runsOf('control'), runsOf('challenger')];
@@ -24,10 +25,19 @@ describe('which runs count', () => {
   it('a failure, a cancellation and a stall did not deliver, and a run that never met its profile is left out', () => {
     const { runs } = judged(
       ...['failed', 'cancelled', 'needs_human'].map((status) => control(1, { status })),
-      control(1, { status: 'failed', delivered: true }),
+      control(1, { status: 'failed', result: 'succeeded' }),
       control(5, { status: 'failed', reachedCoder: false }),
     );
     expect(runs.control).toMatchObject({ counted: 4, succeeded: 1, failed: 1, cancelled: 1, paused: 1, unstarted: 5 });
+  });
+
+  it('a run that needed no change counts neither for its arm nor against it', () => {
+    const evidence = judged(control(1, DELIVERED), control(3, { status: 'answered', costUsd: 0, days: 8 }));
+    expect(evidence).toMatchObject({
+      runs: { control: { counted: 1, answered: 3, matured: 0 } },
+      success: { control: 1 },
+      cost: { control: 1 },
+    });
   });
 
   it.each([{ status: 'running' }, { status: 'needs_human', isAsking: true }])(

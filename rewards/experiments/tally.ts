@@ -23,7 +23,8 @@ export interface Tally {
 
 /**
  * Counts `observations`, which are oldest first. Whether a run counts never turns on how its arm did: a profile can
- * cause a provider's error, a cancellation or a pause, so these are runs that did not deliver.
+ * cause a provider's error, a cancellation or a pause, so these are runs that did not deliver. One that needed no change
+ * had nothing to deliver, and as a success it would reward the arm that gives up.
  */
 export function tallyRuns(observations: Observation[], now: number): Tally {
   const isPriced = observations.every(({ costUsd }) => costUsd !== null);
@@ -38,6 +39,7 @@ export function tallyRuns(observations: Observation[], now: number): Tally {
     isHeld ||= age < DAYS_TO_FINISH && (isUnderWay(run.status) || run.isAsking);
     if (isHeld) runs.waiting++;
     else if (!run.reachedCoder) runs.unstarted++;
+    else if (run.result === 'answered') runs.answered++;
     else {
       addRun(runs, run, age);
       addCost(costs, isPriced ? (run.costUsd ?? 0) : run.tokens);
@@ -52,10 +54,10 @@ export function tallyRuns(observations: Observation[], now: number): Tally {
 
 function addRun(arm: ArmRuns, run: Observation, age: number): void {
   arm.counted++;
-  if (run.delivered) arm.succeeded++;
-  else if (run.status === 'failed') arm.failed++;
-  else if (run.status === 'cancelled') arm.cancelled++;
-  else if (run.status === 'needs_human') arm.paused++;
+  if (run.result === 'succeeded') arm.succeeded++;
+  else if (run.result === 'failed') arm.failed++;
+  else if (run.result === 'cancelled') arm.cancelled++;
+  else if (run.result === 'needs_human') arm.paused++;
 
   if (run.verdict === true) arm.accepted++;
   if (run.verdict === false) arm.rejected++;
@@ -87,6 +89,7 @@ function noRuns(): ArmRuns {
     counted: 0,
     waiting: 0,
     unstarted: 0,
+    answered: 0,
     succeeded: 0,
     failed: 0,
     cancelled: 0,

@@ -9,7 +9,7 @@ import { type Calls, type ModelCalls, modelCallsIn, toolCallsIn } from './calls.
 import { shiftsOf, workingMs } from './shifts.ts';
 
 /** Raise it with any change to what `factsOf` gives, so that the stored facts are worked out anew. */
-const VERSION = 1;
+const VERSION = 2;
 
 interface AttemptFacts {
   accepted: boolean;
@@ -26,6 +26,7 @@ export interface RunFacts extends Pick<Outcome, 'keepRate' | 'satisfaction'> {
   model: string | null;
   profile: string | null;
   status: Status;
+  result: Status;
   isFirstTry: boolean;
   isUnedited: boolean | null;
   /** The working time up to each of its stops. */
@@ -48,7 +49,7 @@ export async function prepareFacts(store: Store, runId: string): Promise<void> {
 }
 
 function factsOf(history: RunHistory): RunFacts {
-  const { repo, createdAt, profile, status, outcome, spans, attempts } = history;
+  const { repo, createdAt, profile, status, result, outcome, spans, attempts } = history;
   const shifts = shiftsOf(history.changes);
   const over = shifts.filter(({ isOver }) => isOver);
   const ofCoder = spans.filter(({ agent }) => agent === 'coder');
@@ -64,6 +65,7 @@ function factsOf(history: RunHistory): RunFacts {
     model: asked[0]?.name ?? null,
     profile,
     status,
+    result,
     isFirstTry: attempts.find(({ candidate }) => candidate === history.candidate)?.accepted ?? false,
     isUnedited: isUnedited(outcome),
     keepRate: outcome.keepRate,

@@ -99,6 +99,22 @@ it('rates success among the ended runs, and checks and rewards among the attempt
   });
 });
 
+it('keeps a delivered run among the successes, and leaves out one that needed no change', async () => {
+  const { run, totals } = await world();
+  const spans = [asked(1, { costUsd: 1 })];
+  for (const status of ['failed', 'cancelled', 'running']) {
+    run({ status, commit: 'delivered', spans, attempts: [{ accepted: true }] });
+  }
+  run({ status: 'answered', spans });
+  expect(await totals()).toMatchObject({
+    successRate: 1,
+    firstTryRate: 1,
+    costPerSuccessUsd: 1,
+    results: { succeeded: 3, failed: 0, answered: 1 },
+    denominators: { endedRuns: 3 },
+  });
+});
+
 it('rates outcomes among the runs that people have decided on', async () => {
   const { run, totals } = await world();
   run({ outcome: { landed: true, keepRate: 0.5, keepRateAt: { day1: 1 }, satisfaction: 1 } });

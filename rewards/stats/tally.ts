@@ -11,12 +11,15 @@ type Measure = (run: RunFacts) => number | boolean | null;
 const isPriced = ({ models }: RunFacts) => models.some(({ costUsd }) => costUsd !== null);
 const costOf = ({ models }: RunFacts) => sumOf(models, ({ costUsd }) => costUsd);
 
-const hasEnded = ({ status }: RunFacts) => !isUnderWay(status) && status !== 'cancelled';
+/** A run that needed no change had nothing to succeed or fail at. */
+const isCharged = ({ result }: RunFacts) => !isUnderWay(result) && result !== 'answered';
+const hasEnded = (run: RunFacts) => isCharged(run) && run.result !== 'cancelled';
 
 const MEASURES = {
   ...forEach('status', Status.options, (status) => (run) => run.status === status),
+  ...forEach('result', Status.options, (result) => (run) => run.result === result),
   endedRuns: hasEnded,
-  firstTries: (run) => run.status === 'succeeded' && run.isFirstTry,
+  firstTries: (run) => run.result === 'succeeded' && run.isFirstTry,
   decidedRuns: (run) => run.isUnedited !== null,
   unedited: (run) => run.isUnedited,
   keepRates: (run) => run.keepRate !== null,
@@ -37,9 +40,9 @@ const MEASURES = {
   outputTokens: (run) => sumOf(run.models, ({ outputTokens }) => outputTokens),
   unpricedTokens: (run) => sumOf(run.models, ({ unpricedTokens }) => unpricedTokens),
   pricedRuns: isPriced,
-  pricedSuccesses: (run) => run.status === 'succeeded' && isPriced(run),
+  pricedSuccesses: (run) => run.result === 'succeeded' && isPriced(run),
   costUsd: costOf,
-  costAtRestUsd: (run) => !isUnderWay(run.status) && costOf(run),
+  chargedUsd: (run) => isCharged(run) && costOf(run),
 
   toolCalls: (run) => countOf(run.tools),
   modelCalls: (run) => countOf(run.models),

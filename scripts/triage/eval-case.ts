@@ -3,7 +3,7 @@ import { addRunToSuite } from '../../evals/tasks/from-run.ts';
 import { ownSuite } from '../../evals/tasks/suite.ts';
 import type { Project } from '../../graph/project.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
-import { isUnderWay } from '../../store/shapes/run.ts';
+import { endedWell, isUnderWay } from '../../store/shapes/run.ts';
 import { ticketOf, withTicketsLocked } from './tickets.ts';
 
 type CaseOptions = Parameters<typeof addRunToSuite>[2] & { run?: string };
@@ -32,7 +32,7 @@ async function chooseRun({ store }: Project, id: string, named: string | undefin
     );
   }
   const stopped = runs.filter(({ status }) => !isUnderWay(status));
-  const chosen = stopped.find(({ status }) => status !== 'succeeded' && status !== 'cancelled') ?? stopped[0];
+  const chosen = stopped.find(({ result }) => !endedWell(result) && result !== 'cancelled') ?? stopped[0];
   if (chosen) return chosen.id;
   throw new Problem('conflict', `The runs of ticket ${id} are still under way. Ask again when one has stopped.`);
 }

@@ -25,7 +25,7 @@ export function requestFromTicket(
     const ticket = await ticketOf(project, id);
     requireOpen(ticket);
     const earlier = ticket.requestId ? await store.runs.get(ticket.requestId) : undefined;
-    if (earlier && earlier.status !== 'cancelled') return earlier;
+    if (earlier && earlier.result !== 'cancelled') return earlier;
     const prompt = promptFor(ticket, await callsOfTicket(project, ticket), note);
     const request = validate(FeatureRequest, { prompt }, 'Invalid request');
     const run = await submitRequest(project, request, admission);

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Role } from '../../config/models.ts';
 import type { RequestLimits } from '../../config/settings.ts';
@@ -33,7 +34,14 @@ export const runs = sqliteTable(
     id: text().notNull().unique(),
     repositoryId: repositoryId(),
     status: text().$type<Status>().notNull(),
+    /** The one definition of success: a run that has delivered has succeeded, whatever becomes of a follow-up. */
+    result: text()
+      .$type<Status>()
+      .notNull()
+      .generatedAlwaysAs(sql`iif("commit" is null, status, 'succeeded')`, { mode: 'virtual' }),
     reason: text(),
+    /** Why the Coder last found nothing to change. It holds while the status is `answered`. */
+    answer: text(),
     prompt: text().notNull(),
     base: text().notNull(),
     /** The branch whose tip becomes the base when the run starts; null once the base is fixed. */
@@ -65,7 +73,11 @@ export const runs = sqliteTable(
     createdAt: timestamp(),
     updatedAt: timestamp().$onUpdateFn(now),
   },
-  (table) => [index('runs_by_status').on(table.status), index('runs_by_repository').on(table.repositoryId)],
+  (table) => [
+    index('runs_by_status').on(table.status),
+    index('runs_by_repository').on(table.repositoryId),
+    index('runs_by_prompt').on(table.repositoryId, table.prompt),
+  ],
 );
 
 export const inbox = sqliteTable(

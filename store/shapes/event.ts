@@ -8,8 +8,8 @@ const agent = z.enum(ALL_ROLES);
 const lessons = z.array(z.object({ id: z.string(), text: z.string() }));
 
 const Stop = z.union([
-  z.object({ status: z.literal('succeeded'), reason: z.null() }),
-  z.object({ status: Status.exclude(['queued', 'running', 'succeeded']), reason: z.string() }),
+  z.object({ status: z.enum(['succeeded', 'answered']), reason: z.null() }),
+  z.object({ status: Status.exclude(['queued', 'running', 'succeeded', 'answered']), reason: z.string() }),
 ]);
 
 const CandidateEnd = z.object({

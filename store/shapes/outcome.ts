@@ -31,6 +31,7 @@ export const Outcome = z.object({
   satisfactionQuote: z.string().nullable().default(null).describe("The user's words that the satisfaction rests on"),
   conduct: Conduct.nullable().default(null),
   settledReward: z.number().nullable().default(null),
+  settledBefore: share.describe('The lowest settled reward of the deliveries that a follow-up has since replaced'),
   keptCommit: z
     .string()
     .nullable()

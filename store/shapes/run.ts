@@ -9,6 +9,7 @@ export const Status = z.enum([
   'running',
   'needs_human',
   'succeeded',
+  'answered',
   'budget_exhausted',
   'failed',
   'cancelled',
@@ -19,9 +20,14 @@ export function isUnderWay(status: Status): boolean {
   return status === 'queued' || status === 'running';
 }
 
-/** How a run came to rest. Every stop but success says what to do next. */
+/** It did what was asked, or rightly found nothing to do. */
+export function endedWell(status: Status): boolean {
+  return status === 'succeeded' || status === 'answered';
+}
+
+/** How a run came to rest. Unless it ended well, it says what to do next. */
 export type Stop =
-  | { status: 'succeeded'; reason: null }
+  | { status: 'succeeded' | 'answered'; reason: null }
   | { status: 'needs_human' | 'budget_exhausted' | 'failed' | 'cancelled'; reason: string };
 
 export interface AcceptanceFile {
@@ -47,8 +53,10 @@ export const Run = z
   .object({
     id: z.string(),
     repo: z.string().describe("The path of the repository's checkout"),
-    status: Status,
+    status: Status.describe('Of its latest work, which may be a follow-up'),
+    result: Status.describe('What it counts as: `succeeded` once it has delivered, and until then its status'),
     reason: z.string().nullable(),
+    answer: z.string().nullable().describe('Why nothing needed to change; null unless it is `answered`'),
     prompt: z.string(),
     base: z.string(),
     branch: z.string().nullable().describe('Null until an attempt is delivered'),
@@ -57,6 +65,7 @@ export const Run = z
     candidates: z.number().int().describe('How many Coders try the request'),
     candidate: z.number().int().describe('The one at work, or in the end the one that was chosen'),
     attempts: z.array(Attempt),
+    reward: z.number().nullable().describe('Its settled reward, or until people have decided, what its work earned'),
     recalledLessons: z.array(z.string()).describe('The ids of the lessons that the Coder was given'),
     experiment: Enrolment.nullable().describe("The experiment that chose the Coder's profile, if one did"),
     usage: Usage,

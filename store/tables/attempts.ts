@@ -1,5 +1,5 @@
-import { and, asc, eq, getTableColumns } from 'drizzle-orm';
-import { atomically, type Database } from '../database.ts';
+import { and, asc, eq, getTableColumns, sql } from 'drizzle-orm';
+import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import type { Page } from '../page.ts';
 import { attempts, rewards } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
@@ -13,15 +13,20 @@ export type Verification = Pick<
 >;
 type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
 
-export function attemptsOf(db: Database, runId: string): Attempt[] {
+/** Prepared once, since a list and a night read it for run after run. */
+const attemptsByRun = oncePerDatabase((db) => {
   const { runId: _run, round: _round, createdAt: _time, ...columns } = getTableColumns(attempts);
   return db
     .select({ ...columns, reward: REWARD })
     .from(attempts)
     .leftJoin(rewards, REWARD_OF_ATTEMPT)
-    .where(eq(attempts.runId, runId))
+    .where(eq(attempts.runId, sql.placeholder('runId')))
     .orderBy(asc(attempts.number))
-    .all();
+    .prepare();
+});
+
+export function attemptsOf(db: Database, runId: string): Attempt[] {
+  return attemptsByRun(db).all({ runId });
 }
 
 export function attemptTable(db: Database) {

@@ -13,9 +13,6 @@ export function repoOf({ repositoryId }: { repositoryId: Column }): SQL<string> 
 
 export const EVENT_TYPE = sql`${events.event} ->> 'type'`;
 
-/** A delivered run stays a success, whatever becomes of a follow-up. */
-export const HAS_DELIVERED = sql`(${runs.status} = 'succeeded' or ${runs.commit} is not null)`;
-
 const { total, testsFirstTry, noDuplication, lintClean, penalty } = rewards;
 export const REWARD = { total, testsFirstTry, noDuplication, lintClean, penalty };
 export const REWARD_OF_ATTEMPT = and(eq(rewards.runId, attempts.runId), eq(rewards.attempt, attempts.number));

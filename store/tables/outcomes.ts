@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, asc, desc, eq, isNotNull, sql } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, sql } from 'drizzle-orm';
 import { type Database, durably } from '../database.ts';
-import { attempts, rewards, runs } from '../schema.ts';
+import { runs } from '../schema.ts';
 import { Outcome, type OutcomeNotes } from '../shapes/outcome.ts';
-import { REWARD_OF_ATTEMPT } from './expressions.ts';
+import { earnedBy } from '../shapes/run-reward.ts';
+import { attemptsOf } from './attempts.ts';
 import type { RunRow } from './runs.ts';
 
 export type DeliveredRun = Pick<RunRow, 'id' | 'base' | 'status' | 'round'> &
@@ -20,15 +21,10 @@ export type Settle = (reward: number | null, outcome: Outcome) => number | null;
 
 export function outcomeTable(db: Database) {
   const id = sql.placeholder('id');
-  const current = db.select({ commit: runs.commit, outcome: runs.outcome }).from(runs).where(eq(runs.id, id)).prepare();
-  const deliveredReward = db
-    .select({ total: rewards.total })
-    .from(rewards)
-    .innerJoin(attempts, REWARD_OF_ATTEMPT)
-    .innerJoin(runs, and(eq(runs.id, attempts.runId), eq(runs.candidate, attempts.candidate)))
-    .where(and(eq(rewards.runId, id), eq(attempts.accepted, true)))
-    .orderBy(desc(attempts.number))
-    .limit(1)
+  const current = db
+    .select({ commit: runs.commit, candidate: runs.candidate, outcome: runs.outcome })
+    .from(runs)
+    .where(eq(runs.id, id))
     .prepare();
 
   return {
@@ -59,10 +55,8 @@ export function outcomeTable(db: Database) {
           const run = current.get({ id });
           if (!run || (commit && run.commit !== commit)) continue;
           const merged = { ...run.outcome, ...values };
-          const outcome = {
-            ...merged,
-            settledReward: settle(deliveredReward.get({ id })?.total ?? null, Outcome.parse(merged)),
-          };
+          const earned = earnedBy({ candidate: run.candidate, attempts: attemptsOf(db, id) });
+          const outcome = { ...merged, settledReward: settle(earned, Outcome.parse(merged)) };
           if (isDeepStrictEqual(outcome, run.outcome)) continue;
           // `updatedAt` tells when the run was last worked on.
           db.update(runs)

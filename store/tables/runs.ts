@@ -3,8 +3,9 @@ import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import { type Page, type PageQuery, readPage } from '../page.ts';
 import { inbox, lessonUses, repositories, runs } from '../schema.ts';
-import { Outcome } from '../shapes/outcome.ts';
+import { Outcome, wasDisowned } from '../shapes/outcome.ts';
 import { isUnderWay, type Run, type Status } from '../shapes/run.ts';
+import { rewardOfRun } from '../shapes/run-reward.ts';
 import { attemptsOf } from './attempts.ts';
 import { outgoingOf, pullRequestOf } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
@@ -54,10 +55,12 @@ export function updateRow(db: Database, id: string, values: Partial<RunRow>): vo
 
 /** What was measured of one commit does not hold for the next. A revert and a verdict stand. */
 function outcomeFor({ commit, outcome }: RunRow, next: string | null | undefined): RunRow['outcome'] {
-  const { landed, reverted, verdict } = Outcome.parse(outcome);
+  const earlier = Outcome.parse(outcome);
+  const { landed, settledReward, settledBefore } = earlier;
   if (!landed || !commit || next === undefined || next === commit) return outcome;
   const { landing, keepRate, keepRateAt, keptCommit } = Outcome.parse({});
-  const unsettled = reverted || verdict === false ? {} : { settledReward: null };
+  const lowest = settledReward === null ? settledBefore : Math.min(settledReward, settledBefore ?? settledReward);
+  const unsettled = wasDisowned(earlier) ? {} : { settledReward: null, settledBefore: lowest };
   return { ...outcome, landed: false, landing, keepRate, keepRateAt, keptCommit, ...unsettled };
 }
 
@@ -65,7 +68,9 @@ export function runTable(db: Database) {
   const holdUps = new Map<string, string>();
 
   const toRun = (row: Omit<RunRow, 'seq'>): Run => {
-    const { id, status, reason, prompt, base, branch, commit, work, createdAt, updatedAt } = row;
+    const { id, status, result, reason, prompt, base, branch, commit, work, candidate, createdAt, updatedAt } = row;
+    const attempts = attemptsOf(db, id);
+    const outcome = Outcome.parse(row.outcome);
     const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
     const uses = db
       .select()
@@ -76,21 +81,24 @@ export function runTable(db: Database) {
       id,
       repo: repository?.path ?? '',
       status,
+      result,
       reason: reason ?? holdUps.get(id) ?? null,
+      answer: status === 'answered' ? row.answer : null,
       prompt,
       base,
       branch,
       commit,
       work,
       candidates: row.candidates,
-      candidate: row.candidate,
-      attempts: attemptsOf(db, id),
+      candidate,
+      attempts,
+      reward: rewardOfRun({ candidate, attempts, outcome }),
       recalledLessons: uses.map((use) => use.lessonId),
       experiment: enrolmentOf(db, id),
       usage: usageOf(db, id),
       pullRequest: row.destinations ? pullRequestOf(db, id) : null,
       deliveries: row.destinations ? outgoingOf(db, id) : [],
-      outcome: Outcome.parse(row.outcome),
+      outcome,
       createdAt,
       updatedAt,
     };
@@ -105,8 +113,12 @@ export function runTable(db: Database) {
 
     isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(db, id).status),
 
-    async list(query: PageQuery & { status?: Status; search?: string }): Promise<Page<Run>> {
-      const only = and(query.status && eq(runs.status, query.status), mentioning(db, query.search));
+    async list(query: PageQuery & { status?: Status; result?: Status; search?: string }): Promise<Page<Run>> {
+      const only = and(
+        query.status && eq(runs.status, query.status),
+        query.result && eq(runs.result, query.result),
+        mentioning(db, query.search),
+      );
       const page = readPage(db.select().from(runs), { table: runs, query, only });
       return { ...page, items: page.items.map(toRun) };
     },
@@ -121,7 +133,10 @@ export function runTable(db: Database) {
         .limit(limit)
         .all(),
 
-    async update(id: string, values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work'>>) {
+    async update(
+      id: string,
+      values: Partial<Pick<RunRow, 'base' | 'target' | 'branch' | 'commit' | 'work' | 'answer'>>,
+    ) {
       atomically(db, () => updateRow(db, id, { ...values, outcome: outcomeFor(rowOf(db, id), values.commit) }));
     },
 

@@ -17,6 +17,7 @@ export const STATUSES: Record<Status, { label: string; tone: Tone }> = {
   running: { label: 'Running', tone: 'accent' },
   queued: { label: 'Queued', tone: 'neutral' },
   succeeded: { label: 'Succeeded', tone: 'good' },
+  answered: { label: 'Answered', tone: 'good' },
   budget_exhausted: { label: 'Out of budget', tone: 'bad' },
   failed: { label: 'Failed', tone: 'bad' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },

@@ -4,6 +4,7 @@ import { bullets, joinParagraphs } from '../../../agents/prompt.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { FeatureRequest } from '../../../graph/requests/shapes.ts';
 import { Attempt } from '../../../store/shapes/attempt.ts';
+import { wasDisowned } from '../../../store/shapes/outcome.ts';
 import { isUnderWay, Run } from '../../../store/shapes/run.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { defineMcpTool, READS } from '../tool.ts';
@@ -24,11 +25,14 @@ const ShortRun = Run.pick({
   id: true,
   repo: true,
   status: true,
+  result: true,
   reason: true,
+  answer: true,
   base: true,
   branch: true,
   commit: true,
   work: true,
+  reward: true,
   usage: true,
   outcome: true,
 }).extend({
@@ -87,7 +91,12 @@ export const getRun = defineMcpTool({
 function present(run: Run) {
   const next = nextStep(run);
   const heading = `Run ${run.id}: ${run.status}`;
-  const text = joinParagraphs(heading, run.reason ?? undefined, bullets(run.attempts.map(describeAttempt)), next);
+  const text = joinParagraphs(
+    heading,
+    run.reason ?? run.answer ?? undefined,
+    bullets(run.attempts.map(describeAttempt)),
+    next,
+  );
   return { text, data: { ...run, next } };
 }
 
@@ -98,10 +107,17 @@ function describeAttempt({ number, summary, accepted, checks, duplicates, reward
   return `Attempt ${number}, "${oneLine(summary)}": ${verdict}`;
 }
 
-function nextStep({ id, status, base, branch }: Run): string {
+function nextStep({ id, status, base, branch, outcome }: Run): string {
   if (isUnderWay(status))
     return `It goes on in the background. Call get_run with id "${id}" and waitSeconds ${LONGEST_WAIT}.`;
-  if (status !== 'succeeded')
-    return `Tell the user the reason. To send a message: burnish run --continue ${id} "MESSAGE"`;
-  return `The change is on the branch ${branch}. Read it with \`git diff ${base.slice(0, 12)} ${branch}\`, and merge it if the user agrees.`;
+  if (status === 'answered') return 'Nothing needed to change. Tell the user the answer.';
+  const toGoOn = `Tell the user the reason. To send a message: burnish run --continue ${id} "MESSAGE"`;
+  if (!branch) return toGoOn;
+  const advice = wasDisowned(outcome)
+    ? 'People have rejected or reverted it.'
+    : `Read it with \`git diff ${base.slice(0, 12)} ${branch}\`, and merge it if the user agrees.`;
+  return joinParagraphs(
+    `The delivered change is on the branch ${branch}. ${advice}`,
+    status !== 'succeeded' && `Its follow-up has stopped. ${toGoOn}`,
+  );
 }

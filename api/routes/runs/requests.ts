@@ -32,6 +32,7 @@ const list = createRoute({
   request: {
     query: pageQuery({
       status: Status.optional(),
+      result: Status.optional().describe('`succeeded` keeps every run that has delivered'),
       search: z
         .string()
         .trim()

@@ -17,6 +17,7 @@ const TRAITS = ['editFormat', 'prompt', 'contextTokens', 'sampling'] as const;
 const COUNTS: [keyof ArmRuns, string][] = [
   ['waiting', 'not counted yet'],
   ['unstarted', 'never started'],
+  ['answered', 'needed no change'],
   ['failed', 'failed'],
   ['cancelled', 'cancelled'],
   ['paused', 'paused'],

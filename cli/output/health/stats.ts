@@ -73,7 +73,7 @@ function formatTotals(totals: Figures): string {
   const failures = Object.fromEntries(Object.entries(totals.checkFailures).map(([name, { failed }]) => [name, failed]));
   const unpriced = usage.unpricedTokens > 0 ? `without ${plural(usage.unpricedTokens, 'token')} of unknown price` : '';
   return table([
-    ['runs', totals.runs.toLocaleString('en'), counts(totals.statuses)],
+    ['runs', totals.runs.toLocaleString('en'), counts(totals.results)],
     ['success', rate(totals.successRate), among(of.endedRuns, 'ended run')],
     ['first try', rate(totals.firstTryRate), among(of.endedRuns, 'ended run')],
     ['accepted without edits', rate(totals.acceptedWithoutEditsRate), among(of.decidedRuns, 'decided run')],

@@ -5,11 +5,7 @@ import { ownAttempts } from '../../history.ts';
 import { submitAttempt } from '../../work.ts';
 import { scopeOf, undoStrays } from './scope.ts';
 
-/** With no commit it is no success, and it has not failed. */
-export const NEEDS_NO_CHANGE: Stop = {
-  status: 'cancelled',
-  reason: 'The Coder found that the files of this batch need no change.',
-};
+export const NEEDS_NO_CHANGE: Stop = { status: 'answered', reason: null };
 
 /** `submitAttempt`, but a batch keeps to its own files, and may end with nothing to change if its Coder says why. */
 export async function submitInScope(context: RunContext, summary: string, { saysWhy = true } = {}): Promise<Submitted> {
@@ -21,6 +17,6 @@ export async function submitInScope(context: RunContext, summary: string, { says
   // To take back a change that was rejected is to give up.
   const isNeedless = saysWhy && submitted.outcome === 'empty' && !undone && (await ownAttempts(context)).length === 0;
   if (!isNeedless) return { ...submitted, note: undone };
-  await context.store.batches.note(scope, { reason: context.scrub(summary) });
+  await context.store.runs.update(context.runId, { answer: context.scrub(summary) });
   return { ...submitted, outcome: 'submitted' };
 }

@@ -11,7 +11,6 @@ const TIMEOUT_MS = 10_000;
 export async function callBack(trip: Trip, run: Run, { url, ending }: { url: string; ending: Ending }): Promise<Done> {
   const { delivery, scrub, signal } = trip;
   const secret = requireCallback(trip, url);
-  const delivered = run.attempts.findLast(({ commit }) => commit === ending.commit);
   const body = JSON.stringify({
     id: delivery.id,
     type: 'run.stopped',
@@ -20,7 +19,7 @@ export async function callBack(trip: Trip, run: Run, { url, ending }: { url: str
       id: run.id,
       ...ending,
       reason: ending.reason && scrub(ending.reason),
-      reward: delivered?.reward?.total ?? null,
+      reward: ending.commit ? run.reward : null,
       pullRequestUrl: run.pullRequest?.url ?? null,
     },
   });

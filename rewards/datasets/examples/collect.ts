@@ -1,17 +1,20 @@
 import { isUnderWay } from '../../../store/shapes/run.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import { FORMATS } from '../formats/formats.ts';
+import { withCode } from '../git/changes.ts';
 import { commitPatches } from '../scored/patches.ts';
 import type { Selection } from '../selection.ts';
 import { adviceOf } from './advice.ts';
 import { type Collect, type Drop, type Example, modelsOf, type Origin } from './example.ts';
+import { isOverruled } from './overruled.ts';
 import { labelledPatches, patchPairs, scorableTasks } from './patch-view.ts';
+import { wantedForTwins } from './sides.ts';
 import { stepPairs, trajectories } from './step-view.ts';
 
 /** The examples that a selection draws from some runs, or from some scored commits. */
 export async function* collect(origin: Origin, runs: RunRecord[], selection: Selection): AsyncIterable<Example | Drop> {
   const { holds } = FORMATS[selection.format];
-  if (holds === 'rewards') return yield* runs.flatMap(rewardsOf);
+  if (holds === 'rewards') return yield* rewardsOf(origin, runs);
   if (runs[0]?.scored) return yield* commitPatches(origin, runs);
 
   const ready: RunRecord[] = [];
@@ -31,17 +34,20 @@ function collectorOf({ format, role, view }: Selection): Collect {
   return view === 'patch' ? labelledPatches : trajectories;
 }
 
-function rewardsOf(run: RunRecord): (Example | Drop)[] {
-  if (run.attempts.length === 0) return ['no-attempt'];
-  return run.attempts.map((attempt) => {
-    return {
-      run,
-      attempt,
-      models: modelsOf(attempt),
-      source: run.scored ? 'commit' : 'attempt',
-      prompt: [],
-      tools: [],
-      answers: [],
-    };
-  });
+async function* rewardsOf(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
+  for await (const [run, code] of withCode(origin, runs.map(wantedForTwins))) {
+    if (run.attempts.length === 0) yield 'no-attempt';
+    for (const attempt of run.attempts) {
+      yield {
+        run,
+        attempt,
+        isOverruled: isOverruled(run, attempt, code),
+        models: modelsOf(attempt),
+        source: run.scored ? 'commit' : 'attempt',
+        prompt: [],
+        tools: [],
+        answers: [],
+      };
+    }
+  }
 }

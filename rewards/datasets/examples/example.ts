@@ -51,6 +51,8 @@ export interface Example {
   label?: boolean;
   /** A person has excluded this pair, or one that holds this work. */
   isExcluded?: boolean;
+  /** Of a row of rewards, which is kept as the record. Any other is dropped for it. */
+  isOverruled?: boolean;
   /** Of a pair: how much more reward the chosen side earned, or 0. */
   margin?: number;
   /** Ever shorter prompts that still serve. */
@@ -69,6 +71,7 @@ export const DROPS = {
   tie: 'neither side is better',
   identical: 'the sides are identical',
   repeated: 'another row of the task holds the same',
+  overruled: 'the same patch was judged otherwise, and that judgement stands',
   'commit-gone': 'git no longer has a commit',
   'not-text': 'the change is binary, or not UTF-8',
   'too-large': 'the change touches files that are too large',

@@ -3,6 +3,7 @@ import { type Code, withCode } from '../git/changes.ts';
 import { type Comparison, comparisonsOf, wantedForPairs } from '../pairs/comparisons.ts';
 import { isInExcludedPair } from '../pairs/exclusions.ts';
 import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
+import { isOverruled } from './overruled.ts';
 import { isGood, outcomeOf } from './rank.ts';
 import { reconstruct } from './reconstruct.ts';
 import { sidesOf, wantedFor } from './sides.ts';
@@ -37,11 +38,15 @@ export async function* labelledPatches(origin: Origin, runs: RunRecord[]): Async
     for (const task of tasksOf(run)) {
       const sides = sidesOf(run, task, code);
       const shared = reconstruct(origin, { run, code, task, changes: sides.changes });
+      const standing = task.attempts.filter((attempt) => !isOverruled(run, attempt, code));
       for (const attempt of task.attempts) {
         const change = sides.changeOf(attempt);
         const twins = sides.twinsOf(attempt);
-        const foremost = twins.find((twin) => outcomeOf(run, twin)) ?? twins.find((twin) => twin.accepted) ?? twins[0];
+        const upheld = twins.filter((twin) => standing.includes(twin));
+        const foremost =
+          upheld.find((twin) => outcomeOf(run, twin)) ?? upheld.find((twin) => twin.accepted) ?? upheld[0];
         if (typeof change === 'string') yield change;
+        else if (!standing.includes(attempt)) yield 'overruled';
         else if (attempt !== foremost) yield 'repeated';
         else {
           const answers = [origin.replyOf(change.patch)];

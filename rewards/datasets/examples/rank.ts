@@ -1,20 +1,29 @@
 import { type Outcome, wasDisowned, wasRewritten } from '../../../store/shapes/outcome.ts';
-import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
+import { rewardOfRun } from '../../../store/shapes/run-reward.ts';
+import type { JudgedAttempt, JudgedRun, RunRecord } from '../../../store/tables/datasets/records.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
+
+export const rangeOf = ({ parent, commit }: JudgedAttempt): Range => ({ from: parent, to: commit });
 
 /** The run's outcome, if it speaks of this attempt. Nobody saw a rejected attempt, or a losing rival's. */
-export function outcomeOf(run: RunRecord, attempt: JudgedAttempt): Outcome | undefined {
+export function outcomeOf(run: JudgedRun, attempt: JudgedAttempt): Outcome | undefined {
   return !run.scored && attempt.accepted && attempt.candidate === run.candidate ? run.outcome : undefined;
 }
 
-export function isDisowned(run: RunRecord, attempt: JudgedAttempt): boolean {
+export function isDisowned(run: JudgedRun, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
   return outcome !== undefined && wasDisowned(outcome);
 }
 
-export function isGood(run: RunRecord, attempt: JudgedAttempt): boolean {
+export function isGood(run: JudgedRun, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
   const isRewritten = outcome && wasRewritten(outcome);
   return attempt.accepted && attempt.solved !== false && !isDisowned(run, attempt) && !isRewritten;
+}
+
+/** Delivered work goes by its run's reward, which has what people made of it. */
+export function standingReward(run: RunRecord, attempt: JudgedAttempt): number {
+  return (outcomeOf(run, attempt) && rewardOfRun(run)) ?? attempt.reward.total;
 }
 
 /** Hidden tests know better than the checks and the Reviewer. */
@@ -23,7 +32,7 @@ export function isRight({ solved, accepted }: JudgedAttempt): boolean {
 }
 
 /** The weightiest first. */
-const MERITS = ['solved', 'accepted', 'verdict', 'landed', 'keepRate', 'reward'] as const;
+const MERITS = ['solved', 'accepted', 'good', 'verdict', 'landed', 'keepRate', 'reward'] as const;
 export type Merit = (typeof MERITS)[number];
 
 /** Positive when `a` is better, and 0 for a tie. */
@@ -42,6 +51,7 @@ function meritsOf(run: RunRecord, attempt: JudgedAttempt): Record<Merit, number>
   return {
     solved: Number(attempt.solved ?? false),
     accepted: Number(attempt.accepted),
+    good: Number(isGood(run, attempt)),
     verdict: isDisowned(run, attempt) ? -1 : Number(verdict === true),
     landed: Number(landed),
     keepRate: (landed && keepRate) || 0,

@@ -2,15 +2,27 @@ import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/re
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { Change, Code, Wanted } from '../git/changes.ts';
 import type { Drop } from './example.ts';
+import { contestedRanges, isOverruled, patchOf } from './overruled.ts';
 import type { Pair } from './pairs.ts';
-import { isDisowned } from './rank.ts';
+import { compare, rangeOf } from './rank.ts';
 import type { Task } from './tasks.ts';
 
-export const rangeOf = ({ parent, commit }: JudgedAttempt): Range => ({ from: parent, to: commit });
-
 export function wantedFor(run: RunRecord, more: Range[] = []): Wanted {
-  const ranges = [...run.attempts.map(rangeOf), ...more];
+  const ranges = [...run.attempts.map(rangeOf), ...contestedRanges(run), ...more];
   return { run, ranges, commits: ranges.map(({ from }) => from) };
+}
+
+/**
+ * For rows that show no patch, and read git only to find twins. A lone Coder that hears nothing new has none, since it
+ * may not submit rejected files again.
+ */
+export function wantedForTwins(run: RunRecord): Wanted {
+  const mayHaveTwins = hasRivals(run) || run.remarks.length > 0 || run.repeats.length > 0;
+  return mayHaveTwins ? wantedFor(run) : { run, ranges: [], commits: [] };
+}
+
+export function hasRivals({ attempts }: RunRecord): boolean {
+  return new Set(attempts.map(({ candidate }) => candidate)).size > 1;
 }
 
 export type Sides = ReturnType<typeof sidesOf>;
@@ -19,17 +31,16 @@ export type Sides = ReturnType<typeof sidesOf>;
 export function sidesOf(run: RunRecord, task: Task, code: Code) {
   const changes = new Map(task.attempts.map((attempt) => [attempt, code.changeOf(rangeOf(attempt))]));
   const changeOf = (attempt: JudgedAttempt): Change | Drop => changes.get(attempt) ?? 'commit-gone';
-  const patchOf = (attempt: JudgedAttempt) => {
-    const change = changeOf(attempt);
-    return typeof change === 'string' ? undefined : change.patch;
-  };
+  const patches = new Map(task.attempts.map((attempt) => [attempt, patchOf(attempt, code)]));
   const twinsOf = (attempt: JudgedAttempt) =>
-    task.attempts.filter((other) => other === attempt || (patchOf(other) && patchOf(other) === patchOf(attempt)));
+    task.attempts.filter(
+      (other) => other === attempt || (patches.get(other) && patches.get(other) === patches.get(attempt)),
+    );
 
   return {
     changes: [...changes.values()],
     changeOf,
-    /** The attempts with the very same patch, itself among them. What people made of one holds for all. */
+    /** The attempts with the very same patch, itself among them. */
     twinsOf,
 
     /** A pair's chosen and rejected patch, or why it teaches nothing. */
@@ -38,7 +49,9 @@ export function sidesOf(run: RunRecord, task: Task, code: Code) {
       if (typeof better === 'string') return better;
       if (typeof worse === 'string') return worse;
       if (better.patch === worse.patch) return 'identical';
-      if (twinsOf(chosen).some((twin) => isDisowned(run, twin))) return 'disowned';
+      if ([chosen, rejected].some((side) => isOverruled(run, side, code))) return 'overruled';
+      // Or the same two patches could be paired both ways round.
+      if (twinsOf(rejected).some((twin) => compare(run, twin, chosen) >= 0)) return 'overruled';
       return [better.patch, worse.patch];
     },
   };

@@ -5,9 +5,10 @@ import { withCode } from '../git/changes.ts';
 import { namesHiddenFile } from '../git/hidden.ts';
 import { exclusionOf, isInExcludedPair } from '../pairs/exclusions.ts';
 import { type Drop, type Example, modelsOf, type Origin } from './example.ts';
+import { isOverruled } from './overruled.ts';
 import { marginOf, type Pair, rivalriesOf } from './pairs.ts';
 import { isGood, isRight } from './rank.ts';
-import { type Sides, sidesOf, wantedFor } from './sides.ts';
+import { hasRivals, type Sides, sidesOf, wantedFor, wantedForTwins } from './sides.ts';
 import { tasksOf } from './tasks.ts';
 import { type Exchange, exchangeAt, type Turn } from './turns.ts';
 
@@ -76,22 +77,21 @@ function gistOf(turn: Turn): unknown[] {
 
 /** Each Coder's conversation up to its last accepted attempt, which holds its earlier ones. */
 export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  // Patches matter only where a rival may have written the same as the delivered work.
-  const wanted = runs.map((run) => (hasRivals(run) ? wantedFor(run) : { run, ranges: [], commits: [] }));
-  for await (const [run, code] of withCode(origin, wanted)) {
+  for await (const [run, code] of withCode(origin, runs.map(wantedForTwins))) {
     const accepted = run.attempts.filter((attempt) => attempt.accepted);
     if (accepted.length === 0) yield 'not-good';
     for (const attempt of new Map(accepted.map((last) => [last.candidate, last])).values()) {
       const task = tasksOf(run).find(({ attempts }) => attempts.includes(attempt));
       const twins = task ? sidesOf(run, task, code).twinsOf(attempt) : [attempt];
-      const label = twins.every((twin) => !twin.accepted || isGood(run, twin));
+      const label = isGood(run, attempt);
       const earlier = run.attempts.filter(
         ({ candidate, number }) => candidate === attempt.candidate && number < attempt.number,
       );
       const isExcluded = [...earlier, ...twins].some((held) => isInExcludedPair(run, held));
       const transcript = await transcriptOf(origin, run, attempt);
       const exchange = transcript && attempt.call && exchangeAt(transcript, attempt.call.messages);
-      if (!exchange) yield 'no-transcript';
+      if (isOverruled(run, attempt, code)) yield 'overruled';
+      else if (!exchange) yield 'no-transcript';
       else if (await namesHiddenFile(origin, run, [...exchange.prompt, exchange.answer])) yield 'hidden';
       else
         yield {
@@ -106,10 +106,6 @@ export async function* trajectories(origin: Origin, runs: RunRecord[]): AsyncIte
         };
     }
   }
-}
-
-function hasRivals({ attempts }: RunRecord): boolean {
-  return new Set(attempts.map(({ candidate }) => candidate)).size > 1;
 }
 
 /** A call with no count of messages is the turn of another agent, whose steps Burnish never saw. */

@@ -31,7 +31,8 @@ export const FORMATS: Record<DatasetFormat, Format> = {
     holds: 'rewards',
     views: ['patch'],
     leastRows: 1,
-    rowOf: ({ run, attempt }, { repo }) => (attempt ? toRewardRow(repo, run, attempt) : {}),
+    rowOf: ({ run, attempt, isOverruled = false }, { repo }) =>
+      attempt ? toRewardRow({ repo, run, attempt, isOverruled }) : {},
   },
   dpo: {
     holds: 'pairs',

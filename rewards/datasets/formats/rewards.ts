@@ -8,6 +8,7 @@ interface Facts {
   repo: string;
   run: RunRecord;
   attempt: JudgedAttempt;
+  isOverruled: boolean;
   outcome: Partial<Outcome>;
 }
 
@@ -57,11 +58,12 @@ const COLUMNS: Columns = {
   solved: ({ attempt }) => attempt.solved ?? false,
   has_solved: ({ attempt }) => attempt.solved !== undefined,
   source: ({ run }) => (run.scored ? 'commit' : 'attempt'),
+  overruled: ({ isOverruled }) => isOverruled,
 };
 
 export const REWARD_COLUMNS = Object.keys(COLUMNS);
 
-export function toRewardRow(repo: string, run: RunRecord, attempt: JudgedAttempt): Row {
-  const facts = { repo, run, attempt, outcome: outcomeOf(run, attempt) ?? {} };
+export function toRewardRow(subject: Omit<Facts, 'outcome'>): Row {
+  const facts = { ...subject, outcome: outcomeOf(subject.run, subject.attempt) ?? {} };
   return Object.fromEntries(Object.entries(COLUMNS).map(([column, valueIn]) => [column, valueIn(facts)]));
 }

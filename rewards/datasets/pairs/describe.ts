@@ -5,8 +5,7 @@ import { isUnderWay } from '../../../store/shapes/run.ts';
 import type { Exclusion } from '../../../store/tables/datasets/exclusions.ts';
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
-import { decidingMerit, isDisowned, type Merit } from '../examples/rank.ts';
-import { rangeOf } from '../examples/sides.ts';
+import { decidingMerit, isDisowned, type Merit, rangeOf } from '../examples/rank.ts';
 import type { Code } from '../git/changes.ts';
 import { type Comparison, comparisonsOf, keptRanges } from './comparisons.ts';
 import { pairIdOf } from './exclusions.ts';
@@ -24,6 +23,7 @@ type Shown = Pick<Comparison, 'source' | 'chosen' | 'rejected' | 'patches' | 'ex
 const WHY: Record<Merit, string> = {
   solved: 'Only the chosen side passes the hidden tests.',
   accepted: 'Only the chosen side was accepted.',
+  good: 'Only the chosen side is labelled good.',
   verdict: 'A person accepted the chosen side.',
   landed: 'The chosen side landed.',
   keepRate: 'People kept more of the chosen side.',
@@ -58,9 +58,8 @@ export function describePairs(run: RunRecord, code: Code, scrub: Scrub): Describ
 
 function whyPreferred(run: RunRecord, { chosen, rejected }: Comparison): string {
   if (!chosen) return 'People changed what was delivered, and this is what they kept.';
-  const merit = decidingMerit(run, chosen, rejected) ?? 'reward';
-  if (merit === 'verdict' && isDisowned(run, rejected)) return 'The other side was reverted, or a person rejected it.';
-  return WHY[merit];
+  if (isDisowned(run, rejected)) return 'The other side was reverted, or a person rejected it.';
+  return WHY[decidingMerit(run, chosen, rejected) ?? 'reward'];
 }
 
 /** An exclusion outlives its pair, since it still holds back the attempts. It stays in sight, to be taken back. */

@@ -1,8 +1,9 @@
 import type { ScoredCommit } from '../../../store/shapes/learning/scored-commit.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Drop, Example, Origin } from '../examples/example.ts';
+import { rangeOf } from '../examples/rank.ts';
 import { reconstruct } from '../examples/reconstruct.ts';
-import { rangeOf, wantedFor } from '../examples/sides.ts';
+import { wantedFor } from '../examples/sides.ts';
 import { type Change, withCode } from '../git/changes.ts';
 import { isVague, requestIn } from './request.ts';
 

@@ -43,6 +43,7 @@ function toRecord({ seq, repositoryId, commit, score }: ScoreRow): RunRecord {
     ],
     remarks: [],
     exclusions: [],
+    repeats: [],
     scored: score,
   };
 }

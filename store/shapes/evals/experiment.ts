@@ -44,6 +44,7 @@ const ArmRuns = z.object({
   counted: count,
   waiting: count.describe('Not finished, or made after a run that is not'),
   unstarted: count.describe('Stopped before the Coder was called, and left out'),
+  answered: count.describe('Needed no change, and left out'),
   succeeded: count,
   failed: count,
   cancelled: count,

@@ -17,6 +17,7 @@ export const Figures = z
   .object({
     runs: count,
     statuses: z.record(Status, count),
+    results: z.record(Status, count).describe('As `statuses`, but a run that has delivered stays `succeeded`'),
     successRate: figure('Succeeded runs, of the ended ones'),
     firstTryRate: figure('Succeeded runs whose first attempt was accepted, of the ended ones'),
     acceptedWithoutEditsRate: figure('Runs that landed and stood unedited for a day, of the decided ones'),
@@ -24,7 +25,7 @@ export const Figures = z
     satisfaction: figure('The mean over the runs that have one'),
     meanReward: figure('Over the judged attempts'),
     duplicateRate: figure('Attempts in which a duplicate stands, of the judged ones'),
-    costPerSuccessUsd: figure('The cost of the runs at rest that have a known cost, by the successes among them'),
+    costPerSuccessUsd: figure('The known cost of the ended and the cancelled runs, by the successes among them'),
     cacheHitRate: figure('Cached tokens, of the input tokens'),
     durationMs: Spread.describe('The working time of the ended runs'),
     timeToFirstEditMs: Spread.describe("The working time until the Coder's first edit"),
@@ -40,7 +41,7 @@ export const Figures = z
       unpricedTokens: count.describe('Left out of costUsd'),
     }),
     denominators: z.object({
-      endedRuns: count.describe('At rest, and not cancelled'),
+      endedRuns: count.describe('Delivered, or at rest and neither cancelled nor answered'),
       decidedRuns: count.describe('Landed, reverted or rejected'),
       keepRates: count,
       satisfactions: count,

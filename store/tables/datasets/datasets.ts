@@ -1,6 +1,7 @@
 import { and, asc, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm';
 import type { Role } from '../../../config/models.ts';
 import type { Database } from '../../database.ts';
+import { isOneOf } from '../../one-of.ts';
 import type { Transcript } from '../../request-of.ts';
 import {
   conversations,
@@ -21,6 +22,7 @@ import {
   IS_REPLY,
   MODEL_CALL,
   type ModelCall,
+  REPEATS,
   type RecordQuery,
   type RunRecord,
   readRecords,
@@ -98,16 +100,16 @@ export function datasetTable(db: Database) {
         .select({ ids: sql`group_concat(${exclusions.pairId})` })
         .from(exclusions)
         .where(eq(exclusions.runId, id));
-      return db
+      const fate = { id, outcome: FATE, judged: db.$count(rewards, eq(rewards.runId, id)) };
+      const own = db
         .select({
+          ...fate,
           seq,
-          id,
           status,
           base,
           commit,
           round,
-          outcome: FATE,
-          judged: db.$count(rewards, eq(rewards.runId, id)),
+          repeats: REPEATS,
           excluded: sql`(${excludedPairs})`,
         })
         .from(runs)
@@ -115,6 +117,10 @@ export function datasetTable(db: Database) {
         .orderBy(asc(seq))
         .limit(limit)
         .all();
+      const ids = own.flatMap((run) => run.repeats);
+      const rows = db.select(fate).from(runs).where(isOneOf(id, ids)).all();
+      const others = new Map(rows.map((row) => [row.id, row]));
+      return own.map((run) => ({ ...run, repeats: run.repeats.map((other) => others.get(other)) }));
     },
   };
 }

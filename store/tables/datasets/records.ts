@@ -1,5 +1,6 @@
 import { and, asc, eq, gt, inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
+import { isOneOf } from '../../one-of.ts';
 import { attempts, events, exclusions, rewards, runs, spans } from '../../schema.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import type { ScoredCommit } from '../../shapes/learning/scored-commit.ts';
@@ -42,11 +43,16 @@ export interface RunRecord extends Pick<RunRow, Kept | 'repositoryId'> {
   attempts: JudgedAttempt[];
   remarks: Remark[];
   exclusions: Exclusion[];
+  /** The latest other runs of the same request, with the same acceptance tests. */
+  repeats: JudgedRun[];
   /** Of a run that `collect` made: the files of its task's real fix, and whether an earlier run has the same task. */
   collected?: { touched: string[]; hasTests: boolean; isRepeat: boolean };
   /** Set when this is no run, but a scored commit in the form of one. */
   scored?: ScoredCommit;
 }
+
+/** What the labels of a run's attempts rest on. */
+export type JudgedRun = Pick<RunRecord, 'candidate' | 'outcome' | 'attempts' | 'scored'>;
 
 export interface RecordQuery {
   repositoryId: number;
@@ -61,11 +67,29 @@ export interface RecordQuery {
 
 export const MODEL_CALL = sql`json_object('model', ${spans.name}, 'conversation', ${spans.detail} ->> 'conversation',
   'messages', ${spans.detail} ->> 'messages', 'at', ${spans.startedAt})`;
-const FATE_FIELDS = ['landed', 'keepRate', 'reverted', 'verdict', 'satisfaction', 'settledReward', 'keptCommit'];
+const FATE_FIELDS = [
+  'landed',
+  'keepRate',
+  'reverted',
+  'verdict',
+  'satisfaction',
+  'settledReward',
+  'settledBefore',
+  'keptCommit',
+];
 const FATE_MEMBERS = FATE_FIELDS.map((field) => sql`${field}, ${runs.outcome} -> ${field}`);
 /** What datasets use of an outcome, as JSON with no nulls. The rest can be large, and changes from night to night. */
 export const FATE = sql<string>`json_patch('{}', json_object(${sql.join(FATE_MEMBERS, sql`, `)}))`;
 export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is null`;
+
+/** Without a limit, a request that is made every day would cost each of its runs a reading of all the others. */
+const MOST_REPEATS = 20;
+/** The ids of a run's repeats. */
+export const REPEATS = sql`(select json_group_array(id) from (
+  select id from runs as other
+  where other.repository_id = runs.repository_id and other.prompt = runs.prompt
+    and other.acceptance = runs.acceptance and other.seq != runs.seq
+  order by other.seq desc limit ${MOST_REPEATS}))`.mapWith((json): string[] => JSON.parse(json));
 
 /** Oldest first. */
 export function readRecords(db: Database, query: RecordQuery): RunRecord[] {
@@ -81,28 +105,41 @@ export function readRecords(db: Database, query: RecordQuery): RunRecord[] {
 
 /** One transaction, so that a run and its attempts agree. */
 export function readRuns(db: Database, query: { where: SQL | undefined; order: SQL; limit: number }): RunRecord[] {
-  const { seq, id, repositoryId, status, prompt, base, commit, candidate, acceptance, createdAt } = runs;
+  const { seq, id, repositoryId, status, prompt, base, commit, acceptance, createdAt } = runs;
   return db.$client.transaction(() => {
     const rows = db
-      .select({ seq, id, repositoryId, status, prompt, base, commit, candidate, acceptance, createdAt, outcome: FATE })
+      .select({ seq, id, repositoryId, status, prompt, base, commit, acceptance, createdAt, repeats: REPEATS })
       .from(runs)
       .where(and(query.where, IS_NOT_HELD_OUT))
       .orderBy(query.order)
       .limit(query.limit)
       .all();
-    const records = new Map<string, RunRecord>(
-      rows.map((row) => [
-        row.id,
-        { ...row, outcome: Outcome.parse(JSON.parse(row.outcome)), attempts: [], remarks: [], exclusions: [] },
-      ]),
-    );
-    const ids = [...records.keys()];
-    for (const { runId, ...attempt } of judgedAttempts(db, ids)) records.get(runId)?.attempts.push(attempt);
+    const ids = rows.map((row) => row.id);
+    const judged = judgedRuns(db, [...new Set([...ids, ...rows.flatMap((row) => row.repeats)])]);
+    const records = new Map<string, RunRecord>();
+    for (const row of rows) {
+      const own = judged.get(row.id);
+      const repeats = row.repeats.flatMap((other) => judged.get(other) ?? []);
+      if (own) records.set(row.id, { ...row, ...own, repeats, remarks: [], exclusions: [] });
+    }
     for (const { runId, ...remark } of remarks(db, ids)) records.get(runId)?.remarks.push(remark);
     const excluded = db.select().from(exclusions).where(inArray(exclusions.runId, ids)).all();
     for (const exclusion of excluded) records.get(exclusion.runId)?.exclusions.push(exclusion);
     return [...records.values()];
   })();
+}
+
+function judgedRuns(db: Database, ids: string[]): Map<string, JudgedRun> {
+  const rows = db
+    .select({ id: runs.id, candidate: runs.candidate, fate: FATE })
+    .from(runs)
+    .where(isOneOf(runs.id, ids))
+    .all();
+  const judged = new Map<string, JudgedRun>(
+    rows.map(({ id, candidate, fate }) => [id, { candidate, outcome: Outcome.parse(JSON.parse(fate)), attempts: [] }]),
+  );
+  for (const { runId, ...attempt } of judgedAttempts(db, ids)) judged.get(runId)?.attempts.push(attempt);
+  return judged;
 }
 
 function judgedAttempts(db: Database, runIds: string[]) {
@@ -130,7 +167,7 @@ function judgedAttempts(db: Database, runIds: string[]) {
     })
     .from(attempts)
     .innerJoin(rewards, REWARD_OF_ATTEMPT)
-    .where(inArray(runId, runIds))
+    .where(isOneOf(runId, runIds))
     .orderBy(asc(runId), asc(number))
     .all();
 }

@@ -4,7 +4,7 @@ import { enrolments, events, runs, spans } from '../../schema.ts';
 import type { ArmName } from '../../shapes/evals/experiment.ts';
 import type { Outcome } from '../../shapes/outcome.ts';
 import type { Status } from '../../shapes/run.ts';
-import { EVENT_TYPE, HAS_DELIVERED, TOKENS } from '../expressions.ts';
+import { EVENT_TYPE, TOKENS } from '../expressions.ts';
 
 /** What an experiment may know of a run. The shaped reward is not among it. */
 export interface Observation extends Pick<Outcome, 'landed' | 'keepRate' | 'reverted' | 'verdict'> {
@@ -12,10 +12,10 @@ export interface Observation extends Pick<Outcome, 'landed' | 'keepRate' | 'reve
   /** In milliseconds since 1970. */
   createdAt: number;
   status: Status;
+  result: Status;
   /** It is paused for an answer or an approval, and not for want of progress. */
   isAsking: boolean;
   reachedCoder: boolean;
-  delivered: boolean;
   tokens: number;
   /** Null if any of its tokens had no price. */
   costUsd: number | null;
@@ -37,9 +37,9 @@ export function observationsOf(db: Database, experimentId: string): Observation[
         arm: enrolments.arm,
         createdAt: sql`${runs.createdAt}`.mapWith(Date.parse),
         status: runs.status,
+        result: runs.result,
         isAsking: sql`coalesce(${IS_ASKING}, 0)`.mapWith(Boolean),
         reachedCoder: sql`total(${spans.agent} = 'coder')`.mapWith(Boolean),
-        delivered: sql`${HAS_DELIVERED}`.mapWith(Boolean),
         tokens: sql<number>`total(${TOKENS})`,
         costUsd: COST_IF_ALL_PRICED,
         landed: sql`coalesce(${runs.outcome} ->> 'landed', 0)`.mapWith(Boolean),

@@ -5,7 +5,6 @@ import { isOneOf } from '../../one-of.ts';
 import { type Page, type PageQuery, readPage } from '../../page.ts';
 import { lessons, lessonUses, repositories, runs } from '../../schema.ts';
 import { Retirement, type StoredLesson } from '../../shapes/learning/lesson.ts';
-import { HAS_DELIVERED } from '../expressions.ts';
 
 export interface LessonRow extends StoredLesson {
   seq: number;
@@ -14,13 +13,13 @@ export interface LessonRow extends StoredLesson {
   request: string | null;
 }
 
-/** A failed provider or set-up, or a cancellation, says nothing about the advice that the Coder had. */
-const IS_EVIDENCE = sql`${lessonUses.inTrial} and (${HAS_DELIVERED} or ${runs.status} in ('budget_exhausted', 'needs_human'))`;
+/** A failed provider or set-up, a cancellation, or a request that needed no change, says nothing about the advice that the Coder had. */
+const IS_EVIDENCE = sql`${lessonUses.inTrial} and ${runs.result} in ('succeeded', 'budget_exhausted', 'needs_human')`;
 
 const countOf = (condition: SQL) => sql<number>`count(*) filter (where ${condition})`;
 const armOf = (side: SQL) => ({
   runs: countOf(sql`${side} and ${IS_EVIDENCE}`),
-  successes: countOf(sql`${side} and ${IS_EVIDENCE} and ${HAS_DELIVERED}`),
+  successes: countOf(sql`${side} and ${IS_EVIDENCE} and ${runs.result} = 'succeeded'`),
 });
 const NO_RUNS = { runs: 0, successes: 0 };
 

@@ -16,6 +16,7 @@ export interface StatusChange {
 export interface RunHistory {
   repo: string;
   status: Status;
+  result: Status;
   candidate: number;
   createdAt: string;
   outcome: Outcome;
@@ -30,13 +31,14 @@ export interface RunHistory {
   })[];
 }
 
-type RunColumns = Pick<RunHistory, 'repo' | 'status' | 'candidate' | 'createdAt' | 'profile'>;
+type RunColumns = Pick<RunHistory, 'repo' | 'status' | 'result' | 'candidate' | 'createdAt' | 'profile'>;
 type AttemptColumns = Omit<RunHistory['attempts'][number], 'accepted' | 'checks'>;
 
 export function historyReader(db: Database) {
   const client = db.$client;
   const run = client.prepare<[number], RunColumns & { id: string; outcome: string }>(`
-    SELECT runs.id, path AS repo, status, candidate, created_at AS createdAt, json_remove(outcome, '$.trail') AS outcome,
+    SELECT runs.id, path AS repo, status, result, candidate, created_at AS createdAt,
+      json_remove(outcome, '$.trail') AS outcome,
       (SELECT detail ->> 'profile' FROM spans
         WHERE run_id = runs.id AND kind = 'model' AND agent = 'coder' ORDER BY spans.id LIMIT 1) AS profile
     FROM runs JOIN repositories ON repositories.id = repository_id WHERE seq = ?`);

@@ -84,7 +84,7 @@ export function ticketTable(db: Database) {
     /** The runs that a ticket's failures were in, newest first. */
     runsOfTicket: async (id: string) =>
       db
-        .select({ id: runs.id, status: runs.status })
+        .select({ id: runs.id, status: runs.status, result: runs.result })
         .from(runs)
         .where(
           inArray(runs.id, db.select({ id: ticketSpans.runId }).from(ticketSpans).where(eq(ticketSpans.ticketId, id))),

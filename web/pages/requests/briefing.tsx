@@ -26,7 +26,7 @@ export function Briefing(): ReactNode {
   const day = stats.data?.totals;
   return (
     <Figures>
-      <Figure label="Last 24 hours" value={day ? `${count(day.statuses.succeeded)} delivered` : UNKNOWN}>
+      <Figure label="Last 24 hours" value={day ? `${count(day.results.succeeded)} delivered` : UNKNOWN}>
         <Unread what="The figures" query={stats} />
         {day && `of ${plural(day.runs, 'request')}`}
         {day?.usage.costUsd ? `, for ${dollars(day.usage.costUsd)}` : '\u00a0'}

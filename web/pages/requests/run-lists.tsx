@@ -27,7 +27,9 @@ export function RunLists(): ReactNode {
   useShortcut('/', () => field.current?.focus());
 
   const waiting = useWaitingRuns(search);
-  const runs = useListing<Run>('/v1/requests', { query: { repo: useRepo(), status, search }, everyMs: LIST_EVERY_MS });
+  // A run that has delivered is found among the successes, whatever became of a follow-up.
+  const only = status === 'succeeded' ? { result: status } : { status };
+  const runs = useListing<Run>('/v1/requests', { query: { repo: useRepo(), ...only, search }, everyMs: LIST_EVERY_MS });
   const isWaitingApart = !status && !!waiting.data?.length;
   const isRest = (run: Run) => !isWaitingApart || run.status !== 'needs_human';
 

@@ -7,7 +7,6 @@ import { Badge, StatusBadge } from '../../ui/badge.tsx';
 import { decimal, dollars, firstLine } from '../../ui/format.ts';
 import { RepoBadge } from '../../ui/repo-badge.tsx';
 import { Time } from '../../ui/time.tsx';
-import { rewardOf } from '../run/attempts/standing.ts';
 import styles from './run-rows.module.css';
 
 /** More than a row can show, and little enough for a screen reader to say. */
@@ -37,9 +36,10 @@ export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): Re
               <div>
                 <Link href={address(path`/requests/${run.id}`)}>{firstLine(run.prompt).slice(0, LONGEST_LINE)}</Link>
                 <RepoBadge repo={run.repo} />
-                <Fate outcome={run.outcome} />
+                <Fate {...run} />
               </div>
               {run.reason && run.status !== 'cancelled' && <p>{run.reason.slice(0, LONGEST_LINE)}</p>}
+              {run.answer && <p>{run.answer.slice(0, LONGEST_LINE)}</p>}
             </div>
             <Facts run={run} />
           </li>
@@ -49,17 +49,17 @@ export function RunRows({ heading, runs }: { heading: string; runs: Run[] }): Re
   );
 }
 
-function Fate({ outcome }: Pick<Run, 'outcome'>): ReactNode {
+function Fate({ status, result, outcome }: Run): ReactNode {
   if (outcome.reverted) return <Badge tone="bad">Reverted</Badge>;
   if (outcome.verdict === false) return <Badge tone="bad">Rejected</Badge>;
   if (outcome.landed) return <Badge>Landed</Badge>;
-  return outcome.verdict && <Badge>Accepted</Badge>;
+  if (outcome.verdict) return <Badge>Accepted</Badge>;
+  return result !== status && <Badge tone="good">Delivered</Badge>;
 }
 
 /** The words around a figure show on a phone, which has no columns. */
 function Facts({ run }: { run: Run }): ReactNode {
-  const { attempts, usage } = run;
-  const reward = rewardOf(run);
+  const { attempts, reward, usage } = run;
   return (
     <div className={styles.facts}>
       <span>
@@ -71,7 +71,7 @@ function Facts({ run }: { run: Run }): ReactNode {
         )}
       </span>
       <span>
-        {reward !== undefined && (
+        {reward !== null && (
           <>
             <i>reward </i>
             {decimal(reward)}

@@ -17,6 +17,7 @@ const COUNTS: [keyof ArmRuns, string][] = [
   ['counted', 'Runs counted'],
   ['waiting', 'Not counted yet'],
   ['unstarted', 'Never started'],
+  ['answered', 'Needed no change'],
   ['failed', 'Failed'],
   ['cancelled', 'Cancelled'],
   ['paused', 'Paused'],

@@ -22,7 +22,7 @@ export function Remedies({ ticket }: { ticket: Ticket }): ReactNode {
   const run = useJson<Run>(path`/v1/requests/${requestId ?? ''}`, { enabled: !!requestId, everyMs: EVERY_MS }).data;
   const request = useAction(() => post<Run>(path`/v1/tickets/${id}/request`, { note }));
   const task = useAction(() => post(path`/v1/tickets/${id}/eval`));
-  const mayRequest = status === 'open' && (!requestId || run?.status === 'cancelled');
+  const mayRequest = status === 'open' && (!requestId || run?.result === 'cancelled');
 
   function follow(made: Run): void {
     setNote('');

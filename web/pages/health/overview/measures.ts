@@ -24,7 +24,7 @@ function median({ count: runs, p50, p95 }: Spread, write: (value: number | null)
 
 const success: Measure = {
   label: 'Success',
-  meaning: 'Runs that succeeded, of those that are neither cancelled nor under way',
+  meaning: 'Runs that delivered a change, of those that did or that stopped short. Cancelled runs do not count',
   read: ({ successRate, denominators }) => rate(successRate, denominators.endedRuns, 'ended run'),
 };
 

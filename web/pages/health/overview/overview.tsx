@@ -50,7 +50,7 @@ function Totals({ totals, isEver }: { totals: Stats['totals']; isEver: boolean }
       </Empty>
     );
   }
-  const { succeeded, failed, budget_exhausted: exhausted } = totals.statuses;
+  const { succeeded, failed, budget_exhausted: exhausted } = totals.results;
   return (
     <Figures>
       <Figure label="Runs" value={count(totals.runs)}>

@@ -41,6 +41,7 @@ function isPauseFor(event: RunEvent, before: RunEvent | undefined): boolean {
 
 const STOPS = {
   succeeded: { text: 'Delivered', tone: 'good' },
+  answered: { text: 'Nothing needed to change', tone: 'good' },
   needs_human: { text: 'Paused', tone: 'warn' },
   budget_exhausted: { text: 'Out of budget', tone: 'bad' },
   failed: { text: 'Failed', tone: 'bad' },

@@ -17,9 +17,3 @@ export function verdictOf(run: Run, attempt: Attempt): { label: string; tone: To
   if (!isBeingJudged) return { label: 'No verdict', tone: 'neutral' };
   return { label: Object.keys(attempt.checks).length > 0 ? 'In review' : 'Being checked', tone: 'accent' };
 }
-
-/** The delivered attempt's, or else the last that was given. */
-export function rewardOf({ attempts, commit }: Run): number | undefined {
-  const judged = attempts.filter((attempt) => attempt.reward);
-  return (judged.find((attempt) => attempt.commit === commit) ?? judged.at(-1))?.reward?.total;
-}

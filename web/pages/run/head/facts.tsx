@@ -5,7 +5,6 @@ import type { Run, Usage } from '../../../../store/shapes/run.ts';
 import { Command } from '../../../ui/command.tsx';
 import { compact, decimal, dollars, percent, plural, shortCommit } from '../../../ui/format.ts';
 import { Time } from '../../../ui/time.tsx';
-import { rewardOf } from '../attempts/standing.ts';
 import { Pair, Pairs } from '../pairs.tsx';
 
 export function Facts({ run }: { run: Run }): ReactNode {
@@ -13,7 +12,7 @@ export function Facts({ run }: { run: Run }): ReactNode {
   const isToMerge = !outcome.landed && pullRequest?.commit !== commit;
   return (
     <Pairs>
-      <Pair name="Reward">{decimal(rewardOf(run))}</Pair>
+      <Pair name={outcome.settledReward === null ? 'Reward' : 'Settled reward'}>{decimal(run.reward)}</Pair>
       <Spending usage={run.usage} />
       <Pair name="Branch">
         {branch && (isToMerge ? <Command text={`git merge ${branch}`} /> : <code>{branch}</code>)}
@@ -49,7 +48,7 @@ function PullRequestLink({ number, url, state }: PullRequest): ReactNode {
   );
 }
 
-function Fate({ verdict, landing, revertedBy, keepRate, satisfaction, settledReward }: Outcome): ReactNode {
+function Fate({ verdict, landing, revertedBy, keepRate, satisfaction }: Outcome): ReactNode {
   return (
     <>
       <Pair name="Verdict">{verdict !== null && (verdict ? 'Accepted' : 'Rejected')}</Pair>
@@ -63,7 +62,6 @@ function Fate({ verdict, landing, revertedBy, keepRate, satisfaction, settledRew
       <Pair name="Reverted by">{revertedBy && <code>{shortCommit(revertedBy)}</code>}</Pair>
       <Pair name="Keep rate">{keepRate !== null && `${percent(keepRate)} of its lines`}</Pair>
       <Pair name="Satisfaction">{satisfaction !== null && `${decimal(satisfaction)} of 1`}</Pair>
-      <Pair name="Settled reward">{settledReward !== null && decimal(settledReward)}</Pair>
     </>
   );
 }

@@ -31,6 +31,7 @@ export function About({ run, connection }: { run: Run; connection: Connection })
     <div className={styles.about}>
       <span role="status" aria-label="Status" className="row">
         <StatusBadge status={run.status} />
+        {run.result !== run.status && <Badge tone="good">Delivered</Badge>}
         {connection === 'reconnecting' && (
           <Badge tone="warn">
             <WifiOff />

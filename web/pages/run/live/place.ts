@@ -25,6 +25,7 @@ export function move({ path, loops }: Place, event: RunEvent): Place {
 export function stateOf(node: string, { path }: Place, status: Status): NodeState {
   if (status === 'succeeded') return 'done';
   if (!path.includes(node)) return 'ahead';
+  if (status === 'answered') return 'done';
   if (isUnderWay(status)) return node === path.at(-1) ? 'current' : 'done';
   // A run that has failed still passes through remember.
   return node === path.findLast((visited) => visited !== 'remember') ? 'stopped' : 'done';

@@ -105,6 +105,14 @@ function Need({ run, asking }: { run: Run; asking: Progress['asking'] }): ReactN
       </>
     );
   }
+  if (run.answer) {
+    return (
+      <>
+        <h2>Nothing needed to change</h2>
+        <p className="prose">{run.answer}</p>
+      </>
+    );
+  }
   return (
     run.reason && (
       <p className="prose">
