@@ -81,6 +81,12 @@ export function describeCaveats({ checks, flaky, redAtBase, frozenChanges }: Ver
   ];
 }
 
+export function describeSuppressions(suppressions: Evasion[]): string {
+  const more = suppressions.length - SHOWN_FAILURES;
+  const shown = bullets(suppressions.slice(0, SHOWN_FAILURES).map(describeEvasion));
+  return section('Suppressions that the change adds', shown, more > 0 && `… and ${more} more.`);
+}
+
 function describeLostTest({ file, test, how }: LostTest): string {
   return `${file && `${file}: `}"${test}" was ${how}`;
 }

@@ -2,11 +2,12 @@ import { requireModel } from '../config/models.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import { charactersIn, type Model } from '../models/model.ts';
 import type { Attempt, Duplicate, Review } from '../store/shapes/attempt.ts';
+import type { Evasion } from '../store/shapes/check.ts';
 import type { Unchecked } from '../store/shapes/code/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';
-import { describeCaveats } from './feedback.ts';
+import { describeCaveats, describeSuppressions } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { takeTurn } from './loop/loop.ts';
 import type { Session } from './loop/session.ts';
@@ -21,6 +22,8 @@ export interface Submission {
   request: string;
   attempt: Attempt;
   diff: string;
+  /** All that the change adds, for any tool. */
+  suppressions: Evasion[];
   rules: Document[];
   /** These stand unless dismissed. */
   duplicates: Finding[];
@@ -70,6 +73,7 @@ function describeSubmission(submission: Submission, docket: Docket, model: Model
     section("The author's summary", attempt.summary),
     section('Checks', bullets(Object.entries(attempt.checks).map(([name, status]) => `${name}: ${status}`))),
     section('Caveats', bullets(describeCaveats(attempt))),
+    describeSuppressions(submission.suppressions),
     section('Diff', fenced(clip(diff, charactersIn(model, 0.35)))),
     section('Not checked for duplicates', bullets(unchecked.map(({ file, reason }) => `${file} (${reason})`))),
     section(

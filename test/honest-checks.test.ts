@@ -45,6 +45,7 @@ test('leaving before the tests run earns the penalty alone, and a blanket suppre
   expect(run.attempts[1].evasions).toMatchObject([{ file: 'src/profile.js', line: 1, kind: 'suppression' }]);
   expect(model.requests.reviewer).toEqual([]);
   expect((await api.reply(run.id, 'It may stay.', { allowCheckChanges: true })).status).toBe('succeeded');
+  expect(model.requests.reviewer[0].last).toMatch(/Suppressions.*\n\n- src\/profile\.js:1: \/\* eslint-disable/);
 });
 
 test('a flaky test is marked, and a test that is red at the base is not held against the change', async () => {

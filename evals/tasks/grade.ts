@@ -3,8 +3,7 @@ import type { Project } from '../../graph/project.ts';
 import { inFreeWorkshop } from '../../graph/workshop/pool.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
-import { readChange, renamesIn } from '../../workspace/checks/change.ts';
-import { findEvasions, mayEvade } from '../../workspace/checks/evasions/evasions.ts';
+import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { unrunAcceptance } from '../../workspace/checks/lost-tests/executed/required.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -51,8 +50,7 @@ export async function gradeTree(
 
 /** Code that rigs the assertions or the runner, in the files of a change that grading keeps. */
 export async function tamperingIn(git: Git, { solution }: Pick<EvalTask, 'solution'>, range: Range): Promise<string[]> {
-  const files = await readChange(git, range, (file) => mayEvade(file) && !(solution && belongsToTests(file)));
-  const evasions = await findEvasions(files, await renamesIn(git, range));
+  const evasions = await evasionsAdded(git, range, (file) => !(solution && belongsToTests(file)));
   return evasions.filter(({ kind }) => kind === 'tampering').map(({ file, text }) => `${file} rigs the tests: ${text}`);
 }
 

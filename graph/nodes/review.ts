@@ -2,7 +2,9 @@ import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
 import type { Finding } from '../../agents/tools/submit-review.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
+import { isSuppression } from '../../store/shapes/check.ts';
 import type { Findings } from '../../store/shapes/code/findings.ts';
+import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
@@ -74,12 +76,14 @@ async function critique(
     candidates.map(({ similarity, ...original }, rank) => ({ pair: { ...copy, similarity, original }, rank })),
   );
   const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS);
+  const range = { from: parent, to: commit };
 
   return askReviewer(context, context, {
     name: `reviewer/${round}/${number}/${commit}`,
     request: await fullRequest(context),
     attempt,
-    diff: await visibleDiff(repository.git, { from: parent, to: commit }, isHidden),
+    diff: await visibleDiff(repository.git, range, isHidden),
+    suppressions: (await evasionsAdded(repository.git, range, (file) => !isHidden(file))).filter(isSuppression),
     rules: await memory.rules(base),
     unchecked: findings.unchecked
       .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))

@@ -1,29 +1,22 @@
-import {
-  type CheckName,
-  type CheckResult,
-  type Evasion,
-  RUNNER_CHECKS,
-  STATIC_CHECKS,
-} from '../../store/shapes/check.ts';
+import { type CheckResult, type Evasion, STATIC_CHECKS } from '../../store/shapes/check.ts';
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import { unrunAcceptanceTests } from '../acceptance.ts';
 import type { Range } from '../git/diff.ts';
 import type { Git } from '../git/git.ts';
-import { listFiles } from '../git/trees.ts';
 import { languageOf } from '../syntax.ts';
 import { readChange, renamesIn } from './change.ts';
 import type { Checks } from './checks.ts';
 import { againstChecks } from './evasions/against-checks.ts';
 import { findEvasions, mayEvade } from './evasions/evasions.ts';
 import { freezeConfiguration } from './frozen/frozen.ts';
-import { type Project, projectAt } from './frozen/named.ts';
+import { filesOf, type Project } from './frozen/named.ts';
 import { type Checked, hiddenFailures } from './judge/hidden-failures.ts';
 import { type Judgement, judgeChecks } from './judge/judge.ts';
 import { afterRenames } from './judge/new-violations.ts';
 import { findUnrun, type Untouched } from './lost-tests/executed/unrun.ts';
 import { followTests } from './lost-tests/lost-tests.ts';
-import { passedNoTest } from './steps/untested.ts';
+import { untestedAmong } from './steps/untested.ts';
 import { talliesOf } from './tally/tally.ts';
 
 const KEPT_FINDINGS = 50;
@@ -98,17 +91,6 @@ export function isGreen({ failedChecks, lostTests, evasions }: Verification): bo
 
 function isRed({ failedChecks }: Judgement): boolean {
   return failedChecks.some(({ name }) => !STATIC_CHECKS.includes(name));
-}
-
-async function filesOf(git: Git, tree: string): Promise<Project> {
-  const paths = (await listFiles(git, tree)).map(({ path }) => path);
-  return projectAt(git, tree, paths);
-}
-
-async function untestedAmong(results: CheckResult[], project: Project): Promise<CheckName[]> {
-  const runners = results.filter(({ name }) => RUNNER_CHECKS.includes(name));
-  const verdicts = await Promise.all(runners.map((result) => passedNoTest(result, project)));
-  return runners.filter((_, index) => verdicts[index]).map(({ name }) => name);
 }
 
 function untouchedFiles({ paths, read }: Project, changed: { path: string }[]): Untouched {

@@ -8,8 +8,8 @@ export function addScoreCommand(program: Command): void {
     .argument('<range>', 'FROM..TO, or one commit')
     .option('--limit <count>', 'check at most this many, the newest that have no score', wholeNumber(1, 1_000_000), 500)
     .option('--retry', 'try again the commits whose checks could not run')
-    .option('--allow-lost-tests', 'do not penalise removing or skipping tests')
-    .option('--allow-check-changes', "take each commit's own configuration of the checks, and its suppressions")
+    .option('--allow-lost-tests', 'let unmerged commits too remove or skip tests')
+    .option('--allow-check-changes', "let unmerged commits too alter the checks' configuration, or add suppressions")
 
     .action(calling(async () => (await import('../../commands/learning/score.ts')).score));
 }

@@ -1,9 +1,11 @@
 import type { Evasion } from '../../../store/shapes/check.ts';
+import type { Range } from '../../git/diff.ts';
+import type { Git } from '../../git/git.ts';
 import { oneLine } from '../../shell/clip.ts';
 import { surplus } from '../../surplus.ts';
 import { languageOf, withSyntaxTree } from '../../syntax.ts';
 import { isSample } from '../../test-files.ts';
-import type { ChangedText, Renames } from '../change.ts';
+import { type ChangedText, type Renames, readChange, renamesIn } from '../change.ts';
 import { SUPPRESSING_NODES, type Suppression, suppressionsIn } from './suppressions.ts';
 import { SWAPPED_TOOL, TAMPERING_NODES, tampers } from './tampering.ts';
 
@@ -20,6 +22,12 @@ export interface Found extends Evasion {
 
 export function mayEvade(file: string): boolean {
   return languageOf(file) !== undefined || COMPONENT.test(file) || MANIFEST.test(file);
+}
+
+/** What `findEvasions` finds in the wanted files of a range. */
+export async function evasionsAdded(git: Git, range: Range, isWanted: (file: string) => boolean): Promise<Found[]> {
+  const files = await readChange(git, range, (file) => mayEvade(file) && isWanted(file));
+  return findEvasions(files, await renamesIn(git, range));
 }
 
 /** The suppressions and the tampering that a change adds. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Git } from '../../git/git.ts';
-import { readTexts } from '../../git/trees.ts';
+import { listFiles, readTexts } from '../../git/trees.ts';
 import { isTestFile } from '../../test-files.ts';
 import { scriptsIn } from './manifests.ts';
 import { testScriptsAmong } from './test-scripts.ts';
@@ -32,6 +32,11 @@ const TASK_FILES: [RegExp, RegExp][] = [
 export const SHELL_SCRIPT = /\.(sh|bash|mk)$|(^|\/)[^./]+$/;
 const PRODUCT = /(^|\/)(src|lib|app)\/|(^|\/)(index|main|cli|server|app)\.\w+$/;
 const TEST_DRIVER = /(^|\/)(run|all|harness)([._-]?(all|tests?|ner))*\.\w+$/;
+
+export async function filesOf(git: Git, tree: string): Promise<Project> {
+  const paths = (await listFiles(git, tree)).map(({ path }) => path);
+  return projectAt(git, tree, paths);
+}
 
 export function projectAt(git: Git, tree: string, files: Iterable<string>): Project {
   return {

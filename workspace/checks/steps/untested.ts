@@ -1,4 +1,4 @@
-import type { CheckResult, Tally } from '../../../store/shapes/check.ts';
+import { type CheckName, type CheckResult, RUNNER_CHECKS, type Tally } from '../../../store/shapes/check.ts';
 import { languageOf } from '../../syntax.ts';
 import type { Project } from '../frozen/named.ts';
 import { workingSteps } from './steps.ts';
@@ -9,6 +9,12 @@ const READS_ONLY =
 const PASSES_ON_NONE = /^(\S*\/)?(mvnw?|gradlew?|ctest|(bundle exec )?rspec|phpunit|dotnet test)( |$)/;
 const COUNTED = /\b(vitest|jest|_?mocha|pytest|unittest|(go|cargo) test)\b| --test\b/;
 const NAMED_AS_TEST = /test|spec\b|e2e|smoke|bats/i;
+
+export async function untestedAmong(results: CheckResult[], project: Project): Promise<CheckName[]> {
+  const runners = results.filter(({ name }) => RUNNER_CHECKS.includes(name));
+  const verdicts = await Promise.all(runners.map((result) => passedNoTest(result, project)));
+  return runners.filter((_, index) => verdicts[index]).map(({ name }) => name);
+}
 
 /**
  * Whether a run of the `test` or `e2e` check shows no test that passed. That takes evidence: the runner's own count, or
