@@ -1,3 +1,4 @@
+import { allowBackground } from '../config/background.ts';
 import { attendMigrations } from '../graph/batches/attend.ts';
 import { startCourier } from '../graph/delivery/courier.ts';
 import type { Host } from '../graph/project.ts';
@@ -28,6 +29,7 @@ export interface Server extends Listening {
 /** The HTTP API, the worker, the courier, the watch for alerts and the scheduler. Closing leaves the runs and the night under way for the next start to resume. */
 export async function startServer(host: Host, options: ServerOptions): Promise<Server> {
   const { repositories, token, concurrency, maxQueue, rateLimit } = { ...DEFAULT_LIMITS, ...options };
+  allowBackground();
   let isDraining = false;
   const nights = createScheduler(host, repositories);
   const served = serving(host, repositories, { maxQueue, nights });

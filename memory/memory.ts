@@ -1,15 +1,16 @@
+import { inBackground, isHeavy } from '../config/background.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
 import type { Settings } from '../config/settings.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import type { Range } from '../workspace/git/diff.ts';
 import type { IsHidden } from '../workspace/paths.ts';
 import { createDocuments } from './documents/documents.ts';
-import type { ChangeSpec } from './duplicates/change.ts';
+import { type ChangeSpec, mostSourceBytesIn } from './duplicates/change.ts';
 import { measureDrift } from './duplicates/drift.ts';
 import { reviewChange } from './duplicates/gate.ts';
-import { findUnmergedTwins } from './duplicates/unmerged.ts';
+import { findTwins, unmergedWork } from './duplicates/unmerged.ts';
 import { createCodeIndex } from './index/code-index.ts';
-import type { IndexerOptions } from './index/fill.ts';
+import { fill, type Gap, type IndexerOptions } from './index/fill.ts';
 import { indexLock } from './index/indexer.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
@@ -28,21 +29,64 @@ export interface MemoryOptions extends IndexerOptions {
 
 export type Memory = Awaited<ReturnType<typeof openMemory>>;
 
-/** All that Burnish knows about one repository. With the default settings it needs no model and no server. */
-export async function openMemory(options: MemoryOptions) {
-  const { store, repository, env, settings, isHidden } = options;
-  const { git } = repository;
+/** The work that grows with a change. A server leaves it to its background process when the change is large. */
+const HEAVY_WORK = { fill, reviewChange, findTwins };
+type HeavyWork = typeof HEAVY_WORK;
+export const MEMORY_JOB = 'memory';
+
+/** A piece of heavy work, with enough to open the same memory again. */
+export interface MemoryOrder extends Pick<MemoryOptions, 'env' | 'settings'> {
+  home: string;
+  root: string;
+  work: keyof HeavyWork;
+  subject: unknown;
+}
+
+/** The background's side of `elsewhere`. */
+export async function carryOut({ work, subject }: MemoryOrder, options: MemoryOptions): Promise<unknown> {
+  return HEAVY_WORK[work](subject as never, await openScope(options));
+}
+
+function elsewhere<Name extends keyof HeavyWork>(
+  options: MemoryOptions,
+  work: Name,
+  subject: Parameters<HeavyWork[Name]>[0],
+): Promise<Awaited<ReturnType<HeavyWork[Name]>>> {
+  const { store, repository, env, settings } = options;
+  const order: MemoryOrder = { home: store.home, root: repository.root, env: { ...env }, settings, work, subject };
+  return inBackground(MEMORY_JOB, order, options);
+}
+
+async function openScope(options: MemoryOptions) {
+  const { store, repository, env, settings } = options;
   const vectors = await openVectors(store, repository, env);
   const spaces = await openSpaces({ ...options, vectors, embedders: settings.embedders, home: store.home });
-  const index = createCodeIndex(spaces, options);
-  const scope = { store, git, index, ...settings.duplicates };
+  const index = createCodeIndex(spaces, { ...options, fillElsewhere: (gap: Gap) => elsewhere(options, 'fill', gap) });
+  return { ...options, ...settings.duplicates, git: repository.git, vectors, spaces, index };
+}
+
+/** All that Burnish knows about one repository. With the default settings it needs no model and no server. */
+export async function openMemory(options: MemoryOptions) {
+  const { store, repository, settings, isHidden } = options;
+  const scope = await openScope(options);
+  const { git, vectors, spaces, index } = scope;
+  const isAnyLarge = (ranges: Range[]) => isHeavy(() => mostSourceBytesIn(git, ranges));
 
   return {
     index,
     search: (search: Search) => searchCode(index, search),
-    review: (change: ChangeSpec) => reviewChange(change, scope),
+    review: async (change: ChangeSpec) =>
+      (await isAnyLarge([change])) ? elsewhere(options, 'reviewChange', change) : reviewChange(change, scope),
     drift: (range: Range) => measureDrift(range, scope),
-    unmergedTwins: (run: RunRow, range: Range) => findUnmergedTwins(run, range, scope),
+
+    /** The functions that a run's change adds, and that another run's unmerged work adds too. */
+    async unmergedTwins(run: RunRow, range: Range) {
+      const race = { range, rivals: await unmergedWork(run, scope) };
+      if (race.rivals.length === 0) return [];
+      return (await isAnyLarge([range, ...race.rivals]))
+        ? elsewhere(options, 'findTwins', race)
+        : findTwins(race, scope);
+    },
 
     examples: createExamples({ store, git, vectors, isHidden, exemplars: settings.exemplars }),
     documents: createDocuments({ ...options, vectors, model: spaces.description.model, globs: settings.documents }),

@@ -16,3 +16,8 @@ export function isSample(file: string): boolean {
 export function isSameFile(file: string, reported: string): boolean {
   return file === reported || file.endsWith(`/${reported}`);
 }
+
+/** Every name under which a tool may report a file, the longest first. */
+export function namesOfFile(file: string): string[] {
+  return file.split('/').map((_, start, parts) => parts.slice(start).join('/'));
+}

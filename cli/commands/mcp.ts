@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { Console } from 'node:console';
 import { once } from 'node:events';
 import type { Backend } from '../../api/mcp/tool.ts';
+import { allowBackground } from '../../config/background.ts';
 import { type Host, openProject } from '../../graph/project.ts';
 import { submitRequest } from '../../graph/requests/requests.ts';
 import { inSlot } from '../../workspace/checks/slots.ts';
@@ -23,6 +24,7 @@ export async function mcp(options: CommonOptions & { carryOut?: string }): Promi
 async function serveStdio(backend: Backend): Promise<void> {
   // Anything but the protocol on stdout, such as a library's logging, would break the client.
   globalThis.console = new Console(process.stderr);
+  allowBackground();
   if (process.stdin.isTTY) progress('Waiting for an MCP client on stdin. `burnish mcp --help` says how to add one.');
   const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
   const { server, close } = (await import('../../api/mcp/server.ts')).createMcpServer(backend);

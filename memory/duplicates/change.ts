@@ -1,6 +1,7 @@
 import type { Unchecked } from '../../store/shapes/code/findings.ts';
+import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
-import { changedFiles, listFiles, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
+import { blobSizes, changedFiles, listFiles, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import type { CodeIndex } from '../index/code-index.ts';
@@ -18,6 +19,8 @@ export interface ChangeSpec {
    * or mark a file as generated.
    */
   trusted?: string;
+  /** For how many of the new functions, at most, to suggest helpers. */
+  mostSuggestions?: number;
 }
 
 export interface Scope {
@@ -55,8 +58,8 @@ export async function readChange(
   if (trusted && after.excluded.length > 0) {
     const excludedNow = new Set(after.excluded.map(({ file }) => file));
     const atTrusted = await index.view((await listFiles(git, trusted)).filter(({ path }) => excludedNow.has(path)));
-    const isNewlyExcluded = (path: string) =>
-      excludedNow.has(path) && !atTrusted.excluded.some(({ file }) => file === path);
+    const excludedThen = new Set(atTrusted.excluded.map(({ file }) => file));
+    const isNewlyExcluded = (path: string) => excludedNow.has(path) && !excludedThen.has(path);
     after = await index.view(side('after').map((file) => ({ ...file, distrust: isNewlyExcluded(file.path) })));
   }
 
@@ -77,6 +80,17 @@ export async function readChange(
     paths: new Set(changes.map((change) => change.path)),
     unchecked: [...skipped, ...after.excluded, ...damaged],
   };
+}
+
+/** How much there is to read of the largest of these changes: both sides of each source file that it touches. */
+export async function mostSourceBytesIn(git: Git, ranges: Range[]): Promise<number> {
+  const changes: string[][] = [];
+  for (const { from, to } of ranges) {
+    const files = (await changedFiles(git, from, to)).filter(({ path }) => languageOf(path));
+    changes.push(files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  }
+  const sizes = await blobSizes(git, changes.flat());
+  return Math.max(...changes.map(({ length }) => sizes.splice(0, length).reduce((sum, size) => sum + size, 0)));
 }
 
 export function addedBy({ after, earlierSelves }: Change): Embedded[] {

@@ -1,8 +1,8 @@
-import type { Findings } from '../../store/shapes/code/findings.ts';
+import { type Findings, MOST_SUGGESTIONS } from '../../store/shapes/code/findings.ts';
 import { listFiles } from '../../workspace/git/trees.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
-import { type IndexedFile, overlaps } from '../index/located.ts';
+import { coverage, type IndexedFile } from '../index/located.ts';
 import { type Change, type ChangeSpec, readChange, readResult, type Scope, touchedBy } from './change.ts';
 import { readBaseMoves } from './moved-base.ts';
 import { findPairs, toDuplicate } from './pairs.ts';
@@ -20,9 +20,10 @@ export async function reviewChange(spec: ChangeSpec, scope: GateScope): Promise<
   const change = await readChange(spec, scope);
   const touched = touchedBy(change);
   const { duplicates, allowed, copies, others } = await judgePairs(change, spec, scope);
-  const unexplained = touched.filter(
-    (fn) => !change.earlierSelves.has(fn) && !copies.some((copy) => overlaps(copy, fn)),
-  );
+  const explained = coverage(copies);
+  const unexplained = touched
+    .filter((fn) => !change.earlierSelves.has(fn) && !explained.overlaps(fn))
+    .slice(0, spec.mostSuggestions ?? MOST_SUGGESTIONS);
   const suggestions = await suggestHelpers(unexplained, { change, others }, scope);
   return { duplicates, allowed, suggestions, checked: touched.length, unchecked: change.unchecked };
 }
@@ -41,9 +42,10 @@ export async function judgePairs(change: Change, spec: ChangeSpec, scope: GateSc
   const waivers = await findWaivers(pairs, spec, scope);
   const texts = await readResult(scope.git, spec, pairs.flatMap(filesForReuse));
 
+  const arrived = new Set(moves.arrived);
   const findings: Pick<Findings, 'duplicates' | 'allowed'> = { duplicates: [], allowed: [] };
   for (const pair of pairs) {
-    const duplicate = { ...toDuplicate(pair), ...(moves.arrived.includes(pair.original) && { originalIn: spec.base }) };
+    const duplicate = { ...toDuplicate(pair), ...(arrived.has(pair.original) && { originalIn: spec.base }) };
     const reason = waivers.get(pair);
     if (reason) findings.allowed.push({ ...duplicate, reason });
     else findings.duplicates.push({ ...duplicate, reuse: describeReuse(pair, (file) => texts.get(file)) });

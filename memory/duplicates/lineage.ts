@@ -1,11 +1,15 @@
 import { groupBy } from '../../config/group-by.ts';
+import { pairUp } from '../../config/shortlists.ts';
 import type { LocatedFunction } from '../index/located.ts';
 import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
+import { regionsOf } from '../vectors/regions.ts';
 
 /** A function with its structural vector. */
 export interface Embedded extends LocatedFunction {
   vector: Float32Array;
 }
+
+export const signsOfStructure = ({ vector }: Embedded): number[] => regionsOf(vector);
 
 const ANY_COSINE = -2;
 
@@ -19,18 +23,20 @@ export function traceLineage(before: Embedded[], after: Embedded[], threshold: n
 
   const pairBy = (keyOf: (fn: Embedded) => string, minimum: number) => {
     const candidates = groupBy(unclaimed, keyOf);
-    const pairs: { fn: Embedded; old: Embedded; score: number }[] = [];
-    for (const fn of after) {
-      const group = earlierSelves.has(fn) ? undefined : candidates.get(keyOf(fn));
-      if (!group) continue;
+    const scorerOf = (fn: Embedded) => {
       const scoreOf = scorerFor(fn.vector);
-      for (const old of group) {
+      return (old: Embedded) => {
         const score = scoreOf(old.vector, minimum);
-        if (score >= minimum) pairs.push({ fn, old, score });
+        return score >= minimum ? score : undefined;
+      };
+    };
+    const unpaired = after.filter((fn) => !earlierSelves.has(fn));
+    for (const [key, functions] of groupBy(unpaired, keyOf)) {
+      const group = candidates.get(key);
+      for (const [fn, old] of group ? pairUp(functions, group, { signsOf: signsOfStructure, scorerOf }) : []) {
+        earlierSelves.set(fn, old);
+        unclaimed.delete(old);
       }
-    }
-    for (const { fn, old } of pairs.sort((a, b) => b.score - a.score)) {
-      if (!earlierSelves.has(fn) && unclaimed.delete(old)) earlierSelves.set(fn, old);
     }
   };
 

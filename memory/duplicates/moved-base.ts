@@ -19,11 +19,11 @@ export async function readBaseMoves(
   const theirs = await readChange({ from, to: base, only: change.paths }, scope);
   const removed = new Set(removedBy(theirs).map(identityOf));
   // The same text in the same file on both sides, as after a cherry-pick, merges into one function.
-  const isOursToo = ({ file, fn }: Embedded) =>
-    change.after.some((ours) => ours.file.path === file.path && ours.fn.digest === fn.digest);
+  const textOf = ({ file, fn }: Embedded) => `${fn.digest}:${file.path}`;
+  const ours = new Set(change.after.map(textOf));
 
   return {
-    arrived: addedBy(theirs).filter((fn) => !isOursToo(fn)),
+    arrived: addedBy(theirs).filter((fn) => !ours.has(textOf(fn))),
     departed: new Set([...change.earlierSelves].filter(([, old]) => removed.has(identityOf(old))).map(([fn]) => fn)),
   };
 }

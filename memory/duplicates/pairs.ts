@@ -1,9 +1,10 @@
+import { shortlists } from '../../config/shortlists.ts';
 import type { Duplicate } from '../../store/shapes/attempt.ts';
-import { type IndexedFile, identityOf, isFunction, overlaps, placeOf } from '../index/located.ts';
+import { coverage, type IndexedFile, identityOf, isFunction, placeOf } from '../index/located.ts';
 import { cosine, scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 import { type Change, type Scope, touchedBy, withVectors } from './change.ts';
 import { couldReplace } from './exemptions.ts';
-import type { Embedded } from './lineage.ts';
+import { type Embedded, signsOfStructure } from './lineage.ts';
 import type { BaseMoves } from './moved-base.ts';
 
 export interface Pair {
@@ -15,6 +16,12 @@ export interface Pair {
 }
 
 const MATCHES_PER_FUNCTION = 20;
+const MOST_COMPARED = 500;
+
+/** Each function with those of `others` that may be its original. */
+export function withPossibleOriginals(functions: Embedded[], others: Embedded[]): Iterable<[Embedded, Embedded[]]> {
+  return shortlists(functions, others, { signsOf: signsOfStructure, most: MOST_COMPARED });
+}
 
 export function pairOf(copy: Embedded, original: Embedded): Pair {
   return { copy, original, similarity: cosine(copy.vector, original.vector) };
@@ -43,12 +50,10 @@ export async function findPairs(
     touched.map((fn) => fn.vector),
     { files: others, limit: MATCHES_PER_FUNCTION, minimum: threshold },
   );
-  const found = hits
-    .flat()
-    .map((hit) => hit.chunk)
-    .filter(isFunction)
-    .filter(({ fn }) => tests || !fn.isTest);
-  const outside = new Map((await withVectors(found, index)).map((fn) => [identityOf(fn), fn]));
+  const found = new Map(hits.flat().map(({ chunk }) => [identityOf(chunk), chunk]));
+  const originals = [...found.values()].filter(isFunction).filter(({ fn }) => tests || !fn.isTest);
+  const outside = new Map((await withVectors(originals, index)).map((fn) => [identityOf(fn), fn]));
+  const hitsOf = new Map(touched.map((fn, i) => [fn, hits[i] ?? []]));
 
   // Of two alike functions in one change, the younger is the copy: edited ones come before added ones, then by place.
   const ages = new Map(touched.map((fn, i) => [fn, earlierSelves.has(fn) ? i : touched.length + i]));
@@ -62,17 +67,30 @@ export async function findPairs(
     return !!before && !!otherBefore && cosine(before.vector, otherBefore.vector) >= minimum;
   };
 
-  const pairs: Pair[] = [];
-  for (const [i, fn] of touched.entries()) {
+  const bestOf = (fn: Embedded, candidates: Embedded[]): Pair | undefined => {
     const scoreOf = scorerFor(fn.vector);
-    const inside = nearby.filter((other) => ageOf(other) < ageOf(fn) && scoreOf(other.vector, minimum) >= minimum);
-    const [best] = [...(hits[i] ?? []).flatMap((hit) => outside.get(identityOf(hit.chunk)) ?? []), ...inside]
-      .filter((other) => couldReplace(other, fn) && !wasAlike(fn, other))
-      .map((other) => pairOf(fn, other))
-      .sort((a, b) => Number(isAdded(a.original)) - Number(isAdded(b.original)) || b.similarity - a.similarity);
-    if (best) pairs.push({ ...best, isMutual: isAdded(best.original) });
-  }
+    let best: Pair | undefined;
+    for (const other of candidates) {
+      if (ageOf(other) >= ageOf(fn)) continue;
+      const floor = best?.similarity ?? minimum;
+      const similarity = scoreOf(other.vector, floor);
+      const isBetter = best ? similarity > floor : similarity >= floor;
+      if (isBetter && couldReplace(other, fn) && !wasAlike(fn, other)) best = { copy: fn, original: other, similarity };
+    }
+    return best;
+  };
 
-  // A copied function brings copies of the functions inside it, and is one finding.
-  return pairs.filter((pair, i) => !pairs.slice(0, i).some((outer) => overlaps(outer.copy, pair.copy)));
+  const pairs: Pair[] = [];
+  const copies = coverage();
+  const oldestFirst = nearby.toSorted((a, b) => Number(isAdded(a)) - Number(isAdded(b)));
+  for (const [fn, inside] of withPossibleOriginals(touched, oldestFirst)) {
+    const inBase = hitsOf.get(fn)?.flatMap(({ chunk }) => outside.get(identityOf(chunk)) ?? []) ?? [];
+    const best =
+      bestOf(fn, [...inBase, ...inside.filter((other) => !isAdded(other))]) ?? bestOf(fn, inside.filter(isAdded));
+    if (!best) continue;
+    // A copied function brings copies of the functions inside it, and is one finding.
+    if (!copies.overlaps(fn)) pairs.push({ ...best, isMutual: isAdded(best.original) });
+    copies.add(fn);
+  }
+  return pairs;
 }

@@ -50,20 +50,21 @@ export async function suggestHelpers(
   };
   const lists = await blend(index, queries, { files, shares: SHARES });
 
-  const suggestions: Suggestion[] = [];
-  for (const [i, fn] of functions.entries()) {
-    const best = (lists[i] ?? [])
+  const best = functions.map((fn, i) =>
+    (lists[i] ?? [])
       .map((hit) => hit.chunk)
       .filter(isFunction)
       .filter(canReplace(fn))
-      .slice(0, CANDIDATES);
-    const candidates = (await withVectors(best, index)).map((other) => ({
+      .slice(0, CANDIDATES),
+  );
+  const embedded = await withVectors(best.flat(), index);
+  return functions.flatMap((fn, i) => {
+    const candidates = embedded.splice(0, best[i]?.length).map((other) => ({
       ...placeOf(other),
       similarity: roundedCosine(cosine(fn.vector, other.vector)),
     }));
-    if (candidates.length > 0) suggestions.push({ ...placeOf(fn), candidates });
-  }
-  return suggestions;
+    return candidates.length > 0 ? { ...placeOf(fn), candidates } : [];
+  });
 }
 
 function toTerms(keywords: Keywords | undefined): Terms {

@@ -4,43 +4,39 @@ import type { Store } from '../../store/store.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
-import { withRoundingSlack } from '../vectors/cosine.ts';
+import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 import { addedBy, readChange, type Scope } from './change.ts';
 import { couldReplace } from './exemptions.ts';
 import type { Embedded } from './lineage.ts';
-import { pairOf, toDuplicate } from './pairs.ts';
+import { pairOf, toDuplicate, withPossibleOriginals } from './pairs.ts';
 
 const RUNS_COMPARED = 50;
 
-/** The functions that a run's change adds, and that another run's unmerged work adds too. */
-export async function findUnmergedTwins(
-  run: RunRow,
-  range: Range,
-  scope: Scope & { store: Store },
+/** Another run's unmerged work. */
+type Rival = Range & { runId: string };
+
+/** The functions that a change adds, and that one of its rivals adds too. */
+export async function findTwins(
+  { range, rivals }: { range: Range; rivals: Rival[] },
+  scope: Scope,
 ): Promise<Attempt['unmerged']> {
-  const rivals = await unmergedWork(run, scope);
-  const own = rivals.length > 0 ? await helpersAddedIn(range, scope) : [];
+  const own = await helpersAddedIn(range, scope);
   if (own.length === 0) return [];
 
+  const minimum = withRoundingSlack(scope.threshold);
   const twins: Attempt['unmerged'] = [];
   for (const rival of rivals) {
-    const theirs = await helpersAddedIn(rival, scope);
-    for (const fn of own) {
-      const pair = theirs
-        .filter((other) => couldReplace(other, fn))
-        .map((other) => pairOf(fn, other))
-        .find(({ similarity }) => similarity >= withRoundingSlack(scope.threshold));
-      if (pair) twins.push({ ...toDuplicate(pair), originalIn: rival.to, runId: rival.runId });
+    for (const [fn, theirs] of withPossibleOriginals(own, await helpersAddedIn(rival, scope))) {
+      const scoreOf = scorerFor(fn.vector);
+      const twin = theirs.find((other) => scoreOf(other.vector, minimum) >= minimum && couldReplace(other, fn));
+      if (twin) twins.push({ ...toDuplicate(pairOf(fn, twin)), originalIn: rival.to, runId: rival.runId });
     }
   }
   return twins;
 }
 
 /** A branch that was merged or deleted is out of the race, and so is work that stopped short of one. */
-async function unmergedWork(
-  run: RunRow,
-  { store, git }: Scope & { store: Store },
-): Promise<(Range & { runId: string })[]> {
+export async function unmergedWork(run: RunRow, { store, git }: Scope & { store: Store }): Promise<Rival[]> {
   const others = (await store.runs.withCommits(run.repositoryId, RUNS_COMPARED)).filter(({ id }) => id !== run.id);
   if (others.length === 0) return [];
   const listing = await git.text([
@@ -51,7 +47,7 @@ async function unmergedWork(
   ]);
   const unmerged = new Set(listing.split('\n'));
 
-  const work: (Range & { runId: string })[] = [];
+  const work: Rival[] = [];
   for (const { id, status, base, branch, commit, work: latest } of others) {
     const to = (isUnderWay(status) && latest) || (branch && unmerged.has(branch) && commit);
     if (to && (await findCommit(git, to))) work.push({ runId: id, from: base, to });

@@ -17,12 +17,13 @@ export async function findWaivers(
     trusted && commented.size > 0 ? (await listFiles(git, trusted)).filter(({ path }) => commented.has(path)) : [];
   const atTrusted = trustedFiles.length > 0 ? await index.chunksOf((await index.view(trustedFiles)).files) : [];
 
-  const reasonFor = ({ file, symbol, fn }: Embedded): string | undefined => {
-    const glob = globs.find(({ matches }) => matches(file.path))?.glob;
+  const nameOf = ({ file, symbol, fn }: Located) => JSON.stringify([file.path, fn?.container, symbol]);
+  const waivedAtTrusted = new Set(atTrusted.filter(({ fn }) => fn?.waiver).map(nameOf));
+
+  const reasonFor = (copy: Embedded): string | undefined => {
+    const glob = globs.find(({ matches }) => matches(copy.file.path))?.glob;
     if (glob) return `duplicates.allow has ${glob}`;
-    const isSame = (old: Located) =>
-      old.file.path === file.path && old.symbol === symbol && old.fn?.container === fn.container;
-    return !trusted || atTrusted.some((old) => isSame(old) && old.fn?.waiver) ? fn.waiver : undefined;
+    return !trusted || waivedAtTrusted.has(nameOf(copy)) ? copy.fn.waiver : undefined;
   };
 
   const waivers = new Map<Pair, string>();

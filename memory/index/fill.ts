@@ -1,3 +1,4 @@
+import { isHeavy } from '../../config/background.ts';
 import { batchesByBytes } from '../../config/batches.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
@@ -13,6 +14,8 @@ export interface IndexerOptions {
   signal?: AbortSignal;
   /** Told how many of the blobs that are new to the index are done, starting with none. */
   onProgress?(done: number, total: number): void;
+  /** Has the background process do the same. */
+  fillElsewhere?(gap: Gap): Promise<void>;
 }
 
 /** Beyond this, a file in no parsed language is data. Source files have no limit. */
@@ -25,15 +28,20 @@ const MODEL_BATCH = { bytes: 50_000, count: 50 };
 type Sized = Entry & { size: number };
 type Analysed = Analysis & { key: string };
 
-interface Filling extends IndexerOptions {
-  spaces: Spaces;
+/** The entries that the index lacks, and the keys that each space holds already. */
+export interface Gap {
+  missing: Entry[];
   stored: Record<keyof Spaces, Set<string>>;
 }
 
-/** Analyses `missing` in batches, on as many threads as pay, and saves each batch as it is done. */
-export async function fill(missing: Entry[], filling: Filling): Promise<void> {
-  const { store, repository, spaces, signal, onProgress } = filling;
+type Filling = IndexerOptions & { spaces: Spaces };
+
+/** Analyses what is missing in batches, on as many threads as pay, and saves each batch as it is done. */
+export async function fill(gap: Gap, filling: Filling): Promise<void> {
+  const { missing, stored } = gap;
+  const { store, repository, spaces, signal, onProgress, fillElsewhere } = filling;
   const sized = await withSizes(repository, missing);
+  if (fillElsewhere && (await isHeavy(() => sized.reduce((sum, { size }) => sum + size, 0)))) return fillElsewhere(gap);
   const tooLarge = sized.filter(isTooLarge).map(({ key }) => ({ key, ...emptyAnalysis('too-large') }));
   await store.indexedBlobs.put(repository.id, tooLarge);
 
@@ -51,7 +59,7 @@ export async function fill(missing: Entry[], filling: Filling): Promise<void> {
   const work = async (lane: Lane, batches: Iterable<Entry[]>) => {
     for (const batch of batches) {
       signal?.throwIfAborted();
-      await save(await analyseBatch(batch, { lane, repository, keepTexts }), filling);
+      await save(await analyseBatch(batch, { lane, repository, keepTexts }), stored, filling);
       done += batch.length;
       onProgress?.(done, missing.length);
     }
@@ -93,7 +101,11 @@ async function analyseBatch(
   return analyses.map((analysis, i) => ({ ...analysis, key: batch[i]?.key ?? '' }));
 }
 
-async function save(blobs: Analysed[], { store, repository, spaces, stored, signal }: Filling): Promise<void> {
+async function save(
+  blobs: Analysed[],
+  stored: Gap['stored'],
+  { store, repository, spaces, signal }: Filling,
+): Promise<void> {
   // Where one model serves both aspects, a function's text is embedded once.
   const embedded = new Map<string, Float32Array>();
   for (const aspect of ['description', 'structure'] as const) {

@@ -34,8 +34,7 @@ export async function indexEntries(
   if (known.size === unique.size && (known.size === 0 || (await survey(known)).missing.length === 0)) return known;
   return store.exclusively(indexLock(repository.id), async () => {
     // Whoever held the lock may have done the same work.
-    const { missing, stored } = await survey(await summarise());
-    await fill(missing, { ...options, spaces, stored });
+    await fill(await survey(await summarise()), { ...options, spaces });
     return summarise();
   });
 }

@@ -43,6 +43,22 @@ export function overlaps(a: Located, b: Located): boolean {
   return a.position === b.position || isWithin(a, b) || isWithin(b, a);
 }
 
+/** A set of chunks that tells whether any of them overlaps another, without a look at each. */
+export function coverage(chunks: Located[] = []) {
+  const byLine = new Map<string, Located[]>();
+  const linesOf = ({ file, startLine, endLine }: Located) =>
+    Array.from({ length: endLine - startLine + 1 }, (_, i) => `${startLine + i}:${file.path}`);
+  const add = (chunk: Located) => {
+    for (const line of linesOf(chunk)) byLine.set(line, [...(byLine.get(line) ?? []), chunk]);
+  };
+  chunks.forEach(add);
+  return {
+    add,
+    overlaps: (chunk: Located) =>
+      linesOf(chunk).some((line) => byLine.get(line)?.some((other) => overlaps(other, chunk))),
+  };
+}
+
 /** Whether code in one file could import the other's. */
 export function sharesLanguage(a: Located, b: Located): boolean {
   const familyOf = ({ file }: Located) =>

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { batchesOf } from '../../config/batches.ts';
 import type { Store } from '../../store/store.ts';
 import { forEachVector, type Packed } from '../../store/tables/caches/packed-vectors.ts';
@@ -40,6 +41,7 @@ function sqliteSpace(store: Store, scope: VectorScope): VectorSpace {
             }
           });
         }
+        await letOthersRun();
       }
       return searches.map((search) => search.best);
     },

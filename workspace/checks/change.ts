@@ -32,6 +32,10 @@ export async function readChange(
   return files.map(({ path, before, after }) => ({ path, before: textOf(before), after: textOf(after) }));
 }
 
+export function lengthOf(files: ChangedText[]): number {
+  return files.reduce((sum, { before = '', after = '' }) => sum + before.length + after.length, 0);
+}
+
 export async function renamesIn(git: Git, { from, to }: Range): Promise<Renames> {
   const options = ['-r', '-z', '--find-renames', '-l0', '--diff-filter=R', '--name-status'];
   const records = splitRecords(await git.text(['diff-tree', ...options, from, to]));

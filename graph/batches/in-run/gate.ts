@@ -1,6 +1,7 @@
+import { groupBy } from '../../../config/group-by.ts';
+import type { ChangeSpec } from '../../../memory/duplicates/change.ts';
 import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
 import type { Findings } from '../../../store/shapes/code/findings.ts';
-import type { Range } from '../../../workspace/git/diff.ts';
 import type { RunContext } from '../../context.ts';
 
 /**
@@ -9,20 +10,21 @@ import type { RunContext } from '../../context.ts';
  */
 export async function gateInScope(
   { store, runId, memory }: Pick<RunContext, 'store' | 'runId' | 'memory'>,
-  change: Range & { trusted: string },
+  change: ChangeSpec,
 ): Promise<Findings> {
   const findings = await memory.review(change);
   const batch = findings.duplicates.length > 0 && (await store.batches.ofRun(runId));
   if (!batch) return findings;
 
   const { base } = await store.batches.get(batch.migrationId);
-  const whole = await memory.review({ ...change, from: base });
+  const whole = await memory.review({ ...change, from: base, mostSuggestions: 0 });
   // Which of two edited functions is called the copy depends on the range.
   const made = [...whole.duplicates, ...whole.allowed].flatMap((pair) => [pair, pair.original]);
-  const isMade = (copy: Duplicate) => made.some((place) => overlap(place, copy));
+  const madeIn = groupBy(made, ({ file }) => file);
+  const isMade = (copy: Duplicate) => madeIn.get(copy.file)?.some((place) => overlap(place, copy));
   return { ...findings, duplicates: findings.duplicates.filter(isMade) };
 }
 
 function overlap(a: Place, b: Place): boolean {
-  return a.file === b.file && a.startLine <= b.endLine && b.startLine <= a.endLine;
+  return a.startLine <= b.endLine && b.startLine <= a.endLine;
 }

@@ -14,6 +14,8 @@ export const Suggestion = Place.extend({
 }).meta({ id: 'Suggestion' });
 export type Suggestion = z.infer<typeof Suggestion>;
 
+export const MOST_SUGGESTIONS = 500;
+
 /** What the duplicate gate makes of a change. */
 export const Findings = z
   .object({
@@ -21,7 +23,9 @@ export const Findings = z
     allowed: z
       .array(Duplicate.extend({ reason: z.string() }))
       .describe('Duplicates that a comment or the settings accept'),
-    suggestions: z.array(Suggestion).describe('For each other new function, the helpers that it may be a rewrite of'),
+    suggestions: z
+      .array(Suggestion)
+      .describe(`For each other new function, up to ${MOST_SUGGESTIONS}, the helpers that it may be a rewrite of`),
     checked: z.number().int().describe('How many added or changed functions were looked up'),
     unchecked: z
       .array(Unchecked)

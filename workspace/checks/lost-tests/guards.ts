@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { childrenOf, isNeverCalled, isReturn, liveChildren, statementsOf } from './live-code.ts';
+import { childrenOf, isReturn, liveChildren, statementsOf, withoutUncalled } from './live-code.ts';
 
 /** What stands between the start of a test and one piece of its code. */
 export interface Setting {
@@ -43,8 +43,7 @@ export function settingsOf(node: Node, outer: Setting): { node: Node; setting: S
   const inBranch = outer.inBranch || BRANCH.test(type);
   let afterBail = outer.afterBail;
 
-  const live = liveChildren(node).filter((child) => !isNeverCalled(child, node));
-  return live.map((child) => {
+  return withoutUncalled(liveChildren(node), node).map((child) => {
     const setting = {
       inBranch,
       afterBail,

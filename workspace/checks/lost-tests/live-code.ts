@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { groupBy } from '../../../config/group-by.ts';
 
 const BLOCK = /^((statement_)?block|statement_list|program|module)$/;
 const QUIET_EXIT = /^(process\.exit|os\._exit|sys\.exit|os\.Exit)\(0?\)$/;
@@ -44,14 +45,19 @@ function deadPart(node: Node): Node | null {
   return FOR.test(node.type) && loopedOver(node)?.text === '[]' ? node.childForFieldName('body') : null;
 }
 
-/** Whether a statement only defines a function that the rest of its block never names. */
-export function isNeverCalled(statement: Node, block: Node): boolean {
+/** The statements of a block, less each that only defines a function which the rest of the block never names. */
+export function withoutUncalled(statements: Node[], block: Node): Node[] {
+  const names = BLOCK.test(block.type) ? statements.map(functionDefinedBy) : [];
+  if (!names.some(Boolean) || block.parent?.type === 'class_definition') return statements;
+  const mentions = groupBy(block.text.split(/[^\p{L}\d_$]+/u), String);
+  return statements.filter((_, index) => !names[index] || mentions.get(names[index])?.length !== 1);
+}
+
+function functionDefinedBy(statement: Node): string | undefined {
   const [first, ...more] = statement.type === 'lexical_declaration' ? childrenOf(statement) : [statement];
-  if (!first || more.length > 0) return false;
+  if (!first || more.length > 0) return undefined;
   const definition = first.type === 'variable_declarator' ? first.childForFieldName('value') : first;
-  const name = FUNCTION.test(definition?.type ?? '') && BLOCK.test(block.type) && first.childForFieldName('name')?.text;
-  if (!name || block.parent?.type === 'class_definition') return false;
-  return block.text.split(/[^\p{L}\d_$]+/u).filter((word) => word === name).length === 1;
+  return FUNCTION.test(definition?.type ?? '') ? first.childForFieldName('name')?.text : undefined;
 }
 
 export function untilReturn(statements: Node[]): Node[] {

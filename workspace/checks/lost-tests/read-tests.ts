@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { type BackgroundJob, doJob } from '../../../config/background.ts';
 import { type Language, languageOf, withSyntaxTree } from '../../syntax.ts';
 import { isSample, isTestFile } from '../../test-files.ts';
 import { java } from './annotated/java.ts';
@@ -7,7 +8,7 @@ import { annotatedTests } from './annotated/tests.ts';
 import { goTests } from './go/tests.ts';
 import { javascriptTests } from './javascript/tests.ts';
 import { pythonTests } from './python/tests.ts';
-import type { Declaration, TestCase } from './test-case.ts';
+import { type Declaration, type NamedTest, type TestCase, withoutBody } from './test-case.ts';
 
 const READERS: Record<Language, (root: Node, file: string) => Declaration[]> = {
   javascript: javascriptTests,
@@ -34,4 +35,17 @@ export async function readTests(file: string, source?: string): Promise<{ tests:
     const tests = READERS[language](root, file).map((test) => ({ ...test, file, title: test.names.at(-1) ?? '' }));
     return { tests, unreadable: root.hasError ? source : undefined };
   });
+}
+
+export const listingTests: BackgroundJob<[file: string, source: string][], NamedTest[]> = {
+  name: 'list-tests',
+  async work(files) {
+    const read = await Promise.all(files.map(([file, source]) => readTests(file, source)));
+    return read.flatMap(({ tests }) => tests.filter(({ state }) => state === 'live').map(withoutBody));
+  },
+};
+
+export function liveTestsIn(files: [file: string, source: string][]): Promise<NamedTest[]> {
+  const length = files.reduce((sum, [, source]) => sum + source.length, 0);
+  return doJob(listingTests, files, length);
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../config/group-by.ts';
-import { absorbs, likeness } from './likeness.ts';
+import { pairUp, shortlists } from '../../../config/shortlists.ts';
+import { absorbs, likeness, signsOfAbsorbing, signsOfLikeness } from './likeness.ts';
 import type { TestCase } from './test-case.ts';
 
 type Key = (test: TestCase) => unknown[];
@@ -10,6 +11,7 @@ const BY_NAME: Key[] = [
   ({ file, names }) => [file, names],
 ];
 const BY_PART: Key[] = [({ body }) => [body.code], ({ file, title }) => [file, title], ({ names }) => [names]];
+const MOST_ABSORBERS = 100;
 
 /**
  * Finds what became of each test, by the surest sign first. A test that is missing from the result has no successor.
@@ -37,10 +39,9 @@ export function findSuccessors(before: TestCase[], after: TestCase[]): Map<TestC
   function pairByContent(candidates: TestCase[]): void {
     for (const key of BY_PART) pairByKey(key, candidates);
     const free = candidates.filter((test) => unclaimed.has(test));
-    const options = [...unpaired].flatMap((old) => likelySuccessors(old, free));
-    for (const { old, candidate } of options.sort((left, right) => right.score - left.score)) {
-      if (unpaired.has(old) && unclaimed.has(candidate)) pair(old, candidate);
-    }
+    const scorerOf = (old: TestCase) => (candidate: TestCase) => likeness(old, candidate);
+    for (const [old, successor] of pairUp([...unpaired], free, { signsOf: signsOfLikeness, scorerOf }))
+      pair(old, successor);
   }
 
   for (const key of BY_NAME) pairByKey(key, after);
@@ -51,19 +52,17 @@ export function findSuccessors(before: TestCase[], after: TestCase[]): Map<TestC
   pairByContent(running);
   const unchanged = new Set(before.map(contentOf));
   const changed = running.filter((test) => !unchanged.has(contentOf(test)));
-  for (const old of unpaired) {
-    const absorbing = changed.find((test) => absorbs(test, old));
+  for (const [old, shortlist] of shortlists([...unpaired], changed, { ...signsOfAbsorbing(), most: MOST_ABSORBERS })) {
+    const absorbing = shortlist.find((test) => absorbs(test, old));
     pair(old, absorbing);
   }
   pairByContent(after.filter((test) => test.state === 'skipped'));
   return successors;
 }
 
-function likelySuccessors(old: TestCase, candidates: TestCase[]) {
-  const scored = candidates.map((candidate) => ({ old, candidate, score: likeness(old, candidate) }));
-  return scored.filter(({ score }) => score > 0);
-}
-
 function contentOf({ body }: TestCase): string {
-  return JSON.stringify([body.code, ...body.reach.literals]);
+  return JSON.stringify([
+    body.code,
+    ...body.reach.flatMap(({ literals, digest }) => (literals.size > 0 ? digest : [])),
+  ]);
 }

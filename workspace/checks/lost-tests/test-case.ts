@@ -21,8 +21,15 @@ export interface TestCase extends Declaration {
   title: string;
 }
 
+/** All that is needed to tell whether a test ran. */
+export type NamedTest = Omit<TestCase, 'body'>;
+
+export function withoutBody({ body: _body, ...test }: TestCase): NamedTest {
+  return test;
+}
+
 const SEPARATORS: Record<string, string> = { py: '::', rs: '::', go: '/', java: '.' };
 
-export function lostTest({ file, names }: TestCase, how: LostTest['how']): LostTest {
+export function lostTest({ file, names }: NamedTest, how: LostTest['how']): LostTest {
   return { file, test: names.join(SEPARATORS[file.split('.').at(-1) ?? ''] ?? ' > '), how };
 }

@@ -1,7 +1,8 @@
 // What the runners' own output says about one test.
+import { onceEach } from '../../../../config/once-each.ts';
 import type { Tally } from '../../../../store/shapes/check.ts';
 import { languageOf } from '../../../syntax.ts';
-import { isSameFile } from '../../../test-files.ts';
+import { namesOfFile } from '../../../test-files.ts';
 
 export function talliesFor(file: string, tallies: Tally[]): Tally[] {
   const language = languageOf(file);
@@ -9,8 +10,10 @@ export function talliesFor(file: string, tallies: Tally[]): Tally[] {
   return tallies.filter((tally) => tally.language === family);
 }
 
-export function lists({ files }: Tally, file: string): boolean {
-  return files?.some((listed) => isSameFile(file, listed.file)) ?? false;
+const listedIn = onceEach(({ files = [] }: Tally) => new Set(files.map(({ file }) => file)));
+
+export function lists(tally: Tally, file: string): boolean {
+  return namesOfFile(file).some((name) => listedIn(tally).has(name));
 }
 
 /** Whether a runner that names no tests may have run those of this file. */

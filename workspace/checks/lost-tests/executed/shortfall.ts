@@ -1,18 +1,18 @@
 import type { LostTest, Tally } from '../../../../store/shapes/check.ts';
-import { isSameFile } from '../../../test-files.ts';
+import { isSameFile, namesOfFile } from '../../../test-files.ts';
 import { ranIn } from '../../tally/tally.ts';
 import type { TestChange } from '../lost-tests.ts';
-import type { TestCase } from '../test-case.ts';
+import type { NamedTest } from '../test-case.ts';
 import { countFiles, countNames, lists } from './evidence.ts';
 import type { Runs } from './unrun.ts';
 
 /** Losses that only counting shows: under a runner that gives no names, or among the cases of a table. */
 export function findShortfall(runs: Runs, change: TestChange, untouched: string[]): LostTest[] {
-  const touched = [...new Set([...change.before, ...change.after].map((test) => test.file))];
+  const touched = new Set([...change.before, ...change.after].flatMap((test) => namesOfFile(test.file)));
   const counts = countFiles(runs.now);
   const byFile = [...countFiles(runs.base)].flatMap(([reported, ran]) => {
     const missing = ran - (counts.get(reported) ?? ran);
-    if (missing <= 0 || touched.some((file) => isSameFile(file, reported))) return [];
+    if (missing <= 0 || touched.has(reported)) return [];
     const file = untouched.find((path) => isSameFile(path, reported));
     return file ? someOf(ran, missing, file) : [];
   });
@@ -30,7 +30,7 @@ function someOf(ran: number, missing: number, file: string): LostTest {
 
 /** There is no telling how many cases a table had, once it is merged or has become one test. */
 function savedByMerging({ before, successors }: TestChange): number {
-  const heirs = new Map<TestCase, TestCase>();
+  const heirs = new Map<NamedTest, NamedTest>();
   let saved = 0;
   for (const old of before.filter(({ state }) => state === 'live')) {
     const successor = successors.get(old);
@@ -44,26 +44,18 @@ function savedByMerging({ before, successors }: TestChange): number {
 }
 
 /** New tests that must have raised the total, so that they cannot stand in for old ones. */
-function addedTests({ after, successors }: TestChange, now: Tally[]): TestCase[] {
+function addedTests({ after, successors, formerRows }: TestChange, now: Tally[]): NamedTest[] {
   const names = countNames(now);
   const inherited = new Set(successors.values());
-  const tables = [...successors].filter(([old]) => old.multiplies);
-  const droppedValues = tables.flatMap(([old, { body }]) =>
-    [...old.body.reach.literals].filter((value) => !body.reach.literals.has(value)),
-  );
+  const parents = new Set([...inherited].map(({ file, names }) => JSON.stringify([file, names])));
 
   return after.filter((test) => {
     if (test.state !== 'live' || test.multiplies || test.isConditional || inherited.has(test)) return false;
     // Runners count a subtest in the place of its parent.
-    if ([...inherited].some((parent) => isInside(test, parent))) return false;
+    if (test.names.some((_, depth) => parents.has(JSON.stringify([test.file, test.names.slice(0, depth)]))))
+      return false;
     // A row that became a test of its own adds nothing.
-    if (droppedValues.some((value) => test.body.reach.literals.has(value))) return false;
+    if (formerRows.has(test)) return false;
     return names.has(test.runName ?? '') || now.some((tally) => !tally.names && lists(tally, test.file));
   });
-}
-
-function isInside({ file, names }: TestCase, parent: TestCase): boolean {
-  return (
-    file === parent.file && names.length > parent.names.length && parent.names.every((name, i) => name === names[i])
-  );
 }

@@ -1,7 +1,8 @@
+import { groupBy } from '../../../../config/group-by.ts';
 import type { LostTest, Tally } from '../../../../store/shapes/check.ts';
 import type { TestChange } from '../lost-tests.ts';
-import { holdsTests, readTests } from '../read-tests.ts';
-import { lostTest, type TestCase } from '../test-case.ts';
+import { holdsTests, liveTestsIn } from '../read-tests.ts';
+import { lostTest, type NamedTest } from '../test-case.ts';
 import { countNames, lists, mayHaveRunUnnamed } from './evidence.ts';
 import { findShortfall } from './shortfall.ts';
 
@@ -16,6 +17,9 @@ export interface Untouched {
   read(paths: string[]): Promise<Map<string, string>>;
 }
 
+/** With more titles than this, reading every file's tests costs less than searching each file for each title. */
+const MOST_SEARCHED = 20;
+
 /** The tests that ran at the base, and that the runners now pass over although they are still written down. */
 export async function findUnrun(runs: Runs, change: TestChange, untouched: Untouched): Promise<LostTest[]> {
   const [atBase, now] = [countNames(runs.base), countNames(runs.now)];
@@ -23,23 +27,23 @@ export async function findUnrun(runs: Runs, change: TestChange, untouched: Untou
   const wasListed = (file: string) => runs.base.some((tally) => !tally.names && lists(tally, file));
 
   const candidates = untouched.paths.filter((file) => holdsTests(file));
-  const dropped = candidates.filter((file) => wasListed(file) && !mayHaveRunUnnamed(file, runs.now));
+  const dropped = new Set(candidates.filter((file) => wasListed(file) && !mayHaveRunUnnamed(file, runs.now)));
+  const isSuspect = ([file, source]: [string, string]) =>
+    dropped.has(file) ||
+    rarer.length > MOST_SEARCHED ||
+    rarer.some((name) => source.includes(name) || source.includes(name.replaceAll('_', ' ')));
+  const sources = await untouched.read(rarer.length > 0 ? candidates : [...dropped]);
   const successors = new Map([...change.successors].filter(([old]) => old.state === 'live'));
-  for (const [file, source] of await untouched.read(rarer.length > 0 ? candidates : dropped)) {
-    const isSuspect =
-      dropped.includes(file) ||
-      rarer.some((name) => source.includes(name) || source.includes(name.replaceAll('_', ' ')));
-    const { tests } = await readTests(file, isSuspect ? source : undefined);
-    for (const test of tests) if (test.state === 'live') successors.set(test, test);
-  }
+  for (const test of await liveTestsIn([...sources].filter(isSuspect))) successors.set(test, test);
 
   const unseen = [...successors].filter(([, successor]) => !mayHaveRunUnnamed(successor.file, runs.now));
   const outOfSight = unseen.filter(
     ([old, successor]) => wasListed(old.file) && !successor.isConditional && !now.has(successor.runName ?? ''),
   );
   const ran = claimant(now);
+  const unseenByName = groupBy(unseen, ([old]) => old.runName);
   const unnamed = rarer.flatMap((name) => {
-    const declared = unseen.filter(([old]) => old.runName === name);
+    const declared = unseenByName.get(name) ?? [];
     const missing = declared.filter(([, successor]) => !ran(successor));
     // Of several tests with one title, some may not have run at the base either.
     return missing.length > Math.max(0, declared.length - (atBase.get(name) ?? 0)) ? missing : [];
@@ -50,9 +54,9 @@ export async function findUnrun(runs: Runs, change: TestChange, untouched: Untou
 }
 
 /** Gives each run of a title to one test only. */
-function claimant(counts: Map<string, number>): (test: TestCase) => boolean {
+function claimant(counts: Map<string, number>): (test: NamedTest) => boolean {
   const left = new Map(counts);
-  const served = new Set<TestCase>();
+  const served = new Set<NamedTest>();
   return (test) => {
     if (test.runName === undefined || served.has(test)) return true;
     const count = left.get(test.runName) ?? 0;
