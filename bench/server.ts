@@ -1,6 +1,7 @@
 // A real `burnish serve` for the benchmarks.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { BURNISH } from './support.ts';
 
 export const TOKEN = 'token-of-the-benchmarks';
@@ -29,7 +30,10 @@ export interface Launched {
 }
 
 export interface BenchServer extends Announcement {
-  pid: number | undefined;
+  /** A POST if there is a body. Any answer but a success is thrown. */
+  send(route: string, body?: object): Promise<Response>;
+  /** Of the server's own process. Linux only. */
+  peakMegabytes(): number;
   stop(): Promise<void>;
 }
 
@@ -57,7 +61,15 @@ export async function serve(options: Launch): Promise<BenchServer> {
   if (!announcement) throw new Error(`\`burnish serve\` ended with ${await exited} before it listened.`);
   return {
     ...announcement,
-    pid: child.pid,
+    async send(route, body) {
+      const response = await fetch(`${announcement.url}${route}`, {
+        headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
+        ...(body && { method: 'POST', body: JSON.stringify(body) }),
+      });
+      if (!response.ok) throw new Error(await response.text());
+      return response;
+    },
+    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
     async stop() {
       child.kill('SIGINT');
       await exited;

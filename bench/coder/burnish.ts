@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Span } from '../../store/shapes/span.ts';
-import { serve, TOKEN } from '../server.ts';
+import { serve } from '../server.ts';
 import { scratchFolder } from '../support.ts';
 import type { Call, Play, ScriptedModel } from './scripted-model.ts';
 import type { Action } from './workload.ts';
@@ -13,7 +13,7 @@ export const AT_ONCE = 8;
 /** The built server, on a new data folder. */
 export async function startBurnish(repo: string, model: ScriptedModel) {
   const home = scratchFolder();
-  const { url, pid, stop } = await serve({
+  const server = await serve({
     home,
     roots: [repo],
     flags: ['--concurrency', String(AT_ONCE)],
@@ -21,15 +21,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
     stderr: 'inherit',
   });
 
-  async function send(route: string, body?: object): Promise<Response> {
-    const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
-    const response = await fetch(`${url}/v1/requests${route}`, {
-      headers,
-      ...(body && { method: 'POST', body: JSON.stringify(body) }),
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return response;
-  }
+  const send = (route: string, body?: object) => server.send(`/v1/requests${route}`, body);
 
   return {
     /** Carries a request to its commit while following its events, as a user's client would. */
@@ -45,8 +37,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
       return play;
     },
 
-    /** Linux only. */
-    peakMegabytes: (): number => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024,
+    peakMegabytes: server.peakMegabytes,
 
     storedBytes(): number {
       const db = new Sqlite(path.join(home, 'burnish.db'), { readonly: true });
@@ -56,7 +47,7 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
       return bytes;
     },
 
-    stop,
+    stop: server.stop,
   };
 }
 
