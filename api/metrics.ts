@@ -20,6 +20,9 @@ export function registryOf(repos: string[], runs: RunFacts[], alertCounts: Alert
     registers: [registry],
   });
   const statuses = new Gauge(named('runs', 'Runs by their present status', ['status']));
+  const results = new Gauge(
+    named('run_results', 'Runs by what they count as: one that has delivered stays a success', ['result']),
+  );
   const durations = new Histogram({
     ...named('run_duration_seconds', 'Working time from leaving the queue to the next stop'),
     buckets: SECONDS,
@@ -37,6 +40,7 @@ export function registryOf(repos: string[], runs: RunFacts[], alertCounts: Alert
   // Prometheus sees no increase in a series that begins at 1.
   for (const repo of repos) {
     for (const status of Status.options) statuses.set({ repo, status }, 0);
+    for (const result of Status.options) results.set({ repo, result }, 0);
     for (const accepted of ['true', 'false']) attempts.inc({ repo, accepted }, 0);
     duplicates.inc({ repo }, 0);
     durations.zero({ repo });
@@ -47,6 +51,7 @@ export function registryOf(repos: string[], runs: RunFacts[], alertCounts: Alert
 
   for (const { repo, ...run } of runs) {
     statuses.inc({ repo, status: run.status });
+    results.inc({ repo, result: run.result });
     for (const milliseconds of run.shiftsMs) durations.observe({ repo }, milliseconds / 1000);
     for (const { accepted, reward, hasDuplicate, passed, failed } of run.attempts) {
       // Until it is judged, another attempt may take its place.

@@ -27,6 +27,7 @@ test('a run stays a success through its follow-ups, and is listed with what peop
     statuses: { cancelled: 1 },
     results: { succeeded: 1, cancelled: 0 },
   });
+  expect(await api.get('/metrics')).toMatch(/^burnish_run_results\{.*result="succeeded"\} 1$/m);
   repo.commit({ 'README.md': 'Main has moved on.\n' });
   expect((await cli('refresh', id, '--json')).json.status).toBe('refreshed');
 

@@ -90,11 +90,14 @@ async function stepsToMerge(run: Run): Promise<string[]> {
 }
 
 /** The branch is in the server's checkout, which this machine may have no way to. */
-function stepsToFetch({ id, repo, branch, outcome }: Run, flag: string): string[] {
+function stepsToFetch({ id, repo, branch, work, outcome }: Run, flag: string): string[] {
   if (!branch || outcome.landed) return [];
+  const merge = paint('bold', `git -C ${shellWord(repo)} merge ${branch}`);
+  // The diff would bring the unaccepted work of a follow-up too.
+  if (work) return [`Merge what was delivered, on the server: ${merge}`];
   return [
     `Apply it here: ${paint('bold', `burnish show ${id} --diff${flag} | git apply --3way`)}`,
-    `Or merge, on the server: ${paint('bold', `git -C ${shellWord(repo)} merge ${branch}`)}`,
+    `Or merge, on the server: ${merge}`,
   ];
 }
 

@@ -113,11 +113,9 @@ function nextStep({ id, status, base, branch, outcome }: Run): string {
   if (status === 'answered') return 'Nothing needed to change. Tell the user the answer.';
   const toGoOn = `Tell the user the reason. To send a message: burnish run --continue ${id} "MESSAGE"`;
   if (!branch) return toGoOn;
-  const advice = wasDisowned(outcome)
-    ? 'People have rejected or reverted it.'
-    : `Read it with \`git diff ${base.slice(0, 12)} ${branch}\`, and merge it if the user agrees.`;
   return joinParagraphs(
-    `The delivered change is on the branch ${branch}. ${advice}`,
+    `The change is on the branch ${branch}. Read it with \`git diff ${base.slice(0, 12)} ${branch}\`, and merge it if the user agrees.`,
+    wasDisowned(outcome) && 'Note that people have rejected or reverted it.',
     status !== 'succeeded' && `Its follow-up has stopped. ${toGoOn}`,
   );
 }
