@@ -6,6 +6,7 @@ import { withApproval } from './approval.ts';
 import { saveOutput } from './context/saved-output.ts';
 import { MARK } from './debug/marked-lines.ts';
 import { createEditor } from './edits/editor.ts';
+import type { Vetting } from './edits/guards/uncommittable.ts';
 import { describeFaults } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { answerOpenCalls } from './loop/call-tools.ts';
@@ -34,6 +35,7 @@ export interface CoderOptions extends Workbench {
   mcp: McpServers;
   /** Files that the Coder may not change. */
   frozen: string[];
+  vetting: Vetting;
   submit: Submit;
 }
 
@@ -44,7 +46,7 @@ export const BRIEFING = 'request';
 
 /** The agent that writes the change. Each candidate has one conversation, across attempts and follow-ups. */
 export async function openCoder(session: Session, options: CoderOptions) {
-  const edit = createEditor({ ...options, scrub: session.scrub });
+  const edit = createEditor(options);
   const tools = [
     ...readOnlyTools(options),
     strReplace(edit),

@@ -5,7 +5,7 @@ import { requireRoom, storageFaultIn } from '../store/faults.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import { createContext, limitsOf } from './context.ts';
-import { type Host, openProject, type Project } from './project.ts';
+import type { Host, Project } from './project.ts';
 import { mindingRoom } from './recovery/hold-ups.ts';
 import { CANCELLATION, SHUTDOWN, watchRun } from './recovery/interruptions.ts';
 import { type Rest, runPipeline } from './recovery/resume.ts';
@@ -20,8 +20,8 @@ import { prepareTrace } from './tracing/export.ts';
  * After a StorageFault the run is as a crash would have left it, and still this process's: call again to go on.
  */
 export async function executeRun(host: Host, run: RunRow, shutdown?: AbortSignal): Promise<void> {
-  const site = await openSite(host.store, run.id);
-  const stop = await work(host, site, shutdown);
+  const site = await openSite(host, run.id);
+  const stop = await work(site, shutdown);
   if (stop) await closeRun(site, stop);
   else await host.store.queue.leave(run.id);
 }
@@ -45,12 +45,12 @@ export async function closeRun(site: Site, stop: Stop): Promise<void> {
 }
 
 /** Undefined when the process is leaving first. */
-async function work(host: Host, site: Site, shutdown?: AbortSignal): Promise<Stop | undefined> {
-  const { store, runId, repository } = site;
+async function work(site: Site, shutdown?: AbortSignal): Promise<Stop | undefined> {
+  const { store, runId } = site;
   const { signal, stop: stopWatching } = await watchRun(store, runId, shutdown);
   try {
     await recover(site);
-    const project = await openProject({ ...host, store: mindingRoom(site) }, repository.root);
+    const project = { ...(await site.project()), store: mindingRoom(site) };
     for (;;) {
       const run = await store.runs.row(runId);
       const start = await startOf(store, run);

@@ -1,7 +1,12 @@
 import { describeLogging, findLogging, removeLogging, requireHarmless } from '../agents/debug/logging.ts';
+import { faultsOf, uncommittableOfChange, type Vetting, withRemedies } from '../agents/edits/guards/uncommittable.ts';
+import { conversationName } from '../agents/loop/agent.ts';
 import type { Submitted } from '../agents/tools/endings.ts';
+import { Problem } from '../config/problem.ts';
 import type { Store } from '../store/store.ts';
 import { writeAcceptance } from '../workspace/acceptance.ts';
+import type { Range } from '../workspace/git/diff.ts';
+import { editTree, entriesOf } from '../workspace/git/edit-tree.ts';
 import { keepCommit, treeOf } from '../workspace/git/refs.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { changedFiles } from '../workspace/git/trees.ts';
@@ -9,6 +14,7 @@ import type { Worktree } from '../workspace/worktree.ts';
 import type { RunContext } from './context.ts';
 import { forCommit } from './delivery/github/markdown.ts';
 import { ownAttempts, parentOf } from './history.ts';
+import type { Project } from './project.ts';
 
 const SUBJECT_LENGTH = 72;
 
@@ -24,14 +30,39 @@ export async function submitAttempt(context: RunContext, summary: string): Promi
   const logging = await findLogging({ repository, worktree, acceptance }, { from: parent, to: marked });
   requireHarmless(logging);
   const tree = logging.length > 0 ? await removeLogging(worktree, logging) : marked;
+  const found = await uncommittableOfChange(vettingOf(context), { from: parent, to: tree });
+  if (found.length > 0) {
+    await context.log.event({ type: 'warning', text: `The Coder's change was rejected: ${faultsOf(found)}.` });
+    throw new Problem('invalid', `Rejected, and not submitted: ${withRemedies(found)}`);
+  }
   return { outcome: await commitAttempt(context, { tree, parent, summary }), logging };
+}
+
+export function vettingOf(run: Project & { runId: string }): Vetting {
+  const { store, runId, repository, secrets, settings } = run;
+  return {
+    git: repository.git,
+    secrets,
+    async sources() {
+      const { prompt, acceptance, candidate } = await store.runs.row(runId);
+      const messages = (await store.runs.messages(runId)).map(({ text }) => text);
+      const coder = settings.coder
+        ? undefined
+        : await store.conversations.open(runId, conversationName('coder', candidate), []);
+      return {
+        base: await parentOf(run),
+        asked: [prompt, ...messages, ...acceptance.map(({ content }) => content)],
+        conversation: coder?.messages ?? [],
+      };
+    },
+  };
 }
 
 async function commitAttempt(
   context: RunContext,
   { tree, parent, summary }: { tree: string; parent: string; summary: string },
 ): Promise<Submitted['outcome']> {
-  const { store, repository, runId, round, candidate, scrub } = context;
+  const { store, repository, runId, round, candidate, scrub, secrets } = context;
   const { git } = repository;
   const { acceptance, destinations } = await store.runs.row(runId);
   const changes = await changedFiles(git, parent, tree);
@@ -50,7 +81,8 @@ async function commitAttempt(
   }
 
   const number = last && !last.reward ? last.number : (await store.attempts.of(runId)).length + 1;
-  const message = commitMessage(destinations?.to ? forCommit(scrub(summary)) : scrub(summary), context);
+  const words = secrets.hide(summary);
+  const message = commitMessage(destinations?.to ? forCommit(words) : words, context);
   const commit = await keepCommit(repository, { name: `${runId}/${number}`, tree, parent, message });
   await store.attempts.submit({ runId, number, candidate, round, commit, parent, summary: scrub(summary) });
   await store.runs.update(runId, { work: commit });
@@ -63,6 +95,7 @@ export async function keepWork(run: {
   runId: string;
   repository: Repository;
   worktree: Worktree;
+  project(): Promise<Project>;
 }): Promise<void> {
   const { store, runId, repository, worktree } = run;
   const parent = await parentOf(run);
@@ -75,7 +108,11 @@ export async function keepWork(run: {
     const text = `Removing debug logging from the kept work may have broken the code around it: ${describeLogging(harmful)}.`;
     await store.events.add(runId, { type: 'warning', text });
   }
-  const tree = logging.length > 0 ? await removeLogging(worktree, logging) : marked;
+  const whole = logging.length > 0 ? await removeLogging(worktree, logging) : marked;
+  const isVetted = whole === (await treeOf(repository.git, work ?? parent));
+  const tree = isVetted
+    ? whole
+    : await committablePart({ ...(await run.project()), runId }, { from: parent, to: whole });
 
   if (tree === (await treeOf(repository.git, delivered ?? base))) {
     await store.runs.update(runId, { work: null });
@@ -84,6 +121,21 @@ export async function keepWork(run: {
     const name = candidate > 1 ? `${runId}/work-${candidate}` : `${runId}/work`;
     await store.runs.update(runId, { work: await keepCommit(repository, { name, tree, parent, message }) });
   }
+}
+
+/** The tree `to`, with each file that no commit may hold as it is in `from`. */
+async function committablePart(run: Project & { runId: string }, range: Range): Promise<string> {
+  const { git } = run.repository;
+  const found = await uncommittableOfChange(vettingOf(run), range);
+  if (found.length === 0) return range.to;
+  const text = `The kept work lacks the changes to some files: ${faultsOf(found)}.`;
+  await run.store.events.add(run.runId, { type: 'warning', text });
+  const before = await entriesOf(git, range.from);
+  return editTree(
+    git,
+    range.to,
+    found.map(({ file }) => ({ path: file, entry: before.get(file) })),
+  );
 }
 
 export function commitMessage(summary: string, { runId, candidate }: { runId: string; candidate: number }): string {

@@ -58,7 +58,7 @@ export function startWorker(host: Host, { repositoryIds, concurrency }: WorkerOp
 
   async function poll(): Promise<void> {
     markChildren(store.home);
-    await sweep(store);
+    await sweep(host);
     while (isTaking) {
       await fill().catch((error: unknown) => {
         console.error('No run can be started.', storageFaultIn(error)?.message ?? error);
@@ -86,7 +86,7 @@ export function startWorker(host: Host, { repositoryIds, concurrency }: WorkerOp
 /** Sees one run to its stop in this process, and sends what is then to go out. While another process owns it, that one does the work. `leave` gives it up unfinished. */
 export async function seeThrough(host: Host, runId: string, leave?: AbortSignal): Promise<void> {
   markChildren(host.store.home);
-  await sweep(host.store);
+  await sweep(host);
   while (!leave?.aborted) {
     const run = await host.store.queue.claim({ runId });
     if (run) await carryOut(host, run, leave);

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
-import type { Scrub } from '../../config/secrets/scrub.ts';
+import { decodeText } from '../../config/text-file.ts';
 import { entryAt } from '../../workspace/paths.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { ProjectFiles } from '../tools/project-files.ts';
+import { requireNoCuts } from './guards/cuts.ts';
 import { requireEncodingKept } from './guards/encoding.ts';
-import { requireNoMasks } from './guards/masks.ts';
 import { requireNoPlaceholder } from './guards/placeholders.ts';
+import { uncommittableIn, type Vetting, withRemedies } from './guards/uncommittable.ts';
 import { type Original, readOriginal } from './original.ts';
 
 const LONGEST_NAME = 255;
@@ -28,11 +29,13 @@ export interface DraftOptions {
   files: ProjectFiles;
   /** Files that may not change. */
   frozen: string[];
-  scrub: Scrub;
+  vetting: Vetting;
 }
 
+const textOf = (raw: string) => decodeText(Buffer.from(raw, 'latin1'));
+
 /** A draft that records into `changes`, and refuses whatever could not or should not be written. */
-export function createDraft(changes: Map<string, Change>, { worktree, files, frozen, scrub }: DraftOptions): Draft {
+export function createDraft(changes: Map<string, Change>, { worktree, files, frozen, vetting }: DraftOptions): Draft {
   const { root } = worktree;
   const onDisk = (file: string) => entryAt(path.resolve(root, file));
   /** What each file held before this edit, under the name that it has now. */
@@ -104,8 +107,10 @@ export function createDraft(changes: Map<string, Change>, { worktree, files, fro
       const file = await writable(written);
       const { raw: before = '', mode: oldMode } = original(file) ?? {};
       requireEncodingKept(file, before, after);
-      requireNoMasks(file, { before, after }, scrub);
+      requireNoCuts(file, before, after);
       requireNoPlaceholder(file, before, after);
+      const found = await uncommittableIn(vetting, [{ file, before: textOf(before), after: textOf(after) }]);
+      if (found.length > 0) throw new Problem('invalid', `Nothing was written: ${withRemedies(found)}`);
       changes.set(file, { raw: after, mode: mode ?? changes.get(file)?.mode ?? oldMode });
     },
 

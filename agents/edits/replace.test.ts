@@ -8,6 +8,7 @@ describe('replacing text', () => {
   it.each([
     ['keeps CRLF under an edit written with LF', 'a\r\nb\r\nc\r\n', 'a\nb', 'x\ny\nz', 'x\r\ny\r\nz\r\nc\r\n'],
     ['keeps LF under an edit written with CRLF', 'a\nb\n', 'a\r\nb', 'x\r\ny', 'x\ny\n'],
+    ['writes a CRLF that only the new text has', 'a\nb\n', 'a\n', 'a\r\n', 'a\r\nb\n'],
     ['takes a whole CRLF for a leading line end', 'a\r\nb\r\n', '\nb', '', 'a\r\n'],
     ['leaves mixed ends on the lines that stay', 'a\nb\r\nc\nd\n', 'a\nb\nc', 'x\nb\ny', 'x\nb\r\ny\nd\n'],
     ['ends new lines as their neighbour ends', 'a\nb\nc\r\n', 'c', 'c\nd', 'a\nb\nc\r\nd\r\n'],

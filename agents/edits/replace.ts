@@ -11,23 +11,26 @@ export function replaceOnce(raw: string, edit: { path: string; old: string; new:
   const lineBreak = lineBreakOf(raw);
   const withLf = (text: string) => text.replace(lineBreak === '\r' ? /\r\n?/g : /\r\n/g, '\n');
   const [plain, old, fresh] = [withLf(raw), withLf(toRaw(edit.old)), withLf(toRaw(edit.new))];
-  if (old === fresh) throw new Problem('invalid', 'old and new are the same, so nothing would change.');
+  // A model is shown no CR, so one that it writes only in the new text is meant.
+  const spellsEnds = edit.new.includes('\r\n') && !edit.old.includes('\r\n');
+  if (old === fresh && !spellsEnds) throw new Problem('invalid', 'old and new are the same, so nothing would change.');
 
   const start = onlyOccurrence(plain, old, edit.path);
   const from = advance(raw, 0, start);
   const to = advance(raw, from, old.length);
+  if (spellsEnds) return raw.slice(0, from) + toRaw(edit.new) + raw.slice(to);
   const lineEnd = raw.indexOf(lineBreak, from);
   const nearby = lineEnd >= 0 ? lineEnd : raw.lastIndexOf(lineBreak);
   const localEnd = raw[nearby - 1] === '\r' && lineBreak === '\n' ? '\r\n' : lineBreak;
   return raw.slice(0, from) + withEndsOf(splitLines(raw.slice(from, to), lineBreak), fresh, localEnd) + raw.slice(to);
 }
 
-/** New content for a raw file, which keeps its BOM and its line ends. */
+/** New content for a raw file, which keeps its BOM, and its line ends unless the content spells out CRLF. */
 export function replaceWhole(raw: string, content: string): string {
   const { bom, body } = splitBom(raw);
   const fresh = toRaw(bom ? content.replace(/^\uFEFF/, '') : content);
   const lines = splitLines(body);
-  return bom + (lines[0]?.end ? withEndsOf(lines, fresh.replaceAll('\r\n', '\n'), endNear(lines, 0)) : fresh);
+  return bom + (lines[0]?.end && !fresh.includes('\r\n') ? withEndsOf(lines, fresh, endNear(lines, 0)) : fresh);
 }
 
 function onlyOccurrence(plain: string, old: string, path: string): number {

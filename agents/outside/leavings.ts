@@ -1,7 +1,9 @@
 // What another agent leaves in the worktree, and no commit may hold.
 import { appendFile, readFile } from 'node:fs/promises';
-import type { Scrub } from '../../config/secrets/scrub.ts';
+import type { Secrets } from '../../config/secrets/scrub.ts';
+import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
+import { leaksOfChange } from '../../workspace/leaks.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { OutsideAgent } from './agent.ts';
 
@@ -10,16 +12,13 @@ export async function excludeLitter({ excludesFile }: Worktree, { litter }: Outs
   if (!(await readFile(excludesFile, 'utf8')).includes(patterns)) await appendFile(excludesFile, patterns);
 }
 
-/** The names of the agent's keys that more lines hold in the tree `to` than in the tree `from`. */
+/** The names of the agent's keys that a change writes into a file. */
 export async function keysWritten(
-  { git, scrub }: { git: Git; scrub: Scrub },
+  scene: { git: Git; secrets: Secrets },
   { given }: OutsideAgent,
-  { from, to }: { from: string; to: string },
+  range: Range,
 ): Promise<string[]> {
-  const keys = Object.entries(given).filter(([, value]) => scrub(value) !== value);
-  if (keys.length === 0 || from === to) return [];
-  const patch = await git.text(['diff-tree', '-r', '--patch', '--text', '--unified=0', '--no-ext-diff', from, to]);
-  const linesWith = (sign: string, value: string) =>
-    patch.split('\n').filter((line) => line.startsWith(sign) && line.includes(value)).length;
-  return keys.filter(([, value]) => linesWith('+', value) > linesWith('-', value)).map(([name]) => name);
+  const leaked = new Set((await leaksOfChange(scene, range)).map(({ secret }) => secret.value));
+  const isLeaked = (value: string) => scene.secrets.find(value).some(({ secret }) => leaked.has(secret.value));
+  return Object.entries(given).flatMap(([name, value]) => (isLeaked(value) ? [name] : []));
 }

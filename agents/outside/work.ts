@@ -76,11 +76,11 @@ async function submitWork(
 }
 
 /** However the turn ends, its files are about to be committed, as an attempt or as the work so far. */
-async function leavingNoKey<T>({ scrub }: Session, options: OutsideOptions, turn: () => Promise<T>): Promise<T> {
+async function leavingNoKey<T>({ secrets }: Session, options: OutsideOptions, turn: () => Promise<T>): Promise<T> {
   const { agent, worktree, repository } = options;
   const from = await worktree.snapshot();
   return turn().finally(async () => {
-    const written = await keysWritten({ git: repository.git, scrub }, agent, { from, to: await worktree.snapshot() });
+    const written = await keysWritten({ git: repository.git, secrets }, agent, { from, to: await worktree.snapshot() });
     if (written.length === 0) return;
     await worktree.restore(from);
     throw new Problem(

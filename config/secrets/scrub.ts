@@ -5,9 +5,11 @@ import { lookalikesIn, type Stretch } from './lookalikes.ts';
 export type Scrub = (text: string) => string;
 
 export const REDACTED = '[redacted]';
+const MASK_NOTE = `(Burnish has put ${REDACTED} in the place of a secret.)`;
 
 /** The secrets whose values Burnish knows. */
 export interface Secrets {
+  names: string[];
   /** Every way in which they are looked for. */
   spellings: string[];
   find(text: string): (Stretch & { secret: Secret })[];
@@ -45,6 +47,7 @@ export function createSecrets(env: NodeJS.ProcessEnv, known: readonly Known[] = 
     return found;
   };
   return {
+    names: all.map(({ name }) => name),
     spellings: sought.map(({ spelling }) => spelling),
     find,
     hide: (text) => masked(text, find(text)),
@@ -54,6 +57,16 @@ export function createSecrets(env: NodeJS.ProcessEnv, known: readonly Known[] = 
 
 export function createScrub(env: NodeJS.ProcessEnv, known: readonly Known[] = []): Scrub {
   return createSecrets(env, known).scrub;
+}
+
+/** For what a person asks of the Coder. A note tells a mask in it from the same word as they typed it. */
+export function scrubRequest(text: string, scrub: Scrub): string {
+  const clean = scrub(text);
+  return (clean === text || hasMaskNote(clean) ? clean : `${clean}\n\n${MASK_NOTE}`).toWellFormed();
+}
+
+export function hasMaskNote(request: string): boolean {
+  return request.includes(MASK_NOTE);
 }
 
 /** The same text if there is nothing to mask. Values are masked once decoded, since escapes would hide a secret. */

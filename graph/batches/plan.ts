@@ -1,4 +1,5 @@
 import { Problem } from '../../config/problem.ts';
+import { scrubRequest } from '../../config/secrets/scrub.ts';
 import { newId } from '../../store/ids.ts';
 import type { Migration } from '../../store/shapes/batch.ts';
 import type { Pace } from '../../store/tables/batches/batches.ts';
@@ -42,7 +43,7 @@ export async function planMigration(project: Project, { size = USUAL_SIZE, ...pl
       ...plan,
       id,
       repositoryId: repository.id,
-      recipe: scrub(plan.recipe).toWellFormed(),
+      recipe: scrubRequest(plan.recipe, scrub),
       base,
       branch: `${prefix}${id}-migration`,
       maxFailures: plan.maxFailures ?? USUAL_MAX_FAILURES,

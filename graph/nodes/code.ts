@@ -12,6 +12,7 @@ import { NEEDS_NO_CHANGE, submitInScope } from '../batches/in-run/submit.ts';
 import type { RunContext } from '../context.ts';
 import { judgedAttempts, ownAttempts, parentOf } from '../history.ts';
 import type { Update } from '../state.ts';
+import { vettingOf } from '../work.ts';
 
 /** Tells the Coder what stood against its last attempt, and lets it work until it makes the next. */
 export async function code(context: RunContext): Promise<Update> {
@@ -81,6 +82,7 @@ async function ownCoder(context: RunContext): Promise<Coder> {
     model: (isEscalated && models.escalate) || requireModel(models.coder),
     needsApproval: (command) => runtime.isolation.kind === 'allowlist' && !isAllowed(command, allowlist),
     frozen: acceptance.map((file) => file.path),
+    vetting: vettingOf(context),
     submit: (summary) => submitInScope(context, summary),
   });
 }

@@ -3,6 +3,7 @@ import type { Store } from '../../store/store.ts';
 import { openRepository, type Repository } from '../../workspace/git/repository.ts';
 import { endStrays } from '../../workspace/shell/descendants.ts';
 import { Worktree } from '../../workspace/worktree.ts';
+import { type Host, openProject, type Project } from '../project.ts';
 import { keepWork } from '../work.ts';
 import { outwaitOrphanedGit } from './orphaned-git.ts';
 import { clearStaleLocks } from './stale-locks.ts';
@@ -13,14 +14,19 @@ export interface Site {
   runId: string;
   repository: Repository;
   worktree: Worktree;
+  /** Reads the settings, once. New work cannot be committed without them, since they say what is secret. */
+  project(): Promise<Project>;
 }
 
 /** Held while the site of a run at rest is cleared, since no owner guards it then. */
 export const SWEEPING = 'sweep';
 
-export async function openSite(store: Store, runId: string): Promise<Site> {
+export async function openSite(host: Host, runId: string): Promise<Site> {
+  const { store } = host;
   const repository = await openRepository(store, (await store.runs.get(runId)).repo);
-  return { store, runId, repository, worktree: await Worktree.at(repository, store.home, runId) };
+  const worktree = await Worktree.at(repository, store.home, runId);
+  let opened: Promise<Project> | undefined;
+  return { store, runId, repository, worktree, project: () => (opened ??= openProject(host, repository.root)) };
 }
 
 /** Makes a site safe to work on for its run's new owner, however the last one ended. */

@@ -3,16 +3,18 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../config/problem.ts';
 import type { Store } from '../../store/store.ts';
+import type { Host } from '../project.ts';
 import { clearAway, openSite, SWEEPING, undoCrash } from './site.ts';
 
 /** Nothing says whose a temporary file is, but none is in use for this long. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
 /** Clears what dead processes have left behind. A run that is still under way is left to its next owner. */
-export async function sweep(store: Store): Promise<void> {
+export async function sweep(host: Host): Promise<void> {
+  const { store } = host;
   const report = (error: unknown) => console.error(`Not all leftovers could be cleared. ${messageOf(error)}`);
   for (const runId of await worktreeNames(store)) {
-    await store.exclusively(SWEEPING, () => sweepSite(store, runId)).catch(report);
+    await store.exclusively(SWEEPING, () => sweepSite(host, runId)).catch(report);
   }
   await sweepFiles(store).catch(report);
 }
@@ -23,10 +25,10 @@ export async function worktreeNames({ home }: Store): Promise<Set<string>> {
   return new Set(entries.map((entry) => entry.replace(/\..*/, '')));
 }
 
-async function sweepSite(store: Store, runId: string): Promise<void> {
+async function sweepSite(host: Host, runId: string): Promise<void> {
   // A folder that no run accounts for is not Burnish's to delete.
-  if (await store.runs.isUnderWay(runId).catch(() => true)) return;
-  const site = await openSite(store, runId);
+  if (await host.store.runs.isUnderWay(runId).catch(() => true)) return;
+  const site = await openSite(host, runId);
   await undoCrash(site);
   await clearAway(site);
   await rm(site.worktree.root, { recursive: true, force: true });

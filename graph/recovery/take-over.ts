@@ -21,7 +21,7 @@ export async function takeOver(host: Host, run: ClaimedRun, leave?: AbortSignal)
     suspects = turn.catch(() => {});
     return turn;
   }
-  const site = await openSite(store, run.id);
+  const site = await openSite(host, run.id);
   // What cannot be recovered, closing reports.
   await recover(site).catch(() => {});
   await closeRun(site, KEEPS_CRASHING);

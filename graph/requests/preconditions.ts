@@ -5,6 +5,7 @@ import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
+import { describeLeak, leaksIn, listFaults } from '../../workspace/leaks.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
@@ -46,6 +47,16 @@ export async function startingPoint(project: Project, ref?: string): Promise<{ b
 export async function acceptanceFor(project: Project, files: AcceptanceFile[] = []): Promise<AcceptanceFile[]> {
   if (files.length > 0 && !(await checkCommandsOf(project)).test) {
     throw new Problem('invalid', 'Acceptance tests need a command to run them. Set checks.test in burnish.json.');
+  }
+  const { repository, secrets } = project;
+  const written = files.map(({ path: file, content }) => ({ file, before: '', after: content }));
+  const leaks = await leaksIn({ git: repository.git, secrets }, written, 'HEAD');
+  if (leaks.length > 0) {
+    const faults = secrets.hide(listFaults(leaks.map(describeLeak)));
+    throw new Problem(
+      'invalid',
+      `Acceptance tests are committed, and ${faults}. Have the test read it from checks.env.`,
+    );
   }
   return files.map((file) => ({ ...file, path: path.normalize(file.path) }));
 }

@@ -12,7 +12,7 @@ import { grep } from '../../agents/tools/grep.ts';
 import { listFiles } from '../../agents/tools/list-files.ts';
 import { projectFiles } from '../../agents/tools/project-files.ts';
 import { readRange } from '../../agents/tools/read-range.ts';
-import { createScrub } from '../../config/secrets/scrub.ts';
+import { createSecrets } from '../../config/secrets/scrub.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { loadHidden } from '../../workspace/paths.ts';
@@ -73,7 +73,9 @@ export async function fileToolsOn(committed: Files, { frozen = [] as string[] } 
   const { worktree, repository } = fixture;
   const isHidden = await loadHidden(repository.root);
   const files = projectFiles({ worktree, isHidden, signal: new AbortController().signal });
-  const edit = createEditor({ worktree, files, frozen, scrub: createScrub({}) });
+  const sources = async () => ({ base: 'HEAD', asked: [], conversation: [] });
+  const vetting = { git: repository.git, secrets: createSecrets({}), sources };
+  const edit = createEditor({ worktree, files, frozen, vetting });
   const caller = (tool: Tool) => (args: object, id?: string) => callTool(tool, args, id);
   return {
     ...fixture,

@@ -15,7 +15,7 @@ export interface Git {
   /** The output without its last line end. */
   text(args: string[], options?: GitOptions): Promise<string>;
   /** For questions that git answers by its exit status: undefined means no. */
-  probe(args: string[]): Promise<string | undefined>;
+  probe(args: string[], options?: GitOptions): Promise<string | undefined>;
   /** The same, with more variables. */
   with(env: NodeJS.ProcessEnv): Git;
 }
@@ -51,8 +51,8 @@ export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
   return {
     bytes,
     text: async (args, options) => toText(await bytes(args, options)),
-    async probe(args) {
-      const { status, stdout } = await execute(args);
+    async probe(args, options) {
+      const { status, stdout } = await execute(args, options);
       return status === 0 ? toText(stdout) : undefined;
     },
     with: (more) => gitIn(folder, { ...env, ...more }),

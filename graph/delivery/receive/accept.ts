@@ -1,5 +1,7 @@
 // Decides what a webhook's event is about, and stores it. Nothing here waits for GitHub.
+
 import { z } from 'zod';
+import { scrubRequest } from '../../../config/secrets/scrub.ts';
 import { validate } from '../../../config/validation.ts';
 import type { Received } from '../../../store/tables/deliveries/deliveries.ts';
 import type { Project } from '../../project.ts';
@@ -30,7 +32,7 @@ const READERS: Record<string, Reader> = {
       return 'That label is not the one in the settings.';
     if (issue.state === 'closed') return 'The issue is closed.';
     // The words are those that were labelled. Their author can change them afterwards.
-    const text = scrub(`${issue.title}\n\n${visible(issue.body)}`.trim());
+    const text = scrubRequest(`${issue.title}\n\n${visible(issue.body)}`.trim(), scrub);
     const { number } = issue;
     return { key: `label/${number}/${issue.updated_at}`, runId: null, errand: { kind: 'issue', actor, number, text } };
   },
@@ -43,7 +45,7 @@ const READERS: Record<string, Reader> = {
     return {
       key: `comment/${comment.id}`,
       runId,
-      errand: { kind: 'message', actor, text: project.scrub(comment.body) },
+      errand: { kind: 'message', actor, text: scrubRequest(comment.body, project.scrub) },
     };
   },
 
@@ -62,7 +64,7 @@ const READERS: Record<string, Reader> = {
     return {
       key: `line/${comment.id}`,
       runId,
-      errand: { kind: 'message', actor, text: project.scrub(inWords(comment)) },
+      errand: { kind: 'message', actor, text: scrubRequest(inWords(comment), project.scrub) },
     };
   },
 

@@ -1,7 +1,9 @@
 import { messageOf, Problem } from '../../../config/problem.ts';
 import type { Run } from '../../../store/shapes/run.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { isAncestor } from '../../../workspace/git/refs.ts';
+import { describeLeak, leaksOfChange, listFaults } from '../../../workspace/leaks.ts';
 import type { Project } from '../../project.ts';
 import { apiUrlIn, gitOriginOf } from '../github/address.ts';
 import { causeOf, type Done, done, refusal, type Trip, within } from '../trip.ts';
@@ -21,9 +23,10 @@ export async function pushRun(trip: Trip, run: Run): Promise<Done> {
  * Brings the run's commit to the remote, and gives the branch that has it. Nothing is ever forced:
  * as in the checkout, a branch with other people's commits is theirs, and the commit gets another.
  */
-export async function push(trip: Trip, { id, branch, commit }: Run, preferred?: string): Promise<string> {
+export async function push(trip: Trip, { id, base, branch, commit }: Run, preferred?: string): Promise<string> {
   if (!branch || !commit) throw refusal(`Run ${id} has no commit to push.`);
   const git = await gitForRemote(trip);
+  await requireNoLeak(trip, { from: base, to: commit });
   const { remote } = trip.settings.delivery;
   const reach = (args: string[]) => git.text(args, { signal: within(TIMEOUT_MS, trip.signal) });
 
@@ -49,6 +52,17 @@ export async function push(trip: Trip, { id, branch, commit }: Run, preferred?: 
   throw refusal(
     `${first} and its successors on ${remote} all have other commits. Delete one, or push ${branch} yourself.`,
   );
+}
+
+/** A value may have become a known secret since it was committed. A push sends every commit, and not just the last. */
+async function requireNoLeak({ repository: { git }, secrets }: Project, { from, to }: Range): Promise<void> {
+  for (const commit of (await git.text(['rev-list', `${from}..${to}`])).split('\n').filter(Boolean)) {
+    const leaks = await leaksOfChange({ git, secrets }, { from: `${commit}^`, to: commit });
+    if (leaks.length === 0) continue;
+    throw refusal(
+      `Nothing was pushed. In ${commit.slice(0, 7)}, ${listFaults(leaks.map(describeLeak))}. Make a new request.`,
+    );
+  }
 }
 
 function pushFailure(error: unknown, remote: string): Problem {

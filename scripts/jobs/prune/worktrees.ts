@@ -4,9 +4,10 @@ import { Worktree } from '../../../workspace/worktree.ts';
 import type { Night } from '../job.ts';
 
 /** Removes the worktrees that dead processes have left, and tells how many. */
-export async function pruneWorktrees({ project: { store, repository }, signal }: Night): Promise<number> {
+export async function pruneWorktrees({ project, signal }: Night): Promise<number> {
+  const { store, repository } = project;
   const before = [...(await worktreeNames(store))];
-  await sweep(store);
+  await sweep(project);
 
   // A workshop is named as the lock that its user holds.
   const workshop = new RegExp(`^(rehearsal|checkout|refresh|score|grade|prove)(-.+)?-${repository.id}$`);

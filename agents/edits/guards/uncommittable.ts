@@ -1,0 +1,61 @@
+// What no commit may gain: a secret that Burnish knows, or the mask of one. Edits, attempts and kept work all ask here.
+import { REDACTED, type Secrets } from '../../../config/secrets/scrub.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
+import type { Git } from '../../../workspace/git/git.ts';
+import { describeLeak, leaksIn, listFaults, type Rewrite, rewritesHolding } from '../../../workspace/leaks.ts';
+import { masksIn, type Sources } from './masks.ts';
+
+export interface Vetting {
+  git: Git;
+  secrets: Secrets;
+  /** Called only when there is something to look into. */
+  sources(): Promise<Sources>;
+}
+
+export interface Uncommittable {
+  kind: keyof typeof REMEDIES;
+  file: string;
+  /** Names the place, and never the secret. */
+  fault: string;
+}
+
+const REMEDIES = {
+  secret: 'A secret is never committed. Put a made-up value there, or read it from the environment.',
+  mask: 'Edit the text around it with str_replace, move or copy it with run, or put a made-up value there.',
+};
+
+export async function uncommittableIn(vetting: Vetting, all: Rewrite[]): Promise<Uncommittable[]> {
+  const { secrets } = vetting;
+  const rewrites = all.filter(
+    ({ file, after }) => after.includes(REDACTED) || secrets.find(`${file}\n${after}`).length > 0,
+  );
+  if (rewrites.length === 0) return [];
+  const sources = await vetting.sources();
+  const leaks = await leaksIn(vetting, rewrites, sources.base);
+  const masks = await masksIn(vetting, rewrites, sources);
+  return [
+    ...leaks.map(
+      (leak): Uncommittable => ({ kind: 'secret', file: leak.file, fault: secrets.hide(describeLeak(leak)) }),
+    ),
+    ...masks.map(
+      ({ file, line }): Uncommittable => ({
+        kind: 'mask',
+        file,
+        fault: `${REDACTED} in ${file}:${line} stands for a secret that was masked`,
+      }),
+    ),
+  ];
+}
+
+export async function uncommittableOfChange(vetting: Vetting, range: Range): Promise<Uncommittable[]> {
+  return uncommittableIn(vetting, await rewritesHolding(vetting.git, range, [REDACTED, ...vetting.secrets.spellings]));
+}
+
+export function faultsOf(found: Uncommittable[]): string {
+  return listFaults(found.map(({ fault }) => fault));
+}
+
+/** For the Coder. */
+export function withRemedies(found: Uncommittable[]): string {
+  return [`${faultsOf(found)}.`, ...new Set(found.map(({ kind }) => REMEDIES[kind]))].join(' ');
+}
