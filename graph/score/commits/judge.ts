@@ -90,12 +90,10 @@ function isRunnable(result: CheckResult): boolean {
   }
 }
 
-/** A check that fails on both sides, and names no failure on either, says nothing about the commit. */
+/** A check that fails at the parent too, and there names no failure, does not show what the commit broke. */
 function requireComparable({ failedChecks }: Verification, baseline: CheckResult[]): void {
   const isOpaque = ({ status, failures }: CheckResult) => status === 'failed' && failures.length === 0;
-  const mute = failedChecks.find(
-    (check) => isOpaque(check) && baseline.some((before) => before.name === check.name && isOpaque(before)),
-  );
+  const mute = baseline.find((before) => isOpaque(before) && failedChecks.some(({ name }) => name === before.name));
   if (!mute) return;
   throw new Problem(
     'unavailable',

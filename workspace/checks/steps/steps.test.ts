@@ -40,6 +40,7 @@ it.each<[string, object, string?]>([
   ['npm test', scripts({ test: 'echo Testing && tape t/*.js' })],
   ['npm test', scripts({ test: 'echo done', pretest: 'uvu' })],
   ['npm test', scripts({ test: 'concurrently npm:lint ava', lint: 'eslint .' })],
+  ['node check.js', {}, 'TAP version 13\n# adds\nok 1 should be equal\n'],
   ['bun test', scripts({ test: 'echo none' })],
   ['echo "$(./prove)"', {}],
   [`node -e "require('./check')"`, {}],

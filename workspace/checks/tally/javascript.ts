@@ -8,6 +8,7 @@ const MOCHA_SUMMARY = /^ {2}\d+ (passing \(|failing$)/;
 const NODE_START = /^TAP version \d|^ℹ tests \d/;
 const NODE_TAP = /^(?<indent> *)(?<mark>ok|not ok) \d+ - (?<title>.*?)(?<directive> # (?:SKIP|TODO)\b.*)?$/;
 const NODE_SPEC = /^(?<indent> *)(?<mark>[✔✖﹣⚠▶]) (?<title>.*) \([\d.]+ms\)(?<directive> # .*)?$/;
+const ANY_RESULT = /^ *(not )?ok\b|^[#ℹ] (pass|fail) +[1-9]/;
 /** A file that declares no test, or exits before it can, is reported as one test that passed. */
 const NODE_FILE = /^(\/.*|\S+)\.[cm]?[jt]sx?$/;
 
@@ -49,5 +50,7 @@ export const nodeTest: Reader = (lines) => {
     results.push({ name, verdict: directive ? 'skipped' : outcome, isParent });
     depth = indent.length;
   }
+  // tape and others speak TAP too, in a form that is not read here.
+  if (results.length === 0 && lines.some((line) => ANY_RESULT.test(line))) return undefined;
   return tallyOf('javascript', results);
 };
