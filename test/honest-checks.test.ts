@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { setUpServer, totals } from './support/burnish.ts';
+import { setUp, setUpServer, totals } from './support/burnish.ts';
 import { finish, together, write } from './support/model.ts';
+import { scratch } from './support/repository.ts';
 import { attempts, PROFILE, SLUG_TEST, SLUGIFY } from './support/sample.ts';
 
 const manifest = (script) => JSON.stringify({ type: 'module', scripts: { test: script } });
@@ -67,6 +69,18 @@ test('a flaky test is marked, and a test that is red at the base is not held aga
     },
   ]);
   expect(model.requests.reviewer[0].last).toMatch(/red at the base too: .*"is red"/);
+});
+
+test('where no test ran, a change earns no test reward and no good label, and the run says so', async () => {
+  const script = { coder: [attempts.duplicate, attempts.clean] };
+  const files = { 'package.json': manifest('echo No tests yet') };
+  const { cli } = await setUp({ script, files, settings: { checks: { test: 'npm test', build: 'true' } } });
+  expect((await cli('run', 'Add profileUrl')).stdout).toMatch(/accepted, reward 0\.5 .*\n +no test ran/);
+
+  const exported = async (format) =>
+    (await cli('export', '--format', format, '--out', path.join(scratch(), 'rows.jsonl'), '--json')).json;
+  expect(await exported('kto')).toMatchObject({ rows: 1, drops: [{ reason: 'unproven' }] });
+  for (const format of ['sft', 'dpo']) expect(await exported(format)).toMatchObject({ rows: 0 });
 });
 
 test('acceptance tests must run, unless the checks never pick their file up', async () => {

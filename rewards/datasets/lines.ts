@@ -3,6 +3,7 @@ import type { RunRecord } from '../../store/tables/datasets/records.ts';
 import { type Shelf, shelvesOf } from './collected.ts';
 import { collect } from './examples/collect.ts';
 import type { Drop, Example, Origin } from './examples/example.ts';
+import { isUnproven } from './examples/rank.ts';
 import { textOf } from './examples/turns.ts';
 import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts';
 import { FORMATS } from './formats/formats.ts';
@@ -94,6 +95,8 @@ async function* runPages(origin: Origin, { selection: { since, until }, part }: 
 /** Scrubbed and within the budget. */
 function finished(found: Example, { scrub }: Origin, { format, maxTokens }: Selection) {
   if (FORMATS[format].holds === 'good' && !found.label) return 'not-good' satisfies Drop;
+  const { source, label, attempt } = found;
+  if (source === 'attempt' && label && attempt && isUnproven(attempt)) return 'unproven' satisfies Drop;
   if (found.isExcluded) return 'excluded' satisfies Drop;
   const fitting = maxTokens === undefined ? found : fitted(found, maxTokens);
   if (!fitting) return 'too-long' satisfies Drop;

@@ -82,7 +82,7 @@ export const DROPS = {
   'no-acceptance': 'the run has no acceptance tests that are known to fail at its base',
   'outcome-unknown': 'how the advice turned out is not known',
   'no-request': "the commit's message does not say what is wanted",
-  unproven: 'the checks do not show whether the commit is good or bad',
+  unproven: 'no test ran, or the checks do not show whether the change is good or bad',
   excluded: 'a person excluded the pair, or a pair that holds the attempt',
   'too-long': 'the row is over the length budget',
 } as const;

@@ -2,7 +2,7 @@
 import type { JudgedAttempt, JudgedRun, RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { Code } from '../git/changes.ts';
-import { isGood, outcomeOf, rangeOf } from './rank.ts';
+import { isGood, isUnproven, outcomeOf, rangeOf } from './rank.ts';
 
 interface Judgement {
   attempt: JudgedAttempt;
@@ -51,5 +51,5 @@ function judgementOf(run: JudgedRun, attempt: JudgedAttempt): Judgement {
   const label = isGood(run, attempt);
   const outcome = outcomeOf(run, attempt);
   const isDecided = outcome !== undefined && (outcome.landed || outcome.reverted || outcome.verdict !== null);
-  return { attempt, label, weight: 2 * Number(isDecided) + Number(label) };
+  return { attempt, label, weight: label && isUnproven(attempt) ? -1 : 2 * Number(isDecided) + Number(label) };
 }

@@ -1,6 +1,6 @@
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Drop } from './example.ts';
-import { compare, isDisowned, isRight } from './rank.ts';
+import { compare, isDisowned, isRight, isUnproven } from './rank.ts';
 import type { Task } from './tasks.ts';
 
 export interface Pair {
@@ -34,6 +34,7 @@ function decide(run: RunRecord, source: Pair['source'], [a, b]: [JudgedAttempt, 
   if (chosen.solved === false) return 'none-solved';
   if (!isRight(chosen)) return 'none-accepted';
   if (isDisowned(run, chosen)) return 'disowned';
+  if (isUnproven(chosen)) return 'unproven';
   return lead === 0 ? 'tie' : { source, chosen, rejected };
 }
 

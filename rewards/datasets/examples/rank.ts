@@ -1,3 +1,4 @@
+import { isUntested } from '../../../store/shapes/check.ts';
 import { type Outcome, wasDisowned, wasRewritten } from '../../../store/shapes/outcome.ts';
 import { rewardOfRun } from '../../../store/shapes/run-reward.ts';
 import type { JudgedAttempt, JudgedRun, RunRecord } from '../../../store/tables/datasets/records.ts';
@@ -19,6 +20,11 @@ export function isGood(run: JudgedRun, attempt: JudgedAttempt): boolean {
   const outcome = outcomeOf(run, attempt);
   const isRewritten = outcome && wasRewritten(outcome);
   return attempt.accepted && attempt.solved !== false && !isDisowned(run, attempt) && !isRewritten;
+}
+
+/** No test ran on it, hidden or not. Such work may be bad on other grounds, but nothing shows that it is good. */
+export function isUnproven({ checks, solved }: JudgedAttempt): boolean {
+  return isUntested(checks) && !solved;
 }
 
 /** Delivered work goes by its run's reward, which has what people made of it. */
