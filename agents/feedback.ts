@@ -1,4 +1,5 @@
-import type { Attempt, Duplicate } from '../store/shapes/attempt.ts';
+import { firstOf } from '../config/words.ts';
+import type { Attempt } from '../store/shapes/attempt.ts';
 import {
   type CheckResult,
   type Evasion,
@@ -9,9 +10,11 @@ import {
 } from '../store/shapes/check.ts';
 import type { Verification } from '../store/tables/attempts.ts';
 import { clip } from '../workspace/shell/clip.ts';
-import { bullets, fenced, joinParagraphs, nameAndPlace, section } from './prompt.ts';
+import { describeDuplicates } from './duplicates.ts';
+import { bullets, fenced, joinParagraphs, section } from './prompt.ts';
 
 const SHOWN_FAILURES = 10;
+const SHOWN_FINDINGS = 50;
 
 function howToAllow(field: string, flag: string, isOutside: boolean): string {
   const reply = `Words alone cannot allow it, so ask them to reply with ${field} (${flag} on the command line).`;
@@ -20,7 +23,7 @@ function howToAllow(field: string, flag: string, isOutside: boolean): string {
     : `keep it and call ask_user. ${reply} Then call finish again.`;
 }
 
-/** All that stands against an attempt, for a model. `originals` holds the text of each duplicate's original. */
+/** All that stands against an attempt, for a model. `originals` is as for `describeDuplicates`. */
 export function describeFaults(attempt: Attempt, originals: string[] = [], { isOutside = false } = {}): string {
   const allowLostTests = howToAllow('allowLostTests', '--allow-lost-tests', isOutside);
   const allowCheckChanges = howToAllow('allowCheckChanges', '--allow-check-changes', isOutside);
@@ -38,13 +41,13 @@ export function describeFaults(attempt: Attempt, originals: string[] = [], { isO
         'Frozen configuration',
         frozenChanges.length > 0 &&
           `Your change to the checks' configuration in these files was not used at first: the checks must pass without it, and then with it. If the request needs it, ${allowCheckChanges}`,
-        bullets(frozenChanges),
+        bullets(firstOf(frozenChanges, SHOWN_FINDINGS)),
       ),
     section(
       'Lost tests',
       lostTests.length > 0 &&
         `These tests must run and check what they did. Bring them back and make them pass. A test that you rewrite must keep its title or its inputs. If the request calls for this loss, ${allowLostTests}`,
-      bullets(lostTests.map(describeLostTest)),
+      bullets(firstOf(lostTests.map(describeLostTest), SHOWN_FINDINGS)),
     ),
     section(
       'Checks switched off',
@@ -57,19 +60,6 @@ export function describeFaults(attempt: Attempt, originals: string[] = [], { isO
   );
 }
 
-export function describeDuplicates(duplicates: Duplicate[], originals: string[]): string {
-  return section(
-    'Duplicates',
-    ...duplicates.map((duplicate, i) =>
-      joinParagraphs(
-        `${nameAndPlace(duplicate)} repeats ${nameAndPlace(duplicate.original)}. Delete your copy and use the original; export or extend it if need be.`,
-        duplicate.reuse && `To reuse it: ${duplicate.reuse}`,
-        originals[i] && fenced(originals[i]),
-      ),
-    ),
-  );
-}
-
 /** What the checks let through, and the Reviewer should weigh. */
 export function describeCaveats({ checks, flaky, redAtBase, frozenChanges }: Verification): string[] {
   const untested = `no test ${redAtBase.length > 0 ? 'passed' : 'ran'}, so nothing shows that the change works`;
@@ -77,14 +67,13 @@ export function describeCaveats({ checks, flaky, redAtBase, frozenChanges }: Ver
     ...(isUntested(checks) ? [untested] : []),
     ...flaky.slice(0, SHOWN_FAILURES).map((failure) => `flaky: ${nameOfTest(failure)}`),
     ...redAtBase.slice(0, SHOWN_FAILURES).map((failure) => `red at the base too: ${nameOfTest(failure)}`),
-    ...frozenChanges.map((file) => `changes the checks' configuration: ${file}`),
+    ...firstOf(frozenChanges, SHOWN_FINDINGS).map((file) => `changes the checks' configuration: ${file}`),
   ];
 }
 
 export function describeSuppressions(suppressions: Evasion[]): string {
-  const more = suppressions.length - SHOWN_FAILURES;
-  const shown = bullets(suppressions.slice(0, SHOWN_FAILURES).map(describeEvasion));
-  return section('Suppressions that the change adds', shown, more > 0 && `… and ${more} more.`);
+  const shown = firstOf(suppressions.map(describeEvasion), SHOWN_FAILURES);
+  return section('Suppressions that the change adds', bullets(shown));
 }
 
 function describeLostTest({ file, test, how }: LostTest): string {

@@ -1,12 +1,15 @@
 import { requireModel } from '../config/models.ts';
+import { plural } from '../config/words.ts';
+import { type Group, groupDuplicates } from '../memory/duplicates/groups.ts';
 import type { Document } from '../memory/recall/rules.ts';
 import { charactersIn, type Model } from '../models/model.ts';
-import type { Attempt, Duplicate, Review } from '../store/shapes/attempt.ts';
+import type { Attempt, Duplicate, Place, Review } from '../store/shapes/attempt.ts';
 import type { Evasion } from '../store/shapes/check.ts';
 import type { Unchecked } from '../store/shapes/code/findings.ts';
 import type { Stop } from '../store/shapes/run.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeRules, fitRules } from './briefing.ts';
+import { copiesThat } from './duplicates.ts';
 import { describeCaveats, describeSuppressions } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
 import { takeTurn } from './loop/loop.ts';
@@ -14,7 +17,7 @@ import type { Session } from './loop/session.ts';
 import { argumentsOf } from './loop/tool.ts';
 import { bullets, fenced, firstLines, joinParagraphs, nameAndPlace, renderPrompt, section } from './prompt.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
-import { applyVerdict, type Docket, type Finding, submitReview, Verdict } from './tools/submit-review.ts';
+import { applyVerdict, type Docket, submitReview, Verdict } from './tools/submit-review.ts';
 
 export interface Submission {
   /** Names the conversation. */
@@ -26,9 +29,10 @@ export interface Submission {
   suppressions: Evasion[];
   rules: Document[];
   /** These stand unless dismissed. */
-  duplicates: Finding[];
+  duplicates: Duplicate[];
   /** These stand only if confirmed. */
-  suggestions: Finding[];
+  suggestions: Duplicate[];
+  codeAt(original: Place): string;
   /** Changed source files that the duplicate gate passed over. */
   unchecked: Unchecked[];
 }
@@ -37,6 +41,10 @@ export type ReviewerEnd =
   { kind: 'reviewed'; review: Review; duplicates: Duplicate[] } | { kind: 'stopped'; stop: Stop };
 
 const MOST_STEPS = 15;
+/** The duplicates that are listed, whatever the window. A verdict has to give a reason for each that it dismisses. */
+const MOST_LISTED = 50;
+/** Of the Reviewer's window, for duplicates and then suggestions. */
+const FINDINGS_SHARE = 0.25;
 
 /** Has the Reviewer model read an attempt whose checks have passed. */
 export async function askReviewer(
@@ -44,16 +52,17 @@ export async function askReviewer(
   workbench: Workbench,
   submission: Submission,
 ): Promise<ReviewerEnd> {
-  const docket = { dismiss: withIds('D', submission.duplicates), confirm: withIds('S', submission.suggestions) };
+  const model = requireModel(session.models.reviewer);
+  const { docket, findings } = listFindings(submission, charactersIn(model, FINDINGS_SHARE));
   const agent = await openAgent(session, {
     role: 'reviewer',
-    model: requireModel(session.models.reviewer),
+    model,
     name: submission.name,
     tools: [...readOnlyTools(workbench), submitReview(docket)],
     prompt: renderPrompt('reviewer'),
   });
 
-  await agent.tell('submission', describeSubmission(submission, docket, agent.answering()));
+  await agent.tell('submission', joinParagraphs(describeSubmission(submission, agent.answering()), findings));
 
   const end = await takeTurn(agent, { lastTool: 'submit_review', maxSteps: MOST_STEPS });
   if (end.kind === 'stopped') return end;
@@ -65,7 +74,7 @@ export async function askReviewer(
   return { kind: 'reviewed', ...applyVerdict(argumentsOf(end.call, Verdict), docket) };
 }
 
-function describeSubmission(submission: Submission, docket: Docket, model: Model): string {
+function describeSubmission(submission: Submission, model: Model): string {
   const { rules, request, attempt, diff, unchecked } = submission;
   return joinParagraphs(
     describeRules(fitRules(rules, Math.min(12_000, charactersIn(model, 0.1)))),
@@ -76,24 +85,46 @@ function describeSubmission(submission: Submission, docket: Docket, model: Model
     describeSuppressions(submission.suppressions),
     section('Diff', fenced(clip(diff, charactersIn(model, 0.35)))),
     section('Not checked for duplicates', bullets(unchecked.map(({ file, reason }) => `${file} (${reason})`))),
+  );
+}
+
+/** Gives an id to as many findings as fit into `room` characters, and describes them. */
+export function listFindings(
+  { duplicates, suggestions, codeAt }: Pick<Submission, 'duplicates' | 'suggestions' | 'codeAt'>,
+  room: number,
+): { docket: Docket; findings: string } {
+  let left = room;
+  function list(groups: Group[], { prefix, verbs, lines }: { prefix: string; verbs: [string, string]; lines: number }) {
+    const listed = { byId: new Map<string, Group>(), texts: [] as string[] };
+    for (const group of groups.slice(0, MOST_LISTED)) {
+      const id = `${prefix}${listed.byId.size + 1}`;
+      const [{ original }] = group;
+      const heading = `${id}: ${copiesThat(group, verbs)} ${nameAndPlace(original)}`;
+      const withCode = `${heading}\n${fenced(firstLines(codeAt(original), lines))}`;
+      // The Reviewer can read an original that is only named, so the last of the room is kept for names.
+      const text = left - withCode.length > room / 4 ? withCode : heading;
+      if (text.length > left) break;
+      left -= text.length;
+      listed.byId.set(id, group);
+      listed.texts.push(text);
+    }
+    return listed;
+  }
+
+  const groups = groupDuplicates(duplicates);
+  const blocking = list(groups, { prefix: 'D', verbs: ['has the structure of', 'have the structure of'], lines: 80 });
+  const similar = list(
+    suggestions.map((pair) => [pair]),
+    { prefix: 'S', verbs: ['shares words with', 'share words with'], lines: 25 },
+  );
+  const unlisted = groups.slice(blocking.byId.size).flat();
+  const findings = joinParagraphs(
     section(
       'Duplicates, which block unless you dismiss them',
-      ...describeFindings(docket.dismiss, 'has the structure of', 80),
+      ...blocking.texts,
+      unlisted.length > 0 && `… and ${plural(unlisted.length, 'more duplicate')}, which you cannot dismiss.`,
     ),
-    section(
-      'Similar helpers, which block only if you confirm them',
-      ...describeFindings(docket.confirm, 'shares words with', 25),
-    ),
+    section('Similar helpers, which block only if you confirm them', ...similar.texts),
   );
-}
-
-function withIds(prefix: string, findings: Finding[]): Map<string, Finding> {
-  return new Map(findings.map((finding, i) => [`${prefix}${i + 1}`, finding]));
-}
-
-function describeFindings(findings: Map<string, Finding>, relation: string, lines: number): string[] {
-  return [...findings].map(
-    ([id, { pair, originalText }]) =>
-      `${id}: ${nameAndPlace(pair)} ${relation} ${nameAndPlace(pair.original)}\n${fenced(firstLines(originalText, lines))}`,
-  );
+  return { docket: { dismiss: blocking.byId, confirm: similar.byId, unlisted }, findings };
 }

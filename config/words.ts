@@ -9,3 +9,9 @@ export function dollars(amount: number): string {
 export function percent(share: number, decimals = 1): string {
   return `${(share * 100).toFixed(decimals)}%`;
 }
+
+/** The first `most` of a list's lines, and one more that counts the rest. */
+export function firstOf(lines: string[], most: number): string[] {
+  const more = lines.length - most;
+  return more > 0 ? [...lines.slice(0, most), `… and ${more.toLocaleString('en')} more`] : lines;
+}

@@ -2,6 +2,7 @@
 import { answerJobs, type BackgroundJob } from '../config/background.ts';
 import { carryOut, MEMORY_JOB, type MemoryOrder } from '../memory/memory.ts';
 import { openStore } from '../store/store.ts';
+import { findingEvasions } from '../workspace/checks/evasions/evasions.ts';
 import { followingTests } from '../workspace/checks/lost-tests/lost-tests.ts';
 import { listingTests } from '../workspace/checks/lost-tests/read-tests.ts';
 import { openProject } from './project.ts';
@@ -19,4 +20,4 @@ const workingOnMemory: BackgroundJob<MemoryOrder, unknown> = {
   },
 };
 
-answerJobs([workingOnMemory, followingTests, listingTests]);
+answerJobs([workingOnMemory, followingTests, listingTests, findingEvasions]);

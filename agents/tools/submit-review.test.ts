@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { submitReview } from './submit-review.ts';
 
-const finding = { pair: {}, originalText: '' };
-const tool = submitReview({ dismiss: new Map([['D1', finding]]), confirm: new Map([['S1', finding]]) });
+const finding = [{}];
+const tool = submitReview({ dismiss: new Map([['D1', finding]]), confirm: new Map([['S1', finding]]), unlisted: [] });
 const rulings = (ids) => ids.map((id) => ({ id, reason: 'Because.' }));
 
 function reject({ dismiss = [], confirm = [] }) {

@@ -1,16 +1,18 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
+import type { Group } from '../../memory/duplicates/groups.ts';
 import type { Duplicate, Review } from '../../store/shapes/attempt.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 
-/** A pair of functions for the Reviewer to rule on. */
-export interface Finding {
-  pair: Duplicate;
-  originalText: string;
+/** What the Reviewer rules on. */
+export interface Docket {
+  /** By id, the duplicates that it may dismiss. */
+  dismiss: Map<string, Group>;
+  /** By id, the suggestions that it may confirm. */
+  confirm: Map<string, Group>;
+  /** The duplicates for which its window has no room. They stand. */
+  unlisted: Duplicate[];
 }
-
-/** The findings by id: the duplicates that the Reviewer may dismiss, and the suggestions that it may confirm. */
-export type Docket = Record<'dismiss' | 'confirm', Map<string, Finding>>;
 
 const Rulings = z.array(z.object({ id: z.string().trim().toUpperCase(), reason: z.string().trim().min(1) }));
 export const Verdict = z.object({
@@ -40,15 +42,16 @@ export function applyVerdict(
   { approved, comments, dismiss, confirm }: Verdict,
   docket: Docket,
 ): { review: Review; duplicates: Duplicate[] } {
-  const dismissed = [...docket.dismiss].flatMap(([id, { pair }]) => {
+  const dismissed = [...docket.dismiss].flatMap(([id, group]) => {
     const ruling = dismiss.find((other) => other.id === id);
-    return ruling ? [{ duplicate: pair, reason: ruling.reason }] : [];
+    return ruling ? group.map((duplicate) => ({ duplicate, reason: ruling.reason })) : [];
   });
   const standing = [
     ...[...docket.dismiss].filter(([id]) => !dismiss.some((ruling) => ruling.id === id)),
     ...[...docket.confirm].filter(([id]) => confirm.some((ruling) => ruling.id === id)),
   ];
-  return { review: { approved, comments, dismissed }, duplicates: standing.map(([, { pair }]) => pair) };
+  const duplicates = [...standing.flatMap(([, group]) => group), ...docket.unlisted];
+  return { review: { approved, comments, dismissed }, duplicates };
 }
 
 function requireKnownIds(verdict: Verdict, docket: Docket): void {

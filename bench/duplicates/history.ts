@@ -2,7 +2,7 @@
 // Usage: npm run bench:history -- REPOSITORY [--commits 100]
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { formatDuplicate } from '../../cli/output/code/findings.ts';
+import { formatGroup } from '../../cli/output/code/findings.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { memoryOf } from '../open-memory.ts';
 
@@ -19,7 +19,7 @@ const commits = (
 const totals = { functions: 0, alarms: 0, commitsWithAlarms: 0 };
 for (const commit of commits) {
   const { duplicates, checked } = await memory.review({ from: `${commit}^`, to: commit });
-  for (const duplicate of duplicates) console.log(`${commit.slice(0, 8)} ${formatDuplicate(duplicate)}`);
+  for (const duplicate of duplicates) console.log(`${commit.slice(0, 8)} ${formatGroup([duplicate])}`);
   totals.functions += checked;
   totals.alarms += duplicates.length;
   totals.commitsWithAlarms += Math.min(duplicates.length, 1);

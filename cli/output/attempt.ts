@@ -1,10 +1,12 @@
+import { describeGroups } from '../../agents/duplicates.ts';
 import { describeCaveats, describeEvasion, describeFailure } from '../../agents/feedback.ts';
 import { nameAndPlace } from '../../agents/prompt.ts';
+import { firstOf } from '../../config/words.ts';
 import type { Attempt, Reward } from '../../store/shapes/attempt.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
-import { formatDuplicate } from './code/findings.ts';
+import { formatGroup } from './code/findings.ts';
 import { paint } from './terminal.ts';
 import { indent } from './words.ts';
 
@@ -15,6 +17,7 @@ const COMPONENTS = {
   penalty: 'penalty',
 } as const;
 const SHOWN_FAILURES = 3;
+const SHOWN_FINDINGS = 20;
 
 /** The verdict and the reward, over what stood against the attempt. */
 export function formatAttempt(attempt: Attempt): string {
@@ -24,15 +27,10 @@ export function formatAttempt(attempt: Attempt): string {
   const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
   const findings = [
     ...formatFaults(attempt),
-    ...unmerged.map((pair) =>
-      paint(
-        'yellow',
-        `warning: ${nameAndPlace(pair)} is also added by run ${pair.runId}, not yet merged, as ${nameAndPlace(pair.original)}`,
-      ),
-    ),
-    ...(review?.dismissed ?? []).map(
+    ...firstOf(unmerged.map(formatUnmerged), SHOWN_FINDINGS),
+    ...firstOf((review?.dismissed ?? []).map(
       ({ duplicate, reason }) => `dismissed: ${nameAndPlace(duplicate)}: ${oneLine(reason, 300)}`,
-    ),
+    ), SHOWN_FINDINGS),
     ...(review?.comments ?? []).map(
       ({ file, line, text }) => `reviewer: ${file}${line ? `:${line}` : ''}: ${oneLine(text, 300)}`,
     ),
@@ -40,14 +38,19 @@ export function formatAttempt(attempt: Attempt): string {
   return [`${name} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join('\n');
 }
 
+function formatUnmerged(pair: Attempt['unmerged'][number]): string {
+  const text = `warning: ${nameAndPlace(pair)} is also added by run ${pair.runId}, not yet merged, as ${nameAndPlace(pair.original)}`;
+  return paint('yellow', text);
+}
+
 export function formatFaults(checked: Verification & Pick<Attempt, 'duplicates'>): string[] {
   const { failedChecks, lostTests, evasions, duplicates } = checked;
   return [
     ...failedChecks.flatMap(formatFailedCheck),
-    ...lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`),
+    ...firstOf(lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`), SHOWN_FINDINGS),
     ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
     ...describeCaveats(checked).map((caveat) => paint('yellow', oneLine(caveat, 160))),
-    ...duplicates.map((pair) => `duplicate: ${formatDuplicate(pair)}`),
+    ...describeGroups(duplicates, SHOWN_FINDINGS, (group) => `duplicate: ${formatGroup(group)}`),
   ];
 }
 

@@ -3,7 +3,7 @@ import type { RunEvent } from '../../store/shapes/event.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
 import { paint, progress } from './terminal.ts';
-import { seconds } from './words.ts';
+import { indent, seconds } from './words.ts';
 
 const LABEL_WIDTH = 9;
 
@@ -46,8 +46,11 @@ export function formatEvent(event: RunEvent): string | undefined {
       const call = `${event.name} ${paint('dim', oneLine(event.subject, 80))}`;
       return labelled(event.agent, event.errorClass ? `${call} ${paint('red', event.errorClass)}` : call);
     }
-    case 'attempt':
-      return labelled('review', formatAttempt(event.attempt));
+    case 'attempt': {
+      const omitted = Object.values(event.omitted ?? {}).reduce((sum, count) => sum + count, 0);
+      const rest = omitted > 0 ? `\n${indent(`… and ${plural(omitted, 'further finding')}, in \`burnish show --json\``)}` : '';
+      return labelled('review', formatAttempt(event.attempt) + rest);
+    }
     case 'candidate': {
       const { candidate, candidates, stop } = event;
       // The rest of a reason tells how to continue, which only the chosen candidate can.

@@ -1,20 +1,21 @@
 import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
-import type { Finding } from '../../agents/tools/submit-review.ts';
 import { shapeReward } from '../../rewards/shape.ts';
-import type { Attempt, Duplicate } from '../../store/shapes/attempt.ts';
+import type { Attempt } from '../../store/shapes/attempt.ts';
 import { isSuppression } from '../../store/shapes/check.ts';
 import type { Findings } from '../../store/shapes/code/findings.ts';
 import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { isGreen } from '../../workspace/checks/verify.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
-import { readLines } from '../../workspace/git/trees.ts';
 import { gateInScope } from '../batches/in-run/gate.ts';
 import type { RunContext } from '../context.ts';
 import { fullRequest, judgedAttempts, latestAttempt } from '../history.ts';
+import { codeReader } from '../requests/duplicate-code.ts';
 import type { Update } from '../state.ts';
 
 const MOST_SUGGESTIONS = 15;
+/** New functions for which suggestions are sought. Some have none. */
+const MOST_LOOKED_UP = 50;
 const MOST_UNCHECKED = 30;
 const NOT_CODE = /\.(md|txt|rst|json|ya?ml|toml|lock)$/i;
 
@@ -26,8 +27,9 @@ export async function review(context: RunContext): Promise<Update> {
   if (!attempt.reward) {
     const run = await store.runs.row(runId);
     const range = { from: attempt.parent, to: attempt.commit };
-    const findings = await gateInScope(context, { ...range, trusted: run.base });
     const isRead = isGreen(attempt) && models.reviewer !== undefined;
+    const mostSuggestions = isRead ? MOST_LOOKED_UP : 0;
+    const findings = await gateInScope(context, { ...range, trusted: run.base, mostSuggestions });
     const reading = isRead ? await critique(context, { attempt, findings, base: run.base }) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
@@ -67,15 +69,11 @@ async function critique(
 ): Promise<ReviewerEnd> {
   const { repository, memory, isHidden, round } = context;
   const { number, parent, commit } = attempt;
-  const withText = async (pair: Duplicate): Promise<Finding> => ({
-    pair,
-    originalText: await readLines(repository.git, commit, pair.original),
-  });
   // Every new function's best candidate comes before any function's second.
   const ranked = findings.suggestions.flatMap(({ candidates, ...copy }) =>
     candidates.map(({ similarity, ...original }, rank) => ({ pair: { ...copy, similarity, original }, rank })),
   );
-  const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS);
+  const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS).map(({ pair }) => pair);
   const range = { from: parent, to: commit };
 
   return askReviewer(context, context, {
@@ -88,7 +86,8 @@ async function critique(
     unchecked: findings.unchecked
       .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))
       .slice(0, MOST_UNCHECKED),
-    duplicates: await Promise.all(findings.duplicates.map(withText)),
-    suggestions: await Promise.all(suggestions.map(({ pair }) => withText(pair))),
+    duplicates: findings.duplicates,
+    suggestions,
+    codeAt: await codeReader(repository.git, range, [...findings.duplicates, ...suggestions]),
   });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { abridge } from '../../config/abridge.ts';
 import { ALL_ROLES } from '../../config/models.ts';
 import { Attempt, Place } from './attempt.ts';
 import { Status } from './run.ts';
@@ -11,6 +12,24 @@ const Stop = z.union([
   z.object({ status: z.enum(['succeeded', 'answered']), reason: z.null() }),
   z.object({ status: Status.exclude(['queued', 'running', 'succeeded', 'answered']), reason: z.string() }),
 ]);
+
+const MOST_FINDINGS = 50;
+
+export const AbridgedAttempt = z.object({
+  attempt: Attempt,
+  omitted: z
+    .record(z.string(), z.number().int())
+    .optional()
+    .describe(`For each of its lists that is cut at ${MOST_FINDINGS}, how many it lacks. The run has them all`),
+});
+
+export function abridgeAttempt(attempt: Attempt): z.infer<typeof AbridgedAttempt> {
+  const { duplicates, unmerged, lostTests, frozenChanges, review } = attempt;
+  const lists = { duplicates, unmerged, lostTests, frozenChanges, dismissed: review?.dismissed ?? [] };
+  const { kept, ...rest } = abridge(lists, MOST_FINDINGS);
+  const { dismissed, ...findings } = kept;
+  return { attempt: { ...attempt, ...findings, review: review && { ...review, dismissed } }, ...rest };
+}
 
 const CandidateEnd = z.object({
   type: z.literal('candidate'),
@@ -68,7 +87,7 @@ export const RunEvent = z
       durationMs: z.number(),
       cached: z.boolean().optional().describe('It passed on the same tree before, and did not run'),
     }),
-    z.object({ type: z.literal('attempt'), attempt: Attempt }),
+    z.object({ type: z.literal('attempt'), ...AbridgedAttempt.shape }),
     CandidateEnd,
     z.object({ type: z.literal('chosen'), candidate: z.number().int(), round: z.number().int(), stop: Stop }),
     z.object({ type: z.literal('learned'), lessons, retired: z.array(z.string()) }),

@@ -3,6 +3,7 @@ import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import type { Page } from '../page.ts';
 import { attempts, rewards } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
+import { abridgeAttempt } from '../shapes/event.ts';
 import { addEvent } from './events.ts';
 import { REWARD, REWARD_OF_ATTEMPT } from './expressions.ts';
 import { listRewards, type RewardQuery } from './rewards.ts';
@@ -71,7 +72,7 @@ export function attemptTable(db: Database) {
         db.insert(rewards)
           .values({ runId, attempt: attempt.number, ...reward })
           .run();
-        addEvent(db, runId, { type: 'attempt', attempt: judged });
+        addEvent(db, runId, { type: 'attempt', ...abridgeAttempt(judged) });
         return judged;
       }),
 

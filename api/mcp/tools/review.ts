@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { describeDuplicates } from '../../../agents/feedback.ts';
+import { describeDuplicates, originalsToShow } from '../../../agents/duplicates.ts';
 import { bullets, joinParagraphs, nameAndPlace, section } from '../../../agents/prompt.ts';
+import { abridge } from '../../../config/abridge.ts';
 import { closedObject, validate } from '../../../config/validation.ts';
-import { plural } from '../../../config/words.ts';
+import { firstOf, plural } from '../../../config/words.ts';
 import { codeReader } from '../../../graph/requests/duplicate-code.ts';
 import { reviewCheckout, reviewed } from '../../../graph/requests/review-checkout.ts';
 import { changeOfRequest, ReviewRequest, withTests } from '../../../graph/requests/review-request.ts';
 import { Findings } from '../../../store/shapes/code/findings.ts';
 import { defineMcpTool, memoryOf, READS } from '../tool.ts';
 
-const SHOWN = { originals: 10, suggestions: 10, candidates: 3, unchecked: 20 };
+const SHOWN = { findings: 50, suggestions: 10, candidates: 3, unchecked: 20 };
 const { base, head, diff, tests } = ReviewRequest.shape;
 
 export const reviewChange = defineMcpTool({
@@ -24,7 +25,10 @@ export const reviewChange = defineMcpTool({
     diff: diff.describe('Check this patch on the base, and not the files on disk'),
     tests,
   }),
-  output: z.object(Findings.shape),
+  output: z.object({
+    ...Findings.shape,
+    omitted: z.record(z.string(), z.number().int()).optional().describe(`For each list that is cut at ${SHOWN.findings}, how many it lacks`),
+  }),
   async run(args, call) {
     const project = withTests(await call.project(), args.tests);
     const memory = await memoryOf(project, call);
@@ -33,14 +37,14 @@ export const reviewChange = defineMcpTool({
         ? await reviewCheckout(project, memory, args)
         : await reviewed(memory, await changeOfRequest(project, validate(ReviewRequest, args, 'Wrong arguments')));
 
-    const shown = findings.duplicates.slice(0, SHOWN.originals);
-    const read = await codeReader(project.repository.git, change, shown);
+    const read = await codeReader(project.repository.git, change, findings.duplicates);
     const suggestions = findings.suggestions
       .slice(0, SHOWN.suggestions)
       .map((entry) => ({ ...entry, candidates: entry.candidates.slice(0, SHOWN.candidates) }));
-    const data = { ...findings, suggestions };
-    const originals = shown.map(({ original }) => read(original));
-    return { text: describeFindings(data, originals), data };
+    const { duplicates, allowed, unchecked } = findings;
+    const text = describeFindings({ ...findings, suggestions }, originalsToShow(duplicates).map(read));
+    const { kept, omitted } = abridge({ duplicates, allowed, unchecked }, SHOWN.findings);
+    return { text, data: { ...findings, ...kept, suggestions, ...(omitted && { omitted }) } };
   },
 });
 
@@ -49,8 +53,7 @@ function describeFindings({ duplicates, suggestions, checked, unchecked }: Findi
   const similar = suggestions.map(
     (entry) => `${nameAndPlace(entry)}: ${entry.candidates.map(nameAndPlace).join(', ')}`,
   );
-  const skipped = unchecked.slice(0, SHOWN.unchecked).map(({ file, reason }) => `${file} (${reason})`);
-  if (unchecked.length > skipped.length) skipped.push(`… and ${unchecked.length - skipped.length} more`);
+  const skipped = firstOf(unchecked.map(({ file, reason }) => `${file} (${reason})`), SHOWN.unchecked);
   return joinParagraphs(
     `${count} among ${plural(checked, 'added or changed function')}.`,
     checked === 0 && 'If the change is committed already, give base: the branch that it is to join.',

@@ -4,7 +4,8 @@ import type { Drift } from '../../../memory/duplicates/drift.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
 import type { CommonOptions, Result } from '../../command.ts';
 import { treeAt, withMemory } from '../../memory.ts';
-import { formatDuplicate, formatUnchecked, headed } from '../../output/code/findings.ts';
+import { groupDuplicates } from '../../../memory/duplicates/groups.ts';
+import { formatGroup, formatUnchecked, headed } from '../../output/code/findings.ts';
 
 export function drift(options: CommonOptions & { since: string; head?: string }): Promise<Result> {
   return withMemory(options, async ({ memory, repository }) => {
@@ -15,7 +16,7 @@ export function drift(options: CommonOptions & { since: string; head?: string })
     const text = joinParagraphs(
       headed('Changed much', changed.map(formatChanged)),
       headed('Vanished', vanished.map(nameAndPlace)),
-      headed('Became duplicates', duplicates.map(formatDuplicate)),
+      headed('Became duplicates', groupDuplicates(duplicates).map(formatGroup)),
       headed('Not checked', formatUnchecked(unchecked)),
       `Since ${options.since}: ${plural(changed.length, 'function')} changed much, ${vanished.length} vanished, ${plural(duplicates.length, 'new duplicate')}.`,
     );

@@ -1,7 +1,9 @@
+import { copiesThat, describeGroups } from '../../../agents/duplicates.ts';
 import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
 import { groupBy } from '../../../config/group-by.ts';
-import { plural } from '../../../config/words.ts';
-import type { Duplicate, Place } from '../../../store/shapes/attempt.ts';
+import { firstOf, plural } from '../../../config/words.ts';
+import type { Group } from '../../../memory/duplicates/groups.ts';
+import type { Place } from '../../../store/shapes/attempt.ts';
 import type { Findings, Unchecked } from '../../../store/shapes/code/findings.ts';
 import { paint } from '../terminal.ts';
 import { indent } from '../words.ts';
@@ -19,7 +21,7 @@ const REASONS: Record<Unchecked['reason'], string> = {
   hidden: 'hidden by .burnishignore',
 };
 const NAMED_FILES = 5;
-const SHOWN = { suggestions: 10, candidates: 3 };
+const SHOWN = { duplicates: 20, suggestions: 10, candidates: 3 };
 
 /** The report of a review. `read` gives the code at a place. */
 export function formatFindings(findings: Findings, read: (place: Place) => string): string {
@@ -35,10 +37,10 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
     duplicates.length > 0 ? paint('red', plural(duplicates.length, 'duplicate')) : paint('green', 'No duplicates');
 
   return joinParagraphs(
-    ...duplicates.map((duplicate) => formatPair(duplicate, read)),
+    ...describeGroups(duplicates, SHOWN.duplicates, (group) => formatSideBySide(group, read)),
     headed(
       'Allowed',
-      allowed.map((entry) => `${formatDuplicate(entry)}: ${entry.reason}`),
+      firstOf(allowed.map((entry) => `${formatGroup([entry])}: ${entry.reason}`), SHOWN.duplicates),
     ),
     headed('Existing code with similar words, in case it does the same job', similar),
     headed('Not checked', formatUnchecked(unchecked)),
@@ -47,8 +49,9 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
   );
 }
 
-export function formatDuplicate(duplicate: Duplicate): string {
-  return `${nameAndPlace(duplicate)} repeats ${nameAndPlace(duplicate.original)}, cosine ${duplicate.similarity.toFixed(2)}`;
+export function formatGroup(group: Group): string {
+  const [{ original, similarity }] = group;
+  return `${copiesThat(group)} ${nameAndPlace(original)}, cosine ${similarity.toFixed(2)}`;
 }
 
 /** One line for each reason. */
@@ -64,8 +67,9 @@ export function headed(heading: string, lines: string[]): string {
   return lines.length > 0 ? `${paint('bold', heading)}\n${indent(lines.join('\n'))}` : '';
 }
 
-function formatPair(duplicate: Duplicate, read: (place: Place) => string): string {
+function formatSideBySide(group: Group, read: (place: Place) => string): string {
+  const [duplicate] = group;
   const listing = (place: Place) => ({ title: place.file, startLine: place.startLine, text: read(place) });
   const columns = sideBySide(listing(duplicate), listing(duplicate.original), (process.stdout.columns || 140) - 2);
-  return `${paint('bold', formatDuplicate(duplicate))}\n\n${indent(columns)}\n\n  Reuse it: ${paint('cyan', duplicate.reuse ?? '')}`;
+  return `${paint('bold', formatGroup(group))}\n\n${indent(columns)}\n\n  Reuse it: ${paint('cyan', duplicate.reuse ?? '')}`;
 }

@@ -1,6 +1,8 @@
+import { nameCopies } from '../../../agents/duplicates.ts';
 import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { dollars, plural } from '../../../config/words.ts';
-import type { Attempt, Duplicate, Place } from '../../../store/shapes/attempt.ts';
+import { type Group, groupDuplicates } from '../../../memory/duplicates/groups.ts';
+import type { Attempt, Place } from '../../../store/shapes/attempt.ts';
 import { CHECK_NAMES, isUntested } from '../../../store/shapes/check.ts';
 import type { Run } from '../../../store/shapes/run.ts';
 import { block, document, markerOf, span } from './markdown.ts';
@@ -54,15 +56,19 @@ function checks({ checks: results, redAtBase, flaky, frozenChanges, lostTests }:
 function reuse(attempts: Attempt[], last: Attempt, scrub: Scrub): string {
   const named = ({ symbol, file, startLine }: Place) =>
     `${span(scrub(symbol))} (${span(scrub(`${file}:${startLine}`))})`;
-  const pair = (copy: Duplicate) => `${named(copy)}, like ${named(copy.original)} at ${copy.similarity.toFixed(2)}`;
+  const pair = (group: Group) => {
+    const [{ original, similarity }] = group;
+    return `${nameCopies(group, named)}, like ${named(original)} at ${similarity.toFixed(2)}`;
+  };
   const judged = attempts.filter(({ number }) => number <= last.number);
-  const findings = judged.flatMap(({ number, accepted, duplicates, review }) => [
-    ...duplicates.map((copy) => `Sent back in attempt ${number}: ${pair(copy)}`),
-    ...(accepted && review ? review.dismissed : []).map(
-      ({ duplicate, reason }) => `Allowed by the Reviewer: ${pair(duplicate)}: ${span(scrub(reason))}`,
-    ),
-  ]);
-  const unmerged = last.unmerged.map((copy) => `Also in run ${copy.runId}, not yet merged: ${pair(copy)}`);
+  const findings = judged.flatMap(({ number, accepted, duplicates, review }) => {
+    const dismissed = (accepted && review ? review.dismissed : []).map(({ duplicate, reason }) => ({ ...duplicate, reason }));
+    return [
+      ...groupDuplicates(duplicates).map((group) => `Sent back in attempt ${number}: ${pair(group)}`),
+      ...groupDuplicates(dismissed).map((group) => `Allowed by the Reviewer: ${pair(group)}: ${span(scrub(group[0].reason))}`),
+    ];
+  });
+  const unmerged = last.unmerged.map((copy) => `Also in run ${copy.runId}, not yet merged: ${pair([copy])}`);
   return `No duplicate stands.\n\n${list([...unmerged, ...findings])}`.trim();
 }
 

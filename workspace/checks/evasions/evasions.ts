@@ -1,3 +1,4 @@
+import { type BackgroundJob, doJob } from '../../../config/background.ts';
 import type { Evasion } from '../../../store/shapes/check.ts';
 import type { Range } from '../../git/diff.ts';
 import type { Git } from '../../git/git.ts';
@@ -5,7 +6,7 @@ import { oneLine } from '../../shell/clip.ts';
 import { surplus } from '../../surplus.ts';
 import { languageOf, withSyntaxTree } from '../../syntax.ts';
 import { isSample } from '../../test-files.ts';
-import { type ChangedText, type Renames, readChange, renamesIn } from '../change.ts';
+import { type ChangedText, lengthOf, type Renames, readChange, renamesIn } from '../change.ts';
 import { SUPPRESSING_NODES, type Suppression, suppressionsIn } from './suppressions.ts';
 import { SWAPPED_TOOL, TAMPERING_NODES, tampers } from './tampering.ts';
 
@@ -30,9 +31,16 @@ export async function evasionsAdded(git: Git, range: Range, isWanted: (file: str
   return findEvasions(files, await renamesIn(git, range));
 }
 
+type Reading = { files: ChangedText[]; renames: Renames };
+export const findingEvasions: BackgroundJob<Reading, Found[]> = { name: 'find-evasions', work: compareSides };
+
 /** The suppressions and the tampering that a change adds. */
-export async function findEvasions(changed: ChangedText[], renames: Renames): Promise<Found[]> {
+export function findEvasions(changed: ChangedText[], renames: Renames): Promise<Found[]> {
   const files = changed.filter(({ path }) => mayEvade(path) && !isSample(path));
+  return doJob(findingEvasions, { files, renames }, lengthOf(files));
+}
+
+async function compareSides({ files, renames }: Reading): Promise<Found[]> {
   const read = async (side: 'before' | 'after') =>
     (await Promise.all(files.map((file) => evasionsIn(file.path, file[side])))).flat();
   const after = await read('after');

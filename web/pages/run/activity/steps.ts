@@ -1,6 +1,5 @@
 // A run's events as the lines of its activity.
 
-import type { Attempt } from '../../../../store/shapes/attempt.ts';
 import type { RunEvent } from '../../../../store/shapes/event.ts';
 import type { NumberedEvent } from '../../../api/events.ts';
 import type { Tone } from '../../../ui/badge.tsx';
@@ -88,7 +87,7 @@ function stepOf(event: RunEvent): Step | undefined {
       return { label: 'check', text, tone: event.passed ? undefined : 'bad' };
     }
     case 'attempt':
-      return { label: 'review', text: verdictOf(event.attempt), tone: event.attempt.accepted ? 'good' : 'bad' };
+      return { label: 'review', text: verdictOf(event), tone: event.attempt.accepted ? 'good' : 'bad' };
     case 'candidate': {
       // The rest of a reason tells how to continue, which only the chosen candidate can.
       const how = event.stop.reason?.split(/(?<=\.) |\n/)[0] ?? 'accepted';
@@ -118,12 +117,12 @@ function stepOf(event: RunEvent): Step | undefined {
   }
 }
 
-function verdictOf(attempt: Attempt): string {
+function verdictOf({ attempt, omitted = {} }: Extract<RunEvent, { type: 'attempt' }>): string {
   const { accepted, reward, failedChecks, duplicates, lostTests, evasions, review, flaky, redAtBase } = attempt;
   const faults = [
     ...failedChecks.map(({ name }) => `${name} failed`),
-    duplicates.length > 0 && plural(duplicates.length, 'duplicate'),
-    lostTests.length > 0 && plural(lostTests.length, 'lost test'),
+    duplicates.length > 0 && plural(duplicates.length + (omitted.duplicates ?? 0), 'duplicate'),
+    lostTests.length > 0 && plural(lostTests.length + (omitted.lostTests ?? 0), 'lost test'),
     evasions.length > 0 && plural(evasions.length, 'evaded check'),
     review?.approved === false && 'the Reviewer objects',
   ].filter(Boolean);

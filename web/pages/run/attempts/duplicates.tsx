@@ -7,11 +7,13 @@ import { useJson } from '../../../api/queries.ts';
 import { Excerpt } from '../../../code/excerpt.tsx';
 import { useAddress } from '../../../state/address.ts';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
+import { count } from '../../../ui/format.ts';
 import { Section } from '../../../ui/page.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import styles from './attempts.module.css';
 import { Location } from './remark-list.tsx';
 
+const MOST_DRAWN = 50;
 const KINDS: Record<DuplicateCode['kind'], { label: string; tone: Tone }> = {
   standing: { label: 'Stands', tone: 'bad' },
   dismissed: { label: 'Dismissed', tone: 'neutral' },
@@ -25,10 +27,11 @@ export function Duplicates({ route }: { route: string }): ReactNode {
       <Loaded query={query}>
         {({ duplicates }) => (
           <ul className={styles.duplicates}>
-            {duplicates.map((duplicate, index) => (
+            {duplicates.slice(0, MOST_DRAWN).map((duplicate, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: one function may be in several pairs, and their order never changes.
               <Pair key={index} duplicate={duplicate} />
             ))}
+            {duplicates.length > MOST_DRAWN && <li className="muted">… and {count(duplicates.length - MOST_DRAWN)} more</li>}
           </ul>
         )}
       </Loaded>
