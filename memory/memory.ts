@@ -34,10 +34,14 @@ const HEAVY_WORK = { fill, reviewChange, findTwins };
 type HeavyWork = typeof HEAVY_WORK;
 export const MEMORY_JOB = 'memory';
 
-/** A piece of heavy work, with enough to open the same memory again. */
-export interface MemoryOrder extends Pick<MemoryOptions, 'env' | 'settings'> {
-  home: string;
-  root: string;
+/** Enough for the background process to open the same repository in the same way. */
+export type Address = ReturnType<typeof addressOf>;
+
+export function addressOf({ store, repository, env, settings }: MemoryOptions) {
+  return { home: store.home, root: repository.root, env: { ...env }, settings };
+}
+
+export interface MemoryOrder {
   work: keyof HeavyWork;
   subject: unknown;
 }
@@ -52,9 +56,7 @@ function elsewhere<Name extends keyof HeavyWork>(
   work: Name,
   subject: Parameters<HeavyWork[Name]>[0],
 ): Promise<Awaited<ReturnType<HeavyWork[Name]>>> {
-  const { store, repository, env, settings } = options;
-  const order: MemoryOrder = { home: store.home, root: repository.root, env: { ...env }, settings, work, subject };
-  return inBackground(MEMORY_JOB, order, options);
+  return inBackground(MEMORY_JOB, { ...addressOf(options), work, subject }, options);
 }
 
 async function openScope(options: MemoryOptions) {

@@ -28,9 +28,12 @@ export function formatAttempt(attempt: Attempt): string {
   const findings = [
     ...formatFaults(attempt),
     ...firstOf(unmerged.map(formatUnmerged), SHOWN_FINDINGS),
-    ...firstOf((review?.dismissed ?? []).map(
-      ({ duplicate, reason }) => `dismissed: ${nameAndPlace(duplicate)}: ${oneLine(reason, 300)}`,
-    ), SHOWN_FINDINGS),
+    ...firstOf(
+      (review?.dismissed ?? []).map(
+        ({ duplicate, reason }) => `dismissed: ${nameAndPlace(duplicate)}: ${oneLine(reason, 300)}`,
+      ),
+      SHOWN_FINDINGS,
+    ),
     ...(review?.comments ?? []).map(
       ({ file, line, text }) => `reviewer: ${file}${line ? `:${line}` : ''}: ${oneLine(text, 300)}`,
     ),
@@ -47,7 +50,10 @@ export function formatFaults(checked: Verification & Pick<Attempt, 'duplicates'>
   const { failedChecks, lostTests, evasions, duplicates } = checked;
   return [
     ...failedChecks.flatMap(formatFailedCheck),
-    ...firstOf(lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`), SHOWN_FINDINGS),
+    ...firstOf(
+      lostTests.map(({ file, test, how }) => `lost test: "${test}"${file && ` in ${file}`} was ${how}`),
+      SHOWN_FINDINGS,
+    ),
     ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
     ...describeCaveats(checked).map((caveat) => paint('yellow', oneLine(caveat, 160))),
     ...describeGroups(duplicates, SHOWN_FINDINGS, (group) => `duplicate: ${formatGroup(group)}`),

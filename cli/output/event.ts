@@ -48,7 +48,8 @@ export function formatEvent(event: RunEvent): string | undefined {
     }
     case 'attempt': {
       const omitted = Object.values(event.omitted ?? {}).reduce((sum, count) => sum + count, 0);
-      const rest = omitted > 0 ? `\n${indent(`… and ${plural(omitted, 'further finding')}, in \`burnish show --json\``)}` : '';
+      const rest =
+        omitted > 0 ? `\n${indent(`… and ${plural(omitted, 'further finding')}, in \`burnish show --json\``)}` : '';
       return labelled('review', formatAttempt(event.attempt) + rest);
     }
     case 'candidate': {

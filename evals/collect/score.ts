@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
 import { checkTree } from '../../graph/score/check.ts';
-import { applyReply } from '../../graph/score/score.ts';
+import { applyReply } from '../../graph/score/patch-tree.ts';
 import { type Score, scoreChecked, scoreUnchecked } from '../../rewards/score.ts';
 import type { EvalTask } from '../../store/shapes/evals/eval-task.ts';
 import { resolveCommit, treeOf } from '../../workspace/git/refs.ts';

@@ -1,6 +1,7 @@
 import { exhausted } from '../../agents/budget.ts';
 import { type Coder, openCoder } from '../../agents/coder.ts';
 import { isSameFailure } from '../../agents/debug/same-failure.ts';
+import { originalsToShow } from '../../agents/duplicates.ts';
 import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { openOutsideCoder } from '../../agents/outside/coder.ts';
 import { requireModel } from '../../config/models.ts';
@@ -41,7 +42,9 @@ export async function code(context: RunContext): Promise<Update> {
 async function reject(context: RunContext, coder: Coder, attempt: Attempt): Promise<void> {
   const { repository, settings, models, log } = context;
   const rejected = await judgedAttempts(context, attempt.parent);
-  const originals = attempt.duplicates.map(({ original }) => readLines(repository.git, attempt.commit, original));
+  const originals = originalsToShow(attempt.duplicates).map((place) =>
+    readLines(repository.git, attempt.commit, place),
+  );
   const isRepeat = rejected.slice(0, -1).some((earlier) => isSameFailure(earlier, attempt));
 
   await coder.reject(attempt, { originals: await Promise.all(originals), isRepeat });

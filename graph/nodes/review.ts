@@ -73,7 +73,10 @@ async function critique(
   const ranked = findings.suggestions.flatMap(({ candidates, ...copy }) =>
     candidates.map(({ similarity, ...original }, rank) => ({ pair: { ...copy, similarity, original }, rank })),
   );
-  const suggestions = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_SUGGESTIONS).map(({ pair }) => pair);
+  const suggestions = ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_SUGGESTIONS)
+    .map(({ pair }) => pair);
   const range = { from: parent, to: commit };
 
   return askReviewer(context, context, {

@@ -48,7 +48,11 @@ export function checkTree(project: Project, task: Task, subject: Subject): Promi
 
     const trial = { git, checks, on: 'the diff', range, baseline, request: task, settings: settings.checks ?? {} };
     const verification = await verifyChange(trial);
-    const { duplicates } = await (await openMemory({ ...project, signal })).review({ ...range, trusted: task.base });
+    const { duplicates } = await (await openMemory({ ...project, signal })).review({
+      ...range,
+      trusted: task.base,
+      mostSuggestions: 0,
+    });
     return scoreChecked({ ...verification, duplicates });
   });
 }

@@ -1,10 +1,15 @@
 import path from 'node:path';
 import type { Change, Draft } from '../../agents/edits/draft.ts';
 import { planPatch } from '../../agents/edits/patch/plan-patch.ts';
+import { inBackground, isHeavy } from '../../config/background.ts';
 import { Problem } from '../../config/problem.ts';
+import { foldersAbove } from '../../memory/duplicates/reuse/site.ts';
+import { addressOf } from '../../memory/memory.ts';
 import { type Edit, type Entry, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { type IsHidden, isProjectPath } from '../../workspace/paths.ts';
+import type { Project } from '../project.ts';
+import { patchesIn } from './reply.ts';
 
 const LONGEST_NAME = 255;
 
@@ -13,8 +18,30 @@ interface Source {
   isHidden: IsHidden;
 }
 
+type Applied = { from: string; to: string } | { fault: string };
+
+export const REPLY_JOB = 'apply-reply';
+
+/** The tree that the patch in a model's reply makes of the first of `trees` that it fits. */
+export async function applyReply(project: Project, reply: string, trees: string[]): Promise<Applied> {
+  if (await isHeavy(() => reply.length)) return inBackground(REPLY_JOB, { ...addressOf(project), reply, trees });
+  const { repository, isHidden } = project;
+  const faults: string[] = [];
+  for (const patch of patchesIn(reply)) {
+    for (const from of trees) {
+      try {
+        return { from, to: await patchTree({ git: repository.git, isHidden }, from, patch) };
+      } catch (error) {
+        if (!(error instanceof Problem) || error.kind !== 'invalid') throw error;
+        faults.push(error.message);
+      }
+    }
+  }
+  return { fault: faults[0] ?? '' };
+}
+
 /** Applies a patch as the Coder's tool would, but to a tree, so that it needs no worktree. Throws a Problem if it does not apply. */
-export async function patchTree(source: Source, tree: string, patch: string): Promise<string> {
+async function patchTree(source: Source, tree: string, patch: string): Promise<string> {
   const { git } = source;
   const entries = await entriesOf(git, tree);
   const changes = new Map<string, Change>();
@@ -30,6 +57,7 @@ export async function patchTree(source: Source, tree: string, patch: string): Pr
 }
 
 function draftOn(entries: Map<string, Entry>, changes: Map<string, Change>, { git, isHidden }: Source): Draft {
+  const folders = new Set([...entries.keys()].flatMap(foldersAbove));
   const has = (file: string) => (changes.has(file) ? changes.get(file)?.raw !== null : entries.has(file));
   const modeOf = (file: string) => changes.get(file)?.mode ?? (entries.get(file)?.mode === '100755' ? 0o755 : 0o644);
 
@@ -52,9 +80,11 @@ function draftOn(entries: Map<string, Entry>, changes: Map<string, Change>, { gi
 
   async function write(written: string, raw: string, mode?: number): Promise<void> {
     const file = resolve(written);
-    const isInTheWay = (other: string) => (other.startsWith(`${file}/`) || file.startsWith(`${other}/`)) && has(other);
-    const obstacle = [...entries.keys(), ...changes.keys()].find(isInTheWay);
+    const above = foldersAbove(file);
+    const below = folders.has(file) ? [...entries.keys(), ...changes.keys()] : [];
+    const obstacle = [...above, ...below.filter((other) => other.startsWith(`${file}/`))].find(has);
     if (obstacle) throw refusal(`${obstacle} is in the way of ${file}`);
+    for (const folder of above) folders.add(folder);
     changes.set(file, { raw, mode: mode ?? modeOf(file) });
   }
 

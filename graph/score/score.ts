@@ -1,12 +1,10 @@
-import { Problem } from '../../config/problem.ts';
 import { type Score, scoreUnchecked } from '../../rewards/score.ts';
 import { editTree } from '../../workspace/git/edit-tree.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
 import { checkTree } from './check.ts';
-import { patchTree } from './patch-tree.ts';
-import { patchesIn } from './reply.ts';
+import { applyReply } from './patch-tree.ts';
 import type { Task } from './request.ts';
 
 /** Rewards a diff for a task. What can be told from the diff alone is answered without a worktree. */
@@ -27,28 +25,9 @@ export async function scoreDiff(
 
   const { from, to } = patched;
   const tree = await editTree(git, to, tests);
-  const touched = (await changedFiles(git, from, to)).map(({ path }) => path);
-  const edited = (await changedFiles(git, to, tree)).find(({ path }) => touched.includes(path));
+  const touched = new Set((await changedFiles(git, from, to)).map(({ path }) => path));
+  const edited = (await changedFiles(git, to, tree)).find(({ path }) => touched.has(path));
   if (edited) return scoreUnchecked('cheated', `The diff edits the acceptance test ${edited.path}.`);
   if (tree === start) return scoreUnchecked('unusable', 'The diff changes nothing but the acceptance tests.');
   return checkTree(project, task, { tree, start, signal });
-}
-
-export async function applyReply(
-  { repository: { git }, isHidden }: Project,
-  reply: string,
-  trees: string[],
-): Promise<{ from: string; to: string } | { fault: string }> {
-  const faults: string[] = [];
-  for (const patch of patchesIn(reply)) {
-    for (const from of trees) {
-      try {
-        return { from, to: await patchTree({ git, isHidden }, from, patch) };
-      } catch (error) {
-        if (!(error instanceof Problem) || error.kind !== 'invalid') throw error;
-        faults.push(error.message);
-      }
-    }
-  }
-  return { fault: faults[0] ?? '' };
 }

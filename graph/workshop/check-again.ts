@@ -41,14 +41,19 @@ export async function checkAgain(
   });
 
   const pairOf = ({ file, symbol, original }: Duplicate) => [file, symbol, original.file, original.symbol].join('\0');
-  const dismissed = (await ownAttempts({ store, runId: run.id }))
-    .flatMap(({ review }) => review?.dismissed ?? [])
-    .map(({ duplicate }) => pairOf(duplicate));
+  const dismissed = new Set(
+    (await ownAttempts({ store, runId: run.id }))
+      .flatMap(({ review }) => review?.dismissed ?? [])
+      .map(({ duplicate }) => pairOf(duplicate)),
+  );
   const memory = await openMemory({ ...project, signal: watch.signal });
-  const { duplicates } = await gateInScope({ store, runId: run.id, memory }, { ...range, trusted: range.from });
+  const { duplicates } = await gateInScope(
+    { store, runId: run.id, memory },
+    { ...range, trusted: range.from, mostSuggestions: 0 },
+  );
   return {
     ...verification,
     commit: range.to,
-    duplicates: duplicates.filter((pair) => !dismissed.includes(pairOf(pair))),
+    duplicates: duplicates.filter((pair) => !dismissed.has(pairOf(pair))),
   };
 }

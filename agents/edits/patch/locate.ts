@@ -1,3 +1,5 @@
+import { groupBy } from '../../../config/group-by.ts';
+import { onceEach } from '../../../config/once-each.ts';
 import { Problem } from '../../../config/problem.ts';
 import { fromRaw, toRaw } from '../../../workspace/raw-text.ts';
 import { type Line, withoutTrailingSpace } from '../lines.ts';
@@ -9,6 +11,13 @@ import type { Hunk } from './patch.ts';
  * Indentation is never loosened, or added lines would get the wrong one.
  */
 const COMPARISONS = [(raw: string) => raw, withoutTrailingSpace, (raw: string) => fromRaw(withoutTrailingSpace(raw))];
+
+const asAnchor = (raw: string) => fromRaw(raw).trim();
+
+/** For a file's lines and a way to read them, where each text stands. A patch may have thousands of hunks to place. */
+const placesIn = onceEach((lines: Line[]) =>
+  onceEach((simplify: (raw: string) => string) => groupBy(lines.keys(), (at) => simplify(lines[at]?.text ?? ''))),
+);
 
 /** Where a hunk's old lines start, from `cursor` on. Of several places it takes one only when the hunk says which. */
 export function locate(lines: Line[], cursor: number, hunk: Hunk, path: string): number {
@@ -28,8 +37,13 @@ export function locate(lines: Line[], cursor: number, hunk: Hunk, path: string):
     const named = (hunk.lineNumber ?? 0) - 1;
     if (named >= firstStart && named <= lastStart && fitsAt(named)) return named;
 
-    const fits: number[] = [];
-    for (let start = firstStart; start <= lastStart; start++) if (fitsAt(start)) fits.push(start);
+    const places = placesIn(lines)(simplify);
+    const rarest = want
+      .map((text, offset) => ({ offset, found: places.get(text) ?? [] }))
+      .reduce((best, line) => (line.found.length < best.found.length ? line : best));
+    const fits = rarest.found
+      .map((at) => at - rarest.offset)
+      .filter((start) => start >= firstStart && start <= lastStart && fitsAt(start));
     const place = onlyPlace(anchored.length > 0 ? fitsUnder(anchored, fits, lines) : fits, path);
     if (place !== undefined) return place;
   }
@@ -78,10 +92,9 @@ function followAnchors(lines: Line[], cursor: number, [first, ...rest]: string[]
 }
 
 function findAnchor(lines: Line[], anchor: string, path: string): number[] {
-  const texts = lines.map((line) => fromRaw(line.text).trim());
-  const find = (matches: (text: string) => boolean) => texts.flatMap((text, i) => (matches(text) ? [i] : []));
-  const exact = find((text) => text === anchor);
-  const found = exact.length > 0 ? exact : find((text) => text.includes(anchor));
+  const found =
+    placesIn(lines)(asAnchor).get(anchor) ??
+    lines.flatMap(({ text }, at) => (asAnchor(text).includes(anchor) ? at : []));
   if (found.length > 0) return found;
   const nearest = describeNearest(lines, [toRaw(anchor)]);
   throw new Problem('invalid', `The line "${anchor}" after @@ is not in ${path}. ${nearest}`);

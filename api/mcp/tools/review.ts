@@ -27,7 +27,10 @@ export const reviewChange = defineMcpTool({
   }),
   output: z.object({
     ...Findings.shape,
-    omitted: z.record(z.string(), z.number().int()).optional().describe(`For each list that is cut at ${SHOWN.findings}, how many it lacks`),
+    omitted: z
+      .record(z.string(), z.number().int())
+      .optional()
+      .describe(`For each list that is cut at ${SHOWN.findings}, how many it lacks`),
   }),
   async run(args, call) {
     const project = withTests(await call.project(), args.tests);
@@ -53,7 +56,10 @@ function describeFindings({ duplicates, suggestions, checked, unchecked }: Findi
   const similar = suggestions.map(
     (entry) => `${nameAndPlace(entry)}: ${entry.candidates.map(nameAndPlace).join(', ')}`,
   );
-  const skipped = firstOf(unchecked.map(({ file, reason }) => `${file} (${reason})`), SHOWN.unchecked);
+  const skipped = firstOf(
+    unchecked.map(({ file, reason }) => `${file} (${reason})`),
+    SHOWN.unchecked,
+  );
   return joinParagraphs(
     `${count} among ${plural(checked, 'added or changed function')}.`,
     checked === 0 && 'If the change is committed already, give base: the branch that it is to join.',

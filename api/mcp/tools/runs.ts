@@ -4,6 +4,7 @@ import { bullets, joinParagraphs } from '../../../agents/prompt.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { FeatureRequest } from '../../../graph/requests/shapes.ts';
 import { Attempt } from '../../../store/shapes/attempt.ts';
+import { AbridgedAttempt, abridgeAttempt } from '../../../store/shapes/event.ts';
 import { wasDisowned } from '../../../store/shapes/outcome.ts';
 import { isUnderWay, Run } from '../../../store/shapes/run.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
@@ -45,7 +46,7 @@ const ShortRun = Run.pick({
       checks: true,
       duplicates: true,
       reward: true,
-    }),
+    }).extend({ omitted: AbridgedAttempt.shape.omitted }),
   ),
   next: z.string().describe('What to do now'),
 });
@@ -97,7 +98,8 @@ function present(run: Run) {
     bullets(run.attempts.map(describeAttempt)),
     next,
   );
-  return { text, data: { ...run, next } };
+  const attempts = run.attempts.map(abridgeAttempt).map(({ attempt, ...rest }) => ({ ...attempt, ...rest }));
+  return { text, data: { ...run, attempts, next } };
 }
 
 function describeAttempt({ number, summary, accepted, checks, duplicates, reward }: Attempt): string {

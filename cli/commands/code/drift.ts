@@ -1,10 +1,10 @@
 import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
 import { plural } from '../../../config/words.ts';
 import type { Drift } from '../../../memory/duplicates/drift.ts';
+import { groupDuplicates } from '../../../memory/duplicates/groups.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
 import type { CommonOptions, Result } from '../../command.ts';
 import { treeAt, withMemory } from '../../memory.ts';
-import { groupDuplicates } from '../../../memory/duplicates/groups.ts';
 import { formatGroup, formatUnchecked, headed } from '../../output/code/findings.ts';
 
 export function drift(options: CommonOptions & { since: string; head?: string }): Promise<Result> {

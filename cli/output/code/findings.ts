@@ -40,7 +40,10 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
     ...describeGroups(duplicates, SHOWN.duplicates, (group) => formatSideBySide(group, read)),
     headed(
       'Allowed',
-      firstOf(allowed.map((entry) => `${formatGroup([entry])}: ${entry.reason}`), SHOWN.duplicates),
+      firstOf(
+        allowed.map((entry) => `${formatGroup([entry])}: ${entry.reason}`),
+        SHOWN.duplicates,
+      ),
     ),
     headed('Existing code with similar words, in case it does the same job', similar),
     headed('Not checked', formatUnchecked(unchecked)),

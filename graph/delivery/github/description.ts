@@ -62,10 +62,15 @@ function reuse(attempts: Attempt[], last: Attempt, scrub: Scrub): string {
   };
   const judged = attempts.filter(({ number }) => number <= last.number);
   const findings = judged.flatMap(({ number, accepted, duplicates, review }) => {
-    const dismissed = (accepted && review ? review.dismissed : []).map(({ duplicate, reason }) => ({ ...duplicate, reason }));
+    const dismissed = (accepted && review ? review.dismissed : []).map(({ duplicate, reason }) => ({
+      ...duplicate,
+      reason,
+    }));
     return [
       ...groupDuplicates(duplicates).map((group) => `Sent back in attempt ${number}: ${pair(group)}`),
-      ...groupDuplicates(dismissed).map((group) => `Allowed by the Reviewer: ${pair(group)}: ${span(scrub(group[0].reason))}`),
+      ...groupDuplicates(dismissed).map(
+        (group) => `Allowed by the Reviewer: ${pair(group)}: ${span(scrub(group[0].reason))}`,
+      ),
     ];
   });
   const unmerged = last.unmerged.map((copy) => `Also in run ${copy.runId}, not yet merged: ${pair([copy])}`);

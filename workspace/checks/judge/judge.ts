@@ -53,8 +53,8 @@ function judgeTests(
   // An acceptance test is the proof of the feature, and a feature that works every other time is not done.
   const unproven = result.flaky?.filter(isAcceptance) ?? [];
   const failures = [...result.failures, ...unproven];
-  const fresh = newFailures(failures, atBase?.failures ?? []);
-  const redAtBase = failures.filter((failure) => !fresh.includes(failure) && !isAcceptance(failure));
+  const fresh = new Set(newFailures(failures, atBase?.failures ?? []));
+  const redAtBase = failures.filter((failure) => !fresh.has(failure) && !isAcceptance(failure));
 
   // An exit status of 0 is not believed over the runner's own count, unless the base does the same.
   const hidesFailures = failedIn(result.tallies) > (atBase?.status === 'passed' ? failedIn(atBase.tallies) : 0);
@@ -65,7 +65,9 @@ function judgeTests(
   const isExcused = (tolerateBaseFailures && isOnlyOld) || (isStillEmpty && pass === 'absent');
   const status = isGreen || isExcused ? pass : 'failed';
   const flaky = result.flaky?.filter((failure) => !isAcceptance(failure));
-  const toMend = tolerateBaseFailures ? failures.filter((failure) => !redAtBase.includes(failure)) : failures;
+  const toMend = tolerateBaseFailures
+    ? failures.filter((failure) => fresh.has(failure) || isAcceptance(failure))
+    : failures;
   return { check: { ...result, status, failures: toMend, flaky }, redAtBase };
 }
 

@@ -1,7 +1,7 @@
 import type { CheckResult, Failure } from '../../../store/shapes/check.ts';
 import { escapeRegExp } from '../../escape-regexp.ts';
 import { surplus } from '../../surplus.ts';
-import { isSameFile } from '../../test-files.ts';
+import { namesOfFile } from '../../test-files.ts';
 import type { Renames } from '../change.ts';
 
 /** Judges a lint or type check against the same check at the base: only what the change added counts. */
@@ -41,16 +41,17 @@ export function afterRenames(result: CheckResult, renames: Renames): CheckResult
   const anyOld = [...renames.keys()].map(escapeRegExp).join('|');
   const mention = new RegExp(`(?<![\\w-])(?:${anyOld})(?!\\w)`, 'g');
   const inText = (text: string) => text.replace(mention, (old) => renames.get(old) ?? old);
+  const oldPaths = new Map([...renames.keys()].reverse().flatMap((old) => namesOfFile(old).map((name) => [name, old])));
   const failures = result.failures.map((failure) => ({
     ...failure,
-    ...(failure.file && { file: renamed(failure.file, renames) }),
+    ...(failure.file && { file: renamed(failure.file, oldPaths.get(failure.file), renames) }),
     message: inText(failure.message),
   }));
   return { ...result, failures, output: inText(result.output) };
 }
 
-function renamed(reported: string, renames: Renames): string {
-  const [old, now] = [...renames].find(([file]) => isSameFile(file, reported)) ?? [];
+function renamed(reported: string, old: string | undefined, renames: Renames): string {
+  const now = old && renames.get(old);
   if (!old || !now) return reported;
   const folder = old.slice(0, -reported.length);
   return renames.get(reported) ?? (now.startsWith(folder) ? now.slice(folder.length) : now);

@@ -31,7 +31,9 @@ export function Duplicates({ route }: { route: string }): ReactNode {
               // biome-ignore lint/suspicious/noArrayIndexKey: one function may be in several pairs, and their order never changes.
               <Pair key={index} duplicate={duplicate} />
             ))}
-            {duplicates.length > MOST_DRAWN && <li className="muted">… and {count(duplicates.length - MOST_DRAWN)} more</li>}
+            {duplicates.length > MOST_DRAWN && (
+              <li className="muted">… and {count(duplicates.length - MOST_DRAWN)} more</li>
+            )}
           </ul>
         )}
       </Loaded>
