@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Problem } from '../config/problem.ts';
+import { openProjectOfRun } from '../graph/checkout.ts';
 import { type Host, openProject, type Project } from '../graph/project.ts';
 import type { JobName } from '../scripts/nightly/jobs.ts';
 import type { Scheduler } from '../scripts/nightly/scheduler.ts';
@@ -15,14 +15,17 @@ export function serving(
   repositories: Repository[],
   { maxQueue, nights }: { maxQueue: number; nights: Scheduler },
 ) {
-  const ids = repositories.map(({ id }) => id);
+  const ids = [...new Set(repositories.map(({ id }) => id))];
   const choices = repositories.map(({ root }) => root).join(', ');
   const idsOf = (name: string | undefined): number[] => (name ? [find(name).id] : ids);
 
   function find(name: string | undefined): Repository {
     const isNamed = ({ root }: Repository) =>
       name === undefined || root === path.resolve('/', name) || path.basename(root) === name;
-    const [match, ...others] = repositories.filter(isNamed);
+    const named = repositories.filter(isNamed);
+    // A lesson or a ticket names its repository by one of its checkouts, which need not be the one that is served.
+    const isItsRepository = ({ id }: Repository) => host.store.repositories.row(id)?.path === name;
+    const [match = repositories.find(isItsRepository), ...others] = named;
     if (match && others.length === 0) return match;
     const fault = match ? 'This server works on several repositories' : `This server does not work on "${name}"`;
     throw new Problem('invalid', `${fault}. Set "repo" to one of: ${choices}.`);
@@ -56,7 +59,12 @@ export function serving(
 
     capacity: { most: maxQueue, repositoryIds: ids },
 
-    project: (name: string | undefined): Promise<Project> => openProject(host, find(name).root),
+    async project(name: string | undefined): Promise<Project> {
+      const { id, root } = find(name);
+      const project = await openProject(host, root);
+      if (project.repository.id === id) return project;
+      throw new Problem('conflict', `${root} holds another repository now. Restart the server to work on that.`);
+    },
 
     runNight: (name: string | undefined, only?: JobName[]) => nights.runNow(find(name), only),
 
@@ -72,9 +80,8 @@ export function serving(
 
     /** The project that a run is in, which for a trial is its own. */
     async projectOf(runId: string): Promise<Project> {
-      const { repo } = await run(runId);
-      if (existsSync(repo)) return openProject(host, repo);
-      throw new Problem('not-found', `The repository of run ${runId} is gone. Give another run.`);
+      await ownerOf(runId);
+      return openProjectOfRun(host, runId);
     },
   };
 }

@@ -1,5 +1,8 @@
+import { findCheckoutOfRun, openProjectOfRun } from '../graph/checkout.ts';
 import { openProject, type Project } from '../graph/project.ts';
-import { findCheckout } from '../workspace/git/repository.ts';
+import type { Run } from '../store/shapes/run.ts';
+import type { Store } from '../store/store.ts';
+import { findCheckout, openRepository } from '../workspace/git/repository.ts';
 import { type CommonOptions, repoOf, toRunId } from './command.ts';
 import { withHost } from './host.ts';
 
@@ -10,9 +13,22 @@ export async function inProject<T>(options: CommonOptions, work: (project: Proje
 }
 
 /** Opens the repository of a run, wherever the command is given. */
-export function inProjectOfRun<T>(written: string, work: (project: Project, runId: string) => Promise<T>): Promise<T> {
+export function inProjectOfRun<T>(
+  options: CommonOptions,
+  written: string,
+  work: (project: Project, runId: string) => Promise<T>,
+): Promise<T> {
   return withHost(async (host) => {
-    const { id, repo } = await host.store.runs.get(toRunId(written));
-    return work(await openProject(host, await findCheckout(repo)), id);
+    const { id } = await findRun(host.store, toRunId(written), options);
+    return work(await openProjectOfRun(host, id), id);
   });
+}
+
+/** A run whose checkout is gone may have moved to where the command is given. */
+export async function findRun(store: Store, id: string, options: CommonOptions): Promise<Run> {
+  if (!(await findCheckoutOfRun(store, id))) {
+    const here = await findCheckout(repoOf(options)).catch(() => undefined);
+    if (here) await openRepository(store, here);
+  }
+  return store.runs.get(id);
 }

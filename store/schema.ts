@@ -2,6 +2,7 @@
 
 export * from './schema/batches.ts';
 export * from './schema/caches.ts';
+export * from './schema/checkouts.ts';
 export * from './schema/datasets.ts';
 export * from './schema/deliveries.ts';
 export * from './schema/evals.ts';

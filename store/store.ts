@@ -27,7 +27,8 @@ import { improvementTable } from './tables/proposals/improvements.ts';
 import { promotionTable } from './tables/proposals/promotions.ts';
 import { proposalTable } from './tables/proposals/proposals.ts';
 import { runQueue } from './tables/queue.ts';
-import { repositoryTable } from './tables/repositories.ts';
+import { keptCommitTable } from './tables/repositories/kept-commits.ts';
+import { repositoryTable } from './tables/repositories/repositories.ts';
 import { runTable } from './tables/runs.ts';
 import { scoreTable } from './tables/scores.ts';
 import { spanTable } from './tables/spans.ts';
@@ -46,6 +47,7 @@ export async function openStore(home: string) {
   return {
     home,
     repositories: patient(repositoryTable(db)),
+    keptCommits: patient(keptCommitTable(db)),
     queue: patient(runQueue(db, owners)),
     runs: patient(runTable(db)),
     attempts: patient(attemptTable(db)),

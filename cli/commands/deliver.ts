@@ -10,7 +10,7 @@ const LISTED = 30;
 
 export function deliver(options: CommonOptions, argument?: string): Promise<Result> {
   if (argument === undefined) return inProject(options, deliverUnsent);
-  return inProjectOfRun(argument, async (project, id) => {
+  return inProjectOfRun(options, argument, async (project, id) => {
     await deliverAgain(project, id);
     await send(project);
     const run = await project.store.runs.get(id);

@@ -6,8 +6,8 @@ import { formatFaults } from '../output/attempt.ts';
 import { progressLog } from '../output/progress-log.ts';
 import { indent } from '../output/words.ts';
 
-export function refresh({ onto }: CommonOptions & { onto?: string }, argument = ''): Promise<Result> {
-  return inProjectOfRun(argument, async (project, id) => {
+export function refresh({ onto, ...options }: CommonOptions & { onto?: string }, argument = ''): Promise<Result> {
+  return inProjectOfRun(options, argument, async (project, id) => {
     const result = await whileInterruptible((signal) => refreshRun(project, id, { onto, log: progressLog(), signal }));
     const isNo = result.status === 'conflict' || result.status === 'rejected';
     return { json: result, text: describe(result), exitCode: isNo ? EXIT.no : EXIT.done };

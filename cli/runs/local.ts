@@ -1,11 +1,13 @@
+import { openProjectOfRun } from '../../graph/checkout.ts';
 import { type Host, openProject } from '../../graph/project.ts';
 import { followRun } from '../../graph/requests/follow.ts';
 import { overviewOf } from '../../graph/requests/overview.ts';
 import { patchOfRun } from '../../graph/requests/patch.ts';
 import { CANCELLED, sendMessage, submitRequest } from '../../graph/requests/requests.ts';
 import { StorageFault, storageFaultIn } from '../../store/faults.ts';
-import { findCheckout } from '../../workspace/git/repository.ts';
+import { findCheckout, openRepository } from '../../workspace/git/repository.ts';
 import { type CommonOptions, repoOf } from '../command.ts';
+import { findRun } from '../in-project.ts';
 import { formatRun } from '../output/run.ts';
 import type { Runs, Watching } from './runs.ts';
 
@@ -17,17 +19,16 @@ export function localRuns(host: Host, options: CommonOptions): Runs {
   return {
     root,
     submit: async (request) => submitRequest(await openProject(host, await root()), request, { reserve: true }),
-    send: async ({ id, repo }, message) =>
-      sendMessage(await openProject(host, await findCheckout(repo)), id, message, { reserve: true }),
+    send: async ({ id }, message) => sendMessage(await openProjectOfRun(host, id), id, message, { reserve: true }),
     cancel: (id) => store.queue.cancel(id, CANCELLED),
     watch: (id, watching) => carryOut(host, id, watching),
-    get: (id) => store.runs.get(id),
+    get: (id) => findRun(store, id, options),
     lastEventId: (run) => store.events.lastId(run.id),
     async latest(limit) {
-      const place = await root();
-      return { place, page: await store.runs.list({ repositoryIds: [await store.repositories.idOf(place)], limit }) };
+      const { id, root: place } = await openRepository(store, await root());
+      return { place, page: await store.runs.list({ repositoryIds: [id], limit }) };
     },
-    patch: patchOfRun,
+    patch: (run) => patchOfRun(store, run),
     spans: (run) => store.spans.of(run.id),
     report: async (run) => formatRun(run, await overviewOf(store, run)),
   };

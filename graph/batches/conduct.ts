@@ -2,6 +2,7 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { type Batch, batchesThatAre, type Migration } from '../../store/shapes/batch.ts';
 import { endedWell, isUnderWay, type Run } from '../../store/shapes/run.ts';
 import type { MigrationStop, Pace } from '../../store/tables/batches/batches.ts';
+import { openProjectOfRun } from '../checkout.ts';
 import type { Project } from '../project.ts';
 import { clearStaleLocks } from '../recovery/stale-locks.ts';
 import { requireRunnable } from '../requests/preconditions.ts';
@@ -25,9 +26,12 @@ export interface Conduct {
 const AWAITING: MigrationStop = { status: 'needs_approval', reason: 'The pilot waits for your approval.' };
 
 /** Takes a migration to its next stop. Batches go one after another, so that each is gated on top of all before it. */
-export async function conductMigration(project: Project, id: string, how: Conduct): Promise<Migration> {
+export async function conductMigration(asking: Project, id: string, how: Conduct): Promise<Migration> {
+  const { batches } = await asking.store.batches.get(id, [asking.repository.id]);
+  // Its branch is in the checkout where it began.
+  const firstRunId = batches.find(({ runId }) => runId)?.runId;
+  const project = firstRunId ? await openProjectOfRun(asking, firstRunId) : asking;
   const { store, repository } = project;
-  await store.batches.get(id, [repository.id]);
   await requireRunnable(project);
   await store.batches.claim(id, { ...how.pace, served: how.served });
   let stop: MigrationStop | undefined;

@@ -3,6 +3,7 @@ import { createScrub } from '../../config/secrets/scrub.ts';
 import type { Outgoing } from '../../store/shapes/delivery.ts';
 import type { DeliveryRow } from '../../store/tables/deliveries/rows.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
+import { openProjectOfRun } from '../checkout.ts';
 import { type Host, openProject } from '../project.ts';
 import { obey } from './receive/obey.ts';
 import { afterFailure } from './schedule.ts';
@@ -23,8 +24,9 @@ export async function tryDelivery(
   let scrub = createScrub(host.env);
   let result: Done;
   try {
+    const opening = delivery.runId ? openProjectOfRun(host, delivery.runId) : openProject(host, root);
     // Settings that are broken for a moment, as in the middle of an edit, must not use a delivery up.
-    const project = await openProject(host, root).catch((error: unknown) => {
+    const project = await opening.catch((error: unknown) => {
       throw new Error(messageOf(error));
     });
     scrub = project.scrub;

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Store } from '../../store/store.ts';
-import { openRepository, type Repository } from '../../workspace/git/repository.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
 import { endStrays } from '../../workspace/shell/descendants.ts';
 import { Worktree } from '../../workspace/worktree.ts';
+import { checkoutOfRun } from '../checkout.ts';
 import { type Host, openProject, type Project } from '../project.ts';
 import { keepWork } from '../work.ts';
 import { outwaitOrphanedGit } from './orphaned-git.ts';
@@ -23,7 +24,7 @@ export const SWEEPING = 'sweep';
 
 export async function openSite(host: Host, runId: string): Promise<Site> {
   const { store } = host;
-  const repository = await openRepository(store, (await store.runs.get(runId)).repo);
+  const repository = await checkoutOfRun(store, runId);
   const worktree = await Worktree.at(repository, store.home, runId);
   let opened: Promise<Project> | undefined;
   return { store, runId, repository, worktree, project: () => (opened ??= openProject(host, repository.root)) };

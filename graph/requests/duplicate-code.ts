@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
 import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
 import type { Attempt, Duplicate, Place } from '../../store/shapes/attempt.ts';
 import type { DuplicateCode } from '../../store/shapes/code/duplicate-code.ts';
 import type { Run } from '../../store/shapes/run.ts';
-import { type Git, gitIn } from '../../workspace/git/git.ts';
+import type { Store } from '../../store/store.ts';
+import type { Git } from '../../workspace/git/git.ts';
 import { readTexts, sliceLines } from '../../workspace/git/trees.ts';
+import { findCheckoutOfRun } from '../checkout.ts';
+import { gitWith } from './patch.ts';
 
 type Listed = Omit<DuplicateCode, 'code' | 'originalCode'>;
 
@@ -29,11 +31,11 @@ export async function codeReader(
 }
 
 /** Every duplicate that an attempt was found to have, with its code and its original's. */
-export async function duplicatesWithCode(run: Run, attempt: Attempt): Promise<DuplicateCode[]> {
+export async function duplicatesWithCode(store: Store, run: Run, attempt: Attempt): Promise<DuplicateCode[]> {
   const listed = duplicatesOf(attempt);
-  const read = existsSync(run.repo)
-    ? await codeReader(gitIn(run.repo), { from: attempt.parent, to: attempt.commit }, listed)
-    : () => '';
+  const range = { from: attempt.parent, to: attempt.commit };
+  const checkout = await findCheckoutOfRun(store, run.id);
+  const read = checkout ? await codeReader(await gitWith(checkout, range), range, listed) : () => '';
 
   return listed.map((pair) => {
     // Older records do not say which commit of the other run was compared, and a guess could show the wrong lines.

@@ -2,18 +2,18 @@ import type { RunOverview } from '../../store/shapes/overview.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import { diffstatOf } from '../../workspace/git/diff.ts';
-import { gitIn } from '../../workspace/git/git.ts';
-import { rangeOf } from './patch.ts';
+import { checkoutOfRun } from '../checkout.ts';
+import { gitWith, rangeOf } from './patch.ts';
 
 /** What a report on a run needs beside the run, and only the machine with its data can tell. */
 export async function overviewOf(store: Store, run: Run): Promise<RunOverview> {
   const { repositoryId, allowLostTests, allowCheckChanges, debug } = await store.runs.row(run.id);
   const trial = await store.trialSites.find(repositoryId);
+  const range = rangeOf(run);
+  const readDiffstat = async () => diffstatOf(await gitWith(await checkoutOfRun(store, run.id), range), range);
   return {
-    // The record outlives a checkout that was moved or deleted.
-    diffstat: await diffstatOf(gitIn(run.repo), rangeOf(run)).catch(
-      () => `(The commits are no longer in ${run.repo}.)`,
-    ),
+    // The record outlives its checkout.
+    diffstat: await readDiffstat().catch(() => `(The commits are no longer in ${run.repo}.)`),
     lastEventId: await store.events.lastId(run.id),
     migrationId: (await store.batches.ofRun(run.id))?.migrationId ?? null,
     evalId: trial?.evalId ?? null,

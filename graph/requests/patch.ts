@@ -1,33 +1,35 @@
-import { existsSync } from 'node:fs';
 import { Problem } from '../../config/problem.ts';
 import type { Attempt } from '../../store/shapes/attempt.ts';
 import type { Run } from '../../store/shapes/run.ts';
+import type { Store } from '../../store/store.ts';
 import { patchOf, type Range } from '../../workspace/git/diff.ts';
-import { type Git, gitIn } from '../../workspace/git/git.ts';
+import type { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
+import type { Repository } from '../../workspace/git/repository.ts';
+import { checkoutOfRun } from '../checkout.ts';
 
 /** From the base to the newest work, delivered or not. */
 export function rangeOf(run: Run): Range {
   return { from: run.base, to: run.work ?? run.commit ?? run.base };
 }
 
-export async function patchOfRun(run: Run): Promise<Buffer> {
-  return patchOf(gitOf(run), rangeOf(run));
+export async function patchOfRun(store: Store, run: Run): Promise<Buffer> {
+  const range = rangeOf(run);
+  return patchOf(await gitWith(await checkoutOfRun(store, run.id), range), range);
 }
 
-export async function patchOfAttempt(run: Run, { number, parent, commit }: Attempt): Promise<Buffer> {
-  const git = gitOf(run);
-  if (await findCommit(git, commit)) return patchOf(git, { from: parent, to: commit });
+export async function patchOfAttempt(store: Store, run: Run, { number, parent, commit }: Attempt): Promise<Buffer> {
+  const range = { from: parent, to: commit };
+  const git = await gitWith(await checkoutOfRun(store, run.id), range);
+  if (await findCommit(git, commit)) return patchOf(git, range);
   throw new Problem(
     'not-found',
     `${run.repo} no longer has ${commit}, the commit of attempt ${number}. The run's trace still has its edits.`,
   );
 }
 
-function gitOf(run: Run): Git {
-  if (existsSync(run.repo)) return gitIn(run.repo);
-  throw new Problem(
-    'not-found',
-    `The commits of run ${run.id} were in ${run.repo}, which is gone. Its trace is still there.`,
-  );
+/** The checkout's git, once it has been given the ends of `range`. */
+export async function gitWith({ git, archive }: Repository, { from, to }: Range): Promise<Git> {
+  await archive?.provide([from, to]);
+  return git;
 }

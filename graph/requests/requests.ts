@@ -53,6 +53,7 @@ async function toNewRun(
   return {
     ...start,
     repositoryId: project.repository.id,
+    checkoutId: project.repository.checkoutId,
     prompt: project.scrub(request.prompt).toWellFormed(),
     limits: request.limits ?? {},
     acceptance,

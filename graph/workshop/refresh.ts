@@ -56,7 +56,7 @@ export async function refreshRun(
   if (replay.status === 'conflict') return { ...subject, ...replay };
   const rebased = replay.commits.at(-1) ?? onto;
   if ((await treeOf(git, rebased)) === (await treeOf(git, onto))) return { ...subject, status: 'merged' };
-  await keepRef(repository, `${id}/on-${onto.slice(0, 12)}`, rebased);
+  await keepRef(repository, `${id}/on-${onto.slice(0, 12)}`, rebased, replay.commits.slice(0, -1));
 
   const checked = await checkAgain(project, run, { range: { from: onto, to: rebased }, ...watch });
   if (!isGreen(checked) || checked.duplicates.length > 0) return { ...subject, status: 'rejected', ...checked };

@@ -3,7 +3,7 @@ import { isUnderWay } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
 import type { Range } from '../../workspace/git/diff.ts';
-import { findCommit } from '../../workspace/git/refs.ts';
+import { areWhole } from '../../workspace/git/presence.ts';
 import { scorerFor, withRoundingSlack } from '../vectors/cosine.ts';
 import { addedBy, readChange, type Scope } from './change.ts';
 import { couldReplace } from './exemptions.ts';
@@ -50,7 +50,7 @@ export async function unmergedWork(run: RunRow, { store, git }: Scope & { store:
   const work: Rival[] = [];
   for (const { id, status, base, branch, commit, work: latest } of others) {
     const to = (isUnderWay(status) && latest) || (branch && unmerged.has(branch) && commit);
-    if (to && (await findCommit(git, to))) work.push({ runId: id, from: base, to });
+    if (to && (await areWhole(git, [to]))) work.push({ runId: id, from: base, to });
   }
   return work;
 }

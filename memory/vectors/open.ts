@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Store } from '../../store/store.ts';
-import type { Repository } from '../../workspace/git/repository.ts';
+import { lastingName, type Repository } from '../../workspace/git/repository.ts';
 import { sqliteVectors } from './sqlite.ts';
 import type { VectorStore } from './vector-store.ts';
 
@@ -14,6 +14,8 @@ export async function openVectors(store: Store, repository: Repository, env: Nod
   const qdrant = qdrantIn(env);
   if (!qdrant) return sqliteVectors(store, repository.id);
   // Several installations may share a server, and their repository ids would collide.
-  const tenant = createHash('sha1').update(`${store.home}\0${repository.root}`).digest('hex');
+  const tenant = createHash('sha1')
+    .update(`${store.home}\0${lastingName(store, repository)}`)
+    .digest('hex');
   return (await import('./qdrant/qdrant.ts')).qdrantVectors({ ...qdrant, tenant });
 }

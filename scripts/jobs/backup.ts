@@ -1,5 +1,6 @@
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { messageOf } from '../../config/problem.ts';
 import { PARTIAL } from '../../store/backup.ts';
 import { inSlot } from '../../workspace/checks/slots.ts';
 import { dateIn } from '../nightly/timetable.ts';
@@ -7,8 +8,16 @@ import type { Job } from './job.ts';
 
 const BACKUP = /^burnish-\d{4}-\d\d-\d\d\.db$/;
 
-/** One copy of the database for each date. All repositories share it, so only a night that was asked for replaces it. */
-export const backUpDatabase: Job = async ({ project: { store, settings }, now, slot, signal }) => {
+export const backUpDatabase: Job = async (night) => {
+  const warnings: string[] = [];
+  await night.project.repository.archive?.reconcile().catch((error: unknown) => {
+    warnings.push(`The database may lack some of the repository's commits. ${night.project.scrub(messageOf(error))}`);
+  });
+  return { ...(await copyDatabase(night)), warnings };
+};
+
+/** One copy for each date. All repositories share it, so only a night that was asked for replaces it. */
+const copyDatabase: Job = async ({ project: { store, settings }, now, slot, signal }) => {
   const { backups: keep, timezone } = settings.nightly;
   if (keep === 0) return { summary: 'nightly.backups is 0.', skipped: true };
   const folder = path.join(store.home, 'backups');

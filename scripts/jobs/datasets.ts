@@ -5,6 +5,7 @@ import { readTextFile, writeWhole } from '../../config/text-file.ts';
 import { exportDataset } from '../../graph/datasets/export.ts';
 import { fingerprintOf } from '../../graph/datasets/fingerprint.ts';
 import { cardFileOf } from '../../rewards/datasets/card.ts';
+import { dataFolderOf } from '../../workspace/git/repository.ts';
 import type { Job } from './job.ts';
 
 const SPLITS = ['train', 'test'] as const;
@@ -17,7 +18,7 @@ export const exportDatasets: Job = async ({ project, signal }) => {
   const fingerprint = await fingerprintOf(project);
   if (!fingerprint) return { summary: 'There are no runs to export yet.', counts: { files: 0, rows: 0 } };
 
-  const folder = path.join(store.home, 'exports', `${path.basename(repository.root)}-${repository.id}`);
+  const folder = dataFolderOf(store, repository, 'exports');
   const stamp = path.join(folder, '.fingerprint');
   const wanted = [...new Set(formats)].flatMap((format) =>
     SPLITS.map((split) => ({ format, split, out: path.join(folder, `${format}-${split}.jsonl`) })),

@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { exportDataset } from '../../graph/datasets/export.ts';
 import type { Project } from '../../graph/project.ts';
+import { dataFolderOf } from '../../workspace/git/repository.ts';
 import type { DataFiles } from './fit.ts';
 import type { Recipe } from './report.ts';
 
 export function adaptersOf({ store, repository }: Project): string {
-  return path.join(store.home, 'adapters', `${path.basename(repository.root)}-${repository.id}`);
+  return dataFolderOf(store, repository, 'adapters');
 }
 
 /** Exports both splits for the length of `work`. Too little data is seen here, before gigabytes are installed for it. */

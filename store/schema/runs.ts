@@ -20,12 +20,19 @@ export const runId = () =>
     .notNull()
     .references(() => runs.id);
 
-export const repositories = sqliteTable('repositories', {
-  id: serial(),
-  path: text().notNull().unique(),
-  /** Set on a copy that is made for evals: the repository that it serves. Its runs are no part of production. */
-  originId: integer(),
-});
+export const repositories = sqliteTable(
+  'repositories',
+  {
+    id: serial(),
+    /** Of its first checkout that is still there, or else of its last. */
+    path: text().notNull(),
+    /** For what is kept under it outside the database: its first path, with an ending if another has had that. */
+    name: text().unique(),
+    /** Set on a copy that is made for evals: the repository that it serves. Its runs are no part of production. */
+    originId: integer(),
+  },
+  (table) => [index('repositories_by_path').on(table.path)],
+);
 
 export const runs = sqliteTable(
   'runs',
@@ -70,6 +77,8 @@ export const runs = sqliteTable(
     fingerprint: text().notNull(),
     /** Null when nothing of the run is to leave this machine. */
     destinations: json<Destinations>(),
+    /** The checkout that asked for it, and gets its branch. Null for a trial. */
+    checkoutId: integer(),
     createdAt: timestamp(),
     updatedAt: timestamp().$onUpdateFn(now),
   },

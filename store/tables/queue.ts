@@ -16,7 +16,7 @@ export type NewRun = Pick<
   RunRow,
   'repositoryId' | 'prompt' | 'base' | 'target' | 'limits' | 'acceptance' | 'idempotencyKey' | 'fingerprint'
 > &
-  Partial<Pick<RunRow, 'candidates' | 'destinations'>> &
+  Partial<Pick<RunRow, 'candidates' | 'destinations' | 'checkoutId'>> &
   Switches;
 
 /** What a request, or a later message, may turn on or off for its run. */

@@ -2,7 +2,7 @@ import { and, asc, desc, eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import { atomically, type Database, oncePerDatabase } from '../database.ts';
 import { type Page, type PageQuery, readPage } from '../page.ts';
-import { inbox, lessonUses, repositories, runs } from '../schema.ts';
+import { checkouts, inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { Outcome, wasDisowned } from '../shapes/outcome.ts';
 import { isUnderWay, type Run, type Status } from '../shapes/run.ts';
 import { rewardOfRun } from '../shapes/run-reward.ts';
@@ -72,6 +72,11 @@ export function runTable(db: Database) {
     const attempts = attemptsOf(db, id);
     const outcome = Outcome.parse(row.outcome);
     const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
+    const checkout = db
+      .select({ path: checkouts.path })
+      .from(checkouts)
+      .where(and(eq(checkouts.id, row.checkoutId ?? 0), eq(checkouts.retired, false)))
+      .get();
     const uses = db
       .select()
       .from(lessonUses)
@@ -79,7 +84,7 @@ export function runTable(db: Database) {
       .all();
     return {
       id,
-      repo: repository?.path ?? '',
+      repo: (checkout ?? repository)?.path ?? '',
       status,
       result,
       reason: reason ?? holdUps.get(id) ?? null,

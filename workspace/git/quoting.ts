@@ -13,3 +13,8 @@ export function unquotePath(text: string): string {
 export function quotePath(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }
+
+/** Input for `--stdin`. */
+export function toLines(lines: string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}

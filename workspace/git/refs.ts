@@ -2,6 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import { askOnce } from './ask-once.ts';
 import type { Git } from './git.ts';
 import { isContention } from './locks.ts';
+import { areWhole } from './presence.ts';
 import type { Repository } from './repository.ts';
 
 const USUAL_BRANCHES = ['main', 'master', 'trunk'];
@@ -33,10 +34,14 @@ export function treeOf(git: Git, commit: string): Promise<string> {
   return askOnce(git, [commit], ['rev-parse', `${commit}^{tree}`]);
 }
 
+export async function defaultRemote(git: Git): Promise<string | undefined> {
+  const remotes = await remotesOf(git);
+  return remotes.includes('origin') ? 'origin' : remotes[0];
+}
+
 /** The repository's default branch: the remote's where there is one, else the local one. */
 export async function defaultTarget(git: Git): Promise<string> {
-  const remotes = await remotesOf(git);
-  const remote = remotes.includes('origin') ? 'origin' : remotes[0];
+  const remote = await defaultRemote(git);
   const remoteHead = remote && (await git.probe(['symbolic-ref', '--short', `refs/remotes/${remote}/HEAD`]));
   const candidates = [
     ...(remoteHead ? [remoteHead] : []),
@@ -81,8 +86,16 @@ export async function keepCommit(
   return sha;
 }
 
-export async function keepRef({ git, exclusively }: Repository, name: string, commit: string): Promise<void> {
-  await exclusively(() => git.text(['update-ref', `refs/burnish/${name}`, commit]));
+/** Keeps `commit` in the database, and under `refs/burnish/<name>` if the checkout has its history. `below` are kept with it. */
+export async function keepRef(
+  { git, archive, exclusively }: Repository,
+  name: string,
+  commit: string,
+  below: string[] = [],
+): Promise<void> {
+  const ref = `refs/burnish/${name}`;
+  if (await areWhole(git, [commit])) await exclusively(() => git.text(['update-ref', ref, commit]));
+  await archive?.keep([...below.map((one) => ({ commit: one, ref: null })), { commit, ref }]);
 }
 
 /** Points `branch` at `commit`, unless that would drop someone's commits or move a checkout. Says whether it did. */

@@ -3,12 +3,18 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, Problem } from '../../config/problem.ts';
 import type { Store } from '../../store/store.ts';
+import { type Archive, openArchive } from './archive/archive.ts';
 import { type Git, gitIn } from './git.ts';
+import { identify } from './identity/identify.ts';
 import { outwaitingOtherGits } from './locks.ts';
 
 /** A user's checkout. Burnish adds objects and its own refs to it, and changes nothing else. */
 export interface Repository {
+  /** All checkouts of one repository share it. */
   id: number;
+  /** A trial's repository has neither of these. */
+  checkoutId?: number;
+  archive?: Archive;
   root: string;
   git: Git;
   /** Set on a trial's repository: the checkout that lends it untracked files, and the folders that hold its answer. */
@@ -30,8 +36,12 @@ export async function findCheckout(folder: string): Promise<string> {
   }
 }
 
-export async function requireCommit(root: string): Promise<void> {
+function requireFolder(root: string): void {
   if (!existsSync(root)) throw new Problem('invalid', `${root} is gone. Put the checkout back, or give another.`);
+}
+
+export async function requireCommit(root: string): Promise<void> {
+  requireFolder(root);
   const git = gitIn(root);
   if (await git.probe(['rev-parse', '--verify', '--quiet', 'HEAD'])) return;
   if (await git.probe(['rev-list', '--max-count=1', '--all'])) return;
@@ -48,17 +58,34 @@ export function commonDirOf(git: Git): Promise<string> {
   return git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
 }
 
+/** Recognises the repository at `root`, and gives the checkout any of its kept commits that it lacks. */
 export async function openRepository(store: Store, root: string): Promise<Repository> {
   const git = gitIn(root);
   let shared: string | undefined;
-  return {
-    id: await store.repositories.idOf(root),
-    root,
-    git,
-    async exclusively(work) {
-      shared ??= await commonDirOf(git);
-      const lock = `git-${createHash('sha1').update(shared).digest('hex')}`;
-      return outwaitingOtherGits(() => store.exclusively(lock, work));
-    },
+  const exclusively: Repository['exclusively'] = async (work) => {
+    shared ??= await commonDirOf(git);
+    const lock = `git-${createHash('sha1').update(shared).digest('hex')}`;
+    return outwaitingOtherGits(() => store.exclusively(lock, work));
   };
+  const copy = await store.repositories.copyAt(root);
+  if (copy) return { id: copy.id, root, git, exclusively };
+
+  requireFolder(root);
+  const checkout = await identify(store, root);
+  const archive = openArchive(store, checkout, { git, exclusively });
+  // Most commands need none of them, and some work in a checkout that takes no writes.
+  await archive.catchUp().catch((error: unknown) => {
+    console.error(`${root} may lack commits of earlier runs. ${messageOf(error)}`);
+  });
+  return { id: checkout.repositoryId, checkoutId: checkout.id, root, git, archive, exclusively };
+}
+
+/** The same wherever its checkouts go, for what is kept under it outside the database. */
+export function lastingName(store: Store, { id, root }: Repository): string {
+  return store.repositories.row(id)?.name ?? root;
+}
+
+/** Its folder among those of one kind in the data folder. */
+export function dataFolderOf(store: Store, repository: Repository, kind: 'exports' | 'adapters'): string {
+  return path.join(store.home, kind, `${path.basename(lastingName(store, repository))}-${repository.id}`);
 }

@@ -71,6 +71,16 @@ export async function readTexts(git: Git, files: { tree: string; path: string }[
   return texts;
 }
 
+/** Asks the files' folders, so it also knows of files whose content git lacks. */
+export async function hasAnyFile(git: Git, files: { tree: string; path: string }[]): Promise<boolean> {
+  const places = files
+    .filter(({ path }) => !/[\r\n]/.test(path))
+    .map(({ tree, path }) => ({ folder: `${tree}:${path.replace(/\/?[^/]*$/, '')}`, name: path.split('/').at(-1) }));
+  const folders = await readObjects(git, [...new Set(places.map(({ folder }) => folder))]);
+  const modes = ['100644', '100755', '120000'];
+  return places.some(({ folder, name }) => modes.some((mode) => folders.get(folder)?.includes(`${mode} ${name}\0`)));
+}
+
 async function readObjects(git: Git, names: string[]): Promise<Map<string, Buffer>> {
   const contents = new Map<string, Buffer>();
   if (names.length === 0) return contents;

@@ -38,13 +38,13 @@ export function addAttemptRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(diff, async (c) => {
     const { id, number } = c.req.valid('param');
     const run = await served.run(id);
-    return patchResponse(c, await patchOfAttempt(run, attemptOf(run, number)));
+    return patchResponse(c, await patchOfAttempt(served.store, run, attemptOf(run, number)));
   });
 
   app.openapi(duplicates, async (c) => {
     const { id, number } = c.req.valid('param');
     const run = await served.run(id);
-    return c.json({ duplicates: await duplicatesWithCode(run, attemptOf(run, number)) }, 200);
+    return c.json({ duplicates: await duplicatesWithCode(served.store, run, attemptOf(run, number)) }, 200);
   });
 }
 

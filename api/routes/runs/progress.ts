@@ -86,7 +86,7 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(diff, async (c) => {
     const run = await served.run(c.req.valid('param').id);
-    return patchResponse(c, await patchOfRun(run));
+    return patchResponse(c, await patchOfRun(served.store, run));
   });
 
   app.openapi(overview, async (c) => {

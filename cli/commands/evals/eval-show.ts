@@ -1,5 +1,5 @@
 import { listEvals, readEval } from '../../../evals/trials/read.ts';
-import { findCheckout } from '../../../workspace/git/repository.ts';
+import { findCheckout, openRepository } from '../../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../../command.ts';
 import { withHost } from '../../host.ts';
 import { formatEval, formatEvals, formatTrials } from '../../output/evals/eval.ts';
@@ -9,7 +9,7 @@ const LISTED_EVALS = 20;
 export async function evalShow(options: CommonOptions, id?: string): Promise<Result> {
   const root = await findCheckout(repoOf(options));
   return withHost(async ({ store }) => {
-    const repositoryIds = [await store.repositories.idOf(root)];
+    const repositoryIds = [(await openRepository(store, root)).id];
     if (id !== undefined) {
       const found = await readEval(store, id, repositoryIds);
       return { json: found, text: `${formatTrials(found.trials)}\n\n${formatEval(found)}` };

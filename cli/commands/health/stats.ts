@@ -1,7 +1,7 @@
 import { Problem } from '../../../config/problem.ts';
 import { validate } from '../../../config/validation.ts';
 import { readStats, StatsFilters } from '../../../rewards/stats/stats.ts';
-import { findCheckout } from '../../../workspace/git/repository.ts';
+import { findCheckout, openRepository } from '../../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../../command.ts';
 import { withHost } from '../../host.ts';
 import { formatGroups, formatStats, type Grouping } from '../../output/health/stats.ts';
@@ -12,7 +12,7 @@ export async function stats(options: CommonOptions & StatsFilters & { by?: Group
   const root = options.all ? undefined : await findCheckout(repoOf(options));
 
   return withHost(async ({ store }) => {
-    const scope = root ? { repositoryIds: [await store.repositories.idOf(root)] } : {};
+    const scope = root ? { repositoryIds: [(await openRepository(store, root)).id] } : {};
     const json = await readStats(store, scope, filters);
     if (json.totals.runs > 0) return { json, text: options.by ? formatGroups(json, options.by) : formatStats(json) };
     const isFiltered = Object.keys(filters).length > 0;

@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
 import { Problem } from '../../../config/problem.ts';
 import { plural } from '../../../config/words.ts';
+import { findCheckoutOf } from '../../../graph/checkout.ts';
 import { type Exported, exportDataset } from '../../../graph/datasets/export.ts';
 import { type Host, openProject, type Project } from '../../../graph/project.ts';
 import { DROPS, type Drop } from '../../../rewards/datasets/examples/example.ts';
 import type { ExportRequest } from '../../../rewards/datasets/selection.ts';
+import { adoptKnownByPath } from '../../../workspace/git/identity/identify.ts';
 import { findCheckout } from '../../../workspace/git/repository.ts';
 import { type CommonOptions, type Result, repoOf } from '../../command.ts';
 import { withHost } from '../../host.ts';
@@ -30,10 +31,12 @@ export function exportCommand({ repo, json: _, allRepos, ...request }: Options):
 async function openAll(host: Host): Promise<{ projects: Project[]; skipped: string[] }> {
   const projects: Project[] = [];
   const skipped: string[] = [];
-  for (const { path: root } of await host.store.datasets.checkouts()) {
+  await adoptKnownByPath(host.store);
+  for (const { id, path: root } of await host.store.datasets.checkouts()) {
     try {
-      if (!existsSync(root)) throw new Problem('not-found', 'Its checkout is gone.');
-      projects.push(await openProject(host, root));
+      const checkout = await findCheckoutOf(host.store, id);
+      if (!checkout) throw new Problem('not-found', 'Its checkout is gone.');
+      projects.push(await openProject(host, checkout.root));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       skipped.push(`The runs of ${root} are left out. ${error.message}`);

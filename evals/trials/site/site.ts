@@ -8,6 +8,7 @@ import { newId } from '../../../store/ids.ts';
 import type { EvalTask } from '../../../store/shapes/evals/eval-task.ts';
 import type { Store } from '../../../store/store.ts';
 import type { TrialRow } from '../../../store/tables/evals/evals.ts';
+import { stands } from '../../../workspace/git/identity/sighting.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
 import type { Repository } from '../../../workspace/git/repository.ts';
 import { readOrigin } from '../../../workspace/git/setup/origin.ts';
@@ -61,6 +62,7 @@ async function createSite({ project, source }: Bench, trial: TrialRow, task: Eva
     cacheId: await store.repositories.idOf(path.join(trials, `caches-${originId}-${sourceId}`), originId),
     hidden: [
       ...new Set([...(await foldersOf(project.repository)), ...(await foldersOf(source.repository))]),
+      ...(await store.repositories.checkoutsOf(originId)).filter(stands).map((checkout) => checkout.path),
       packageFile('examples', 'starter'),
       packageFile('.git'),
     ],

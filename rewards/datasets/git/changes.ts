@@ -34,8 +34,9 @@ const BYTES_AT_ONCE = 4_000_000;
 
 /** Reads many runs' code with a few git processes, and holds only a few megabytes of it at a time. */
 export async function* withCode(origin: Origin, wanted: Wanted[]): AsyncIterable<[RunRecord, Code]> {
-  const { git } = origin.repository;
+  const { git, archive } = origin.repository;
   const allRanges = wanted.flatMap(({ ranges }) => ranges);
+  await archive?.provide(allRanges.map(({ to }) => to));
   const touched = await survey(git, allRanges);
   const bytesOf = (key: string) => touched.get(key)?.reduce((sum, file) => sum + file.bytes, 0) ?? 0;
   const plans = wanted.map(({ run, ranges, commits }) => {

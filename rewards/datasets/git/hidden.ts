@@ -1,8 +1,8 @@
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import { hasAnyFile } from '../../../workspace/git/trees.ts';
 import { HIDES_NOTHING } from '../../../workspace/paths.ts';
 import type { Origin } from '../examples/example.ts';
 import type { Turn } from '../examples/turns.ts';
-import { sizesOf } from './survey.ts';
 
 const WORD = /[\p{L}\p{M}\p{N}_.@+~$[\]/-]+/gu;
 const LONGEST_PATH = 300;
@@ -19,8 +19,8 @@ export async function namesHiddenFile(origin: Origin, run: RunRecord, turns: Tur
   ]);
   const suspects = [...new Set(texts.flatMap(pathsIn))].filter(origin.isHidden);
   const commits = new Set(run.attempts.flatMap(({ parent, commit }) => [parent, commit]));
-  const names = [...commits].flatMap((commit) => suspects.map((path) => `${commit}:${path}`));
-  return (await sizesOf(origin.repository.git, 'blob', names)).size > 0;
+  const files = [...commits].flatMap((commit) => suspects.map((path) => ({ tree: commit, path })));
+  return hasAnyFile(origin.repository.git, files);
 }
 
 /** Words, and for names with spaces the start of each line, as listings and search results give them. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ScoreRow } from '../../../store/tables/scores.ts';
+import { areWhole } from '../../../workspace/git/presence.ts';
 import { readCommits } from '../../outcomes/history/commits.ts';
 import type { Origin } from '../examples/example.ts';
 import { sizesOf } from '../git/survey.ts';
@@ -18,7 +19,7 @@ export async function shareableIn({ store, repository: { id, git } }: Origin): P
   const present = [...(await sizesOf(git, 'commit', named)).keys()];
   const answers = present.length > 0 ? await readCommits(git, present, '--no-walk') : [];
   for (const { sha, parents } of answers.filter((answer) => answer.parents.length > 1)) {
-    answers.push(...(await readCommits(git, [sha, `^${parents[0]}`])));
+    if (await areWhole(git, [sha])) answers.push(...(await readCommits(git, [sha, `^${parents[0]}`])));
   }
   const commits = new Set([...named, ...(await store.scores.landings(id))]);
   const identities = new Set(answers.map(({ identity }) => digestOf(identity)));

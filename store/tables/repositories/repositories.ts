@@ -1,0 +1,139 @@
+import { and, asc, desc, eq, inArray, isNotNull, isNull, notExists, sql } from 'drizzle-orm';
+import { atomically, type Database } from '../../database.ts';
+import { newId } from '../../ids.ts';
+import { checkouts, evals, repositories, runFacts, runs, scoredCommits } from '../../schema.ts';
+import { mergeRepositories } from './merge.ts';
+
+export type RepositoryRow = typeof repositories.$inferSelect;
+export type CheckoutRow = typeof checkouts.$inferSelect;
+export type Sighting = Pick<CheckoutRow, 'path' | 'stamp' | 'configuredAt' | 'ties' | 'tip'>;
+
+/** What has been found out about a checkout. */
+export interface Placement {
+  sighting: Sighting;
+  /** Undefined for a repository that is new. */
+  repositoryId?: number;
+  /** The checkout that it is, or whose place it takes. */
+  checkoutId?: number;
+  /** The repository's other checkouts that are gone. */
+  gone: CheckoutRow[];
+  /** Repositories that were known only by a path, and have turned out to be this one. */
+  twins: number[];
+}
+
+const BASES_TRIED = 50;
+
+export function repositoryTable(db: Database) {
+  const rowOf = (id: number) => db.select().from(repositories).where(eq(repositories.id, id)).get();
+  const atPath = (path: string) =>
+    db.select().from(repositories).where(eq(repositories.path, path)).orderBy(desc(repositories.id)).get();
+  const checkoutsOf = (id: number) =>
+    db
+      .select()
+      .from(checkouts)
+      .where(and(eq(checkouts.repositoryId, id), eq(checkouts.retired, false)))
+      .orderBy(asc(checkouts.id))
+      .all();
+
+  function register(path: string, originId?: number): number {
+    const isTaken = db.select().from(repositories).where(eq(repositories.name, path)).get();
+    const name = isTaken ? `${path}-${newId()}` : path;
+    return db.insert(repositories).values({ path, name, originId }).returning().get().id;
+  }
+
+  /** What named a checkout by its path names the one that has followed it. */
+  function redirect(repositoryId: number, { from, to }: { from: string; to: string }): void {
+    if (from === to) return;
+    db.update(evals)
+      .set({ source: to })
+      .where(and(eq(evals.repositoryId, repositoryId), eq(evals.source, from)))
+      .run();
+    if (rowOf(repositoryId)?.path !== from) return;
+    db.update(repositories).set({ path: to }).where(eq(repositories.id, repositoryId)).run();
+    const own = db.select({ seq: runs.seq }).from(runs).where(eq(runs.repositoryId, repositoryId));
+    db.delete(runFacts).where(inArray(runFacts.runSeq, own)).run();
+  }
+
+  return {
+    /** The id of a repository that only its path tells from others, such as a copy for evals, which has an `originId`. */
+    async idOf(path: string, originId?: number): Promise<number> {
+      return atPath(path)?.id ?? atomically(db, () => atPath(path)?.id ?? register(path, originId));
+    },
+
+    row: (id: number): RepositoryRow | undefined => rowOf(id),
+
+    copyAt: async (path: string): Promise<RepositoryRow | undefined> =>
+      db
+        .select()
+        .from(repositories)
+        .where(and(eq(repositories.path, path), isNotNull(repositories.originId)))
+        .get(),
+
+    checkoutsAt: async (path: string): Promise<CheckoutRow[]> =>
+      db.select().from(checkouts).where(eq(checkouts.path, path)).all(),
+
+    /** Oldest first, less the retired ones. */
+    checkoutsOf: async (id: number): Promise<CheckoutRow[]> => checkoutsOf(id),
+
+    allCheckouts: async (): Promise<CheckoutRow[]> => db.select().from(checkouts).orderBy(asc(checkouts.id)).all(),
+
+    /** Users' repositories of which only a path is known, each with commits that it had, newest first. */
+    async knownByPath(): Promise<(RepositoryRow & { commits: string[] })[]> {
+      const seen = db.select({ id: checkouts.id }).from(checkouts).where(eq(checkouts.repositoryId, repositories.id));
+      const commitsIn = (table: typeof runs | typeof scoredCommits, id: number) =>
+        db
+          .select({ commit: 'base' in table ? table.base : table.commit })
+          .from(table)
+          .where(eq(table.repositoryId, id))
+          .orderBy(desc(table.seq))
+          .limit(BASES_TRIED)
+          .all()
+          .map(({ commit }) => commit);
+      return db
+        .select()
+        .from(repositories)
+        .where(and(isNull(repositories.originId), notExists(seen)))
+        .orderBy(asc(repositories.id))
+        .all()
+        .map((row) => ({ ...row, commits: [...commitsIn(runs, row.id), ...commitsIn(scoredCommits, row.id)] }));
+    },
+
+    /** Gives a repository that was known by its path a checkout there, which all its runs came from. */
+    adopt: async (repositoryId: number, sighting: Sighting): Promise<CheckoutRow> =>
+      atomically(db, () => {
+        const row = db
+          .insert(checkouts)
+          .values({ ...sighting, repositoryId })
+          .returning()
+          .get();
+        db.run(sql`update runs set checkout_id = ${row.id} where repository_id = ${repositoryId}`);
+        return row;
+      }),
+
+    place: async ({ sighting, checkoutId, gone, twins, ...known }: Placement): Promise<CheckoutRow> =>
+      atomically(db, () => {
+        const repositoryId = known.repositoryId ?? register(sighting.path);
+        for (const twin of twins) mergeRepositories(db, { from: twin, into: repositoryId });
+        for (const { id, path } of gone) {
+          db.update(checkouts).set({ retired: true }).where(eq(checkouts.id, id)).run();
+          redirect(repositoryId, { from: path, to: sighting.path });
+        }
+
+        const values = { ...sighting, repositoryId, retired: false };
+        const before = checkoutId && db.select().from(checkouts).where(eq(checkouts.id, checkoutId)).get();
+        if (!before) return db.insert(checkouts).values(values).returning().get();
+        redirect(repositoryId, { from: before.path, to: sighting.path });
+        const lastKept = before.stamp === sighting.stamp ? before.lastKept : null;
+        return db
+          .update(checkouts)
+          .set({ ...values, lastKept })
+          .where(eq(checkouts.id, before.id))
+          .returning()
+          .get();
+      }),
+
+    async note(checkoutId: number, values: Partial<Sighting & Pick<CheckoutRow, 'lastKept'>>): Promise<void> {
+      db.update(checkouts).set(values).where(eq(checkouts.id, checkoutId)).run();
+    },
+  };
+}

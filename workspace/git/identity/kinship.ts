@@ -1,0 +1,34 @@
+import type { Ties } from '../../../store/schema.ts';
+import type { CheckoutRow } from '../../../store/tables/repositories/repositories.ts';
+
+export interface Known extends CheckoutRow {
+  stands: boolean;
+}
+
+export interface Newcomer {
+  path: string;
+  ties: Ties;
+  /** Those of the known checkouts' tips that it has. */
+  holds: Set<string>;
+}
+
+/**
+ * The known checkouts that are of the newcomer's repository, the surest first. A shared root commit proves nothing,
+ * since forks and projects made from one template have that.
+ */
+export function kinOf(newcomer: Newcomer, known: Known[]): Known[] {
+  const tied = newcomer.ties.sources.flatMap((source) => known.filter(({ ties }) => ties?.sources.includes(source)));
+  const followed = known.filter((checkout) => follows(newcomer, checkout));
+  const isHere = ({ path }: Known) => path === newcomer.path;
+  return [...new Set([...tied, ...followed.filter(isHere), ...followed])];
+}
+
+/** With no source in common, it must have the other's latest work, and a reason to have it. */
+function follows({ path, ties, holds }: Newcomer, other: Known): boolean {
+  if (other.retired) return false;
+  if (ties.url && other.ties?.url && ties.url !== other.ties.url) return false;
+  if (other.tip === null) return path === other.path;
+  if (!holds.has(other.tip)) return false;
+  const isDerived = ties.hasRemote || ties.isLinkedWorktree;
+  return !other.stands || path === other.path || (isDerived && !other.ties?.hasRemote);
+}

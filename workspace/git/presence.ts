@@ -1,0 +1,20 @@
+// Neither question makes a partial clone download anything.
+
+import type { Git } from './git.ts';
+import { toLines } from './quoting.ts';
+
+/** Those of `commits` that git has. */
+export async function presentAmong(git: Git, commits: string[]): Promise<Set<string>> {
+  if (commits.length === 0) return new Set();
+  const args = ['rev-list', '--no-walk', '--ignore-missing', '--missing=allow-any', '--stdin'];
+  return new Set((await git.text(args, { input: toLines(commits) })).split('\n').filter(Boolean));
+}
+
+/** Whether git has all their files and history. A ref to any other commit would damage the repository. */
+export function areWhole(git: Git, commits: string[]): Promise<boolean> {
+  const args = ['rev-list', '--quiet', '--objects', '--missing=allow-promisor', '--stdin', '--not', '--all'];
+  return git.text(args, { input: toLines(commits) }).then(
+    () => true,
+    () => false,
+  );
+}
