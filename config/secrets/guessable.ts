@@ -6,13 +6,14 @@ const TEMPLATE =
 /** Providers put EXAMPLE into the keys of their manuals, and people cross keys out. */
 const SPECIMEN = /EXAMPLE|x{8}|X{8}|^x+$|^X+$/;
 const STOCK_WORDS = new Set(
-  `a access admin api app auth bar change changeit changeme ci db default demo dev development dummy empty example
-  fake false foo guest here insert jwt key lm local me minio minioadmin mock mongo my mypassword mysecret mysql myuser
+  `a access admin api app auth bar change changeit changeme ci client db default demo dev development dummy empty example
+  fake false foo guest here insert jwt key lm local me minio minioadmin mock mongo my mysql
   name needed no none not null ollama pass passwd password placeholder postgres pw pwd redacted redis replace required
   root sample secret sk some string studio test testing this todo token true undefined user username value your`.split(
     /\s+/,
   ),
 );
+const STOCK_COMPOUND = /^(my|some|your|test|db)?(secret)?(user|pass|password|secret)$/;
 /** A word has a vowel, which tells `sessionStore` from `xKqpZmwv`. */
 const WORD = /^(?=.*[aeiouy])[a-z]{2,14}$|^(v\d{1,2}|db|jwt|sk|lm|pwd?|html|https?|css|sql|a)$/;
 
@@ -28,7 +29,7 @@ export function isWords(value: string): boolean {
 
 /** `changeme`, `test-secret`, `YOUR_API_KEY_HERE`. */
 export function isStock(value: string): boolean {
-  return wordsOf(value).every((word) => STOCK_WORDS.has(word));
+  return wordsOf(value).every((word) => STOCK_WORDS.has(word) || STOCK_COMPOUND.test(word));
 }
 
 /** In lower case, however a name joins them. */

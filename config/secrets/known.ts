@@ -17,12 +17,13 @@ const LONGEST_PLAIN_WORD = 11;
 
 // These three are matched against the words of a name, joined by spaces.
 const SECRET_NAME =
-  /\b((api|access|private|secret|master|signing|encryption) ?keys?|(auth)?tokens?|secrets?|pass|credentials?|salt|pepper)\b|passw(or)?d|passphrase| pwd\b/;
+  /\b((api|access|private|secret|master|signing|encryption) ?keys?|(auth)?tokens?|secrets?|pass|credentials?|salt|pepper|authorization)\b|passw(or)?d|passphrase| pwd\b/;
 /** A key may open something, or name a column. Only its value tells. */
 const AMBIGUOUS_NAME = /\bkeys?\b|\bauth$/;
 /** These say something about a secret, or are keys that code is meant to spell out. */
 const HARMLESS_NAME =
   / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|length|ttl|expiry|expiration|expires in|lifetime|timeout|limit|enabled)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site) key\b/;
+const SCHEME = /^(Bearer|Basic) +/;
 /** `Server=db;Password=…`, as .NET, ODBC and Azure write it. */
 const IN_CONNECTION_STRING = /;\s*([A-Za-z][\w ]{0,40})=([^;]+)/g;
 
@@ -46,7 +47,7 @@ export function configuredKey(written = ''): Secret[] {
 
 function secretsAmong(entries: NamedValue[]): Secret[] {
   const all = entries.flatMap(([name, value]): NamedValue[] => [
-    [name, value.trim()],
+    [name, value.trim().replace(SCHEME, '')],
     ...Array.from(value.matchAll(IN_CONNECTION_STRING), ([, key = '', part = '']): NamedValue => [key, part.trim()]),
   ]);
   const isSecret = all.map(([name, value]) => isNamedAsSecret(name, value));

@@ -27,6 +27,12 @@ const KEY_FORMATS = Object.values({
   npm: /\bnpm_[A-Za-z0-9]{36}\b/g,
   pyPi: /\bpypi-AgE[\w-]{50,}/g,
   huggingFace: /\bhf_[A-Za-z0-9]{34,}/g,
+  sendGrid: /\bSG\.[\w-]{22}\.[\w-]{43}/g,
+  vault: /\bhvs\.[\w-]{90,}/g,
+  grafana: /\bgl(?:c_[A-Za-z0-9+/]{32,}=*|sa_\w{41})/g,
+  age: /\bAGE-SECRET-KEY-1[A-Z0-9]{58}/g,
+  shopifyDigitalOceanDatabricksSentryRubyGems:
+    /\b(?:shp(?:at|ca|pa|ss)_|do[opr]_v1_|dapi|sntryu_|rubygems_)[a-f0-9]{32,}/g,
   // Its end may have been cut off.
   privateKey: new RegExp(
     `-----BEGIN ${KEY_KIND}(?:${KEY_GAP}[A-Za-z0-9+/]{40,}=*)+(?:${KEY_GAP}-{5,6}END ${KEY_KIND})?`,
@@ -40,7 +46,9 @@ const USER_INFO = /:\/\/([^\s/"'`<>\\]+)@(?!sha\d+:)/g;
 const PORT_AND_MORE = /^\d+[?#,;&)|]/;
 const IN_QUERY =
   /[?&](?:password|passwd|pwd|(?:client_)?secret|(?:access_|auth_|private_)?token|api_?key)=([\w%.~+-]{8,})/gi;
-const SHORTEST_BARE_KEY = 16;
+const SHORTEST_PASSWORD = 3;
+/** Longer than a user's name tends to be. */
+const BARE_KEY = /^(?:(?=.*\d)[\w%=+-]{12,}|[\w%=+-]{16,})$/;
 
 export function lookalikesIn(text: string): Stretch[] {
   const keys = KEY_FORMATS.flatMap((format) => [...text.matchAll(format)])
@@ -71,11 +79,12 @@ export function urlCredentialsIn(text: string): (Stretch & { user?: string })[] 
 }
 
 function isBareKey(user: string): boolean {
-  return user.length >= SHORTEST_BARE_KEY && /^[\w%=+-]+$/.test(user) && !isStandIn(user) && !isWords(user);
+  return BARE_KEY.test(user) && !isStandIn(user) && !isWords(user);
 }
 
 function isPassword(password: string, user: string): boolean {
-  if (password === '' || password === user || isStandIn(password) || PORT_AND_MORE.test(password)) return false;
+  if (password.length < SHORTEST_PASSWORD || password === user || isStandIn(password) || PORT_AND_MORE.test(password))
+    return false;
   // A manual's `[user[:password]@]`.
   if (user.endsWith('[')) return false;
   return !(isStock(password) && (password === password.toLowerCase() || user === user.toUpperCase()));

@@ -12,6 +12,7 @@ describe('scrubbing', () => {
     { AWS_SECRET_ACCESS_KEY: CANARY },
     { PGPASSWORD: CANARY },
     { DB_PASS: CANARY },
+    { AUTHORIZATION: `Bearer ${CANARY}` },
     { STRIPE_KEY: CANARY },
     { ORDERS_DB: `Server=db;User Id=app;Password=${CANARY};` },
     { DATABASE_URL: `postgres://app:${CANARY}@db/app` },
@@ -77,7 +78,7 @@ describe('scrubbing', () => {
     'postgres://$USER:$PASS@db mysql://{user}:{password}@db mysql://%s:%s@db mysql://%(user)s:%(pw)s@db',
     'postgres://#{user}:#{password}@db postgres://<user>:<password>@db postgres://$(USER):$(PASS)@db',
     'postgresql://[user[:password]@][host] postgres://USER:PASSWORD@HOST postgres://app:***@db',
-    'postgres://postgres:postgres@localhost postgres://app:password@localhost',
+    'postgres://postgres:postgres@localhost postgres://app:mysecretpassword@localhost',
     'ssh://git@github.com/a/b docker://node:20@sha256:4f9a http://localhost:3000?to=a@b.test',
     '{"url":"http://localhost:3000","email":"a@b.test"}',
   ])('leaves %s', (text) => {
@@ -94,6 +95,8 @@ describe('scrubbing', () => {
     ['pypi-AgE', 80],
     ['glpat-', 20],
     ['hf_', 34],
+    ['hvs.', 90],
+    ['shpat_', 32],
   ])('knows a key that starts with %s, but not a short name that does', (prefix, length) => {
     expect(createScrub({})(`"${prefix}${'a'.repeat(length)}" ${prefix}name`)).toBe(`"[redacted]" ${prefix}name`);
   });
