@@ -79,7 +79,7 @@ test('where no test ran, a change earns no test reward and no good label, and th
 
   const exported = async (format) =>
     (await cli('export', '--format', format, '--out', path.join(scratch(), 'rows.jsonl'), '--json')).json;
-  expect(await exported('kto')).toMatchObject({ rows: 1, drops: [{ reason: 'unproven' }] });
+  expect(await exported('kto')).toMatchObject({ rows: 1, drops: { unproven: 1 } });
   for (const format of ['sft', 'dpo']) expect(await exported(format)).toMatchObject({ rows: 0 });
 });
 

@@ -1,3 +1,4 @@
+import { isUntested } from '../../store/shapes/check.ts';
 import { baselineOf } from '../../workspace/checks/baseline.ts';
 import { verifyChange } from '../../workspace/checks/verify.ts';
 import type { RunContext } from '../context.ts';
@@ -20,6 +21,10 @@ export async function verify(context: RunContext): Promise<Update> {
     request: await store.runs.row(runId),
     settings: settings.checks ?? {},
   });
+  if (isUntested(verification.checks)) {
+    const text = `No test ran and passed on attempt ${number}, so it earns no test reward. Add tests, or mend checks.test in burnish.json.`;
+    await context.log.event({ type: 'warning', text });
+  }
   await store.attempts.saveVerification(runId, number, verification);
   return {};
 }

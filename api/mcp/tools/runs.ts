@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { describeCaveats } from '../../../agents/feedback.ts';
 import { bullets, joinParagraphs } from '../../../agents/prompt.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { FeatureRequest } from '../../../graph/requests/shapes.ts';
@@ -102,11 +103,12 @@ function present(run: Run) {
   return { text, data: { ...run, attempts, next } };
 }
 
-function describeAttempt({ number, summary, accepted, checks, duplicates, reward }: Attempt): string {
+function describeAttempt(attempt: Attempt): string {
+  const { number, summary, accepted, checks, duplicates, reward } = attempt;
   const ran = Object.entries(checks).filter(([, status]) => status !== 'absent');
   const facts = [...ran.map((check) => check.join(' ')), `duplicates ${duplicates.length}`, `reward ${reward?.total}`];
   const verdict = reward ? `${accepted ? 'accepted' : 'rejected'}; ${facts.join(', ')}` : 'being checked';
-  return `Attempt ${number}, "${oneLine(summary)}": ${verdict}`;
+  return [`Attempt ${number}, "${oneLine(summary)}": ${verdict}`, ...describeCaveats(attempt)].join('; ');
 }
 
 function nextStep({ id, status, base, branch, outcome }: Run): string {

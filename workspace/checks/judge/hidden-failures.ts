@@ -44,7 +44,8 @@ async function hides(result: CheckResult, { asBase, own, tests }: Comparison): P
   if (own.verdict.checks[name] === 'absent') return asBase.verdict.checks[name] !== 'absent';
   if (!failed) return false;
   if (name === 'build') return (await workingSteps(command, own.project)).length === 0;
-  if (exitCode === 0 && (failedIn(tallies) > 0 || own.verdict.lostTests.length > 0)) return true;
+  const turnsGreen = exitCode === 0 && failed.exitCode !== 0;
+  if (turnsGreen && (failedIn(tallies) > 0 || own.verdict.lostTests.length > 0)) return true;
   if (ranIn(tallies) > 0) {
     const inherited = new Set(tests.successors.values());
     const added = tests.after.filter((test) => !inherited.has(test));
@@ -53,5 +54,5 @@ async function hides(result: CheckResult, { asBase, own, tests }: Comparison): P
   }
   // With no count to go by, a pass is believed only of the same command.
   const [before, after] = await Promise.all([asBase, own].map(({ project }) => stepsOf(command, project)));
-  return exitCode === 0 && !isDeepStrictEqual(before, after);
+  return turnsGreen && !isDeepStrictEqual(before, after);
 }

@@ -54,6 +54,11 @@ it.each<[string, object, string?]>([
   expect(await isUntested(command, files, output)).toBe(false);
 });
 
+it('a command that stops at an old lint error has passed no test', async () => {
+  const result = { command: 'eslint . && tape t.js', status: 'failed', failures: [{ rule: 'semi', message: '' }] };
+  expect(await passedNoTest(result, projectOf({}))).toBe(true);
+});
+
 it.each<[string, string, object, boolean]>([
   ['f()  # type: ignore', 'ruff check', {}, false],
   ['f()  # type: ignore', '.venv/bin/python -m mypy .', {}, true],

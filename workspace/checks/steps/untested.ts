@@ -20,8 +20,11 @@ export async function untestedAmong(results: CheckResult[], project: Project): P
  * Whether a run of the `test` or `e2e` check shows no test that passed. That takes evidence: the runner's own count, or
  * a command that can run none. A runner that Burnish cannot read is believed.
  */
-export async function passedNoTest({ command, tallies = [] }: CheckResult, project: Project): Promise<boolean> {
+export async function passedNoTest(result: CheckResult, project: Project): Promise<boolean> {
+  const { command, status, failures, tallies = [] } = result;
   if (tallies.some(hasPass)) return false;
+  // It stopped before the tests, as at a lint error.
+  if (status === 'failed' && failures.length > 0 && !failures.some(({ test }) => test)) return true;
   const steps = (await workingSteps(command, project)).filter((step) => !READS_ONLY.test(step));
   if (tallies.length > 0) return !steps.some((step) => NAMED_AS_TEST.test(step) && !COUNTED.test(step));
   const hasTests = [...project.paths].some((file) => NAMED_AS_TEST.test(file));
