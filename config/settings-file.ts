@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { Problem } from './problem.ts';
 import { Settings } from './settings.ts';
-import { findFile, readTextFile } from './text-file.ts';
+import { findFile, readSettingsText } from './text-file.ts';
 import { validate } from './validation.ts';
 
 export const SETTINGS_FILE = 'burnish.json';
@@ -10,7 +10,7 @@ export const SETTINGS_FILE = 'burnish.json';
 /** Reads the settings from the user's checkout. With no file, every setting has its default. */
 export async function loadSettings(checkout: string): Promise<Settings> {
   const file = await findFile(checkout, SETTINGS_FILE);
-  const text = file && (await readTextFile(file));
+  const text = file && (await readSettingsText(file));
   if (!file || !text?.trim()) return Settings.parse({});
   const name = path.basename(file);
   return validate(Settings, parseJson(text, name), name);

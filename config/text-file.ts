@@ -1,6 +1,6 @@
 import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from './problem.ts';
+import { codeOf, Problem } from './problem.ts';
 
 /** Decodes text as editors save it: UTF-8 or UTF-16, with or without a BOM, any line ends. Line ends become LF. */
 export function decodeText(bytes: Uint8Array): string {
@@ -16,6 +16,28 @@ export async function readTextFile(file: string): Promise<string | undefined> {
     if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
     throw error;
   }
+}
+
+/** `readTextFile`, for a file in which a stray NUL would change what a line means. */
+export async function readSettingsText(file: string): Promise<string | undefined> {
+  const text = await readTextFile(file);
+  const fault = text && nulIn(text, path.basename(file));
+  if (fault) throw new Problem('invalid', fault);
+  return text;
+}
+
+/** Text that a person wrote, less any NUL, of which `warning` then tells. */
+export function decodeWithoutNul(bytes: Uint8Array, name: string): { text: string; warning?: string } {
+  const text = decodeText(bytes);
+  const fault = nulIn(text, name);
+  return fault ? { text: text.replaceAll('\0', ''), warning: `${fault} Until then it may be misread.` } : { text };
+}
+
+function nulIn(text: string, name: string): string | undefined {
+  const at = text.indexOf('\0');
+  if (at === -1) return undefined;
+  const line = text.slice(0, at).split('\n').length;
+  return `${name} has a NUL byte on line ${line}. Remove it, or if the file is UTF-16 with no BOM, save it as UTF-8.`;
 }
 
 /** The path of `name` in `folder`, in whatever letter case it was saved. */

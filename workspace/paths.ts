@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
 import { Problem } from '../config/problem.ts';
-import { findFile, readTextFile } from '../config/text-file.ts';
+import { findFile, readSettingsText } from '../config/text-file.ts';
 
 const LONGEST_PATH = 2000;
 
@@ -21,7 +21,7 @@ export const HIDES_NOTHING: IsHidden = () => false;
 
 export async function loadHidden(checkout: string): Promise<IsHidden> {
   const file = await findFile(checkout, '.burnishignore');
-  const patterns = file && (await readTextFile(file));
+  const patterns = file && (await readSettingsText(file));
   if (!patterns) return HIDES_NOTHING;
   // A letter saved in a legacy encoding cannot be read. It matches any letter, so that its file stays hidden.
   const matcher = ignore({ allowRelativePaths: true }).add(patterns.normalize().replaceAll('\uFFFD', '?'));

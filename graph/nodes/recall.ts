@@ -70,7 +70,9 @@ async function warnOfOutsideCoder({ settings, models, runtime, log }: RunContext
 
 async function gather(context: RunContext, { prompt, base }: RunRow): Promise<Recalled> {
   const { store, memory, settings, trial } = context;
+  const warn = (text: string) => context.log.event({ type: 'warning', text });
   const rules = await memory.rules(base);
+  for (const { warning } of rules) if (warning) await warn(warning);
   if (trial && !trial.recalls) return { rules, lessons: [], entries: [], helpers: [] };
 
   const helpers = await memory.search({ tree: base, query: prompt, limit: HELPERS, helpersOnly: true });
@@ -81,7 +83,7 @@ async function gather(context: RunContext, { prompt, base }: RunRow): Promise<Re
   return {
     rules,
     lessons: trial ? relevantLessons(await lessonsKnownTo(store, trial), prompt) : await memory.lessons(prompt),
-    entries: await memory.documents.recall(target, prompt),
+    entries: await memory.documents.recall(target, prompt, warn),
     helpers,
     example: hasExample ? undefined : await memory.examples.nearest(base, prompt),
   };

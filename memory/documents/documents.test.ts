@@ -13,6 +13,26 @@ async function documentsWith(files) {
   return { ...world, texts: async (topic) => (await recall(topic)).map(({ text }) => text) };
 }
 
+test('a NUL byte costs no entry and is named, and in settings it is refused', async () => {
+  const { repo, open } = await projectWith({
+    'burnish.json': '{ "documents": ["docs/*"] }',
+    'learnings.md': '- Round an invoice.\n- Date an \0invoice.\n',
+    'docs/invoice.png': 'invoice\0',
+    'AGENTS.md': Buffer.from('No tabs.', 'utf16le'),
+  });
+  const memory = await openMemory(await open());
+  const warnings = [];
+  const entries = await memory.documents.recall('main', 'invoice', (text) => warnings.push(text));
+  expect(entries.map(({ text }) => text).sort()).toEqual(['Date an invoice.', 'Round an invoice.']);
+  expect(warnings).toEqual([expect.stringContaining('learnings.md has a NUL byte on line 2')]);
+  expect(await memory.rules('main')).toMatchObject([{ text: 'No tabs.', warning: expect.stringContaining('UTF-16') }]);
+
+  repo.save({ '.burnishignore': 'a\n*.key\0\n' });
+  await expect(open()).rejects.toThrow('.burnishignore has a NUL byte on line 2');
+  repo.save({ 'burnish.json': '{}\0' });
+  await expect(open()).rejects.toThrow('burnish.json has a NUL byte on line 1');
+});
+
 const NOTES = '# Notes\n\n- Round an invoice\n  in the café.\n- Dates are UTC.\n';
 
 test.each([

@@ -20,6 +20,9 @@ interface DocumentOptions extends Wanted {
   signal?: AbortSignal;
 }
 
+/** Hears of each file that may be misread. */
+type Warn = (text: string) => unknown;
+
 const BATCH = 100;
 const NEAREST = 100;
 
@@ -30,6 +33,12 @@ export function createDocuments(options: DocumentOptions) {
   const space = options.vectors.space({ id: `documents-${id}`, dimensions });
   const embed = async (texts: string[]) => model?.embed(texts, signal) ?? texts.map((body) => embedWords({ body }));
   const alone = <T>(work: () => Promise<T>) => store.exclusively(`documents-${repository.id}`, work);
+
+  async function read(target: string, warn?: Warn): Promise<Entry[]> {
+    const { entries, warnings } = await readEntries(options, target);
+    for (const warning of warnings) await warn?.(warning);
+    return entries;
+  }
 
   /** Embeds the entries that have no vector yet. */
   async function fill(entries: Entry[]) {
@@ -46,8 +55,8 @@ export function createDocuments(options: DocumentOptions) {
 
   return {
     /** The entries that bear on `topic`, best first. */
-    async recall(target: string, topic: string): Promise<Entry[]> {
-      const entries = await readEntries(options, target);
+    async recall(target: string, topic: string, warn?: Warn): Promise<Entry[]> {
+      const entries = await read(target, warn);
       if (entries.length === 0) return [];
       const query = await embed([topic]);
       const cosines = await alone(async () => {
@@ -59,9 +68,9 @@ export function createDocuments(options: DocumentOptions) {
     },
 
     /** Leaves a vector for each entry, and no others. */
-    sync: (target: string) =>
+    sync: (target: string, warn?: Warn) =>
       alone(async () => {
-        const { byKey, embedded, stale } = await fill(await readEntries(options, target));
+        const { byKey, embedded, stale } = await fill(await read(target, warn));
         await space.remove(stale);
         return { entries: byKey.size, embedded, forgotten: stale.length };
       }),

@@ -1,5 +1,5 @@
 import type { Scrub } from '../../config/secrets/scrub.ts';
-import { decodeText, isBinary } from '../../config/text-file.ts';
+import { decodeWithoutNul, isBinary } from '../../config/text-file.ts';
 import { fingerprintOf } from '../../store/shapes/learning/lesson.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
@@ -14,6 +14,8 @@ export interface Entry extends Cut {
 }
 
 const GROWS_AT_TOP = /(change|history|news|release)[^/]*$/i;
+/** A glob may also match pictures and the like, which are passed over. */
+const PROSE = /\.(md|mdc|mdx|markdown|txt|rst|adoc)$/i;
 const DATE = /\b\d{4}-\d\d-\d\d\b/;
 
 /**
@@ -23,22 +25,32 @@ const DATE = /\b\d{4}-\d\d-\d\d\b/;
 export async function readEntries(
   { repository, scrub, ...wanted }: Wanted & { repository: Repository; scrub: Scrub },
   target: string,
-): Promise<Entry[]> {
+): Promise<{ entries: Entry[]; warnings: string[] }> {
   const { git } = repository;
-  const entriesOf = (sources: Source[]) => sources.flatMap((source) => toEntries(source, scrub));
+  const warnings = new Map<string, string>();
+  const entriesOf = (sources: Source[]) =>
+    sources.flatMap(({ path, bytes }) => {
+      if (isBinary(bytes) && !PROSE.test(path)) return [];
+      const { text, warning } = decodeWithoutNul(bytes, path);
+      if (warning && !warnings.has(path)) warnings.set(path, warning);
+      return toEntries(path, scrub(text));
+    });
   const committedAt = async (commit?: string) => entriesOf(await committedDocuments(git, commit, wanted));
 
   const tip = await findCommit(git, target);
   const fork = tip && (await git.probe(['merge-base', tip, 'HEAD']));
   const saved = entriesOf(await savedDocuments(repository, wanted));
   const committed = await committedAt(tip);
+  // What the two had when they parted is past mending.
+  const current = [...warnings.values()];
   const [isSaved, isCommitted] = [isAmong(saved), isAmong(committed)];
   const isOld = fork === tip ? isCommitted : isAmong(await committedAt(fork));
 
-  return [
+  const entries = [
     ...saved.filter((entry) => isCommitted(entry) || !isOld(entry)),
     ...committed.filter((entry) => !isSaved(entry) && !isOld(entry)),
   ];
+  return { entries, warnings: current };
 }
 
 function isAmong(entries: Entry[]): (entry: Entry) => boolean {
@@ -46,10 +58,9 @@ function isAmong(entries: Entry[]): (entry: Entry) => boolean {
   return ({ fingerprint }) => fingerprints.has(fingerprint);
 }
 
-function toEntries({ path, bytes }: Source, scrub: Scrub): Entry[] {
-  if (isBinary(bytes)) return [];
-  // Scrubbed before it is cut, since half a secret would not be recognised.
-  const cuts = cutEntries(scrub(decodeText(bytes)));
+/** `text` is scrubbed before it is cut, since half a secret would not be recognised. */
+function toEntries(path: string, text: string): Entry[] {
+  const cuts = cutEntries(text);
   const oldestFirst = isNewestFirst(path, cuts) ? cuts.toReversed() : cuts;
   return oldestFirst.map((cut, i) => ({
     ...cut,

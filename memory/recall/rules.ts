@@ -1,4 +1,4 @@
-import { decodeText } from '../../config/text-file.ts';
+import { decodeWithoutNul } from '../../config/text-file.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { listFiles, readBlobs } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
@@ -6,6 +6,7 @@ import type { IsHidden } from '../../workspace/paths.ts';
 export interface Document {
   path: string;
   text: string;
+  warning?: string;
 }
 
 /** In the order in which they get room in a prompt. */
@@ -21,9 +22,10 @@ export async function readRules(git: Git, commit: string, isHidden: IsHidden): P
   );
 
   return [...blobs]
-    .map(([blob, bytes]) => ({
-      path: ruleFiles.find((file) => file.blob === blob)?.path ?? '',
-      text: decodeText(bytes).trim(),
-    }))
+    .map(([blob, bytes]) => {
+      const path = ruleFiles.find((file) => file.blob === blob)?.path ?? '';
+      const { text, warning } = decodeWithoutNul(bytes, path);
+      return { path, text: text.trim(), warning };
+    })
     .filter((rule) => rule.text !== '');
 }

@@ -5,10 +5,14 @@ import { withQuietMemory } from './with-memory.ts';
 
 export const embedDocuments: Job = async ({ project, signal }) => {
   const target = await targetOf(project);
-  const counts = await withQuietMemory({ ...project, signal }, (memory) => memory.documents.sync(target));
+  const warnings: string[] = [];
+  const counts = await withQuietMemory({ ...project, signal }, (memory) =>
+    memory.documents.sync(target, (text) => warnings.push(text)),
+  );
   const { entries, embedded, forgotten } = counts;
   return {
     summary: `${plural(entries, 'entry', 'entries')}: ${embedded} embedded, ${forgotten} forgotten`,
     counts,
+    warnings,
   };
 };

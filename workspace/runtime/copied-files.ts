@@ -1,10 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
 import { type Secret, secretsIn } from '../../config/secrets/known.ts';
-import { decodeText, isBinary } from '../../config/text-file.ts';
+import { decodeWithoutNul, isBinary } from '../../config/text-file.ts';
 import { splitRecords } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { globMatcher } from '../globs.ts';
@@ -43,8 +44,10 @@ export async function findCopiedFiles({ root, git }: Repository, patterns: strin
   for (const file of paths) {
     for await (const { name, content } of entriesUnder(root, file)) {
       digest.update(`${name}\0`).update(content);
-      if (typeof content === 'string' || isBinary(content)) continue;
-      for (const secret of secretsIn(path.basename(name), decodeText(content))) secrets.push(secret);
+      if (typeof content === 'string' || (isBinary(content) && !isUtf8(content))) continue;
+      // A stray NUL must not hide a file's secrets.
+      const { text } = decodeWithoutNul(content, name);
+      for (const secret of secretsIn(path.basename(name), text)) secrets.push(secret);
     }
   }
   return { paths: [...paths], unmatched, secrets, digest: digest.digest('hex') };

@@ -35,11 +35,12 @@ export const recallLessons = defineMcpTool({
   async run({ query }, call) {
     const project = await call.project();
     const memory = await memoryOf(project, call);
-    const entries = await memory.documents.recall(await targetOf(project), query);
+    const warnings: string[] = [];
+    const entries = await memory.documents.recall(await targetOf(project), query, (text) => warnings.push(text));
     const found = { rules: [], helpers: [], entries, lessons: await memory.lessons(query) };
     const fitted = fitToBudget(found, RECALL_CHARACTERS);
     return {
-      text: describeLearnings(fitted) || 'No lesson or note bears on that.',
+      text: [describeLearnings(fitted) || 'No lesson or note bears on that.', ...warnings].join('\n\n'),
       data: { lessons: fitted.lessons, notes: fitted.entries },
     };
   },

@@ -1,6 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { parseJson } from '../../../config/settings-file.ts';
-import { readTextFile } from '../../../config/text-file.ts';
+import { readSettingsText } from '../../../config/text-file.ts';
 import { validate } from '../../../config/validation.ts';
 import { openSuite, type Suite } from '../../../evals/tasks/suite.ts';
 import type { Project } from '../../../graph/project.ts';
@@ -53,7 +53,7 @@ async function armOf({ model, teacher, baseUrl, profile, memory, settings: file 
 }
 
 async function readSettings(file: string): Promise<unknown> {
-  const text = await readTextFile(file);
+  const text = await readSettingsText(file);
   if (text !== undefined) return parseJson(text, file);
   throw new Problem('invalid', `The settings file ${file} does not exist. Check the path given to --settings.`);
 }
