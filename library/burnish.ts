@@ -14,7 +14,7 @@ import type {
 /** One repository's runs, in this process or on a server. */
 export interface Runs {
   /** Queues a request, and resolves before the work is done. */
-  submit(request: string | FeatureRequest): Promise<Run>;
+  submit(request: string | FeatureRequest, options?: SendOptions): Promise<Run>;
   /** The run as it is now. */
   get(id: string): Promise<Run>;
   /** The run once it has come to a stop, which need not be a success: see its `status` and `reason`. */
@@ -22,9 +22,14 @@ export interface Runs {
   /** The run's events, past and to come, until it stops. */
   events(id: string, options?: FollowOptions): AsyncIterable<NumberedEvent>;
   /** Answers a question, steers a run under way, or continues one that has stopped or finished. */
-  message(id: string, message: string | Message): Promise<Run>;
+  message(id: string, message: string | Message, options?: SendOptions): Promise<Run>;
   /** Asks a run to stop. Its work so far is kept. */
   cancel(id: string): Promise<Run>;
+}
+
+export interface SendOptions {
+  /** A repeat under the same key does nothing twice, and gives the run as it is now. */
+  idempotencyKey?: string;
 }
 
 export interface NumberedEvent {

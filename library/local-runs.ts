@@ -1,14 +1,17 @@
 import { Problem } from '../config/problem.ts';
-import { validate } from '../config/validation.ts';
+import { closedObject, validate } from '../config/validation.ts';
 import { sendAfterRun } from '../graph/delivery/courier.ts';
 import { type Host, openProject } from '../graph/project.ts';
 import { cancelRun, sendMessage, submitRequest } from '../graph/requests/requests.ts';
-import { FeatureRequest, UserMessage } from '../graph/requests/shapes.ts';
+import { FeatureRequest, IdempotencyKey, UserMessage } from '../graph/requests/shapes.ts';
 import type { Run } from '../store/shapes/run.ts';
 import type { Repository } from '../workspace/git/repository.ts';
-import type { Runs } from './burnish.ts';
+import type { Runs, SendOptions } from './burnish.ts';
 import { createCrew } from './crew.ts';
 import type { Lifetime } from './lifetime.ts';
+
+const Sending = closedObject({ idempotencyKey: IdempotencyKey.optional() });
+const reserved = (sending: SendOptions = {}) => ({ ...validate(Sending, sending, 'Invalid options'), reserve: true });
 
 /** Runs that are submitted, continued or waited for here are carried out by this process. */
 export function localRuns(options: {
@@ -39,14 +42,14 @@ export function localRuns(options: {
   }
 
   return {
-    submit: (given) =>
+    submit: (given, sending) =>
       during(async () => {
         const request = validate(
           FeatureRequest,
           typeof given === 'string' ? { prompt: given } : given,
           'Invalid request',
         );
-        return takenOn(await submitRequest(await project(), request, { reserve: true }));
+        return takenOn(await submitRequest(await project(), request, reserved(sending)));
       }),
 
     get,
@@ -64,10 +67,10 @@ export function localRuns(options: {
       yield* crew.follow(id, following);
     },
 
-    message: (id, given) =>
+    message: (id, given, sending) =>
       withRun(id, async () => {
         const message = validate(UserMessage, typeof given === 'string' ? { text: given } : given, 'Invalid message');
-        return takenOn(await sendMessage(await project(), id, message, { reserve: true }));
+        return takenOn(await sendMessage(await project(), id, message, reserved(sending)));
       }),
 
     cancel: (id) => withRun(id, () => cancelRun(store, id)),

@@ -10,14 +10,16 @@ export function remoteRuns(options: ConnectOptions): Runs {
   const client = createClient({ url, token });
 
   return {
-    submit: (request) => client.submit({ repo, ...(typeof request === 'string' ? { prompt: request } : request) }),
+    submit: (request, sending) =>
+      client.submit({ repo, ...(typeof request === 'string' ? { prompt: request } : request) }, sending),
     get: client.run,
     async wait(id) {
       for await (const _ of client.follow(id));
       return client.run(id);
     },
     events: client.follow,
-    message: (id, message) => client.send(id, typeof message === 'string' ? { text: message } : message),
+    message: (id, message, sending) =>
+      client.send(id, typeof message === 'string' ? { text: message } : message, sending),
     cancel: client.cancel,
   };
 }

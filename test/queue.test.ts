@@ -55,17 +55,24 @@ test.each([
   expect(model.requests[role].at(-1).body).toEqual(model.requests[role].at(-2).body);
 });
 
-test('a message that comes after the Coder has finished starts a follow-up', async () => {
+test('a message that comes after the Coder has finished starts one follow-up, however often it is sent', async () => {
   const reviewing = held(approve());
   const coder = [attempts.clean, together(write('NOTES.md', 'notes'), finish())];
   const { api, model } = await setUpServer({ script: { coder, reviewer: [reviewing.reply] } });
   const id = await api.submit();
   await reviewing.reached;
-  await api.post(`/v1/requests/${id}/messages`, { text: 'And notes, please.' });
+  const send = async (body) =>
+    (await api.send('POST', `/v1/requests/${id}/messages`, { body, headers: { 'Idempotency-Key': 'once' } })).status;
+  const text = 'And notes, please.';
+  expect(await Promise.all([send({ text }), send({ text })])).toEqual([202, 202]);
   reviewing.open();
 
   expect((await api.settled(id)).attempts).toMatchObject([{ accepted: true }, { accepted: true }]);
-  expect(model.requests.coder[1].last).toContain('And notes, please.');
+  expect(model.requests.coder[1].last).toContain(text);
+  const repeats = [{ text, lastEventId: 0 }, { text: 'Other' }, { text, allowLostTests: true }];
+  expect(await Promise.all(repeats.map(send))).toEqual([202, 409, 409]);
+  const events = await api.events(id);
+  expect([events.filter(({ type }) => type === 'message').length, events.at(-1).status]).toEqual([1, 'succeeded']);
 });
 
 test('a run from the command line is seen, and can be cancelled, through a server on the same data', async () => {

@@ -24,15 +24,19 @@ async function answering(answers, options) {
   return { seen, client: createClient({ url: `${url}/burnish/v1/`, token: ' secret\n', ...options }) };
 }
 
-test('a request whose answer is lost is sent again under the same key, and a message is not', async () => {
-  const { client, seen } = await answering([HEALTHY, hangUp, reply({ id: 'a' })]);
+test('a request or a message whose answer is lost is sent again under the same key, and other posts are not', async () => {
+  const { client, seen } = await answering([HEALTHY, hangUp, reply({ id: 'a' }), hangUp, reply({ id: 'a' })]);
   expect(await client.submit({ prompt: 'Add it' })).toEqual({ id: 'a' });
   expect(seen[1]).toMatchObject({ url: '/burnish/v1/requests', authorization: 'Bearer secret' });
   expect(seen[1]['idempotency-key']).toMatch(/^[\w-]{36}$/);
   expect(seen[2]['idempotency-key']).toBe(seen[1]['idempotency-key']);
 
-  await expect(client.send('a', { text: 'More' })).rejects.toThrow(/does not answer/);
-  expect(seen).toHaveLength(4);
+  expect(await client.send('a', { text: 'More' })).toEqual({ id: 'a' });
+  expect(seen[3]['idempotency-key']).not.toBe(seen[1]['idempotency-key']);
+  expect(seen[4]['idempotency-key']).toBe(seen[3]['idempotency-key']);
+
+  await expect(client.json('/v1/lessons', { text: 'More' })).rejects.toThrow(/does not answer/);
+  expect(seen).toHaveLength(6);
 });
 
 test('events come once each, through a cut in the middle of one and a stream that ends too early', async () => {

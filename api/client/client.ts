@@ -27,8 +27,8 @@ export interface Client {
   runs(options?: ListOptions): Promise<Page<Run>>;
   /** A run's events, each once, until it stops. */
   follow(id: string, options?: FollowOptions): AsyncGenerator<StoredEvent>;
-  /** Answers, steers or continues a run. */
-  send(id: string, message: UserMessage): Promise<Run>;
+  /** Answers, steers or continues a run, once however often the message has to be sent. */
+  send(id: string, message: UserMessage, options?: { idempotencyKey?: string }): Promise<Run>;
   cancel(id: string): Promise<Run>;
   overview(id: string): Promise<RunOverview>;
   /** The patch from the base to the newest work, byte for byte. */
@@ -47,12 +47,11 @@ export function createClient(options: ClientOptions): Client {
 
   return {
     url,
-    submit: (body, { idempotencyKey = randomUUID() } = {}) =>
-      json('/v1/requests', { body, headers: { 'idempotency-key': idempotencyKey } }),
+    submit: (body, sending) => json('/v1/requests', { body, headers: keyed(sending) }),
     run: (id) => json(routeOf(id)),
     runs: (query) => json(`/v1/requests${searchOf(query)}`),
     follow: (id, from = {}) => eventsOf(connection, routeOf(id), from),
-    send: (id, body) => json(`${routeOf(id)}/messages`, { body, once: true }),
+    send: (id, body, sending) => json(`${routeOf(id)}/messages`, { body, headers: keyed(sending) }),
     cancel: (id) => json(`${routeOf(id)}/cancel`, { body: {} }),
     overview: (id) => json(`${routeOf(id)}/overview`),
     diff: (id) => call(`${routeOf(id)}/diff`, async (response) => new Uint8Array(await response.arrayBuffer())),
@@ -60,6 +59,10 @@ export function createClient(options: ClientOptions): Client {
     json: (route, body) => json(route, { body, once: body !== undefined }),
     text: (route) => call(route, (response) => response.text()),
   };
+}
+
+function keyed({ idempotencyKey = randomUUID() }: { idempotencyKey?: string } = {}): Record<string, string> {
+  return { 'idempotency-key': idempotencyKey };
 }
 
 function searchOf(query: object = {}): string {

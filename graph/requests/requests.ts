@@ -21,9 +21,7 @@ export async function submitRequest(
   options: Admission & Provenance & { idempotencyKey?: string },
 ): Promise<Run> {
   const { store, repository } = project;
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([repository.id, request]))
-    .digest('hex');
+  const fingerprint = fingerprintOf(repository.id, request);
   // A repeat is answered even if the request would no longer be taken, as when its base branch is gone.
   const earlier = options.idempotencyKey ? await store.runs.withKey(options.idempotencyKey) : undefined;
   const run =
@@ -39,6 +37,10 @@ export async function submitRequest(
     );
   }
   return store.runs.get(run.id);
+}
+
+function fingerprintOf(...parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 }
 
 async function toNewRun(
@@ -78,9 +80,15 @@ export async function sendMessage(
       `Run ${runId} is a trial, and takes no messages. \`burnish eval show\` says how its eval goes on.`,
     );
   }
+  const fingerprint = fingerprintOf(runId, { ...message, lastEventId: undefined });
+  if (await project.store.queue.hasSent(options.idempotencyKey, fingerprint)) return project.store.runs.get(runId);
   await requireUnsettledBatch(project, runId);
   await requireRunnable(project);
-  await project.store.queue.send(runId, { ...message, text: project.scrub(message.text).toWellFormed() }, options);
+  await project.store.queue.send(
+    runId,
+    { ...message, fingerprint, text: project.scrub(message.text).toWellFormed() },
+    options,
+  );
   return project.store.runs.get(runId);
 }
 

@@ -69,3 +69,5 @@ export const UserMessage = closedObject({
   ...SWITCHES,
 }).meta({ id: 'UserMessage' });
 export type UserMessage = z.infer<typeof UserMessage>;
+
+export const IdempotencyKey = z.string().min(1).max(255);

@@ -97,6 +97,8 @@ export const inbox = sqliteTable(
     text: text().notNull(),
     read: flag(),
     idempotencyKey: text().unique(),
+    /** Tells a repeat from another message under the same key. */
+    fingerprint: text(),
     createdAt: timestamp(),
   },
   (table) => [index('inbox_by_run').on(table.runId)],

@@ -24,6 +24,7 @@ export type Switches = Partial<Pick<RunRow, 'allowLostTests' | 'allowCheckChange
 
 interface NewMessage extends Switches {
   text: string;
+  fingerprint?: string;
   lastEventId?: number;
 }
 
@@ -76,6 +77,8 @@ export interface RunQueue {
   /** Ends one candidate's turn, and starts the next with no work. */
   nextCandidate(runId: string, end: CandidateEnd): Promise<void>;
   chooseCandidate(runId: string, choice: Choice): Promise<void>;
+  /** Whether this message has been left under the key. Throws if another has. */
+  hasSent(idempotencyKey: string | undefined, fingerprint: string): Promise<boolean>;
   /** Leaves a message for the Coder, and queues the run if it was at rest. */
   send(runId: string, message: NewMessage, options?: Sending): Promise<void>;
   /** Stops a waiting run at once, and asks the owner of a running one to stop. One with rivals to choose from gets an owner for that. */
@@ -122,6 +125,16 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
     );
     if (!db.select({ id: events.id }).from(events).where(isAsking).get()) return;
     throw new Problem('conflict', `Run ${runId} has moved on, so nothing was sent. Look again at what it asks.`);
+  }
+
+  function hasSent(idempotencyKey: string | undefined, fingerprint: string | undefined): boolean {
+    const earlier = idempotencyKey && db.select().from(inbox).where(eq(inbox.idempotencyKey, idempotencyKey)).get();
+    if (!earlier) return false;
+    if (earlier.fingerprint === null || earlier.fingerprint === fingerprint) return true;
+    throw new Problem(
+      'conflict',
+      `That Idempotency-Key was used for a different message (to run ${earlier.runId}). Use a new key.`,
+    );
   }
 
   function requirePlace({ most, repositoryIds }: Capacity): void {
@@ -192,12 +205,15 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
         updateRow(db, runId, { candidate, work, ...(wake && { wake }) });
       }),
 
-    send: async (runId, { text, lastEventId, allowLostTests, allowCheckChanges, debug }, options) =>
+    hasSent: async (idempotencyKey, fingerprint) => hasSent(idempotencyKey, fingerprint),
+
+    send: async (runId, { text, fingerprint, lastEventId, allowLostTests, allowCheckChanges, debug }, options) =>
       durably(db, () => {
         const run = rowOf(db, runId);
+        const idempotencyKey = options?.idempotencyKey;
+        if (hasSent(idempotencyKey, fingerprint)) return;
         if (lastEventId !== undefined) requireNothingAskedSince(runId, lastEventId);
-        const message = { runId, text, idempotencyKey: options?.idempotencyKey };
-        if (db.insert(inbox).values(message).onConflictDoNothing().run().changes === 0) return;
+        db.insert(inbox).values({ runId, text, idempotencyKey, fingerprint }).run();
         addEvent(db, runId, { type: 'message', text });
         updateRow(db, runId, { allowLostTests, allowCheckChanges, debug, updatedAt: new Date().toISOString() });
         if (isUnderWay(run.status)) updateRow(db, runId, { wake: true });

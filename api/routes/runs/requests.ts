@@ -1,11 +1,13 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { cancelRun, sendMessage, submitRequest } from '../../../graph/requests/requests.ts';
-import { FeatureRequest, UserMessage } from '../../../graph/requests/shapes.ts';
+import { FeatureRequest, IdempotencyKey, UserMessage } from '../../../graph/requests/shapes.ts';
 import { Run, Status } from '../../../store/shapes/run.ts';
 import { problemResponses } from '../../problems.ts';
 import type { Served } from '../../served.ts';
 import { json, pageOf, pageQuery, RunId } from '../shapes.ts';
+
+const idempotent = (effect: string) => z.object({ 'idempotency-key': IdempotencyKey.optional().describe(effect) });
 
 const submit = createRoute({
   operationId: 'submitRequest',
@@ -13,9 +15,7 @@ const submit = createRoute({
   method: 'post',
   path: '/v1/requests',
   request: {
-    headers: z.object({
-      'idempotency-key': z.string().min(1).max(255).optional().describe('A repeat returns the first run'),
-    }),
+    headers: idempotent('A repeat returns the first run'),
     body: { required: true, ...json(FeatureRequest, 'What to build') },
   },
   responses: {
@@ -58,7 +58,11 @@ const message = createRoute({
   summary: 'Answer a question, steer a run, or continue one that has stopped or finished',
   method: 'post',
   path: '/v1/requests/{id}/messages',
-  request: { params: RunId, body: { required: true, ...json(UserMessage, 'What to tell the Coder') } },
+  request: {
+    params: RunId,
+    headers: idempotent('A repeat sends nothing, and returns the run as it is now'),
+    body: { required: true, ...json(UserMessage, 'What to tell the Coder') },
+  },
   responses: {
     202: json(Run, 'The run, under way'),
     ...problemResponses('invalid', 'not-found', 'conflict', 'too-large', 'too-many', 'unavailable'),
@@ -97,7 +101,8 @@ export function addRequestRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(message, async (c) => {
     const { id } = c.req.valid('param');
-    return c.json(await sendMessage(await served.projectOf(id), id, c.req.valid('json')), 202);
+    const idempotencyKey = c.req.valid('header')['idempotency-key'];
+    return c.json(await sendMessage(await served.projectOf(id), id, c.req.valid('json'), { idempotencyKey }), 202);
   });
 
   app.openapi(cancel, async (c) => {

@@ -8,6 +8,7 @@ import { useAction } from '../../api/queries.ts';
 import { useRepositories } from '../../api/repositories.ts';
 import { useAddress, useRepo } from '../../state/address.ts';
 import { useDraft } from '../../state/draft.ts';
+import { useIdempotencyKey } from '../../state/idempotency-key.ts';
 import { useShortcut } from '../../state/shortcut.ts';
 import { Button } from '../../ui/button.tsx';
 import { Form, Select } from '../../ui/form.tsx';
@@ -29,9 +30,9 @@ export function NewRequest(): ReactNode {
 
   const [, navigate] = useLocation();
   const address = useAddress();
-  const keyFor = useIdempotencyKey();
+  const once = useIdempotencyKey();
   const submit = useAction(async (request: FeatureRequest) => {
-    const run = await post<Run>('/v1/requests', request, { 'idempotency-key': keyFor(request) });
+    const run = await once(request, (headers) => post<Run>('/v1/requests', request, headers));
     setPrompt('');
     navigate(address(path`/requests/${run.id}`));
   });
@@ -72,15 +73,4 @@ export function NewRequest(): ReactNode {
       <Failure error={submit.error} />
     </Form>
   );
-}
-
-/** Sending the same request again, after an answer that was lost, gives the run that it made, and no second one. */
-function useIdempotencyKey(): (request: FeatureRequest) => string {
-  const last = useRef({ sent: '', key: '' });
-  return (request) => {
-    const sent = JSON.stringify(request);
-    // randomUUID is missing on a page that came over plain HTTP from another machine.
-    if (sent !== last.current.sent) last.current = { sent, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
-    return last.current.key;
-  };
 }

@@ -4,6 +4,7 @@ import type { UserMessage } from '../../../../graph/requests/shapes.ts';
 import type { Run } from '../../../../store/shapes/run.ts';
 import { path, post } from '../../../api/client.ts';
 import { useDraft } from '../../../state/draft.ts';
+import { useIdempotencyKey } from '../../../state/idempotency-key.ts';
 import { STATUSES } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Form } from '../../../ui/form.tsx';
@@ -22,8 +23,12 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
   const [switched, setSwitched] = useState<Options>({});
   const switches = { ...useOverview(run.id)?.switches, ...switched };
   const [showsSwitches, setShowsSwitches] = useState(false);
+  const once = useIdempotencyKey();
   const send = useRunAction(async ({ message, onSent }: { message: UserMessage; onSent?(): void }) => {
-    const continued = await post<Run>(path`/v1/requests/${run.id}/messages`, message);
+    // Events go on arriving after a lost answer, and do not make the message another.
+    const continued = await once({ ...message, lastEventId: undefined }, (headers) =>
+      post<Run>(path`/v1/requests/${run.id}/messages`, message, headers),
+    );
     setSwitched({});
     onSent?.();
     return continued;
