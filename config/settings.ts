@@ -10,6 +10,7 @@ import { MCP_SETTINGS } from './sections/mcp.ts';
 import { MODEL_SETTINGS, served } from './sections/models.ts';
 import { NIGHTLY_SETTINGS, TRIAGE_SETTINGS } from './sections/nightly.ts';
 import { OUTCOME_SETTINGS } from './sections/outcomes.ts';
+import { SANDBOX_SETTINGS } from './sections/sandbox.ts';
 import { TRAINING_SETTINGS } from './sections/training.ts';
 import { closedObject } from './validation.ts';
 
@@ -86,19 +87,6 @@ export const Settings = closedObject({
     .array(z.string().min(1))
     .default([])
     .describe('Globs of files whose style to follow. The one nearest to the request is shown to the Coder'),
-  sandbox: z
-    .enum(['auto', 'required', 'ask', 'none'])
-    .default('auto')
-    .describe(
-      '`auto` and `required` run nothing without the sandbox. `ask` has none, and most commands need approval. `none` runs anything',
-    ),
-  readablePaths: z
-    .array(z.string().trim().min(1))
-    .default([])
-    .describe('Paths that commands may read although the sandbox hides the folder around them. `~` is the home folder'),
-  allowedCommands: z
-    .array(z.string().trim().min(1))
-    .default([])
-    .describe('The first words of commands that need no approval under `ask`'),
+  ...SANDBOX_SETTINGS,
 });
 export type Settings = z.infer<typeof Settings>;

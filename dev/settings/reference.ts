@@ -28,6 +28,7 @@ const TOPIC_OF: Record<keyof Settings, keyof typeof TOPICS> = {
   checks: 'Checks',
   limits: 'Limits',
   sandbox: 'Sandbox',
+  sandboxLimits: 'Sandbox',
   readablePaths: 'Sandbox',
   allowedCommands: 'Sandbox',
   target: 'Branches and delivery',

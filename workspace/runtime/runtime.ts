@@ -109,6 +109,7 @@ async function confinementOf({ home, env, settings, repository, worktree, copied
   return {
     env,
     worktree,
+    limits: settings.sandboxLimits,
     caches: path.join(home, 'caches', String(id)),
     hidden: [home, root, await commonDirOf(git), ...(source?.hidden ?? [])],
     readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],

@@ -61,6 +61,7 @@ export function createServices(
       script: SCRIPT,
       args: [service.start, service.stop ?? ':'],
       purpose: 'check',
+      isService: true,
     });
     const returned = job.status.catch(() => null).then((status) => Object.assign(one, { status }));
     const one: Running = { service, job, returned };

@@ -8,6 +8,8 @@ export interface Bubblewrap {
   program: string;
   /** From 0.11, a folder can be shown as writable while the writes are thrown away. */
   hasOverlays: boolean;
+  /** From 0.7, a folder in memory can be given a size. */
+  hasSizes: boolean;
 }
 
 /** `ask` and `none` are the user's choice to have no sandbox. */
@@ -49,7 +51,8 @@ export function findBubblewrap(env: NodeJS.ProcessEnv): Bubblewrap | { fault: st
   const complaint = probe(program, []);
   if (complaint !== undefined) return { fault: `bubblewrap cannot start (${complaint})`, isInstalled: true };
   const hasOverlays = probe(program, ['--overlay-src', '/etc', '--tmp-overlay', '/tmp']) === undefined;
-  const bubblewrap = { program, hasOverlays };
+  const hasSizes = hasOverlays || probe(program, ['--size', '4096', '--tmpfs', '/tmp']) === undefined;
+  const bubblewrap = { program, hasOverlays, hasSizes };
   working.set(program, bubblewrap);
   return bubblewrap;
 }

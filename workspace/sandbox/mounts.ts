@@ -11,15 +11,25 @@ export type Mount =
   /** What is written to a `layered` folder is thrown away with the command. */
   | { kind: 'readable' | 'writable' | 'layered'; at: string; from: string };
 
-/** Bubblewrap's arguments. The deepest mount decides what a path shows; of two at one path, the later. */
-export function toArguments(mounts: Mount[]): string[] {
+/** Those of `mounts` that count, in order. The deepest decides what a path shows; of two at one path, the later. */
+export function place(mounts: Mount[]): Mount[] {
   const byPath = new Map(mounts.map((mount) => [mount.at, mount]));
   const placed: Mount[] = [];
   for (const mount of [...byPath.values()].sort((a, b) => a.at.length - b.at.length)) {
     const around = placed.findLast((other) => isInside(other.at, mount.at));
     if (canPlace(mount, around)) placed.push(mount);
   }
-  return placed.flatMap(argumentsOf);
+  return placed;
+}
+
+/** One folder for each file system in memory that a command can write to. All layered folders share theirs. */
+export function foldersInMemory(placed: Mount[]): string[] {
+  const layered = placed.filter(({ kind }) => kind === 'layered').slice(0, 1);
+  return [...placed.filter(({ kind, at }) => kind === 'hidden' && !isFile(at)), ...layered].map(({ at }) => at);
+}
+
+function isFile(at: string): boolean {
+  return statSync(at, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 /** In a read-only folder, only what is there already can be mounted over. */
@@ -29,12 +39,11 @@ function canPlace(mount: Mount, around: Mount | undefined): boolean {
   return around.kind !== 'readable' || existsSync(path.join(around.from, path.relative(around.at, mount.at)));
 }
 
-function argumentsOf(mount: Mount): string[] {
+/** Bubblewrap's arguments. `size` is those that cap a hidden folder. */
+export function argumentsOf(mount: Mount, size: string[]): string[] {
   switch (mount.kind) {
     case 'hidden':
-      return statSync(mount.at, { throwIfNoEntry: false })?.isFile()
-        ? ['--ro-bind', '/dev/null', mount.at]
-        : ['--tmpfs', mount.at];
+      return isFile(mount.at) ? ['--ro-bind', '/dev/null', mount.at] : [...size, '--tmpfs', mount.at];
     case 'link':
       return ['--symlink', mount.to, mount.at];
     case 'readable':

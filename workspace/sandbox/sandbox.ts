@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { SandboxLimits } from '../../config/sections/sandbox.ts';
 import type { Confine, Purpose, Shown } from '../shell/launch.ts';
 import type { Worktree } from '../worktree.ts';
 import type { Bubblewrap } from './availability.ts';
 import { CACHE_VARIABLES, cacheMounts } from './caches.ts';
-import { type Mount, toArguments } from './mounts.ts';
+import { createDiskMeter } from './limits/disk.ts';
+import { memoryGauge, preludeFor, scratchBackstop, withDefaults } from './limits/limits.ts';
+import { argumentsOf, foldersInMemory, type Mount, place } from './mounts.ts';
 import { type Network, openNetwork } from './network.ts';
 import { registryMounts } from './registries.ts';
 import { homeIn, hostMounts } from './view.ts';
@@ -13,6 +16,7 @@ export interface SandboxOptions {
   bubblewrap: Bubblewrap;
   env: NodeJS.ProcessEnv;
   worktree: Worktree;
+  limits: SandboxLimits;
   /** Shown as /tmp. */
   scratch: string;
   /** The repository's package caches. */
@@ -50,6 +54,9 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   const home = homeIn(env);
   const folders = { ...bubblewrap, env, home, shared: options.caches, own: path.join(worktree.stateFolder, 'caches') };
   const identity = process.getuid?.() === 0 ? AS_NOBODY : undefined;
+  const limits = withDefaults(options.limits);
+  const size = bubblewrap.hasSizes ? ['--size', String(scratchBackstop(limits))] : [];
+  const meterDisk = createDiskMeter([worktree.root, scratch, folders.own], options.limits.diskMb);
   let host: Mount[] | undefined;
   let objectFolders: string[] | undefined;
   let network: Promise<Network> | undefined;
@@ -67,6 +74,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
     const mounts: Mount[] = [
+      { kind: 'hidden', at: '/dev/shm' },
       ...(await hostFor(shown)),
       ...cacheMounts(purpose, folders),
       ...registryMounts(purpose, folders),
@@ -79,7 +87,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   }
 
   return {
-    async confine(purpose, variables, shown) {
+    async confine({ purpose, shown, isService }, variables) {
       const isSetup = purpose === 'setup' || purpose === 'private-setup';
       const isOnline = isSetup || purpose === 'outside';
       if (options.sharesNetwork && !isOnline) network ??= openNetwork(bubblewrap, env);
@@ -93,16 +101,22 @@ export function createSandbox(options: SandboxOptions): Sandbox {
         ...(!isOnline && NO_RETRIES),
         ...variables.added,
       };
+      const mounts = place(await mountsFor(purpose, shown));
+      // The disk is the whole run's. A service must not be ended for what a test beside it has written.
+      const disk = isService ? undefined : meterDisk();
       return {
         program: [...enter, bubblewrap.program],
         options: [
           ...SYSTEM,
           ...(isOnline || enter.length > 0 ? ['--share-net'] : []),
           ...(identity?.options ?? []),
-          ...toArguments(await mountsFor(purpose, shown)),
+          ...mounts.flatMap((mount) => argumentsOf(mount, size)),
           ...Object.entries(inside).flatMap(([name, value]) => ['--setenv', name, value ?? '']),
           ...['--chdir', worktree.root],
         ],
+        prelude: preludeFor(limits),
+        gauges: [memoryGauge(limits, ['/dev', ...foldersInMemory(mounts)]), ...(disk ? [disk.gauge] : [])],
+        clearUp: disk?.clearUp,
       };
     },
 

@@ -6,6 +6,7 @@ import type { Scrub } from '../../config/secrets/scrub.ts';
 import { streamEnds } from './clip.ts';
 import { createMark } from './descendants.ts';
 import { commandEnvironment } from './environment.ts';
+import { type Gauge, watchSandbox } from './watch.ts';
 
 /**
  * Whose code a command runs, and what for. `setup` and `base` run the base commit's code alone; `private-setup` installs
@@ -20,12 +21,31 @@ export interface Shown {
   readable: string[];
 }
 
-/** The program that confines a command, and the options that it reads from its file descriptor 4. */
+export interface Job {
+  script: string;
+  args: string[];
+  purpose: Purpose;
+  env?: Record<string, string>;
+  shown?: Shown;
+  /** It runs beside other commands, and outlasts them. */
+  isService?: boolean;
+}
+
+export interface Confinement {
+  program: string[];
+  /** The program reads them from its file descriptor 4. */
+  options: string[];
+  /** Shell to run before the script. */
+  prelude: string;
+  gauges: Gauge[];
+  /** For when the command has ended. */
+  clearUp?(): Promise<void>;
+}
+
 export type Confine = (
-  purpose: Purpose,
+  job: Job,
   variables: { inherited: NodeJS.ProcessEnv; added: Record<string, string> },
-  shown?: Shown,
-) => Promise<{ program: string[]; options: string[] }>;
+) => Promise<Confinement>;
 
 export interface Launcher {
   cwd: string;
@@ -38,59 +58,68 @@ export interface Launcher {
 }
 
 export interface Launched {
-  /** The exit status that the script wrote to its descriptor 3; null if it ended without one. */
+  /** The exit status that the script wrote to its descriptor 3; null if it ended without one, or at a limit. */
   status: Promise<number | null>;
   exited: Promise<unknown>;
   /** Resolves once nothing holds the output open. */
   drained: Promise<unknown>;
-  /** Without colours or secrets. The middle of a huge output is cut. */
-  output(): { output: string; outputBytes: number };
+  /** Without colours or secrets. The middle of a huge output is cut. It ends by naming any limit that ended the script. */
+  output(): { output: string; outputBytes: number; isOverLimit: boolean };
   /** Ends the input on the script's descriptor 3, as Burnish's death does. */
   hangUp(): void;
   /** Ends the script and all that it started. */
   kill(): Promise<void>;
 }
 
+type Pipes = [null, Readable, Readable, control: Duplex, options?: Duplex, info?: Readable, hold?: Duplex];
+
 const KEPT_BYTES_PER_END = 4_000_000;
 
 /** Starts `sh -c script`, with `args` from `$0` on. */
-export async function launch(
-  { cwd, env, variables, confine, scrub }: Launcher,
-  job: { script: string; args: string[]; purpose: Purpose; env?: Record<string, string>; shown?: Shown },
-): Promise<Launched> {
+export async function launch({ cwd, env, variables, confine, scrub }: Launcher, job: Job): Promise<Launched> {
   const inherited = commandEnvironment(env);
   const added = { ...variables, ...job.env };
-  const confined = await confine?.(job.purpose, { inherited, added }, job.shown);
+  const confined = await confine?.(job, { inherited, added });
   const mark = createMark(cwd);
   const [program = '', ...args] = [
-    ...(confined ? [...confined.program, '--args', '4'] : []),
+    ...(confined ? [...confined.program, '--args', '4', '--info-fd', '5'] : []),
     '/bin/sh',
     '-c',
-    job.script,
+    // A sandbox lasts until descriptor 6 is closed, so that even the shortest command can be held to its limits.
+    confined ? `${confined.prelude}\n{ ${job.script}\n} 6<&-\nread _ <&6` : job.script,
     ...job.args,
   ];
   // Its own process group, so that everything it starts can be ended with it.
   const child = spawn(program, args, {
     ...(confined ? { cwd: '/', env: {} } : { cwd, env: { ...inherited, ...added, ...mark.variable } }),
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe', confined ? 'pipe' : 'ignore'],
+    stdio: ['ignore', ...Array<'pipe'>(confined ? 6 : 3).fill('pipe')],
     detached: true,
   });
   const kill = mark.killerOf(child, { mayEscape: !confined });
-  const [, stdout, stderr, control, options] = child.stdio as [null, Readable, Readable, Duplex, Duplex | null];
-  for (const pipe of [control, options]) pipe?.on('error', () => {});
+  const [, stdout, stderr, control, options, info, hold] = child.stdio as unknown as Pipes;
+  for (const pipe of [control, options, hold]) pipe?.on('error', () => {});
   options?.end(confined?.options.map((option) => `${option}\0`).join('')).resume();
+  const watch = confined && info && watchSandbox(info, confined.gauges, kill);
 
   const [output, complaint] = [streamEnds(KEPT_BYTES_PER_END), streamEnds(1000)];
   stdout.on('data', output.add);
   stderr.on('data', complaint.add);
   const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
+  void exited.then(watch?.stop);
   const status = new Promise<number | null>((resolve, reject) => {
     const cannotStart = (cause: string) =>
       reject(new Problem('unavailable', `A command could not be started: ${cause}`));
-    control.once('data', (data) => resolve(Number.parseInt(String(data), 10)));
+    let isReported = false;
+    control.once('data', async (data) => {
+      isReported = true;
+      await watch?.lookNow();
+      hold?.destroy();
+      resolve(watch?.excess() ? null : Number.parseInt(String(data), 10));
+    });
     child.on('exit', kill);
     child.on('error', (error) => cannotStart(messageOf(error)));
     control.on('close', async () => {
+      if (isReported) return;
       await Promise.all([exited, stderr.closed || new Promise((closed) => stderr.on('close', closed))]);
       if (/^(bwrap|nsenter): /.test(complaint.text())) cannotStart(complaint.text().trim());
       else resolve(null);
@@ -101,12 +130,18 @@ export async function launch(
     status,
     exited,
     drained: new Promise((resolve) => stdout.on('close', resolve)),
-    output: () => ({ output: scrub(stripVTControlCharacters(output.text())).trimEnd(), outputBytes: output.total }),
+    output() {
+      const excess = watch?.excess();
+      const printed = scrub(stripVTControlCharacters(output.text())).trimEnd();
+      const whole = [printed, excess].filter(Boolean).join('\n');
+      return { output: whole, outputBytes: output.total, isOverLimit: excess !== undefined };
+    },
     hangUp: () => control.end(),
     async kill() {
       kill();
       await exited;
-      for (const pipe of [stdout, stderr, control]) pipe.destroy();
+      for (const pipe of [stdout, stderr, control, hold]) pipe?.destroy();
+      await confined?.clearUp?.();
     },
   };
 }

@@ -5,6 +5,8 @@ export interface CommandResult {
   /** Null when the command was killed. */
   exitCode: number | null;
   timedOut: boolean;
+  /** The sandbox ended it, and the output's last line says at which limit. */
+  isOverLimit?: boolean;
   /** Both streams in the order written, without colours or secrets. The middle of a huge output is cut. */
   output: string;
   outputBytes: number;
