@@ -68,6 +68,11 @@ export class Worktree {
     await writeFile(this.#state('ready'), '');
   }
 
+  /** Its own root, then those of its submodules. */
+  get roots(): string[] {
+    return this.#copy.all.map((copy) => copy.root);
+  }
+
   /** The topmost files and folders that snapshots leave out, those in submodules too. */
   async ignoredEntries(): Promise<RawName[]> {
     const entries: RawName[][] = [];

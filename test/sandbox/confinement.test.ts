@@ -3,24 +3,14 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { setUp, totals } from '../support/burnish.ts';
-import { call, together } from '../support/model.ts';
+import { setUp } from '../support/burnish.ts';
 import { scratch } from '../support/repository.ts';
-import { attempts, CHECKS } from '../support/sample.ts';
+import { CHECKS } from '../support/sample.ts';
+import { outputsOf } from './workspace.ts';
 
 function put(file, content, mode) {
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, content, { mode });
-}
-
-/** Has the Coder run `commands`, and gives what each printed. */
-async function outputsOf({ cli, model }, commands) {
-  const runs = Object.values(commands).map((command) => call('run', { command }));
-  model.scripts.coder.push(together(...runs), attempts.clean);
-  const { json } = await cli('run', 'Add profileUrl', '--json');
-  expect({ reason: json.reason, totals: totals(json) }).toEqual({ reason: null, totals: [1.7] });
-  const results = model.requests.coder[1].body.messages.filter((message) => message.role === 'tool');
-  return Object.fromEntries(Object.keys(commands).map((name, i) => [name, results[i].content]));
 }
 
 const failed = expect.stringMatching(/\[Exit status [1-9]/);

@@ -4,8 +4,11 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { totals } from '../support/burnish.ts';
+import { call, together } from '../support/model.ts';
 import { repository } from '../support/repository.ts';
+import { attempts } from '../support/sample.ts';
 
 export const manifest = (name, more) =>
   `${JSON.stringify({ name, version: '1.0.0', type: 'module', ...more }, null, 2)}\n`;
@@ -48,10 +51,12 @@ export const POSTGRES = {
   stop: 'pg_ctl -D /tmp/pg -m fast stop',
 };
 
-/** Serves `@test/cents`. */
-export async function registry() {
+/** Serves `@test/cents`, whose install script, if any, is the JavaScript `postinstall`. */
+export async function registry({ postinstall } = {}) {
+  const scripts = postinstall && { postinstall: 'node install.cjs' };
   const { root } = repository({
-    'package/package.json': manifest('@test/cents', { exports: './index.js' }),
+    'package/package.json': manifest('@test/cents', { exports: './index.js', scripts }),
+    ...(postinstall && { 'package/install.cjs': postinstall }),
     'package/index.js': 'export const toCents = (amount) => Math.round(amount * 100);\n',
   });
   execFileSync('tar', ['czf', 'cents.tgz', 'package'], { cwd: root });
@@ -64,6 +69,7 @@ export async function registry() {
     const version = {
       name: '@test/cents',
       version: '1.0.0',
+      scripts,
       dist: { tarball: `${url}/@test/cents/-/cents-1.0.0.tgz`, integrity },
     };
     const packument = {
@@ -78,4 +84,14 @@ export async function registry() {
   const url = `http://127.0.0.1:${server.address().port}`;
   onTestFinished(() => server.close().closeAllConnections());
   return url;
+}
+
+/** Has the Coder run `commands`, and gives what each printed. */
+export async function outputsOf({ cli, model }, commands) {
+  const runs = Object.values(commands).map((command) => call('run', { command }));
+  model.scripts.coder.push(together(...runs), attempts.clean);
+  const { json } = await cli('run', 'Add profileUrl', '--json');
+  expect({ reason: json.reason, totals: totals(json) }).toEqual({ reason: null, totals: [1.7] });
+  const results = model.requests.coder[1].body.messages.filter((message) => message.role === 'tool');
+  return Object.fromEntries(Object.keys(commands).map((name, i) => [name, results[i].content]));
 }

@@ -73,6 +73,9 @@ export function requireCheckRan({ name, command, exitCode, timedOut, output, fai
       `${check} timed out before any change was made. Raise checks.timeoutSeconds in burnish.json.`,
     );
   }
+  if (exitCode === null) {
+    throw new Problem('unavailable', `${check} was killed before any change was made.\n${clip(output, 1000)}`);
+  }
   if (CANNOT_START.includes(exitCode ?? 0) || (failures.length === 0 && MISSING_TOOL.test(output))) {
     throw new Problem(
       'unavailable',

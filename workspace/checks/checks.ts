@@ -6,6 +6,7 @@ import type { Store } from '../../store/store.ts';
 import { treeOf } from '../git/refs.ts';
 import { createInstaller } from '../runtime/installer.ts';
 import type { Runtime, RuntimeOptions } from '../runtime/runtime.ts';
+import { trustedTree } from '../runtime/trust.ts';
 import type { CommandOptions } from '../shell/shell.ts';
 import { withFilter } from './filter.ts';
 import { packageScripts } from './package-scripts.ts';
@@ -34,8 +35,15 @@ export function createChecks(options: ChecksOptions) {
   const cache = resultCache(store, repository.id, conditions);
   // A trial is timed, and must not look quick because another has had the same work checked.
   const passes = repository.source ? resultCache(store, repository.id, [conditions, repository.root]) : cache;
+  let trust: { base: string; tree: Promise<string | undefined> } | undefined;
+  async function trusted(): Promise<string | undefined> {
+    const base = await options.base();
+    if (trust?.base !== base) trust = { base, tree: trustedTree(repository, base, options.settings.target) };
+    return trust.tree;
+  }
   const installer = createInstaller({
     ...options,
+    trusted,
     setup: commands.setup,
     relock,
     run: (command, purpose) =>
@@ -89,7 +97,7 @@ export function createChecks(options: ChecksOptions) {
     };
     if (known.every((result) => result !== undefined)) return Promise.all(known.map(reuse));
 
-    const purpose = tree === (await treeOf(repository.git, await options.base())) ? 'base' : 'check';
+    const purpose = tree === (await trusted()) ? 'base' : 'check';
     return inTurn(() =>
       worktree.leavingNoTrace(async () => {
         await runtime.reset();
@@ -118,6 +126,8 @@ export function createChecks(options: ChecksOptions) {
     cache,
     timeouts,
     followManifests,
+    /** As `followManifests`, and deletes what commands have left among the ignored files. */
+    tidy: () => installer.provide({ strictly: true }),
 
     /** Runs one check on the files as they are. Unless it must be `whole`, the quick command stands in for the tests. */
     async run(

@@ -32,7 +32,9 @@ export async function runCheck(check: CheckRun): Promise<CheckResult> {
 }
 
 async function runOnce({ name, command, root, execute }: CheckRun, isNamed: boolean): Promise<CheckResult> {
-  const { exitCode, timedOut, output, durationMs } = await execute(isNamed ? namingTests(command, root) : command);
+  const { exitCode, timedOut, isOverLimit, output, durationMs } = await execute(
+    isNamed ? namingTests(command, root) : command,
+  );
   // Without the worktree's own path, output reads the same in every run and can be compared with the baseline.
   const portable = output.replaceAll(`${root}/`, '').replaceAll(root, '.');
   const tallies = RUNNER_CHECKS.includes(name) ? readTallies(portable) : undefined;
@@ -40,5 +42,6 @@ async function runOnce({ name, command, root, execute }: CheckRun, isNamed: bool
   const result = { name, command, status, exitCode, timedOut, failedAtBase: false, durationMs, tallies } as const;
 
   if (status === 'passed' && failedIn(tallies) === 0) return { ...result, failures: [], output: '' };
-  return { ...result, failures: parseFailures(output, root), output: clip(portable, KEPT_OUTPUT) };
+  // Where there are failures, readers are shown those in place of the output, which names the limit.
+  return { ...result, failures: isOverLimit ? [] : parseFailures(output, root), output: clip(portable, KEPT_OUTPUT) };
 }

@@ -1,6 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../../config/problem.ts';
+import type { Secrets } from '../../config/secrets/scrub.ts';
 import { writeWhole } from '../../config/text-file.ts';
 import { editTree, toEdit } from '../git/edit-tree.ts';
 import { treeOf } from '../git/refs.ts';
@@ -15,11 +16,17 @@ import { type CopiedFiles, copyFiles } from './copied-files.ts';
 import { copyInstalledPackages } from './installed-packages.ts';
 import { holdTo, takeInventory } from './inventory.ts';
 import { isLockfile, setupTreeOf, toRelock } from './manifests.ts';
+import type { Runtime } from './runtime.ts';
+import { emptied, filesWithSecrets, leftovers, settingAside } from './set-aside.ts';
 
 export interface InstallerOptions {
   repository: Repository;
   worktree: Worktree;
   base(): Promise<string>;
+  /** The tree whose set-up may have the secrets, if there is one. */
+  trusted(): Promise<string | undefined>;
+  runtime: Pick<Runtime, 'reset'>;
+  secrets: Secrets;
   setup?: string;
   /** By default, `setup` without what freezes its lockfile. */
   relock?: string;
@@ -35,21 +42,24 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
   const installedTree = () => readFile(treeFile, 'utf8').catch(() => undefined);
 
   async function wantedFor(work: string): Promise<string> {
-    const base = await options.base();
+    const base = (await options.trusted()) ?? (await options.base());
     return setup ? setupTreeOf(repository, { base, work }) : treeOf(git, base);
   }
 
-  /** Deletes what the set-up did not make. If what it made was touched, deletes that too, and says so by false. */
+  /** Deletes what the set-up did not make, and says whether what it made is untouched. */
   async function keepOnlyInstalled(): Promise<boolean> {
     const listed = (await installedTree()) && (await readFile(inventoryFile, 'utf8'));
-    if (listed && (await holdTo(new Map(JSON.parse(listed)), worktree))) return true;
-    await rm(treeFile, { force: true });
-    await holdTo(new Map(), worktree);
-    return false;
+    return listed ? holdTo(new Map(JSON.parse(listed)), worktree) : false;
   }
 
-  async function runSetup(command: string, isPrivate: boolean): Promise<void> {
-    const { exitCode, timedOut, output } = await options.run(command, isPrivate ? 'private-setup' : 'setup');
+  /** A private set-up installs what the Coder chose, so it gets no secret. */
+  async function runSetup(command: string, { isPrivate }: { isPrivate: boolean }): Promise<void> {
+    await options.runtime.reset();
+    const secret = isPrivate ? await filesWithSecrets(worktree, { copied, secrets: options.secrets }) : [];
+    const stands = [...secret.map(emptied), ...(await leftovers(worktree))];
+    const { exitCode, timedOut, output } = await settingAside(worktree, stands, () =>
+      options.run(command, isPrivate ? 'private-setup' : 'setup'),
+    );
     if (exitCode === 0) return;
     if (isPrivate) {
       const how = timedOut ? 'timed out' : 'failed';
@@ -62,24 +72,33 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
     throw new Problem('unavailable', `The set-up \`${command}\` ${remedy} in burnish.json.\n${clip(output, 1500)}`);
   }
 
-  async function install(work: string, wanted: string): Promise<void> {
-    await rm(treeFile, { force: true });
-    const isPrivate = wanted !== (await treeOf(git, await options.base()));
-    const afterSetup = await worktree.leavingNoTrace(async () => {
-      await worktree.restore(wanted);
+  /** Gives the files as the set-up left them. */
+  function installOn(tree: string, { isPrivate }: { isPrivate: boolean }): Promise<string> {
+    return worktree.leavingNoTrace(async () => {
+      await worktree.restore(tree);
       await copyFiles(copied, { from: usersCheckout(repository).root, to: worktree.root });
       try {
-        if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, isPrivate);
+        if (setup) await runSetup(isPrivate ? (relock ?? toRelock(setup)) : setup, { isPrivate });
         else await copyInstalledPackages(repository, worktree);
       } finally {
         await worktree.excludeUntracked();
       }
-      return isPrivate ? worktree.snapshot() : wanted;
+      return isPrivate ? worktree.snapshot() : tree;
     });
+  }
 
-    const relocked = isPrivate
-      ? (await changedFiles(git, wanted, afterSetup)).filter((file) => isLockfile(file.path))
-      : [];
+  async function install(work: string, wanted: string, { isIntact }: { isIntact: boolean }): Promise<void> {
+    await rm(treeFile, { force: true });
+    const trusted = setup ? await options.trusted() : wanted;
+    const isPrivate = wanted !== trusted;
+    if (!isPrivate || !isIntact) {
+      // The trusted set-up starts from nothing. It goes first, as only it can fetch what needs credentials.
+      await holdTo(new Map(), worktree);
+      if (trusted) await installOn(trusted, { isPrivate: false });
+    }
+
+    const changed = isPrivate ? await changedFiles(git, wanted, await installOn(wanted, { isPrivate })) : [];
+    const relocked = changed.filter((file) => isLockfile(file.path));
     const tree = relocked.length > 0 ? await editTree(git, work, relocked.map(toEdit)) : work;
     if (tree !== work) await worktree.restore(tree);
     await writeFile(inventoryFile, JSON.stringify([...(await takeInventory(worktree))]));
@@ -95,7 +114,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
       const isCurrent = wanted === (await installedTree());
       if (isCurrent && !strictly) return;
       const isIntact = await keepOnlyInstalled();
-      if (!isCurrent || !isIntact) await install(work, wanted);
+      if (!isCurrent || !isIntact) await install(work, wanted, { isIntact });
     },
   };
 }

@@ -39,23 +39,29 @@ function signOf(found: Stats, { isShared }: { isShared: boolean }): string {
   return isShared ? `shared ${found.mtimeMs} ${found.size} ${found.ino}` : String(found.ctimeMs);
 }
 
-/** The calls are synchronous, which is several times faster over a node_modules. */
-async function walkIgnored(worktree: Worktree, decide: (name: RawName, found: Stats) => 'keep' | 'delete') {
+/** It is left out of the inventory, since it takes minutes to fill again. */
+export function isCargoBuild(root: string, name: RawName): boolean {
+  return /(^|\/)target\/?$/.test(name) && existsSync(locate(root, name.replace(/target\/?$/, 'Cargo.toml')));
+}
+
+/** The calls are synchronous, which is several times faster over a node_modules. `skip` keeps a folder, unread. */
+export async function walkIgnored(
+  worktree: Worktree,
+  decide: (name: RawName, found: Stats) => 'keep' | 'skip' | 'delete',
+): Promise<void> {
   const { root } = worktree;
-  // Cargo's build folder takes minutes to fill again.
-  const isCargos = (name: RawName) =>
-    /(^|\/)target$/.test(name) && existsSync(locate(root, name.replace(/target$/, 'Cargo.toml')));
   const names = (await worktree.ignoredEntries())
     .map((name) => name.replace(/\/$/, ''))
-    .filter((name) => !isCargos(name));
+    .filter((name) => !isCargoBuild(root, name));
 
   for (const [i, name] of names.entries()) {
     if (i % ENTRIES_PER_TURN === 0) await nextTurn();
     const file = locate(root, name);
     const found = lstatSync(file, { throwIfNoEntry: false });
     if (!found) continue;
-    if (decide(name, found) === 'delete') await removeAll(file);
-    else if (found.isDirectory()) {
+    const fate = decide(name, found);
+    if (fate === 'delete') await removeAll(file);
+    else if (fate === 'keep' && found.isDirectory()) {
       if ((found.mode & 0o700) !== 0o700) chmodSync(file, found.mode | 0o700);
       for (const inner of readdirSync(file, 'latin1')) names.push(`${name}/${inner}`);
     }

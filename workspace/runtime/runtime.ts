@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import type { Scrub } from '../../config/secrets/scrub.ts';
+import type { Scrub, Secrets } from '../../config/secrets/scrub.ts';
 import type { Settings } from '../../config/settings.ts';
 import { removeAll } from '../git/files/folders.ts';
 import type { Repository } from '../git/repository.ts';
@@ -9,14 +9,15 @@ import type { IsHidden } from '../paths.ts';
 import { chooseIsolation } from '../sandbox/availability.ts';
 import { createSandbox } from '../sandbox/sandbox.ts';
 import { resolvePath } from '../sandbox/view.ts';
-import type { Launcher } from '../shell/launch.ts';
+import type { Launcher, Purpose } from '../shell/launch.ts';
 import { createShell, type Shell } from '../shell/shell.ts';
 import type { Worktree } from '../worktree.ts';
 import { hiddenPaths, presentIn } from './concealed.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { linkedPackages } from './installed-packages.ts';
 import { createServices } from './services.ts';
-import { expandVariables, freePort } from './variables.ts';
+import { cargoBuilds, filesWithSecrets } from './set-aside.ts';
+import { expandVariables, freePort, harmlessOf } from './variables.ts';
 
 export interface RuntimeOptions {
   /** Burnish's data folder. */
@@ -26,6 +27,7 @@ export interface RuntimeOptions {
   repository: Repository;
   copied: CopiedFiles;
   isHidden: IsHidden;
+  secrets: Secrets;
   scrub: Scrub;
   worktree: Worktree;
   base(): Promise<string>;
@@ -50,18 +52,17 @@ export async function openRuntime(options: RuntimeOptions) {
     BURNISH_SCRATCH: sandbox ? '/tmp' : scratch,
     ...(serviceList.length > 0 && { BURNISH_PORT: String(await freePort()) }),
   };
-  const launcher: Launcher = {
-    cwd: worktree.root,
-    env,
-    scrub: options.scrub,
-    confine: sandbox?.confine,
-    variables: { ...own, ...expandVariables(settings.checks?.env ?? {}, { ...env, ...own }) },
-  };
+  const variables = { ...own, ...expandVariables(settings.checks?.env ?? {}, { ...env, ...own }) };
+  const launcher: Launcher = { cwd: worktree.root, env, scrub: options.scrub, confine: sandbox?.confine, variables };
   const limits = { timeoutSeconds: options.timeoutSeconds, signal };
   const bare = createShell({ ...launcher, ...limits });
-  // Another agent has the network, so it gets none of the checks' secrets.
-  const harmless = Object.entries(launcher.variables ?? {}).filter(([, value]) => options.scrub(value) === value);
-  const online = createShell({ ...launcher, ...limits, variables: Object.fromEntries(harmless) });
+  // For what has the network, and runs code that the Coder chose. An .npmrc fails on a variable that is not set at all.
+  const blanks = Object.fromEntries(Object.keys(variables).map((name) => [name, '']));
+  const online = createShell({
+    ...launcher,
+    ...limits,
+    variables: { ...blanks, ...harmlessOf(variables, options.scrub) },
+  });
   const services = createServices(serviceList, { launcher, shell: bare, signal });
   const makeScratch = () => mkdir(scratch, { recursive: true });
 
@@ -73,14 +74,22 @@ export async function openRuntime(options: RuntimeOptions) {
     if (await services.ensure()) await worktree.excludeUntracked();
   }
 
+  /** Stops the services and empties the scratch folder, so that nothing is left there for the next command to find. */
+  async function reset(): Promise<void> {
+    await services.stop();
+    await removeAll(scratch);
+  }
+
   const shell: Shell = async (command, given = {}) => {
     const { purpose = 'coder' } = given;
+    if (purpose === 'outside') await reset();
     if (purpose === 'setup' || purpose === 'private-setup' || purpose === 'outside') await makeScratch();
     else if (purpose === 'coder') await startServices();
     const tools = ['.venv/bin', 'node_modules/.bin'].map((folder) => path.join(worktree.root, folder));
     const PATH = [...tools, launcher.variables?.PATH ?? env.PATH].join(path.delimiter);
-    if (purpose === 'outside') return online(command, { ...given, env: { PATH, ...given.env } });
-    return bare(command, purpose === 'coder' ? { ...given, env: { PATH, ...given.env } } : given);
+    const isCoder = purpose === 'coder' || purpose === 'outside';
+    const run = purpose === 'outside' || purpose === 'private-setup' ? online : bare;
+    return run(command, isCoder ? { ...given, env: { PATH, ...given.env } } : given);
   };
 
   return {
@@ -88,12 +97,7 @@ export async function openRuntime(options: RuntimeOptions) {
     shell,
     startServices,
     requireServices: services.requireAlive,
-
-    /** Stops the services and empties the scratch folder, so that nothing done by hand is left for a check to find. */
-    async reset(): Promise<void> {
-      await services.stop();
-      await removeAll(scratch);
-    },
+    reset,
 
     async close(): Promise<void> {
       await services.stop();
@@ -102,7 +106,8 @@ export async function openRuntime(options: RuntimeOptions) {
   };
 }
 
-async function confinementOf({ home, env, settings, repository, worktree, copied, isHidden, base }: RuntimeOptions) {
+async function confinementOf(options: RuntimeOptions) {
+  const { home, env, settings, repository, worktree, copied, isHidden, base } = options;
   const { git, root, id, source } = repository;
   const absolute = (file: string) => resolvePath(file, usersCheckout(repository).root, env);
   let hidden: ReturnType<typeof hiddenPaths> | undefined;
@@ -114,10 +119,13 @@ async function confinementOf({ home, env, settings, repository, worktree, copied
     hidden: [home, root, await commonDirOf(git), ...(source?.hidden ?? [])],
     readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],
     sharesNetwork: (settings.checks?.services ?? []).length > 0,
-    async concealed() {
+    async concealed(purpose: Purpose) {
       hidden ??= hiddenPaths(git, { commit: await base(), others: copied.paths, isHidden });
       const { paths, inHistory } = await hidden;
-      return { paths: presentIn(worktree.root, paths), inHistory };
+      const present = presentIn(worktree.root, paths);
+      if (purpose === 'coder') return { paths: present, inHistory };
+      const secret = await filesWithSecrets(worktree, options);
+      return { paths: [...present, ...secret], inHistory, builds: await cargoBuilds(worktree) };
     },
   };
 }

@@ -63,7 +63,9 @@ export function cacheMounts(purpose: Purpose, { home, shared, own, env, hasOverl
     ),
     ...each(BUILDS, (name) => {
       if (purpose === 'base') return writable(shared, name);
-      return (hasOverlays && firstFilled(name, [path.join(shared, name)]).at(0)) || writable(own, name);
+      // What has the secrets must leave nothing for what has the network.
+      const apart = path.join(own, purpose === 'outside' ? 'online' : 'offline');
+      return (hasOverlays && firstFilled(name, [path.join(shared, name)]).at(0)) || writable(apart, name);
     }),
   ];
 }

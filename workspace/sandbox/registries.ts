@@ -17,15 +17,24 @@ export function registryMounts(purpose: Purpose, { home, own, env }: CacheFolder
   return names.split(' ').flatMap((name) => {
     const file = usersFolder(name, home, env);
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
-    const from = purpose === 'setup' ? file : withoutSecrets(file, path.join(own, 'registries', name));
+    const from = purpose === 'setup' ? file : harmlessCopy(file, path.join(own, 'registries', name));
     return { kind: 'readable', from, at: path.join(home, name) };
   });
 }
 
-function withoutSecrets(file: string, copy: string): string {
+/** Whether a project's own `file` is such settings. */
+export function isRegistrySettings(file: string): boolean {
+  return /\/(\.npmrc|\.yarnrc(\.yml)?|pip\.conf|uv\.toml|\.cargo\/config\.toml)$/.test(file);
+}
+
+export function withoutCredentials(settings: string): string {
+  return settings.replace(SECRET_LINE, '');
+}
+
+function harmlessCopy(file: string, copy: string): string {
   if (!statSync(copy, { throwIfNoEntry: false })) {
     mkdirSync(path.dirname(copy), { recursive: true });
-    writeFileSync(copy, readFileSync(file, 'utf8').replace(SECRET_LINE, ''));
+    writeFileSync(copy, withoutCredentials(readFileSync(file, 'utf8')));
   }
   return copy;
 }

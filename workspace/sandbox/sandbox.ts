@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { SandboxLimits } from '../../config/sections/sandbox.ts';
+import { removeAll } from '../git/files/folders.ts';
 import type { Confine, Purpose, Shown } from '../shell/launch.ts';
 import type { Worktree } from '../worktree.ts';
 import type { Bubblewrap } from './availability.ts';
@@ -24,8 +25,8 @@ export interface SandboxOptions {
   hidden: string[];
   /** Asked at the first command, when the dependencies are in place. */
   readable(): Promise<string[]>;
-  /** The worktree's files that the Coder may not read. */
-  concealed(): Promise<{ paths: string[]; inHistory: boolean }>;
+  /** The worktree's files that the Coder may not read, and the build folders in whose place it gets its own. */
+  concealed(purpose: 'coder' | 'outside'): Promise<{ paths: string[]; inHistory: boolean; builds?: string[] }>;
   /** Whether commands must reach each other, as they do with services. */
   sharesNetwork: boolean;
 }
@@ -69,8 +70,14 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     return host;
   }
 
+  function ownBuild(at: string): Mount {
+    const from = path.join(folders.own, 'builds', path.relative(worktree.root, at));
+    mkdirSync(from, { recursive: true });
+    return { kind: 'writable', from, at };
+  }
+
   async function mountsFor(purpose: Purpose, shown?: Shown): Promise<Mount[]> {
-    const concealed = purpose === 'coder' || purpose === 'outside' ? await options.concealed() : undefined;
+    const concealed = purpose === 'coder' || purpose === 'outside' ? await options.concealed(purpose) : undefined;
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
     const mounts: Mount[] = [
@@ -81,6 +88,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
       ...objects.map((at): Mount => ({ kind: 'readable', from: at, at })),
       { kind: 'writable', from: scratch, at: '/tmp' },
       { kind: 'writable', from: worktree.root, at: worktree.root },
+      ...(concealed?.builds ?? []).map(ownBuild),
       ...(concealed?.paths ?? []).map((at): Mount => ({ kind: 'hidden', at })),
     ];
     return [...fencesInScratch(mounts), ...mounts];
@@ -89,6 +97,8 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   return {
     async confine({ purpose, shown, isService }, variables) {
       const isSetup = purpose === 'setup' || purpose === 'private-setup';
+      // The base's set-up has the credentials, and must run nothing that the Coder's packages have left.
+      if (purpose === 'setup') await removeAll(folders.own);
       const isOnline = isSetup || purpose === 'outside';
       if (options.sharesNetwork && !isOnline) network ??= openNetwork(bubblewrap, env);
       const enter = network && !isOnline ? (await network).enter : [];

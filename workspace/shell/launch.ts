@@ -64,7 +64,7 @@ export interface Launched {
   /** Resolves once nothing holds the output open. */
   drained: Promise<unknown>;
   /** Without colours or secrets. The middle of a huge output is cut. It ends by naming any limit that ended the script. */
-  output(): { output: string; outputBytes: number; isOverLimit: boolean };
+  output(): { output: string; outputBytes: number; isOverLimit?: boolean };
   /** Ends the input on the script's descriptor 3, as Burnish's death does. */
   hangUp(): void;
   /** Ends the script and all that it started. */
@@ -134,7 +134,7 @@ export async function launch({ cwd, env, variables, confine, scrub }: Launcher, 
       const excess = watch?.excess();
       const printed = scrub(stripVTControlCharacters(output.text())).trimEnd();
       const whole = [printed, excess].filter(Boolean).join('\n');
-      return { output: whole, outputBytes: output.total, isOverLimit: excess !== undefined };
+      return { output: whole, outputBytes: output.total, ...(excess && { isOverLimit: true }) };
     },
     hangUp: () => control.end(),
     async kill() {

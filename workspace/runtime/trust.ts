@@ -1,0 +1,27 @@
+// A base is not always the team's code: a batch starts from the batch before it, and a request or a task may name a
+// delivered branch. What a Coder chose there is trusted no more than in the run that chose it, until it is merged.
+import { editTree, entriesOf } from '../git/edit-tree.ts';
+import { splitRecords } from '../git/git.ts';
+import { defaultTarget, findCommit, treeOf } from '../git/refs.ts';
+import { type Repository, usersCheckout } from '../git/repository.ts';
+
+/** The tree of `base`, with every file as it was before Burnish's commits that the target lacks. Undefined if that is not to be had. */
+export async function trustedTree(repository: Repository, base: string, target?: string): Promise<string | undefined> {
+  const { git } = usersCheckout(repository);
+  // A trial's settings name its own branch as the target.
+  const branch = (!repository.source && target) || (await defaultTarget(git));
+  const merged = (await findCommit(git, branch)) ?? 'HEAD';
+  const unmerged = await git.probe(['rev-list', '--topo-order', '--grep=^Burnish-Run: ', base, `^${merged}`, '--']);
+  const oldest = unmerged?.split('\n').at(-1);
+  if (!oldest) return treeOf(repository.git, base);
+
+  // A trial has no history.
+  const parent = await findCommit(repository.git, `${oldest}^`);
+  if (!parent) return undefined;
+  const before = await entriesOf(git, parent);
+  const touched = await git.text(['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id'], {
+    input: `${unmerged}\n`,
+  });
+  const edits = [...new Set(splitRecords(touched))].map((path) => ({ path, entry: before.get(path) }));
+  return editTree(git, base, edits);
+}
