@@ -1,6 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import type { Limits } from '../../config/settings.ts';
 import type { Conversation } from '../../store/tables/conversations.ts';
+import type { Checks } from '../../workspace/checks/checks.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import type { CommandResult, Shell } from '../../workspace/shell/shell.ts';
@@ -20,6 +21,7 @@ export interface OutsideOptions {
   repository: Repository;
   worktree: Worktree;
   shell: Shell;
+  checks: Pick<Checks, 'tidy'>;
   limits: Limits;
   /** `saysWhy` is whether the summary is the agent's own. */
   submit(summary: string, options: { saysWhy: boolean }): Promise<Submitted>;
@@ -40,6 +42,10 @@ export async function workOnce(
 ): Promise<TurnEnd> {
   const { agent, worktree, limits } = options;
   const prompt = promptFrom(conversation.messages);
+  // The checks have the secrets, and the agent has the network. A manifest that does not install is the agent's to mend.
+  await options.checks.tidy().catch((error: unknown) => {
+    if (!(error instanceof Problem) || error.kind !== 'invalid') throw error;
+  });
   await excludeLitter(worktree, agent);
   const result = await leavingNoKey(session, options, () =>
     runTurn(session, { ...options, prompt, conversation: conversation.name }),

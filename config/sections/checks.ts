@@ -49,7 +49,9 @@ export const CheckSettings = closedObject({
     .describe(
       'The set-up to run when a manifest has changed. By default the form of `setup` that updates the lockfile',
     ),
-  env: Variables.optional().describe("Variables for every command. Values may refer to Burnish's own"),
+  env: Variables.optional().describe(
+    "Variables for the checks, the set-up and the Coder's commands. Values may refer to Burnish's own",
+  ),
   copyFiles: globs
     .optional()
     .describe('Paths or globs of untracked files to copy from your checkout. They stay out of commits'),

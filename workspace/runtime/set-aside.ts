@@ -37,7 +37,7 @@ export async function filesWithSecrets(
   });
   const files = presentIn(worktree.root, copied.paths);
   for (const file of presentIn(worktree.root, names)) {
-    if (secrets.find(await readFile(file, 'utf8')).length > 0) files.push(file);
+    if (secrets.find(await readFile(file, 'utf8').catch(() => '')).length > 0) files.push(file);
   }
   return files;
 }
