@@ -15,8 +15,7 @@ export interface Surroundings extends Pick<CheckSettings, 'quick' | 'services' |
 
 const CONFINEMENT: Record<Isolation['kind'], string | false> = {
   sandbox: 'Commands have no network.',
-  allowlist:
-    'Keep to the checks and to plain commands that only read, such as ls or git diff. Others may stop the run until a person approves.',
+  ask: 'Keep to the checks and to plain commands that only read, such as ls or git diff. Others may stop the run until a person approves.',
   none: false,
 };
 

@@ -61,7 +61,7 @@ export function outsideAgentOf(project: {
 
   const preset = setting.preset && PRESETS[setting.preset];
   const given = variablesFor(setting, env);
-  const situation = { given, mayRunAnything: chooseIsolation(settings, env).kind !== 'allowlist' };
+  const situation = { given, mayRunAnything: chooseIsolation(settings, env).kind !== 'ask' };
   const model = setting.model ? ['--model', setting.model] : [];
   const command = preset
     ? [preset.program, ...preset.args(situation), ...model, ...(setting.args ?? [])]

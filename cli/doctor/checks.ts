@@ -5,6 +5,7 @@ import type { Rehearsal } from '../../graph/workshop/rehearse.ts';
 import { type CheckResult, STATIC_CHECKS } from '../../store/shapes/check.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
 import { chooseIsolation, UNCONFINED } from '../../workspace/sandbox/availability.ts';
+import { withDefaults } from '../../workspace/sandbox/limits/limits.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { whileInterruptible } from '../interruptible.ts';
 import { progressLog } from '../output/progress-log.ts';
@@ -29,8 +30,11 @@ export async function diagnoseChecks(project: Project): Promise<Diagnosis> {
 
 export async function diagnoseSandbox({ settings, env }: Project): Promise<Diagnosis> {
   const isolation = chooseIsolation(settings, env);
-  if (isolation.kind === 'sandbox') return `bubblewrap (${isolation.bubblewrap.program})`;
-  return isolation.kind === 'none' ? 'none, as the settings say' : { warning: UNCONFINED };
+  if (isolation.kind !== 'sandbox')
+    return isolation.kind === 'ask' ? { warning: UNCONFINED } : 'none, as the settings say';
+  const { memoryMb, processes, scratchMb } = withDefaults(settings.sandboxLimits);
+  const limits = `${memoryMb} MB of memory, ${processes} processes and ${scratchMb} MB of scratch space`;
+  return `bubblewrap (${isolation.bubblewrap.program}); a command may use ${limits}`;
 }
 
 /** Runs the set-up, the services and every check as a run would, with a finding for each. */

@@ -83,7 +83,7 @@ async function ownCoder(context: RunContext): Promise<Coder> {
   return openCoder(context, {
     ...context,
     model: (isEscalated && models.escalate) || requireModel(models.coder),
-    needsApproval: (command) => runtime.isolation.kind === 'allowlist' && !isAllowed(command, allowlist),
+    needsApproval: (command) => runtime.isolation.kind === 'ask' && !isAllowed(command, allowlist),
     frozen: acceptance.map((file) => file.path),
     vetting: vettingOf(context),
     submit: (summary) => submitInScope(context, summary),

@@ -17,7 +17,7 @@ export async function prepare(context: RunContext): Promise<Update> {
   await fixBase(context);
   const { base, acceptance, work } = await store.runs.row(runId);
   const parent = await parentOf(context);
-  if (context.runtime.isolation.kind === 'allowlist') await log.event({ type: 'warning', text: UNCONFINED });
+  if (context.runtime.isolation.kind === 'ask') await log.event({ type: 'warning', text: UNCONFINED });
   if (!checks.commands.test) {
     await log.event({
       type: 'warning',

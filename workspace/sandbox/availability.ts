@@ -13,7 +13,7 @@ export interface Bubblewrap {
 }
 
 /** `ask` and `none` are the user's choice to have no sandbox. */
-export type Isolation = { kind: 'sandbox'; bubblewrap: Bubblewrap } | { kind: 'allowlist' | 'none' };
+export type Isolation = { kind: 'sandbox'; bubblewrap: Bubblewrap } | { kind: 'ask' | 'none' };
 
 export const UNCONFINED =
   'There is no sandbox, as "sandbox" is "ask": checks run with your permissions, and the Coder\'s other commands need your approval.';
@@ -24,8 +24,7 @@ export function chooseIsolation(
   env: NodeJS.ProcessEnv,
   chooser = 'burnish init',
 ): Isolation {
-  if (sandbox === 'none') return { kind: 'none' };
-  if (sandbox === 'ask') return { kind: 'allowlist' };
+  if (sandbox === 'ask' || sandbox === 'none') return { kind: sandbox };
   const found = findBubblewrap(env);
   if ('program' in found) return { kind: 'sandbox', bubblewrap: found };
   const lines = [
