@@ -103,6 +103,7 @@ test('a request is watched across a dropped connection, answered, approved, judg
   await setHidden(page, false);
   await button('Cancel the run').click();
   await expect(status).toHaveText('Cancelled');
+  await expect(status.locator('..')).toContainText('Delivered');
 
   await api.reply(id, 'Go on, says someone else');
   await expect(reply).toContainText('The Coder asksWhich name?');

@@ -31,7 +31,6 @@ export function About({ run, connection }: { run: Run; connection: Connection })
     <div className={styles.about}>
       <span role="status" aria-label="Status" className="row">
         <StatusBadge status={run.status} />
-        {run.result !== run.status && <Badge tone="good">Delivered</Badge>}
         {connection === 'reconnecting' && (
           <Badge tone="warn">
             <WifiOff />
@@ -39,6 +38,7 @@ export function About({ run, connection }: { run: Run; connection: Connection })
           </Badge>
         )}
       </span>
+      {run.result !== run.status && <Badge tone="good">Delivered</Badge>}
       {repository && <span>{repository.name}</span>}
       <code>{run.id}</code>
       <span>
