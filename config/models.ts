@@ -1,5 +1,6 @@
 import { Problem } from './problem.ts';
 import type { ModelSetting, Price, Settings } from './settings.ts';
+import { fillVariables } from './variables.ts';
 
 /** The roles that have a model in every run of Burnish's own Coder. */
 export const ROLES = ['coder', 'reviewer', 'memory'] as const;
@@ -10,8 +11,18 @@ export type Role = (typeof ALL_ROLES)[number];
 export type Lineup<T> = Partial<Record<keyof Settings['models'], T>>;
 
 const PROVIDERS = {
-  openai: { keyEnv: 'OPENAI_API_KEY', urlEnv: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1' },
-  anthropic: { keyEnv: 'ANTHROPIC_API_KEY', urlEnv: 'ANTHROPIC_BASE_URL', url: 'https://api.anthropic.com' },
+  openai: {
+    keyEnv: 'OPENAI_API_KEY',
+    urlEnv: 'OPENAI_BASE_URL',
+    url: 'https://api.openai.com/v1',
+    accountEnv: { 'openai-organization': 'OPENAI_ORG_ID', 'openai-project': 'OPENAI_PROJECT_ID' },
+  },
+  anthropic: {
+    keyEnv: 'ANTHROPIC_API_KEY',
+    urlEnv: 'ANTHROPIC_BASE_URL',
+    url: 'https://api.anthropic.com',
+    accountEnv: { 'anthropic-workspace-id': 'ANTHROPIC_WORKSPACE_ID' },
+  },
 };
 type Provider = keyof typeof PROVIDERS;
 
@@ -23,6 +34,10 @@ export interface ModelEndpoint {
   apiKey?: string;
   /** Where the key comes from, for error messages. */
   apiKeyEnv?: string;
+  /** Those of the settings, and those that name the account. */
+  headers?: Record<string, string>;
+  /** Set only when the settings choose it. */
+  api?: ModelSetting['api'];
   contextTokens?: number;
   price?: Price;
   /** The profile that the settings choose for it. */
@@ -74,8 +89,27 @@ export function resolveEndpoint(setting: ModelSetting, env: NodeJS.ProcessEnv): 
   }
 
   const baseUrl = (ownUrl || defaults.url).replace(/\/+$/, '');
-  const { contextTokens, price, profile } = setting;
-  return { provider, name, baseUrl, apiKey, apiKeyEnv, contextTokens, price, profile };
+  const { api, contextTokens, price, profile } = setting;
+  if (api && provider === 'anthropic') {
+    throw new Problem('unavailable', `"api" chooses among OpenAI's APIs. Remove it from ${setting.name}.`);
+  }
+  const isAccountsOwn = provider === 'openai' ? isAtOpenAi(baseUrl) : apiKeyEnv === defaults.keyEnv;
+  const headers = { ...(isAccountsOwn && accountHeaders(provider, env)), ...headersOf(setting, env) };
+  return { provider, name, baseUrl, apiKey, apiKeyEnv, headers, api, contextTokens, price, profile };
+}
+
+export function isAtOpenAi(baseUrl: string): boolean {
+  return /^([\w-]+\.)?api\.openai\.com$/.test(new URL(baseUrl).hostname);
+}
+
+function accountHeaders(provider: Provider, env: NodeJS.ProcessEnv): Record<string, string> {
+  const values = Object.entries(PROVIDERS[provider].accountEnv).map(([header, name]) => [header, env[name]?.trim()]);
+  return Object.fromEntries(values.filter(([, value]) => value));
+}
+
+function headersOf({ name, headers = {} }: ModelSetting, env: NodeJS.ProcessEnv): Record<string, string> {
+  const filled = fillVariables(headers, env, `A header of ${name}`);
+  return Object.fromEntries(Object.entries(filled).map(([header, value]) => [header.toLowerCase(), value.trim()]));
 }
 
 function requireUrl(url: string, source: string): void {

@@ -44,15 +44,14 @@ export async function openProject(host: Host, root: string): Promise<Project> {
   });
   const checkout = usersCheckout(repository);
   const isHidden = await loadHidden(checkout.root);
-  const keys = [...Object.values(settings.models), ...Object.values(settings.embedders)].map(
-    ({ apiKeyEnv = '' }) => env[apiKeyEnv],
-  );
+  const models = [...Object.values(settings.models), ...Object.values(settings.embedders)];
+  const keys = models.map(({ apiKeyEnv = '' }) => env[apiKeyEnv]);
   keys.push(...keysOfCoder(settings.coder, env));
   const copied = await findCopiedFiles(checkout, settings.checks?.copyFiles ?? []);
   const secrets = createSecrets(env, [
     ...copied.secrets,
     ...secretsInVariables(withVariablesFilled(settings.checks?.env ?? {}, env)),
-    ...secretsOfServers(settings.mcpServers, env),
+    ...secretsOfServers([...Object.values(settings.mcpServers), ...models.map(({ headers }) => ({ headers }))], env),
     ...keys,
     await readToken(store.home, env),
   ]);

@@ -3,6 +3,7 @@ import type { Session } from '../agents/loop/session.ts';
 import { chooseModels } from '../agents/profiles/profiles.ts';
 import { mapLineup } from '../config/models.ts';
 import type { Limits } from '../config/settings.ts';
+import { contextTokensOf } from '../models/catalogue.ts';
 import { createModel } from '../models/client.ts';
 import { runLog } from '../store/run-log.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -21,6 +22,7 @@ export async function createSession(
     return { ...spent, steps: spent.steps - rivalSteps };
   };
   const models = chooseModels(settings, env, await store.experiments.profileOf(run.id));
+  for (const { endpoint } of Object.values(models)) endpoint.contextTokens = await contextTokensOf(endpoint);
   return {
     runId: run.id,
     candidate: run.candidate,

@@ -1,29 +1,16 @@
 import type { ModelEndpoint } from '../config/models.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
-import * as anthropicReply from './anthropic/reply.ts';
-import * as anthropicRequest from './anthropic/request.ts';
+import type { Message } from '../store/shapes/message.ts';
+import { costOf } from './catalogue.ts';
+import { ServerError, UnfinishedReply } from './errors.ts';
+import { apiOf, exchange } from './exchange.ts';
 import { explainFailure } from './failure.ts';
-import { Refusal, UnfinishedReply } from './http/errors.ts';
-import { post, TIMEOUTS, type Timeouts } from './http/post.ts';
-import { messageFrom, usageOf } from './messages.ts';
-import type { Model, ModelReply, ModelRequest } from './model.ts';
-import * as openAiReply from './openai/reply.ts';
-import * as openAiRequest from './openai/request.ts';
-import { costOf } from './prices.ts';
-import type { Protocol, RawReply } from './protocol.ts';
-import { adapt, type Quirks } from './quirks.ts';
+import { messageFrom, ownerOf, usageOf } from './messages.ts';
+import { type Model, type ModelReply, type ModelRequest, REPLY_MS } from './model.ts';
+import type { RawReply, Target } from './protocol.ts';
+import { adapt, type Quirks, switchApi } from './quirks.ts';
 import { withPatience } from './retry.ts';
 import { traced } from './telemetry.ts';
-
-const PROTOCOLS: Record<ModelEndpoint['provider'], Protocol> = {
-  openai: { path: '/chat/completions', ...openAiRequest, ...openAiReply },
-  anthropic: {
-    path: '/v1/messages',
-    headers: { 'anthropic-version': '2023-06-01' },
-    ...anthropicRequest,
-    ...anthropicReply,
-  },
-};
 
 /** A server that leaves this many streams unfinished, and has finished none, is asked for whole replies. */
 const MOST_UNFINISHED = 2;
@@ -36,55 +23,62 @@ interface Server {
 }
 const servers = new Map<string, Server>();
 
-export function createModel(endpoint: ModelEndpoint, scrub: Scrub, timeouts: Timeouts = TIMEOUTS): Model {
-  const key = `${endpoint.provider} ${endpoint.baseUrl} ${endpoint.name}`;
+export function createModel(endpoint: ModelEndpoint, scrub: Scrub, replyMs = REPLY_MS): Model {
+  const key = `${endpoint.provider} ${endpoint.baseUrl} ${endpoint.name} ${endpoint.api}`;
   const server = servers.get(key) ?? { quirks: {}, hasAnswered: false, unfinished: 0 };
   servers.set(key, server);
-  /** Not the server's to remember: what it refused may be one conversation's stale signature. */
-  let noEcho = false;
+  /** The reasoning that the server has refused to take back, as JSON. What the model thinks later is still sent. */
+  const stale = new Set<string>();
 
-  async function askAdapting(request: ModelRequest, quirks: Quirks): Promise<RawReply> {
+  /** The messages, with only the reasoning that this server will take back. */
+  function withUsableEchoes({ messages, rewritten = 0 }: ModelRequest, target: Target): Message[] {
+    const { quirks } = target;
+    // Claude's thinking is bound to all that preceded it.
+    const isBound = (endpoint.provider === 'anthropic' || /claude/i.test(endpoint.name)) && !quirks.wantsReasoning;
+    return messages.map((message, at) => {
+      if (message.role !== 'assistant' || !message.echo) return message;
+      const { echo, ...plain } = message;
+      const isVoid =
+        quirks.staleEcho || (isBound && at < rewritten) || (stale.size > 0 && stale.has(JSON.stringify(echo)));
+      return echo.model === ownerOf(endpoint, apiOf(target)) && !quirks.noEcho && !isVoid ? message : plain;
+    });
+  }
+
+  async function askAdapting(request: ModelRequest, quirks: Quirks): Promise<{ raw: RawReply; owner: string }> {
+    const target = { endpoint, quirks };
+    const api = apiOf(target);
     try {
-      const reply = await ask(request, endpoint, quirks, timeouts);
+      const raw = await exchange({ ...request, messages: withUsableEchoes(request, target) }, target, replyMs);
       // A quirk is believed only once it has got an answer.
-      server.quirks = { ...server.quirks, ...quirks, noEcho: false };
+      server.quirks = { ...server.quirks, ...quirks, staleEcho: false };
       server.hasAnswered = true;
-      noEcho = quirks.noEcho ?? false;
-      return reply;
+      for (const message of quirks.staleEcho ? request.messages : []) {
+        if ('echo' in message) stale.add(JSON.stringify(message.echo));
+      }
+      return { raw, owner: ownerOf(endpoint, api) };
     } catch (error) {
       if (error instanceof UnfinishedReply) server.unfinished++;
-      const adapted = error instanceof Refusal && adapt(quirks, error);
+      if (!(error instanceof ServerError)) throw error;
+      const maySwitch = api !== 'anthropic' && !endpoint.api;
+      const adapted = (maySwitch && switchApi(quirks, error, api)) || adapt(quirks, error);
       if (!adapted) throw error;
       return askAdapting(request, adapted);
     }
   }
 
   async function reply(request: ModelRequest): Promise<ModelReply> {
-    const neverFinishes = !server.hasAnswered && server.unfinished >= MOST_UNFINISHED;
-    const quirks = { ...server.quirks, noEcho, ...(neverFinishes && { noStream: true }) };
-    const raw = await askAdapting(request, quirks).catch((error: unknown) => {
+    // One that streams even then is asked for streams again.
+    const neverFinishes = !server.hasAnswered && server.unfinished % (MOST_UNFINISHED + 1) === MOST_UNFINISHED;
+    const quirks = { ...server.quirks, ...(neverFinishes && { noStream: true }) };
+    const { raw, owner } = await askAdapting(request, quirks).catch((error: unknown) => {
       request.signal.throwIfAborted();
       const failure = explainFailure(error, endpoint, scrub);
       throw server.hasAnswered ? withPatience(failure) : failure;
     });
     const usage = usageOf(raw, request);
-    return { message: messageFrom(raw, request.messages, endpoint), usage, costUsd: await costOf(endpoint, usage) };
+    const cost = raw.costUsd === undefined || endpoint.price ? await costOf(endpoint, usage) : { costUsd: raw.costUsd };
+    return { message: messageFrom(raw, request.messages, owner), usage, ...cost };
   }
 
   return { endpoint, reply: (request) => traced(endpoint, request, () => reply(request)) };
-}
-
-function ask(request: ModelRequest, endpoint: ModelEndpoint, quirks: Quirks, timeouts: Timeouts): Promise<RawReply> {
-  const { path, headers, credentials, body, readBody, readEvents } = PROTOCOLS[endpoint.provider];
-  const { signal, onText } = request;
-  const url = new URL(endpoint.baseUrl);
-  url.pathname = url.pathname.replace(/\/$/, '') + path;
-  const sent = { url, headers, credentials: credentials(endpoint), body: body(request, endpoint, quirks) };
-
-  return post({ ...sent, signal, timeouts }, async (answer) => {
-    if ('events' in answer) return readEvents(answer.events, onText);
-    const reply = readBody(answer.body);
-    if (reply.text) onText?.(reply.text);
-    return reply;
-  });
 }

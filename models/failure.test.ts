@@ -1,14 +1,13 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { explainFailure } from './failure.ts';
 
-test('a server that cannot be reached while a proxy is passed over says how to use the proxy', () => {
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const error = Object.assign(new Error('connect ECONNREFUSED'), { code: 'ECONNREFUSED' });
-  const explain = () => explainFailure(error, { provider: 'openai', name: 'x', baseUrl: 'https://localhost' }, String);
-
-  vi.stubEnv('HTTPS_PROXY', 'http://localhost:3128');
-  vi.stubEnv('NODE_USE_ENV_PROXY', '');
-  expect(explain().message).toContain('NODE_USE_ENV_PROXY=1');
-  vi.stubEnv('NODE_USE_ENV_PROXY', '1');
-  expect(explain().message).not.toContain('proxy');
+test.each([
+  ['UND_ERR_HEADERS_TIMEOUT', 'did not answer in time', { retries: 1, timedOut: true }],
+  ['UND_ERR_BODY_TIMEOUT', 'did not answer in time', { retries: 1, timedOut: true }],
+  ['UND_ERR_CONNECT_TIMEOUT', 'cannot be reached', { retries: 3 }],
+  ['SELF_SIGNED_CERT_IN_CHAIN', 'NODE_EXTRA_CA_CERTS', { retries: 0 }],
+])('a request that fails with %s says "%s"', (code, words, traits) => {
+  const error = new TypeError('fetch failed', { cause: Object.assign(new Error('no'), { code }) });
+  const failure = explainFailure(error, { provider: 'openai', name: 'x', baseUrl: 'https://localhost' }, String);
+  expect(failure).toMatchObject({ message: expect.stringContaining(words), traits });
 });

@@ -1,8 +1,10 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import { mayBeProxied } from '../config/fetch.ts';
 import type { ModelEndpoint } from '../config/models.ts';
-import { messageOf, Problem } from '../config/problem.ts';
+import { codeOf, messageOf, Problem } from '../config/problem.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
-import { BrokenReply } from './http/errors.ts';
+import { BrokenReply, Declined, ServerError } from './errors.ts';
+import { NAMES_RESPONSES } from './quirks.ts';
+import { rootOf } from './transport.ts';
 
 interface Traits {
   /** How many more times the same request is worth sending. */
@@ -22,120 +24,134 @@ export class ProviderFailure extends Problem {
   }
 }
 
-/** The fields of a `Refusal`, and of the network's errors. */
-interface Fault {
-  name?: string;
-  status?: number;
-  code?: string;
-  headers?: IncomingHttpHeaders;
-}
-
-const SPENT = /insufficient.quota|credit.balance|spend.limit|monthly/i;
+const SPENT = /insufficient.quota|credit.balance|spend.limit|usage_limit_exceeded|monthly|per.?day/i;
 /** Brief throttling is described in these words too, but then the server says when to come back. */
-const MAYBE_SPENT = /quota|usage.limit|allowance|billing/i;
+const MAYBE_SPENT = /exceeded your (current )?quota|usage.limit|allowance|billing/i;
 const COME_BACK = /(?:try again|retry) in ([\d.]+) ?(ms|s)/i;
-const OVERFLOW = /context.(length|window|size|limit)|prompt is too long|input token count/i;
+const OVERFLOW = /context.(length|window|size|limit)|prompt is too long|input token count|input tokens exceed/i;
 const LONG_INPUT = /input.{0,30}too (large|long)|maximum input length|less than \d+ tokens|tokens per request/i;
-const SAMPLING = /temperature|top_p|effort|max_(completion_)?tokens/;
-/** The connection was made, and then lost. */
-const DROPPED = /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|ERR_STREAM_PREMATURE_CLOSE|HPE_INVALID_CHUNK_SIZE)$/;
+const FILTERED = /content.?(filter|policy|management)|usage polic/i;
 const BUSY_RETRIES = 4;
 
-const APIS = {
-  chat: { title: 'a chat API', ability: 'can call tools' },
-  embeddings: { title: 'an embeddings API', ability: 'is an embedding model, and takes any "dimensions" that are set' },
-};
+/** The connection was made, and then lost. */
+const DROPPED = /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|HPE_)/;
+const SILENT = /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/;
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
+
+/** What to do about a request that a server rejects, by the words that it uses. `NAME` is the model's. */
+const REMEDIES: [RegExp, string][] = [
+  [/workspace/i, 'Set ANTHROPIC_WORKSPACE_ID, or give NAME an anthropic-workspace-id in its "headers"'],
+  [NAMES_RESPONSES, 'Set "api" of NAME to "responses", on a server that has that API'],
+  [/api.key/i, 'Check the key of NAME'],
+  [/dimensions/, 'Remove "dimensions" from the setting of NAME'],
+  [/embedding/i, 'Check that NAME is an embedding model, and that its server serves embeddings'],
+  [/temperature|top_p|effort|max_(completion_|output_)?tokens/, 'Check the sampling in the profile of NAME'],
+  [/tool-call-parser|auto-tool-choice|--jinja/, 'Start the server with the options that it names'],
+  [
+    /(not|n't|no) .{0,30}\b(tools?|functions?)\b|\b(tools?|functions?)\b.{0,30} (not |un)supported/i,
+    'Check that NAME can call tools',
+  ],
+  [
+    /\bmodel\b.{0,80}(not (be )?found|not exist|invalid)|(invalid|unknown|not a valid) model/i,
+    "Check the model's name",
+  ],
+];
 
 /** Turns whatever a request to a provider threw into what went wrong and what to do about it. */
 export function explainFailure(
   error: unknown,
   endpoint: ModelEndpoint,
   scrub: Scrub,
-  api: keyof typeof APIS = 'chat',
-): ProviderFailure {
-  const { status, code, headers }: Fault = error instanceof Error ? error : {};
-  const said = scrub(messageOf(error)).slice(0, 300);
-  const server = `The model server at ${endpoint.baseUrl.replace(/\/\/[^/]*@/, '//')}`;
-  const wording = `${code} ${messageOf(error)}`;
-  const retryAfterMs = retryAfterOf(headers) ?? waitNamedIn(wording);
-  const isThrottled = retryAfterMs !== undefined;
-  const isSpent = status === 402 || SPENT.test(wording) || (MAYBE_SPENT.test(wording) && !isThrottled);
-  const isTooLong = status === 413 || OVERFLOW.test(wording) || LONG_INPUT.test(wording);
-
-  if (api === 'embeddings' && status !== 429 && isTooLong) {
-    return new ProviderFailure(`${server} finds the text too long (${said}). Give ${endpoint.name} a larger window.`, {
-      retries: 0,
-      tooLong: true,
-    });
-  }
-  if (status !== 429 && (status === 413 || OVERFLOW.test(wording))) {
-    return new ProviderFailure(
-      `The conversation no longer fits the window of ${endpoint.name} (${said}). Use a larger window, or split the request.`,
-      { retries: 0, tooLong: true },
-    );
-  }
-  if (status === 401 || status === 403) {
-    const remedy = endpoint.apiKeyEnv ? `Check ${endpoint.apiKeyEnv}` : 'Give the model an apiKeyEnv in burnish.json';
-    return new ProviderFailure(`${server} refused the key (${said}). ${remedy}.`);
-  }
-  if (status === 404) {
-    const hint = endpoint.provider === 'openai' ? ', and that the URL ends in /v1' : '';
-    return new ProviderFailure(`${server} does not know ${endpoint.name} (${said}). Check the model's name${hint}.`);
-  }
-  if (status && status < 500 && isSpent) {
-    return new ProviderFailure(
-      `${server} says that the account's quota is spent (${said}). Add credit, or use another model.`,
-    );
-  }
-  if (status && (status >= 500 || [408, 409, 429].includes(status))) {
-    return new ProviderFailure(`${server} is busy or failing (${said}). Try again later.`, {
-      retries: BUSY_RETRIES,
-      retryAfterMs,
-    });
-  }
-  if (!status) return explainNoAnswer(error, { server, scrub, title: APIS[api].title });
-
-  let remedy = `Check that ${endpoint.name} ${APIS[api].ability}`;
-  if (SAMPLING.test(wording)) remedy = `Check the sampling in the profile of ${endpoint.name}`;
-  if (status < 400) remedy = 'Correct its URL';
-  return new ProviderFailure(`${server} rejected the request (${said}). ${remedy}.`);
-}
-
-function explainNoAnswer(
-  error: unknown,
-  { server, scrub, title }: { server: string; scrub: Scrub; title: string },
+  api: 'chat' | 'embeddings' = 'chat',
 ): ProviderFailure {
   const root = rootCause(error);
-  const { name, code }: Fault = root instanceof Error ? root : {};
-  const said = scrub(messageOf(root) || String(code)).slice(0, 300);
-  if (name === 'TimeoutError') {
+  const said = scrub(messageOf(root) || String(codeOf(root))).slice(0, 300);
+  const server = `The model server at ${rootOf(endpoint)}`;
+  if (root instanceof Problem) return new ProviderFailure(root.message);
+  if (root instanceof Declined) return declined(endpoint, said);
+  if (root instanceof ServerError) return explainAnswer(root, endpoint, { server, said, api });
+
+  const code = codeOf(root) ?? '';
+  if (SILENT.test(code) || (root instanceof Error && root.name === 'TimeoutError')) {
     return new ProviderFailure(`${server} did not answer in time. Check its load, or use a faster model.`, {
       retries: 1,
       timedOut: true,
     });
   }
-  if (root instanceof BrokenReply || DROPPED.test(code ?? '')) {
+  if (root instanceof BrokenReply || DROPPED.test(code)) {
     return new ProviderFailure(`${server} broke off its answer (${said}). Check its log, and try again.`, {
       retries: BUSY_RETRIES,
     });
   }
-  if (code === 'ERR_INVALID_CHAR') {
-    return new ProviderFailure(`${server} cannot be sent its key, which holds a stray character. Copy the key again.`);
+  if (UNTRUSTED.test(code)) {
+    return new ProviderFailure(
+      `${server} has a certificate that is not trusted (${said}). Name its authority's file in NODE_EXTRA_CA_CERTS.`,
+    );
   }
-  if (code || root !== error) {
-    const message = `${server} cannot be reached (${said}). Start it, or correct its URL.${proxyHint()}`;
-    return new ProviderFailure(message, { retries: 3 });
+  if (root !== error && code !== 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+    const remedy = mayBeProxied(endpoint.baseUrl)
+      ? 'Check its URL, and the proxy in HTTPS_PROXY or HTTP_PROXY, which NO_PROXY can leave out'
+      : 'Start it, or correct its URL';
+    return new ProviderFailure(`${server} cannot be reached (${said}). ${remedy}.`, { retries: 3 });
   }
+  const title = api === 'chat' ? 'a chat API' : 'an embeddings API';
   return new ProviderFailure(`${server} did not answer as ${title} does (${said}). Check its URL.`, { retries: 1 });
 }
 
-function proxyHint({ HTTPS_PROXY, https_proxy, NODE_USE_ENV_PROXY } = process.env): string {
-  const isPassedOver = (HTTPS_PROXY || https_proxy) && !NODE_USE_ENV_PROXY;
-  return isPassedOver ? ' If it is behind the proxy in HTTPS_PROXY, use Node 24 and set NODE_USE_ENV_PROXY=1.' : '';
+/** The same conversation would be declined again. */
+function declined({ name }: ModelEndpoint, reason: string): ProviderFailure {
+  return new ProviderFailure(
+    `${name} refused to answer: "${reason}". Reword the request, or name another model as models.fallback.`,
+  );
 }
 
-function retryAfterOf(headers: IncomingHttpHeaders = {}): number | undefined {
-  const { 'retry-after-ms': milliseconds, 'retry-after': value } = headers;
+function explainAnswer(
+  { status, code, message, headers }: ServerError,
+  endpoint: ModelEndpoint,
+  { server, said, api }: { server: string; said: string; api: string },
+): ProviderFailure {
+  const { name, provider, apiKeyEnv } = endpoint;
+  const wording = `${code} ${message}`;
+  const retryAfterMs = retryAfterOf(headers) ?? waitNamedIn(wording);
+  const isSpent = status === 402 || SPENT.test(wording) || (MAYBE_SPENT.test(wording) && retryAfterMs === undefined);
+  const isTooLong = status === 413 || OVERFLOW.test(wording) || (api === 'embeddings' && LONG_INPUT.test(wording));
+  const remedy = REMEDIES.find(([sign]) => sign.test(`${wording} ${api}`))?.[1].replace('NAME', () => name);
+
+  if (isTooLong && status !== 429) {
+    const explanation =
+      api === 'embeddings'
+        ? `${server} finds the text too long (${said}). Give ${name} a larger window.`
+        : `The conversation no longer fits the window of ${name} (${said}). Use a larger window, or split the request.`;
+    return new ProviderFailure(explanation, { retries: 0, tooLong: true });
+  }
+  if (status < 500 && FILTERED.test(wording)) return declined(endpoint, said);
+  if (status < 500 && status !== 401 && isSpent) {
+    return new ProviderFailure(
+      `${server} says that the account's quota is spent (${said}). Add credit, or use another model.`,
+    );
+  }
+  if (status === 401 || status === 403) {
+    const check = apiKeyEnv ? `Check ${apiKeyEnv}` : 'Give the model an apiKeyEnv in burnish.json';
+    return new ProviderFailure(`${server} refused the key (${said}). ${/workspace/i.test(wording) ? remedy : check}.`);
+  }
+  if (status === 404 && !NAMES_RESPONSES.test(wording) && !/\btool/i.test(wording)) {
+    const hint = provider === 'openai' ? ', and that the URL ends in /v1' : '';
+    return new ProviderFailure(`${server} does not know ${name} (${said}). Check the model's name${hint}.`);
+  }
+  if (status >= 500 || [408, 409, 429].includes(status)) {
+    return new ProviderFailure(`${server} is busy or failing (${said}). Try again later.`, {
+      retries: BUSY_RETRIES,
+      retryAfterMs,
+    });
+  }
+  // Where its words point to no remedy, they are all that is known.
+  const advice = status < 400 ? 'Correct its URL' : remedy;
+  return new ProviderFailure(`${server} rejected the request for ${name} (${said}).${advice ? ` ${advice}.` : ''}`);
+}
+
+function retryAfterOf(headers: Headers): number | undefined {
+  const milliseconds = headers.get('retry-after-ms');
+  const value = headers.get('retry-after');
   if (milliseconds && Number(milliseconds) >= 0) return Number(milliseconds);
   if (!value) return undefined;
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
@@ -149,5 +165,5 @@ function waitNamedIn(wording: string): number | undefined {
 }
 
 function rootCause(error: unknown): unknown {
-  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

@@ -1,16 +1,8 @@
-import {
-  AIMessage,
-  type BaseMessage,
-  HumanMessage,
-  SystemMessage,
-  ToolMessage,
-  type UsageMetadata,
-} from '@langchain/core/messages';
+import type { UsageMetadata } from '@langchain/core/messages';
 import type { ChatGeneration } from '@langchain/core/outputs';
 import { ensureConfig, getCallbackManagerForConfig } from '@langchain/core/runnables';
 import type { ModelEndpoint } from '../config/models.ts';
-import type { AssistantMessage, Message } from '../store/shapes/message.ts';
-import { objectArguments } from './messages.ts';
+import { aiMessage, asFunctions, toLangChain } from './langchain.ts';
 import type { ModelReply, ModelRequest, TokenUsage } from './model.ts';
 
 /** Tells LangChain's callbacks of the call as a chat model would, which puts it in the trace of the node that made it. */
@@ -27,44 +19,18 @@ export async function reportCall(
     [messages.map(toLangChain)],
     undefined,
     undefined,
-    {
-      invocation_params: {
-        model: name,
-        ...sampling,
-        tools: tools.map((tool) => ({ type: 'function', function: tool })),
-      },
-    },
+    { invocation_params: { model: name, ...sampling, tools: asFunctions(tools) } },
   );
   try {
     const reply = await call();
-    const generation: ChatGeneration = { text: reply.message.content, message: aiMessage(reply.message, reply.usage) };
+    const message = Object.assign(aiMessage(reply.message), { usage_metadata: usageMetadata(reply.usage) });
+    const generation: ChatGeneration = { text: reply.message.content, message };
     await run?.handleLLMEnd({ generations: [[generation]] });
     return reply;
   } catch (error) {
     await run?.handleLLMError(error);
     throw error;
   }
-}
-
-function toLangChain(message: Message): BaseMessage {
-  switch (message.role) {
-    case 'system':
-      return new SystemMessage(message.content);
-    case 'user':
-      return new HumanMessage(message.content);
-    case 'tool':
-      return new ToolMessage({ tool_call_id: message.callId, content: message.content });
-    case 'assistant':
-      return aiMessage(message);
-  }
-}
-
-function aiMessage({ content, toolCalls }: AssistantMessage, usage?: TokenUsage): AIMessage {
-  return new AIMessage({
-    content,
-    tool_calls: toolCalls.map((call) => ({ id: call.id, name: call.name, args: { ...objectArguments(call) } })),
-    usage_metadata: usage && usageMetadata(usage),
-  });
 }
 
 function usageMetadata({ inputTokens, cachedTokens, cacheWriteTokens, outputTokens }: TokenUsage): UsageMetadata {

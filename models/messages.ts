@@ -9,7 +9,7 @@ import type { RawReply } from './protocol.ts';
 const ID_LENGTH = 9;
 
 /** The reply as a message that any provider will take back. */
-export function messageFrom(reply: RawReply, history: readonly Message[], endpoint: ModelEndpoint): AssistantMessage {
+export function messageFrom(reply: RawReply, history: readonly Message[], owner: string): AssistantMessage {
   const taken = new Set(history.map((message) => message.role === 'tool' && message.callId));
   const toolCalls = reply.calls.map((call) => {
     // Some servers send no id, or the same one each time.
@@ -26,7 +26,7 @@ export function messageFrom(reply: RawReply, history: readonly Message[], endpoi
     content: text === '' && toolCalls.length === 0 ? NO_REPLY : text,
     toolCalls,
     ...(reply.cutOff && { cutOff: true }),
-    ...(reply.echo !== undefined && { echo: { model: fullName(endpoint), data: reply.echo } }),
+    ...(reply.echo !== undefined && { echo: { model: owner, data: reply.echo } }),
   };
 }
 
@@ -41,9 +41,18 @@ export function usageOf({ usage, text, calls }: RawReply, { messages, tools }: M
   };
 }
 
-/** What this model asked to have back with the message. Another model would refuse it. */
-export function echoFor({ echo }: AssistantMessage, endpoint: ModelEndpoint): unknown {
-  return echo?.model === fullName(endpoint) ? echo.data : undefined;
+/** Whose a reply's reasoning is. Another model would refuse it, and so would the same one over another API. */
+export function ownerOf({ provider, name }: ModelEndpoint, api: string): string {
+  return `${api === 'responses' ? api : provider}:${name}`;
+}
+
+/** Reasoning must come back unchanged, and in its place: `layout` holds it whole, with a word for each text and call. */
+export function inLayout<Part extends object, Kind extends string>(
+  layout: readonly (Part | Kind)[],
+  parts: Record<Kind, Part[]>,
+): Part[] {
+  const placed = layout.flatMap((slot) => (typeof slot === 'string' ? parts[slot].splice(0, 1) : [slot]));
+  return [...placed, ...Object.values<Part[]>(parts).flat()];
 }
 
 /** The arguments, if they are a JSON object. Some servers refuse a history that holds any others. */
@@ -60,8 +69,4 @@ export function objectArguments(call: Pick<ToolCall, 'arguments'>): object | und
 export function portableId(id: string): string {
   if (id.length === ID_LENGTH && /^[a-z\d]+$/i.test(id)) return id;
   return createHash('sha256').update(id).digest('hex').slice(0, ID_LENGTH);
-}
-
-function fullName({ provider, name }: ModelEndpoint): string {
-  return `${provider}:${name}`;
 }

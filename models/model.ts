@@ -5,6 +5,8 @@ import type { AssistantMessage, Message, ToolDefinition } from '../store/shapes/
 export interface ModelRequest {
   messages: readonly Message[];
   tools: ToolDefinition[];
+  /** How many of the first messages were written before a digest or a new system prompt changed what precedes them. */
+  rewritten?: number;
   signal: AbortSignal;
   /** What is left out is not sent, since some models refuse any value but their own. */
   sampling?: Sampling;
@@ -24,6 +26,8 @@ export interface ModelReply {
   message: AssistantMessage;
   usage: TokenUsage;
   costUsd: number | null;
+  /** The listed model whose price stands in for this one's, which makes the cost an estimate. */
+  pricedAs?: string;
 }
 
 export interface Model {
@@ -32,7 +36,10 @@ export interface Model {
   reply(request: ModelRequest): Promise<ModelReply>;
 }
 
-/** In tokens, for a model whose window neither the settings nor its profile give. */
+/** Ends a reply that never would: a model in a loop, or a gateway that sends only keep-alives. */
+export const REPLY_MS = 1_800_000;
+
+/** In tokens, for a model whose window is neither set nor listed. */
 export const DEFAULT_WINDOW = 128_000;
 
 export function windowOf({ endpoint }: Model): number {

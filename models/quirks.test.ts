@@ -1,10 +1,15 @@
-import { expect, it } from 'vitest';
-import { answered, anthropic, failing, modelAnswering, openAi, TASK, TOOLS } from '../test/support/provider.ts';
+import { describe, expect, it } from 'vitest';
+import { APIS, answered, anthropic, failing, modelAnswering, openAi, TASK, TOOLS } from '../test/support/provider.ts';
 import { dataEvent } from '../test/support/streams.ts';
 import { createModel } from './client.ts';
+import { apiOf } from './exchange.ts';
 
 const FINE = openAi({ content: 'Hi' });
-const REQUEST = { messages: [TASK, ...answered('call_1')], tools: TOOLS, sampling: { maxOutputTokens: 9000 } };
+const REQUEST = {
+  messages: [TASK, ...answered('call_1'), TASK, TASK],
+  tools: TOOLS,
+  sampling: { maxOutputTokens: 9000 },
+};
 
 it.each([
   [400, 'Unknown parameter: stream_options', (body) => body.stream_options],
@@ -15,6 +20,8 @@ it.each([
   [400, 'Function call is missing a thought_signature', ({ messages }) => !messages[1].tool_calls[0].extra_content],
   [400, 'reasoning_content is missing in a message', ({ messages }) => !messages[1].reasoning_content],
   [400, 'Tool call id must have a length of 9', ({ messages }) => messages[2].tool_call_id.length !== 9],
+  [400, "Unexpected role 'user' after role 'tool'", ({ messages }) => messages[3].role === 'user'],
+  [500, 'Conversation roles must alternate user/assistant', ({ messages }) => messages.at(-2).role !== 'assistant'],
 ])('a server that says %i "%s" is asked its way, by later runs too', async (status, message, isRefused) => {
   const { reply, requests, endpoint, controller, shown } = await modelAnswering([
     (body) => (isRefused(body) ? failing(status, message) : FINE),
@@ -31,7 +38,7 @@ it('a refusal that has another cause, or a passing failure, does not end streami
   await expect(reply()).rejects.toThrow('rejected');
   await expect(reply()).rejects.toThrow('busy');
   await reply();
-  expect(requests.map(({ body }) => body.stream)).toEqual([true, undefined, true, true]);
+  expect(requests.map(({ body }) => body.stream)).toEqual([true, false, true, true]);
 });
 
 it('a server whose streams never have a finish is asked for whole replies', async () => {
@@ -42,18 +49,85 @@ it('a server whose streams never have a finish is asked for whole replies', asyn
   expect(outcomes).toEqual([undefined, undefined, 'Hi', 'Hi']);
 });
 
-it('thinking that is refused is left out for the rest of that run only', async () => {
-  const thought = anthropic([
-    { type: 'thinking', thinking: 'Hm.', signature: 'stale' },
-    { type: 'text', text: 'Hi' },
-  ]);
+it('only the thinking that was refused is left out, and by that run alone', async () => {
+  const thought = (signature) =>
+    anthropic([
+      { type: 'thinking', thinking: 'Hm.', signature },
+      { type: 'text', text: 'Hi' },
+    ]);
   const { reply, requests, endpoint, controller } = await modelAnswering(
-    [thought, failing(400, 'Invalid `signature` in `thinking` block'), thought],
+    [thought('stale'), failing(400, 'Invalid `signature` in `thinking` block'), thought('fresh')],
     { provider: 'anthropic' },
   );
   const messages = [TASK, (await reply()).message, TASK];
-  await reply(messages);
+  messages.push((await reply(messages)).message, TASK);
   await reply(messages);
   await createModel(endpoint, String).reply({ messages, tools: [], signal: controller.signal });
-  expect(requests.map(({ sent }) => sent.includes('stale'))).toEqual([false, true, false, false, true]);
+
+  expect(requests.map(({ sent }) => sent.match(/stale|fresh/g)?.join())).toEqual([
+    undefined,
+    'stale',
+    undefined,
+    'fresh',
+    'stale,fresh',
+  ]);
+  expect(requests.every(({ body }) => body.thinking)).toBe(true);
+});
+
+it.each([
+  ['anthropic', 'adaptive thinking is not supported on this model', ({ thinking }) => thinking?.type === 'adaptive'],
+  ['anthropic', 'thinking: Extra inputs are not permitted', ({ thinking }) => thinking],
+  [
+    'responses',
+    "Unsupported parameter: 'reasoning.effort' is not supported with this model.",
+    ({ reasoning }) => reasoning,
+  ],
+  ['responses', 'Encrypted content is not supported with this model.', ({ include }) => include],
+])('a model over %s that says "%s" is asked without', async (api, message, isRefused) => {
+  const { settings, fine } = APIS[api];
+  const { reply, requests } = await modelAnswering(
+    [(body) => (isRefused(body) ? failing(400, message) : fine)],
+    settings,
+  );
+  await reply();
+  const earlier = requests.length;
+  await reply();
+  expect(requests).toHaveLength(earlier + 1);
+});
+
+describe('a server that asks for Responses', () => {
+  const ASKS = failing(400, 'Function tools are not supported in /v1/chat/completions. Use /v1/responses.');
+  const answer = (body) => (body.input ? APIS.responses.fine : ASKS);
+
+  it('gets it from then on', async () => {
+    const { reply, requests } = await modelAnswering([answer]);
+    await reply();
+    await reply();
+    expect(requests.map(({ url }) => url.split('/').at(-1))).toEqual(['completions', 'responses', 'responses']);
+  });
+
+  it('is not given it against the settings, which the error names', async () => {
+    const { reply } = await modelAnswering([answer], { api: 'chat' });
+    await expect(reply()).rejects.toThrow('Set "api" of local to "responses"');
+  });
+
+  it("gets it at Azure's one path, where the deployment is the model", async () => {
+    const { endpoint, requests, controller } = await modelAnswering([answer]);
+    const baseUrl = `${endpoint.baseUrl}/openai/deployments/prod?api-version=2025-04-01`;
+    await createModel({ ...endpoint, baseUrl }, String).reply({ ...REQUEST, signal: controller.signal });
+    expect(requests.map(({ url, body }) => [url.replace(/^\/\d+/, ''), body.model])).toEqual([
+      ['/openai/deployments/prod/chat/completions?api-version=2025-04-01', 'local'],
+      ['/openai/v1/responses', 'prod'],
+    ]);
+  });
+});
+
+it.each([
+  ['https://api.openai.com/v1', 'responses'],
+  ['https://eu.api.openai.com/v1', 'responses'],
+  ['https://shop.openai.azure.com/openai/v1', 'responses'],
+  ['https://api.openai.com.example/v1', 'chat'],
+  ['https://openrouter.ai/api/v1', 'chat'],
+])('%s is first asked over %s', (baseUrl, api) => {
+  expect(apiOf({ endpoint: { provider: 'openai', name: 'x', baseUrl }, quirks: {} })).toBe(api);
 });

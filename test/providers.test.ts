@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { setUpServer, totals } from './support/burnish.ts';
 import { call, finish, learn, USAGE, write } from './support/model.ts';
 import { attempts } from './support/sample.ts';
@@ -7,7 +9,7 @@ const error = (status, message, headers) => ({ status, headers, body: { type: 'e
 
 describe.each([
   ['openai:gpt-4o', 'OPENAI_API_KEY', 'OPENAI_BASE_URL'],
-  ['anthropic:claude-sonnet-4-5', 'ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL'],
+  ['anthropic:claude-sonnet-5-5', 'ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL'],
 ])('%s', (BURNISH_MODEL, keyName, urlName) => {
   test('carries a request through a duplicate to a lesson, with every call traced and priced', async () => {
     const coder = [{ say: 'Looking.', ...call('read_range', { path: 'nope.js' }) }, attempts.duplicate, attempts.clean];
@@ -117,4 +119,98 @@ test('each role can have its own provider', async () => {
     'large',
     'small',
   ]);
+});
+
+test('a model that wants Responses and is not listed keeps its reasoning, at the price of its family', async () => {
+  const coder = [{ say: 'Looking.', ...call('grep', { query: 60000 }) }, attempts.duplicate, attempts.clean];
+  const reviewer = [call('submit_review', { approved: 'true', comments: '[]' })];
+  const { api, model } = await setUpServer({
+    script: { coder, reviewer },
+    env: { BURNISH_MODEL: 'openai:gpt-6.9-sol' },
+  });
+  const run = await api.run();
+  const { body, tools } = model.requests.coder.at(-1);
+
+  expect(totals(run)).toEqual([0.7, 1.7]);
+  expect(model.faults).toEqual([expect.stringContaining('/v1/responses')]);
+  expect(body).toMatchObject({ store: false, reasoning: { effort: 'medium' } });
+  expect(body.input.slice(2, 6)).toMatchObject([
+    { type: 'reasoning' },
+    { content: 'Looking.', phase: 'commentary' },
+    { name: 'grep' },
+    { output: expect.not.stringContaining('Wrong arguments') },
+  ]);
+  expect(tools).toContain('edit_patch');
+  expect(run.usage.costUsd).toBeGreaterThan(0);
+});
+
+test('after a compaction Claude loses only the thinking from before it', async () => {
+  const read = (inputTokens) => ({
+    ...call('run', { command: `seq ${inputTokens} ${inputTokens + 900}` }),
+    inputTokens,
+  });
+  const coder = [read(3000), read(5000), read(9000), read(13_000), call('list_files'), attempts.clean];
+  const settings = { models: { coder: { name: 'anthropic:claude-opus-5-6', contextTokens: 20_000 } } };
+  const { api, model } = await setUpServer({ script: { coder }, settings, env: { BURNISH_MODEL: '' } });
+  const run = await api.run();
+  const thoughts = ({ body }) => JSON.stringify(body.messages).split('"signature"').length - 1;
+
+  expect(run.status).toBe('succeeded');
+  expect(model.faults).toEqual([]);
+  expect(model.requests.coder.map(thoughts)).toEqual([0, 1, 2, 3, 0, 1]);
+});
+
+test('a server that takes no message straight after a tool result carries a run through a rejection', async () => {
+  const script = { coder: [attempts.duplicate, attempts.clean] };
+  const { api, model } = await setUpServer({ script, env: { BURNISH_MODEL: 'openai:devstral' } });
+  expect(totals(await api.run())).toEqual([0.7, 1.7]);
+  expect(model.faults).toHaveLength(1);
+});
+
+test('a refusal goes to the fallback at once, which gets its own headers', async () => {
+  const headers = { 'X-Team': `Bearer \${TEAM_PASS}` };
+  const settings = { models: { coder: 'anthropic:claude-opus-5-6', fallback: { name: 'openai:other', headers } } };
+  const script = { coder: [{ refuse: 'This looks like malware.' }, attempts.clean] };
+  const env = { BURNISH_MODEL: '', TEAM_PASS: 'canary-81d2f7c4', ANTHROPIC_WORKSPACE_ID: 'wrkspc_1' };
+  const { api, model } = await setUpServer({ script, settings, env });
+  const run = await api.run();
+  const sent = model.requests.coder.map(({ headers }) => [headers['anthropic-workspace-id'], headers['x-team']]);
+
+  expect(run.status).toBe('succeeded');
+  expect(sent).toEqual([
+    ['wrkspc_1', undefined],
+    [undefined, 'Bearer canary-81d2f7c4'],
+  ]);
+  expect(JSON.stringify(await api.events(run.id))).toContain('This looks like malware.');
+});
+
+test('a model whose calls come as text is told so, and the run names the parser', async () => {
+  const coder = [
+    { say: '<tool_call>\n{"name": "list_files", "arguments": {}}\n</tool_call>' },
+    ...Array(3).fill({ say: 'Now.\n<function=write_file>\n<parameter=path>a.js</parameter>' }),
+  ];
+  const { api, model } = await setUpServer({ script: { coder } });
+  expect(await api.run()).toMatchObject({ status: 'needs_human', reason: expect.stringContaining('tool parser') });
+  expect(model.requests.coder.slice(1).map(({ last }) => last.includes('came as text'))).toEqual([true, true, true]);
+});
+
+test('HTTPS_PROXY carries requests to other machines, and none to this one', async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  const settings = {
+    models: { coder: 'openai:near', memory: { name: 'openai:far', baseUrl: 'https://model.invalid/v1' } },
+  };
+  const env = { BURNISH_MODEL: '', HTTPS_PROXY: address, HTTP_PROXY: address };
+  const { api } = await setUpServer({ script: { coder: [attempts.clean] }, settings, env });
+  const run = await api.run();
+
+  expect(run.status).toBe('succeeded');
+  expect(new Set(tunnels)).toEqual(new Set(['model.invalid:443']));
+  expect(JSON.stringify(await api.events(run.id))).toMatch(/403.*the proxy in HTTPS_PROXY/);
 });

@@ -6,7 +6,7 @@ import type { Agent } from './agent.ts';
 import { answerOpenCalls } from './call-tools.ts';
 import { currentStep, endingCall, type Step, stepsSinceNews } from './history.ts';
 import { nextReply } from './model/next-reply.ts';
-import { countFruitless, describeRepeats, listTried } from './progress.ts';
+import { countFruitless, describeRepeats, isCallAsText, listTried } from './progress.ts';
 
 type Unfinished = { kind: 'stalled'; how: string; tried: string } | { kind: 'stopped'; stop: Stop; isHeld?: true };
 type Called = { kind: 'called'; call: ToolCall };
@@ -37,7 +37,9 @@ export function takeTurn(
 /** The model calls tools until it replies with text alone. */
 export function seekAnswer(agent: Agent, maxSteps: number): Promise<Answered | Unfinished> {
   return loop(agent, { maxSteps, ending: 'answer in plain text' }, ({ reply }): Answered | undefined =>
-    reply.toolCalls.length === 0 && reply.content !== NO_REPLY ? { kind: 'answered', text: reply.content } : undefined,
+    reply.toolCalls.length === 0 && reply.content !== NO_REPLY && !isCallAsText(reply, agent.tools)
+      ? { kind: 'answered', text: reply.content }
+      : undefined,
   );
 }
 
@@ -65,12 +67,13 @@ async function keepOnTrack(agent: Agent, step: Step, { ending, maxSteps }: Pace)
   const stalled = (how: string): Unfinished => ({ kind: 'stalled', how, tried: listTried(steps) });
 
   if (fruitless > FRUITLESS_STEPS) {
-    return stalled(describeRepeats(steps.slice(-fruitless), agent.answering().endpoint.name));
+    return stalled(describeRepeats(steps.slice(-fruitless), agent));
   }
   if (maxSteps && steps.length >= maxSteps) return stalled(`took ${maxSteps} steps, and did not ${ending}.`);
 
   const content = joinParagraphs(
-    step.reply.toolCalls.length === 0 && renderPrompt('nudge-no-call', { ending }),
+    step.reply.toolCalls.length === 0 &&
+      renderPrompt(isCallAsText(step.reply, agent.tools) ? 'nudge-call-as-text' : 'nudge-no-call', { ending }),
     fruitless === FRUITLESS_STEPS && renderPrompt('nudge-repeating', { ending }),
     steps.length + 1 === maxSteps && renderPrompt('nudge-last-step', { ending }),
   );

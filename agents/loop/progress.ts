@@ -1,15 +1,18 @@
 // Whether an agent is getting anywhere, and what to tell a person when it is not.
 import { createHash } from 'node:crypto';
 import { isDigest } from '../../store/request-of.ts';
-import type { Message, ToolMessage } from '../../store/shapes/message.ts';
+import type { AssistantMessage, Message, ToolMessage } from '../../store/shapes/message.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { bullets } from '../prompt.ts';
 import { withoutTimings } from '../timings.ts';
+import type { Agent } from './agent.ts';
 import { type Exchange, exchangesIn, type Step, stepsSinceNews } from './history.ts';
-import { subjectOf } from './tool.ts';
+import { subjectOf, type Tool } from './tool.ts';
 
 const MOST_TRIED = 12;
 const COMMANDS = ['run', 'test_runner'];
+/** How the chat templates of Qwen, Hermes, Llama, Mistral, DeepSeek, Kimi and others open a call. */
+const CALL_MARKUP = /<[|｜]?(tool.calls?|python_tag)|<function[= ]|<invoke name=|\[TOOL_CALLS\]/i;
 
 /** How many of the last steps, in a row, brought no result that had not been seen before. */
 export function countFruitless(messages: readonly Message[]): number {
@@ -28,11 +31,27 @@ export function countFruitless(messages: readonly Message[]): number {
   return streak;
 }
 
+/** Whether a reply with no call spells one out, as it does when the server has no parser for the model's format. */
+export function isCallAsText({ content, toolCalls }: AssistantMessage, tools: Tool[]): boolean {
+  if (toolCalls.length > 0) return false;
+  const names = tools.map(({ definition }) => definition.name).join('|');
+  const asJson = `"(name|function|tool)"\\s*:\\s*"(${names})"`;
+  const asFunction = `^\\W*(${names})\\(`;
+  // An answer may quote such markup from the code that it is about, but hardly with the name of a tool.
+  const isMarkedUp = CALL_MARKUP.test(content) && new RegExp(`\\b(${names})\\b`).test(content);
+  return isMarkedUp || new RegExp(`${asJson}|${asFunction}`).test(content);
+}
+
 /** Completes "The Coder …". */
-export function describeRepeats(steps: Step[], model: string): string {
+export function describeRepeats(steps: Step[], { answering, tools: offered }: Agent): string {
+  const model = answering().endpoint.name;
   const quote = (text = '') => `"${oneLine(text, 240)}"`;
   const exchanges = steps.flatMap(exchangesIn);
   const last = exchanges.at(-1);
+  const written = steps.findLast(({ reply }) => isCallAsText(reply, offered));
+  if (!last && written) {
+    return `kept writing its tool calls as text, which the server of ${model} did not parse. Start the server with the tool parser for this model (vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja and a chat template with tools). It last said ${quote(written.reply.content)}.`;
+  }
   if (!last) {
     return `kept answering without calling a tool, so ${model} or its server may not support tools. It last said ${quote(steps.at(-1)?.reply.content)}.`;
   }

@@ -2,7 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { callTool, refusal } from '../../test/support/unit.ts';
-import { defineTool, failureResult } from './tool.ts';
+import { Verdict } from '../tools/submit-review.ts';
+import { argumentsOf } from './arguments.ts';
+import { defineTool, failureResult, textArguments } from './tool.ts';
 
 const echo = defineTool({
   name: 'echo',
@@ -32,6 +34,38 @@ describe('a tool', () => {
     ['{"text": "a", "times": "many"}', 'times:'],
   ])('refuses the arguments %j', async (args, reason) => {
     expect(await callTool(echo, args)).toEqual(refusal(reason));
+  });
+
+  it.each([
+    ['{"approved": "true", "comments": "[]"}', { approved: true, comments: [] }],
+    ['{"approved": "False", "comments": "", "dismiss": "None"}', { approved: false, comments: [], dismiss: [] }],
+    [
+      '{"approved": true, "comments": [{"file": 404, "line": "1", "text": 1.10}]}',
+      { comments: [{ file: '404', line: 1, text: '1.10' }] },
+    ],
+    ['{"approved": true, "comments": {"file": "a", "text": "b"}}', { comments: [{ file: 'a', text: 'b' }] }],
+    [
+      JSON.stringify(JSON.stringify({ approved: true, comments: '[{"file": "a", "line": "2", "text": "[]"}]' })),
+      { comments: [{ line: 2, text: '[]' }] },
+    ],
+  ])('takes the arguments %s for what they can only mean', (args, meant) => {
+    expect(argumentsOf({ name: 'submit_review', arguments: args }, Verdict)).toMatchObject(meant);
+  });
+
+  it.each([
+    '{"approved": "yes"}',
+    '{"approved": 1}',
+    '{"approved": ""}',
+    '{"approved": true, "comments": "Looks good"}',
+    '{"approved": true, "comments": [{"file": "a", "line": "3-5", "text": "b"}]}',
+    '{"approved": true, "comments": [{"file": "a", "text": {"b": 1}}]}',
+  ])('does not guess at %s', (args) => {
+    expect(() => argumentsOf({ name: 'submit_review', arguments: args }, Verdict)).toThrow('Wrong arguments');
+  });
+
+  it('shows a command to be approved in whatever form it would be taken', () => {
+    expect(textArguments({ arguments: JSON.stringify('{"command": "rm -r x"}') })).toEqual({ command: 'rm -r x' });
+    expect(textArguments({ arguments: '{"command": true}' })).toEqual({ command: 'true' });
   });
 
   it.each([

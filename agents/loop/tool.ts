@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { codeOf, messageOf, Problem } from '../../config/problem.ts';
-import { validate } from '../../config/validation.ts';
 import { ProviderFailure } from '../../models/failure.ts';
 import type { ToolCall, ToolDefinition, ToolMessage } from '../../store/shapes/message.ts';
 import type { ErrorClass } from '../../store/shapes/span.ts';
+import { argumentsOf } from './arguments.ts';
+
+export { argumentsOf };
+
+const AnyArguments = z.looseObject({});
 
 export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' | 'ends'> {
   /** The output of which `content` shows only a part. It is saved where the model can search it. */
@@ -49,25 +53,15 @@ export function definitionOf(tool: { name: string; description: string; schema: 
   return { name: tool.name, description: tool.description, parameters: toParameters(tool.schema) };
 }
 
-export function argumentsOf<Schema extends z.ZodObject>(call: ToolCall, schema: Schema): z.output<Schema> {
-  let value: unknown;
-  try {
-    // Models write null for an optional argument that they do not use.
-    value = JSON.parse(call.arguments.trim() || '{}', (_, entry: unknown) => entry ?? undefined);
-  } catch (error) {
-    throw new Problem(
-      'invalid',
-      `The arguments of ${call.name} are not valid JSON (${messageOf(error)}). Send the call again.`,
-    );
-  }
-  return validate(schema, value, `Wrong arguments for ${call.name}`);
-}
-
-/** The arguments that are text, for describing a call that may be malformed. */
+/** The arguments that are text, or would be taken for it, for describing a call that may be malformed. */
 export function textArguments(call: ToolCall): Partial<Record<string, string>> {
   try {
-    const entries = Object.entries(JSON.parse(call.arguments));
-    return Object.fromEntries(entries.flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])));
+    const entries = Object.entries(argumentsOf(call, AnyArguments));
+    return Object.fromEntries(
+      entries.flatMap(([name, value]) =>
+        value === undefined || typeof value === 'object' ? [] : [[name, String(value)]],
+      ),
+    );
   } catch {
     return {};
   }

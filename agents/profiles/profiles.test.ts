@@ -10,6 +10,8 @@ describe('a profile', () => {
     ['anthropic/Claude-Sonnet-4-5', 'claude', 'str_replace'],
     ['gpt-5-mini', 'gpt-5', 'edit_patch'],
     ['gpt-5', 'gpt-5', 'edit_patch'],
+    ['openai/gpt-6.2-astra', 'gpt-5', 'edit_patch'],
+    ['gpt-35-turbo', 'gpt', 'edit_patch'],
     ['gpt-5.3-chat-latest', 'gpt', 'edit_patch'],
     ['gpt-4o', 'gpt', 'edit_patch'],
     ['o3', 'o-series', 'edit_patch'],
@@ -17,7 +19,7 @@ describe('a profile', () => {
     ['unheard-of', 'default', 'str_replace'],
   ])('for %s is %s, which offers %s and sets no sampling', (model, name, editFormat) => {
     const { profile } = coderWith(model);
-    expect(profile).toMatchObject({ name, editFormat, version: 1 });
+    expect(profile).toMatchObject({ name, editFormat });
     expect(profile.sampling).toBeUndefined();
   });
 
@@ -36,7 +38,7 @@ describe('a profile', () => {
 
   it('that is built in keeps what the settings do not change, under another hash', () => {
     const { profile } = coderWith('claude-x', { claude: { sampling: { temperature: 1 } } });
-    expect(profile).toMatchObject({ name: 'claude', contextTokens: 200_000, sampling: { temperature: 1 } });
+    expect(profile).toMatchObject({ name: 'claude', editFormat: 'str_replace', sampling: { temperature: 1 } });
     expect(profile.hash).not.toBe(coderWith('claude-x').profile.hash);
   });
 

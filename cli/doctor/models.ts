@@ -3,6 +3,7 @@ import { chooseModels } from '../../agents/profiles/profiles.ts';
 import type { ModelEndpoint } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../graph/project.ts';
+import { contextTokensOf } from '../../models/catalogue.ts';
 import { createModel } from '../../models/client.ts';
 import { keepTracesLocal } from '../../models/telemetry.ts';
 import { type Diagnosis, examine, type Finding } from './finding.ts';
@@ -29,7 +30,7 @@ async function tryModel({ scrub }: Project, endpoint: ModelEndpoint): Promise<Di
   keepTracesLocal();
   const name = `${endpoint.provider}:${endpoint.name}`;
   const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
-  const { message, costUsd } = await createModel(endpoint, scrub)
+  const { message, costUsd, pricedAs } = await createModel(endpoint, scrub)
     .reply({
       messages: [{ role: 'user', content: 'Call the tool named ready.' }],
       tools: [
@@ -48,5 +49,8 @@ async function tryModel({ scrub }: Project, endpoint: ModelEndpoint): Promise<Di
       warning: `${name} answers, but did not call a tool when asked to. Use a model and a server that support tools.`,
     };
   }
-  return `${name} answers and calls tools${costUsd === null ? '; it has no known price, so it is capped in tokens' : ''}`;
+  const window = `${(await contextTokensOf(endpoint)).toLocaleString('en')} tokens`;
+  const works = `${name} answers and calls tools; its window is taken to be ${window}`;
+  if (costUsd === null) return `${works}; it has no known price, so it is capped in tokens`;
+  return pricedAs ? `${works}; its cost is an estimate, at the price of ${pricedAs}` : works;
 }

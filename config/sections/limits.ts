@@ -22,7 +22,9 @@ const Limits = closedObject({
   costUsd: amount.default(5).describe('The most that all agents of a run may cost'),
   tokens: count
     .optional()
-    .describe('The most tokens in and out. By default 2,000,000 for models with no known price, else any number'),
+    .describe(
+      'The most tokens in and out. By default any number, but 2,000,000 for models with no price, of which cached ones count a tenth',
+    ),
   minutes: amount.default(30).describe('The most time in model and tool calls'),
   commandSeconds: seconds
     .default(300)

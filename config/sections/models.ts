@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { closedObject } from '../validation.ts';
+import { closedObject, oneOf } from '../validation.ts';
 
 const count = z.number().int().positive();
 const perMillionTokens = z.number().nonnegative();
@@ -29,6 +29,10 @@ export function served<Details extends z.ZodRawShape>(details: Details) {
           .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself.')
           .optional()
           .describe('The environment variable that holds the key'),
+        headers: z
+          .record(z.string().regex(/^[\w-]+$/), z.string(), 'must give each header a name and a text.')
+          .optional()
+          .describe("More headers to send. Values may refer to Burnish's variables"),
         ...details,
       }),
     )
@@ -39,12 +43,19 @@ const profileName = z.string().trim().toLowerCase().min(1);
 const TRAITS = {
   contextTokens: count
     .optional()
-    .describe("The model's window. A model's own wins over its profile's; with neither it is 128,000"),
+    .describe(
+      "The model's window. A model's own wins over its profile's; with neither it is the listed one, or 128,000",
+    ),
   price: Price.optional().describe(
-    "US dollars per million tokens. A model's own wins over its profile's; with neither it is the list price",
+    "US dollars per million tokens. A model's own wins over its profile's; with neither it is the listed one",
   ),
 };
 const DETAILS = {
+  api: oneOf(['responses', 'chat'])
+    .optional()
+    .describe(
+      "Which of OpenAI's APIs to use. By default Responses for OpenAI and Azure, and wherever a server asks for it",
+    ),
   ...TRAITS,
   profile: profileName.optional().describe("The profile to use, in place of the one that the model's name matches"),
 };
@@ -60,7 +71,7 @@ export const Sampling = closedObject({
   temperature: z.number().min(0).max(2).optional(),
   topP: z.number().gt(0).max(1).optional(),
   maxOutputTokens: count.optional(),
-  reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),
+  reasoningEffort: z.enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
 });
 export type Sampling = z.infer<typeof Sampling>;
 
@@ -78,10 +89,12 @@ export const ProfileSetting = closedObject({
     temperature: Sampling.shape.temperature.describe('From 0 to 2'),
     topP: Sampling.shape.topP.describe('Over 0, and at most 1'),
     maxOutputTokens: Sampling.shape.maxOutputTokens.describe('The longest reply'),
-    reasoningEffort: Sampling.shape.reasoningEffort.describe('How much a reasoning model thinks'),
+    reasoningEffort: Sampling.shape.reasoningEffort.describe(
+      'How much a reasoning model thinks. `none` switches that off',
+    ),
   })
     .optional()
-    .describe('Each value is sent only if it is set'),
+    .describe('What is left out is left to the model, but reasoning is switched on'),
 });
 export type ProfileSetting = z.infer<typeof ProfileSetting>;
 

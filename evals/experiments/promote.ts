@@ -3,7 +3,7 @@ import { Problem } from '../../config/problem.ts';
 import { isWinnerInUse } from '../../graph/experiments/coder.ts';
 import { reviewExperiment } from '../../graph/experiments/live.ts';
 import type { Project } from '../../graph/project.ts';
-import { DEFAULT_WINDOW } from '../../models/model.ts';
+import { contextTokensOf } from '../../models/catalogue.ts';
 import { summarise } from '../../rewards/experiments/wording.ts';
 import type { StoredExperiment } from '../../store/shapes/evals/experiment.ts';
 import type { Promotion } from '../../store/shapes/evals/promotion.ts';
@@ -19,14 +19,14 @@ export async function promoteWinner(project: Project, stored: StoredExperiment):
 
   if (!winner || isInDoubt(experiment, evidence)) throw refusal(summarise(evidence, experiment));
   if (endpoint.name !== model) throw refusal(`It measured ${model}, and the Coder's model here is ${endpoint.name}.`);
-  if (isWinnerInUse(project, experiment)) throw refusal("The Coder has the winner's settings already.");
+  if (await isWinnerInUse(project, experiment)) throw refusal("The Coder has the winner's settings already.");
 
-  // What the winner leaves out must be spelled out where a built-in profile would fill it in.
+  // What the winner leaves out must be spelled out where the present profile would fill it in.
   const {
     editFormat,
     sampling,
     prompt = present.prompt && '',
-    contextTokens = present.contextTokens && DEFAULT_WINDOW,
+    contextTokens = present.contextTokens && (await contextTokensOf({ ...endpoint, contextTokens: undefined })),
   } = profiles[winner];
   const promotion = await promoteProfile(project, {
     source: 'experiment',

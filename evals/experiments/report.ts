@@ -12,7 +12,7 @@ export async function reportOn(project: Project, stored: StoredExperiment): Prom
     ...experiment,
     evidence,
     summary: summarise(evidence, experiment),
-    next: nextStep(project, experiment, evidence),
+    next: await nextStep(project, experiment, evidence),
     warnings: experiment.status === 'ended' ? [] : changesSinceStart(project, experiment),
   };
 }
@@ -29,7 +29,7 @@ export function isInDoubt({ winner }: StoredExperiment, evidence: Evidence): boo
   return evidence.conclusion === 'measures disagree' || (evidence.winner ?? winner) !== winner;
 }
 
-function nextStep(project: Project, experiment: StoredExperiment, evidence: Evidence): string {
+async function nextStep(project: Project, experiment: StoredExperiment, evidence: Evidence): Promise<string> {
   const { id, status, winner, profiles } = experiment;
   if (status === 'running') {
     return 'Send requests as usual. A clearly worse arm stops by itself; `burnish experiment stop` ends it sooner.';
@@ -40,7 +40,8 @@ function nextStep(project: Project, experiment: StoredExperiment, evidence: Evid
     const advice = status === 'decided' ? 'Run `burnish experiment stop`, and start another' : 'Start another';
     return `${routing} Later outcomes speak against the decision. ${advice} to settle it.`;
   }
-  if (isWinnerInUse(project, experiment)) return `Nothing is left to do: the Coder has "${profiles[winner].name}".`;
+  if (await isWinnerInUse(project, experiment))
+    return `Nothing is left to do: the Coder has "${profiles[winner].name}".`;
   const goBack = status === 'decided' ? ", or go back to the Coder's own with `burnish experiment stop`" : '';
   return `${routing} Keep "${profiles[winner].name}" with \`burnish experiment promote ${id}\`${goBack}.`;
 }

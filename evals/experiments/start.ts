@@ -27,7 +27,7 @@ export async function startExperiment(project: Project, request: NewExperiment):
   const named = (name: string) => requireProfile(name, settings.profiles, 'The experiment');
   const control = request.control ? named(request.control) : coder.profile;
   const challenger = named(request.challenger);
-  requireDifferent(project, control, challenger);
+  await requireDifferent(project, control, challenger);
 
   // One whose winner has been adopted since anyone looked ends here, and is not in the way.
   const live = await store.experiments.live(repository.id);
@@ -36,14 +36,14 @@ export async function startExperiment(project: Project, request: NewExperiment):
   return reportOn(project, await store.experiments.start(repository.id, { model: coder.endpoint.name, profiles }));
 }
 
-function requireDifferent(project: Project, control: Profile, challenger: Profile): void {
+async function requireDifferent(project: Project, control: Profile, challenger: Profile): Promise<void> {
   if (control.name === challenger.name) {
     throw new Problem(
       'invalid',
       `Both arms would be "${control.name}". Name two profiles: burnish experiment start CONTROL CHALLENGER`,
     );
   }
-  if (!actAlike(project, control, challenger)) return;
+  if (!(await actAlike(project, control, challenger))) return;
   throw new Problem(
     'invalid',
     `"${control.name}" and "${challenger.name}" send the Coder's model the same requests, so there is nothing to compare. ` +

@@ -16,8 +16,14 @@ export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; e
   const laid = validate(Settings, merged(usual, arm.settings ?? {}), "The arm's settings");
   const { coder, ...others } = laid.models;
   const chosen = arm.model === undefined ? coder : modelNamed(arm.model, settings.models, laid.models);
-  // A key is for the server beside which it is named.
-  const moved = arm.baseUrl && arm.baseUrl !== chosen?.baseUrl && { baseUrl: arm.baseUrl, apiKeyEnv: undefined };
+  // A key and headers are for the server beside which they are named.
+  const moved = arm.baseUrl &&
+    arm.baseUrl !== chosen?.baseUrl && {
+      baseUrl: arm.baseUrl,
+      apiKeyEnv: undefined,
+      headers: undefined,
+      api: undefined,
+    };
   const changes = { ...moved, ...(arm.profile && { profile: arm.profile }) };
   // The judge stays the same from arm to arm, also where it only followed the Coder's setting.
   const judge = usual.models.coder ?? coder;
@@ -55,7 +61,8 @@ function modelNamed(name: string, own: Models, { coder }: Models): Models['coder
   const known = [coder, ...Object.values(own)].find((model) => model?.name === name);
   const server = known ?? (coder?.baseUrl && !/^(openai|anthropic):/i.test(name) ? coder : undefined);
   const { contextTokens, price, profile } = known ?? {};
-  return { name, baseUrl: server?.baseUrl, apiKeyEnv: server?.apiKeyEnv, contextTokens, price, profile };
+  const { baseUrl, apiKeyEnv, headers, api } = server ?? {};
+  return { name, baseUrl, apiKeyEnv, headers, api, contextTokens, price, profile };
 }
 
 /** Objects merge key by key. A list, a model with a name of its own, or another agent replaces what was there. */

@@ -1,6 +1,7 @@
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
 import { plural } from '../../config/words.ts';
+import { contextTokensOf } from '../../models/catalogue.ts';
 import { DEFAULT_WINDOW } from '../../models/model.ts';
 import { type Batch, type Migration, pilotOf } from '../../store/shapes/batch.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
@@ -34,7 +35,8 @@ async function describePilot(project: Project, migration: Migration): Promise<st
   const { runId, commit, shared = [] } = pilotOf(migration) ?? {};
   if (!runId || !commit) return undefined;
 
-  const window = chooseModels(settings, env).coder?.endpoint.contextTokens ?? DEFAULT_WINDOW;
+  const { coder } = chooseModels(settings, env);
+  const window = coder ? await contextTokensOf(coder.endpoint) : DEFAULT_WINDOW;
   const budget = Math.min(EXAMPLE_CHARACTERS, window * CHARACTERS_PER_WINDOW_TOKEN);
   const diff = await visibleDiff(repository.git, { from: `${commit}^`, to: commit }, isHidden);
   const { prompt } = await store.runs.row(runId);

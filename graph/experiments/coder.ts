@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { chooseCoder, type Profile } from '../../agents/profiles/profiles.ts';
 import { Problem } from '../../config/problem.ts';
-import { DEFAULT_WINDOW } from '../../models/model.ts';
+import { contextTokensOf } from '../../models/catalogue.ts';
 import type { StoredExperiment } from '../../store/shapes/evals/experiment.ts';
 import type { Project } from '../project.ts';
 
@@ -17,16 +17,18 @@ export function usualCoder({ settings, env }: Project): { model: string; profile
 }
 
 /** Whether the Coder's model would get the same requests under both. Its own window wins over a profile's. */
-export function actAlike({ settings, env }: Project, ...profiles: [Profile, Profile]): boolean {
-  const [one, other] = profiles.map((profile) => {
-    const { editFormat, prompt = '', sampling = {} } = profile;
-    const { contextTokens = DEFAULT_WINDOW } = chooseCoder(settings, env, profile).endpoint;
-    return { editFormat, prompt, sampling, contextTokens };
-  });
+export async function actAlike({ settings, env }: Project, ...profiles: [Profile, Profile]): Promise<boolean> {
+  const [one, other] = await Promise.all(
+    profiles.map(async (profile) => {
+      const { editFormat, prompt = '', sampling = {} } = profile;
+      const contextTokens = await contextTokensOf(chooseCoder(settings, env, profile).endpoint);
+      return { editFormat, prompt, sampling, contextTokens };
+    }),
+  );
   return isDeepStrictEqual(one, other);
 }
 
-export function isWinnerInUse(project: Project, { winner, profiles, model }: StoredExperiment): boolean {
+export async function isWinnerInUse(project: Project, { winner, profiles, model }: StoredExperiment): Promise<boolean> {
   const coder = usualCoder(project);
   return winner !== null && coder?.model === model && actAlike(project, profiles[winner], coder.profile);
 }

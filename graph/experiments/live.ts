@@ -28,7 +28,7 @@ export async function reviewExperiment(
     experiment = await experiments.decide(experiment.id, { winner, reason: summarise(evidence, experiment) });
   }
   // Once the settings give the Coder the winner, a copy of it would only hide their later edits.
-  if (experiment.status === 'decided' && isWinnerInUse(project, experiment)) {
+  if (experiment.status === 'decided' && (await isWinnerInUse(project, experiment))) {
     experiment = await experiments.end(experiment.id);
   }
   return { experiment, evidence };

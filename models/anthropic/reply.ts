@@ -1,8 +1,7 @@
 import type { RedactedThinkingBlockParam, ThinkingBlockParam } from '@anthropic-ai/sdk/resources/messages/messages';
 import { z } from 'zod';
-import { BrokenReply, NO_MESSAGE, UnfinishedReply } from '../http/errors.ts';
-import type { ModelRequest } from '../model.ts';
-import type { RawReply } from '../protocol.ts';
+import { BrokenReply, Declined, UnfinishedReply } from '../errors.ts';
+import type { Listener, RawReply } from '../protocol.ts';
 
 /** The reply's blocks in order: its thinking in full, and only the places of its text and its calls. */
 export type Echo = (ThinkingBlockParam | RedactedThinkingBlockParam | 'text' | 'tool_use')[];
@@ -23,44 +22,46 @@ const Usage = z.object({
 });
 type Usage = z.infer<typeof Usage>;
 
-const Body = z.object({ content: z.array(Block), stop_reason: text, usage: Usage.nullish() });
-const Event = z.object({
+const Ending = z.object({
+  stop_reason: text,
+  stop_details: z.object({ category: text, explanation: text }).nullish().catch(undefined),
+});
+type Ending = z.infer<typeof Ending>;
+
+/** An event of a stream, or a whole message. */
+const Event = Ending.extend({
   type: text,
   index: z.number().default(0),
+  content: z.array(Block).nullish(),
   message: z.object({ usage: Usage.nullish() }).nullish(),
   content_block: Block.nullish(),
-  delta: Growing.extend({ stop_reason: text }).nullish(),
+  delta: Growing.extend(Ending.shape).nullish(),
   usage: Usage.nullish(),
 });
 
-export function readBody(body: unknown): RawReply {
-  const message = Body.safeParse(body).data;
-  if (!message) throw new Error(NO_MESSAGE);
-  return replyOf(message.content, message.stop_reason, [message.usage]);
-}
-
-export async function readEvents(events: AsyncIterable<unknown>, onText: ModelRequest['onText']): Promise<RawReply> {
+export async function read(events: AsyncIterable<unknown>, { onText, onLast }: Listener): Promise<RawReply> {
   const blocks: Block[] = [];
   const open = new Map<number, Block>();
   const usages: (Usage | null | undefined)[] = [];
-  let stop = '';
+  let ending: Ending | undefined;
   for await (const value of events) {
     const event = Event.safeParse(value).data;
     if (!event) throw new BrokenReply('an event is not part of a message');
-    const { type, index, content_block: started, delta } = event;
-    if (type === 'message_stop') break;
-    if (type === 'message_start' || type === 'message_delta') usages.push(event.usage ?? event.message?.usage);
-    if (started) {
-      blocks.push(started);
-      open.set(index, started);
+    const { type, index, content, content_block: started, delta } = event;
+    usages.push(event.usage ?? event.message?.usage);
+    for (const block of content ?? (started ? [started] : [])) {
+      blocks.push(block);
+      open.set(index, block);
+      if (block.text) onText(block.text);
     }
     if (delta && type === 'content_block_delta') grow(open.get(index), delta);
-    const said = started?.text || delta?.text;
-    if (said) onText?.(said);
-    stop = delta?.stop_reason || stop;
+    if (delta?.text) onText(delta.text);
+    if (content) ending = event;
+    if (delta?.stop_reason) ending = delta;
+    if (type === 'message_stop') onLast();
   }
-  if (!stop) throw new UnfinishedReply();
-  return replyOf(blocks, stop, usages);
+  if (!ending) throw new UnfinishedReply();
+  return replyOf(blocks, ending, usages);
 }
 
 function grow(block: Block | undefined, delta: z.infer<typeof Growing>): void {
@@ -71,7 +72,12 @@ function grow(block: Block | undefined, delta: z.infer<typeof Growing>): void {
   block.partial_json += delta.partial_json;
 }
 
-function replyOf(blocks: Block[], stop: string, usages: (Usage | null | undefined)[]): RawReply {
+function replyOf(blocks: Block[], ending: Ending, usages: (Usage | null | undefined)[]): RawReply {
+  const { stop_reason: stop, stop_details: details } = ending;
+  const said = blocks.map((block) => block.text).join('');
+  if (stop === 'refusal') throw new Declined(details?.explanation || details?.category || said || stop);
+  if (stop === 'schema_enforcement_failed') throw new BrokenReply(`it stopped with "${stop}"`);
+
   const calls = blocks
     .filter(({ type }) => type === 'tool_use')
     .map(({ id, name, input, partial_json: written }) => ({
@@ -79,15 +85,14 @@ function replyOf(blocks: Block[], stop: string, usages: (Usage | null | undefine
       name,
       arguments: written || (typeof input === 'string' ? input : JSON.stringify(input ?? {})),
     }));
-  // A refusal stops the model wherever it is, in the middle of a call too.
-  const cutOff = CUT_OFF.includes(stop) || (stop === 'refusal' && calls.length > 0);
+  const cutOff = CUT_OFF.includes(stop);
   const layout = blocks.flatMap((block) => slotFor(block, cutOff));
   // Counts are running totals, and a later event may leave one out or give it as 0.
   const count = (name: keyof Usage) => usages.findLast((usage) => usage?.[name])?.[name] ?? 0;
   const cachedTokens = count('cache_read_input_tokens');
   const cacheWriteTokens = count('cache_creation_input_tokens');
   return {
-    text: blocks.map((block) => block.text).join(''),
+    text: said,
     calls,
     cutOff,
     usage: {

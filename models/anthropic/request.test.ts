@@ -1,22 +1,25 @@
 import { expect, it } from 'vitest';
-import { answered, anthropic, modelAnswering, TASK, TOOLS } from '../../test/support/provider.ts';
+import { answered, anthropic, modelAnswering, sentFor, TASK, TOOLS } from '../../test/support/provider.ts';
 import { anthropicEvents } from '../../test/support/streams.ts';
-import { body } from './request.ts';
 
-const CLAUDE = { provider: 'anthropic', name: 'local', baseUrl: 'http://localhost' };
 const SYSTEM = { role: 'system', content: 'Be good.' };
-const sent = (request, endpoint = CLAUDE) =>
-  JSON.parse(JSON.stringify(body({ messages: [TASK], tools: [], ...request }, endpoint, {})));
+const sent = (request, settings) => sentFor('anthropic', request, settings);
 const marksIn = ({ messages }) =>
   messages
     .flatMap(({ content }) => content)
     .flatMap((block) => (block.cache_control ? (block.tool_use_id ?? block.text) : []));
 
-it('a request holds only what it was given, and a limit that suits the window', () => {
-  expect(sent({})).toEqual({ model: 'local', stream: true, max_tokens: 32_000, messages: expect.any(Array) });
-  expect(sent({}, { ...CLAUDE, contextTokens: 16_000 }).max_tokens).toBe(4000);
+it('a request holds only what it was given, and a limit that suits the window', async () => {
+  expect(await sent({})).toEqual({
+    model: 'local',
+    stream: true,
+    max_tokens: 64_000,
+    thinking: { type: 'adaptive' },
+    messages: expect.any(Array),
+  });
+  expect((await sent({}, { contextTokens: 16_000 })).max_tokens).toBe(4000);
   const sampling = { temperature: 0, topP: 0.9, maxOutputTokens: 99, reasoningEffort: 'low' };
-  expect(sent({ sampling })).toMatchObject({
+  expect(await sent({ sampling })).toMatchObject({
     temperature: 0,
     top_p: 0.9,
     max_tokens: 99,
@@ -24,23 +27,25 @@ it('a request holds only what it was given, and a limit that suits the window', 
   });
 });
 
-it('the cache is marked after the instructions, where the last request ended, and where this one does', () => {
+it('the cache is marked after the instructions, where the last request ended, and where this one does', async () => {
   const many = Array.from({ length: 30 }, (_, i) => `b${i}`);
   const before = [SYSTEM, TASK, ...answered('a'), { role: 'user', content: 'Go on.' }];
-  const [first, second] = [before, [...before, ...answered(many)]].map((messages) => sent({ messages, tools: TOOLS }));
+  const [first, second] = await Promise.all(
+    [before, [...before, ...answered(many)]].map((messages) => sent({ messages, tools: TOOLS })),
+  );
 
   expect([marksIn(first), marksIn(second)]).toEqual([
     ['Do it.', 'Go on.'],
     ['Go on.', 'b29'],
   ]);
   expect(second.system).toEqual([{ type: 'text', text: 'Be good.', cache_control: { type: 'ephemeral' } }]);
-  expect(sent({ tools: TOOLS }).tools[0].cache_control).toBeDefined();
+  expect((await sent({ tools: TOOLS })).tools[0].cache_control).toBeDefined();
   const unmarked = (request) => JSON.stringify(request, (key, value) => (key === 'cache_control' ? undefined : value));
   expect(unmarked(second)).toContain(unmarked(first).slice(0, -']}'.length));
 });
 
-it("another provider's ids are made valid, alike in the call and in its result", () => {
-  const [, call, result] = sent({ messages: [TASK, ...answered('functions.grep:0')] }).messages;
+it("another provider's ids are made valid, alike in the call and in its result", async () => {
+  const [, call, result] = (await sent({ messages: [TASK, ...answered('functions.grep:0')] })).messages;
   expect(call.content).toEqual([{ type: 'tool_use', id: expect.stringMatching(/^\w+$/), name: 'grep', input: {} }]);
   expect(result.content[0].tool_use_id).toBe(call.content[0].id);
 });
@@ -57,7 +62,20 @@ it('thinking goes back unchanged and in its place, to the model that gave it and
   });
   const messages = [TASK, (await reply()).message];
 
-  expect(sent({ messages }).messages[1].content).toEqual(blocks);
-  expect(sent({ messages }, { ...CLAUDE, name: 'other' }).messages[1].content).toEqual([blocks[1], blocks[3]]);
+  expect((await sent({ messages })).messages[1].content).toEqual(blocks);
+  expect((await sent({ messages }, { name: 'other' })).messages[1].content).toEqual([blocks[1], blocks[3]]);
   expect(shown).toEqual(['Looking.']);
+});
+
+it.each([
+  ['claude-opus-4-8', {}, { type: 'adaptive' }],
+  ['claude-sonnet-4-6-20260217', {}, { type: 'adaptive' }],
+  ['claude-sonnet-7', { reasoningEffort: 'max' }, { type: 'adaptive' }],
+  ['claude-haiku-4-5', {}, { type: 'enabled', budget_tokens: 16_000 }],
+  ['claude-sonnet-4-20250514', { maxOutputTokens: 4000 }, { type: 'enabled', budget_tokens: 2000 }],
+  ['claude-3-5-haiku-latest', {}, undefined],
+  ['claude-opus-4-6', { temperature: 0 }, undefined],
+  ['claude-opus-4-8', { reasoningEffort: 'none' }, { type: 'disabled' }],
+])('%s with the sampling %j is told to think by %j', async (name, sampling, thinking) => {
+  expect((await sent({ sampling }, { name })).thinking).toEqual(thinking);
 });

@@ -1,39 +1,58 @@
+import { Anthropic } from '@anthropic-ai/sdk/client';
 import type {
   ContentBlockParam,
   MessageCreateParamsBase,
   TextBlockParam,
+  ThinkingConfigParam,
   Tool,
   ToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/messages/messages';
-import type { ModelEndpoint } from '../../config/models.ts';
 import type { AssistantMessage, Message } from '../../store/shapes/message.ts';
-import { echoFor, objectArguments, portableId } from '../messages.ts';
-import type { ModelRequest } from '../model.ts';
-import { NO_KEY } from '../protocol.ts';
-import type { Quirks } from '../quirks.ts';
+import { inLayout, objectArguments, portableId } from '../messages.ts';
+import { type ModelRequest, REPLY_MS } from '../model.ts';
+import { type Answer, reasonsUnasked, type Target } from '../protocol.ts';
+import { NO_KEY, rootOf, type Transport } from '../transport.ts';
 import type { Echo } from './reply.ts';
 
-/** Room for a large file. The API requires a limit, and counts it against the window. */
-const OUTPUT_TOKENS = 32_000;
+export { read } from './reply.ts';
+
+/** Room for thinking and a large file. The API requires a limit, and counts it against the window. */
+const OUTPUT_TOKENS = 64_000;
 const OUTPUT_SHARE = 0.25;
+/** The models from before adaptive thinking: those that take a budget, and those that do not think. */
+const THINKS_ON_BUDGET = /claude-(3[-.]7|\w+-4([-.][015])?($|[-@:](?!\d(\D|$))))/i;
+const NEVER_THINKS = /claude-(instant|2|3(?![-.]7))/i;
+const THINKING_BUDGET = { least: 1024, most: 16_000 };
 
 interface Turn {
   role: 'user' | 'assistant';
   content: ContentBlockParam[];
 }
 
-export function credentials({ apiKey = NO_KEY }: ModelEndpoint): Record<string, string> {
-  return { 'x-api-key': apiKey };
+export function send(request: ModelRequest, target: Target, { fetch }: Transport): Promise<Answer> {
+  const client = new Anthropic({
+    baseURL: rootOf(target.endpoint),
+    fetch,
+    // The key, the retries and the time limits are ours.
+    apiKey: NO_KEY,
+    maxRetries: 0,
+    timeout: REPLY_MS,
+    streamIdleTimeout: null,
+    logLevel: 'off',
+    openTelemetry: false,
+  });
+  return client.messages.create(body(request, target), { signal: request.signal });
 }
 
-export function body(
-  { messages, tools, sampling = {} }: ModelRequest,
-  endpoint: ModelEndpoint,
-  quirks: Quirks,
+function body(
+  request: ModelRequest,
+  target: Target,
 ): MessageCreateParamsBase & { temperature?: number; top_p?: number } {
+  const { messages, tools, sampling = {} } = request;
+  const { endpoint, quirks } = target;
   const start = messages.findIndex((message) => message.role !== 'system');
   const system = messages.slice(0, Math.max(start, 0)).flatMap((message) => textBlocks(message.content));
-  const turns = turnsOf(messages.slice(Math.max(start, 0)), endpoint, quirks);
+  const turns = turnsOf(messages.slice(Math.max(start, 0)));
   const wireTools = tools.map(
     ({ name, description, parameters }): Tool => ({
       name,
@@ -47,17 +66,34 @@ export function body(
   for (const turn of turns.filter(({ role }) => role === 'user').slice(-2)) markForCache(turn.content.at(-1));
 
   const share = Math.ceil((endpoint.contextTokens ?? Infinity) * OUTPUT_SHARE);
+  const limit = Math.min(sampling.maxOutputTokens ?? Math.min(OUTPUT_TOKENS, share), quirks.outputLimit ?? Infinity);
+  const thinking = thinkingFor(request, target, limit);
+  const { reasoningEffort: effort = 'none' } = sampling;
   return {
     model: endpoint.name,
     ...(!quirks.noStream && { stream: true }),
-    max_tokens: Math.min(sampling.maxOutputTokens ?? Math.min(OUTPUT_TOKENS, share), quirks.outputLimit ?? Infinity),
+    max_tokens: limit,
     temperature: sampling.temperature,
     top_p: sampling.topP,
-    ...(sampling.reasoningEffort && { output_config: { effort: sampling.reasoningEffort } }),
+    thinking,
+    ...(effort !== 'none' && { output_config: { effort: effort === 'minimal' ? 'low' : effort } }),
     ...(wireTools.length > 0 && { tools: wireTools }),
     ...(system.length > 0 && { system }),
     messages: turns,
   };
+}
+
+function thinkingFor(
+  request: ModelRequest,
+  { endpoint, quirks }: Target,
+  limit: number,
+): ThinkingConfigParam | undefined {
+  if (quirks.noReasoning || NEVER_THINKS.test(endpoint.name)) return undefined;
+  if (request.sampling?.reasoningEffort === 'none') return { type: 'disabled' };
+  if (!reasonsUnasked(request, quirks)) return undefined;
+  if (!quirks.wantsThinkingBudget && !THINKS_ON_BUDGET.test(endpoint.name)) return { type: 'adaptive' };
+  const budget = Math.min(THINKING_BUDGET.most, Math.floor(limit / 2));
+  return budget >= THINKING_BUDGET.least ? { type: 'enabled', budget_tokens: budget } : undefined;
 }
 
 function markForCache(block: object | undefined): void {
@@ -65,11 +101,11 @@ function markForCache(block: object | undefined): void {
 }
 
 /** The results of a reply's calls, and whatever is said after them, make one turn of the user. */
-function turnsOf(messages: readonly Message[], endpoint: ModelEndpoint, quirks: Quirks): Turn[] {
+function turnsOf(messages: readonly Message[]): Turn[] {
   const turns: Turn[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
-    const content = blocksOf(message, endpoint, quirks);
+    const content = blocksOf(message);
     const last = turns.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) turns.push({ role, content });
@@ -77,10 +113,10 @@ function turnsOf(messages: readonly Message[], endpoint: ModelEndpoint, quirks: 
   return turns;
 }
 
-function blocksOf(message: Message, endpoint: ModelEndpoint, quirks: Quirks): ContentBlockParam[] {
+function blocksOf(message: Message): ContentBlockParam[] {
   switch (message.role) {
     case 'assistant':
-      return replyBlocks(message, quirks.noEcho ? undefined : (echoFor(message, endpoint) as Echo | undefined));
+      return replyBlocks(message, message.echo?.data as Echo | undefined);
     case 'tool':
       return [{ type: 'tool_result', tool_use_id: wireId(message.callId), content: message.content }];
     default:
@@ -88,9 +124,8 @@ function blocksOf(message: Message, endpoint: ModelEndpoint, quirks: Quirks): Co
   }
 }
 
-/** Thinking must come back unchanged, and in its place among the text and the calls. */
 function replyBlocks({ content, toolCalls }: AssistantMessage, layout: Echo = []): ContentBlockParam[] {
-  const waiting = {
+  return inLayout<ContentBlockParam, 'text' | 'tool_use'>(layout, {
     text: textBlocks(content),
     tool_use: toolCalls.map(
       (call): ToolUseBlockParam => ({
@@ -100,11 +135,7 @@ function replyBlocks({ content, toolCalls }: AssistantMessage, layout: Echo = []
         input: objectArguments(call) ?? {},
       }),
     ),
-  };
-  const placed = layout.flatMap((slot): ContentBlockParam[] =>
-    typeof slot === 'string' ? waiting[slot].splice(0, 1) : [slot],
-  );
-  return [...placed, ...waiting.text, ...waiting.tool_use];
+  });
 }
 
 /** The API refuses a blank block. */

@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/settings.ts';
+import { variablesIn } from '../../config/variables.ts';
 import { commandEnvironment } from '../../workspace/shell/environment.ts';
 
 const PROXIES = /^(https?|all|no)_proxy$/i;
@@ -19,7 +20,8 @@ export function installingEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv
 
 /** The settings may keep a provider's key under any name, even one that the trainer would be given. */
 export function withoutModelKeys(env: NodeJS.ProcessEnv, { models, embedders }: Settings): NodeJS.ProcessEnv {
-  const keys = new Set([...Object.values(models), ...Object.values(embedders)].map(({ apiKeyEnv }) => apiKeyEnv));
+  const served = [...Object.values(models), ...Object.values(embedders)];
+  const keys = new Set(served.flatMap(({ apiKeyEnv, headers = {} }) => [apiKeyEnv, ...variablesIn(headers)]));
   return Object.fromEntries(Object.entries(env).filter(([name]) => !keys.has(name)));
 }
 

@@ -12,6 +12,7 @@ export interface Spending {
   /** Replies of the Coder and its subagents. */
   steps: number;
   tokens: number;
+  /** Of calls with no price. One that is read from the cache counts as a tenth, as it does where there is a price. */
   unpricedTokens: number;
   costUsd: number;
   /** Time in model and tool calls. Checks are left out, those that the Coder asked for too. */
@@ -104,7 +105,7 @@ function prepareSpentAfter(db: Database) {
       lastId: max(spans.id),
       steps: inRound(isStep),
       tokens: inRound(TOKENS),
-      unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS}, 0)`),
+      unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS} - ${spans.cachedTokens} * 0.9, 0)`),
       costUsd: inRound(sql`${spans.costUsd}`),
       activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs} - ${waitedMs})`),
       costTodayUsd: sum(sql`iif(${spans.costUsd} > 0 and ${isToday} and ${origin} is null, ${spans.costUsd}, 0)`),

@@ -1,9 +1,10 @@
 import { json } from 'node:stream/consumers';
+import { apiAt } from './apis.ts';
 import { listening } from './listening.ts';
 import { eventsFor } from './streams.ts';
 
+export { USAGE } from './apis.ts';
 export const KEY = 'test-key-4f9a1c07d2';
-export const USAGE = { input: 1000, cached: 400, output: 50 };
 
 /** A reply that calls tools: `call('grep', { query })`, or several joined by `together`. */
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
@@ -28,8 +29,8 @@ export function held(reply) {
 }
 
 /**
- * A model on loopback that speaks OpenAI's and Anthropic's protocols, and is as strict as they are about keys and
- * unanswered calls. Each role has a list of replies, or a function of the request. The Reviewer approves and the
+ * A model on loopback that speaks OpenAI's two APIs and Anthropic's, as strictly as they do. `faults` holds what it
+ * has refused. Each role has a list of replies, or a function of the request. The Reviewer approves and the
  * Memory model learns nothing once their lists run out. A reply with `stream`, an async generator of text, is sent as
  * OpenAI's events; one with `inputTokens` reports that many.
  */
@@ -37,24 +38,27 @@ export async function scriptedModel(script = {}) {
   const scripts = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], ...script };
   const fallbacks = { reviewer: approve(), memory: learn(), doctor: call('ready') };
   const requests = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], doctor: [], improver: [] };
+  const faults = [];
   let calls = 0;
 
   async function answer(incoming) {
-    const protocol = incoming.url.startsWith('/v1/messages') ? ANTHROPIC : OPENAI;
+    const protocol = apiAt(incoming.url);
     // A test may kill the client in the middle of a request.
     const body = await json(incoming).catch(() => undefined);
     if (!body) return { status: 400, body: { error: { message: 'The request is cut off, or is not JSON' } } };
     if (protocol.key(incoming.headers) !== KEY)
       return { status: 401, body: { error: { message: 'Incorrect API key' } } };
-    const { asked, answered } = protocol.callIds(body.messages);
-    if (asked.join() !== answered.join())
-      return { status: 400, body: { error: { message: 'A tool call has no result' } } };
+    const fault = protocol.fault(body);
+    if (fault) {
+      faults.push(fault);
+      return { status: 400, body: { error: { type: 'invalid_request_error', message: fault } } };
+    }
 
     const tools = body.tools.map((tool) => tool.function?.name ?? tool.name);
-    const texts = body.messages.map((message) => textOf(message.content));
-    const reader = textOf(body.system ?? texts[0]).startsWith('You are the Planner') ? 'planner' : 'subagent';
+    const texts = protocol.texts(body);
+    const reader = texts[0].startsWith('You are the Planner') ? 'planner' : 'subagent';
     const role = Object.keys(LAST_TOOLS).find((name) => tools.includes(LAST_TOOLS[name])) ?? reader;
-    const request = { body, tools, text: texts.join('\n'), last: texts.at(-1) };
+    const request = { body, headers: incoming.headers, tools, text: texts.join('\n'), last: texts.at(-1) };
     requests[role].push(request);
 
     const next = (Array.isArray(scripts[role]) ? scripts[role].shift() : scripts[role]) ?? fallbacks[role];
@@ -62,7 +66,7 @@ export async function scriptedModel(script = {}) {
     if (!reply) return { status: 400, body: { error: { message: `The ${role}'s script has ended` } } };
     if (reply.status) return reply;
     const withIds = (reply.calls ?? []).map((made) => ({ ...made, id: `call_${calls++}` }));
-    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }), stream: reply.stream, asked: body };
+    return { status: 200, body: protocol.reply({ ...reply, calls: withIds }, body), stream: reply.stream, asked: body };
   }
 
   const url = await listening(async (incoming, response) => {
@@ -73,7 +77,7 @@ export async function scriptedModel(script = {}) {
     }
     return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
-  return { url, scripts, requests };
+  return { url, scripts, requests, faults };
 }
 
 const LAST_TOOLS = {
@@ -94,63 +98,3 @@ async function sendEvents(response, texts, { choices: [{ message, finish_reason 
   );
   response.end('data: [DONE]\n\n');
 }
-
-function textOf(content) {
-  if (!Array.isArray(content)) return content ?? '';
-  return content.map((block) => block.text ?? textOf(block.content)).join('\n');
-}
-
-const OPENAI = {
-  key: (headers) => headers.authorization?.replace('Bearer ', ''),
-  callIds: (messages) => ({
-    asked: messages.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id),
-    answered: messages.flatMap((message) => message.tool_call_id ?? []),
-  }),
-  reply: ({ say = null, calls, cutOff, inputTokens = USAGE.input }) => ({
-    choices: [
-      {
-        finish_reason: cutOff ? 'length' : 'stop',
-        message: {
-          role: 'assistant',
-          content: say,
-          tool_calls: calls.map(({ id, name, args }) => ({
-            id,
-            type: 'function',
-            function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
-          })),
-        },
-      },
-    ],
-    usage: {
-      prompt_tokens: inputTokens,
-      completion_tokens: USAGE.output,
-      prompt_tokens_details: { cached_tokens: USAGE.cached },
-    },
-  }),
-};
-
-const ANTHROPIC = {
-  key: (headers) => headers['x-api-key'] ?? OPENAI.key(headers),
-  callIds(messages) {
-    const blocks = messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
-    return {
-      asked: blocks.filter((block) => block.type === 'tool_use').map(({ id }) => id),
-      answered: blocks.flatMap((block) => block.tool_use_id ?? []),
-    };
-  },
-  reply: ({ say, calls, cutOff }) => ({
-    id: 'msg_1',
-    type: 'message',
-    role: 'assistant',
-    stop_reason: cutOff ? 'max_tokens' : 'tool_use',
-    content: [
-      ...(say ? [{ type: 'text', text: say }] : []),
-      ...calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args })),
-    ],
-    usage: {
-      input_tokens: USAGE.input - USAGE.cached,
-      cache_read_input_tokens: USAGE.cached,
-      output_tokens: USAGE.output,
-    },
-  }),
-};

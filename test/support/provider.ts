@@ -1,7 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { createScrub } from '../../config/secrets/scrub.ts';
 import { createModel } from '../../models/client.ts';
-import { TIMEOUTS } from '../../models/http/post.ts';
 import { listening } from './listening.ts';
 
 export const KEY = 'canary-key-1234';
@@ -14,18 +13,24 @@ let servers = 0;
  * A model whose server gives `answers` in order, and then the last one again. An answer is 'hang up', 'silence',
  * `{ status, headers, body }`, `{ writes, ending }` for a stream, or a function of the request's body that gives one.
  */
-export async function modelAnswering(answers, settings = {}, timeouts = {}) {
+export async function modelAnswering(answers, settings = {}, replyMs = undefined) {
   const requests = [];
   const url = await listening(async (request, response) => {
     const sent = await text(request);
     const next = answers[requests.length] ?? answers.at(-1);
-    requests.push({ headers: request.headers, sent, body: JSON.parse(sent), port: request.socket.remotePort });
+    requests.push({
+      url: request.url,
+      headers: request.headers,
+      sent,
+      body: JSON.parse(sent),
+      port: request.socket.remotePort,
+    });
     await respond(response, typeof next === 'function' ? next(JSON.parse(sent)) : next);
   });
   // The client remembers each server by its URL, and a port may come round again.
   const baseUrl = `${url}/${servers++}`;
   const endpoint = { provider: 'openai', name: 'local', baseUrl, apiKey: KEY, apiKeyEnv: 'MY_KEY', ...settings };
-  const model = createModel(endpoint, createScrub({}, [KEY]), { ...TIMEOUTS, ...timeouts });
+  const model = createModel(endpoint, createScrub({}, [KEY]), replyMs);
   const controller = new AbortController();
   const shown = [];
   const reply = (messages = [TASK], more = {}) =>
@@ -64,6 +69,25 @@ export const anthropic = (content, rest = {}) => ({
     ...rest,
   },
 });
+export const responses = (output, rest = {}) => ({
+  body: { object: 'response', status: 'completed', output, ...rest },
+});
+export const said = (text) => ({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] });
+
+/** The settings that choose each API, and a plain reply of it. */
+export const APIS = {
+  chat: { settings: {}, fine: openAi({ content: 'Hi' }) },
+  responses: { settings: { api: 'responses' }, fine: responses([said('Hi')]) },
+  anthropic: { settings: { provider: 'anthropic' }, fine: anthropic([{ type: 'text', text: 'Hi' }]) },
+};
+
+/** The body that a model with these settings is sent for `request`. */
+export async function sentFor(api, { messages = [TASK], ...request } = {}, settings = {}) {
+  const { reply, requests } = await modelAnswering([APIS[api].fine], { ...APIS[api].settings, ...settings });
+  await reply(messages, { tools: [], ...request });
+  return requests[0].body;
+}
+
 export const call = (id, args, name = 'grep') => ({ id, function: { name, arguments: args } });
 export const failing = (status, message, headers = {}) => ({ status, headers, body: { error: { message } } });
 

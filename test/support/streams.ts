@@ -14,6 +14,7 @@ function openAiChunks(body, { size = PIECE, usage = true } = {}) {
     { role: 'assistant', content: '' },
     ...piecesOf(message.reasoning_content, size).map((reasoning_content) => ({ reasoning_content })),
     ...piecesOf(message.content, size).map((content) => ({ content })),
+    ...piecesOf(message.refusal, size).map((refusal) => ({ refusal })),
     ...(message.tool_calls ?? []).flatMap((call, index) => [
       { tool_calls: [{ index, ...call, function: { name: call.function.name, arguments: '' } }] },
       ...piecesOf(written(call.function.arguments), size).map((piece) => ({
@@ -37,7 +38,7 @@ export function openAiEvents(body, options = {}) {
 }
 
 /** An Anthropic message's events, each as it goes on the wire. A call's `input` may be text, to stream broken JSON. */
-export function anthropicEvents({ content, stop_reason, usage, ...rest }, { size = PIECE } = {}) {
+export function anthropicEvents({ content, stop_reason, stop_details, usage, ...rest }, { size = PIECE } = {}) {
   const blocks = content.flatMap((block, index) => {
     const { start, deltas } = streamedBlock(block, size);
     return [
@@ -55,7 +56,7 @@ export function anthropicEvents({ content, stop_reason, usage, ...rest }, { size
     ...blocks,
     {
       type: 'message_delta',
-      delta: { stop_reason, stop_sequence: null },
+      delta: { stop_reason, stop_details, stop_sequence: null },
       usage: { output_tokens: usage?.output_tokens },
     },
     { type: 'message_stop' },
@@ -86,8 +87,39 @@ function streamedBlock(block, size) {
   }
 }
 
-/** The events for either provider's reply body, as `request`, the body of the request, asked for them. */
+/** A response's events, each as it goes on the wire. */
+export function responsesEvents(response, { size = PIECE } = {}) {
+  const items = response.output.flatMap((item, output_index) => {
+    const [type, text] =
+      item.type === 'function_call'
+        ? ['function_call_arguments', item.arguments]
+        : ['output_text', item.content?.[0].text];
+    const blank = {
+      function_call: { arguments: '' },
+      message: { content: [] },
+      reasoning: { encrypted_content: null },
+    };
+    return [
+      { type: 'response.output_item.added', output_index, item: { ...item, ...blank[item.type] } },
+      ...piecesOf(text, size).map((delta) => ({
+        type: `response.${type}.delta`,
+        output_index,
+        item_id: item.id,
+        delta,
+      })),
+      { type: 'response.output_item.done', output_index, item },
+    ];
+  });
+  return [
+    { type: 'response.created', response: { ...response, status: 'in_progress', output: [], usage: null } },
+    ...items,
+    { type: `response.${response.status}`, response },
+  ].map((event, sequence_number) => namedEvent({ ...event, sequence_number }));
+}
+
+/** The events for any API's reply body, as `request`, the body of the request, asked for them. */
 export function eventsFor(body, request = {}) {
+  if (body.output) return responsesEvents(body);
   if (!body.choices) return anthropicEvents(body);
   return openAiEvents(body, { usage: request.stream_options?.include_usage === true });
 }

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../config/problem.ts';
 import type { ModelReply } from '../../../models/model.ts';
 import { withRetries } from '../../../models/retry.ts';
-import { requestOf, type Transcript } from '../../../store/request-of.ts';
+import { requestOf } from '../../../store/request-of.ts';
 import type { Stop } from '../../../store/shapes/run.ts';
 import { charactersOf, isPlausible } from '../../context/size.ts';
 import type { Agent } from '../agent.ts';
@@ -44,7 +44,7 @@ async function warnOfDroppedInput(
 
 async function tracedRequest(
   { session, role, conversation, answering }: Agent,
-  request: Transcript,
+  request: ReturnType<typeof requestOf>,
 ): Promise<ModelReply> {
   const { signal, log, scrub } = session;
   const model = answering();
@@ -71,6 +71,13 @@ async function tracedRequest(
     });
   await stream.end();
   const { inputTokens, cachedTokens, outputTokens } = reply.usage;
-  await endSpan({ inputTokens, cachedTokens, outputTokens, costUsd: reply.costUsd, detail });
+  const { costUsd, pricedAs } = reply;
+  await endSpan({
+    inputTokens,
+    cachedTokens,
+    outputTokens,
+    costUsd,
+    detail: { ...detail, ...(pricedAs && { pricedAs }) },
+  });
   return reply;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { proxiedFetch } from '../../../config/fetch.ts';
 import { messageOf } from '../../../config/problem.ts';
 import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
@@ -15,7 +16,7 @@ export function httpLink({ url = '', headers }: McpServer, scrub: Scrub, onBreak
       // Nothing here listens for what a server sends unasked, so that stream is not opened.
       const isListening = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
       if (isListening) return new Response(null, { status: 405 });
-      return bounded(await fetch(address, init), () => onBreak(TOO_LARGE));
+      return bounded(await proxiedFetch(address, init), () => onBreak(TOO_LARGE));
     },
   });
   // A call whose stream has broken would otherwise wait until its time is up.

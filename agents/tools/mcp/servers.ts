@@ -1,8 +1,8 @@
 import { messageOf, Problem } from '../../../config/problem.ts';
 import type { McpServer } from '../../../config/sections/mcp.ts';
+import { fillVariables } from '../../../config/variables.ts';
 import type { Connection } from './connection.ts';
 import type { Launchpad } from './stdio-link.ts';
-import { withVariables } from './variables.ts';
 
 export type McpServers = ReturnType<typeof mcpServers>;
 
@@ -17,7 +17,7 @@ export function mcpServers(settings: Record<string, McpServer>, options: Launchp
   async function start(name: string, server: McpServer): Promise<Connection> {
     const { connect } = await import('./connection.ts');
     try {
-      const connection = await connect(withVariables(server, options.env), options);
+      const connection = await connect(fillVariables(server, options.env, 'it'), options);
       open.set(name, connection);
       return connection;
     } catch (error) {

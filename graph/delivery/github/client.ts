@@ -1,5 +1,6 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { proxiedFetch } from '../../../config/fetch.ts';
 import { VERSION } from '../../../config/package-file.ts';
 import { Problem } from '../../../config/problem.ts';
 import type { Project } from '../../project.ts';
@@ -29,7 +30,7 @@ export async function openGitHub(project: Project & { signal?: AbortSignal }) {
   // The address of a next page comes from the server, and the token goes along.
   const fetchFromBase = async (url: string, init: RequestInit) => {
     if (new URL(url).origin !== base.origin) throw new Error(`it linked to ${new URL(url).origin}`);
-    return fetch(url, { ...init, signal: within(TIMEOUT_MS, signal) });
+    return proxiedFetch(url, { ...init, signal: within(TIMEOUT_MS, signal) });
   };
   const api = new Client({
     auth,

@@ -56,7 +56,7 @@ describe('an embedder behind a server', () => {
     await server.open({ name: 'openai:letters', apiKeyEnv: 'EMBED_KEY', dimensions: 8 });
     const body = { model: 'letters', encoding_format: 'float', input: ['probe'] };
     expect(server.requests).toEqual([
-      { url: '/v1/embeddings', key: undefined, body },
+      { url: '/v1/embeddings', key: 'Bearer none', body },
       { url: '/v1/embeddings', key: `Bearer ${KEY}`, body: { ...body, dimensions: 8 } },
     ]);
   });

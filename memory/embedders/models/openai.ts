@@ -4,8 +4,8 @@ import type { ModelEndpoint } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
 import type { Scrub } from '../../../config/secrets/scrub.ts';
 import { explainFailure, ProviderFailure } from '../../../models/failure.ts';
-import { refusal } from '../../../models/http/errors.ts';
 import { withRetries } from '../../../models/retry.ts';
+import { bodyOf, post, rootOf } from '../../../models/transport.ts';
 import { type EmbeddingModel, embedInPieces } from './pieces.ts';
 
 /** A token is at least a byte, so this keeps within OpenAI's 8,192 tokens an input and 300,000 a request. */
@@ -36,8 +36,12 @@ export function openServedModel(endpoint: ModelEndpoint, { dimensions, scrub }: 
     // Named and read below, because Node 20 collects a timeout that only `AbortSignal.any` refers to.
     const timeout = AbortSignal.timeout(TIMEOUT_MS);
     try {
-      const body = await post(endpoint, { input, dimensions }, AbortSignal.any([signal, timeout]));
-      return vectorsIn(body, input.length);
+      const response = await post(endpoint, `${rootOf(endpoint)}/embeddings`, {
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ model: endpoint.name, encoding_format: 'float', input, dimensions }),
+        signal: AbortSignal.any([signal, timeout]),
+      });
+      return vectorsIn(bodyOf(await response.text(), response), input.length);
     } catch (error) {
       signal.throwIfAborted();
       throw explainFailure(timeout.reason ?? error, endpoint, scrub, 'embeddings');
@@ -84,17 +88,6 @@ export function openServedModel(endpoint: ModelEndpoint, { dimensions, scrub }: 
     },
   };
   return model;
-}
-
-async function post({ name, baseUrl, apiKey }: ModelEndpoint, fields: object, signal: AbortSignal): Promise<unknown> {
-  const response = await fetch(`${baseUrl}/embeddings`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-    body: JSON.stringify({ model: name, encoding_format: 'float', ...fields }),
-    signal,
-  });
-  if (response.ok) return response.json();
-  throw refusal(response.status, await response.text(), Object.fromEntries(response.headers));
 }
 
 function vectorsIn(body: unknown, count: number): Float32Array[] {

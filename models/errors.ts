@@ -1,4 +1,3 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import { z } from 'zod';
 
 export const NO_MESSAGE = 'it sent no message';
@@ -13,14 +12,17 @@ export class UnfinishedReply extends BrokenReply {
   }
 }
 
+/** The model, or a filter in front of it, will not answer this conversation. The message is its reason, if it gave one. */
+export class Declined extends Error {}
+
 /** The server's own report of a failure, whether by its status, in its body or in mid-stream. */
-export class Refusal extends Error {
+export class ServerError extends Error {
   readonly status: number;
   /** The codes that came with the message, such as `insufficient_quota`. */
   readonly code: string;
-  readonly headers: IncomingHttpHeaders;
+  readonly headers: Headers;
 
-  constructor(message: string, details: Pick<Refusal, 'status' | 'code' | 'headers'>) {
+  constructor(message: string, details: Pick<ServerError, 'status' | 'code' | 'headers'>) {
     super(`${details.status} ${message.replace(/\s+/g, ' ').trim()}`.trim());
     this.status = details.status;
     this.code = details.code;
@@ -36,7 +38,7 @@ const STATUSES: [RegExp, number][] = [
   [/not_found/, 404],
   [/request_too_large/, 413],
   [/rate_limit|quota|RESOURCE_EXHAUSTED/, 429],
-  [/invalid_request|context_length|INVALID_ARGUMENT/, 400],
+  [/invalid_(request|prompt)|context_length|INVALID_ARGUMENT/, 400],
 ];
 
 const text = z.string().optional().catch(undefined);
@@ -50,27 +52,28 @@ const Details = z.object({
   metadata: z.object({ raw: text }).optional().catch(undefined),
 });
 
-export function refusal(status: number | undefined, body: unknown, headers: IncomingHttpHeaders = {}): Refusal {
+export function serverError(status: number | undefined, body: unknown, headers = new Headers()): ServerError {
   const error = errorIn(body) ?? body;
   const details = Details.safeParse(error).data ?? {};
   const code = [details.code, details.type, details.status, details.param].filter(Boolean).join(' ');
   const said = details.message ?? (typeof error === 'string' ? error : JSON.stringify(error));
-  const moved = headers.location && `It has moved to ${headers.location}`;
+  const moved = headers.has('location') && `It has moved to ${headers.get('location')}`;
   const message = [moved, said, details.metadata?.raw].filter(Boolean).join(': ');
-  return new Refusal(message, { status: status ?? statusOf(code), code, headers });
+  return new ServerError(message, { status: status ?? statusOf(code), code, headers });
 }
 
 /** The failure that a body or an event reports, if it does. */
-export function refusalIn(body: unknown, headers?: IncomingHttpHeaders): Refusal | undefined {
-  return errorIn(body) ? refusal(undefined, body, headers) : undefined;
+export function serverErrorIn(body: unknown, headers?: Headers): ServerError | undefined {
+  return errorIn(body) ? serverError(undefined, body, headers) : undefined;
 }
 
-/** Gemini wraps its errors in an array, and vLLM has sent them with no wrapper at all. */
+/** Gemini wraps its errors in an array, and vLLM and the events of Responses give them no wrapper at all. */
 function errorIn(body: unknown): unknown {
   const value: unknown = Array.isArray(body) ? body[0] : body;
   if (!value || typeof value !== 'object') return undefined;
   if ('object' in value && value.object === 'error') return value;
-  return ('error' in value && value.error) || undefined;
+  if ('error' in value) return value.error || undefined;
+  return 'type' in value && value.type === 'error' ? value : undefined;
 }
 
 function statusOf(code: string): number {

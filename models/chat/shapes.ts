@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const text = z.string().nullish();
-const tokens = z.number().nonnegative().optional().catch(undefined);
+const amount = z.number().nonnegative().optional().catch(undefined);
 
 /** A whole call, or a piece of one. */
 const Call = z.object({
@@ -24,15 +24,22 @@ const Delta = z.object({
   refusal: text,
   tool_calls: z.array(Call).nullish(),
   reasoning_content: text,
+  /** What vLLM and Ollama now call it. */
+  reasoning: text.catch(undefined),
   reasoning_details: z.array(ReasoningDetail).nullish(),
   extra_content: z.unknown().optional(),
 });
 export type Delta = z.infer<typeof Delta>;
 
 const Usage = z.object({
-  prompt_tokens: tokens,
-  completion_tokens: tokens,
-  prompt_tokens_details: z.object({ cached_tokens: tokens, cache_write_tokens: tokens }).nullish(),
+  prompt_tokens: amount,
+  completion_tokens: amount,
+  total_tokens: amount,
+  prompt_tokens_details: z.object({ cached_tokens: amount, cache_write_tokens: amount }).nullish(),
+  // OpenRouter's account of its charge. With the user's own key at the provider, `cost` is only its fee.
+  cost: amount,
+  is_byok: z.boolean().nullish(),
+  cost_details: z.object({ upstream_inference_cost: amount }).nullish().catch(undefined),
 });
 export type Usage = z.infer<typeof Usage>;
 

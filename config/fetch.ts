@@ -1,0 +1,37 @@
+import type { Dispatcher } from 'undici';
+import { messageOf, Problem } from './problem.ts';
+
+/** Well above the longest reply of a model, even with each token in an event of its own. */
+const MOST_BYTES = 128 * 1024 * 1024;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+
+let direct: Dispatcher | undefined;
+let proxied: Dispatcher | undefined;
+
+/**
+ * `fetch`, through the proxy in `HTTPS_PROXY` or `HTTP_PROXY`, which Node's own passes over. A server has 10 seconds
+ * to connect, and may be silent for 5 minutes at a time.
+ */
+export async function proxiedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
+  const { default: undici } = await import('undici');
+  const options = { maxResponseSize: MOST_BYTES };
+  const isDirect = !mayBeProxied(url);
+  direct ??= new undici.Agent(options);
+  try {
+    if (!isDirect) proxied ??= new undici.EnvHttpProxyAgent({ ...options, proxyTunnel: false });
+  } catch (error) {
+    throw new Problem(
+      'unavailable',
+      `HTTPS_PROXY or HTTP_PROXY is not a proxy's URL (${messageOf(error)}). Write it in full, like http://proxy:3128.`,
+    );
+  }
+  // Node's types describe an older copy of the same library.
+  const send = undici.fetch as unknown as (url: string | URL, init: object) => Promise<Response>;
+  return send(url, { ...init, dispatcher: isDirect ? direct : proxied });
+}
+
+/** A proxy would take this machine's names for itself. */
+export function mayBeProxied(url: string | URL, env = process.env): boolean {
+  const isSet = env.HTTPS_PROXY || env.https_proxy || env.HTTP_PROXY || env.http_proxy;
+  return Boolean(isSet) && !LOOPBACK.test(new URL(url).hostname);
+}
