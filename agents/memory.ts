@@ -8,9 +8,10 @@ import type { ActiveLesson, LessonEdits } from '../store/tables/lessons/lessons.
 import { clip } from '../workspace/shell/clip.ts';
 import { describeFaults } from './feedback.ts';
 import { openAgent } from './loop/agent.ts';
+import { argumentsOf } from './loop/arguments.ts';
 import { takeTurn } from './loop/loop.ts';
 import type { Session } from './loop/session.ts';
-import { argumentsOf, defineTool, type Tool } from './loop/tool.ts';
+import { defineTool, type Tool } from './loop/tool.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
 
 /** What a run went through. */

@@ -141,7 +141,7 @@ test('a model that wants Responses and is not listed keeps its reasoning, at the
     { output: expect.not.stringContaining('Wrong arguments') },
   ]);
   expect(tools).toContain('edit_patch');
-  expect(run.usage.costUsd).toBeGreaterThan(0);
+  expect(run.usage).toMatchObject({ costUsd: expect.closeTo(0.009, 2), costEstimated: true });
 });
 
 test('after a compaction Claude loses only the thinking from before it', async () => {

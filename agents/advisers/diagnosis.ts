@@ -7,9 +7,10 @@ import type { Call, SpanLink } from '../../store/shapes/health/alert.ts';
 import type { Diagnosis, Ticket } from '../../store/shapes/health/ticket.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { openAgent } from '../loop/agent.ts';
+import { argumentsOf } from '../loop/arguments.ts';
 import { takeTurn } from '../loop/loop.ts';
 import type { Session } from '../loop/session.ts';
-import { argumentsOf, defineTool } from '../loop/tool.ts';
+import { defineTool } from '../loop/tool.ts';
 import { fenced, joinParagraphs, renderPrompt, section } from '../prompt.ts';
 
 const words = z.string().trim().min(1).max(1500);

@@ -6,9 +6,10 @@ import { ProfileChange } from '../../store/shapes/evals/proposal.ts';
 import type { Message } from '../../store/shapes/message.ts';
 import { clip, oneLine } from '../../workspace/shell/clip.ts';
 import { openAgent } from '../loop/agent.ts';
+import { argumentsOf } from '../loop/arguments.ts';
 import { takeTurn } from '../loop/loop.ts';
 import type { Session } from '../loop/session.ts';
-import { argumentsOf, defineTool } from '../loop/tool.ts';
+import { defineTool } from '../loop/tool.ts';
 import type { Profile } from '../profiles/profiles.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../prompt.ts';
 

@@ -6,9 +6,10 @@ import type { Reaction } from '../../rewards/outcomes/reaction.ts';
 import { escapeRegExp } from '../../workspace/escape-regexp.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { openAgent } from '../loop/agent.ts';
+import { argumentsOf } from '../loop/arguments.ts';
 import { takeTurn } from '../loop/loop.ts';
 import type { Session } from '../loop/session.ts';
-import { argumentsOf, defineTool } from '../loop/tool.ts';
+import { defineTool } from '../loop/tool.ts';
 import { fenced, joinParagraphs, renderPrompt, section } from '../prompt.ts';
 
 const Judgement = z.object({

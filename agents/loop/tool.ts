@@ -5,8 +5,6 @@ import type { ToolCall, ToolDefinition, ToolMessage } from '../../store/shapes/m
 import type { ErrorClass } from '../../store/shapes/span.ts';
 import { argumentsOf } from './arguments.ts';
 
-export { argumentsOf };
-
 const AnyArguments = z.looseObject({});
 
 export interface ToolResult extends Pick<ToolMessage, 'content' | 'errorClass' | 'ends'> {

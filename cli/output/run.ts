@@ -49,11 +49,12 @@ function formatUsage({ outsideTurns, ...seen }: Usage): string {
   return seen.inputTokens + seen.outputTokens > 0 ? `${unseen}; besides, ${formatSeen(seen)}` : unseen;
 }
 
-function formatSeen({ costUsd, inputTokens, cachedTokens, outputTokens, toolCalls }: Usage): string {
+function formatSeen({ costUsd, costEstimated, inputTokens, cachedTokens, outputTokens, toolCalls }: Usage): string {
   if (inputTokens + outputTokens === 0) return 'nothing';
   const cached = cachedTokens > 0 ? ` (${cachedTokens.toLocaleString('en')} cached)` : '';
   const tokens = `${plural(inputTokens, 'token')} in${cached}, ${outputTokens.toLocaleString('en')} out`;
-  return `${costUsd === null ? 'no price known' : dollars(costUsd)}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
+  const cost = costUsd === null ? 'no price known' : dollars(costUsd);
+  return `${cost}${costEstimated ? ' (estimated)' : ''}; ${tokens}; ${plural(toolCalls, 'tool call')}`;
 }
 
 async function nextSteps(run: Run, { evalId, migrationId, server }: Context): Promise<string[]> {

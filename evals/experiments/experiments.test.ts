@@ -11,7 +11,7 @@ import { reportOn, stopExperiment } from './report.ts';
 import { startExperiment } from './start.ts';
 
 const ENV = { PATH: process.env.PATH, OPENAI_API_KEY: 'a-key-for-tests', BURNISH_MODEL: 'openai:gpt-5' };
-const PROFILES = { terse: { sampling: { temperature: 0 } }, plain: { prompt: '', contextTokens: 128_000 } };
+const PROFILES = { terse: { sampling: { temperature: 0 } }, plain: { prompt: '', contextTokens: 272_000 } };
 
 async function setUp() {
   const { repo, store } = await projectWith({
@@ -65,7 +65,7 @@ test('the next request stops a worse control, and the winner is promoted and rol
   const settings = () => JSON.parse(readFileSync(path.join(repo.root, 'burnish.json'), 'utf8'));
   await promoteWinner(project, stored);
   expect(settings().profiles['gpt-5']).toEqual({
-    ...{ version: 2, editFormat: 'str_replace', prompt: '', contextTokens: 128_000 },
+    ...{ version: 3, editFormat: 'str_replace', prompt: '' },
     ...PROFILES.terse,
   });
   expect((await submit()).experiment).toBeNull();
@@ -91,8 +91,8 @@ test("a run's cost, outcome and open question are read from the record", async (
   await addRun(id, () => 'needs_human');
   await store.events.add(await addRun(id, () => 'needs_human'), { type: 'question', text: 'Which?' });
   expect(await store.experiments.observations(id)).toMatchObject([
-    { delivered: true, verdict: false, landed: false, costUsd: 0.5, tokens: 10, reachedCoder: true },
-    { delivered: false, verdict: null, isAsking: false },
+    { result: 'succeeded', verdict: false, landed: false, costUsd: 0.5, tokens: 10, reachedCoder: true },
+    { result: 'needs_human', verdict: null, isAsking: false },
     { isAsking: true },
   ]);
 });

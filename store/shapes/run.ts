@@ -40,6 +40,7 @@ export const Usage = z.object({
   cachedTokens: z.number().int(),
   outputTokens: z.number().int(),
   costUsd: z.number().nullable().describe('The cost of the calls with a known price; null when there are none'),
+  costEstimated: z.boolean().optional().describe("A model that is not listed was given its family's price"),
   toolCalls: z.number().int(),
   outsideTurns: z
     .number()

@@ -34,14 +34,15 @@ export function usageOf(db: Database, runId: string): Usage {
       cachedTokens: sum(sql`${spans.cachedTokens}`),
       outputTokens: sum(sql`${spans.outputTokens}`),
       costUsd: TOTAL_COST_USD,
+      estimates: sum(sql`iif(${spans.costUsd} > 0, ${spans.detail} ->> 'pricedAs' is not null, 0)`),
       toolCalls: sum(sql`${spans.kind} = 'tool'`),
       outsideTurns: sum(sql`iif(${spans.kind} = 'model' and ${TOKENS} = 0, ${spans.detail} ->> 'outside', 0)`),
     })
     .from(spans)
     .where(eq(spans.runId, runId))
     .get();
-  const { outsideTurns, ...usage } = aggregate(row);
-  return outsideTurns > 0 ? { ...usage, outsideTurns } : usage;
+  const { outsideTurns, estimates, ...usage } = aggregate(row);
+  return { ...usage, ...(estimates > 0 && { costEstimated: true }), ...(outsideTurns > 0 && { outsideTurns }) };
 }
 
 export function spanTable(db: Database) {

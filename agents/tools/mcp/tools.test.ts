@@ -124,8 +124,12 @@ it('calls over HTTP, and turns a refusal, a flood, a broken stream and a hang in
 
 it('counts as secret what a server is given, but not what every command is', () => {
   const env = { DB_PASSWORD: 'written-out-1', MODE: 'read-only-mode', A: reference('TRACKER'), B: reference('PATH') };
-  const secrets = secretsOfServers({ a: { env }, b: { headers: { Authorization: 'Bearer written-out-2' } } }, ENV);
-  expect(secrets.map(({ value }) => value).sort()).toEqual([ENV.TRACKER, 'written-out-1', 'written-out-2']);
+  const secrets = secretsOfServers([{ env }, { headers: { Authorization: 'Bearer written-out-2' } }], ENV);
+  expect([...new Set(secrets.map(({ value }) => value))].sort()).toEqual([
+    ENV.TRACKER,
+    'written-out-1',
+    'written-out-2',
+  ]);
 });
 
 it.each([[{}], [{ command: 'a', url: 'http://a' }], [{ command: 'a', headers: {} }]])('refuses the server %j', (a) => {

@@ -21,8 +21,11 @@ export function describeRun(run: Run, { scrub, issue, follows }: Circumstances):
   const attempts = run.attempts.filter(({ candidate, reward }) => candidate === run.candidate && reward);
   const accepted = attempts.filter((attempt) => attempt.accepted);
   const last = accepted.at(-1);
-  const { costUsd, inputTokens, outputTokens } = run.usage;
-  const cost = costUsd === null ? plural(inputTokens + outputTokens, 'token') : dollars(costUsd);
+  const { costUsd, costEstimated, inputTokens, outputTokens } = run.usage;
+  const cost =
+    costUsd === null
+      ? plural(inputTokens + outputTokens, 'token')
+      : `${costEstimated ? 'about ' : ''}${dollars(costUsd)}`;
   return document([
     markerOf(run.id),
     issue !== undefined && `Closes #${issue}.`,

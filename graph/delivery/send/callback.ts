@@ -1,4 +1,5 @@
 import { sign } from '@octokit/webhooks-methods';
+import { proxiedFetch } from '../../../config/fetch.ts';
 import { Problem } from '../../../config/problem.ts';
 import type { Ending } from '../../../store/shapes/delivery.ts';
 import type { Run } from '../../../store/shapes/run.ts';
@@ -34,7 +35,7 @@ export async function callBack(trip: Trip, run: Run, { url, ending }: { url: str
   // The rest of the URL may be a secret of the receiver's.
   const { origin } = new URL(url);
   const request = { method: 'POST', headers, body, redirect: 'manual', signal: within(TIMEOUT_MS, signal) } as const;
-  const response = await fetch(url, request).catch((error: unknown) => {
+  const response = await proxiedFetch(url, request).catch((error: unknown) => {
     throw new Problem('unavailable', `${origin} cannot be reached: ${causeOf(error)}.`);
   });
   await response.body?.cancel();

@@ -24,13 +24,14 @@ export function Facts({ run }: { run: Run }): ReactNode {
 }
 
 function Spending({ usage }: { usage: Usage }): ReactNode {
-  const { costUsd, inputTokens, cachedTokens, outputTokens, outsideTurns } = usage;
+  const { costUsd, costEstimated, inputTokens, cachedTokens, outputTokens, outsideTurns } = usage;
   const hasTokens = inputTokens + outputTokens > 0;
   const cached = cachedTokens > 0 ? ` (${compact(cachedTokens)} cached)` : '';
   return (
     <>
       <Pair name="Cost">
         {hasTokens && costUsd === null ? 'No price known' : dollars(costUsd)}
+        {costEstimated && <span className="muted">, estimated</span>}
         {!!outsideTurns && <span className="muted">, without {plural(outsideTurns, 'turn')} of another agent</span>}
       </Pair>
       <Pair name="Tokens">{hasTokens && `${compact(inputTokens)} in${cached}, ${compact(outputTokens)} out`}</Pair>
