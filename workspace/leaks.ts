@@ -20,7 +20,7 @@ export interface Leak {
   secret: Secret;
 }
 
-interface Scene {
+export interface Scene {
   git: Git;
   secrets: Secrets;
 }
@@ -87,8 +87,9 @@ export async function linesHolding(git: Git, commit: string, texts: string[]): P
   return found?.split('\n') ?? [];
 }
 
-export function describeLeak({ file, line, secret }: Leak): string {
-  return `${line ? `${file}:${line}` : `the name of ${file}`} holds the value of ${secret.name}`;
+export function describeLeaks(leaks: Leak[], { hide }: Secrets): string {
+  const placeOf = ({ file, line }: Leak) => (line ? `${file}:${line}` : `the name of ${file}`);
+  return hide(listFaults(leaks.map((leak) => `${placeOf(leak)} holds the value of ${leak.secret.name}`)));
 }
 
 /** The first few, as one clause. */

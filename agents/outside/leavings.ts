@@ -1,9 +1,7 @@
 // What another agent leaves in the worktree, and no commit may hold.
 import { appendFile, readFile } from 'node:fs/promises';
-import type { Secrets } from '../../config/secrets/scrub.ts';
 import type { Range } from '../../workspace/git/diff.ts';
-import type { Git } from '../../workspace/git/git.ts';
-import { leaksOfChange } from '../../workspace/leaks.ts';
+import { leaksOfChange, type Scene } from '../../workspace/leaks.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
 import type { OutsideAgent } from './agent.ts';
 
@@ -13,11 +11,7 @@ export async function excludeLitter({ excludesFile }: Worktree, { litter }: Outs
 }
 
 /** The names of the agent's keys that a change writes into a file. */
-export async function keysWritten(
-  scene: { git: Git; secrets: Secrets },
-  { given }: OutsideAgent,
-  range: Range,
-): Promise<string[]> {
+export async function keysWritten(scene: Scene, { given }: OutsideAgent, range: Range): Promise<string[]> {
   const leaked = new Set((await leaksOfChange(scene, range)).map(({ secret }) => secret.value));
   const isLeaked = (value: string) => scene.secrets.find(value).some(({ secret }) => leaked.has(secret.value));
   return Object.entries(given).flatMap(([name, value]) => (isLeaked(value) ? [name] : []));

@@ -28,7 +28,7 @@ export function localRuns(host: Host, options: CommonOptions): Runs {
       const { id, root: place } = await openRepository(store, await root());
       return { place, page: await store.runs.list({ repositoryIds: [id], limit }) };
     },
-    patch: (run) => patchOfRun(store, run),
+    patch: async (run) => patchOfRun(await openProjectOfRun(host, run.id), run),
     spans: (run) => store.spans.of(run.id),
     report: async (run) => formatRun(run, await overviewOf(store, run)),
   };

@@ -5,7 +5,7 @@ import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import type { AcceptanceFile } from '../../store/shapes/run.ts';
 import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
-import { describeLeak, leaksIn, listFaults } from '../../workspace/leaks.ts';
+import { describeLeaks, leaksIn } from '../../workspace/leaks.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { checkCommandsOf, type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
@@ -52,7 +52,7 @@ export async function acceptanceFor(project: Project, files: AcceptanceFile[] = 
   const written = files.map(({ path: file, content }) => ({ file, before: '', after: content }));
   const leaks = await leaksIn({ git: repository.git, secrets }, written, 'HEAD');
   if (leaks.length > 0) {
-    const faults = secrets.hide(listFaults(leaks.map(describeLeak)));
+    const faults = describeLeaks(leaks, secrets);
     throw new Problem(
       'invalid',
       `Acceptance tests are committed, and ${faults}. Have the test read it from checks.env.`,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Problem } from '../../config/problem.ts';
+import { scrubRequest } from '../../config/secrets/scrub.ts';
 import { endedWell, type Run, type Stop } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { Admission, NewRun, Sending } from '../../store/tables/queue.ts';
@@ -56,7 +57,7 @@ async function toNewRun(
     ...start,
     repositoryId: project.repository.id,
     checkoutId: project.repository.checkoutId,
-    prompt: project.scrub(request.prompt).toWellFormed(),
+    prompt: scrubRequest(request.prompt, project.scrub),
     limits: request.limits ?? {},
     acceptance,
     destinations: destinationsFor(project, request, provenance),
@@ -86,7 +87,7 @@ export async function sendMessage(
   await requireRunnable(project);
   await project.store.queue.send(
     runId,
-    { ...message, fingerprint, text: project.scrub(message.text).toWellFormed() },
+    { ...message, fingerprint, text: scrubRequest(message.text, project.scrub) },
     options,
   );
   return project.store.runs.get(runId);

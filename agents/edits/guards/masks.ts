@@ -1,8 +1,7 @@
 // Tells a mask that the Coder has copied from the same word used as text, as in a logger that redacts.
 import { hasMaskNote, REDACTED, type Secrets } from '../../../config/secrets/scrub.ts';
 import type { Message } from '../../../store/shapes/message.ts';
-import type { Git } from '../../../workspace/git/git.ts';
-import { linesHolding, type Rewrite } from '../../../workspace/leaks.ts';
+import { linesHolding, type Rewrite, type Scene } from '../../../workspace/leaks.ts';
 
 /** Where the Coder may have the word from. */
 export interface Sources {
@@ -28,7 +27,7 @@ const LONGEST_LEAD = 40;
 
 /** The new lines on which the word stands for a secret. */
 export async function masksIn(
-  { git, secrets }: { git: Git; secrets: Secrets },
+  { git, secrets }: Scene,
   rewrites: Rewrite[],
   { base, asked, conversation }: Sources,
 ): Promise<{ file: string; line: number }[]> {

@@ -1,13 +1,17 @@
 // What no commit may gain: a secret that Burnish knows, or the mask of one. Edits, attempts and kept work all ask here.
-import { REDACTED, type Secrets } from '../../../config/secrets/scrub.ts';
+import { REDACTED } from '../../../config/secrets/scrub.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
-import type { Git } from '../../../workspace/git/git.ts';
-import { describeLeak, leaksIn, listFaults, type Rewrite, rewritesHolding } from '../../../workspace/leaks.ts';
+import {
+  describeLeaks,
+  leaksIn,
+  listFaults,
+  type Rewrite,
+  rewritesHolding,
+  type Scene,
+} from '../../../workspace/leaks.ts';
 import { masksIn, type Sources } from './masks.ts';
 
-export interface Vetting {
-  git: Git;
-  secrets: Secrets;
+export interface Vetting extends Scene {
   /** Called only when there is something to look into. */
   sources(): Promise<Sources>;
 }
@@ -34,9 +38,7 @@ export async function uncommittableIn(vetting: Vetting, all: Rewrite[]): Promise
   const leaks = await leaksIn(vetting, rewrites, sources.base);
   const masks = await masksIn(vetting, rewrites, sources);
   return [
-    ...leaks.map(
-      (leak): Uncommittable => ({ kind: 'secret', file: leak.file, fault: secrets.hide(describeLeak(leak)) }),
-    ),
+    ...leaks.map((leak): Uncommittable => ({ kind: 'secret', file: leak.file, fault: describeLeaks([leak], secrets) })),
     ...masks.map(
       ({ file, line }): Uncommittable => ({
         kind: 'mask',

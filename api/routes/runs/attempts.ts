@@ -19,7 +19,7 @@ const diff = createRoute({
   method: 'get',
   path: '/v1/requests/{id}/attempts/{number}/diff',
   request: { params: AttemptNumber },
-  responses: { 200: PATCH, ...problemResponses('invalid', 'not-found') },
+  responses: { 200: PATCH, ...problemResponses('invalid', 'not-found', 'conflict') },
 });
 
 const duplicates = createRoute({
@@ -38,7 +38,7 @@ export function addAttemptRoutes(app: OpenAPIHono, served: Served): void {
   app.openapi(diff, async (c) => {
     const { id, number } = c.req.valid('param');
     const run = await served.run(id);
-    return patchResponse(c, await patchOfAttempt(served.store, run, attemptOf(run, number)));
+    return patchResponse(c, await patchOfAttempt(await served.projectOf(id), run, attemptOf(run, number)));
   });
 
   app.openapi(duplicates, async (c) => {

@@ -41,7 +41,7 @@ const diff = createRoute({
   request: { params: RunId },
   responses: {
     200: PATCH,
-    ...problemResponses('not-found'),
+    ...problemResponses('not-found', 'conflict'),
   },
 });
 
@@ -86,7 +86,7 @@ export function addProgressRoutes(app: OpenAPIHono, served: Served): void {
 
   app.openapi(diff, async (c) => {
     const run = await served.run(c.req.valid('param').id);
-    return patchResponse(c, await patchOfRun(served.store, run));
+    return patchResponse(c, await patchOfRun(await served.projectOf(run.id), run));
   });
 
   app.openapi(overview, async (c) => {

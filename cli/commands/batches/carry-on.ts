@@ -84,7 +84,7 @@ async function work(
 /** Shows the pilot. True when the answer gives the migration more to do. */
 async function consult(project: Project, migration: Migration, { json }: CommonOptions): Promise<boolean> {
   const run = await project.store.runs.get(pilotOf(migration)?.runId ?? '');
-  progress(`\n${paint('bold', 'The pilot')}\n${await patchOfRun(project.store, run)}`);
+  progress(`\n${paint('bold', 'The pilot')}\n${await patchOfRun(project, run)}`);
   if (json || !process.stdin.isTTY || !process.stderr.isTTY) return false;
 
   const answer = await ask('Use it as the example for the rest? Type yes, no, or a correction: ');

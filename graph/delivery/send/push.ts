@@ -3,7 +3,7 @@ import type { Run } from '../../../store/shapes/run.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { isAncestor } from '../../../workspace/git/refs.ts';
-import { describeLeak, leaksOfChange, listFaults } from '../../../workspace/leaks.ts';
+import { describeLeaks, leaksOfChange } from '../../../workspace/leaks.ts';
 import type { Project } from '../../project.ts';
 import { apiUrlIn, gitOriginOf } from '../github/address.ts';
 import { causeOf, type Done, done, refusal, type Trip, within } from '../trip.ts';
@@ -60,7 +60,7 @@ async function requireNoLeak({ repository: { git }, secrets }: Project, { from, 
     const leaks = await leaksOfChange({ git, secrets }, { from: `${commit}^`, to: commit });
     if (leaks.length === 0) continue;
     throw refusal(
-      `Nothing was pushed. In ${commit.slice(0, 7)}, ${listFaults(leaks.map(describeLeak))}. Make a new request.`,
+      `Nothing was pushed. In ${commit.slice(0, 7)}, ${describeLeaks(leaks, secrets)}. Make a new request.`,
     );
   }
 }
