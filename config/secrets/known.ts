@@ -17,12 +17,16 @@ const LONGEST_PLAIN_WORD = 11;
 
 // These three are matched against the words of a name, joined by spaces.
 const SECRET_NAME =
-  /\b((api|access|private|secret|master|signing|encryption) ?keys?|(auth)?tokens?|secrets?|pass|credentials?|salt|pepper|authorization)\b|passw(or)?d|passphrase| pwd\b/;
-/** A key may open something, or name a column. Only its value tells. */
-const AMBIGUOUS_NAME = /\bkeys?\b|\bauth$/;
+  /(\b((api|access|private|secret|master|signing|encryption) ?key|(auth)?token|secret|pass|credentials?|salt|pepper|authorization)|passw(or)?d|passphrase| pwd)( (prod|production|staging|test|dev|old|new|\d+))?$/;
+/** SIGN_KEY, API_KEYS and SECRET_KEY_BASE are secrets. GROUP_KEY, MAX_TOKENS and TOKEN_STORE are not. Only values tell. */
+const AMBIGUOUS_NAME = /\b((api)?keys?|(auth)?tokens?|secrets?|pass|credentials?)\b|passw(or)?d| pwd\b|\bauth$/;
 /** These say something about a secret, or are keys that code is meant to spell out. */
 const HARMLESS_NAME =
-  / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|length|ttl|expiry|expiration|expires in|lifetime|timeout|limit|enabled)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site) key\b/;
+  / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|region|regex|pattern)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site) key\b/;
+/** `4096`, `0.95`, `15m`. */
+const QUANTITY = /^[\d.,_]{1,13} ?[a-z%]{0,7}$/i;
+/** Where the secret is. */
+const LOCATION = /^(\.{1,2}|~|\/run|\/etc|\/var)\/|\.(json|pem|key|p12|pfx)$/;
 const SCHEME = /^(Bearer|Basic) +/;
 /** `Server=db;Password=…`, as .NET, ODBC and Azure write it. */
 const IN_CONNECTION_STRING = /;\s*([A-Za-z][\w ]{0,40})=([^;]+)/g;
@@ -66,8 +70,10 @@ function secretsAmong(entries: NamedValue[]): Secret[] {
 
 function isNamedAsSecret(name: string, value: string): boolean {
   const words = wordsOf(name).join(' ');
-  if (HARMLESS_NAME.test(words)) return false;
-  return SECRET_NAME.test(words) || (AMBIGUOUS_NAME.test(words) && !isWords(value));
+  if (HARMLESS_NAME.test(words) || LOCATION.test(value)) return false;
+  if (SECRET_NAME.test(words)) return true;
+  // People choose passwords, so those may well be words.
+  return AMBIGUOUS_NAME.test(words) && !QUANTITY.test(value) && (!isWords(value) || words.includes('passw'));
 }
 
 type Unnamed = Omit<Secret, 'name'>;

@@ -13,6 +13,7 @@ describe('scrubbing', () => {
     { PGPASSWORD: CANARY },
     { DB_PASS: CANARY },
     { AUTHORIZATION: `Bearer ${CANARY}` },
+    { SECRET_KEY_BASE: CANARY },
     { STRIPE_KEY: CANARY },
     { ORDERS_DB: `Server=db;User Id=app;Password=${CANARY};` },
     { DATABASE_URL: `postgres://app:${CANARY}@db/app` },
@@ -32,10 +33,14 @@ describe('scrubbing', () => {
     ['CACHE_KEY', 'products-2024'],
     ['TOKEN_URL', 'https://auth.example.test/token'],
     ['API_KEY_HEADER', 'x-team-key'],
+    ['MAX_TOKENS', '4096'],
+    ['TOKEN_EXPIRY_MS', '86400000'],
+    ['TOKEN_STORE', 'local_storage'],
+    ['GOOGLE_APPLICATION_CREDENTIALS', 'keys/service-account.json'],
     ['JWT_SECRET', 'test-secret'],
     ['AWS_SECRET_ACCESS_KEY', 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY'],
   ])('leaves the value of %s=%s in the code', (name, value) => {
-    expect(createScrub({ [name]: value })(`use(${value})`)).toBe(`use(${value})`);
+    expect(createScrub({ [name]: value })(`${name}=${value}`)).toBe(`${name}=${value}`);
   });
 
   it('removes all of a secret that starts with another', () => {
@@ -46,6 +51,10 @@ describe('scrubbing', () => {
     const keys = [`sk-${'a1'.repeat(20)}`, `ghp_${'a'.repeat(36)}`, `AKIA${'A'.repeat(16)}`];
     const names = ['sk-folding-cube-grid-item-2-animation-delay', 'AKIAIOSFODNN7EXAMPLE', `ghp_${'x'.repeat(36)}`];
     expect([...keys, ...names].map(createScrub({}))).toEqual([...keys.map(() => '[redacted]'), ...names]);
+  });
+
+  it('takes plain words for a secret where the name says password', () => {
+    expect(createScrub({ DB_PASSWORD_REPLICA: 'correct horse' })('correct horse')).toBe('[redacted]');
   });
 
   it('knows a secret that could be any word only after its name', () => {
