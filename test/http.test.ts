@@ -100,7 +100,7 @@ test('events follow the graph, and resume after Last-Event-ID', async () => {
 
 test('listings come in pages, newest first, for one repository or all', async () => {
   const { serve, repo } = await setUp({ script: { coder: () => attempts.clean } });
-  const other = repository(SAMPLE);
+  const other = repository({ ...SAMPLE, 'burnish.json': JSON.stringify({ sandbox: 'none' }) });
   const api = await serve('--repo', repo.root, '--repo', other.root);
   expect((await api.post('/v1/requests', { prompt: 'x' })).body.detail).toContain('several repositories');
   const ids = [];
