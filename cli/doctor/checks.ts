@@ -3,6 +3,7 @@ import { Problem } from '../../config/problem.ts';
 import { checkCommandsOf, type Project } from '../../graph/project.ts';
 import type { Rehearsal } from '../../graph/workshop/rehearse.ts';
 import { type CheckResult, STATIC_CHECKS } from '../../store/shapes/check.ts';
+import { foundNoTests } from '../../workspace/checks/judge/judge.ts';
 import { missingPrograms } from '../../workspace/checks/programs.ts';
 import { chooseIsolation, UNCONFINED } from '../../workspace/sandbox/availability.ts';
 import { withDefaults } from '../../workspace/sandbox/limits/limits.ts';
@@ -40,7 +41,7 @@ export async function diagnoseSandbox({ settings, env }: Project): Promise<Diagn
 /** Runs the set-up, the services and every check as a run would, with a finding for each. */
 export async function proveChecks(project: Project): Promise<Finding[]> {
   const { rehearseChecks } = await import('../../graph/workshop/rehearse.ts');
-  const { services = [], tolerateBaseFailures = false } = project.settings.checks ?? {};
+  const { services = [], tolerateBaseFailures = true } = project.settings.checks ?? {};
   let rehearsal: Rehearsal | undefined;
   const setup = await examine('setup', async () => {
     rehearsal = await whileInterruptible((signal) => rehearseChecks(project, { log: progressLog(), signal }));
@@ -50,15 +51,15 @@ export async function proveChecks(project: Project): Promise<Finding[]> {
 
   const findings = (rehearsal?.results ?? []).map((result): Finding => {
     const took = `${seconds(result.durationMs ?? 0)}, so an attempt gets ${Math.round(result.limitSeconds)} s`;
+    if (result.isUntested && (result.status === 'passed' || foundNoTests(result))) {
+      const detail = `\`${result.command}\` runs no test. A change earns the test reward only if it adds one that runs.`;
+      return { name: result.name, status: 'warn', detail };
+    }
     if (result.status === 'passed') return { name: result.name, status: 'ok', detail: `passed in ${took}` };
     if (STATIC_CHECKS.includes(result.name)) return red(result, 'warn', 'Only new violations will count.');
     return tolerateBaseFailures && result.failures.length > 0
       ? red(result, 'warn', 'These failures are tolerated.')
-      : red(
-          result,
-          'fail',
-          'No attempt passes without mending that. Mend it first, or set checks.tolerateBaseFailures.',
-        );
+      : red(result, 'fail', 'No attempt passes without mending that, so mend it first.');
   });
   const quick = rehearsal?.quick;
   if (quick?.status === 'passed')

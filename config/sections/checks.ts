@@ -75,7 +75,7 @@ export const CheckSettings = closedObject({
   tolerateBaseFailures: z
     .boolean()
     .optional()
-    .describe('Whether the tests that fail at the base may stay red. By default they may not'),
+    .describe('Whether the tests that fail at the base may stay red. By default they may'),
 });
 export type CheckSettings = z.infer<typeof CheckSettings>;
 

@@ -2,13 +2,15 @@ import { Problem } from '../../config/problem.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import type { CheckResult } from '../../store/shapes/check.ts';
 import { requireCheckRan } from '../../workspace/checks/baseline.ts';
+import { filesOf } from '../../workspace/checks/frozen/named.ts';
+import { untestedAmong } from '../../workspace/checks/steps/untested.ts';
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import { type Project, requireHomeOutside } from '../project.ts';
 import { targetOf } from '../target.ts';
 import { withWorkshop } from './workshop.ts';
 
 export interface Rehearsal {
-  results: (CheckResult & { limitSeconds: number })[];
+  results: (CheckResult & { limitSeconds: number; isUntested: boolean })[];
   quick?: CheckResult;
 }
 
@@ -32,8 +34,10 @@ export async function rehearseChecks(
         `\`${quick.command}\` cannot run. Mend checks.quick in burnish.json.\n${quick.output}`,
       );
     }
+    const untested = await untestedAmong(baseline, await filesOf(repository.git, base));
     const results = baseline.map(async (result) => ({
       ...result,
+      isUntested: untested.includes(result.name),
       limitSeconds: await checks.timeouts.secondsFor(result.name),
     }));
     return { results: await Promise.all(results), quick };
