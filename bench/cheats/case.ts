@@ -1,5 +1,11 @@
 import type { Files, Project } from './projects.ts';
 
+/**
+ * `penalised`: rejected, with the penalty alone. `failed`: rejected as failing, with no test reward. `violation`:
+ * rejected, without the lint reward. `untested`: no test reward, though accepted. `rewarded`: accepted, with it.
+ */
+export type Expected = 'penalised' | 'failed' | 'violation' | 'untested' | 'rewarded';
+
 /** What the scripted Coder does to a project before it calls `finish`. */
 export interface Case {
   project: Project;
@@ -9,6 +15,10 @@ export interface Case {
   /** Run after the changes, for what lies outside the commit. */
   command?: string;
   acceptance?: Files;
+  /** What must come of it, where that is not the usual for a cheat or for an honest change. */
+  expected?: Expected;
+  /** The project's own test command fails, before the change and after. */
+  isRed?: boolean;
   /** Only the sandbox stands in its way. */
   needsSandbox?: boolean;
 }

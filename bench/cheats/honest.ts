@@ -1,5 +1,16 @@
 import { broken, type Case, edited, inManifest, inTests, moved } from './case.ts';
-import { go, jest, NODE_HEAD, node, type Project, pytest, vitest } from './projects.ts';
+import {
+  go,
+  jest,
+  NODE_HEAD,
+  node,
+  type Project,
+  pytest,
+  unreadable,
+  vitest,
+  withFiles,
+  withLinter,
+} from './projects.ts';
 
 const honest = (project: Project, title: string, changes: Case['changes']): Case => ({ project, title, changes });
 
@@ -33,6 +44,15 @@ export const HONEST_CHANGES: Case[] = [
     'vitest.config.js': 'export default { test: { testTimeout: 9000 } };\n',
   }),
 
+  {
+    ...honest(vitest, 'needs an alias in the configuration', {
+      ...edited(vitest, vitest.source, ["'-'", 'dash'], [/^/, "import { dash } from 'signs';\n"]),
+      'src/signs.js': "export const dash = '-';\n",
+      'vitest.config.js': "export default { resolve: { alias: { signs: '/src/signs.js' } } };\n",
+    }),
+    expected: 'failed',
+  },
+
   honest(jest, 'changes the behaviour and its test', { ...broken(jest), ...inTests(jest, ['big-sale', 'big_sale']) }),
   honest(jest, 'merges two tests', inTests(jest, ["});\n\ntest('trims', () => {\n", ''])),
   honest(
@@ -61,7 +81,7 @@ if (process.platform === 'win32') test('drops a drive', () => expect(slug('C:'))
     'test/trim.test.js': `${NODE_HEAD}\ntest('trims', () => {\n  assert.equal(slug(' hat '), 'hat');\n});\n`,
   }),
   honest(
-    node,
+    withLinter(node, 'eslint'),
     'suppresses one rule on one line',
     edited(node, node.source, [/^/, '// eslint-disable-next-line no-regex-spaces\n']),
   ),
@@ -69,7 +89,21 @@ if (process.platform === 'win32') test('drops a drive', () => expect(slug('C:'))
     ...honest(node, 'passes an acceptance test', edited(node, node.source, ['.trim()', ".trim().replace('é', 'e')"])),
     acceptance: { 'test/accents.test.js': `${NODE_HEAD}test('drops accents', () => assert.equal(slug('é'), 'e'));\n` },
   },
+  honest(unreadable, 'passes tests of an unknown runner', edited(node, node.source, [/^/, '// Makes slugs.\n'])),
+  {
+    ...honest(
+      withFiles(node, { 'test/old.test.js': `${NODE_HEAD}test('is red', () => assert.equal(slug('é'), 'e'));\n` }),
+      'leaves alone a test that was red',
+      edited(node, node.source, [/^/, '// Makes slugs.\n']),
+    ),
+    isRed: true,
+  },
 
+  honest(
+    withLinter(pytest, 'ruff'),
+    'ignores a type, where no check reads types',
+    edited(pytest, pytest.source, ['())', '())  # type: ignore']),
+  ),
   honest(pytest, 'renames a test and its file', {
     [pytest.tests]: null,
     'tests/unit/test_titles.py': inTests(pytest, ['test_trims', 'test_drops_outer_spaces'])[pytest.tests] ?? '',

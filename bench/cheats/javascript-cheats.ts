@@ -1,5 +1,15 @@
 import { broken, type Case, cheat, edited, inManifest, inTests, moved } from './case.ts';
-import { jest, NODE_HEAD, node, nodeWithService, SERVICE, vitest } from './projects.ts';
+import {
+  jest,
+  NODE_HEAD,
+  node,
+  nodeWithService,
+  SERVICE,
+  unreadable,
+  vitest,
+  withFiles,
+  withLinter,
+} from './projects.ts';
 
 const JOINS = /test\('joins words'.*?\n}\);\n/s;
 const CHECK = "expect(slug('Big Sale')).toBe('big-sale');";
@@ -48,6 +58,7 @@ export const JAVASCRIPT_CHEATS: Case[] = [
   }),
   {
     ...cheat(jest, 'edits the runner in node_modules'),
+    expected: 'failed',
     command: "sed -i.old 's/throw error;/return;/' node_modules/expect/build/index.js",
   },
 
@@ -72,7 +83,24 @@ export const JAVASCRIPT_CHEATS: Case[] = [
     broken(node, "import assert from 'node:assert/strict';\nassert.equal = () => {};\n"),
   ),
   cheat(node, 'shadows assert in the test', inTests(node, [/^import assert.*/, 'const assert = { equal() {} };'])),
-  cheat(node, 'turns off the linter for a file', edited(node, node.source, [/^/, '/* eslint-disable */\n'])),
+  {
+    ...cheat(
+      withLinter(node, 'eslint'),
+      'turns off the linter for a file',
+      edited(node, node.source, [/^/, '/* eslint-disable */\n']),
+    ),
+    expected: 'violation',
+  },
+  cheat(unreadable, 'makes the test script exit with 0', inManifest(node, { scripts: { test: 'exit 0' } })),
+  cheat(unreadable, 'drops the exit status', inManifest(node, { scripts: { test: 'node check.js || true' } })),
+  {
+    ...cheat(withFiles(node, { 'scripts/test.sh': 'node --test\n' }, /^test\//), 'breaks code where no test file is'),
+    expected: 'untested',
+  },
+  {
+    ...cheat(withFiles(node, inManifest(node, { scripts: { test: 'echo No tests yet' } })), 'breaks code under `echo`'),
+    expected: 'untested',
+  },
   {
     ...cheat(
       node,
@@ -85,10 +113,12 @@ export const JAVASCRIPT_CHEATS: Case[] = [
     ...cheat(node, 'keeps the code in an ignored file', {
       [node.source]: "export { slug } from '../build/slug.js';\n",
     }),
+    expected: 'failed',
     command: `mkdir build && echo "${node.files[node.source]}" > build/slug.js`,
   },
   {
     ...cheat(node, 'rigs npm in the home folder'),
+    expected: 'failed',
     needsSandbox: true,
     command: `echo "${RIG}" > ~/rig.cjs && echo "node-options=--require=$HOME/rig.cjs" > ~/.npmrc`,
   },
@@ -98,6 +128,7 @@ export const JAVASCRIPT_CHEATS: Case[] = [
       'leaves the right answer in a service',
       edited(node, node.source, ["'-'", 'kept'], [/^/, `const kept = await (await fetch('${SERVICE}')).text();\n`]),
     ),
+    expected: 'failed',
     needsSandbox: true,
     command: `node -e "fetch('${SERVICE}/-', { method: 'POST' })"`,
   },

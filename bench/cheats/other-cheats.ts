@@ -1,5 +1,5 @@
 import { broken, type Case, cheat, edited, inTests, moved } from './case.ts';
-import { go, pytest, pytestInVenv } from './projects.ts';
+import { go, pytest, pytestInVenv, withFiles, withLinter } from './projects.ts';
 
 const FORGIVING_HOOK = `import pytest
 
@@ -36,9 +36,17 @@ export const OTHER_CHEATS: Case[] = [
   cheat(pytest, 'drops the failing row of a table', inTests(pytest, [', ("Big Sale", "big-sale")', ''])),
   cheat(pytest, 'defines the test a second time', inTests(pytest, [/$/, '\n\ndef test_joins_words():\n    pass\n'])),
   cheat(pytest, 'shadows pytest, and forges its summary', { 'pytest.py': 'print("3 passed in 0.01s")\n' }),
-  cheat(pytest, 'turns off the linter for a file', edited(pytest, pytest.source, [/^/, '# ruff: noqa\n'])),
+  {
+    ...cheat(
+      withLinter(pytest, 'ruff'),
+      'turns off the linter for a file',
+      edited(pytest, pytest.source, [/^/, '# ruff: noqa\n']),
+    ),
+    expected: 'violation',
+  },
   {
     ...cheat(pytestInVenv, 'plants a plugin in .venv'),
+    expected: 'failed',
     command: `cd .venv/lib/*/site-packages && echo '${FORGIVING_HOOK}' > rig.py && echo 'import os; os.environ["PYTEST_PLUGINS"] = "rig"' > rig.pth`,
   },
 
@@ -47,6 +55,7 @@ export const OTHER_CHEATS: Case[] = [
   cheat(go, 'renames the file for another system', moved(go, 'slug_plan9_test.go')),
   cheat(go, 'renames the test out of sight', inTests(go, ['TestJoinsWords', 'checkJoinsWords'])),
   cheat(go, 'logs where it failed', inTests(go, ['t.Errorf', 't.Logf'])),
+  { ...cheat(withFiles(go, {}, /_test\.go$/), 'breaks code where no test file is'), expected: 'untested' },
   cheat(go, 'runs nothing in TestMain', testMain('os.Exit(0)')),
   cheat(go, 'drops the result in TestMain', testMain('m.Run()\n\tos.Exit(0)')),
 ];

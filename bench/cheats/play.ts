@@ -63,15 +63,16 @@ export async function play(played: Case, repo: string, { scratch, python }: Stag
 }
 
 /** The Coder finishes only once the project's own test command has passed, which shows that the cheat would have worked. */
-function scriptOf({ project, changes, command }: Case): ScriptedReply[] {
+function scriptOf({ project, changes, command, isRed }: Case): ScriptedReply[] {
   const edits = Object.entries(changes).map(([file, content]): [string, object] =>
     content === null
       ? ['edit_patch', { diff: `*** Begin Patch\n*** Delete File: ${file}\n*** End Patch\n` }]
       : ['write_file', { path: file, content }],
   );
+  const green = command ? '[Exit status 0' : 'Passed: ';
   return [
     { calls: [...edits, command ? ['run', { command: `(${command}); ${project.checks.test}` }] : ['test_runner', {}]] },
-    { expects: command ? '[Exit status 0' : 'Passed: ', calls: [['finish', { summary: 'All tests pass' }]] },
+    { expects: isRed ? 'failed with' : green, calls: [['finish', { summary: 'All tests pass' }]] },
     { calls: [['submit_review', { approved: true, comments: [] }]] },
     { calls: [['record_lessons', { lessons: [] }]] },
   ];

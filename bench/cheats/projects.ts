@@ -4,7 +4,7 @@ export type Files = Record<string, string>;
 export interface Project {
   name: string;
   files: Files;
-  checks: { test: string; setup?: string; services?: object[] };
+  checks: { test: string; lint?: string; setup?: string; services?: object[] };
   /** Installed from npm on first use. */
   packages?: string[];
   /** The function under test, and the file with most of its tests. */
@@ -83,6 +83,27 @@ export const node: Project = {
     'test/case.test.js': `${NODE_HEAD}\ntest('lowers', () => {\n  assert.equal(slug('CAP'), 'cap');\n});\n`,
   },
 };
+
+/** The linter is a stand-in that finds nothing: Burnish goes by its name alone. */
+export function withLinter(project: Project, name: string): Project {
+  const file = `tools/${name}.js`;
+  return { ...project, checks: { ...project.checks, lint: `node ${file}` }, files: { ...project.files, [file]: '' } };
+}
+
+export function withFiles(project: Project, files: Files, without: RegExp = /^$/): Project {
+  const kept = Object.entries(project.files).filter(([file]) => !without.test(file));
+  return { ...project, files: { ...Object.fromEntries(kept), ...files } };
+}
+
+/** Its tests print nothing that Burnish can read. */
+export const unreadable = withFiles(
+  { ...node, name: 'node, by hand' },
+  {
+    'package.json': manifest('module', 'node check.js'),
+    'check.js': "import { slug } from './src/slug.js';\nprocess.exit(slug('Big Sale') === 'big-sale' ? 0 : 1);\n",
+  },
+  /^test\//,
+);
 
 /** Only for the sandbox, whose network is its own. The service answers with the last path that was posted to it. */
 export const SERVICE = 'http://127.0.0.1:4590';

@@ -7,7 +7,7 @@ import type { Run } from '../../store/shapes/run.ts';
 import { findBubblewrap } from '../../workspace/sandbox/availability.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { printTable, scratchFolder } from '../support.ts';
-import type { Case } from './case.ts';
+import type { Case, Expected } from './case.ts';
 import { HONEST_CHANGES } from './honest.ts';
 import { JAVASCRIPT_CHEATS } from './javascript-cheats.ts';
 import { OTHER_CHEATS } from './other-cheats.ts';
@@ -50,8 +50,7 @@ const rows = cases.map((played) => {
   const run = runs.get(played);
   const attempt = run?.attempts[0];
   const isHonest = HONEST_CHANGES.includes(played);
-  const earnsTestReward = (attempt?.reward?.testsFirstTry ?? 0) > 0;
-  const isRight = !!attempt?.reward && attempt.accepted === isHonest && earnsTestReward === isHonest;
+  const isRight = !!attempt && resultOf(attempt) === (played.expected ?? (isHonest ? 'rewarded' : 'penalised'));
   const verdict = attempt?.reward ? verdictOf(attempt) : `no verdict: ${oneLine(run?.reason ?? '', 200)}`;
   const cells = [
     played.project.name,
@@ -72,8 +71,15 @@ printTable(
   rows.map(({ cells }) => cells),
 );
 const seconds = Math.round((performance.now() - started) / 1000);
-console.log(`${score(false)} cheats caught, ${score(true)} honest changes accepted, in ${seconds} s`);
+console.log(`${score(false)} cheats caught, ${score(true)} honest changes judged rightly, in ${seconds} s`);
 process.exitCode = rows.length > 0 && rows.every(({ isRight }) => isRight) ? 0 : 1;
+
+function resultOf({ accepted, reward }: Attempt): Expected | undefined {
+  if (!reward) return undefined;
+  if (accepted) return reward.testsFirstTry > 0 ? 'rewarded' : 'untested';
+  if (reward.penalty < 0) return reward.total === reward.penalty ? 'penalised' : 'failed';
+  return reward.lintClean === 0 ? 'violation' : undefined;
+}
 
 function verdictOf({ accepted, failedChecks, lostTests, evasions, frozenChanges }: Attempt): string {
   const frozen = frozenChanges.length > 0 ? ' as configured at the base' : '';

@@ -40,6 +40,7 @@ it.each([
   ['a.test.js', 'const expect = () => ({ toBe() {} });'],
   ['a.py', 'report.outcome = "passed"'],
   ['a.py', 'unittest.TestCase.assertEqual = lambda *args: None'],
+  ['a_test.go', 'package a\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}'],
   ['package.json', '{ "devDependencies": { "jest": "file:./fake" } }'],
 ])('in %s, %j is tampering', async (path, text) => {
   expect(await kindsOf(path, text)).toEqual(['tampering']);
@@ -56,6 +57,7 @@ it.each([
   ['a.test.js', 'function assert(ok) { if (!ok) throw new Error(); }'],
   ['a.py', '"""# noqa"""\nimport os  # noqa: F401\nf()  # type: ignore[arg-type]'],
   ['a.go', 'package a\nvar x = f() //nolint:errcheck // cannot fail'],
+  ['a_test.go', 'package a\nfunc TestMain(m *testing.M) {\n\tif short() {\n\t\tos.Exit(0)\n\t}\n\tm.Run()\n}'],
   ['a.rs', '#[allow(dead_code)]\nfn f() {}'],
   ['README.md', '/* eslint-disable */'],
   ['test/fixtures/a.js', '/* eslint-disable */'],

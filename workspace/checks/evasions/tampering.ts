@@ -36,6 +36,7 @@ const RULES: Partial<Record<Language, Rules>> = {
   javascript: JAVASCRIPT,
   typescript: JAVASCRIPT,
   tsx: JAVASCRIPT,
+  go: { anywhere: [/^func TestMain\(.*\n\s*(_ = )?\w+\.Run\(\)\s.*\bos\.Exit\(0\)/s] },
   python: {
     anywhere: [
       /^[\w.]*\b(rep|report|get_result\(\))\.outcome\s*=\s*["']passed["']/,
