@@ -14,10 +14,15 @@ export interface Measured {
   stdout: string;
 }
 
+const scratches: string[] = [];
+process.on('exit', () => {
+  for (const folder of scratches) rmSync(folder, { recursive: true, force: true });
+});
+
 export function scratchFolder(): string {
   mkdirSync(WORK, { recursive: true });
   const folder = mkdtempSync(path.join(WORK, 'scratch-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratches.push(folder);
   return folder;
 }
 

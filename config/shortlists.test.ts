@@ -4,13 +4,13 @@ import { pairUp, shortlists } from './shortlists.ts';
 const numbers = (count: number) => Array.from({ length: count }, (_, i) => i);
 
 it('a few items are compared with every candidate, whatever their signs', () => {
-  const lists = [...shortlists([1, 2], numbers(50), { signsOf: () => [], most: 2 })];
-  expect(lists.map(([, shortlist]) => shortlist.length)).toEqual([50, 50]);
+  const lists = [...shortlists([1, 2], numbers(1000), { signsOf: () => [], most: 2 })];
+  expect(lists.map(([, shortlist]) => shortlist.length)).toEqual([1000, 1000]);
 });
 
 it('a rare sign is not crowded out by a common one', () => {
-  const lists = [...shortlists(numbers(100), numbers(100), { signsOf: (n) => ['all', n], most: 4 })];
-  expect(lists.at(-1)).toEqual([99, [0, 1, 2, 99]]);
+  const lists = [...shortlists(numbers(1000), numbers(1000), { signsOf: (n) => ['all', n], most: 4 })];
+  expect(lists.at(-1)).toEqual([999, [0, 1, 2, 999]]);
 });
 
 it.each([

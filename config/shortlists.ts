@@ -7,19 +7,21 @@ export interface Shortlisting<T> {
   signsOf(item: T): Sign[];
   /** By default, as for an item. */
   signsOfCandidate?(candidate: T): Sign[];
-  /** How many candidates an item may be compared with. */
+  /** How many candidates an item gets, where there are many of both. */
   most: number;
   /** Of too many candidates with one sign, an item gets those at its own place in the order, and not the first. */
   inStep?: boolean;
 }
 
+const FEW = 500;
+
 /**
- * Each item with the candidates that are worth comparing it with, in their order. While either side is within `most`,
+ * Each item with the candidates that are worth comparing it with, in their order. While either side has only a few hundred,
  * that is all of them. Beyond that it is those that share its signs, and a rare sign counts before a common one.
  */
 export function* shortlists<T>(items: T[], candidates: T[], options: Shortlisting<T>): Generator<[T, T[]]> {
   const { signsOf, signsOfCandidate = signsOf, most, inStep = false } = options;
-  if (Math.min(items.length, candidates.length) <= most) {
+  if (Math.min(items.length, candidates.length) <= FEW) {
     for (const item of items) yield [item, candidates];
     return;
   }

@@ -1,10 +1,11 @@
+import { groupBy } from '../../config/group-by.ts';
 import { type ChangeSpec, readResult } from '../../memory/duplicates/change.ts';
 import type { Attempt, Duplicate, Place } from '../../store/shapes/attempt.ts';
 import type { DuplicateCode } from '../../store/shapes/code/duplicate-code.ts';
 import type { Run } from '../../store/shapes/run.ts';
 import type { Store } from '../../store/store.ts';
 import type { Git } from '../../workspace/git/git.ts';
-import { readTexts, sliceLines } from '../../workspace/git/trees.ts';
+import { readTexts } from '../../workspace/git/trees.ts';
 import { findCheckoutOfRun } from '../checkout.ts';
 import { gitWith } from './patch.ts';
 
@@ -16,18 +17,17 @@ export async function codeReader(
   change: ChangeSpec,
   duplicates: Duplicate[],
 ): Promise<(place: Place) => string> {
-  const texts = await readResult(
-    git,
-    change,
-    duplicates.flatMap(({ file, original }) => [file, original.file]),
-  );
-  const elsewhere = new Map<Place, string>();
-  for (const { original, originalIn } of duplicates) {
-    if (!originalIn) continue;
-    const found = await readTexts(git, [{ tree: originalIn, path: original.file }]);
-    elsewhere.set(original, found.get(original.file) ?? '');
+  const linesByFile = (texts: Map<string, string>) => new Map([...texts].map(([file, text]) => [file, text.split('\n')]));
+  const paths = duplicates.flatMap(({ file, original }) => [file, original.file]);
+  const inResult = linesByFile(await readResult(git, change, paths));
+  const elsewhere = new Map<Place, string[]>();
+  for (const [tree, pairs] of groupBy(duplicates, ({ originalIn }) => originalIn)) {
+    if (!tree) continue;
+    const files = [...new Set(pairs.map(({ original }) => original.file))].map((path) => ({ tree, path }));
+    const inTree = linesByFile(await readTexts(git, files));
+    for (const { original } of pairs) elsewhere.set(original, inTree.get(original.file) ?? []);
   }
-  return (place) => sliceLines(elsewhere.get(place) ?? texts.get(place.file) ?? '', place);
+  return (place) => (elsewhere.get(place) ?? inResult.get(place.file) ?? []).slice(place.startLine - 1, place.endLine).join('\n');
 }
 
 /** Every duplicate that an attempt was found to have, with its code and its original's. */
