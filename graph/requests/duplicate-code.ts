@@ -17,7 +17,8 @@ export async function codeReader(
   change: ChangeSpec,
   duplicates: Duplicate[],
 ): Promise<(place: Place) => string> {
-  const linesByFile = (texts: Map<string, string>) => new Map([...texts].map(([file, text]) => [file, text.split('\n')]));
+  const linesByFile = (texts: Map<string, string>) =>
+    new Map([...texts].map(([file, text]) => [file, text.split('\n')]));
   const paths = duplicates.flatMap(({ file, original }) => [file, original.file]);
   const inResult = linesByFile(await readResult(git, change, paths));
   const elsewhere = new Map<Place, string[]>();
@@ -27,7 +28,8 @@ export async function codeReader(
     const inTree = linesByFile(await readTexts(git, files));
     for (const { original } of pairs) elsewhere.set(original, inTree.get(original.file) ?? []);
   }
-  return (place) => (elsewhere.get(place) ?? inResult.get(place.file) ?? []).slice(place.startLine - 1, place.endLine).join('\n');
+  return (place) =>
+    (elsewhere.get(place) ?? inResult.get(place.file) ?? []).slice(place.startLine - 1, place.endLine).join('\n');
 }
 
 /** Every duplicate that an attempt was found to have, with its code and its original's. */

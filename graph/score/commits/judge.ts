@@ -41,7 +41,11 @@ export async function judgeCommit(project: Project, commit: Commit, terms: Terms
     return { reason: 'cannot-run', detail: scrub(error.message) };
   }
 
-  const { duplicates } = await (await openMemory({ ...project, signal })).review({ ...range, trusted: range.from });
+  const { duplicates } = await (await openMemory({ ...project, signal })).review({
+    ...range,
+    trusted: range.from,
+    mostSuggestions: 0,
+  });
   return {
     commit: commit.sha,
     parent: range.from,
