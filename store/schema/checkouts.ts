@@ -4,10 +4,12 @@ import { repositoryId } from './runs.ts';
 
 /** What tells whether two checkouts are of one repository. */
 export interface Ties {
-  /** Its git folder, then each that it was cloned from, nearest first. A shared one makes them the same. */
+  /** Its git folder, then each that it was cloned from, as far as its home. A shared one makes them the same. */
   sources: string[];
-  /** The last of those, if it is on a server. */
-  url: string | null;
+  /** The folders that its home was cloned from. Forks share those too. */
+  ancestors: string[];
+  /** The address of its remote, or the bare repository that serves as one. */
+  home: string | null;
   hasRemote: boolean;
   isLinkedWorktree: boolean;
 }

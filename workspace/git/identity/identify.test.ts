@@ -69,6 +69,16 @@ it('goes by the address where there is one: forks of one history differ, and a r
   expect(await idOf(clone(rewritten.root, { url: 'ssh://git@git.invalid:2222/acme/store' }))).toBe(id);
 });
 
+it('tells forks apart by their bare repositories, also at one path', async () => {
+  const { shop, idOf, clone } = await world();
+  const [ours, fork] = [0, 1].map(() => clone(shop.root, { flags: ['--bare'] }));
+  const root = clone(ours);
+  const id = await idOf(root);
+  rmSync(root, { recursive: true });
+  expect(await idOf(clone(fork, { to: root }))).not.toBe(id);
+  expect(await idOf(clone(ours))).toBe(id);
+});
+
 it('gives nothing to another project at the old path, even one from the same template', async () => {
   const { store, shop, fresh, idOf, clone } = await world();
   const [template, moved] = [clone(shop.root), fresh()];

@@ -18,15 +18,20 @@ export interface Newcomer {
  */
 export function kinOf(newcomer: Newcomer, known: Known[]): Known[] {
   const tied = newcomer.ties.sources.flatMap((source) => known.filter(({ ties }) => ties?.sources.includes(source)));
+  const lineal = known.filter(({ ties }) => ties && (descends(newcomer.ties, ties) || descends(ties, newcomer.ties)));
   const followed = known.filter((checkout) => follows(newcomer, checkout));
   const isHere = ({ path }: Known) => path === newcomer.path;
-  return [...new Set([...tied, ...followed.filter(isHere), ...followed])];
+  return [...new Set([...tied, ...lineal, ...followed.filter(isHere), ...followed])];
+}
+
+function descends({ ancestors }: Ties, { sources: [own] }: Ties): boolean {
+  return own !== undefined && ancestors.includes(own);
 }
 
 /** With no source in common, it must have the other's latest work, and a reason to have it. */
 function follows({ path, ties, holds }: Newcomer, other: Known): boolean {
   if (other.retired) return false;
-  if (ties.url && other.ties?.url && ties.url !== other.ties.url) return false;
+  if (ties.home && other.ties?.home && ties.home !== other.ties.home) return false;
   if (other.tip === null) return path === other.path;
   if (!holds.has(other.tip)) return false;
   const isDerived = ties.hasRemote || ties.isLinkedWorktree;

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import type { Ties } from '../../../store/schema.ts';
 import type { CheckoutRow, Sighting } from '../../../store/tables/repositories/repositories.ts';
 import { type Git, gitIn } from '../git.ts';
 import { presentAmong } from '../presence.ts';
@@ -39,34 +39,44 @@ export function stands({ path: root, stamp, ties }: CheckoutRow): boolean {
   return ties !== null && isCheckout(root) && glanceAt(root).stamp === stamp;
 }
 
-export async function sight(root: string): Promise<Sighting & { ties: NonNullable<Sighting['ties']> }> {
+export async function sight(root: string): Promise<Sighting & { ties: Ties }> {
   const glance = glanceAt(root);
   const git = gitIn(root);
-  const [{ commonDir: own }, remote, tip] = await Promise.all([
+  const [{ gitDir, commonDir }, remote, tip] = await Promise.all([
     readOrigin(git, root),
     remoteOf(git),
     defaultTarget(git).then((target) => findCommit(git, target)),
   ]);
+  const { folders, address } = await followRemotes({ root, commonDir, remote, tip });
 
-  const folders = [own];
-  let [from, next] = [root, remote];
-  while (next && !addressOf(next)) {
-    from = path.resolve(from, next.startsWith('file://') ? fileURLToPath(next) : next);
-    const folder = await gitFolderAt(from);
-    // Another project may since have taken the path that a remote names.
-    if (!folder || folders.includes(folder) || !(await overlap(git, gitIn(from), tip))) break;
-    folders.push(folder);
-    next = await remoteOf(gitIn(from));
-  }
-
-  const url = (next && addressOf(next)) || null;
+  // A bare repository is a project's home, as a server is. What lies beyond may be the template that it was made from.
+  const home = folders.find(({ isBare }) => isBare);
+  const shared = home ? folders.indexOf(home) + 1 : folders.length;
+  const stamps = folders.map(({ folder }) => stampOf(folder));
   const ties = {
-    sources: [...folders.map(stampOf), url].filter((source) => source !== null),
-    url,
+    sources: [...stamps.slice(0, shared), address].filter((source) => source !== null),
+    ancestors: stamps.slice(shared).filter((source) => source !== null),
+    home: address ?? home?.folder ?? null,
     hasRemote: remote !== undefined,
-    isLinkedWorktree: existsSync(path.join(own, 'worktrees')) && own !== path.join(root, '.git'),
+    isLinkedWorktree: gitDir !== commonDir,
   };
   return { path: root, ...glance, ties, tip: tip ?? null };
+}
+
+/** The checkout's git folder, those on this machine that it was cloned from in turn, and the address where that ends. */
+async function followRemotes(start: { root: string; commonDir: string; remote?: string; tip?: string }) {
+  const folders = [{ folder: start.commonDir, isBare: false }];
+  let { root: from, remote } = start;
+  while (remote && !addressOf(remote)) {
+    from = path.resolve(from, remote.replace(/^file:\/\//, ''));
+    const folder = await gitFolderAt(from);
+    const isNew = folder && !folders.some((seen) => seen.folder === folder);
+    // Another project may since have taken the path that a remote names.
+    if (!isNew || !(await overlap(gitIn(start.root), gitIn(from), start.tip))) break;
+    folders.push({ folder, isBare: !isCheckout(from) });
+    remote = await remoteOf(gitIn(from));
+  }
+  return { folders, address: (remote && addressOf(remote)) || null };
 }
 
 async function remoteOf(git: Git): Promise<string | undefined> {
