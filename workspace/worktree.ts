@@ -8,6 +8,7 @@ import type { RawName } from './git/files/names.ts';
 import { WorkingCopy } from './git/files/working-copy.ts';
 import { createHolds } from './git/holds.ts';
 import { createTurns } from './git/locks.ts';
+import { areWhole } from './git/presence.ts';
 import { resolveCommit } from './git/refs.ts';
 import type { Repository } from './git/repository.ts';
 import { adopt, checkOut, LAYOUT_FILE, relink } from './git/setup/check-out.ts';
@@ -56,6 +57,13 @@ export class Worktree {
     await this.remove();
     try {
       const hash = await resolveCommit(this.#repository.git, commit);
+      if (!(await areWhole(this.#repository.git, [hash]))) {
+        const remedy = 'Fetch the branch that had it, or run `git fetch --unshallow`.';
+        throw new Problem(
+          'unavailable',
+          `${this.#repository.root} lacks the history of ${base.slice(0, 7)}. ${remedy}`,
+        );
+      }
       this.#commit = hash;
       await checkOut(await this.#origin(), this, { commit: hash, base: base === commit ? hash : base });
     } catch (error) {

@@ -51,6 +51,7 @@ async function fixBase(context: RunContext): Promise<void> {
   if (target) await fetchOrWarn(context, target);
   const base = target ? await resolveCommit(repository.git, target) : provisional;
   await store.runs.update(runId, { base, target: null });
+  if (target && repository.checkoutId) await store.repositories.note(repository.checkoutId, { tip: base });
   await log.event({ type: 'prepared', base, target });
 
   const ahead = target ? Number(await repository.git.probe(['rev-list', '--count', `${base}..HEAD`])) : 0;

@@ -4,6 +4,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { openStore } from '../../../store/store.ts';
 import { opened } from '../../../test/support/checkout.ts';
 import { repository, scratch } from '../../../test/support/repository.ts';
+import { Worktree } from '../../worktree.ts';
 import { patchOf } from '../diff.ts';
 import { editTree } from '../edit-tree.ts';
 import { keepCommit } from '../refs.ts';
@@ -68,6 +69,8 @@ it('lets a change be read where its base is lost, and leaves that clone sound', 
   expect(await patchOf(git, range)).toEqual(patch);
   await attempt(await shallow.open(), 'run/kept', first, 'kept\n');
   expect([shallow.git('for-each-ref', 'refs/burnish'), shallow.git('fsck', '--no-dangling')]).toEqual(['', '']);
+  const worktree = await Worktree.at(await shallow.open(), scratch(), 'run');
+  await expect(worktree.create(first, base)).rejects.toThrow(/lacks the history of .* --unshallow/);
   shallow.git('gc', '--quiet');
   shallow.git('gc', '--quiet', '--prune=now');
 
