@@ -20,7 +20,7 @@ async function world() {
     remote.git('clone', '--quiet', ...flags, `file://${remote.root}`, root);
     return { root, git: (...args) => remote.git('-C', root, ...args), open: () => openRepository(store, root) };
   }
-  return { remote, clone };
+  return { store, remote, clone };
 }
 
 async function attempt(checkout, name, parent, text) {
@@ -28,8 +28,8 @@ async function attempt(checkout, name, parent, text) {
   return keepCommit(checkout, { name, tree, parent, message: name });
 }
 
-it('gives a new clone every attempt under its ref, those of a released version too', async () => {
-  const { clone } = await world();
+it('gives a new clone every attempt under its ref, those of a released version, and scored commits', async () => {
+  const { store, clone } = await world();
   const old = clone();
   const released = opened(old.root);
   const below = await attempt(released, 'old/on-main', old.git('rev-parse', 'HEAD'), 'rebased\n');
@@ -39,6 +39,11 @@ it('gives a new clone every attempt under its ref, those of a released version t
   const first = await attempt(checkout, 'run/1', old.git('rev-parse', 'HEAD'), 'first\n');
   await attempt(checkout, 'run/work', first, 'dropped\n');
   await attempt(checkout, 'run/work', first, 'latest\n');
+  old.git('rm', '--quiet', 'keys/old.key');
+  old.git('commit', '--quiet', '--message=Never pushed');
+  const scored = old.git('rev-parse', 'HEAD');
+  await store.scores.save({ repositoryId: checkout.id, commit: scored, identity: '', score: {} });
+  await checkout.archive.reconcile();
   const refs = old.git('for-each-ref', 'refs/burnish');
   rmSync(old.root, { recursive: true });
 
@@ -48,6 +53,7 @@ it('gives a new clone every attempt under its ref, those of a released version t
   expect(fresh.git('show', 'refs/burnish/old/on-main~:src/a.js', 'refs/burnish/run/work:src/a.js')).toBe(
     'rebased\nlatest',
   );
+  expect(fresh.git('show', '--format=', '--name-status', scored)).toBe('D\tkeys/old.key');
   expect(fresh.git('fsck', '--strict', '--no-dangling')).toBe('');
 });
 

@@ -37,8 +37,8 @@ export async function pack(git: Git, steps: Step[], after: string | undefined): 
   const changed = splitRecords(changes)
     .filter((_, index) => index % 2 === 0)
     .flatMap((header) => {
-      const [oldMode, newMode, before = '', after = ''] = header.slice(1).split(' ');
-      return [...(isStored(oldMode) ? [before] : []), ...(isStored(newMode) ? [after] : [])];
+      const [oldMode, newMode, oldHash = '', newHash = ''] = header.slice(1).split(' ');
+      return [...(isStored(oldMode) ? [oldHash] : []), ...(isStored(newMode) ? [newHash] : [])];
     });
   const objects = new Set([...ends, ...`${roots}\n${folders}`.split('\n').filter(Boolean), ...changed]);
   return git.bytes(['pack-objects', '--quiet', '--stdout', '--delta-base-offset'], { input: toLines([...objects]) });
