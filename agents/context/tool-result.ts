@@ -28,7 +28,9 @@ export async function presentResult(
 
   const notes = [
     path && `[More of the output is in ${path}. Use read_range on it, or grep with that path as include.]`,
-    isCut && isRead && '[The rest is cut, to fit your context. Ask for it in another call if you need it.]',
+    isCut &&
+      isRead &&
+      `[The last ${content.slice(shown.length + 1).split('\n').length} lines are cut, to fit your context. Ask for them in another call if you need them.]`,
     call.scrubbed && `[Your arguments held a secret. From here on they are shown with ${REDACTED} in its place.]`,
   ];
   return {
