@@ -41,6 +41,7 @@ it.each<[string, object, string?]>([
   ['npm test', scripts({ test: 'echo done', pretest: 'uvu' })],
   ['npm test', scripts({ test: 'concurrently npm:lint ava', lint: 'eslint .' })],
   ['node check.js', {}, 'TAP version 13\n# adds\nok 1 should be equal\n'],
+  ['out=$(./prove) && echo fine', {}],
   ['bun test', scripts({ test: 'echo none' })],
   ['echo "$(./prove)"', {}],
   [`node -e "require('./check')"`, {}],

@@ -8,8 +8,9 @@ const MANAGER =
   /^(npm|pnpm|yarn|turbo|nx|lerna|npm-run-all|run-[sp]|concurrently|(bun run|node --run))(?! (exec|dlx) )( |$)/;
 const OTHER_PACKAGES =
   /^(turbo|nx|lerna) |\s(-[rwFC]|-ws|--recursive|--filter|--prefix|--cwd|--dir|(--)?workspaces?)\b/;
-/** With a substitution in it, even `echo` may run anything. */
-const IDLE = /^(echo|printf|true|:|exit|cd|set|export|sleep|mkdir|rm|rimraf|fi)(?: (?!.*(\$\(|`))|$)/;
+/** With a substitution in it, even `echo` or an assignment may run anything. */
+const SUBSTITUTION = /\$\(|`/;
+const IDLE = /^(echo|printf|true|:|exit|cd|set|export|sleep|mkdir|rm|rimraf|fi)( |$)/;
 const IDLE_CODE = /^(node|python[\d.]*) -[ec] ["']((console\.\w+|print|process\.exit)\([^()]*\)[; ]*)*["']$/;
 
 /**
@@ -24,7 +25,7 @@ export async function stepsOf(command: string, project: Project): Promise<string
     let here = folder;
     for (const written of text.replace(/^\s*#.*/gm, '').match(SIMPLE_COMMAND) ?? []) {
       const words = written.replace(/^[\s@+({-]+|[\s)}]+$/g, '').split(/\s+/);
-      const start = words.findIndex((word) => !WRAPPER.test(word));
+      const start = words.findIndex((word) => !WRAPPER.test(word) || SUBSTITUTION.test(word));
       const step = start === -1 ? '' : words.slice(start).join(' ');
       if (step === '') continue;
       if (words[start] === 'cd') here = path.posix.join(here, words[start + 1] ?? '');
@@ -42,7 +43,9 @@ export async function stepsOf(command: string, project: Project): Promise<string
 
 /** The steps of a command that do more than print or exit. */
 export async function workingSteps(command: string, project: Project): Promise<string[]> {
-  return (await stepsOf(command, project)).filter((step) => !IDLE.test(step) && !IDLE_CODE.test(step));
+  return (await stepsOf(command, project)).filter(
+    (step) => SUBSTITUTION.test(step) || !(IDLE.test(step) || IDLE_CODE.test(step)),
+  );
 }
 
 async function bodiesOf(step: Script, project: Project): Promise<Script[]> {
