@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { BURNISH } from './support.ts';
 
 export const TOKEN = 'token-of-the-benchmarks';
+const SAMPLE_MS = 50;
 
 interface Launch {
   home: string;
@@ -32,7 +33,7 @@ export interface Launched {
 export interface BenchServer extends Announcement {
   /** A POST if there is a body. Any answer but a success is thrown. */
   send(route: string, body?: object): Promise<Response>;
-  /** Of the server's own process. Linux only. */
+  /** Of the server together with its background process. Linux only. */
   peakMegabytes(): number;
   stop(): Promise<void>;
 }
@@ -59,6 +60,10 @@ export async function serve(options: Launch): Promise<BenchServer> {
   const { child, listening, exited } = launch({ ...options, flags: ['--no-nightly', ...(options.flags ?? [])] });
   const announcement = await Promise.race([listening, exited.then(() => undefined)]);
   if (!announcement) throw new Error(`\`burnish serve\` ended with ${await exited} before it listened.`);
+  let peakKilobytes = 0;
+  const sampling = setInterval(() => {
+    peakKilobytes = Math.max(peakKilobytes, kilobytesWithBackground(child.pid));
+  }, SAMPLE_MS).unref();
   return {
     ...announcement,
     async send(route, body) {
@@ -69,10 +74,31 @@ export async function serve(options: Launch): Promise<BenchServer> {
       if (!response.ok) throw new Error(await response.text());
       return response;
     },
-    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+    peakMegabytes: () => Math.max(peakKilobytes, kilobytesOf(child.pid, 'VmHWM')) / 1024,
     async stop() {
+      clearInterval(sampling);
       child.kill('SIGINT');
       await exited;
     },
   };
+}
+
+/** Node's own program is resident once for both processes, so only the background's private memory is added. */
+function kilobytesWithBackground(pid: number | undefined): number {
+  const children = readProc(`${pid}/task/${pid}/children`).split(' ');
+  const background = children.filter((child) => child && readProc(`${child}/cmdline`).includes('background.js'));
+  return background.reduce((sum, child) => sum + kilobytesOf(Number(child), 'RssAnon'), kilobytesOf(pid, 'VmRSS'));
+}
+
+function kilobytesOf(pid: number | undefined, field: string): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readProc(`${pid}/status`))?.[1] ?? 0);
+}
+
+/** Empty for a process that has just ended. */
+function readProc(file: string): string {
+  try {
+    return readFileSync(`/proc/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
 }

@@ -1,5 +1,6 @@
 // The program of a server's background process: see config/background.ts.
 import { answerJobs, type BackgroundJob, type Watch } from '../config/background.ts';
+import { keepHeapLean } from '../config/lean-heap.ts';
 import { type Address, carryOut, MEMORY_JOB } from '../memory/memory.ts';
 import { openStore } from '../store/store.ts';
 import { findingEvasions } from '../workspace/checks/evasions/evasions.ts';
@@ -27,6 +28,7 @@ function inProject<Input>(
   };
 }
 
+keepHeapLean();
 answerJobs([
   followingTests,
   listingTests,

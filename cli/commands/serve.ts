@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { signInLink } from '../../api/dashboard/link.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
+import { keepHeapLean } from '../../config/lean-heap.ts';
 import { messageOf } from '../../config/problem.ts';
 import { ensureToken, tokenFile } from '../../config/secrets/token.ts';
 import { openProject } from '../../graph/project.ts';
@@ -24,6 +25,7 @@ interface ServeOptions extends CommonOptions, ServerLimits {
 const LEAVING_MS = 3000;
 
 export async function serve(options: ServeOptions): Promise<undefined> {
+  keepHeapLean();
   const roots = [...new Set(await Promise.all((options.repo ?? ['.']).map(findCheckout)))];
 
   await withHost(async (host) => {
