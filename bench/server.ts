@@ -1,7 +1,7 @@
 // A real `burnish serve` for the benchmarks.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readProc } from '../workspace/shell/descendants.ts';
 import { BURNISH } from './support.ts';
 
 export const TOKEN = 'token-of-the-benchmarks';
@@ -60,9 +60,10 @@ export async function serve(options: Launch): Promise<BenchServer> {
   const { child, listening, exited } = launch({ ...options, flags: ['--no-nightly', ...(options.flags ?? [])] });
   const announcement = await Promise.race([listening, exited.then(() => undefined)]);
   if (!announcement) throw new Error(`\`burnish serve\` ended with ${await exited} before it listened.`);
+  const pid = Number(child.pid);
   let peakKilobytes = 0;
   const sampling = setInterval(() => {
-    peakKilobytes = Math.max(peakKilobytes, kilobytesWithBackground(child.pid));
+    peakKilobytes = Math.max(peakKilobytes, kilobytesWithBackground(pid));
   }, SAMPLE_MS).unref();
   return {
     ...announcement,
@@ -74,7 +75,7 @@ export async function serve(options: Launch): Promise<BenchServer> {
       if (!response.ok) throw new Error(await response.text());
       return response;
     },
-    peakMegabytes: () => Math.max(peakKilobytes, kilobytesOf(child.pid, 'VmHWM')) / 1024,
+    peakMegabytes: () => Math.max(peakKilobytes, kilobytesOf(pid, 'VmHWM')) / 1024,
     async stop() {
       clearInterval(sampling);
       child.kill('SIGINT');
@@ -84,21 +85,12 @@ export async function serve(options: Launch): Promise<BenchServer> {
 }
 
 /** Node's own program is resident once for both processes, so only the background's private memory is added. */
-function kilobytesWithBackground(pid: number | undefined): number {
-  const children = readProc(`${pid}/task/${pid}/children`).split(' ');
-  const background = children.filter((child) => child && readProc(`${child}/cmdline`).includes('background.js'));
-  return background.reduce((sum, child) => sum + kilobytesOf(Number(child), 'RssAnon'), kilobytesOf(pid, 'VmRSS'));
+function kilobytesWithBackground(pid: number): number {
+  const children = readProc(pid, `task/${pid}/children`).split(' ').map(Number);
+  const background = children.filter((child) => readProc(child, 'cmdline').includes('background.js'));
+  return background.reduce((sum, child) => sum + kilobytesOf(child, 'RssAnon'), kilobytesOf(pid, 'VmRSS'));
 }
 
-function kilobytesOf(pid: number | undefined, field: string): number {
-  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readProc(`${pid}/status`))?.[1] ?? 0);
-}
-
-/** Empty for a process that has just ended. */
-function readProc(file: string): string {
-  try {
-    return readFileSync(`/proc/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
+function kilobytesOf(pid: number, field: string): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readProc(pid, 'status'))?.[1] ?? 0);
 }

@@ -48,16 +48,6 @@ export function durably<T>(db: Database, work: () => T): T {
   }
 }
 
-/** For a prepared statement. Building a query costs many times more than running it. */
-export function oncePerDatabase<T>(make: (db: Database) => T): (db: Database) => T {
-  const made = new WeakMap<Database, T>();
-  return (db) => {
-    const value = made.get(db) ?? make(db);
-    made.set(db, value);
-    return value;
-  };
-}
-
 function connect(file: string): Database {
   const client = new Sqlite(file, { timeout: LOCK_PATIENCE_MS });
   // Takes effect on a new file only. Vectors are read in bulk, a page to a system call.

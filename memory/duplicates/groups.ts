@@ -12,26 +12,26 @@ const keyOf = ({ file, symbol, startLine }: Place) => JSON.stringify([file, symb
 /** What a reader is shown as one finding: a duplicate, or all the many copies that lead back to one original. */
 export function groupDuplicates<T extends Duplicate>(duplicates: T[]): Group<T>[] {
   const byPlace = new Map(duplicates.map((duplicate) => [keyOf(duplicate), duplicate]));
-  const firsts = new Map<T, T>();
+  const eldests = new Map<T, T>();
   // The copy of the original itself, from which this one descends.
-  const firstOf = (duplicate: T): T => {
+  const eldestOf = (duplicate: T): T => {
     const line = new Set([duplicate]);
-    let first = duplicate;
+    let eldest = duplicate;
     for (const copy of line) {
-      first = firsts.get(copy) ?? copy;
-      const parent = firsts.has(copy) ? undefined : byPlace.get(keyOf(copy.original));
+      eldest = eldests.get(copy) ?? copy;
+      const parent = eldests.has(copy) ? undefined : byPlace.get(keyOf(copy.original));
       if (parent) line.add(parent);
     }
-    for (const copy of line) firsts.set(copy, first);
-    return first;
+    for (const copy of line) eldests.set(copy, eldest);
+    return eldest;
   };
 
-  const familyOf = (duplicate: T) => keyOf(firstOf(duplicate).original);
+  const familyOf = (duplicate: T) => keyOf(eldestOf(duplicate).original);
   const families = groupBy(duplicates, familyOf);
   return duplicates.flatMap((duplicate): Group<T>[] => {
     const family = families.get(familyOf(duplicate)) ?? [];
     if (family.length <= MOST_APART) return [[duplicate]];
-    const first = firstOf(duplicate);
-    return duplicate === family[0] ? [[first, ...family.filter((other) => other !== first)]] : [];
+    const eldest = eldestOf(duplicate);
+    return duplicate === family[0] ? [[eldest, ...family.filter((other) => other !== eldest)]] : [];
   });
 }

@@ -1,5 +1,6 @@
 import { and, asc, eq, getTableColumns, sql } from 'drizzle-orm';
-import { atomically, type Database, oncePerDatabase } from '../database.ts';
+import { onceEach } from '../../config/once-each.ts';
+import { atomically, type Database } from '../database.ts';
 import type { Page } from '../page.ts';
 import { attempts, rewards } from '../schema.ts';
 import type { Attempt, Reward, RewardRecord } from '../shapes/attempt.ts';
@@ -15,7 +16,7 @@ export type Verification = Pick<
 type Verdict = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
 
 /** Prepared once, since a list and a night read it for run after run. */
-const attemptsByRun = oncePerDatabase((db) => {
+const attemptsByRun = onceEach((db: Database) => {
   const { runId: _run, round: _round, createdAt: _time, ...columns } = getTableColumns(attempts);
   return db
     .select({ ...columns, reward: REWARD })

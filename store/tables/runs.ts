@@ -1,6 +1,7 @@
 import { and, asc, desc, eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
+import { onceEach } from '../../config/once-each.ts';
 import { Problem } from '../../config/problem.ts';
-import { atomically, type Database, oncePerDatabase } from '../database.ts';
+import { atomically, type Database } from '../database.ts';
 import { type Page, type PageQuery, readPage } from '../page.ts';
 import { checkouts, inbox, lessonUses, repositories, runs } from '../schema.ts';
 import { Outcome, wasDisowned } from '../shapes/outcome.ts';
@@ -15,7 +16,7 @@ import { usageOf } from './spans.ts';
 export type RunRow = typeof runs.$inferSelect;
 
 /** Prepared once, since each run's owner and followers poll for it. */
-const runById = oncePerDatabase((db) =>
+const runById = onceEach((db: Database) =>
   db
     .select()
     .from(runs)
@@ -36,7 +37,7 @@ export function rowWithKey(db: Database, idempotencyKey: string): RunRow | undef
 const folded = (text: string) => text.normalize('NFC').toLowerCase();
 
 /** SQLite's own `lower` and LIKE know the letter case of ASCII alone. */
-const defineMentions = oncePerDatabase((db) =>
+const defineMentions = onceEach((db: Database) =>
   db.$client.function('mentions', { deterministic: true }, (text: string, words: string) => {
     const searched = folded(text);
     return Number(words.split(/\s+/).every((word) => searched.includes(word)));

@@ -14,7 +14,7 @@ export const java: Annotated = {
     expectsFailure: /\bexpected\w* *=/,
   },
 
-  marksOf: (node) => childrenOf(node).find(({ type }) => type === 'modifiers')?.text ?? '',
+  marksOf: ({ firstNamedChild: first }) => (first?.type === 'modifiers' ? first.text : ''),
 
   dialect: {
     calledName(node) {
