@@ -88,7 +88,17 @@ describe('a worktree', () => {
     await collect();
     expect(await git.text(['show', `${await worktree.snapshot()}:new/b`])).toBe('edited');
     await worktree.remove();
-    expect(await git.text(['for-each-ref', 'refs/burnish'])).toBe('');
+    expect(await git.text(['for-each-ref', 'refs/burnish*'])).toBe('');
+  });
+
+  it('sends no snapshot along with a push of every ref', async () => {
+    const { worktree, git } = await worktreeWith({ a: 'committed' });
+    await putFiles(worktree.root, { '.env.example': 'not vetted yet' });
+    const tree = await worktree.snapshot();
+    const mirror = gitIn(await folderWith({}));
+    await mirror.text(['init', '--quiet', '--bare']);
+    await git.text(['push', '--quiet', '--mirror', await mirror.text(['rev-parse', '--absolute-git-dir'])]);
+    expect(await mirror.text(['cat-file', '--batch-check'], { input: tree })).toBe(`${tree} missing`);
   });
 
   it('follows a checkout that has moved, with its submodules', async () => {

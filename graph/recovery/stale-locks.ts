@@ -19,6 +19,7 @@ export async function clearStaleLocks(repository: Repository, runId: string): Pr
   };
   const locks = [
     ...(await find(`refs/burnish/${runId}`, /\.lock$/)),
+    ...(await find('refs', new RegExp(`^burnish-${runId}-.*\\.lock$`))),
     ...(await find('refs/heads/burnish', new RegExp(`^${runId}.*\\.lock$`))),
     ...(await find('refs/heads', new RegExp(`^burnish-${runId}.*\\.lock$`))),
     ...(await find('refs/notes', /^burnish\.lock$/)),

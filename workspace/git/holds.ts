@@ -2,14 +2,13 @@ import { HASH } from './ask-once.ts';
 import type { Git } from './git.ts';
 import { outwaitingOtherGits } from './locks.ts';
 
-export const HELD = 'held-';
-
 /**
  * Refs that keep a worktree's commit and snapshots from the user's `git gc`, which cannot see its index.
- * Those that a crash leaves go with the worktree.
+ * Those that a crash leaves go with the worktree. A snapshot may hold a secret, so they lie directly under `refs/`:
+ * like `refs/stash`, those are not sent by `git push --mirror`.
  */
 export function createHolds(git: Git, name: string) {
-  const prefix = `refs/burnish/${name}/${HELD}`;
+  const prefix = `refs/burnish-${name}-held-`;
   const held = new Set<string>();
 
   async function update(commands: string | undefined): Promise<void> {

@@ -5,7 +5,6 @@ import type { Store } from '../../../store/store.ts';
 import type { KeptCommit, NewKeptCommit } from '../../../store/tables/repositories/kept-commits.ts';
 import type { CheckoutRow } from '../../../store/tables/repositories/repositories.ts';
 import { OWN_EMAIL } from '../environment.ts';
-import { HELD } from '../holds.ts';
 import { areWhole, presentAmong } from '../presence.ts';
 import { toLines } from '../quoting.ts';
 import type { Repository } from '../repository.ts';
@@ -16,7 +15,7 @@ type Named = Pick<NewKeptCommit, 'commit' | 'ref'>;
 
 const COMMITS_PER_PACK = 200;
 /** Refs that serve a moment, and no record. */
-const PASSING = new RegExp(`^refs/burnish/(remote/|[^/]+/${HELD})`);
+const PASSING = 'refs/burnish/remote/';
 
 export function openArchive(
   store: Store,
@@ -28,7 +27,7 @@ export function openArchive(
 
   async function ownRefs(): Promise<Map<string, string>> {
     const lines = (await git.text(['for-each-ref', '--format=%(refname) %(objectname)', 'refs/burnish/'])).split('\n');
-    const lasting = lines.filter((line) => line !== '' && !PASSING.test(line));
+    const lasting = lines.filter((line) => line !== '' && !line.startsWith(PASSING));
     return new Map(lasting.map((line) => line.split(' ') as [string, string]));
   }
 
