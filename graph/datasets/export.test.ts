@@ -71,17 +71,17 @@ test('secrets and hidden files appear nowhere, though they were known only after
   const body = Array.from({ length: 20 }, (_, i) => `KeyMaterial${i}`.repeat(4));
   const files = { 'a.js': 'one\n', 'my plans/q3.txt': 'merger\n', 'key.txt': key(body) };
   const { run, repo, exported } = await records(files, { LATE_TOKEN: 'late-secret-123' });
-  const changes = {
-    'a.js': 'late-secret-123\n',
-    'my plans/q3.txt': 'mergers\n',
-    'key.txt': key(body.with(9, 'KeyMaterialNew')),
-  };
+  const changes = { 'a.js': 'two\n', 'my plans/q3.txt': 'mergers\n' };
   const reading = (file) => step('read_range', { path: file }, file === 'a.js' ? 'row.key, late-secret-123' : 'merger');
   await run(
     [bad, { files: changes, accepted: true, messages: [...reading('my plans/q3.txt'), ...step('finish', {})] }],
     { acceptance },
   );
   await run([{ ...good, messages: [...reading('a.js'), ...step('finish', {})] }], { prompt: 'Use late-secret-123' });
+  const writing = [...step('write_file', { content: `ghp_${'Ab3'.repeat(12)}` }), ...step('finish', {})];
+  for (const files of [{ 'a.js': 'late-secret-123\n' }, { 'key.txt': key(body.with(9, 'KeyMaterialNew')) }]) {
+    await run([bad, { files, accepted: true, messages: writing }], { acceptance });
+  }
   repo.save({ '.burnishignore': 'my plans/\n*.key\n' });
 
   for (const format of DATASET_FORMATS) {
@@ -89,7 +89,8 @@ test('secrets and hidden files appear nowhere, though they were known only after
     expect(rows).toBeGreaterThan(0);
     expect(text).not.toMatch(/late-secret|merger|q3|KeyMaterial/);
   }
-  expect((await exported('sft')).drops).toEqual({ hidden: 1 });
+  expect((await exported('sft')).drops).toEqual({ hidden: 1, masked: 2 });
+  expect((await exported('dpo')).drops).toMatchObject({ masked: 2 });
 });
 
 test('filters narrow the rows, and a request is on one side of the split however often it is made', async () => {

@@ -1,4 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { REDACTED } from '../../config/secrets/scrub.ts';
 import type { RunRecord } from '../../store/tables/datasets/records.ts';
 import { type Shelf, shelvesOf } from './collected.ts';
 import { collect } from './examples/collect.ts';
@@ -102,9 +103,8 @@ function finished(found: Example, { scrub }: Origin, { format, maxTokens }: Sele
   if (!fitting) return 'too-long' satisfies Drop;
   const { prompt, tools, answers } = fitting;
   const example = { ...fitting, ...cleaned({ prompt, tools, answers }, scrub), isTrimmed: fitting !== found };
-  // Two sides may have differed only in a secret.
-  const [chosen, rejected] = example.answers;
-  return chosen && rejected && textOf(chosen) === textOf(rejected) ? ('identical' satisfies Drop) : example;
+  const written = [...example.prompt, ...example.answers].filter(({ role }) => role === 'assistant');
+  return written.some((turn) => textOf(turn).includes(REDACTED)) ? ('masked' satisfies Drop) : example;
 }
 
 function lineOf(example: Example, { repository, scrub }: Origin, { format, view, csv }: Selection): string {

@@ -77,6 +77,7 @@ export const DROPS = {
   'too-large': 'the change touches files that are too large',
   empty: 'nothing of the change may be shown',
   hidden: 'the conversation names a file that .burnishignore hides',
+  masked: 'what the agent wrote holds a mask, which a model would learn to write',
   'no-transcript': 'the conversation is missing or unreadable',
   'no-shared-prefix': 'the rivals had read different things, or feedback, before they diverged',
   'no-acceptance': 'the run has no acceptance tests that are known to fail at its base',
