@@ -24,8 +24,9 @@ export interface Uncommittable {
 }
 
 const REMEDIES = {
-  secret: 'A secret is never committed. Put a made-up value there, or read it from the environment.',
-  mask: 'Edit the text around it with str_replace, move or copy it with run, or put a made-up value there.',
+  secret:
+    'A secret is never committed. Use a made-up value, or read it from the environment. To take it out of a file, use write_file or run: str_replace cannot match masked text.',
+  mask: 'The real text is hidden from you, and must not be lost. Change only the text around it, with str_replace, or move or copy the file with mv or cp. Where new code needs such a value, make one up or read it from the environment.',
 };
 
 export async function uncommittableIn(vetting: Vetting, all: Rewrite[]): Promise<Uncommittable[]> {
