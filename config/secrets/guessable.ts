@@ -6,7 +6,7 @@ const TEMPLATE =
 /** Providers put EXAMPLE into the keys of their manuals, and people cross keys out. */
 const SPECIMEN = /EXAMPLE|x{8}|X{8}|^x+$|^X+$/;
 const STOCK_WORDS = new Set(
-  `a access admin api app auth bar change changeit changeme ci client db default demo dev development dummy empty example
+  `a access admin api app auth bar change changeit changeme ci client db default demo dev development disabled dummy empty enabled example
   fake false foo guest here insert jwt key lm local me minio minioadmin mock mongo my mysql
   name needed no none not null ollama pass passwd password placeholder postgres pw pwd redacted redis replace required
   root sample secret sk some string studio test testing this todo token true undefined user username value your`.split(
@@ -30,6 +30,13 @@ export function isWords(value: string): boolean {
 /** `changeme`, `test-secret`, `YOUR_API_KEY_HERE`. */
 export function isStock(value: string): boolean {
   return wordsOf(value).every((word) => STOCK_WORDS.has(word) || STOCK_COMPOUND.test(word));
+}
+
+/** `password123`, `Admin@1234`, `test-key-1`, `00000000`: what anyone who writes a test makes up too. */
+export function isCommonplace(value: string): boolean {
+  const runs = value.match(/\d+/g) ?? [];
+  const isCounting = runs.every((run) => '01234567890'.includes(run) || /^(\d)\1*$/.test(run));
+  return isCounting && isStock(value.replace(/[\d!@]+/g, ' '));
 }
 
 /** In lower case, however a name joins them. */

@@ -1,5 +1,5 @@
 // Which values of an environment or a file are secrets.
-import { isStandIn, isStock, isWords, wordsOf } from './guessable.ts';
+import { isCommonplace, isStandIn, isStock, isWords, wordsOf } from './guessable.ts';
 import { lookalikesIn, urlCredentialsIn } from './lookalikes.ts';
 import { type NamedValue, namedValuesIn } from './named-values.ts';
 
@@ -17,19 +17,20 @@ const LONGEST_PLAIN_WORD = 11;
 
 // These three are matched against the words of a name, joined by spaces.
 const SECRET_NAME =
-  /(\b((api|access|private|secret|master|signing|encryption) ?key|(auth)?token|secret|pass|credentials?|salt|pepper|authorization)|passw(or)?d|passphrase| pwd)( (prod|production|staging|test|dev|old|new|\d+))?$/;
+  /(\b((api|access|private|secret|master|signing|encryption) ?key|(auth)?token|secret|pass|credentials?|salt|pepper|authorization)|passw(or)?d|passphrase| pwd?)( (prod|production|staging|test|dev|old|new|\d+))?$/;
 /** SIGN_KEY, API_KEYS and SECRET_KEY_BASE are secrets. GROUP_KEY, MAX_TOKENS and TOKEN_STORE are not. Only values tell. */
-const AMBIGUOUS_NAME = /\b((api)?keys?|(auth)?tokens?|secrets?|pass|credentials?)\b|passw(or)?d| pwd\b|\bauth$/;
+const AMBIGUOUS_NAME = /\b((api)?keys?|(auth)?tokens?|secrets?|pass|credentials?)\b|passw(or)?d| pwd?\b|\bauth$| pat$/;
 /** These say something about a secret, or are keys that code is meant to spell out. */
 const HARMLESS_NAME =
-  / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|region|regex|pattern)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site) key\b/;
+  / (path|file|dir|url|uri|endpoint|host|name|names|type|header|field|param|prefix|issuer|audience|algorithm|region|regex|pattern|route|template|subject|from|ttl|expiry|expiration|alg|encoding|scopes?|address|hasher|policy|manager)$|^git config key|\b(sort|partition|cache|storage|routing|public|publishable|site|idempotency|sonar project) key\b/;
 /** `4096`, `0.95`, `15m`. */
 const QUANTITY = /^[\d.,_]{1,13} ?[a-z%]{0,7}$/i;
 /** Where the secret is. */
-const LOCATION = /^(\.{1,2}|~|\/run|\/etc|\/var)\/|\.(json|pem|key|p12|pfx)$/;
+const LOCATION = /^(\.{1,2}|~|\/(run|etc|var|home|Users|root|tmp|opt|srv|usr|mnt))\/|\.(json|pem|key|p12|pfx)$/;
 const SCHEME = /^(Bearer|Basic) +/;
 /** `Server=db;Password=…`, as .NET, ODBC and Azure write it. */
 const IN_CONNECTION_STRING = /;\s*([A-Za-z][\w ]{0,40})=([^;]+)/g;
+const URL_NAMES = /^[\w+:]+:\/\/([^:@/]*):[^@]*@([^:/?]*)(?::\d+)?\/?([^/?]*)/;
 
 export function secretsInVariables(variables: NodeJS.ProcessEnv): Secret[] {
   return secretsAmong(Object.entries(variables).map(([name, value = '']) => [name, value]));
@@ -39,7 +40,7 @@ export function secretsInVariables(variables: NodeJS.ProcessEnv): Secret[] {
 export function secretsIn(name: string, text: string): Secret[] {
   const isBare = /^[\w+/-]+=*$/.test(text.trim());
   const named = secretsAmong(isBare ? [[name, text]] : namedValuesIn(name, text));
-  const unnamed = byForm(text).filter(({ value }) => !named.some((secret) => secret.value === value));
+  const unnamed = byForm(text, new Set()).filter(({ value }) => !named.some((secret) => secret.value === value));
   return [...named, ...unnamed.map((secret) => ({ ...secret, name: `a secret of ${name}` }))];
 }
 
@@ -56,16 +57,21 @@ function secretsAmong(entries: NamedValue[]): Secret[] {
   ]);
   const isSecret = all.map(([name, value]) => isNamedAsSecret(name, value));
   // Where the database is called shop_dev and so is its password, the code may well mention it.
-  const open = new Set(all.flatMap(([, value], index) => (!isSecret[index] && isWords(value) ? [value] : [])));
+  const open = new Set(all.flatMap(([, value], index) => (isSecret[index] ? [] : namesIn(value))));
 
   return all.flatMap(([name, value], index) => {
     const named = isSecret[index] ? linesOf(value) : [];
     const found = [
       ...named.flatMap((line) => toSecret(line, { label: name, isOpen: open.has(line) })),
-      ...byForm(value).filter((secret) => !named.includes(secret.value)),
+      ...byForm(value, open).filter((secret) => !named.includes(secret.value)),
     ];
     return found.map((secret) => ({ ...secret, name }));
   });
+}
+
+/** The value if it is plain words, or the user, host and database of a URL. */
+function namesIn(value: string): string[] {
+  return (URL_NAMES.exec(value)?.slice(1) ?? [value]).filter(isWords);
 }
 
 function isNamedAsSecret(name: string, value: string): boolean {
@@ -78,10 +84,12 @@ function isNamedAsSecret(name: string, value: string): boolean {
 
 type Unnamed = Omit<Secret, 'name'>;
 
-function byForm(text: string): Unnamed[] {
+function byForm(text: string, open: Set<string>): Unnamed[] {
   const users = new Map(urlCredentialsIn(text).map(({ start, user }) => [start, user]));
   return lookalikesIn(text).flatMap(({ start, end }) =>
-    linesOf(text.slice(start, end)).flatMap((line) => toSecret(line, { label: users.get(start) })),
+    linesOf(text.slice(start, end)).flatMap((line) =>
+      toSecret(line, { label: users.get(start), isOpen: open.has(line) }),
+    ),
   );
 }
 
@@ -91,8 +99,8 @@ function linesOf(value: string): string[] {
   return lines.filter((line) => !/^(-----|(Proc-Type|Version|Comment): )/.test(line));
 }
 
-function toSecret(value: string, { label, isOpen = false }: { label?: string; isOpen?: boolean }): Unnamed[] {
-  if (isDistinctive(value) && !isOpen) return [{ value }];
+function toSecret(value: string, { label, isOpen }: { label?: string; isOpen: boolean }): Unnamed[] {
+  if (isDistinctive(value) && !isOpen && !isCommonplace(value)) return [{ value }];
   const isWorthKeeping = value.length >= SHORTEST && !isStandIn(value) && !isStock(value);
   return isWorthKeeping && label !== undefined ? [{ value, label }] : [];
 }

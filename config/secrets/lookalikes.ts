@@ -42,6 +42,9 @@ const KEY_FORMATS = Object.values({
 
 /** `docker://node:20@sha256:…` pins an image. */
 const USER_INFO = /:\/\/([^\s/"'`<>\\]+)@(?!sha\d+:)/g;
+/** A generated password may hold a slash, which some database drivers take unescaped. */
+const WITH_SLASH =
+  /:\/\/(?<=(?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?)(?:\+\w{1,20})?...)([\w.-]{0,64}:(?!\d+\/)[^\s/"'`<>\\@]{0,100}\/[^\s"'`<>\\@]{0,100})@/g;
 /** In `http://localhost:3000?to=a@b.c`, the authority has ended before the `@`. */
 const PORT_AND_MORE = /^\d+[?#,;&)|]/;
 const IN_QUERY =
@@ -59,7 +62,7 @@ export function lookalikesIn(text: string): Stretch[] {
 
 /** Passwords, and keys that stand in the place of a user or in the query. A password comes with its user. */
 export function urlCredentialsIn(text: string): (Stretch & { user?: string })[] {
-  const inAuthority = [...text.matchAll(USER_INFO)].flatMap(({ 1: info = '', index }) => {
+  const inAuthority = [...text.matchAll(USER_INFO), ...text.matchAll(WITH_SLASH)].flatMap(({ 1: info = '', index }) => {
     const start = index + '://'.length;
     // The colon of `${USER:-app}` divides nothing.
     const user = /^(?:\$\{[^${}]*\}|[^:])*/.exec(info)?.[0] ?? '';

@@ -12,6 +12,8 @@ describe('scrubbing', () => {
     { AWS_SECRET_ACCESS_KEY: CANARY },
     { PGPASSWORD: CANARY },
     { DB_PASS: CANARY },
+    { DB_PW: CANARY },
+    { AZURE_DEVOPS_PAT: CANARY },
     { AUTHORIZATION: `Bearer ${CANARY}` },
     { SECRET_KEY_BASE: CANARY },
     { STRIPE_KEY: CANARY },
@@ -37,6 +39,11 @@ describe('scrubbing', () => {
     ['TOKEN_EXPIRY_MS', '86400000'],
     ['TOKEN_STORE', 'local_storage'],
     ['GOOGLE_APPLICATION_CREDENTIALS', 'keys/service-account.json'],
+    ['SSH_KEY', '/home/ann/.ssh/id_ed25519'],
+    ['PASSWORD_RESET_ROUTE', '/reset-password'],
+    ['PASSWORD_HASHER', 'argon2id'],
+    ['TOKEN_ENCODING', 'cl100k_base'],
+    ['CSRF_TOKEN', 'disabled'],
     ['JWT_SECRET', 'test-secret'],
     ['AWS_SECRET_ACCESS_KEY', 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY'],
   ])('leaves the value of %s=%s in the code', (name, value) => {
@@ -63,6 +70,19 @@ describe('scrubbing', () => {
     expect(scrub(text)).toBe('DB_PASSWORD=[redacted] "ADMIN_PASSWORD": "[redacted]" DB_NAME=shop_dev, a swordfish');
   });
 
+  it.each([
+    ['TEST_USER_PASSWORD=password123', 'password123'],
+    ['ADMIN_PASSWORD=Password1!', 'Password1!'],
+    ['API_KEY=test-api-key-123', 'test-api-key-123'],
+    ['PIN_SECRET=12345678', '12345678'],
+    [`ENCRYPTION_KEY=${'0'.repeat(32)}`, '0'.repeat(32)],
+    ['DATABASE_URL=postgres://shop:shop_test@localhost:5432/shop_test', 'shop_test'],
+    ['DB_NAME=shop_test\nDATABASE_URL=postgres://shop:shop_test@localhost', 'shop_test'],
+  ])('guards %j, whose value a test may well hold too, only in that form', (file, value) => {
+    const { find } = createSecrets({}, secretsIn('.env.test', file));
+    expect([find(file).length, find(`login('${value}')`).length]).toEqual([1, 0]);
+  });
+
   it.each([JSON.stringify, encodeURIComponent, (value) => btoa(`${value}\n`)])(
     'finds a secret through %o',
     (encode) => {
@@ -74,6 +94,7 @@ describe('scrubbing', () => {
   it.each([
     ['postgres://app:PASSWORD@db.internal/prod', 'postgres://app:[redacted]@db.internal/prod'],
     ['"redis://:p@ss1@cache:6379"', '"redis://:[redacted]@cache:6379"'],
+    ['postgresql+asyncpg://app:wJa/l+rXU9=@db/prod', 'postgresql+asyncpg://app:[redacted]@db/prod'],
     ['amqp://${USER:-app}:hunter2@mq', 'amqp://${USER:-app}:[redacted]@mq'],
     ['https://4f9a1c07d2e84b6a@o1.ingest.test/1', 'https://[redacted]@o1.ingest.test/1'],
     ['jdbc:mysql://db/app?user=app&password=Zq81mmTr&ssl=1', 'jdbc:mysql://db/app?user=app&password=[redacted]&ssl=1'],
@@ -89,6 +110,7 @@ describe('scrubbing', () => {
     'postgresql://[user[:password]@][host] postgres://USER:PASSWORD@HOST postgres://app:***@db',
     'postgres://postgres:postgres@localhost postgres://app:mysecretpassword@localhost',
     'ssh://git@github.com/a/b docker://node:20@sha256:4f9a http://localhost:3000?to=a@b.test',
+    'postgres://db:5432/app?user=a@b.test mysql://db:${PORT}/app?user=a@b.test http://localhost:port/@vite',
     '{"url":"http://localhost:3000","email":"a@b.test"}',
   ])('leaves %s', (text) => {
     expect(createScrub({})(text)).toBe(text);
