@@ -15,6 +15,8 @@ export interface Placement {
   repositoryId?: number;
   /** The checkout that it is, or whose place it takes. */
   checkoutId?: number;
+  /** The repository that was known by its path alone. */
+  adopted?: number;
   /** The repository's other checkouts that are gone. */
   gone: CheckoutRow[];
   /** Repositories that were known only by a path, and have turned out to be this one. */
@@ -52,6 +54,17 @@ export function repositoryTable(db: Database) {
     db.update(repositories).set({ path: to }).where(eq(repositories.id, repositoryId)).run();
     const own = db.select({ seq: runs.seq }).from(runs).where(eq(runs.repositoryId, repositoryId));
     db.delete(runFacts).where(inArray(runFacts.runSeq, own)).run();
+  }
+
+  /** Gives a repository that was known by its path a checkout there, which all its runs came from. */
+  function adopt(repositoryId: number, sighting: Sighting): number {
+    const { id } = db
+      .insert(checkouts)
+      .values({ ...sighting, repositoryId })
+      .returning()
+      .get();
+    db.run(sql`update runs set checkout_id = ${id} where repository_id = ${repositoryId}`);
+    return id;
   }
 
   return {
@@ -98,21 +111,15 @@ export function repositoryTable(db: Database) {
         .map((row) => ({ ...row, commits: [...commitsIn(runs, row.id), ...commitsIn(scoredCommits, row.id)] }));
     },
 
-    /** Gives a repository that was known by its path a checkout there, which all its runs came from. */
-    adopt: async (repositoryId: number, sighting: Sighting): Promise<CheckoutRow> =>
-      atomically(db, () => {
-        const row = db
-          .insert(checkouts)
-          .values({ ...sighting, repositoryId })
-          .returning()
-          .get();
-        db.run(sql`update runs set checkout_id = ${row.id} where repository_id = ${repositoryId}`);
-        return row;
-      }),
+    /** For one that has left its path, and had this commit. */
+    async adoptGone({ id, path }: RepositoryRow, tip: string | null): Promise<void> {
+      atomically(db, () => adopt(id, { path, stamp: null, configuredAt: null, ties: null, tip }));
+    },
 
-    place: async ({ sighting, checkoutId, gone, twins, ...known }: Placement): Promise<CheckoutRow> =>
+    place: async ({ sighting, adopted, gone, twins, ...known }: Placement): Promise<CheckoutRow> =>
       atomically(db, () => {
         const repositoryId = known.repositoryId ?? register(sighting.path);
+        const checkoutId = adopted ? adopt(adopted, sighting) : known.checkoutId;
         for (const twin of twins) mergeRepositories(db, { from: twin, into: repositoryId });
         for (const { id, path } of gone) {
           db.update(checkouts).set({ retired: true }).where(eq(checkouts.id, id)).run();
@@ -123,7 +130,14 @@ export function repositoryTable(db: Database) {
         const before = checkoutId && db.select().from(checkouts).where(eq(checkouts.id, checkoutId)).get();
         if (!before) return db.insert(checkouts).values(values).returning().get();
         redirect(repositoryId, { from: before.path, to: sighting.path });
-        const lastKept = before.stamp === sighting.stamp ? before.lastKept : null;
+        const isReplaced = before.stamp !== sighting.stamp;
+        // The one that was here may only have moved, and turn up again.
+        if (isReplaced && before.stamp) {
+          db.insert(checkouts)
+            .values({ ...before, id: undefined, retired: true })
+            .run();
+        }
+        const lastKept = isReplaced ? null : before.lastKept;
         return db
           .update(checkouts)
           .set({ ...values, lastKept })

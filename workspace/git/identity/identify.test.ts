@@ -1,8 +1,9 @@
-import { cpSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { openStore } from '../../../store/store.ts';
 import { repository, scratch } from '../../../test/support/repository.ts';
+import { keepRef } from '../refs.ts';
 import { lastingName, openRepository } from '../repository.ts';
 import { addressOf } from './sighting.ts';
 
@@ -92,6 +93,42 @@ it('gives nothing to another project at the old path, even one from the same tem
   const other = await openRepository(store, shop.root);
   expect([other.id === id, lastingName(store, other) === shop.root]).toEqual([false, false]);
   expect(await idOf(moved)).toBe(id);
+});
+
+it('takes a root commit for no proof, even of a repository that has no other', async () => {
+  const { store, shop, fresh, idOf, clone } = await world();
+  const [blog, twin, moved] = [fresh(), fresh(), fresh()];
+  for (const to of [blog, twin]) cpSync(shop.root, to, { recursive: true });
+  shop.git('-C', blog, 'commit', '--quiet', '--allow-empty', '--message', 'Blog');
+  const first = await openRepository(store, shop.root);
+  await keepRef(first, 'run/1', shop.git('commit-tree', 'HEAD^{tree}', '-p', 'HEAD', '-m', 'Attempt'));
+  shop.commit({ 'shop.js': '2' });
+  cpSync(shop.root, moved, { recursive: true });
+  rmSync(shop.root, { recursive: true });
+  mkdirSync(shop.root);
+
+  for (const root of [clone(blog, { to: shop.root }), twin]) expect(await idOf(root)).not.toBe(first.id);
+  expect(await idOf(moved)).toBe(first.id);
+});
+
+it('knows a moved checkout after a clone has taken its place', async () => {
+  const { shop, fresh, idOf, clone } = await world();
+  const [id, copy, moved] = [await idOf(shop.root), clone(shop.root), fresh()];
+  renameSync(shop.root, moved);
+  mkdirSync(shop.root);
+  expect([await idOf(clone(copy, { to: shop.root })), await idOf(moved)]).toEqual([id, id]);
+});
+
+it.each([0, 1])('joins released rows after a process has died at checkout %i', async (survived) => {
+  const { store, shop, fresh, idOf, clone, runAt } = await world();
+  for (const root of [fresh(), shop.root, clone(shop.root)]) await runAt(root, shop.git('rev-parse', 'HEAD'));
+  let placed = 0;
+  const place = (...args) =>
+    placed++ < survived ? store.repositories.place(...args) : Promise.reject(new Error('Died'));
+  const dying = { ...store, repositories: { ...store.repositories, place } };
+  await expect(openRepository(dying, shop.root)).rejects.toThrow('Died');
+
+  expect((await store.runs.list({ repositoryIds: [await idOf(shop.root)], limit: 9 })).items).toHaveLength(3);
 });
 
 it('joins the rows that a released version made for one repository, and leaves each run with its checkout', async () => {

@@ -1,17 +1,18 @@
 import type { Store } from '../../../store/store.ts';
-import type { CheckoutRow } from '../../../store/tables/repositories/repositories.ts';
+import type { CheckoutRow, RepositoryRow } from '../../../store/tables/repositories/repositories.ts';
+import { stepsOf } from '../archive/packs.ts';
 import { gitIn } from '../git.ts';
 import { presentAmong } from '../presence.ts';
 import { type Known, kinOf } from './kinship.ts';
-import { glanceAt, isCheckout, sight, stands } from './sighting.ts';
+import { glanceAt, isCheckout, type Seen, sight, stands } from './sighting.ts';
 
 const LOCK = 'identity';
 
 /** Finds out which repository is checked out at `root`. Unless something has moved or changed, it starts no process. */
 export async function identify(store: Store, root: string): Promise<CheckoutRow> {
+  await adoptKnownByPath(store);
   const known = await unchanged(store, root);
   if (known) return known;
-  await adoptKnownByPath(store);
   return store.exclusively(LOCK, async () => (await unchanged(store, root)) ?? place(store, root));
 }
 
@@ -22,21 +23,21 @@ async function unchanged({ repositories }: Store, root: string): Promise<Checkou
   return (await repositories.checkoutsOf(own.repositoryId)).every(stands) ? own : undefined;
 }
 
-/** `adopted` is the checkout itself, when its repository was known by this path and may be known by another too. */
-async function place(store: Store, root: string, adopted?: CheckoutRow): Promise<CheckoutRow> {
+/** `adopted` is the repository that was known by this path, and may be known by another too. */
+async function place(store: Store, root: string, adopted?: number): Promise<CheckoutRow> {
   const sighting = await sight(root);
   const known = (await store.repositories.allCheckouts()).map((row) => ({ ...row, stands: stands(row) }));
-  const itself = adopted ?? known.find(({ stamp }) => stamp !== null && stamp === sighting.stamp);
+  const itself = adopted ? undefined : known.find(({ stamp }) => stamp !== null && stamp === sighting.stamp);
   const others = known.filter(({ id }) => id !== itself?.id);
-  const kin = itself && !adopted ? [] : await findKin(store, { path: root, ties: sighting.ties }, others);
+  const kin = itself ? [] : await findKin(store, sighting, others);
 
-  const repositoryId = (kin.find((row) => row.stands) ?? itself ?? kin[0])?.repositoryId;
-  const pathOnly = [...kin.filter(({ ties }) => ties === null), ...(adopted ? [adopted] : [])];
-  const twins = pathOnly.map((row) => row.repositoryId).filter((id) => id !== repositoryId);
+  const repositoryId = (itself ?? kin.find((row) => row.stands))?.repositoryId ?? adopted ?? kin[0]?.repositoryId;
+  const pathOnly = kin.filter(({ ties }) => ties === null).map((row) => row.repositoryId);
+  const twins = [...pathOnly, ...(adopted ? [adopted] : [])].filter((id) => id !== repositoryId);
   const family = others.filter((row) => !row.retired && [repositoryId, ...twins].includes(row.repositoryId));
   const checkoutId = (itself ?? family.find(({ path }) => path === root))?.id;
   const gone = family.filter((row) => row.id !== checkoutId && !row.stands);
-  const placed = await store.repositories.place({ sighting, repositoryId, checkoutId, gone, twins });
+  const placed = await store.repositories.place({ sighting, repositoryId, checkoutId, adopted, gone, twins });
   for (const twin of twins) {
     await store.indexedBlobs.clear(twin);
     await store.vectors.clear(twin, '');
@@ -45,11 +46,8 @@ async function place(store: Store, root: string, adopted?: CheckoutRow): Promise
 }
 
 /** A checkout that seems akin is looked at again first: it may since have got a remote or commits of its own. */
-async function findKin(store: Store, seen: Omit<Parameters<typeof kinOf>[0], 'holds'>, known: Known[]) {
-  const among = async (rows: Known[]) => {
-    const tips = rows.flatMap(({ tip }) => tip ?? []);
-    return kinOf({ ...seen, holds: await presentAmong(gitIn(seen.path), tips) }, rows);
-  };
+async function findKin(store: Store, seen: Seen, known: Known[]) {
+  const among = async (rows: Known[]) => kinOf({ ...seen, continues: await continuedBy(store, seen, rows) }, rows);
   const current: Known[] = [];
   for (const row of await among(known)) {
     const sighting = row.stands && row.path !== seen.path ? await sight(row.path).catch(() => undefined) : undefined;
@@ -59,6 +57,28 @@ async function findKin(store: Store, seen: Omit<Parameters<typeof kinOf>[0], 'ho
   return among(current);
 }
 
+/** The checkouts whose latest work it has. */
+async function continuedBy(store: Store, seen: Seen, known: Known[]): Promise<Set<Known>> {
+  const git = gitIn(seen.path);
+  const tips = known.flatMap(({ tip }) => tip ?? []);
+  const held = new Map((await stepsOf(git, tips)).map((step) => [step.commit, step]));
+
+  // All projects from one template have its root commit. So it takes an attempt too, or a history that is no other.
+  async function sharesMoreThanRoot({ repositoryId, tip }: Known): Promise<boolean> {
+    const own = (await store.keptCommits.after(repositoryId, 0)).flatMap(({ ref, commit }) => (ref ? commit : []));
+    if (seen.tip === tip && (seen.ties.hasRemote || own.length === 0)) return true;
+    return (await presentAmong(git, own)).size > 0;
+  }
+
+  const continued = new Set<Known>();
+  for (const row of known) {
+    const tip = row.tip && held.get(row.tip);
+    // With no stamp, the commit is all that there is to go by.
+    if (tip && (tip.parent || !row.stamp || (await sharesMoreThanRoot(row)))) continued.add(row);
+  }
+  return continued;
+}
+
 /** Released versions knew a repository by its path alone, so one may have several rows. */
 export async function adoptKnownByPath(store: Store): Promise<void> {
   if ((await store.repositories.knownByPath()).length > 0) await store.exclusively(LOCK, () => adoptAll(store));
@@ -66,19 +86,12 @@ export async function adoptKnownByPath(store: Store): Promise<void> {
 
 /** Those that have left their paths come first, to be found by the rest. */
 async function adoptAll(store: Store): Promise<void> {
-  const standing: { id: number; path: string }[] = [];
-  for (const { id, path, commits } of await store.repositories.knownByPath()) {
-    if (await isStillAt(path, commits)) standing.push({ id, path });
-    else
-      await store.repositories.adopt(id, {
-        path,
-        stamp: null,
-        configuredAt: null,
-        ties: null,
-        tip: commits[0] ?? null,
-      });
+  const standing: RepositoryRow[] = [];
+  for (const { commits, ...row } of await store.repositories.knownByPath()) {
+    if (await isStillAt(row.path, commits)) standing.push(row);
+    else await store.repositories.adoptGone(row, commits[0] ?? null);
   }
-  for (const { id, path } of standing) await place(store, path, await store.repositories.adopt(id, await sight(path)));
+  for (const { id, path } of standing) await place(store, path, id);
 }
 
 async function isStillAt(root: string, commits: string[]): Promise<boolean> {

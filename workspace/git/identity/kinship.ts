@@ -8,8 +8,8 @@ export interface Known extends CheckoutRow {
 export interface Newcomer {
   path: string;
   ties: Ties;
-  /** Those of the known checkouts' tips that it has. */
-  holds: Set<string>;
+  /** The known checkouts whose latest work it has. */
+  continues: Set<Known>;
 }
 
 /**
@@ -29,11 +29,11 @@ function descends({ ancestors }: Ties, { sources: [own] }: Ties): boolean {
 }
 
 /** With no source in common, it must have the other's latest work, and a reason to have it. */
-function follows({ path, ties, holds }: Newcomer, other: Known): boolean {
+function follows({ path, ties, continues }: Newcomer, other: Known): boolean {
   if (other.retired) return false;
   if (ties.home && other.ties?.home && ties.home !== other.ties.home) return false;
   if (other.tip === null) return path === other.path;
-  if (!holds.has(other.tip)) return false;
+  if (!continues.has(other)) return false;
   const isDerived = ties.hasRemote || ties.isLinkedWorktree;
   return !other.stands || path === other.path || (isDerived && !other.ties?.hasRemote);
 }

@@ -9,6 +9,8 @@ import { presentAmong } from '../presence.ts';
 import { defaultRemote, defaultTarget, findCommit } from '../refs.ts';
 import { readOrigin } from '../setup/origin.ts';
 
+export type Seen = Sighting & { ties: Ties };
+
 function statOf(file: string) {
   try {
     return statSync(file, { bigint: true });
@@ -39,7 +41,7 @@ export function stands({ path: root, stamp, ties }: CheckoutRow): boolean {
   return ties !== null && isCheckout(root) && glanceAt(root).stamp === stamp;
 }
 
-export async function sight(root: string): Promise<Sighting & { ties: Ties }> {
+export async function sight(root: string): Promise<Seen> {
   const glance = glanceAt(root);
   const git = gitIn(root);
   const [{ gitDir, commonDir }, remote, tip] = await Promise.all([
