@@ -25,6 +25,11 @@ describe('an OpenAI reply', () => {
     ]);
   });
 
+  it('has arguments that came encoded twice as if they had come once', async () => {
+    const { reply } = await modelAnswering([openAi({ tool_calls: [call('a', JSON.stringify('{"q": 1}'))] })]);
+    expect((await reply()).message.toolCalls[0].arguments).toBe('{"q": 1}');
+  });
+
   it('gets a fresh id for a call whose own is missing or taken', async () => {
     const calls = ['new', 'new', 'old', '', undefined].map((id) => call(id, '{}'));
     const { reply } = await modelAnswering([openAi({ tool_calls: calls })]);

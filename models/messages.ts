@@ -16,7 +16,7 @@ export function messageFrom(reply: RawReply, history: readonly Message[], owner:
     const id = call.id && !taken.has(call.id) ? call.id : randomBytes(ID_LENGTH).toString('hex').slice(ID_LENGTH);
     taken.add(id);
     // Providers refuse a history that holds a call with no name.
-    return { id, name: call.name || 'unnamed', arguments: call.arguments };
+    return { id, name: call.name || 'unnamed', arguments: unwrapped(call.arguments) };
   });
 
   const text = reply.text.trim();
@@ -28,6 +28,12 @@ export function messageFrom(reply: RawReply, history: readonly Message[], owner:
     ...(reply.cutOff && { cutOff: true }),
     ...(reply.echo !== undefined && { echo: { model: owner, data: reply.echo } }),
   };
+}
+
+/** Some servers encode the arguments twice. Whatever reads a call later, a guard or a dataset, expects them once. */
+function unwrapped(json: string): string {
+  const inner = parsed(json);
+  return typeof inner === 'string' && objectArguments({ arguments: inner }) ? inner : json;
 }
 
 /** A server that reports no usage is estimated by size, so that the token budget still ends a run. */
@@ -57,9 +63,14 @@ export function inLayout<Part extends object, Kind extends string>(
 
 /** The arguments, if they are a JSON object. Some servers refuse a history that holds any others. */
 export function objectArguments(call: Pick<ToolCall, 'arguments'>): object | undefined {
+  const value = parsed(call.arguments);
+  return value && typeof value === 'object' && !Array.isArray(value) ? value : undefined;
+}
+
+/** Undefined for a text that is not JSON. */
+export function parsed(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(call.arguments);
-    return value && typeof value === 'object' && !Array.isArray(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import { proxiedFetch } from '../config/fetch.ts';
 import type { ModelEndpoint } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { BrokenReply, NO_MESSAGE, serverError, serverErrorIn, UnfinishedReply } from './errors.ts';
+import { parsed } from './messages.ts';
 
 /** Some servers that check no key still want the header, and the libraries look for one of their own if given none. */
 export const NO_KEY = 'none';
@@ -99,12 +100,4 @@ function credentialsOf({ provider, name, apiKey = NO_KEY, headers }: ModelEndpoi
   if (spoilt)
     throw new Problem('unavailable', `The ${spoilt} header of ${name} holds a stray character. Copy it again.`);
   return credentials;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -47,7 +47,7 @@ function mend(root: Holder, issue: z.core.$ZodIssue, call: ToolCall): boolean {
 
   if (issue.expected === 'string') {
     if (typeof value !== 'number' && typeof value !== 'boolean') return false;
-    holder[key] = asWritten(call, issue.path) ?? String(value);
+    holder[key] = asWritten(call, issue.path, value);
     return true;
   }
   const meant = typeof value === 'string' ? spelledOut(value) : value;
@@ -58,10 +58,11 @@ function mend(root: Holder, issue: z.core.$ZodIssue, call: ToolCall): boolean {
 }
 
 /** `1.10` is not `1.1` to someone who searches for it. */
-function asWritten({ arguments: json }: ToolCall, path: PropertyKey[]): string | undefined {
+function asWritten({ arguments: json }: ToolCall, path: PropertyKey[], value: number | boolean): string {
   const tree = parseTree(json);
   const node = tree && findNodeAtLocation(tree, path as (string | number)[]);
-  return node && json.slice(node.offset, node.offset + node.length);
+  // Of a key that is given twice this finds the first, and everyone else, the person who approves too, sees the last.
+  return node?.value === value ? json.slice(node.offset, node.offset + node.length) : String(value);
 }
 
 /** The value that a text spells, in JSON or with Python's words. An empty text spells none. */

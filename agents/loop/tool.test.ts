@@ -9,7 +9,7 @@ import { defineTool, failureResult, textArguments } from './tool.ts';
 const echo = defineTool({
   name: 'echo',
   description: 'Repeat the arguments.',
-  schema: z.object({ text: z.string().min(1), times: z.coerce.number().int().optional() }),
+  schema: z.object({ text: z.string().min(1), times: z.number().int().optional() }),
   run: async (args) => JSON.stringify(args),
 });
 
@@ -66,6 +66,11 @@ describe('a tool', () => {
   it('shows a command to be approved in whatever form it would be taken', () => {
     expect(textArguments({ arguments: JSON.stringify('{"command": "rm -r x"}') })).toEqual({ command: 'rm -r x' });
     expect(textArguments({ arguments: '{"command": true}' })).toEqual({ command: 'true' });
+  });
+
+  it('runs with the value that was shown, of a key that is given twice', async () => {
+    const args = '{"text": "$(rm -r x)", "text": true}';
+    expect(await callTool(echo, args)).toEqual({ content: JSON.stringify(textArguments({ arguments: args })) });
   });
 
   it.each([

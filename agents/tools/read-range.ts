@@ -15,8 +15,8 @@ export function readRange(files: ProjectFiles): Tool {
     description: 'Read a file, or lines start to end of it. Each line is shown after its number and a "|".',
     schema: z.object({
       path: z.string(),
-      start: z.coerce.number().int().optional(),
-      end: z.coerce.number().int().optional(),
+      start: z.number().int().optional(),
+      end: z.number().int().optional(),
     }),
     async run({ path, start = 1, end = -1 }) {
       const bytes = await files.read(path);
