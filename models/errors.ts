@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
 export const NO_MESSAGE = 'it sent no message';
+/** Some servers go on to quote the whole request, whose words are not theirs. */
+const MOST_SAID = 2000;
 
 /** The reply began, and did not arrive whole. */
 export class BrokenReply extends Error {}
@@ -23,7 +25,7 @@ export class ServerError extends Error {
   readonly headers: Headers;
 
   constructor(message: string, details: Pick<ServerError, 'status' | 'code' | 'headers'>) {
-    super(`${details.status} ${message.replace(/\s+/g, ' ').trim()}`.trim());
+    super(`${details.status} ${message.replace(/\s+/g, ' ').trim().slice(0, MOST_SAID)}`.trim());
     this.status = details.status;
     this.code = details.code;
     this.headers = details.headers;

@@ -37,6 +37,7 @@ export async function exchange(request: ModelRequest, target: Target, limitMs: n
     return await read(eventsOf(answer), {
       onText: (text) => request.onText?.(text),
       onLast: () => timers.push(setTimeout(() => limit.abort(), LINGER_MS)),
+      isWhole: transport.wasWhole,
     });
   } catch (error) {
     if (error instanceof UnfinishedReply && transport.wasWhole) throw new Error(NO_MESSAGE);

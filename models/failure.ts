@@ -24,23 +24,27 @@ export class ProviderFailure extends Problem {
   }
 }
 
-const SPENT = /insufficient.quota|credit.balance|spend.limit|usage_limit_exceeded|monthly|per.?day/i;
+const SPENT = /insufficient.quota|credit.balance|spend.limit|usage_limit_exceeded|key limit|monthly|per[_-]day/i;
 /** Brief throttling is described in these words too, but then the server says when to come back. */
-const MAYBE_SPENT = /exceeded your (current )?quota|usage.limit|allowance|billing/i;
-const COME_BACK = /(?:try again|retry) in ([\d.]+) ?(ms|s)/i;
-const OVERFLOW = /context.(length|window|size|limit)|prompt is too long|input token count|input tokens exceed/i;
+const MAYBE_SPENT = /exceeded your (current )?quota|usage.limit|allowance|billing|per day/i;
+const COME_BACK = /(?:try again|retry) (?:in|after) ([\d.]+) ?(ms|s)/i;
+const OVERFLOW =
+  /context.(length|window|size|limit)|(prompt|input) is too long|input token count|input tokens exceed|maximum (prompt|model) length|model token limit|reduce the length of the messages/i;
 const LONG_INPUT = /input.{0,30}too (large|long)|maximum input length|less than \d+ tokens|tokens per request/i;
-const FILTERED = /content.?(filter|policy|management)|usage polic/i;
+const FILTERED = /content.?(filter|policy|management)|usage polic|was flagged/i;
+/** Groq's code for a call that it could not parse. The model's next may be sound. */
+const BAD_CALL = /tool_use_failed/;
 const BUSY_RETRIES = 4;
 
 /** The connection was made, and then lost. */
 const DROPPED = /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|HPE_)/;
 const SILENT = /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/;
+const WORKSPACE = /workspace.id/i;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 /** What to do about a request that a server rejects, by the words that it uses. `NAME` is the model's. */
 const REMEDIES: [RegExp, string][] = [
-  [/workspace/i, 'Set ANTHROPIC_WORKSPACE_ID, or give NAME an anthropic-workspace-id in its "headers"'],
+  [WORKSPACE, 'Set ANTHROPIC_WORKSPACE_ID, or give NAME an anthropic-workspace-id in its "headers"'],
   [NAMES_RESPONSES, 'Set "api" of NAME to "responses", on a server that has that API'],
   [/api.key/i, 'Check the key of NAME'],
   [/dimensions/, 'Remove "dimensions" from the setting of NAME'],
@@ -48,7 +52,7 @@ const REMEDIES: [RegExp, string][] = [
   [/temperature|top_p|effort|max_(completion_|output_)?tokens/, 'Check the sampling in the profile of NAME'],
   [/tool-call-parser|auto-tool-choice|--jinja/, 'Start the server with the options that it names'],
   [
-    /(not|n't|no) .{0,30}\b(tools?|functions?)\b|\b(tools?|functions?)\b.{0,30} (not |un)supported/i,
+    /support.{0,30}\b(tools?|functions?)\b|\b(tools?|functions?)\b.{0,30} (not |un)(supported|enabled)/i,
     'Check that NAME can call tools',
   ],
   [
@@ -88,6 +92,10 @@ export function explainFailure(
       `${server} has a certificate that is not trusted (${said}). Name its authority's file in NODE_EXTRA_CA_CERTS.`,
     );
   }
+  // This has no code. The ports are other protocols', such as 6000 and 10080.
+  if (said === 'bad port') {
+    return new ProviderFailure(`${server} is on a port that the Fetch standard blocks. Serve it on another.`);
+  }
   if (root !== error && code !== 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     const remedy = mayBeProxied(endpoint.baseUrl)
       ? 'Check its URL, and the proxy in HTTPS_PROXY or HTTP_PROXY, which NO_PROXY can leave out'
@@ -117,6 +125,10 @@ function explainAnswer(
   const isTooLong = status === 413 || OVERFLOW.test(wording) || (api === 'embeddings' && LONG_INPUT.test(wording));
   const remedy = REMEDIES.find(([sign]) => sign.test(`${wording} ${api}`))?.[1].replace('NAME', () => name);
 
+  if (BAD_CALL.test(code)) {
+    const explanation = `${server} could not read a tool call of ${name} (${said}). Try again, or use another model.`;
+    return new ProviderFailure(explanation, { retries: BUSY_RETRIES });
+  }
   if (isTooLong && status !== 429) {
     const explanation =
       api === 'embeddings'
@@ -131,8 +143,9 @@ function explainAnswer(
     );
   }
   if (status === 401 || status === 403) {
-    const check = apiKeyEnv ? `Check ${apiKeyEnv}` : 'Give the model an apiKeyEnv in burnish.json';
-    return new ProviderFailure(`${server} refused the key (${said}). ${/workspace/i.test(wording) ? remedy : check}.`);
+    const key = status === 401 ? `Check ${apiKeyEnv}` : `Check that ${apiKeyEnv} may use ${name} from this network`;
+    const check = apiKeyEnv ? key : 'Give the model an apiKeyEnv in burnish.json';
+    return new ProviderFailure(`${server} refused the key (${said}). ${WORKSPACE.test(wording) ? remedy : check}.`);
   }
   if (status === 404 && !NAMES_RESPONSES.test(wording) && !/\btool/i.test(wording)) {
     const hint = provider === 'openai' ? ', and that the URL ends in /v1' : '';

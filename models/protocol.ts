@@ -33,6 +33,8 @@ export interface Listener {
   onText(text: string): void;
   /** Nothing more is to come, whether or not the server ends its stream. */
   onLast(): void;
+  /** The answer is one body, so nothing of it can be missing. */
+  isWhole?: boolean;
 }
 
 /** One API, on its library. The libraries complete a cut-off call into one that looks valid, so we read the events. */
@@ -49,5 +51,6 @@ export function outputLimit(wanted: number | undefined, quirks: Quirks): number 
 
 /** Reasoning rules out a temperature and a top-p, so a profile that sets one of those has to ask for it. */
 export function reasonsUnasked({ sampling = {} }: ModelRequest, quirks: Quirks): boolean {
-  return !quirks.noReasoning && sampling.temperature === undefined && sampling.topP === undefined;
+  const isRefused = quirks.noReasoning || quirks.unthinkingTurn;
+  return !isRefused && sampling.temperature === undefined && sampling.topP === undefined;
 }

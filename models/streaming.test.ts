@@ -172,6 +172,13 @@ it.each([
   await expect(reply()).rejects.toThrow('broke off');
 });
 
+it('a stream needs a finish even when its event holds a whole message', async () => {
+  const { body } = openAi({ tool_calls: [{ id: 'a', function: { name: 'grep' } }] }, { finish: null });
+  const { reply } = await modelAnswering([{ writes: [dataEvent(body)] }, { body }]);
+  await expect(reply()).rejects.toThrow('broke off');
+  expect((await reply()).message.toolCalls).toHaveLength(1);
+});
+
 it('a stream with no usage is estimated by size', async () => {
   const { reply } = await modelAnswering([{ writes: openAiEvents(openAi({ content: TEXT }).body) }]);
   const { usage } = await reply();

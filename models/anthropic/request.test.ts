@@ -79,3 +79,13 @@ it.each([
 ])('%s with the sampling %j is told to think by %j', async (name, sampling, thinking) => {
   expect((await sent({ sampling }, { name })).thinking).toEqual(thinking);
 });
+
+it.each([
+  ['claude-opus-5-6', false],
+  ['claude-sonnet-4-5', true],
+])('%s gets back its thinking from before a digest: %s', async (name, isKept) => {
+  const [reply, result] = answered('a');
+  const echo = { model: `anthropic:${name}`, data: [{ type: 'thinking', thinking: 'Hm.', signature: 'signed' }] };
+  const { messages } = await sent({ messages: [TASK, { ...reply, echo }, result], rewritten: 3 }, { name });
+  expect(messages[1].content[0].type).toBe(isKept ? 'thinking' : 'tool_use');
+});

@@ -13,15 +13,13 @@ import { type ModelRequest, REPLY_MS } from '../model.ts';
 import { type Answer, reasonsUnasked, type Target } from '../protocol.ts';
 import { NO_KEY, rootOf, type Transport } from '../transport.ts';
 import type { Echo } from './reply.ts';
+import { NEVER_THINKS, THINKS_ON_BUDGET } from './thinking.ts';
 
 export { read } from './reply.ts';
 
 /** Room for thinking and a large file. The API requires a limit, and counts it against the window. */
 const OUTPUT_TOKENS = 64_000;
 const OUTPUT_SHARE = 0.25;
-/** The models from before adaptive thinking: those that take a budget, and those that do not think. */
-const THINKS_ON_BUDGET = /claude-(3[-.]7|\w+-4([-.][015])?($|[-@:](?!\d(\D|$))))/i;
-const NEVER_THINKS = /claude-(instant|2|3(?![-.]7))/i;
 const THINKING_BUDGET = { least: 1024, most: 16_000 };
 
 interface Turn {
@@ -89,7 +87,7 @@ function thinkingFor(
   limit: number,
 ): ThinkingConfigParam | undefined {
   if (quirks.noReasoning || NEVER_THINKS.test(endpoint.name)) return undefined;
-  if (request.sampling?.reasoningEffort === 'none') return { type: 'disabled' };
+  if (quirks.unthinkingTurn || request.sampling?.reasoningEffort === 'none') return { type: 'disabled' };
   if (!reasonsUnasked(request, quirks)) return undefined;
   if (!quirks.wantsThinkingBudget && !THINKS_ON_BUDGET.test(endpoint.name)) return { type: 'adaptive' };
   const budget = Math.min(THINKING_BUDGET.most, Math.floor(limit / 2));

@@ -13,7 +13,7 @@ const CUT_OFF = /^(length|max_tokens|model_length)$/i;
 const FILTERED = /^(content_filter|refusal)/i;
 const FAILED = /^(error|abort|network_error|insufficient_system_resource)$|malformed_function_call/i;
 
-export async function read(events: AsyncIterable<unknown>, { onText, onLast }: Listener): Promise<RawReply> {
+export async function read(events: AsyncIterable<unknown>, { onText, onLast, isWhole }: Listener): Promise<RawReply> {
   const deltas: Delta[] = [];
   let whole: Delta | undefined;
   let finish = '';
@@ -37,7 +37,7 @@ export async function read(events: AsyncIterable<unknown>, { onText, onLast }: L
   const refusal = deltas.map((delta) => delta.refusal ?? '').join('');
   if (refusal || FILTERED.test(finish)) throw new Declined(refusal || finish);
   if (FAILED.test(finish)) throw new BrokenReply(`it finished with "${finish}"`);
-  if (!finish && !whole) throw new UnfinishedReply();
+  if (!finish && !(whole && isWhole)) throw new UnfinishedReply();
   const pieces = deltas.flatMap((delta) => delta.tool_calls ?? []);
   const calls = whole ? pieces.map(wholeCall) : joinCalls(pieces);
   return {
