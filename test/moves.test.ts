@@ -49,6 +49,7 @@ test('the record follows a move, a second checkout, and a new clone with only a 
 
   git('.', 'clone', '--quiet', remote, moved);
   expect(await exported(moved)).toBe(rows);
+  expect((await burnish(['show', other.id], { ...place, cwd: moved })).stdout).toContain(`git merge ${other.commit}`);
   const restored = await at(moved, 'run', '--continue', other.id, 'Mend the notes.');
   expect(git(moved, 'log', '--format=%s', restored.branch, '--', 'NOTES.md')).toBe('Add notes\nAdd notes');
 });

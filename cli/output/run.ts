@@ -6,6 +6,7 @@ import { wasDisowned } from '../../store/shapes/outcome.ts';
 import type { RunOverview } from '../../store/shapes/overview.ts';
 import { endedWell, isUnderWay, type Run, type Usage } from '../../store/shapes/run.ts';
 import { gitIn, splitRecords } from '../../workspace/git/git.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isInside } from '../../workspace/paths.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
@@ -86,8 +87,10 @@ async function stepsToMerge(run: Run): Promise<string[]> {
       `The branch adds files that you have uncommitted, and git will not merge over them. First move or delete: ${inTheWay.join(', ')}`,
     );
   }
-  if (branch) steps.push(`Merge: ${paint('bold', `${git} merge ${branch}`)}`);
-  return steps;
+  if (!branch) return steps;
+  // A new clone is given the commit, but not its branch.
+  const name = (await findCommit(gitIn(repo), `refs/heads/${branch}`)) ? branch : run.commit;
+  return [...steps, `Merge: ${paint('bold', `${git} merge ${name}`)}`];
 }
 
 /** The branch is in the server's checkout, which this machine may have no way to. */
