@@ -29,7 +29,7 @@ test('a pair is listed, excluded from the export and restored over HTTP, and sho
   expect(DatasetCounts.parse(await get('counts/kto')).drops).toMatchObject([{ reason: 'excluded', count: 2 }]);
 
   expect((await post(`pairs/${id}/restore`)).exclusion).toBeNull();
-  expect((await get('counts/kto')).rows).toBe(2);
+  expect(await get('counts/kto')).toMatchObject({ rows: 1, drops: [{ reason: 'masked', count: 1 }] });
 
   expect(await post(`pairs/${id}/exclude`, { reason: 'x'.repeat(501) })).toMatchObject({ status: 413 });
   for (const route of ['pairs?cursor=1', 'counts/kto?view=step']) expect((await get(route)).status).toBe(400);
