@@ -65,7 +65,7 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
       const how = timedOut ? 'timed out' : 'failed';
       throw new Problem(
         'invalid',
-        `A manifest has changed, so \`${command}\` ran, and ${how}. Mend the manifest, or undo the change.\n${clip(output, 3000)}`,
+        `A manifest has changed, so \`${command}\` ran, and ${how}. Mend the manifest, or undo the change. It ran without secrets or registry credentials: if it needs them, tell the user.\n${clip(output, 3000)}`,
       );
     }
     const remedy = timedOut ? 'timed out. Raise checks.timeoutSeconds' : 'failed. Mend it, or change checks.setup';
