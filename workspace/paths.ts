@@ -57,8 +57,10 @@ export async function confine(root: string, file: string): Promise<string> {
 }
 
 export function outsideProject(file: string): Problem {
-  const remedy = 'Give a path from its root, such as src/app.ts.';
-  return new Problem('invalid', `${file.slice(0, LONGEST_PATH)} is outside the project's files. ${remedy}`);
+  return new Problem(
+    'invalid',
+    `${file.slice(0, LONGEST_PATH)} is outside the project's files. Give a path from its root.`,
+  );
 }
 
 /** Like realpath, for a path whose end need not exist yet. Undefined for a link that leads nowhere. */

@@ -26,6 +26,11 @@ async function expectEveryToolToRefuse(tools: Tools, file: string, reason: strin
 }
 
 describe('the file tools', () => {
+  it('name the file that is meant by a path under a made-up root', async () => {
+    const tools = await fileToolsOn({ 'a.ts': 'a', 'src/a.ts': 'b' });
+    expect(await tools.readRange({ path: '/Users/me/shop/src/a.ts' })).toEqual(refusal('Did you mean src/a.ts?'));
+  });
+
   it("reach nothing outside the worktree, and nothing of git's", async () => {
     const outside = await folderWith({ note: 'canary' });
     const note = path.join(outside, 'note');

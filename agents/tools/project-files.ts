@@ -30,7 +30,15 @@ export function projectFiles({
 
   /** The file's real path from the root. It need not exist. */
   async function resolve(written: string): Promise<string> {
-    const file = await confine(root, written);
+    const file = await confine(root, written).catch(async (error: unknown) => {
+      // Models make up a folder for the project, and copy any example of a path that they are given.
+      const [meant] = (await list())
+        .filter((known) => written.endsWith(`/${known}`))
+        .sort((a, b) => b.length - a.length);
+      throw meant && error instanceof Problem
+        ? new Problem('invalid', `${error.message} Did you mean ${meant}?`)
+        : error;
+    });
     if (savedOutputName(file) !== undefined) {
       throw new Problem('invalid', `${SAVED_OUTPUT} holds saved output, which can only be read. Choose another path.`);
     }

@@ -30,7 +30,11 @@ export function readRange(files: ProjectFiles): Tool {
         first,
         last,
       );
-      if (lines.length === 0) throw new Problem('invalid', `That range is empty: ${path} has lines 1 to ${count}.`);
+      if (lines.length === 0)
+        throw new Problem(
+          'invalid',
+          `That range is empty: ${path} has lines 1 to ${count}. Leave out start and end to read it.`,
+        );
 
       const shown: string[] = [];
       let size = 0;
