@@ -62,7 +62,7 @@ export function describeFaults(attempt: Attempt, originals: string[] = [], { isO
 
 /** What the checks let through, and the Reviewer should weigh. */
 export function describeCaveats({ checks, flaky, redAtBase, frozenChanges }: Verification): string[] {
-  const untested = `no test ${redAtBase.length > 0 ? 'passed' : 'ran'}, so nothing shows that the change works`;
+  const untested = `${redAtBase.length > 0 ? 'the tests did not get past the red ones' : 'no test ran'}, so nothing shows that the change works`;
   return [
     ...(isUntested(checks) ? [untested] : []),
     ...flaky.slice(0, SHOWN_FAILURES).map((failure) => `flaky: ${nameOfTest(failure)}`),

@@ -22,7 +22,10 @@ export async function verify(context: RunContext): Promise<Update> {
     settings: settings.checks ?? {},
   });
   if (isUntested(verification.checks)) {
-    const text = `No test ran and passed on attempt ${number}, so it earns no test reward. Add tests, or mend checks.test in burnish.json.`;
+    const text =
+      verification.redAtBase.length > 0
+        ? `The tests did not get past those that are red at the base, so attempt ${number} earns no test reward. Mend those, or have checks.test go on after a failure.`
+        : `No test ran and passed on attempt ${number}, so it earns no test reward. Add tests, or mend checks.test in burnish.json.`;
     await context.log.event({ type: 'warning', text });
   }
   await store.attempts.saveVerification(runId, number, verification);

@@ -12,7 +12,9 @@ export const RUNNER_CHECKS: readonly CheckName[] = ['test', 'e2e'];
 
 export const CheckStatus = z
   .enum(['passed', 'failed', 'absent'])
-  .describe('`absent` when the check is not configured, or is `test` or `e2e` and ran no test that passed');
+  .describe(
+    '`absent` when the check is not configured, or is `test` or `e2e` and ran no test that passed or stopped at a red one',
+  );
 export type CheckStatus = z.infer<typeof CheckStatus>;
 
 /** Whether the checks have run, and none of them put the code to a test. */

@@ -46,7 +46,7 @@ export function describeRun(run: Run, { scrub, issue, follows }: Circumstances):
 
 function checks({ checks: results, redAtBase, flaky, frozenChanges, lostTests }: Attempt, scrub: Scrub): string {
   const caveats = [
-    isUntested(results) && 'No test ran and passed',
+    isUntested(results) && 'No test ran, or they stopped at a red one',
     redAtBase.length > 0 && `Failing here and at the base: ${plural(redAtBase.length, 'test')}`,
     flaky.length > 0 && `Passed only when run again: ${plural(flaky.length, 'test')}`,
     lostTests.length > 0 && `Removed or skipped: ${plural(lostTests.length, 'test')}`,

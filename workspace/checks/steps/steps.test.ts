@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { againstChecks } from '../evasions/against-checks.ts';
 import { findEvasions } from '../evasions/evasions.ts';
 import { readTallies } from '../tally/tally.ts';
-import { passedNoTest } from './untested.ts';
+import { passedNoTest, stoppedShort } from './untested.ts';
 
 const projectOf = (files) => ({
   paths: new Set(Object.keys(files)),
@@ -53,6 +53,21 @@ it.each<[string, object, string?]>([
   ['./mvnw test', { 'src/test/java/ATest.java': '' }],
 ])('`%s` with %j is believed', async (command, files, output) => {
   expect(await isUntested(command, files, output)).toBe(false);
+});
+
+const CARGO_FAILED = 'error: test failed, to rerun pass `--lib`\n';
+
+it.each<[string, string, boolean]>([
+  ['pytest', '!!!!!!!! stopping after 1 failures !!!!!!!!\n1 failed, 2 passed in 0.01s', true],
+  ['pytest', '1 failed, 2 passed in 0.01s', false],
+  ['pytest && go test ./...', '', true],
+  ['tsc && jest', '', false],
+  ['jest --bail', '', true],
+  ['vitest run --bail=0', '', false],
+  ['cargo test', CARGO_FAILED, true],
+  ['cargo test --no-fail-fast', `${CARGO_FAILED}error: 1 target failed:\n`, false],
+])('whether a red `%s` that prints %j may have left tests out: %s', async (command, output, expected) => {
+  expect(await stoppedShort({ command, output, status: 'failed' }, projectOf({}))).toBe(expected);
 });
 
 it('a command that stops at an old lint error has passed no test', async () => {

@@ -9,10 +9,17 @@ const READS_ONLY =
 const PASSES_ON_NONE = /^(\S*\/)?(mvnw?|gradlew?|ctest|(bundle exec )?rspec|phpunit|dotnet test)( |$)/;
 const COUNTED = /\b(vitest|jest|_?mocha|pytest|unittest|(go|cargo) test)\b| --test\b/;
 const NAMED_AS_TEST = /test|spec\b|e2e|smoke|bats/i;
+const BAILS = /\s(--bail|-failfast|--failfast|--fail-fast)(?![= ](0|false)\b)\b/;
+/** pytest's and Cargo's words for leaving the rest out. With `--no-fail-fast`, Cargo ends by counting the targets. */
+const STOPPED =
+  /! (stopping after \d+ failures?|Interrupted: \d+ errors? during collection) !|^error: test failed, to rerun(?![\s\S]*^error: \d+ targets? failed)/m;
 
+/** The checks that were to run tests, and show nothing about the change. */
 export async function untestedAmong(results: CheckResult[], project: Project): Promise<CheckName[]> {
   const runners = results.filter(({ name }) => RUNNER_CHECKS.includes(name));
-  const verdicts = await Promise.all(runners.map((result) => passedNoTest(result, project)));
+  const verdicts = await Promise.all(
+    runners.map(async (result) => (await passedNoTest(result, project)) || stoppedShort(result, project)),
+  );
   return runners.filter((_, index) => verdicts[index]).map(({ name }) => name);
 }
 
@@ -29,6 +36,14 @@ export async function passedNoTest(result: CheckResult, project: Project): Promi
   if (tallies.length > 0) return !steps.some((step) => NAMED_AS_TEST.test(step) && !COUNTED.test(step));
   const hasTests = [...project.paths].some((file) => NAMED_AS_TEST.test(file));
   return steps.every((step) => !hasTests && PASSES_ON_NONE.test(step));
+}
+
+/** Whether a failure may have kept later tests from running. If it is tolerated, the change could have broken those. */
+export async function stoppedShort({ command, status, output }: CheckResult, project: Project): Promise<boolean> {
+  if (status !== 'failed') return false;
+  const steps = (await workingSteps(command, project)).filter((step) => !READS_ONLY.test(step));
+  const runners = steps.filter((step) => COUNTED.test(step));
+  return runners.length > 1 || steps.some((step) => BAILS.test(step)) || STOPPED.test(output);
 }
 
 /** node:test names, but does not count, a file that is a plain script of assertions. */

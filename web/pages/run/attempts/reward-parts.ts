@@ -28,7 +28,11 @@ export function rewardParts(attempt: Attempt, reward: Reward): RewardPart[] {
   const passed = reward.testsFirstTry === 0 && attempt.number > 1 ? 'They pass, but not at first' : 'The tests pass';
   return [
     together([checks.test, checks.e2e]) === 'absent' && tests !== 'failed'
-      ? { label: 'Tests first try', value: reward.testsFirstTry || null, why: 'No test ran and passed' }
+      ? {
+          label: 'Tests first try',
+          value: reward.testsFirstTry || null,
+          why: 'No test ran, or they stopped at a red one',
+        }
       : part('Tests first try', reward.testsFirstTry, tests, tests === 'failed' ? 'The tests fail' : passed),
     duplicates.length > 0
       ? part(
