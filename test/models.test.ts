@@ -44,7 +44,7 @@ test('a Planner plans, a Coder works by its profile, and a stronger model takes 
   expect((await modelSpans(api, run)).slice(1, 4)).toMatchObject([
     { agent: 'planner', detail: { profile: 'default' } },
     { agent: 'coder', detail: { profile: 'tiny', profileVersion: 3, profileHash: expect.any(String) } },
-    { agent: 'coder', detail: { profile: 'gpt-5', profileVersion: 1 } },
+    { agent: 'coder', detail: { profile: 'gpt-5', profileVersion: 2 } },
   ]);
   expect(await api.events(run.id)).toContainEqual(expect.objectContaining({ type: 'escalated', model: 'gpt-5' }));
 });

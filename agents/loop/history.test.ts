@@ -46,6 +46,13 @@ it.each<[string, Message[], number]>([
     ],
     1,
   ],
+  ['the same lines by another range', [2, 3].flatMap((end) => step(`{"path":"a","end":${end}}`, {}, 'read_range')), 1],
+  ['no like lines of another file', ['a', 'b'].flatMap((path) => step(`{"path":"${path}"}`, {}, 'read_range')), 0],
+  [
+    "a subagent's failures, however worded",
+    ['a', 'b'].flatMap((content) => step(content, { content, errorClass: 'UnexpectedEnvironment' }, 'subagent')),
+    1,
+  ],
   ['no output that differs in a count', [...ran('2 failed in 1s'), ...ran('1 failed in 1s')], 0],
   ['no first reread of what compaction dropped', [...step('a'), compacted(3), ...step('a')], 0],
   ['a second reread of it', [...step('a'), compacted(3), ...step('a'), compacted(6), ...step('a')], 1],

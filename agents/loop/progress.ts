@@ -84,12 +84,21 @@ const fingerprints = new WeakMap<ToolMessage, string>();
 function fingerprintOf({ call, result }: Exchange): string {
   const known = fingerprints.get(result);
   if (known) return known;
-  const content = COMMANDS.includes(call.name) ? withoutTimings(result.content) : result.content;
-  // The same error is no news, whichever arguments caused it.
-  const cause = result.errorClass === 'InvalidArguments' ? '' : canonical(call.arguments);
-  const fingerprint = createHash('sha1').update(`${call.name}\0${cause}\0${content}`).digest('base64');
+  const fingerprint = createHash('sha1')
+    .update(`${call.name}\0${newsIn({ call, result })}`)
+    .digest('base64');
   fingerprints.set(result, fingerprint);
   return fingerprint;
+}
+
+/** What tells an exchange from the earlier ones of its tool. */
+function newsIn({ call, result: { content, errorClass } }: Exchange): string {
+  // It words each failure anew, and each costs many steps.
+  if (call.name === 'subagent' && errorClass) return '';
+  // The same error is no news, whichever arguments caused it. Nor are the same lines, whichever range asked for them.
+  if (errorClass === 'InvalidArguments') return content;
+  if (call.name === 'read_range') return `${subjectOf(call)}\0${content}`;
+  return `${canonical(call.arguments)}\0${COMMANDS.includes(call.name) ? withoutTimings(content) : content}`;
 }
 
 /** The same whatever the spacing and the order of the keys. */

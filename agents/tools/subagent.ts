@@ -15,8 +15,8 @@ export function subagent(session: Session, options: Workbench & { model: Profile
   return defineTool({
     name: 'subagent',
     description:
-      'Have a read-only helper explore the code and report back, to spare your context. It is told nothing but task.',
-    schema: z.object({ task: z.string().trim().min(1) }),
+      'Have a read-only helper answer a question that takes much searching. Read files that you can name yourself.',
+    schema: z.object({ task: z.string().trim().min(1).describe('The question. The helper is told nothing else') }),
     async run({ task }, callId) {
       const agent = await openAgent(session, {
         role: 'subagent',
