@@ -8,26 +8,29 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 let direct: Dispatcher | undefined;
 let proxied: Dispatcher | undefined;
 
-/**
- * `fetch`, through the proxy in `HTTPS_PROXY` or `HTTP_PROXY`, which Node's own passes over. A server has 10 seconds
- * to connect, and may be silent for 5 minutes at a time.
- */
+/** `fetch`, through the proxy in `HTTPS_PROXY` or `HTTP_PROXY`, which Node's own passes over. */
 export async function proxiedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   const { default: undici } = await import('undici');
+  // Node's types describe an older copy of the same library.
+  const send = undici.fetch as unknown as (url: string | URL, init: object) => Promise<Response>;
+  return send(url, { ...init, dispatcher: await dispatcherFor(url) });
+}
+
+/** The connections to use for a URL. A server has 10 seconds to connect, and may be silent for 5 minutes at a time. */
+export async function dispatcherFor(url: string | URL): Promise<Dispatcher> {
+  const { default: undici } = await import('undici');
   const options = { maxResponseSize: MOST_BYTES };
-  const isDirect = !mayBeProxied(url);
   direct ??= new undici.Agent(options);
+  if (!mayBeProxied(url)) return direct;
   try {
-    if (!isDirect) proxied ??= new undici.EnvHttpProxyAgent({ ...options, proxyTunnel: false });
+    proxied ??= new undici.EnvHttpProxyAgent({ ...options, proxyTunnel: false });
+    return proxied;
   } catch (error) {
     throw new Problem(
       'unavailable',
       `HTTPS_PROXY or HTTP_PROXY is not a proxy's URL (${messageOf(error)}). Write it in full, like http://proxy:3128.`,
     );
   }
-  // Node's types describe an older copy of the same library.
-  const send = undici.fetch as unknown as (url: string | URL, init: object) => Promise<Response>;
-  return send(url, { ...init, dispatcher: isDirect ? direct : proxied });
 }
 
 /** A proxy would take this machine's names for itself. */

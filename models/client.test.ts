@@ -171,6 +171,14 @@ describe.each([
     await expect(reply()).rejects.toMatchObject({ traits: { retries: 0 } });
   });
 
+  it('keeps its connection, and goes again at once when that proves to be closed', async () => {
+    const { reply, requests } = await modelAnswering([fine, 'hang up', fine], settings);
+    await reply();
+    await new Promise(setImmediate);
+    expect((await reply()).message.content).toBe('Hi');
+    expect(requests.map(({ port }) => port === requests[0].port)).toEqual([true, true, false]);
+  });
+
   it('follows a redirect, and takes its key to no other server', async () => {
     const other = await modelAnswering([fine]);
     const moved = (location) => ({ status: 307, headers: { location }, body: '' });

@@ -92,11 +92,7 @@ export function explainFailure(
       `${server} has a certificate that is not trusted (${said}). Name its authority's file in NODE_EXTRA_CA_CERTS.`,
     );
   }
-  // This has no code. The ports are other protocols', such as 6000 and 10080.
-  if (said === 'bad port') {
-    return new ProviderFailure(`${server} is on a port that the Fetch standard blocks. Serve it on another.`);
-  }
-  if (root !== error && code !== 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+  if ((code || root !== error) && code !== 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     const remedy = mayBeProxied(endpoint.baseUrl)
       ? 'Check its URL, and the proxy in HTTPS_PROXY or HTTP_PROXY, which NO_PROXY can leave out'
       : 'Start it, or correct its URL';

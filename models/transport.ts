@@ -1,5 +1,6 @@
 // The `fetch` that the providers' libraries are given. It evens out what servers do otherwise than those expect.
-import { proxiedFetch } from '../config/fetch.ts';
+import { ReadableStream } from 'node:stream/web';
+import { dispatcherFor } from '../config/fetch.ts';
 import type { ModelEndpoint } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
 import { BrokenReply, NO_MESSAGE, serverError, serverErrorIn, UnfinishedReply } from './errors.ts';
@@ -10,6 +11,13 @@ export const NO_KEY = 'none';
 /** Of the headers that a library sets. It takes others, keys among them, from variables that are meant for other programs. */
 const LIBRARY_HEADERS = ['accept', 'content-type', 'anthropic-version'];
 const MOST_REDIRECTS = 4;
+const NO_BODY = [204, 205, 304];
+
+interface Post {
+  headers: Record<string, string>;
+  body: string;
+  signal?: AbortSignal | null;
+}
 
 export interface Transport {
   fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
@@ -28,7 +36,11 @@ export function rootOf({ baseUrl }: ModelEndpoint): string {
 export function createTransport(endpoint: ModelEndpoint, { streams }: { streams: boolean }): Transport {
   async function exchange(url: string, init: RequestInit = {}): Promise<Response> {
     const headers = [...new Headers(init.headers)].filter(([name]) => LIBRARY_HEADERS.includes(name));
-    const response = await post(endpoint, url, { ...init, headers: Object.fromEntries(headers) });
+    const response = await post(endpoint, url, {
+      body: String(init.body),
+      signal: init.signal,
+      headers: Object.fromEntries(headers),
+    });
     if (streams && response.headers.get('content-type')?.includes('event-stream')) return withLastEvent(response);
 
     // Servers ignore `stream`, and mislabel what they send.
@@ -63,16 +75,15 @@ function withLastEvent({ body }: Response): Response {
 export async function post(
   endpoint: ModelEndpoint,
   address: string,
-  { headers, body, signal }: Pick<RequestInit, 'body' | 'signal'> & { headers: Record<string, string> },
+  { headers, body, signal }: Post,
 ): Promise<Response> {
   const [, query = ''] = endpoint.baseUrl.split('?');
   const asked = new URL(address);
   asked.search = query;
   const credentials = credentialsOf(endpoint);
   for (let url: URL = asked, redirects = 0; ; redirects++) {
-    // `fetch` would follow a redirect with every key but the one in `authorization`.
     const sent = { 'user-agent': 'burnish', ...headers, ...(url.origin === asked.origin && credentials) };
-    const response = await proxiedFetch(url, { method: 'POST', headers: sent, body, signal, redirect: 'manual' });
+    const response = await postOnce(url, { headers: sent, body, signal });
     if (response.ok) return response;
 
     const text = await response.text();
@@ -81,6 +92,24 @@ export async function post(
       throw serverError(response.status, parsed(text) ?? text, response.headers);
     url = new URL(location, url);
   }
+}
+
+/** Not by `fetch`, which refuses ports such as 6000, and copies the body several times. */
+async function postOnce(url: URL, options: Post): Promise<Response> {
+  const dispatcher = await dispatcherFor(url);
+  const send = () =>
+    dispatcher.request({ ...options, origin: url.origin, path: url.pathname + url.search, method: 'POST' });
+  const {
+    statusCode: status,
+    headers,
+    body,
+  } = await send().catch((error: { socket?: { bytesRead?: number } }) => {
+    // The connection had been used, and was closed at the other end. llama.cpp does that after each stream, unannounced.
+    if (error.socket?.bytesRead) return send();
+    throw error;
+  });
+  const received = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(NO_BODY.includes(status) ? null : ReadableStream.from(body), { status, headers: received });
 }
 
 /** The JSON of a whole answer. Gateways such as OpenRouter send 200 at once, and report a failure in the body. */

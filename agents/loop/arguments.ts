@@ -11,9 +11,9 @@ const MOST_PASSES = 4;
 
 /** A call's arguments. Servers' parsers guess at types, so a value that can mean only one thing by the schema is taken so. */
 export function argumentsOf<Schema extends z.ZodType>(call: ToolCall, schema: Schema): z.output<Schema> {
-  const root: Holder = {};
+  let value: unknown;
   try {
-    root.value = parse(call.arguments.trim() || '{}');
+    value = parse(call.arguments.trim() || '{}');
   } catch (error) {
     throw new Problem(
       'invalid',
@@ -21,12 +21,19 @@ export function argumentsOf<Schema extends z.ZodType>(call: ToolCall, schema: Sc
     );
   }
 
-  for (let pass = 0; ; pass++) {
-    const result = schema.safeParse(root.value);
-    if (result.success) return result.data;
-    const mended = pass < MOST_PASSES && result.error.issues.filter((issue) => mend(root, issue, call)).length > 0;
-    if (!mended) throw toProblem(result.error, `Wrong arguments for ${call.name}`);
+  const result = schema.safeParse(coerced(value, schema, call.arguments));
+  if (result.success) return result.data;
+  throw toProblem(result.error, `Wrong arguments for ${call.name}`);
+}
+
+/** `value`, which `json` spells, with each part that has one meaning as the schema's type changed to that type. */
+export function coerced(value: unknown, schema: z.ZodType, json: string): unknown {
+  const root = { value };
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const issues = schema.safeParse(root.value).error?.issues ?? [];
+    if (issues.filter((issue) => mend(root, issue, json)).length === 0) break;
   }
+  return root.value;
 }
 
 /** Models write null for an optional argument that they do not use. */
@@ -35,7 +42,7 @@ function parse(json: string): unknown {
 }
 
 /** Replaces the value that an issue is about. False when it has no one meaning as the expected type. */
-function mend(root: Holder, issue: z.core.$ZodIssue, call: ToolCall): boolean {
+function mend(root: Holder, issue: z.core.$ZodIssue, json: string): boolean {
   if (issue.code !== 'invalid_type') return false;
   const path = ['value', ...issue.path];
   const holder = path
@@ -47,7 +54,7 @@ function mend(root: Holder, issue: z.core.$ZodIssue, call: ToolCall): boolean {
 
   if (issue.expected === 'string') {
     if (typeof value !== 'number' && typeof value !== 'boolean') return false;
-    holder[key] = asWritten(call, issue.path, value);
+    holder[key] = asWritten(json, issue.path, value);
     return true;
   }
   const meant = typeof value === 'string' ? spelledOut(value) : value;
@@ -58,7 +65,7 @@ function mend(root: Holder, issue: z.core.$ZodIssue, call: ToolCall): boolean {
 }
 
 /** `1.10` is not `1.1` to someone who searches for it. */
-function asWritten({ arguments: json }: ToolCall, path: PropertyKey[], value: number | boolean): string {
+function asWritten(json: string, path: PropertyKey[], value: number | boolean): string {
   const tree = parseTree(json);
   const node = tree && findNodeAtLocation(tree, path as (string | number)[]);
   // Of a key that is given twice this finds the first, and everyone else, the person who approves too, sees the last.

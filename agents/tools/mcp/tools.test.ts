@@ -122,6 +122,11 @@ it('calls over HTTP, and turns a refusal, a flood, a broken stream and a hang in
   expect(await impatient.call('first', {})).toMatchObject({ errorClass: 'Timeout' });
 });
 
+it("gives a server's tool its arguments in the types of its schema", async () => {
+  const { call } = toolsFor({ tracker: tracker() });
+  expect((await call('get_ticket', { number: '7', field: null })).content).toBe('{"number":7,"field":null}');
+});
+
 it('counts as secret what a server is given, but not what every command is', () => {
   const env = { DB_PASSWORD: 'written-out-1', MODE: 'read-only-mode', A: reference('TRACKER'), B: reference('PATH') };
   const secrets = secretsOfServers([{ env }, { headers: { Authorization: 'Bearer written-out-2' } }], ENV);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf, Problem } from '../../../config/problem.ts';
 import { nearest } from '../../../config/validation.ts';
 import type { ToolCall } from '../../../store/shapes/message.ts';
-import { argumentsOf } from '../../loop/arguments.ts';
+import { argumentsOf, coerced } from '../../loop/arguments.ts';
 import { defineTool, definitionOf, type Tool, type ToolResult } from '../../loop/tool.ts';
 import { joinParagraphs } from '../../prompt.ts';
 import { describeAnswer, describeOffer, describeOffers, type Offer } from './describe.ts';
@@ -66,7 +66,7 @@ function mcpCall(servers: McpServers, signal: AbortSignal): Tool {
     }
 
     try {
-      const answer = await connection.call(name, args);
+      const answer = await connection.call(name, fitted(args, tool.inputSchema));
       if (!answer.isError) return { content: describeAnswer(answer) };
       const content = joinParagraphs(`Error: ${describeAnswer(answer)}`, describeOffer({ ...tool, server }));
       return { content, errorClass: 'InvalidArguments' };
@@ -96,6 +96,15 @@ function passedOn(call: ToolCall): Record<string, unknown> {
     return Arguments.parse(typeof written === 'string' ? JSON.parse(written.trim() || '{}') : written);
   } catch {
     throw new Problem('invalid', "arguments must be a JSON object, as the tool's schema describes it.");
+  }
+}
+
+function fitted(args: Record<string, unknown>, schema: Record<string, unknown>): Record<string, unknown> {
+  try {
+    return Arguments.parse(coerced(args, z.fromJSONSchema(schema), JSON.stringify(args)));
+  } catch {
+    // zod reads only a part of JSON Schema. The server is the judge of the arguments either way.
+    return args;
   }
 }
 
