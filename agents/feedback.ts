@@ -84,7 +84,7 @@ export function describeEvasion({ file, line, text }: Evasion): string {
   return describeFailure({ file, line, message: text });
 }
 
-function nameOfTest({ file, test, message }: Failure): string {
+export function nameOfTest({ file, test, message }: Failure): string {
   return [file, test && `"${test}"`].filter(Boolean).join(' ') || message;
 }
 

@@ -10,6 +10,7 @@ test('the Coder is told which of the failures at the base it has to mend', () =>
   expect(told({ baseline, tolerateBaseFailures: false })).toMatch(
     /`l` \(fails already; only new.*\n.*`t` \(fails already, and must pass/,
   );
+  expect(told({ baseline: [red('test', [{ file: 'a.js', test: 'adds' }])] })).toContain('Red now: a.js "adds"');
   expect(told({ baseline })).not.toContain('must pass');
   expect(told({ baseline: [red('test', [])] })).toContain('must pass');
 });

@@ -1,8 +1,12 @@
 import type { CheckCommands, CheckSettings } from '../config/sections/checks.ts';
+import { firstOf } from '../config/words.ts';
 import { CHECK_NAMES, type CheckName, type CheckResult, STATIC_CHECKS } from '../store/shapes/check.ts';
 import { foundNoTests } from '../workspace/checks/judge/judge.ts';
 import type { Isolation } from '../workspace/sandbox/availability.ts';
+import { nameOfTest } from './feedback.ts';
 import { bullets, joinParagraphs, section } from './prompt.ts';
+
+const SHOWN_RED = 5;
 
 /** What the Coder's work is held to, and where its commands run. */
 export interface Surroundings extends Pick<CheckSettings, 'quick' | 'services' | 'tolerateBaseFailures'> {
@@ -60,5 +64,7 @@ function remarkOn(name: CheckName, { baseline, tolerateBaseFailures = true }: Su
   if (atBase?.status !== 'failed') return '';
   // Old failures are told from new ones by name, so none is tolerated in output that could not be parsed.
   const isForgiven = STATIC_CHECKS.includes(name) || (tolerateBaseFailures && atBase.failures.length > 0);
-  return ` (fails already${isForgiven ? '; only new failures count' : ', and must pass before your change is accepted'})`;
+  if (!isForgiven) return ' (fails already, and must pass before your change is accepted)';
+  const red = atBase.failures.filter(({ test }) => test).map(nameOfTest);
+  return ` (fails already; only new failures count${red.length > 0 ? `. Red now: ${firstOf(red, SHOWN_RED).join(', ')}` : ''})`;
 }

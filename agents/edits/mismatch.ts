@@ -20,7 +20,8 @@ export function nameMismatch(actual: string, wanted: string): string {
   const [indent, wantedIndent] = [indentOf(actual), indentOf(wanted)];
   const differsOnlyIn = (simplify: (line: string) => string) => simplify(actual).includes(simplify(wanted));
 
-  if (wanted.includes(REDACTED)) return `${REDACTED} stands for a secret, so match the text around it`;
+  if (wanted.includes(REDACTED))
+    return `${REDACTED} stands for a secret, so match the text around it, or delete its line with sed`;
   if (actual.includes('\r')) return 'the file has a carriage return (\\r) inside the line';
   if (indent && wantedIndent && indent[0] !== wantedIndent[0]) {
     return `the file is indented with ${indent[0] === '\t' ? 'tabs, not spaces' : 'spaces, not tabs'}`;

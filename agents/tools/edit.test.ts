@@ -38,7 +38,7 @@ describe('write_file', () => {
     `${HEADER}// unchanged`,
   ])('refuses to shrink a file to %j', async (comment) => {
     const { writeFile, read } = await fileToolsOn({ f: MODULE });
-    expect(await writeFile({ path: 'f', content: `one();\n${comment}\n` })).toEqual(refusal('Use str_replace'));
+    expect(await writeFile({ path: 'f', content: `one();\n${comment}\n` })).toEqual(refusal('Edit only'));
     expect(await read('f')).toBe(MODULE);
   });
 

@@ -8,6 +8,6 @@ const CUT = /\[… \d+ characters cut\]|\[Lines \d+ to \d+ are not shown\.\]/g;
 export function requireNoCuts(file: string, before: string, after: string): void {
   const cutsIn = (raw: string) => fromRaw(raw).match(CUT)?.length ?? 0;
   if (after.length < before.length && cutsIn(after) > cutsIn(before)) {
-    throw new Problem('invalid', `You saw ${file} cut short, and that would lose the rest. Use str_replace on a part.`);
+    throw new Problem('invalid', `You saw ${file} cut short, and that would lose the rest. Edit only a part of it.`);
   }
 }

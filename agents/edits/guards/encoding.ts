@@ -12,7 +12,7 @@ export function requireEncodingKept(file: string, before: string, after: string)
     throw new Problem(
       'invalid',
       `${UNREADABLE} stands for bytes of ${file} in an encoding other than UTF-8, and writing it would destroy them. ` +
-        'Use str_replace on the text around it.',
+        'Edit only the text around it.',
     );
   }
 

@@ -44,7 +44,7 @@ export function requireNoPlaceholder(file: string, before: string, after: string
   throw new Problem(
     'invalid',
     `That would lose ${removed} lines of ${file} and leave "${placeholder}" in their place. Nothing is filled in for ` +
-      'a placeholder. Use str_replace on only the part that changes, or write the code out. Reword it if it is a real comment.',
+      'a placeholder. Edit only the part that changes, or write the code out. Reword it if it is a real comment.',
   );
 }
 

@@ -25,8 +25,8 @@ export interface Uncommittable {
 
 const REMEDIES = {
   secret:
-    'A secret is never committed. Use a made-up value, or read it from the environment. To take it out of a file, use write_file or run: str_replace cannot match masked text.',
-  mask: 'The real text is hidden from you, and must not be lost. Change only the text around it, with str_replace, or move or copy the file with mv or cp. Where new code needs such a value, make one up or read it from the environment.',
+    'A change may add no secret. Use a made-up value, or read it from the environment. An edit cannot match masked text, so write the file anew with write_file.',
+  mask: 'The real text is hidden from you, and must not be lost. Edit only the text around it, or move it with a command: mv or cp for a file, sed for lines. Where new code needs such a value, make one up or read it from the environment.',
 };
 
 export async function uncommittableIn(vetting: Vetting, all: Rewrite[]): Promise<Uncommittable[]> {
