@@ -6,12 +6,14 @@ import { BLOCK_BYTES, namelessBytes, unlessGone } from './usage.ts';
 const USUAL_BYTES = 51_200 * MB;
 /** A run that holds less than this is not what has filled the disk. */
 const LEAST_BYTES = 1024 * MB;
+/** Others may free this much between two readings, which hides as much that the run has written. */
+const HIDDEN_BYTES = 256 * MB;
 const KEPT_BYTES = 10 * MB;
 const FILES_PER_TURN = 1000;
 
 /**
  * Holds one run's `folders`, which are on one disk, to a size. Adding up their files is slow, so that waits until the
- * disk has lost half the room that they had left.
+ * disk has lost half the room that they had left, or little room is left.
  */
 export function createDiskMeter(folders: [string, ...string[]], diskMb?: number) {
   const [disk] = folders;
@@ -50,7 +52,8 @@ export function createDiskMeter(folders: [string, ...string[]], diskMb?: number)
         free = freeBytes();
         lost += Math.max(before - free, 0);
         const most = allowed();
-        if (!measuring && lost < Math.max((most - held) / 2, most / 100)) return undefined;
+        const isFar = most - held > HIDDEN_BYTES && lost < Math.max((most - held) / 2, most / 100);
+        if (!measuring && isFar) return undefined;
         measuring ??= measure(root);
         const excess = await measuring;
         measuring = undefined;
