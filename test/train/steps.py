@@ -6,6 +6,7 @@ Nothing of Burnish's own trainer is used: the files must train as they are.
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
@@ -48,6 +49,7 @@ def offline_step(name: str, method: str, trained_column: str, **settings: object
     return {**step(trainer), "trainedText": trainer.processing_class.batch_decode(trained)}
 
 
+@cache
 def score(task: str, reply: str) -> float:
     request = Request(
         f"{os.environ['BURNISH_URL']}/v1/score",
@@ -82,8 +84,9 @@ def grpo_step(replies: dict[str, str]) -> Record:
 
     config = trl.GRPOConfig(
         **ONE_STEP,
-        per_device_train_batch_size=8,
-        num_generations=8,
+        # Enough that each of the three replies is drawn, whatever the tokenizer has made of the seed.
+        per_device_train_batch_size=48,
+        num_generations=48,
         max_completion_length=1,
         generation_kwargs={"suppress_tokens": ordinary},
     )
