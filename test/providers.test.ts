@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { setUpServer, totals } from './support/burnish.ts';
+import { refusing } from './support/listening.ts';
 import { call, finish, learn, USAGE, write } from './support/model.ts';
 import { attempts } from './support/sample.ts';
 
@@ -52,12 +53,11 @@ describe.each([
   });
 
   test('an endpoint that is down fails the run and names its address', async () => {
-    const stopped = await setUpServer();
-    await stopped.api.kill('SIGKILL');
-    const { api } = await setUpServer({ env: { BURNISH_MODEL, [urlName]: stopped.api.url } });
+    const url = await refusing();
+    const { api } = await setUpServer({ env: { BURNISH_MODEL, [urlName]: url } });
     expect(await api.run()).toMatchObject({
       status: 'failed',
-      reason: expect.stringContaining(`${stopped.api.url} cannot be reached`),
+      reason: expect.stringContaining(`${url} cannot be reached`),
     });
   });
 
