@@ -1,7 +1,11 @@
+import { z } from 'zod';
 import type { ModelEndpoint } from '../config/models.ts';
 import type { ModelRequest, TokenUsage } from './model.ts';
 import type { Quirks } from './quirks.ts';
 import type { Transport } from './transport.ts';
+
+/** A count of tokens or a cost, as a server reports it. One that makes no sense counts as not given. */
+export const Amount = z.number().nonnegative().optional().catch(undefined);
 
 /** A call as the server gave it, any part of which may be missing. */
 export interface RawCall {

@@ -1,7 +1,7 @@
 import type { RedactedThinkingBlockParam, ThinkingBlockParam } from '@anthropic-ai/sdk/resources/messages/messages';
 import { z } from 'zod';
 import { BrokenReply, Declined, UnfinishedReply } from '../errors.ts';
-import type { Listener, RawReply } from '../protocol.ts';
+import { Amount, type Listener, type RawReply } from '../protocol.ts';
 
 /** The reply's blocks in order: its thinking in full, and only the places of its text and its calls. */
 export type Echo = (ThinkingBlockParam | RedactedThinkingBlockParam | 'text' | 'tool_use')[];
@@ -9,16 +9,15 @@ export type Echo = (ThinkingBlockParam | RedactedThinkingBlockParam | 'text' | '
 const CUT_OFF = ['max_tokens', 'model_context_window_exceeded'];
 
 const text = z.preprocess((value) => value ?? '', z.string());
-const tokens = z.number().nonnegative().optional().catch(undefined);
 const Growing = z.object({ text, thinking: text, signature: text, partial_json: text });
 const Block = Growing.extend({ type: z.string(), id: text, name: text, data: text, input: z.unknown().optional() });
 type Block = z.infer<typeof Block>;
 
 const Usage = z.object({
-  input_tokens: tokens,
-  cache_read_input_tokens: tokens,
-  cache_creation_input_tokens: tokens,
-  output_tokens: tokens,
+  input_tokens: Amount,
+  cache_read_input_tokens: Amount,
+  cache_creation_input_tokens: Amount,
+  output_tokens: Amount,
 });
 type Usage = z.infer<typeof Usage>;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { Amount } from '../protocol.ts';
 
 const text = z.string().nullish();
-const amount = z.number().nonnegative().optional().catch(undefined);
 
 /** A whole call, or a piece of one. */
 const Call = z.object({
@@ -32,14 +32,14 @@ const Delta = z.object({
 export type Delta = z.infer<typeof Delta>;
 
 const Usage = z.object({
-  prompt_tokens: amount,
-  completion_tokens: amount,
-  total_tokens: amount,
-  prompt_tokens_details: z.object({ cached_tokens: amount, cache_write_tokens: amount }).nullish(),
+  prompt_tokens: Amount,
+  completion_tokens: Amount,
+  total_tokens: Amount,
+  prompt_tokens_details: z.object({ cached_tokens: Amount, cache_write_tokens: Amount }).nullish(),
   // OpenRouter's account of its charge. With the user's own key at the provider, `cost` is only its fee.
-  cost: amount,
+  cost: Amount,
   is_byok: z.boolean().nullish(),
-  cost_details: z.object({ upstream_inference_cost: amount }).nullish().catch(undefined),
+  cost_details: z.object({ upstream_inference_cost: Amount }).nullish().catch(undefined),
 });
 export type Usage = z.infer<typeof Usage>;
 

@@ -1,7 +1,7 @@
 import type { OpenAIClient } from '@langchain/openai';
 import { z } from 'zod';
 import { BrokenReply, Declined, serverError, UnfinishedReply } from '../errors.ts';
-import type { Listener, RawReply } from '../protocol.ts';
+import { Amount, type Listener, type RawReply } from '../protocol.ts';
 
 export interface Echo {
   /** The reply's items in order: its reasoning in full, and only the places of its text and its calls. */
@@ -11,7 +11,6 @@ export interface Echo {
 }
 
 const text = z.string().nullish();
-const tokens = z.number().nonnegative().optional().catch(undefined);
 
 const Item = z.looseObject({
   type: z.string(),
@@ -32,9 +31,9 @@ const Reply = z.object({
   incomplete_details: z.object({ reason: text }).nullish(),
   usage: z
     .object({
-      input_tokens: tokens,
-      output_tokens: tokens,
-      input_tokens_details: z.object({ cached_tokens: tokens, cache_write_tokens: tokens }).nullish(),
+      input_tokens: Amount,
+      output_tokens: Amount,
+      input_tokens_details: z.object({ cached_tokens: Amount, cache_write_tokens: Amount }).nullish(),
     })
     .nullish(),
 });

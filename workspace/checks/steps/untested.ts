@@ -32,7 +32,7 @@ export async function passedNoTest(result: CheckResult, project: Project): Promi
   if (tallies.some(hasPass)) return false;
   // It stopped before the tests, as at a lint error.
   if (status === 'failed' && failures.length > 0 && !failures.some(({ test }) => test)) return true;
-  const steps = (await workingSteps(command, project)).filter((step) => !READS_ONLY.test(step));
+  const steps = await stepsThatMayTest(command, project);
   if (tallies.length > 0) return !steps.some((step) => NAMED_AS_TEST.test(step) && !COUNTED.test(step));
   const hasTests = [...project.paths].some((file) => NAMED_AS_TEST.test(file));
   return steps.every((step) => !hasTests && PASSES_ON_NONE.test(step));
@@ -41,9 +41,13 @@ export async function passedNoTest(result: CheckResult, project: Project): Promi
 /** Whether a failure may have kept later tests from running. If it is tolerated, the change could have broken those. */
 export async function stoppedShort({ command, status, output }: CheckResult, project: Project): Promise<boolean> {
   if (status !== 'failed') return false;
-  const steps = (await workingSteps(command, project)).filter((step) => !READS_ONLY.test(step));
+  const steps = await stepsThatMayTest(command, project);
   const runners = steps.filter((step) => COUNTED.test(step));
   return runners.length > 1 || steps.some((step) => BAILS.test(step)) || STOPPED.test(output);
+}
+
+async function stepsThatMayTest(command: string, project: Project): Promise<string[]> {
+  return (await workingSteps(command, project)).filter((step) => !READS_ONLY.test(step));
 }
 
 /** node:test names, but does not count, a file that is a plain script of assertions. */
