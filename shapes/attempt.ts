@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CHECK_NAMES, CheckResult, CheckStatus, Evasion, Failure, LostTest } from './check.ts';
+import { Violation } from './learning/guard.ts';
 
 export const Place = z.object({
   file: z.string(),
@@ -49,8 +50,19 @@ export type RewardRecord = z.infer<typeof RewardRecord>;
 export const Review = z
   .object({
     approved: z.boolean(),
-    comments: z.array(z.object({ file: z.string(), line: z.number().int().optional(), text: z.string() })),
+    comments: z.array(
+      z.object({
+        file: z.string(),
+        line: z.number().int().optional(),
+        text: z.string(),
+        lessonId: z.string().optional().describe('The lesson that the change goes against'),
+      }),
+    ),
     dismissed: z.array(z.object({ duplicate: Duplicate, reason: z.string() })),
+    dismissedViolations: z
+      .array(z.object({ violation: Violation, reason: z.string() }))
+      .optional()
+      .describe('Absent if there are none'),
   })
   .meta({ id: 'Review' });
 export type Review = z.infer<typeof Review>;
@@ -71,6 +83,7 @@ export const Attempt = z
     redAtBase: z.array(Failure).describe('Failing tests that fail at the base too'),
     frozenChanges: z.array(z.string()).describe("Changed files of the checks' configuration"),
     duplicates: z.array(Duplicate).describe('The duplicates that stand'),
+    violations: z.array(Violation).describe('Where the change breaks a guard, unless the Reviewer dismissed that'),
     unmerged: z
       .array(Duplicate.extend({ runId: z.string() }))
       .describe('New functions that another run, not yet merged, adds too. They block nothing'),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Status } from '../run.ts';
+import { Guard } from './guard.ts';
 
-export const LessonStatus = z.enum(['active', 'retired']);
+export const LessonStatus = z.enum(['active', 'retired', 'proposed']).describe('A proposed lesson waits for a person');
 export type LessonStatus = z.infer<typeof LessonStatus>;
 
 export const LessonText = z
@@ -29,13 +30,44 @@ export type Effect = z.infer<typeof Effect>;
 export const Standing = z.enum(['unproven', 'proven', 'harmful']);
 export type Standing = z.infer<typeof Standing>;
 
+export const LessonSource = z
+  .enum(['run', 'person', 'agent', 'correction'])
+  .describe("A correction is drawn from a person's words or edits. An agent records its lessons over MCP");
+export type LessonSource = z.infer<typeof LessonSource>;
+
+export const CitedCode = z.object({
+  commit: z.string(),
+  file: z.string(),
+  startLine: z.number().int(),
+  endLine: z.number().int(),
+});
+export type CitedCode = z.infer<typeof CitedCode>;
+
+export const Citation = z
+  .object({
+    signal: z.enum(['run', 'message', 'review-comment', 'rejection', 'revert', 'edit']),
+    at: z.string(),
+    runId: z.string().optional(),
+    commit: z.string().optional().describe("The person's commit"),
+    url: z.string().optional(),
+    author: z.string().optional(),
+    words: z.string().optional().describe("The person's own"),
+    code: z.array(CitedCode).describe('The code that it is about'),
+  })
+  .meta({ id: 'Citation' });
+export type Citation = z.infer<typeof Citation>;
+
 export const Lesson = z
   .object({
     id: z.string(),
     repo: z.string().describe("The checkout's path"),
     text: z.string(),
     status: LessonStatus,
-    source: z.enum(['run', 'person', 'agent']).describe('An agent records its lessons over MCP'),
+    source: LessonSource,
+    paths: z.array(z.string()).describe('Globs of the files that it is for; empty if it is for all'),
+    citations: z.array(Citation).describe('Where it was learned, and then each time that it had to be said again'),
+    stale: z.boolean().describe('The code that it is about is gone'),
+    guard: Guard.nullable(),
     pinned: z.boolean(),
     runId: z.string().nullable().describe('The run that taught it'),
     replacedBy: z.string().nullable(),
@@ -72,9 +104,9 @@ export const LessonHistory = Lesson.extend({
 }).meta({ id: 'LessonHistory' });
 export type LessonHistory = z.infer<typeof LessonHistory>;
 
-/** Only a person withholds, replaces or retires what a person wrote or pinned. */
+/** Only a person withholds, replaces or retires what a person wrote, corrected or pinned. */
 export function isKeptByPerson({ source, pinned }: Pick<Lesson, 'source' | 'pinned'>): boolean {
-  return source === 'person' || pinned;
+  return source === 'person' || source === 'correction' || pinned;
 }
 
 /** Equal for texts that differ only in case, spacing, emphasis and the punctuation of a sentence. */

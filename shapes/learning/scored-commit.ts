@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { Attempt, Reward } from '../attempt.ts';
 
-export const ScoredCommit = Attempt.omit({ number: true, candidate: true, summary: true, unmerged: true, review: true })
+export const ScoredCommit = Attempt.omit({
+  number: true,
+  candidate: true,
+  summary: true,
+  violations: true,
+  unmerged: true,
+  review: true,
+})
   .extend({
     parent: z.string(),
     message: z.string(),

@@ -1,5 +1,6 @@
 import { index, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
-import type { LessonStatus } from '../../shapes/learning/lesson.ts';
+import type { Guard } from '../../shapes/learning/guard.ts';
+import type { Citation, LessonSource, LessonStatus } from '../../shapes/learning/lesson.ts';
 import type { JobRecord } from '../../shapes/learning/night.ts';
 import { flag, json, serial, timestamp } from './columns.ts';
 import { repositoryId, runId, runs } from './runs.ts';
@@ -14,7 +15,11 @@ export const lessons = sqliteTable(
     text: text().notNull(),
     status: text().$type<LessonStatus>().notNull().default('active'),
     replacedBy: text(),
-    source: text().$type<'run' | 'person' | 'agent'>().notNull().default('run'),
+    source: text().$type<LessonSource>().notNull().default('run'),
+    paths: json<string[]>().notNull().default([]),
+    citations: json<Citation[]>().notNull().default([]),
+    stale: flag(),
+    guard: json<Guard>(),
     pinned: flag(),
     retiredBecause: text(),
     /** When it was first offered for `learnings.md`. */

@@ -148,6 +148,7 @@ export const attempts = sqliteTable(
     redAtBase: json<Attempt['redAtBase']>().notNull().default([]),
     frozenChanges: json<Attempt['frozenChanges']>().notNull().default([]),
     duplicates: json<Attempt['duplicates']>().notNull().default([]),
+    violations: json<Attempt['violations']>().notNull().default([]),
     unmerged: json<Attempt['unmerged']>().notNull().default([]),
     review: json<Attempt['review']>(),
     createdAt: timestamp(),

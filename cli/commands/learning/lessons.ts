@@ -10,7 +10,7 @@ import { paint } from '../../output/terminal.ts';
 import { indent, table } from '../../output/words.ts';
 
 const LISTED_RUNS = 20;
-const AUTHORS = { run: 'a run', person: 'a person', agent: 'an agent, over MCP' };
+const AUTHORS = { run: 'a run', person: 'a person', correction: 'a correction', agent: 'an agent, over MCP' };
 
 const byId = (_: CommonOptions, id: string) => ({ id: toId(id) });
 const toText = (written: string) => validate(LessonText, written, 'The lesson');

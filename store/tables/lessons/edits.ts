@@ -1,4 +1,4 @@
-import { and, eq, inArray, ne, or } from 'drizzle-orm';
+import { and, eq, inArray, notInArray, or } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { fingerprintOf, isKeptByPerson, type Retirement, type StoredLesson } from '../../../shapes/learning/lesson.ts';
 import type { Database } from '../../database.ts';
@@ -8,8 +8,10 @@ import { lessons } from '../../schema.ts';
 import { addEvent } from '../events.ts';
 import { activeIn, lessonRows } from './rows.ts';
 
+export type LessonDraft = Pick<StoredLesson, 'text'> & Partial<Pick<StoredLesson, 'paths' | 'citations' | 'guard'>>;
+
 export interface LessonEdits {
-  add: { text: string; replaces: string[] }[];
+  add: (LessonDraft & { replaces: string[] })[];
   retire: string[];
 }
 
@@ -18,7 +20,7 @@ export type Surplus = (active: StoredLesson[]) => string[];
 
 /** The trial or a person has had the last word on these, and no run may teach them again. */
 const FINAL: Retirement[] = ['harmful', 'person', 'adopted', 'declined'];
-const NOT_KEPT_BY_PERSON = and(ne(lessons.source, 'person'), eq(lessons.pinned, false));
+const NOT_KEPT_BY_PERSON = and(notInArray(lessons.source, ['person', 'correction']), eq(lessons.pinned, false));
 const SPARES_PEOPLES: Retirement[] = ['replaced', 'wrong', 'harmful', 'budget'];
 
 export interface Retiring {
@@ -51,14 +53,17 @@ export function applyEdits(
 ): void {
   const retired = retireLessons(db, { repositoryId, ids: retire, because: 'wrong' });
   const added: { id: string; text: string }[] = [];
-  for (const { text, replaces } of add) {
+  for (const { replaces, ...draft } of add) {
+    const { text } = draft;
     const twins = twinsOf(db, repositoryId, text);
     const twin = twins.find(({ status }) => status === 'active');
     if (!twin && twins.length > 0) continue;
 
     const id = twin?.id ?? newId();
     if (!twin) {
-      db.insert(lessons).values({ id, repositoryId, runId, text }).run();
+      db.insert(lessons)
+        .values({ ...draft, id, repositoryId, runId })
+        .run();
       added.push({ id, text });
     }
     const ids = replaces.filter((other) => other !== id);
@@ -68,14 +73,14 @@ export function applyEdits(
   if (added.length + retired.length > 0) addEvent(db, runId, { type: 'learned', lessons: added, retired });
 }
 
-export interface NewLesson {
+export interface NewLesson extends LessonDraft {
   repositoryId: number;
-  text: string;
   surplus: Surplus;
 }
 
 /** Returns its id. To write again what a run has taught is to pin that lesson. */
-export function addByPerson(db: Database, { repositoryId, text, surplus }: NewLesson): string {
+export function addByPerson(db: Database, { surplus, ...draft }: NewLesson): string {
+  const { repositoryId, text } = draft;
   const twin = twinsOf(db, repositoryId, text).find(({ status }) => status === 'active');
   if (twin) {
     if (!isKeptByPerson(twin)) db.update(lessons).set({ pinned: true }).where(eq(lessons.id, twin.id)).run();
@@ -83,7 +88,9 @@ export function addByPerson(db: Database, { repositoryId, text, surplus }: NewLe
   }
 
   const id = newId();
-  db.insert(lessons).values({ id, repositoryId, text, source: 'person' }).run();
+  db.insert(lessons)
+    .values({ ...draft, id, source: 'person' })
+    .run();
   retireSurplus(db, repositoryId, surplus);
   if (surplus(lessonRows(db, activeIn(repositoryId))).length === 0) return id;
   throw new Problem(
@@ -93,7 +100,8 @@ export function addByPerson(db: Database, { repositoryId, text, surplus }: NewLe
 }
 
 /** Returns its id. Like a run, an agent pins nothing, and brings back nothing that is retired for good. */
-export function addByAgent(db: Database, { repositoryId, text, surplus }: NewLesson): string {
+export function addByAgent(db: Database, { surplus, ...draft }: NewLesson): string {
+  const { repositoryId, text } = draft;
   const twins = twinsOf(db, repositoryId, text);
   const twin = twins.find(({ status }) => status === 'active') ?? twins[0];
   if (twin?.status === 'active') return twin.id;
@@ -105,7 +113,9 @@ export function addByAgent(db: Database, { repositoryId, text, surplus }: NewLes
   }
 
   const id = newId();
-  db.insert(lessons).values({ id, repositoryId, text, source: 'agent' }).run();
+  db.insert(lessons)
+    .values({ ...draft, id, source: 'agent' })
+    .run();
   if (!retireSurplus(db, repositoryId, surplus).includes(id)) return id;
   throw new Problem(
     'conflict',

@@ -110,6 +110,10 @@ export function lessonTable(db: Database) {
     retireSurplus: async (repositoryId: number, surplus: Surplus): Promise<string[]> =>
       atomically(db, () => retireSurplus(db, repositoryId, surplus)),
 
+    async amend(id: string, changes: Partial<Pick<StoredLesson, 'paths' | 'citations' | 'stale' | 'guard'>>) {
+      db.update(lessons).set(changes).where(eq(lessons.id, id)).run();
+    },
+
     async setPinned(id: string, pinned: boolean) {
       db.update(lessons).set({ pinned }).where(eq(lessons.id, id)).run();
     },

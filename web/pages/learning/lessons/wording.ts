@@ -10,6 +10,7 @@ export const STANDINGS: Record<Lesson['standing'], Label> = {
 
 export const AUTHORS: Record<Lesson['source'], string> = {
   run: 'Taught by a run',
+  correction: 'A correction',
   person: 'Written by a person',
   agent: 'Recorded by an agent',
 };

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+export const GuardRule = z.object({
+  language: z.string().describe('javascript, typescript, tsx, python, go, rust or java'),
+  rule: z.record(z.string(), z.unknown()).describe('An ast-grep rule, such as {"pattern": "console.log($$$)"}'),
+});
+export type GuardRule = z.infer<typeof GuardRule>;
+
+export const Violation = z
+  .object({
+    lessonId: z.string(),
+    file: z.string(),
+    line: z.number().int(),
+    text: z.string().describe("The lesson's text"),
+  })
+  .meta({ id: 'Violation' });
+export type Violation = z.infer<typeof Violation>;
+
+export const Replay = z
+  .object({
+    commits: z.number().int().describe('How many were replayed'),
+    flaggedCommits: z.number().int(),
+    flagged: z.array(z.object({ commit: z.string(), file: z.string(), line: z.number().int(), code: z.string() })),
+  })
+  .describe('What the guard would have flagged in the latest commits');
+export type Replay = z.infer<typeof Replay>;
+
+export const Guard = GuardRule.extend({
+  enforced: z.boolean().describe('One that is not enforced is only advice'),
+  why: z.string().nullable().describe('Why it is not enforced'),
+  replay: Replay.nullable(),
+}).meta({ id: 'Guard' });
+export type Guard = z.infer<typeof Guard>;

@@ -1,0 +1,5 @@
+ALTER TABLE `lessons` ADD `paths` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `lessons` ADD `citations` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `lessons` ADD `stale` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `lessons` ADD `guard` text;--> statement-breakpoint
+ALTER TABLE `attempts` ADD `violations` text DEFAULT '[]' NOT NULL;
