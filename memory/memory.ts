@@ -10,12 +10,14 @@ import { type ChangeSpec, mostSourceBytesIn } from './duplicates/change.ts';
 import { measureDrift } from './duplicates/drift.ts';
 import { reviewChange } from './duplicates/gate.ts';
 import { findTwins, type OtherRun, unmergedWork } from './duplicates/unmerged.ts';
+import { createHistory } from './history/history.ts';
 import { createCodeIndex } from './index/code-index.ts';
 import { fill, type Gap, type IndexerOptions, indexLock } from './index/indexer.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
 import type { RuleFile } from './rules/read.ts';
 import { type Audience, rulesFor } from './rules/rules.ts';
+import { type Inquiry, locate } from './search/locate/locate.ts';
 import { type Search, searchCode } from './search/search.ts';
 import { openVectors } from './vectors/open.ts';
 
@@ -76,11 +78,14 @@ export async function openMemory(options: MemoryOptions) {
   const ruleFiles = new Map<string, RuleFile[]>();
   const review = async (change: ChangeSpec) =>
     (await isAnyLarge([change])) ? elsewhere(options, 'reviewChange', change) : reviewChange(change, parts);
+  const history = createHistory(options);
   let ahead: { change: ChangeSpec; findings: Findings } | undefined;
 
   return {
     index,
     search: (search: Search) => searchCode(index, search),
+    history,
+    locate: (inquiry: Inquiry) => locate(inquiry, { index, history }),
     review: async (change: ChangeSpec) =>
       ahead && isDeepStrictEqual(ahead.change, change) ? ahead.findings : review(change),
 
@@ -114,10 +119,11 @@ export async function openMemory(options: MemoryOptions) {
       return rulesFor(files, audience);
     },
 
-    /** Forgets all code, of every commit and embedder. */
+    /** Forgets all code and history, of every commit and embedder. */
     clearIndex: () =>
       cache.exclusively(indexLock(repository.id), async () => {
         await cache.indexedBlobs.clear(repository.id);
+        await cache.indexedCommits.clear(repository.id);
         await vectors.clear(CODE_SPACES);
       }),
   };

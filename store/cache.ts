@@ -3,6 +3,7 @@ import { locksIn } from './locks/file-lock.ts';
 import type { Patience } from './locks/patience.ts';
 import { baselineTable } from './tables/caches/baselines.ts';
 import { indexedBlobTable } from './tables/caches/indexed-blobs.ts';
+import { indexedCommitTable } from './tables/caches/indexed-commits.ts';
 import { keywordTable } from './tables/caches/keywords.ts';
 import { vectorTable } from './tables/caches/vectors.ts';
 
@@ -15,6 +16,7 @@ export function openCache(home: string, db: Database, patient: Patience) {
     ...locksIn(home),
     baselines: patient(baselineTable(db)),
     indexedBlobs: patient(indexedBlobTable(db)),
+    indexedCommits: patient(indexedCommitTable(db)),
     keywords: patient(keywordTable(db)),
     vectors: patient(vectorTable(db)),
 

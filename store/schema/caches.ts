@@ -29,6 +29,24 @@ export const indexedBlobs = sqliteTable(
   (table) => [uniqueIndex('indexed_blobs_by_key').on(table.repositoryId, table.key)],
 );
 
+/** What a commit says and changes. Its hash decides both, so a row is never stale. */
+export interface IndexedCommit {
+  subject: string;
+  /** The distinct terms of its subject, and of the start of its body, joined by spaces. */
+  terms: string;
+  bodyTerms: string;
+  isBot: boolean;
+  /** As they were called after it. Empty for a commit that changes too many to say anything of one. */
+  files: string[];
+  renames: [from: string, to: string][];
+}
+
+export const indexedCommits = sqliteTable(
+  'indexed_commits',
+  { repositoryId: repositoryId(), hash: text().notNull(), facts: json<IndexedCommit>().notNull() },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.hash] })],
+);
+
 export const vectors = sqliteTable(
   'vectors',
   {

@@ -59,6 +59,7 @@ async function removeCopy(store: Store, { id, path: folder, runId }: TrialReposi
 async function clearCaches(store: Store, cacheId: number): Promise<void> {
   await store.exclusively(indexLock(cacheId), async () => {
     await store.cache.indexedBlobs.clear(cacheId);
+    await store.cache.indexedCommits.clear(cacheId);
     await store.cache.vectors.clear(cacheId, '');
   });
   await pruneEnvironments(cachesOf(store.home, cacheId), 0);

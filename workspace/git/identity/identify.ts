@@ -51,6 +51,7 @@ async function place(registry: Registry, root: string, adopted?: number): Promis
   const placed = await registry.repositories.place({ sighting, repositoryId, checkoutId, adopted, gone, twins });
   for (const twin of twins) {
     await registry.cache.indexedBlobs.clear(twin);
+    await registry.cache.indexedCommits.clear(twin);
     await registry.cache.vectors.clear(twin, '');
   }
   return placed;
