@@ -23,11 +23,13 @@ export const AbridgedAttempt = z.object({
 });
 
 export function abridgeAttempt(attempt: Attempt): z.infer<typeof AbridgedAttempt> {
-  const { duplicates, unmerged, lostTests, frozenChanges, review } = attempt;
-  const lists = { duplicates, unmerged, lostTests, frozenChanges, dismissed: review?.dismissed ?? [] };
+  const { duplicates, unmerged, lostTests, frozenChanges, violations, review } = attempt;
+  const ofReview = { dismissed: review?.dismissed ?? [], dismissedViolations: review?.dismissedViolations ?? [] };
+  const lists = { duplicates, unmerged, lostTests, frozenChanges, violations, ...ofReview };
   const { kept, ...rest } = abridge(lists, MOST_FINDINGS);
-  const { dismissed, ...findings } = kept;
-  return { attempt: { ...attempt, ...findings, review: review && { ...review, dismissed } }, ...rest };
+  const { dismissed, dismissedViolations, ...findings } = kept;
+  const cutReview = review && { ...review, dismissed, ...(review.dismissedViolations && { dismissedViolations }) };
+  return { attempt: { ...attempt, ...findings, review: cutReview }, ...rest };
 }
 
 const CandidateEnd = z.object({

@@ -1,10 +1,9 @@
-import { hash } from 'node:crypto';
-import { batchesOf } from '../../config/batches.ts';
 import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Cache } from '../../store/cache.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import type { TextEmbedder } from '../embedders/text-embedder.ts';
 import { embedWords, WORDS } from '../embedders/words.ts';
+import { fillSpace, keyOf } from '../recall/meaning.ts';
 import { scoreByWords } from '../recall/shared-words.ts';
 import type { VectorStore } from '../vectors/vector-store.ts';
 import { type Entry, readEntries } from './read.ts';
@@ -23,11 +22,10 @@ interface DocumentOptions extends Wanted {
 /** Hears of each file that may be misread. */
 type Warn = (text: string) => unknown;
 
-const BATCH = 100;
 const NEAREST = 100;
 
 /** The cosines of the entries that are nearest to a request, best first. */
-interface Nearness {
+interface Nearest {
   cosines: Map<Entry, number>;
   /** They come from a model. Hashed words also meet by chance, so without one an entry must share a word. */
   knowsMeaning: boolean;
@@ -44,7 +42,10 @@ export function createDocuments(options: DocumentOptions) {
   const { cache, repository, model, signal } = options;
   const { id, dimensions } = model ?? WORDS;
   const space = options.vectors.space({ id: `documents-${id}`, dimensions });
-  const embed = async (texts: string[]) => model?.embed(texts, signal) ?? texts.map((body) => embedWords({ body }));
+  async function embed(texts: string[]): Promise<Float32Array[]> {
+    signal?.throwIfAborted();
+    return model?.embed(texts, signal) ?? texts.map((body) => embedWords({ body }));
+  }
   const alone = <T>(work: () => Promise<T>) => cache.exclusively(`documents-${repository.id}`, work);
 
   async function read(target: string, warn?: Warn): Promise<Entry[]> {
@@ -55,15 +56,8 @@ export function createDocuments(options: DocumentOptions) {
 
   /** Embeds the entries that have no vector yet. */
   async function fill(entries: Entry[]) {
-    const byKey = new Map(entries.map((entry) => [hash('sha1', textOf(entry)), entry]));
-    const stored = await space.keys();
-    const missing = [...byKey].filter(([key]) => !stored.has(key));
-    for (const batch of batchesOf(missing, BATCH)) {
-      signal?.throwIfAborted();
-      const vectors = await embed(batch.map(([, entry]) => textOf(entry)));
-      await space.put(batch.map(([key], i) => ({ key, vectors: vectors.slice(i, i + 1) })));
-    }
-    return { byKey, embedded: missing.length, stale: [...stored].filter((key) => !byKey.has(key)) };
+    const byKey = new Map(entries.map((entry) => [keyOf(textOf(entry)), entry]));
+    return { byKey, ...(await fillSpace(space, entries.map(textOf), embed)) };
   }
 
   return {
@@ -83,7 +77,7 @@ export function createDocuments(options: DocumentOptions) {
     /** Leaves a vector for each entry, and no others. */
     sync: (target: string, warn?: Warn) =>
       alone(async () => {
-        const { byKey, embedded, stale } = await fill(await read(target, warn));
+        const { byKey, embedded, others: stale } = await fill(await read(target, warn));
         await space.remove(stale);
         return { entries: byKey.size, embedded, forgotten: stale.length };
       }),
@@ -95,7 +89,7 @@ function textOf({ context, text }: Entry): string {
 }
 
 /** The entries that bear on `topic`, best first. Of those that say the same, only the best stays. */
-function rankEntries(entries: Entry[], topic: string, { cosines, knowsMeaning }: Nearness): Entry[] {
+function rankEntries(entries: Entry[], topic: string, { cosines, knowsMeaning }: Nearest): Entry[] {
   const worded = entries.map(({ context, text }) => ({ text, background: context.join('\n') }));
   const byWords = scoreByWords(worded, topic, 1);
   const best = byWords.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);

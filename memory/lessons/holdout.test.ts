@@ -6,7 +6,16 @@ const trialOf = (shown, withheld) => ({
   shown: { runs: 400, successes: shown * 400 },
   withheld: { runs: 100, successes: withheld * 100 },
 });
-const LESSON = { id: 'a', text: 'Round invoices', source: 'run', pinned: false, uses: 5, trial: trialOf(0.5, 0.5) };
+const LESSON = {
+  paths: [],
+  citations: [],
+  id: 'a',
+  text: 'Round invoices',
+  source: 'run',
+  pinned: false,
+  uses: 5,
+  trial: trialOf(0.5, 0.5),
+};
 
 const drawsFor = (lesson, holdout = 0.2) =>
   Array.from({ length: 2000 }, (_, run) => drawFor({ ...LESSON, ...lesson }, { runId: String(run), holdout }));
@@ -24,6 +33,7 @@ test.each([
   ['in its first five uses', { uses: 4 }, 0.2],
   ['that a person wrote', { source: 'person' }, 1],
   ['that is pinned', { pinned: true }, 1],
+  ['whose guard is enforced', { guard: { enforced: true } }, 1],
   ['that is proven', { trial: trialOf(0.75, 0.5) }, 1],
   ['under a holdout of 0', {}, 0],
 ])('a lesson %s is always shown, and on no trial', (_, lesson, holdout) => {

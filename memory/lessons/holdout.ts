@@ -3,15 +3,17 @@ import { isKeptByPerson, type StoredLesson } from '../../shapes/learning/lesson.
 import type { Draw } from '../../store/tables/lessons/lessons.ts';
 import { standingOf } from './evidence.ts';
 
-export type Tried = Pick<StoredLesson, 'id' | 'source' | 'pinned' | 'uses' | 'trial'>;
+export type Tried = Pick<StoredLesson, 'id' | 'source' | 'pinned' | 'uses' | 'trial'> &
+  Partial<Pick<StoredLesson, 'guard'>>;
 
 /** A new lesson is the likeliest to be needed at once. */
 const USES_BEFORE_TRIAL = 5;
 
 /** Decides whether a run gets a lesson that bears on it. The ids are random, so their hash is a draw that a replay repeats. */
 export function drawFor(lesson: Tried, { runId, holdout }: { runId: string; holdout: number }): Draw {
-  const mayWithhold =
-    !isKeptByPerson(lesson) && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
+  // The judge enforces a guard in every run, so there is no run without its lesson to compare with.
+  const isTrusted = isKeptByPerson(lesson) || lesson.guard?.enforced === true;
+  const mayWithhold = !isTrusted && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
   const chance = drawFrom(`${runId} ${lesson.id}`);
   return {
     lessonId: lesson.id,

@@ -5,9 +5,9 @@ import { groupBy } from '../../../config/group-by.ts';
 const GROUPS = {
   'Getting started:': ['demo', 'init', 'doctor'],
   'Making changes:': ['run', 'show', 'cancel', 'refresh', 'deliver', 'verdict', 'batch'],
-  'Checking and searching code:': ['review', 'search', 'score', 'drift', 'index'],
+  'Checking and searching code:': ['review', 'brief', 'search', 'score', 'drift', 'index'],
   'Serving a team and its agents:': ['serve', 'mcp', 'deliveries'],
-  'Learning from runs:': ['lessons', 'nightly', 'export', 'collect', 'train'],
+  'Learning from runs:': ['lessons', 'learn', 'nightly', 'export', 'collect', 'train'],
   'Measuring and improving:': ['stats', 'triage', 'eval', 'experiment'],
 };
 

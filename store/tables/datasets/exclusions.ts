@@ -18,6 +18,9 @@ export function exclusionTable(db: Database) {
       db.delete(exclusions).where(eq(exclusions.pairId, pairId)).run();
     },
 
+    hasAnyOf: async (runId: string): Promise<boolean> =>
+      db.select().from(exclusions).where(eq(exclusions.runId, runId)).get() !== undefined,
+
     /** The ids of the excluded pairs among the runs that `collect` made for a repository. */
     async ofCollectedRuns(repositoryId: number): Promise<string[]> {
       const rows = db
