@@ -6,8 +6,7 @@ import type { Footing } from '../shapes/footing.ts';
 import type { Run } from '../shapes/run.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Decision, Verification } from '../store/tables/attempts.ts';
-import type { LessonEdits } from '../store/tables/lessons/edits.ts';
-import type { ActiveLesson, Draw } from '../store/tables/lessons/lessons.ts';
+import type { ActiveLesson, Draw, LessonEdits } from '../store/tables/lessons/lessons.ts';
 
 /**
  * All that a rollout reads and writes of the record. Every call is async, and only plain data goes in or comes out, so

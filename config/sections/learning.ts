@@ -9,7 +9,12 @@ export const LESSON_SETTINGS = {
       .max(1)
       .default(0.2)
       .describe('The share of runs from which an unproven lesson is withheld'),
-    budget: z.number().int().min(1).default(200).describe('The most lessons that are active at once'),
+    budget: z
+      .number()
+      .int()
+      .min(1)
+      .default(200)
+      .describe('The most lessons that are active at once, not counting corrections'),
   })
     .prefault({})
     .describe('What Burnish learns from its runs'),

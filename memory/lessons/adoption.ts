@@ -4,6 +4,7 @@ import { type Git, splitRecords } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
 import { readBlobs } from '../../workspace/git/trees.ts';
+import { canBeAdopted } from './curation.ts';
 import { standingOf } from './evidence.ts';
 
 export const BRANCH = 'burnish/learnings';
@@ -23,9 +24,9 @@ export async function settleProposals(
 ) {
   const { id: repositoryId, git } = repository;
   // A crash can leave a proven lesson on the branch with no record of that.
-  const proposed = (await lessons.active(repositoryId)).filter(
-    ({ proposedAt, trial }) => proposedAt || standingOf(trial) === 'proven',
-  );
+  const proposed = (await lessons.active(repositoryId))
+    .filter(canBeAdopted)
+    .filter(({ proposedAt, trial }) => proposedAt || standingOf(trial) === 'proven');
   const tip = proposed.length > 0 && (await findCommit(git, target));
   if (!tip) return { adopted: [], declined: [] };
   const among = (entries: Set<string>) =>

@@ -8,6 +8,7 @@ import { advanceBranch, findCommit, resolveCommit, rewriteBranch, treeOf } from 
 import type { Repository } from '../../workspace/git/repository.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { BRANCH, entriesAt, LEARNINGS, learningsAt, loadLearningsFile } from './adoption.ts';
+import { canBeAdopted } from './curation.ts';
 import { describeEffect, effectOf, standingOf } from './evidence.ts';
 
 export interface Proposal {
@@ -23,7 +24,7 @@ export async function proposeLessons(
   { target, now }: { target: string; now: Date },
 ): Promise<Proposal> {
   const { git } = repository;
-  const active = (await table.active(repository.id)).toReversed();
+  const active = (await table.active(repository.id)).filter(canBeAdopted).toReversed();
   const isNew = (lesson: StoredLesson) => !lesson.proposedAt && standingOf(lesson.trial) === 'proven';
   const tip = await findCommit(git, `refs/heads/${BRANCH}`);
   if (!tip && !active.some(isNew)) return { proposed: 0, warnings: [] };

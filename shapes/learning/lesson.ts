@@ -40,6 +40,7 @@ export const CitedCode = z.object({
   file: z.string(),
   startLine: z.number().int(),
   endLine: z.number().int(),
+  faulty: z.boolean().optional().describe('This is the code that was objected to, as there was no corrected code'),
 });
 export type CitedCode = z.infer<typeof CitedCode>;
 
@@ -53,6 +54,7 @@ export const Citation = z
     author: z.string().optional(),
     words: z.string().optional().describe("The person's own"),
     code: z.array(CitedCode).describe('The code that it is about'),
+    repeat: z.boolean().optional().describe('Burnish had the lesson already, and a person had to say it again'),
   })
   .meta({ id: 'Citation' });
 export type Citation = z.infer<typeof Citation>;

@@ -1,26 +1,20 @@
-import { and, eq, inArray, notInArray, or } from 'drizzle-orm';
+import { and, eq, inArray, ne, notInArray, or, type SQL } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import { fingerprintOf, isKeptByPerson, type Retirement, type StoredLesson } from '../../../shapes/learning/lesson.ts';
 import type { Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { isOneOf } from '../../one-of.ts';
 import { lessons } from '../../schema.ts';
-import { addEvent } from '../events.ts';
 import { activeIn, lessonRows } from './rows.ts';
 
 export type LessonDraft = Pick<StoredLesson, 'text'> & Partial<Pick<StoredLesson, 'paths' | 'citations' | 'guard'>>;
-
-export interface LessonEdits {
-  add: (LessonDraft & { replaces: string[] })[];
-  retire: string[];
-}
 
 /** Of all active lessons, the ids of those for which there is no room. */
 export type Surplus = (active: StoredLesson[]) => string[];
 
 /** The trial or a person has had the last word on these, and no run may teach them again. */
 const FINAL: Retirement[] = ['harmful', 'person', 'adopted', 'declined'];
-const NOT_KEPT_BY_PERSON = and(notInArray(lessons.source, ['person', 'correction']), eq(lessons.pinned, false));
+export const NOT_KEPT_BY_PERSON = and(notInArray(lessons.source, ['person', 'correction']), eq(lessons.pinned, false));
 const SPARES_PEOPLES: Retirement[] = ['replaced', 'wrong', 'harmful', 'budget'];
 
 export interface Retiring {
@@ -30,47 +24,31 @@ export interface Retiring {
   replacedBy?: string;
 }
 
-/** Returns the ids of those that it retired. */
-export function retireLessons(db: Database, { repositoryId, ids, because, replacedBy }: Retiring): string[] {
-  const allowed = SPARES_PEOPLES.includes(because) ? NOT_KEPT_BY_PERSON : undefined;
+/** Returns the ids of those that it retired. For a person to retire a proposed lesson is to decline it. */
+export function retireLessons(db: Database, retiring: Retiring): string[] {
+  const allowed = SPARES_PEOPLES.includes(retiring.because) ? NOT_KEPT_BY_PERSON : undefined;
+  const retired = retireAmong(db, and(eq(lessons.status, 'active'), allowed), retiring);
+  if (retiring.because !== 'person') return retired;
+  return [...retired, ...retireAmong(db, eq(lessons.status, 'proposed'), { ...retiring, because: 'declined' })];
+}
+
+export function retireAmong(db: Database, among: SQL | undefined, retiring: Retiring): string[] {
+  const { repositoryId, ids, because, replacedBy } = retiring;
   return db
     .update(lessons)
     .set({ status: 'retired', retiredBecause: because, replacedBy })
-    .where(and(activeIn(repositoryId), isOneOf(lessons.id, ids), allowed))
+    .where(and(eq(lessons.repositoryId, repositoryId), isOneOf(lessons.id, ids), among))
     .returning({ id: lessons.id })
     .all()
     .map(({ id }) => id);
 }
 
-export function retireSurplus(db: Database, repositoryId: number, surplus: Surplus): string[] {
-  return retireLessons(db, { repositoryId, ids: surplus(lessonRows(db, activeIn(repositoryId))), because: 'budget' });
+export function updateLesson(db: Database, id: string, changes: Partial<typeof lessons.$inferInsert>): void {
+  db.update(lessons).set(changes).where(eq(lessons.id, id)).run();
 }
 
-export function applyEdits(
-  db: Database,
-  { id: runId, repositoryId }: { id: string; repositoryId: number },
-  { add, retire, surplus }: LessonEdits & { surplus?: Surplus },
-): void {
-  const retired = retireLessons(db, { repositoryId, ids: retire, because: 'wrong' });
-  const added: { id: string; text: string }[] = [];
-  for (const { replaces, ...draft } of add) {
-    const { text } = draft;
-    const twins = twinsOf(db, repositoryId, text);
-    const twin = twins.find(({ status }) => status === 'active');
-    if (!twin && twins.length > 0) continue;
-
-    const id = twin?.id ?? newId();
-    if (!twin) {
-      db.insert(lessons)
-        .values({ ...draft, id, repositoryId, runId })
-        .run();
-      added.push({ id, text });
-    }
-    const ids = replaces.filter((other) => other !== id);
-    retired.push(...retireLessons(db, { repositoryId, ids, because: 'replaced', replacedBy: id }));
-  }
-  if (surplus && added.length > 0) retired.push(...retireSurplus(db, repositoryId, surplus));
-  if (added.length + retired.length > 0) addEvent(db, runId, { type: 'learned', lessons: added, retired });
+export function retireSurplus(db: Database, repositoryId: number, surplus: Surplus): string[] {
+  return retireLessons(db, { repositoryId, ids: surplus(lessonRows(db, activeIn(repositoryId))), because: 'budget' });
 }
 
 export interface NewLesson extends LessonDraft {
@@ -78,18 +56,31 @@ export interface NewLesson extends LessonDraft {
   surplus: Surplus;
 }
 
-/** Returns its id. To write again what a run has taught is to pin that lesson. */
-export function addByPerson(db: Database, { surplus, ...draft }: NewLesson): string {
-  const { repositoryId, text } = draft;
-  const twin = twinsOf(db, repositoryId, text).find(({ status }) => status === 'active');
+/**
+ * Returns its id. To write again what a run has taught is to pin that lesson, and to write what is proposed is to accept
+ * it. Either way the lesson takes the paths and the guard that come with the words.
+ */
+export function addByPerson(
+  db: Database,
+  { surplus, ...draft }: NewLesson,
+  source: 'person' | 'correction' = 'person',
+): string {
+  const { repositoryId, text, paths = [], citations = [], guard } = draft;
+  const twin = twinsOf(db, repositoryId, text).find(({ status }) => status !== 'retired');
   if (twin) {
-    if (!isKeptByPerson(twin)) db.update(lessons).set({ pinned: true }).where(eq(lessons.id, twin.id)).run();
+    updateLesson(db, twin.id, {
+      status: 'active',
+      pinned: twin.pinned || !isKeptByPerson(twin),
+      paths: paths.length > 0 ? paths : twin.paths,
+      citations: [...twin.citations, ...citations],
+      guard: guard ?? twin.guard,
+    });
     return twin.id;
   }
 
   const id = newId();
   db.insert(lessons)
-    .values({ ...draft, id, source: 'person' })
+    .values({ ...draft, id, source })
     .run();
   retireSurplus(db, repositoryId, surplus);
   if (surplus(lessonRows(db, activeIn(repositoryId))).length === 0) return id;
@@ -103,8 +94,8 @@ export function addByPerson(db: Database, { surplus, ...draft }: NewLesson): str
 export function addByAgent(db: Database, { surplus, ...draft }: NewLesson): string {
   const { repositoryId, text } = draft;
   const twins = twinsOf(db, repositoryId, text);
-  const twin = twins.find(({ status }) => status === 'active') ?? twins[0];
-  if (twin?.status === 'active') return twin.id;
+  const twin = twins.find(({ status }) => status !== 'retired') ?? twins[0];
+  if (twin && twin.status !== 'retired') return twin.id;
   if (twin) {
     throw new Problem(
       'conflict',
@@ -123,10 +114,10 @@ export function addByAgent(db: Database, { surplus, ...draft }: NewLesson): stri
   );
 }
 
-/** The lessons that say the same, and are active or retired for good. */
+/** The lessons that say the same, and are active, proposed or retired for good. */
 export function twinsOf(db: Database, repositoryId: number, text: string) {
   const fingerprint = fingerprintOf(text);
-  const counts = or(eq(lessons.status, 'active'), inArray(lessons.retiredBecause, FINAL));
+  const counts = or(ne(lessons.status, 'retired'), inArray(lessons.retiredBecause, FINAL));
   return db
     .select()
     .from(lessons)

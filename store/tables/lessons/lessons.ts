@@ -14,16 +14,16 @@ import { lessons, lessonUses, runs } from '../../schema.ts';
 import {
   addByAgent,
   addByPerson,
-  applyEdits,
-  type LessonEdits,
   type NewLesson,
   type Retiring,
   retireLessons,
   retireSurplus,
   type Surplus,
   twinsOf,
+  updateLesson,
 } from './edits.ts';
 import { activeIn, type LessonRow, lessonPage, lessonRow, lessonRows, toStored } from './rows.ts';
+import { applyEdits, type LessonEdits } from './teaching.ts';
 
 export type { LessonEdits, Surplus };
 export type ActiveLesson = LessonRow;
@@ -95,27 +95,37 @@ export function lessonTable(db: Database) {
 
     /** Applies one run's edits together. A text that is already active is not added again, so a replay is harmless. */
     edit: async (run: { id: string; repositoryId: number }, edits: LessonEdits & { surplus?: Surplus }) =>
-      atomically(db, () => applyEdits(db, run, edits)),
+      atomically(db, () => {
+        applyEdits(db, { repositoryId: run.repositoryId, runId: run.id, as: 'run', announces: true }, edits);
+      }),
 
     add: async (lesson: NewLesson, source: 'person' | 'agent'): Promise<string> =>
       atomically(db, () => (source === 'agent' ? addByAgent : addByPerson)(db, lesson)),
 
     reword: async (id: string, wording: NewLesson): Promise<string> => atomically(db, () => reword(db, id, wording)),
 
+    /** Puts a proposed lesson to use. It is a correction, and needs no room in the budget. */
+    accept: async (id: string, repositoryId: number): Promise<void> =>
+      atomically(db, () => {
+        if (lessonRow(db, id, [repositoryId]).status === 'retired')
+          throw new Problem('conflict', `Lesson ${id} is retired. Restore it, or add its text as your own.`);
+        updateLesson(db, id, { status: 'active' });
+      }),
+
     restore: async (id: string, restoring: Restoring): Promise<void> =>
       atomically(db, () => restore(db, id, restoring)),
 
-    retire: async (retiring: Retiring): Promise<string[]> => retireLessons(db, retiring),
+    retire: async (retiring: Retiring): Promise<string[]> => atomically(db, () => retireLessons(db, retiring)),
 
     retireSurplus: async (repositoryId: number, surplus: Surplus): Promise<string[]> =>
       atomically(db, () => retireSurplus(db, repositoryId, surplus)),
 
     async amend(id: string, changes: Partial<Pick<StoredLesson, 'paths' | 'citations' | 'stale' | 'guard'>>) {
-      db.update(lessons).set(changes).where(eq(lessons.id, id)).run();
+      updateLesson(db, id, changes);
     },
 
     async setPinned(id: string, pinned: boolean) {
-      db.update(lessons).set({ pinned }).where(eq(lessons.id, id)).run();
+      updateLesson(db, id, { pinned });
     },
 
     async markProposed(ids: string[], at: Date) {
@@ -138,15 +148,17 @@ function reword(db: Database, id: string, wording: NewLesson): string {
     const remedy = old.replacedBy ? `Edit ${old.replacedBy}, which replaced it.` : 'Add the new words as your own.';
     throw new Problem('conflict', `Lesson ${id} is retired. ${remedy}`);
   }
-  if (fingerprintOf(text) === fingerprintOf(old.text)) {
-    db.update(lessons).set({ text }).where(eq(lessons.id, id)).run();
+  const { paths = old.paths, guard = old.guard } = wording;
+  if (old.status === 'proposed' || fingerprintOf(text) === fingerprintOf(old.text)) {
+    updateLesson(db, id, { text, paths, guard });
     return id;
   }
 
   // It goes first, so that the new one takes its place in the budget and not a third lesson's.
   retireLessons(db, { repositoryId, ids: [id], because: 'person' });
-  const replacedBy = addByPerson(db, wording);
-  db.update(lessons).set({ replacedBy }).where(eq(lessons.id, id)).run();
+  const source = old.source === 'correction' ? old.source : 'person';
+  const replacedBy = addByPerson(db, { ...wording, paths, guard, citations: old.citations }, source);
+  updateLesson(db, id, { replacedBy });
   return replacedBy;
 }
 
@@ -157,14 +169,16 @@ interface Restoring {
 
 /** Only a person's retirement is undone: the reason for any other still holds, and would retire the lesson again. */
 function restore(db: Database, id: string, { repositoryId, surplus }: Restoring): void {
-  const { status, retiredBecause, text } = lessonRow(db, id, [repositoryId]);
-  if (status === 'active') return;
+  const { status, retiredBecause, source, text } = lessonRow(db, id, [repositoryId]);
+  if (status !== 'retired') return;
   const remedy = 'To bring it back, add its text as your own.';
-  if (retiredBecause !== 'person') throw new Problem('conflict', `Lesson ${id} was not retired by a person. ${remedy}`);
+  const wasProposal = retiredBecause === 'declined' && source === 'correction';
+  if (retiredBecause !== 'person' && !wasProposal)
+    throw new Problem('conflict', `Lesson ${id} was not retired by a person. ${remedy}`);
   const twin = twinsOf(db, repositoryId, text).find((other) => other.status === 'active');
   if (twin) throw new Problem('conflict', `Lesson ${twin.id} says the same, and is active. Retire that one first.`);
 
-  db.update(lessons).set({ status: 'active', retiredBecause: null, replacedBy: null }).where(eq(lessons.id, id)).run();
+  updateLesson(db, id, { status: wasProposal ? 'proposed' : 'active', retiredBecause: null, replacedBy: null });
   if (retireSurplus(db, repositoryId, surplus).includes(id)) {
     throw new Problem('conflict', `Other lessons fill the budget, and leave no room for ${id}. ${remedy}`);
   }
