@@ -25,11 +25,13 @@ export interface RolloutRecord extends AgentRecord {
 
   /** The active lessons that the spec lets it recall. */
   lessons(): Promise<ActiveLesson[]>;
-  /** Gives the draws that hold: on a replay, a lesson keeps its first. */
+  /** Gives all the run's draws. A lesson keeps its first. */
   noteDraws(draws: Draw[]): Promise<Draw[]>;
   editLessons(edits: LessonEdits): Promise<void>;
   /** The repository's other runs that have made a commit lately. */
   otherRuns(): Promise<OtherRun[]>;
+  /** Whether people have reverted, rejected or excluded a run's change. */
+  isDisowned(runId: string): Promise<boolean>;
   pastRun(runId: string): Promise<Pick<Run, 'prompt' | 'base' | 'outcome'>>;
 }
 

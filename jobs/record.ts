@@ -9,6 +9,7 @@ import { surplusOver } from '../memory/lessons/curation.ts';
 import { isFromOneRival } from '../shapes/event.ts';
 import type { RolloutKey, RolloutSpec } from '../shapes/spec.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
+import { isDisowned } from './disowned.ts';
 import type { Project } from './project.ts';
 import { standingOf } from './standing.ts';
 
@@ -101,6 +102,7 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
         .filter(({ id }) => id !== runId)
         .map(({ id, status, base, branch, commit, work }) => ({ id, status, base, branch, commit, work }));
     },
+    isDisowned: (id) => isDisowned(store, id),
     async pastRun(id) {
       const { prompt, base, outcome } = await store.runs.get(id);
       return { prompt, base, outcome };

@@ -7,6 +7,7 @@ import { presence } from './locks/presence.ts';
 import { attemptTable } from './tables/attempts.ts';
 import { batchTable } from './tables/batches/batches.ts';
 import { conversationTable } from './tables/conversations.ts';
+import { correctionTable } from './tables/corrections.ts';
 import { datasetTable } from './tables/datasets/datasets.ts';
 import { exclusionTable } from './tables/datasets/exclusions.ts';
 import { deliveryTable } from './tables/deliveries/deliveries.ts';
@@ -56,6 +57,7 @@ export async function openStore(home: string) {
     events: patient(eventTable(db)),
     spans: patient(spanTable(db)),
     lessons: patient(lessonTable(db)),
+    corrections: patient(correctionTable(db)),
     nights: patient(nightTable(db)),
     outcomes: patient(outcomeTable(db)),
     datasets: patient(datasetTable(db)),

@@ -13,7 +13,7 @@ import { SHUTDOWN } from '../stop.ts';
 
 const STORED_LESSONS_SHOWN = 20;
 
-/** Embeds the diff and updates the lessons, after success and failure alike. The commit and its rewards stand whatever happens here. */
+/** Updates the lessons, after success and failure alike. The commit and its rewards stand whatever happens here. */
 export async function remember(rollout: Rollout, { stop }: State): Promise<Update> {
   // A provider's failure says nothing about this repository.
   if (stop?.status === 'failed' || !rollout.spec.learns) return {};
@@ -27,8 +27,8 @@ export async function remember(rollout: Rollout, { stop }: State): Promise<Updat
 }
 
 async function learn(rollout: Rollout): Promise<void> {
-  const { spec, record, session, repository, memory, isHidden } = rollout;
-  const { runId, prompt, base } = spec;
+  const { spec, record, session, repository, isHidden } = rollout;
+  const { base } = spec;
   const progress = await record.progress();
   const attempts = progress.attempts.filter((attempt) => attempt.reward);
   const last = attempts.at(-1);
@@ -37,7 +37,6 @@ async function learn(rollout: Rollout): Promise<void> {
   if (!last || !isNews || (await hasLearned(record))) return;
 
   const diff = await visibleDiff(repository.git, { from: base, to: last.commit }, isHidden);
-  await memory.examples.embed({ runId, prompt, commit: last.commit, accepted: last.accepted, diff });
   if (!session.models.memory) return;
 
   // It is only looked up, since after rivals there is no worktree to measure in.

@@ -3,7 +3,7 @@ import type { Surplus } from '../../store/tables/lessons/lessons.ts';
 import { standingOf } from './evidence.ts';
 import type { Tried } from './holdout.ts';
 
-const WORTH = { harmful: 0, unproven: 1, proven: 2 };
+const WORTH = { harmful: 0, unproven: 1, proven: 2, guarded: 3, kept: 4 };
 
 export function isDueToRetire(lesson: Tried): boolean {
   return !isKeptByPerson(lesson) && standingOf(lesson.trial) === 'harmful';
@@ -14,9 +14,12 @@ export function canBeAdopted({ source, paths, guard }: StoredLesson): boolean {
   return source !== 'correction' && paths.length === 0 && !guard?.enforced;
 }
 
-/** Corrections need no room. It goes to people's lessons, then to the proven, then to those that a request last had use for. */
+/** Corrections need no room. It goes to people's lessons, guards, the proven, and then those last recalled. */
 export function surplusOver(budget: number): Surplus {
-  const worthOf = (lesson: StoredLesson) => (isKeptByPerson(lesson) ? 3 : WORTH[standingOf(lesson.trial)]);
+  const worthOf = (lesson: StoredLesson) => {
+    if (isKeptByPerson(lesson)) return WORTH.kept;
+    return WORTH[lesson.guard?.enforced ? 'guarded' : standingOf(lesson.trial)];
+  };
   const lastNeeded = ({ lastMatchedAt, createdAt }: StoredLesson) => Date.parse(lastMatchedAt ?? createdAt);
   return (active) =>
     active

@@ -101,9 +101,14 @@ function present(run: Run) {
 }
 
 function describeAttempt(attempt: Attempt): string {
-  const { number, summary, accepted, checks, duplicates, reward } = attempt;
+  const { number, summary, accepted, checks, duplicates, violations, reward } = attempt;
   const ran = Object.entries(checks).filter(([, status]) => status !== 'absent');
-  const facts = [...ran.map((check) => check.join(' ')), `duplicates ${duplicates.length}`, `reward ${reward?.total}`];
+  const facts = [
+    ...ran.map((check) => check.join(' ')),
+    `duplicates ${duplicates.length}`,
+    ...(violations.length > 0 ? [`violations ${violations.length}`] : []),
+    `reward ${reward?.total}`,
+  ];
   const verdict = reward ? `${accepted ? 'accepted' : 'rejected'}; ${facts.join(', ')}` : 'being checked';
   return [`Attempt ${number}, "${oneLine(summary)}": ${verdict}`, ...describeCaveats(attempt)].join('; ');
 }

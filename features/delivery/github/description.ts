@@ -4,6 +4,7 @@ import { dollars, plural } from '../../../config/words.ts';
 import { type Group, groupDuplicates } from '../../../memory/duplicates/groups.ts';
 import type { Attempt, Place } from '../../../shapes/attempt.ts';
 import { CHECK_NAMES, isUntested } from '../../../shapes/check.ts';
+import type { Violation } from '../../../shapes/learning/guard.ts';
 import type { Run } from '../../../shapes/run.ts';
 import { block, document, markerOf, span } from './markdown.ts';
 
@@ -38,6 +39,10 @@ export function describeRun(run: Run, { scrub, issue, follows }: Circumstances):
     last && checks(last, scrub),
     '### Reuse',
     last && reuse(attempts, last, scrub),
+    ...guards(
+      attempts.filter(({ number }) => number <= (last?.number ?? 0)),
+      scrub,
+    ),
     '### Reward',
     rewards(attempts.slice(-MOST_LISTED)),
     `Made by Burnish for ${cost}. \`burnish show ${run.id}\` has the rest.`,
@@ -78,6 +83,18 @@ function reuse(attempts: Attempt[], last: Attempt, scrub: Scrub): string {
   });
   const unmerged = last.unmerged.map((copy) => `Also in run ${copy.runId}, not yet merged: ${pair([copy])}`);
   return `No duplicate stands.\n\n${list([...unmerged, ...findings])}`.trim();
+}
+
+/** Nothing, unless a guard has fired. */
+function guards(attempts: Attempt[], scrub: Scrub): string[] {
+  const named = ({ text, file, line }: Violation) => `${span(scrub(text))} (${span(scrub(`${file}:${line}`))})`;
+  const findings = attempts.flatMap(({ number, accepted, violations, review }) => [
+    ...violations.map((violation) => `Sent back in attempt ${number}: ${named(violation)}`),
+    ...((accepted && review?.dismissedViolations) || []).map(
+      ({ violation, reason }) => `Allowed by the Reviewer: ${named(violation)}: ${span(scrub(reason))}`,
+    ),
+  ]);
+  return findings.length > 0 ? ['### Guards', list(findings)] : [];
 }
 
 function rewards(attempts: Attempt[]): string {

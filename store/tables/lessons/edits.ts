@@ -28,7 +28,7 @@ export interface Retiring {
 export function retireLessons(db: Database, retiring: Retiring): string[] {
   const allowed = SPARES_PEOPLES.includes(retiring.because) ? NOT_KEPT_BY_PERSON : undefined;
   const retired = retireAmong(db, and(eq(lessons.status, 'active'), allowed), retiring);
-  if (retiring.because !== 'person') return retired;
+  if (retiring.because !== 'person' && retiring.because !== 'declined') return retired;
   return [...retired, ...retireAmong(db, eq(lessons.status, 'proposed'), { ...retiring, because: 'declined' })];
 }
 

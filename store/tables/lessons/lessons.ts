@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, not, sql } from 'drizzle-orm';
+import { and, desc, eq, isNull, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import {
   fingerprintOf,
@@ -77,20 +77,15 @@ export function lessonTable(db: Database) {
         .all()
         .map((row) => row.id),
 
-    /** Makes these the run's lessons, and returns the draws that hold: on a replay, a lesson keeps its first. */
+    /** Adds to the run's lessons, and returns all its draws. A lesson keeps its first. */
     noteDraws: async (runId: string, draws: Draw[]): Promise<Draw[]> =>
       atomically(db, () => {
-        const ofRun = eq(lessonUses.runId, runId);
-        const ids = draws.map((draw) => draw.lessonId);
-        db.delete(lessonUses)
-          .where(and(ofRun, not(isOneOf(lessonUses.lessonId, ids))))
-          .run();
         for (const draw of draws)
           db.insert(lessonUses)
             .values({ ...draw, runId })
             .onConflictDoNothing()
             .run();
-        return db.select().from(lessonUses).where(ofRun).all();
+        return db.select().from(lessonUses).where(eq(lessonUses.runId, runId)).all();
       }),
 
     /** Applies one run's edits together. A text that is already active is not added again, so a replay is harmless. */
