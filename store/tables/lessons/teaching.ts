@@ -84,10 +84,14 @@ function saidAgain(known: Row, { paths = [], citations = [], guard }: LessonDraf
   // A run must not put back in force a guard that people's dismissals have turned into advice.
   if (as === 'run') return { guard: known.guard ?? (isKeptByPerson(known) ? null : guard) };
   if (as === 'proposal') return { citations: [...known.citations, ...citations] };
+
+  // A review that says it on three lines has repeated it once.
+  const isRepeat = known.status === 'active';
+  const marked = citations.map((citation, i) => (isRepeat && i === 0 ? { ...citation, repeat: true } : citation));
   return {
     status: 'active',
     source: known.source === 'person' ? 'person' : 'correction',
-    citations: [...known.citations, ...citations],
+    citations: [...known.citations, ...marked],
     // It was needed for these files too.
     paths: known.paths.length > 0 ? [...new Set([...known.paths, ...paths])] : [],
     guard: takesGuard ? guard : known.guard,
