@@ -1,4 +1,6 @@
+import { getLessonCode, listCorrections } from '../../app/learning/corrections.ts';
 import {
+  acceptLesson,
   addLesson,
   editLesson,
   getLesson,
@@ -29,6 +31,10 @@ export const learningRoutes = [
     problems: ['conflict', 'unavailable'],
   }),
 
+  route('GET /v1/corrections', listCorrections, {
+    summary: "List people's corrections, with the slips that they stopped and the times that they were repeated",
+    returns: 'One page, newest first, and the totals of all',
+  }),
   route('GET /v1/lessons', listLessons, {
     summary: 'List lessons with their evidence, newest first',
     returns: 'One page',
@@ -44,16 +50,21 @@ export const learningRoutes = [
     summary: 'Get a lesson, with the runs that it bore on',
     returns: 'The lesson',
   }),
+  route('GET /v1/lessons/{id}/code', getLessonCode, {
+    summary: 'Get the code that a lesson cites, and that of the slips that it stopped',
+    returns: 'Its citations and slips, each with its lines',
+  }),
   route('POST /v1/lessons/{id}/edit', editLesson, {
     summary: 'Replace a lesson with your own words. The old ones keep their evidence',
     body: 'The new words',
     returns: 'The lesson that now says them. It has another id, unless only their form has changed',
     problems: ['conflict', 'too-large', 'too-many'],
   }),
+  change('accept', acceptLesson, 'Put a proposed lesson to use'),
   change('restore', restoreLesson, 'Bring back a lesson that a person retired, with its evidence'),
   change('pin', pinLesson, 'Keep a lesson from being withheld, replaced or retired'),
   change('unpin', unpinLesson, 'Hand a pinned lesson back to curation'),
-  change('retire', retireLesson, 'Stop recalling a lesson'),
+  change('retire', retireLesson, 'Stop recalling a lesson, or decline a proposed one'),
 
   route('POST /v1/jobs/nightly', runNight, {
     summary: 'Run the nightly jobs now, and answer when they have ended',

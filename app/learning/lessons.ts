@@ -30,25 +30,32 @@ export const getLesson = defineOperation({
   }),
 });
 
-export const addLesson = addingAs('addLesson', 'person');
+const Paths = z
+  .array(z.string().trim().min(1, 'is blank. Give a glob, such as src/**.').max(200))
+  .max(20)
+  .describe('Globs of the files that it is for; by default it is for all');
+
+export const addLesson = defineOperation({
+  name: 'addLesson',
+  input: closedObject({ text: LessonText, paths: Paths.optional(), repo: RepoName }),
+  output: Lesson,
+  async run({ text, paths, repo }, scope) {
+    const project = await scope.project(repo);
+    const lesson = { ...roomIn(project), text: project.scrub(text), paths };
+    return findLesson(scope, await scope.store.lessons.add(lesson, 'person'));
+  },
+});
 
 /** An agent's lesson is on trial, as a run's is. */
-export const addAgentLesson = addingAs('addAgentLesson', 'agent');
-
-function addingAs(name: string, source: 'person' | 'agent') {
-  return defineOperation({
-    name,
-    input: closedObject({ text: LessonText, repo: RepoName }),
-    output: Lesson,
-    async run({ text, repo }, scope) {
-      const project = await scope.project(repo);
-      return findLesson(
-        scope,
-        await scope.store.lessons.add({ ...roomIn(project), text: project.scrub(text) }, source),
-      );
-    },
-  });
-}
+export const addAgentLesson = defineOperation({
+  name: 'addAgentLesson',
+  input: closedObject({ text: LessonText, repo: RepoName }),
+  output: Lesson,
+  async run({ text, repo }, scope) {
+    const project = await scope.project(repo);
+    return findLesson(scope, await scope.store.lessons.add({ ...roomIn(project), text: project.scrub(text) }, 'agent'));
+  },
+});
 
 /** Gives the lesson that now says `text`, which is another unless only the form of the words has changed. */
 export const editLesson = defineOperation({
@@ -62,7 +69,9 @@ export const editLesson = defineOperation({
 });
 
 export const pinLesson = changing('pinLesson', async (id, scope) => {
-  if ((await findLesson(scope, id)).status === 'retired') {
+  const { status } = await findLesson(scope, id);
+  if (status === 'proposed') throw new Problem('conflict', `Lesson ${id} is only proposed. Accept it first.`);
+  if (status === 'retired') {
     throw new Problem('conflict', `Lesson ${id} is retired. Restore it, or add its text as your own.`);
   }
   await scope.store.lessons.setPinned(id, true);
@@ -71,6 +80,10 @@ export const pinLesson = changing('pinLesson', async (id, scope) => {
 export const unpinLesson = changing('unpinLesson', async (id, scope) => {
   await findLesson(scope, id);
   await scope.store.lessons.setPinned(id, false);
+});
+
+export const acceptLesson = changing('acceptLesson', async (id, { store, repositoryIds }) => {
+  await store.lessons.accept(id, (await store.lessons.get(id, await repositoryIds())).repositoryId);
 });
 
 export const retireLesson = changing('retireLesson', async (id, { store, repositoryIds }) => {

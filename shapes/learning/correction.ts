@@ -32,9 +32,7 @@ export type Excerpt = z.infer<typeof Excerpt>;
 
 export const LessonCode = z
   .object({
-    citations: z.array(
-      Citation.extend({ isRepeat: z.boolean().describe('The lesson already stood'), code: z.array(Excerpt) }),
-    ),
+    citations: z.array(Citation.extend({ code: z.array(Excerpt) })),
     stopped,
     slips: z
       .array(Slip.extend({ code: z.array(Excerpt).describe('Around its first places') }))

@@ -1,9 +1,9 @@
 // What came of people's corrections: the slips that they stopped, and the times that they had to be repeated.
-import { and, asc, desc, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, sql } from 'drizzle-orm';
 import { groupBy } from '../../config/group-by.ts';
 import type { Attempt } from '../../shapes/attempt.ts';
 import type { CorrectionTotals, Slip } from '../../shapes/learning/correction.ts';
-import { type Citation, REQUEST_START } from '../../shapes/learning/lesson.ts';
+import { REQUEST_START } from '../../shapes/learning/lesson.ts';
 import type { Database } from '../database.ts';
 import { isOneOf } from '../one-of.ts';
 import { type PageQuery, toPage } from '../page.ts';
@@ -18,11 +18,11 @@ export function correctionTable(db: Database) {
     /** Newest first. The totals are of all pages. */
     async list(query: PageQuery) {
       const slips = slipsByLesson(db, query.repositoryIds);
-      const all = [...wordingsByCorrection(db, query.repositoryIds)].map(([{ id, seq }, wordings]) => ({
+      const all = [...wordingsByCorrection(db, query.repositoryIds)].map(([{ id, seq, citations }, wordings]) => ({
         id,
         seq,
         stopped: slipsOf(wordings, slips).length,
-        repeated: citationsOf(wordings).filter(({ isRepeat }) => isRepeat).length,
+        repeated: citations.filter(({ repeat }) => repeat).length,
       }));
       const totals: CorrectionTotals = {
         given: all.length,
@@ -40,23 +40,18 @@ export function correctionTable(db: Database) {
       return { totals, items, nextCursor: page.nextCursor };
     },
 
-    /** Of any lesson, a correction or not. */
-    async citationsAndSlips(id: string, repositoryId: number) {
+    /** Newest first. The lesson need not be a correction. */
+    async slips(id: string, repositoryId: number): Promise<Slip[]> {
       const correction = [...wordingsByCorrection(db, [repositoryId])].find(([latest]) => latest.id === id);
-      const wordings = correction?.[1] ?? rowsWhere(db, eq(lessons.id, id));
-      return { citations: citationsOf(wordings), slips: slipsOf(wordings, slipsByLesson(db, [repositoryId])) };
+      return slipsOf(correction?.[1] ?? [{ id }], slipsByLesson(db, [repositoryId]));
     },
   };
-}
-
-function rowsWhere(db: Database, where: SQL | undefined): Row[] {
-  return db.select().from(lessons).where(where).orderBy(asc(lessons.seq)).all();
 }
 
 /** An edit makes a new lesson, but no new correction. So each is keyed by its latest wording, and has all, oldest first. */
 function wordingsByCorrection(db: Database, repositoryIds: number[]): Map<Row, Row[]> {
   const byPeople = and(inArray(lessons.repositoryId, repositoryIds), inArray(lessons.source, ['person', 'correction']));
-  const rows = rowsWhere(db, byPeople).filter(hasStood);
+  const rows = db.select().from(lessons).where(byPeople).orderBy(asc(lessons.seq)).all().filter(hasStood);
   const byId = new Map(rows.map((row) => [row.id, row]));
   const latestOf = (row: Row): Row => {
     const edited = row.retiredBecause === 'person' && row.replacedBy && byId.get(row.replacedBy);
@@ -70,22 +65,7 @@ function hasStood({ status, retiredBecause, proposedAt }: Row): boolean {
   return status !== 'proposed' && (retiredBecause !== 'declined' || proposedAt !== null);
 }
 
-/** What was said before the lesson stood, such as the review comments that `learn` gathers, repeats nothing. */
-function citationsOf(wordings: Row[]): (Citation & { isRepeat: boolean })[] {
-  const [first] = wordings;
-  if (!first) return [];
-  const distinct = new Map(wordings.flatMap((row) => row.citations).map((one) => [JSON.stringify(one), one]));
-  const citations = [...distinct.values()];
-  const byPeople = citations.filter(({ signal }) => signal !== 'run');
-  // What a person typed as a lesson has no citation of its own.
-  const further = first.source === 'person' ? byPeople : byPeople.slice(1);
-  return citations.map((citation) => ({
-    ...citation,
-    isRepeat: hasStood(first) && further.includes(citation) && Date.parse(citation.at) > Date.parse(first.createdAt),
-  }));
-}
-
-function slipsOf(wordings: Row[], byLesson: Map<string, Map<string, Slip>>): Slip[] {
+function slipsOf(wordings: { id: string }[], byLesson: Map<string, Map<string, Slip>>): Slip[] {
   const byRun = new Map(wordings.toReversed().flatMap(({ id }) => [...(byLesson.get(id) ?? [])]));
   return [...byRun.values()].sort((a, b) => b.at.localeCompare(a.at));
 }

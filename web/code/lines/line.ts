@@ -7,7 +7,7 @@ export interface Line {
   after?: number;
   /** It ends its file, and no newline follows it. */
   isUnterminated?: boolean;
-  /** The patch that it is compared with lacks it. */
+  /** It is to stand out, as when the patch that it is compared with lacks it. */
   isMarked?: boolean;
 }
 

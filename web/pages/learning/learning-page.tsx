@@ -4,8 +4,9 @@ import { useAddress } from '../../state/address.ts';
 import { PERIODS, usePeriod } from '../../state/period.ts';
 import { Select } from '../../ui/form.tsx';
 import { Page } from '../../ui/page.tsx';
+import { Corrections } from './corrections/corrections.tsx';
 import styles from './learning-page.module.css';
-import { LessonList } from './lessons/lesson-list.tsx';
+import { LessonList, ProposedLessons } from './lessons/lesson-list.tsx';
 import { LessonPage } from './lessons/lesson-page.tsx';
 import { LastNight, NightsPage } from './nights/nights.tsx';
 import { Progress } from './trends/progress.tsx';
@@ -26,8 +27,10 @@ function Overview(): ReactNode {
   const period = usePeriod();
   const choice = <Select label="Period" value={period.value} options={PERIODS} onChange={period.choose} />;
   return (
-    <Page title="Learning" actions={choice}>
-      <Progress since={period.since} />
+    <Page title="Learning">
+      <Corrections />
+      <ProposedLessons />
+      <Progress since={period.since} choice={choice} />
       <div className={styles.columns}>
         <LastNight />
         <LessonList />

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link, Route, Switch, useParams } from 'wouter';
 import type { Run } from '../../../shapes/run.ts';
 import { ApiError, path } from '../../api/client.ts';
@@ -13,6 +13,7 @@ import styles from './head/head.module.css';
 import { About, Facts, Recalled, Request, titleOf } from './head/head.tsx';
 import { useOverview, useProgress, useRun } from './live/records.ts';
 import { Decisions, Deliveries, PilotApproval } from './reply/actions.tsx';
+import { RejectionReason } from './reply/rejection.tsx';
 import { Reply } from './reply/reply.tsx';
 
 const Attempts = onDemand(async () => (await import('./attempts/attempts.tsx')).Attempts);
@@ -42,14 +43,16 @@ export function RunPage(): ReactNode {
 function LiveRun({ run }: { run: Run }): ReactNode {
   const { progress, connection } = useProgress(run);
   const evalId = useOverview(run.id)?.evalId;
+  const [asksWhy, setAsksWhy] = useState(false);
   return (
     <Page
       title={titleOf(run)}
       about={<About run={run} connection={connection} />}
-      actions={!evalId && <Decisions run={run} />}
+      actions={!evalId && <Decisions run={run} onVerdict={(accepted) => setAsksWhy(!accepted)} />}
     >
       <div className="stack">
         <Request run={run} />
+        {asksWhy && <RejectionReason run={run} onClose={() => setAsksWhy(false)} />}
         <PilotApproval run={run} />
         <Deliveries run={run} />
         {evalId ? <TrialNotice evalId={evalId} /> : <Reply run={run} progress={progress} />}

@@ -1,4 +1,4 @@
-import { Pin } from 'lucide-react';
+import { Pin, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Effect, Lesson, Standing } from '../../../../shapes/learning/lesson.ts';
@@ -10,7 +10,7 @@ import { Badge, LabelBadge } from '../../../ui/badge.tsx';
 import { plural, points } from '../../../ui/format.ts';
 import { Time } from '../../../ui/time.tsx';
 import styles from './lessons.module.css';
-import { AUTHORS, describeGroup, describeInterval, STANDINGS, whyRetired } from './wording.ts';
+import { AUTHORS, describeGroup, describeInterval, isByPerson, STANDINGS, whyRetired } from './wording.ts';
 
 /** Where a lesson stands, where it came from, and what became of it. */
 export function Facts({ lesson }: { lesson: Lesson }): ReactNode {
@@ -18,10 +18,10 @@ export function Facts({ lesson }: { lesson: Lesson }): ReactNode {
   const address = useAddress();
   const repository = useRepositoryName()(lesson.repo);
   const isActive = status === 'active';
-  const isJudged = standing !== 'unproven' || (isActive && source !== 'person');
+  const isJudged = standing !== 'unproven' || (isActive && !isByPerson(lesson));
   return (
     <div className={styles.facts}>
-      {!isActive && <Badge tone="warn">Retired</Badge>}
+      <Marks lesson={lesson} />
       {isJudged && <LabelBadge {...STANDINGS[standing]} />}
       {isActive && lesson.pinned && (
         <Badge tone="accent">
@@ -34,15 +34,41 @@ export function Facts({ lesson }: { lesson: Lesson }): ReactNode {
         {runId ? <Link href={address(path`/requests/${runId}`)}>{AUTHORS[source]}</Link> : AUTHORS[source]},{' '}
         <Time at={lesson.createdAt} />
       </span>
-      <span>{lesson.uses > 0 ? `Shown to ${plural(lesson.uses, 'run')}` : 'Not shown to a run'}</span>
+      {lesson.paths.length > 0 && (
+        <span>
+          For <code>{lesson.paths.join(', ')}</code>
+        </span>
+      )}
+      {status === 'proposed' ? (
+        <span>{plural(lesson.citations.length, 'citation')}</span>
+      ) : (
+        <span>{lesson.uses > 0 ? `Shown to ${plural(lesson.uses, 'run')}` : 'Not shown to a run'}</span>
+      )}
       {isActive && lesson.proposedAt && <span>Offered for learnings.md</span>}
-      {!isActive && (
+      {status === 'retired' && (
         <span>
           {whyRetired(lesson)}.{' '}
           {replacedBy && <Link href={address(path`/learning/lessons/${replacedBy}`)}>What replaced it</Link>}
         </span>
       )}
     </div>
+  );
+}
+
+/** What is out of the ordinary about it. */
+export function Marks({ lesson: { status, guard, stale } }: { lesson: Lesson }): ReactNode {
+  if (status === 'retired') return <Badge tone="warn">Retired</Badge>;
+  return (
+    <>
+      {status === 'proposed' && <Badge tone="accent">Proposed</Badge>}
+      {guard && (
+        <Badge tone={guard.enforced ? 'accent' : 'neutral'}>
+          <ShieldCheck />
+          {guard.enforced ? 'Guard' : 'Guard, as advice'}
+        </Badge>
+      )}
+      {stale && <Badge tone="warn">Stale: its code is gone</Badge>}
+    </>
   );
 }
 

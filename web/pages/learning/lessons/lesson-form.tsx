@@ -12,12 +12,14 @@ interface LessonFormProps {
   lesson?: Lesson;
   save(text: string): Promise<unknown>;
   onClose(): void;
+  /** Under the words. */
+  fields?: ReactNode;
   /** Beside the buttons. */
   children?: ReactNode;
 }
 
 /** What was typed outlasts Escape and a reload. Only Cancel throws it away. */
-export function LessonForm({ lesson, save, onClose, children }: LessonFormProps): ReactNode {
+export function LessonForm({ lesson, save, onClose, fields, children }: LessonFormProps): ReactNode {
   const [draft, setDraft] = useDraft(`lesson.${lesson?.id ?? 'new'}`);
   const saving = useAction(async (text: string) => {
     await save(text);
@@ -41,13 +43,10 @@ export function LessonForm({ lesson, save, onClose, children }: LessonFormProps)
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={(event) => event.key === 'Escape' && onClose()}
       />
+      {fields}
       <Failure error={saving.error} />
       <div className="row">
-        <p className={styles.hint}>
-          {lesson
-            ? 'New words make a new lesson of your own. The old one is retired, and keeps its evidence.'
-            : 'A lesson of your own is never withheld, and only a person can retire it.'}
-        </p>
+        <p className={styles.hint}>{hintFor(lesson)} </p>
         {children}
         <Button onClick={discard}>Cancel</Button>
         <Button type="submit" look="primary" title="Ctrl+Enter" isBusy={saving.isPending}>
@@ -56,6 +55,12 @@ export function LessonForm({ lesson, save, onClose, children }: LessonFormProps)
       </div>
     </Form>
   );
+}
+
+function hintFor(lesson: Lesson | undefined): string {
+  if (!lesson) return 'A lesson of your own is never withheld, and only a person can retire it.';
+  if (lesson.status === 'proposed') return 'It stays a proposal until you accept it.';
+  return 'New words make a new lesson of your own. The old one is retired, and keeps its evidence.';
 }
 
 function focusAtEnd(field: HTMLTextAreaElement | null): void {

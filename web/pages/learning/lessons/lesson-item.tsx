@@ -7,8 +7,9 @@ import { Failure } from '../../../ui/states.tsx';
 import { Facts } from './evidence.tsx';
 import { LessonForm, useOpener } from './lesson-form.tsx';
 import styles from './lessons.module.css';
+import { isByPerson } from './wording.ts';
 
-type Action = 'pin' | 'unpin' | 'retire' | 'restore' | 'add';
+type Action = 'pin' | 'unpin' | 'retire' | 'restore' | 'add' | 'accept';
 
 /** What a person has just done, and the lesson that came of it. */
 export interface LessonChange {
@@ -24,8 +25,8 @@ interface LessonItemProps {
   children?: ReactNode;
 }
 
-export function perform(action: Action, { id, text, repo }: Lesson): Promise<Lesson> {
-  return action === 'add' ? post('/v1/lessons', { text, repo }) : post(path`/v1/lessons/${id}/${action}`);
+export function perform(action: Action, { id, text, paths, repo }: Lesson): Promise<Lesson> {
+  return action === 'add' ? post('/v1/lessons', { text, paths, repo }) : post(path`/v1/lessons/${id}/${action}`);
 }
 
 /** A lesson, with all that can be done to it. */
@@ -33,6 +34,7 @@ export function LessonItem({ lesson, words, onDone, children }: LessonItemProps)
   const editor = useOpener();
   const change = useAction(async (action: Action) => onDone({ action, lesson: await perform(action, lesson) }));
   const isActive = lesson.status === 'active';
+  const isProposed = lesson.status === 'proposed';
 
   async function save(text: string): Promise<void> {
     const edited = await post<Lesson>(path`/v1/lessons/${lesson.id}/edit`, { text });
@@ -53,13 +55,14 @@ export function LessonItem({ lesson, words, onDone, children }: LessonItemProps)
     <div className={styles.item}>
       <div className={styles.text}>{words}</div>
       <div className={styles.actions}>
-        {isActive && (
+        {(isActive || isProposed) && (
           <Button ref={editor.button} look="quiet" aria-expanded={editor.isOpen} onClick={editor.toggle}>
             Edit
           </Button>
         )}
-        {isActive && lesson.source !== 'person' && button(lesson.pinned ? UNPIN : PIN)}
-        {button(isActive ? RETIRE : restoreButtonFor(lesson))}
+        {isActive && !isByPerson(lesson) && button(lesson.pinned ? UNPIN : PIN)}
+        {isProposed && button(ACCEPT)}
+        {button(lastButtonFor(lesson))}
       </div>
       <Facts lesson={lesson} />
       {children}
@@ -82,8 +85,13 @@ const PIN: ActionButton = {
 };
 const UNPIN: ActionButton = { action: 'unpin', label: 'Unpin', meaning: 'Hand it back to its trial' };
 const RETIRE: ActionButton = { action: 'retire', label: 'Retire', meaning: 'Stop recalling it. You can restore it' };
+const ACCEPT: ActionButton = { action: 'accept', label: 'Accept', meaning: 'Give it to runs from now on' };
+const DECLINE: ActionButton = { action: 'retire', label: 'Decline', meaning: 'It will not be proposed again' };
 
-function restoreButtonFor({ retiredBecause }: Lesson): ActionButton {
+function lastButtonFor({ status, retiredBecause, source }: Lesson): ActionButton {
+  if (status !== 'retired') return status === 'proposed' ? DECLINE : RETIRE;
+  if (retiredBecause === 'declined' && source === 'correction')
+    return { action: 'restore', label: 'Restore', meaning: 'Make it a proposal again' };
   if (retiredBecause === 'person')
     return { action: 'restore', label: 'Restore', meaning: 'Recall it again, with its evidence' };
   return { action: 'add', label: 'Add as your own', meaning: 'Make a new lesson of these words' };

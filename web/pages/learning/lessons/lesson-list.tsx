@@ -2,18 +2,19 @@ import { Plus, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import type { Lesson } from '../../../../shapes/learning/lesson.ts';
-import { path, post } from '../../../api/client.ts';
+import { path } from '../../../api/client.ts';
 import { useAction, useListing } from '../../../api/queries.ts';
 import { useAddress, useChoice, useRepo } from '../../../state/address.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Select } from '../../../ui/form.tsx';
 import { Section } from '../../../ui/page.tsx';
-import { useRepositoryMenu } from '../../../ui/repositories.tsx';
 import { Empty, Failure, Listed } from '../../../ui/states.tsx';
+import { Words } from '../corrections/lesson-code.tsx';
 import { HoldoutResult } from './evidence.tsx';
-import { LessonForm, useOpener } from './lesson-form.tsx';
+import { useOpener } from './lesson-form.tsx';
 import { type LessonChange, LessonItem, perform } from './lesson-item.tsx';
 import styles from './lessons.module.css';
+import { NewLesson } from './new-lesson.tsx';
 
 const PAGE = 20;
 const STATUS_OPTIONS = [
@@ -23,7 +24,6 @@ const STATUS_OPTIONS = [
 ];
 
 export function LessonList(): ReactNode {
-  const address = useAddress();
   const [status = 'active', setStatus] = useChoice('status', STATUS_OPTIONS);
   // It is not polled: a new lesson would shift the rows under the pointer.
   const lessons = useListing<Lesson>('/v1/lessons', {
@@ -59,34 +59,45 @@ export function LessonList(): ReactNode {
     <Section title="Lessons" actions={actions}>
       {adder.isOpen && <NewLesson onDone={tell} onClose={adder.close} />}
       <Listed listing={lessons} empty={empty}>
-        {(items) => (
-          <ul className={styles.list}>
-            {items.map((lesson) => (
-              <li key={lesson.id}>
-                <LessonItem
-                  lesson={lesson}
-                  words={<Link href={address(path`/learning/lessons/${lesson.id}`)}>{lesson.text}</Link>}
-                  onDone={tell}
-                >
-                  <HoldoutResult lesson={lesson} />
-                </LessonItem>
-              </li>
-            ))}
-          </ul>
-        )}
+        {(items) => <Items lessons={items} onDone={tell} />}
       </Listed>
       {change && <ChangeNotice key={`${change.action} ${change.lesson.id}`} change={change} onChange={tell} />}
     </Section>
   );
 }
 
-function NewLesson({ onDone, onClose }: { onDone(change: LessonChange): void; onClose(): void }): ReactNode {
-  const { repo, menu } = useRepositoryMenu('Repository of the lesson');
-  const save = async (text: string) => onDone({ action: 'add', lesson: await post('/v1/lessons', { text, repo }) });
+/** Shows only while some wait, or one has just been decided. */
+export function ProposedLessons(): ReactNode {
+  const lessons = useListing<Lesson>('/v1/lessons', { query: { repo: useRepo(), status: 'proposed', limit: 5 } });
+  const [change, setChange] = useState<LessonChange>();
+  if (!lessons.data?.length && !change) return null;
   return (
-    <LessonForm save={save} onClose={onClose}>
-      {menu}
-    </LessonForm>
+    <Section title="Proposed lessons" about="Drawn from past review comments. No run is given one until you accept it.">
+      <Listed listing={lessons} empty={<Empty title="No more lessons wait for you" />}>
+        {(items) => <Items lessons={items} onDone={setChange} />}
+      </Listed>
+      {change && <ChangeNotice key={change.lesson.id} change={change} onChange={setChange} />}
+    </Section>
+  );
+}
+
+function Items({ lessons, onDone }: { lessons: Lesson[]; onDone(change: LessonChange): void }): ReactNode {
+  const address = useAddress();
+  return (
+    <ul className={styles.list}>
+      {lessons.map((lesson) => (
+        <li key={lesson.id}>
+          <LessonItem
+            lesson={lesson}
+            words={<Link href={address(path`/learning/lessons/${lesson.id}`)}>{lesson.text}</Link>}
+            onDone={onDone}
+          >
+            {lesson.status === 'proposed' && lesson.citations[0]?.words && <Words text={lesson.citations[0].words} />}
+            <HoldoutResult lesson={lesson} />
+          </LessonItem>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -95,6 +106,7 @@ const WORDS: Partial<Record<LessonChange['action'], string>> = {
   edit: 'Replaced by',
   retire: 'Retired',
   restore: 'Restored',
+  accept: 'Accepted',
 };
 
 /** Tells what has moved a lesson into or out of the list. It takes the focus, as the button that had it may be gone. */
@@ -105,7 +117,8 @@ function ChangeNotice({
   change: LessonChange;
   onChange(next: LessonChange | undefined): void;
 }): ReactNode {
-  const words = WORDS[change.action];
+  const isDeclined = change.lesson.retiredBecause === 'declined';
+  const words = isDeclined ? 'Declined' : WORDS[change.action];
   const box = useRef<HTMLDivElement>(null);
   const undo = useAction(async () => onChange({ action: 'restore', lesson: await perform('restore', change.lesson) }));
   useEffect(() => box.current?.focus({ preventScroll: true }), []);

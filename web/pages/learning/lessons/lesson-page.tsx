@@ -11,7 +11,9 @@ import { Card, Page, Section } from '../../../ui/page.tsx';
 import { Empty, Loaded, ShowMore } from '../../../ui/states.tsx';
 import { type Column, Table } from '../../../ui/table.tsx';
 import { Time } from '../../../ui/time.tsx';
+import { LessonCodeView } from '../corrections/lesson-code.tsx';
 import { EffectMark } from './evidence.tsx';
+import { GuardSection } from './guard.tsx';
 import { type LessonChange, LessonItem } from './lesson-item.tsx';
 import { describeGroup, describeInterval, whyUnmeasured } from './wording.ts';
 
@@ -45,6 +47,8 @@ export function LessonPage({ id }: { id: string }): ReactNode {
                 )}
               </LessonItem>
             </Card>
+            <LessonCodeView id={id} />
+            {lesson.guard && <GuardSection lesson={lesson} guard={lesson.guard} />}
             <HoldoutFigures lesson={lesson} />
             <Section title="Runs that it bore on">
               <Runs runs={lesson.runs.slice(0, shown)} />
@@ -88,8 +92,7 @@ function HoldoutFigures({ lesson }: { lesson: Lesson }): ReactNode {
 
 function Runs({ runs }: { runs: LessonUse[] }): ReactNode {
   const address = useAddress();
-  if (runs.length === 0)
-    return <Empty title="No runs">A request recalls the active lessons that share its words.</Empty>;
+  if (runs.length === 0) return <Empty title="No runs">The runs that are given this lesson will be listed here.</Empty>;
   const columns: Column<LessonUse>[] = [
     {
       heading: 'Request',

@@ -1,4 +1,4 @@
-import type { Effect, HoldoutGroup, Lesson, Retirement } from '../../../../shapes/learning/lesson.ts';
+import type { Citation, Effect, HoldoutGroup, Lesson, Retirement } from '../../../../shapes/learning/lesson.ts';
 import type { Label } from '../../../ui/badge.tsx';
 import { count, points } from '../../../ui/format.ts';
 
@@ -15,6 +15,15 @@ export const AUTHORS: Record<Lesson['source'], string> = {
   agent: 'Recorded by an agent',
 };
 
+export const SIGNALS: Record<Citation['signal'], string> = {
+  run: 'A run',
+  message: 'A follow-up',
+  'review-comment': 'A review comment',
+  rejection: 'A rejection',
+  revert: 'A revert',
+  edit: 'An edit after the merge',
+};
+
 const RETIREMENTS: Record<Retirement, string> = {
   replaced: 'The Memory model merged or corrected it',
   wrong: 'The Memory model found it wrong',
@@ -25,14 +34,21 @@ const RETIREMENTS: Record<Retirement, string> = {
   declined: 'A person took it off the branch burnish/learnings',
 };
 
-export function whyRetired({ retiredBecause, replacedBy }: Lesson): string {
+export function whyRetired({ retiredBecause, replacedBy, proposedAt }: Lesson): string {
+  if (retiredBecause === 'declined' && !proposedAt) return 'A person declined it';
   if (retiredBecause === 'person' && replacedBy) return 'A person edited it';
   return retiredBecause ? RETIREMENTS[retiredBecause] : 'No reason is on record';
 }
 
-export function whyUnmeasured({ status, pinned, source }: Lesson): string {
+export function isByPerson({ source }: Lesson): boolean {
+  return source === 'person' || source === 'correction';
+}
+
+export function whyUnmeasured(lesson: Lesson): string {
+  const { status, pinned } = lesson;
+  if (status === 'proposed') return 'No run is given it until a person accepts it.';
   if (status === 'retired') return 'Its effect was never measured.';
-  if (pinned || source === 'person') return 'It is never withheld, so its effect is not measured.';
+  if (pinned || isByPerson(lesson)) return 'It is never withheld, so its effect is not measured.';
   return 'Its effect is measured once runs have gone both with it and without it.';
 }
 

@@ -24,8 +24,10 @@ import styles from './trends.module.css';
 
 const EVERY_MS = 30_000;
 
-export function Progress({ since }: { since: string | undefined }): ReactNode {
+/** `choice` is the menu of periods. */
+export function Progress({ since, choice }: { since: string | undefined; choice: ReactNode }): ReactNode {
   const stats = useJson<Trends>('/v1/stats/trends', { query: { repo: useRepo(), since }, everyMs: EVERY_MS });
+  const charts = stats.data?.byDay.length ? chartsOf(stats.data.byDay) : undefined;
   const empty = (
     <Empty title={since ? 'No runs in this period' : 'No runs yet'}>
       Each run adds to the trends of reward, first tries, duplicates and kept lines. Start one with{' '}
@@ -35,13 +37,15 @@ export function Progress({ since }: { since: string | undefined }): ReactNode {
   );
   return (
     <div className={stats.isPending ? styles.awaited : undefined}>
-      <Loaded query={stats}>{({ byDay }) => (byDay.length > 0 ? <Charts days={byDay} /> : empty)}</Loaded>
+      <Section title={charts?.title ?? 'Trends'} about={charts?.about} actions={choice}>
+        <Loaded query={stats}>{() => charts?.plots ?? empty}</Loaded>
+      </Section>
     </div>
   );
 }
 
 /** The charts share one axis, from the first day with a run until today. */
-function Charts({ days }: { days: Day[] }): ReactNode {
+function chartsOf(days: Day[]): { title: string; about: string; plots: ReactNode } {
   const dates = [...days.map(({ day }) => day), daysAgo(0)].sort();
   const { grain, spans } = divide({ first: dates[0] ?? '', last: dates.at(-1) ?? '' });
   const trends = MEASURES.map((measure) => {
@@ -54,15 +58,14 @@ function Charts({ days }: { days: Day[] }): ReactNode {
   const comparison = trends.some(({ change }) => change)
     ? 'The later half of the days is set against the earlier, and a change is clear when it is well beyond their scatter.'
     : 'A comparison takes about six days and 40 runs.';
-  return (
-    <Section title={summarize(trends)} about={`${points} ${comparison}`}>
-      <div className={styles.trends}>
-        {trends.map(({ title, ...trend }) => (
-          <Trend key={title} {...trend} grain={grain} spans={spans} />
-        ))}
-      </div>
-    </Section>
+  const plots = (
+    <div className={styles.trends}>
+      {trends.map(({ title, ...trend }) => (
+        <Trend key={title} {...trend} grain={grain} spans={spans} />
+      ))}
+    </div>
   );
+  return { title: summarize(trends), about: `${points} ${comparison}`, plots };
 }
 
 const LinePlot = onDemand(async () => (await import('../../../charts/line-plot.tsx')).LinePlot, null);

@@ -146,10 +146,12 @@ function stepOf(event: RunEvent): Step | undefined {
 }
 
 function verdictOf({ attempt, omitted = {} }: Extract<RunEvent, { type: 'attempt' }>): string {
-  const { accepted, reward, failedChecks, duplicates, lostTests, evasions, review, flaky, redAtBase } = attempt;
+  const { accepted, reward, failedChecks, duplicates, violations, lostTests, evasions, review } = attempt;
+  const { flaky, redAtBase } = attempt;
   const faults = [
     ...failedChecks.map(({ name }) => `${name} failed`),
     duplicates.length > 0 && plural(duplicates.length + (omitted.duplicates ?? 0), 'duplicate'),
+    violations.length > 0 && plural(violations.length + (omitted.violations ?? 0), 'broken guard'),
     lostTests.length > 0 && plural(lostTests.length + (omitted.lostTests ?? 0), 'lost test'),
     evasions.length > 0 && plural(evasions.length, 'evaded check'),
     review?.approved === false && 'the Reviewer objects',

@@ -18,7 +18,7 @@ const VERDICTS = [
 ];
 
 /** A verdict on what the run has delivered, and the end of a run that has not ended. */
-export function Decisions({ run }: { run: Run }): ReactNode {
+export function Decisions({ run, onVerdict }: { run: Run; onVerdict(accepted: boolean): void }): ReactNode {
   const verdict = useRunAction((accepted: boolean) => post(path`/v1/requests/${run.id}/verdict`, { accepted }));
   const cancel = useRunAction(() => post(path`/v1/requests/${run.id}/cancel`));
   const mayCancel = isUnderWay(run.status) || run.status === 'needs_human';
@@ -31,7 +31,7 @@ export function Decisions({ run }: { run: Run }): ReactNode {
             title="Your verdict on the change. It merges and deletes nothing."
             aria-pressed={run.outcome.verdict === accepted}
             isBusy={verdict.isPending}
-            onClick={() => verdict.mutate(accepted)}
+            onClick={() => verdict.mutate(accepted, { onSuccess: () => onVerdict(accepted) })}
           >
             <Icon />
             {label}
