@@ -15,6 +15,7 @@ const { metafile } = await build({
     background: 'jobs/background.ts',
     srt: 'workspace/sandbox/srt/main.ts',
     'index-worker': 'memory/index/analysis/worker.ts',
+    'guard-matcher': 'memory/guards/matcher/main.ts',
   },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',

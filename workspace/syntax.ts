@@ -25,6 +25,10 @@ export function languageOf(file: string): Language | undefined {
   return languages[path.extname(file).toLowerCase()];
 }
 
+export function extensionsOf(language: Language): string[] {
+  return Object.entries(LANGUAGE_BY_EXTENSION).flatMap(([extension, its]) => (its === language ? [extension] : []));
+}
+
 /** Parses `source` and hands its root to `read`. The tree lives in WebAssembly memory, and is freed when `read` returns. */
 export async function withSyntaxTree<T>(language: Language, source: string, read: (root: Node) => T): Promise<T> {
   const tree = (await parserFor(language)).parse(source);

@@ -1,8 +1,15 @@
 import { z } from 'zod';
 
+const AstGrepRule = z.record(z.string(), z.unknown());
+
 export const GuardRule = z.object({
   language: z.string().describe('javascript, typescript, tsx, python, go, rust or java'),
-  rule: z.record(z.string(), z.unknown()).describe('An ast-grep rule, such as {"pattern": "console.log($$$)"}'),
+  rule: AstGrepRule.describe('An ast-grep rule, such as {"pattern": "console.log($$$)"}'),
+  constraints: z
+    .record(z.string(), AstGrepRule)
+    .optional()
+    .describe('A rule for each metavariable, named without its $, such as {"ARG": {"kind": "string"}}'),
+  utils: z.record(z.string(), AstGrepRule).optional().describe('Rules by name, for `matches` to refer to'),
 });
 export type GuardRule = z.infer<typeof GuardRule>;
 
@@ -28,6 +35,15 @@ export type Replay = z.infer<typeof Replay>;
 export const Guard = GuardRule.extend({
   enforced: z.boolean().describe('One that is not enforced is only advice'),
   why: z.string().nullable().describe('Why it is not enforced'),
+  since: z.string().optional().describe('When it was last enforced. Only what happened later counts against it'),
   replay: Replay.nullable(),
 }).meta({ id: 'Guard' });
 export type Guard = z.infer<typeof Guard>;
+
+/** The guard as a person enforces it again: what has counted against it so far counts no longer. */
+export function enforcedAgain(guard: Guard, now = new Date()): Guard {
+  return { ...guard, enforced: true, why: null, since: now.toISOString() };
+}
+
+/** A guard's name in SARIF, in exported rules and in `ast-grep-ignore` comments. */
+export const ruleIdOf = (lessonId: string): string => `burnish-${lessonId}`;

@@ -18,6 +18,12 @@ export function patchOf(git: Git, { from, to }: Range): Promise<Buffer> {
   return git.bytes([...DIFF, '--patch', '--binary', from, to], { env: OWN_ATTRIBUTES });
 }
 
+/** Only the changed lines, and the blobs that they are in. `args` name the trees, and may end in pathspecs. */
+export function patchWithoutContext(git: Git, args: string[], input?: string): Promise<string> {
+  const options = ['--patch', '--unified=0', '--text', '--full-index', '--ignore-submodules'];
+  return git.text([...DIFF, ...options, ...args], { input, env: { ...OWN_ATTRIBUTES, GIT_LITERAL_PATHSPECS: '0' } });
+}
+
 export function diffstatOf(git: Git, { from, to }: Range): Promise<string> {
   return git.text([...DIFF, '--stat=100', from, to], { env: OWN_ATTRIBUTES });
 }

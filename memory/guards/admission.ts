@@ -1,0 +1,154 @@
+import { Problem } from '../../config/problem.ts';
+import { firstOf, plural } from '../../config/words.ts';
+import { enforcedAgain, type Guard, type GuardRule, type Replay } from '../../shapes/learning/guard.ts';
+import type { Range } from '../../workspace/git/diff.ts';
+import { languageOf } from '../../workspace/syntax.ts';
+import { type Edit, editsIn, type Source } from './edits.ts';
+import { firstNewLine, type Match, traceOrigins } from './lineage.ts';
+import { type Matcher, withMatcher } from './matcher/matcher.ts';
+import { quote, replayWith, type Scene } from './replay.ts';
+import { checkRule } from './rule.ts';
+import { isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
+
+/** The share of past commits that a guard may flag, when there is no corrected code to try it on. */
+const QUIET = 0.02;
+const SHOWN = { lines: 8, files: 2, linesOfFile: 4 };
+
+export interface Proof {
+  /** The change that was corrected, rejected or reverted. */
+  before: Range;
+  /** The corrected code, as a commit or tree. A rejection or a revert has none. */
+  after?: string;
+  /** The files of the correction, if `after` holds other people's work too. */
+  files?: string[];
+  /** The commit from which the replay looks back; by default `before.from`. */
+  tip?: string;
+}
+
+/** An admitted guard may still be only advice: see its `enforced` and `why`. */
+export type Admission = { admitted: true; guard: Guard } | { admitted: false; reason: string };
+
+/** Admits a guard that fires on the code that was corrected, and is silent on the correction. A reason says what to mend. */
+export function tryGuard(scene: Scene, given: Scoped, proof: Proof): Promise<Admission> {
+  return withMatcher(async (matcher) => {
+    const checked = await checkWithoutSecrets(matcher, scene, given.guard);
+    if ('error' in checked) return { admitted: false, reason: checked.error };
+    const scoped = { guard: checked.guard, paths: given.paths };
+
+    const reason = await faultOnProof(matcher, scene, scoped, proof);
+    if (reason) return { admitted: false, reason };
+    const replay = await replayWith(matcher, scene, scoped, proof.tip ?? proof.before.from);
+    if ('error' in replay) return { admitted: false, reason: replay.error };
+
+    const guard = enforced(scoped.guard, replay);
+    if (proof.after || replay.flaggedCommits <= QUIET * replay.commits) return { admitted: true, guard };
+    const why = `No corrected code proves it, and it would have flagged ${replay.flaggedCommits} of the last ${plural(replay.commits, 'commit')}.`;
+    return { admitted: true, guard: { ...guard, enforced: false, why } };
+  });
+}
+
+/** A guard that is enforced on a person's word, with its replay from `tip`. Throws a Problem if it cannot run. */
+export function guardByPerson(scene: Scene, { guard, paths }: Scoped, tip: string): Promise<Guard> {
+  return withMatcher(async (matcher) => {
+    const checked = await checkWithoutSecrets(matcher, scene, guard);
+    if ('error' in checked) throw new Problem('invalid', checked.error);
+    const replay = await replayWith(matcher, scene, { guard: checked.guard, paths }, tip);
+    if ('error' in replay) throw new Problem('invalid', replay.error);
+    return enforced(checked.guard, replay);
+  });
+}
+
+const enforced = (rule: GuardRule, replay: Replay): Guard =>
+  enforcedAgain({ ...rule, enforced: true, why: null, replay });
+
+async function checkWithoutSecrets(matcher: Matcher, { scrub }: Scene, guard: GuardRule) {
+  const text = JSON.stringify(guard);
+  if (scrub(text) !== text) return { error: 'The rule holds a secret. Match the code around it instead.' };
+  return checkRule(matcher, guard);
+}
+
+async function faultOnProof(
+  matcher: Matcher,
+  scene: Scene,
+  scoped: Scoped,
+  { before, after, files }: Proof,
+): Promise<string | undefined> {
+  const languages = languagesOf([scoped]);
+  const scanner = openScanner(matcher, [scoped]);
+  const change = await editsIn(scene, before, languages);
+  const slips = await scanner.slipsIn(change);
+  const written = change.flatMap(({ after, added }) => (after ? [{ source: after, lines: [...added] }] : []));
+  if (!after) {
+    if (slips.length > 0) return undefined;
+    return scanner.faults.get(scoped) ?? describeMiss(matcher, scene, scoped, written);
+  }
+
+  const isWanted = (edit: Edit) =>
+    files?.some((file) => file === edit.before?.path || file === edit.after?.path) ?? true;
+  const correction = (await editsIn(scene, { from: before.to, to: after }, languages)).filter(isWanted);
+  const old = (await scanner.matchesOn('before', correction)).get(scoped) ?? [];
+  const now = (await scanner.matchesOn('after', correction)).get(scoped) ?? [];
+  if (scanner.faults.has(scoped)) return scanner.faults.get(scoped);
+
+  const placeOf = ({ source, start, end }: Match) => `${source.path}:${start}:${end}`;
+  const slipPlaces = new Set(slips.map(placeOf));
+  const isSlip = (match: Match) => slipPlaces.has(placeOf(match));
+  const origins = traceOrigins(old, now);
+  const continued = new Set([...origins.values()].map(({ match }) => match));
+  const mendsOne = old.some((match) => isSlip(match) && !continued.has(match));
+
+  const still = now.flatMap((match) => {
+    const line = firstNewLine(match);
+    const origin = origins.get(match);
+    // A slip that was only moved is one that the person overlooked, provided that they mended another.
+    const counts = !origin || (isSlip(origin.match) && (origin.isEdited || !mendsOne));
+    return line && counts && isInScope(scoped, match.source.path) ? [listed(scene, match.source, line)] : [];
+  });
+  if (still.length > 0) {
+    const lines = firstOf([...new Set(still)], SHOWN.lines).join('\n');
+    return `The rule still fires on the correction:\n${lines}\nNarrow it, with "not" or "constraints", or leave the file out with a path such as "!FILE".`;
+  }
+  return mendsOne ? undefined : describeMiss(matcher, scene, scoped, correctedLines(written, correction));
+}
+
+interface Lines {
+  source: Source;
+  lines: number[];
+}
+
+/** The written lines that the correction replaced. Where it only added some, all that were written in its files. */
+function correctedLines(written: Lines[], correction: Edit[]): Lines[] {
+  const removedIn = new Map(correction.map(({ before, removed }) => [before?.path, removed]));
+  const touched = written.filter(({ source }) => removedIn.has(source.path));
+  const replaced = touched
+    .map(({ source, lines }) => ({ source, lines: lines.filter((line) => removedIn.get(source.path)?.has(line)) }))
+    .filter(({ lines }) => lines.length > 0);
+  return replaced.length > 0 ? replaced : touched;
+}
+
+async function describeMiss(matcher: Matcher, scene: Scene, scoped: Scoped, corrected: Lines[]): Promise<string> {
+  const miss = 'The rule fires on none of the lines that were corrected.';
+  if (corrected.length === 0)
+    return `${miss} None of them is new code in a ${scoped.guard.language} file that guards check.`;
+  const inScope = corrected.filter(({ source }) => isInScope(scoped, source.path));
+  if (inScope.length === 0) return `${miss} The lesson's paths leave out ${corrected[0]?.source.path}.`;
+
+  const parts = [`${miss} Here are the first of them, with the kinds of their syntax nodes.`];
+  for (const { source, lines: all } of inScope.slice(0, SHOWN.files)) {
+    const texts = source.text.split('\n');
+    // A leaf's text is cut short in the outline, where a secret would no longer be recognised.
+    const isSafe = (text = '') => /\w/.test(text) && scene.scrub(text) === text;
+    const lines = all
+      .slice(0, 100)
+      .filter((line) => isSafe(texts[line - 1]))
+      .slice(0, SHOWN.linesOfFile);
+    const language = languageOf(source.path);
+    const outline = language ? await matcher.ask('outline', { language, source: source.text, lines }) : [];
+    parts.push(
+      [...lines.map((line) => listed(scene, source, line)), ...('error' in outline ? [] : outline)].join('\n'),
+    );
+  }
+  return parts.join('\n\n');
+}
+
+const listed = (scene: Scene, source: Source, line: number) => `${source.path}:${line}: ${quote(scene, source, line)}`;

@@ -1,0 +1,22 @@
+import type { Language } from '../../workspace/syntax.ts';
+
+/** Code to put before and after a pattern that is no whole program, so that it parses as it does in a real file. */
+export const SURROUNDINGS: Partial<Record<Language, [string, string][]>> = {
+  go: [
+    ['func _() { ', ' }'],
+    ['var _ ', ' = nil'],
+  ],
+  java: [
+    ['class _ { Object _ = ', '; }'],
+    ['class _ { ', ' void _() {} }'],
+  ],
+  rust: [['fn _f() { ', ' }']],
+};
+
+/** The pattern that was put in one of the surroundings. Undefined for any other context. */
+export function fragmentIn(context: string): string | undefined {
+  const around = Object.values(SURROUNDINGS)
+    .flat()
+    .find(([before, after]) => context.startsWith(before) && context.endsWith(after));
+  return around && context.slice(around[0].length, -around[1].length);
+}

@@ -1,0 +1,26 @@
+import type { GuardRule } from '../../../shapes/learning/guard.ts';
+import type { Language } from '../../../workspace/syntax.ts';
+
+/** Offsets count as in a JavaScript string. Lines count from 1, and both ends are included. */
+export interface Span {
+  start: number;
+  end: number;
+  startLine: number;
+  endLine: number;
+}
+
+export type Checked = { guard: GuardRule } | { error: string };
+
+/** What the matcher's process can be asked. */
+export interface Questions {
+  /** The guard as it runs in `language`, or why it cannot. */
+  check(question: { language: Language; guard: GuardRule }): Checked;
+  /** For each guard, its matches, or why there is no list of them. */
+  match(question: { language: Language; source: string; guards: GuardRule[] }): (Span[] | { error: string })[];
+  /** The syntax tree of these lines, as text. */
+  outline(question: { language: Language; source: string; lines: number[] }): string[];
+}
+
+export type Question<Name extends keyof Questions> = Parameters<Questions[Name]>[0];
+export type Answer<Name extends keyof Questions> = ReturnType<Questions[Name]>;
+export type Reply<Name extends keyof Questions> = { answer: Answer<Name> } | { failure: string };

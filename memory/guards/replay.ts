@@ -1,0 +1,70 @@
+import type { Scrub } from '../../config/secrets/scrub.ts';
+import type { Replay } from '../../shapes/learning/guard.ts';
+import { type Checkout, editsOf } from './edits.ts';
+import { type Matcher, withMatcher } from './matcher/matcher.ts';
+import { byLine, codeAt, languagesOf, openScanner, type Scanner, type Scoped, type Slip } from './scanner.ts';
+
+const REPLAYED_COMMITS = 200;
+const COMMITS_AT_ONCE = 25;
+/** About four seconds of parsing. Unlike a clock, it stops at the same commit on every machine. */
+const MOST_PARSED_BYTES = 16_000_000;
+const KEPT = { lines: 50, linesOfCommit: 5, characters: 200 };
+
+export interface Scene extends Checkout {
+  scrub: Scrub;
+}
+
+/** What the guard would have flagged in the last 200 commits that `tip` reaches, or why it cannot run. */
+export function replayGuard(scene: Scene, scoped: Scoped, tip: string): Promise<Replay | { error: string }> {
+  return withMatcher((matcher) => replayWith(matcher, scene, scoped, tip));
+}
+
+export async function replayWith(
+  matcher: Matcher,
+  scene: Scene,
+  scoped: Scoped,
+  tip: string,
+): Promise<Replay | { error: string }> {
+  // A first commit has no new lines to speak of: in a shallow clone it is the whole repository.
+  const listed = await scene.git.text([
+    'rev-list',
+    '--min-parents=1',
+    '--max-parents=1',
+    `--max-count=${REPLAYED_COMMITS}`,
+    tip,
+    '--',
+  ]);
+  const scanner = openScanner(matcher, [scoped]);
+  const replay: Replay = { commits: 0, flaggedCommits: 0, flagged: [] };
+
+  for await (const { commit, slips } of slipsOfCommits(scene, scanner, {
+    commits: listed.match(/\w+/g) ?? [],
+    guards: [scoped],
+  })) {
+    const error = scanner.faults.get(scoped);
+    if (error) return { error };
+    replay.commits++;
+    if (slips.length > 0) replay.flaggedCommits++;
+    for (const { source, line } of slips.slice(0, Math.min(KEPT.linesOfCommit, KEPT.lines - replay.flagged.length))) {
+      replay.flagged.push({ commit, file: source.path, line, code: quote(scene, source, line) });
+    }
+    if (scanner.parsedBytes() > MOST_PARSED_BYTES) break;
+  }
+  return replay;
+}
+
+export async function* slipsOfCommits<Of extends Scoped>(
+  checkout: Checkout,
+  scanner: Scanner<Of>,
+  { commits, guards }: { commits: string[]; guards: Of[] },
+): AsyncGenerator<{ commit: string; slips: Slip<Of>[] }> {
+  for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
+    const batch = await editsOf(checkout, commits.slice(start, start + COMMITS_AT_ONCE), languagesOf(guards));
+    for (const { commit, edits } of batch) yield { commit, slips: byLine(await scanner.slipsIn(edits)) };
+  }
+}
+
+/** A line of code that may be stored or shown. */
+export function quote({ scrub }: Scene, source: Slip['source'], line: number): string {
+  return scrub(codeAt(source, line)).slice(0, KEPT.characters);
+}

@@ -1,0 +1,165 @@
+import { describe, expect, it, vi } from 'vitest';
+import type { GuardRule } from '../../shapes/learning/guard.ts';
+import { repository } from '../../test/support/repository.ts';
+import { gitIn } from '../../workspace/git/git.ts';
+import { guardByPerson } from './admission.ts';
+import { findViolations } from './violations.ts';
+
+type Files = Record<string, string | null>;
+
+const NO_LOG = { language: 'javascript', rule: { pattern: 'console.log($$$)' } };
+const NO_ARROW = { language: 'javascript', rule: { kind: 'arrow_function' } };
+const FILLER = Array.from({ length: 12 }, (_, i) => `export const value${i} = ${i};\n`).join('');
+
+const lessonOf = (guard: GuardRule, id = 'one', paths: string[] = []) => ({
+  id,
+  text: 'Do not.',
+  paths,
+  guard: { ...guard, enforced: true, why: null, replay: null },
+});
+
+function changeOf(before: Files, after: Files) {
+  const repo = repository({ 'README.md': 'A project\n', ...before });
+  const from = repo.git('rev-parse', 'HEAD');
+  const scene = { git: gitIn(repo.root), isHidden: (file: string) => file.startsWith('private/'), scrub: String };
+  return { scene, range: { from, to: `${repo.commit(after)}^{tree}` } };
+}
+
+async function flagged(rule: GuardRule, before: Files, after: Files, { paths = [] as string[], byCoder = false } = {}) {
+  const { scene, range } = changeOf(before, after);
+  const guard = await guardByPerson(scene, { guard: rule, paths }, range.from);
+  const change = { ...range, trusted: byCoder ? range.from : undefined };
+  const violations = await findViolations(scene, [lessonOf(guard, 'one', paths)], change);
+  return violations.map(({ file, line }) => `${file}:${line}`);
+}
+
+describe('a guard', () => {
+  it.each([
+    ['py', 'print($$$)', 'a.py', 'def f():\n    print("é😀", 1)\n'],
+    ['Python', 'raise $E(f"$$$")', 'a.py', 'def f(a):\n    raise ValueError(f"no {a}")\n'],
+    ['golang', 'fmt.Println($A)', 'a.go', 'package a\nfunc f() { fmt.Println(1) }\n'],
+    ['go', 'errors.New(fmt.Sprintf($$$))', 'a.go', 'package a\nvar e = errors.New(fmt.Sprintf("%d", 1))\n'],
+    ['go', 'interface{}', 'a.go', 'package a\nvar x map[string]interface{}\n'],
+    ['go', 'func init() { $$$ }', 'a.go', 'package a\nfunc init() { a(); b() }\n'],
+    ['go', 'if $E != nil { panic($E) }', 'a.go', 'package a\nfunc f() { if err != nil { panic(err) } }\n'],
+    ['rs', '$A.unwrap()', 'a.rs', 'fn f() {\n    g().unwrap();\n}\n'],
+    ['rust', 'println!($$$)', 'a.rs', 'fn f() {\n    println!("{}", 1);\n}\n'],
+    ['java', 'System.out.println($$$)', 'A.java', 'class A {\n  void f() { System.out.println(1); }\n}\n'],
+    ['java', '$A.size() == 0', 'A.java', 'class A {\n  boolean f() { return a.size() == 0; }\n}\n'],
+    ['java', 'new Vector<>()', 'A.java', 'class A {\n  Object a = new Vector<>();\n}\n'],
+    ['ts', '$A as any', 'a.mts', '\nconst a = b as any;\n'],
+    ['js', 'class $A extends Base { $$$ }', 'a.cjs', '\nclass A extends Base { f() {} }\n'],
+    ['typescript', '<img src={$A} />', 'a.tsx', '\nconst a = <img src={b} />;\n'],
+  ])('in %s finds %s', async (language, pattern, file, code) => {
+    expect(await flagged({ language, rule: { pattern } }, {}, { [file]: code })).toEqual([`${file}:2`]);
+  });
+
+  it('holds in each dialect in which its rule is valid', async () => {
+    const files = ['a.js', 'b.jsx', 'c.MJS', 'd.ts', 'e.tsx', 'f.py'];
+    const after = Object.fromEntries(files.map((file) => [file, 'console.log(a)\n']));
+    expect(await flagged(NO_LOG, {}, after)).toEqual(['a.js:1', 'b.jsx:1', 'c.MJS:1', 'd.ts:1', 'e.tsx:1']);
+
+    const noEnum = { language: 'typescript', rule: { kind: 'enum_declaration' } };
+    expect(await flagged(noEnum, {}, { 'a.js': 'a()\n', 'b.tsx': 'enum A {}\n' })).toEqual(['b.tsx:1']);
+  });
+
+  it('may have constraints and utils', async () => {
+    const rule = {
+      language: 'javascript',
+      rule: { pattern: '$OBJECT.$METHOD($$$)', not: { matches: 'in-catch' } },
+      constraints: { OBJECT: { regex: '^consoles?$' }, METHOD: { regex: '^(warn|error)$' } },
+      utils: { 'in-catch': { inside: { kind: 'catch_clause', stopBy: 'end' } } },
+    };
+    const code = 'console.info(1);\nconsole.warn(1);\ntry {} catch { console.error(1); }\n';
+    expect(await flagged(rule, {}, { 'a.js': code })).toEqual(['a.js:2']);
+  });
+
+  it('keeps to its paths, and to the files that are the team’s own', async () => {
+    const files = [
+      'src/a "ü".js',
+      'src/b c.js',
+      'src/log.js',
+      'src/vendor/a.js',
+      'src/a.min.js',
+      'private/src/a.js',
+      'a.js',
+    ];
+    const after = Object.fromEntries(files.map((file) => [file, 'console.log(1);\n']));
+    expect(await flagged(NO_LOG, {}, after, { paths: ['src', '!log.js'] })).toEqual(['src/a "ü".js:1', 'src/b c.js:1']);
+    expect(await flagged(NO_LOG, {}, after, { paths: ['!src'] })).toEqual(['a.js:1']);
+  });
+
+  it('is not misled by lines that look like a patch, or by attributes that hide a diff', async () => {
+    const before = { '.gitattributes': '*.js -diff\n', 'a.js': '-- a;\n' };
+    expect(await flagged(NO_LOG, before, { 'a.js': '++ a;\r\nconsole.log(1);\r\n' })).toEqual(['a.js:2']);
+  });
+
+  it('is waived by a person’s ast-grep-ignore comment, and not by the Coder’s', async () => {
+    const code = [
+      '// ast-grep-ignore',
+      'console.log(1);',
+      'console.log(2); // ast-grep-ignore: other, burnish-one',
+      'console.log(3); // ast-grep-ignore: other',
+    ].join('\n');
+    expect(await flagged(NO_LOG, {}, { 'a.js': code })).toEqual(['a.js:4']);
+    expect(await flagged(NO_LOG, {}, { 'a.js': code }, { byCoder: true })).toEqual(['a.js:2', 'a.js:3', 'a.js:4']);
+  });
+
+  it('checks nothing while it is only advice', async () => {
+    const { scene, range } = changeOf({}, { 'a.js': 'console.log(1);\n' });
+    const { guard, ...lesson } = lessonOf(NO_LOG);
+    expect(await findViolations(scene, [{ ...lesson, guard: { ...guard, enforced: false } }], range)).toEqual([]);
+  });
+
+  it('is skipped with a warning if it crashes ast-grep, and the others still run', async () => {
+    const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
+    const endless = {
+      language: 'javascript',
+      rule: { kind: 'identifier', matches: 'x' },
+      utils: { x: { inside: { has: { matches: 'x' } } } },
+    };
+    const { scene, range } = changeOf({}, { 'a.js': 'console.log(1);\n' });
+    const violations = await findViolations(scene, [lessonOf(endless, 'endless'), lessonOf(NO_LOG)], range);
+    const warnings = warn.mock.calls.flat();
+    warn.mockRestore();
+
+    expect(violations).toEqual([{ lessonId: 'one', file: 'a.js', line: 1, text: 'Do not.' }]);
+    expect(warnings).toEqual([expect.stringMatching(/lesson endless was skipped.*a\.js.*crashed/)]);
+  });
+});
+
+describe('code is not new when it is', () => {
+  const call = "function f(user) {\n  console.log('hello', user);\n}\n";
+  const arrow = 'const f = () => {\n  one();\n  two();\n  three();\n};\n';
+
+  it.each<[string, GuardRule, Files, Files]>([
+    ['left alone', NO_LOG, { 'a.js': call }, { 'a.js': call + FILLER }],
+    ['in a renamed file', NO_LOG, { 'a.js': call + FILLER }, { 'a.js': null, 'b.ts': `${call + FILLER}g();\n` }],
+    ['moved in its file', NO_LOG, { 'a.js': call + FILLER }, { 'a.js': FILLER + call }],
+    ['moved to another file', NO_LOG, { 'a.js': call + FILLER }, { 'a.js': FILLER, 'b.js': call }],
+    ['indented', NO_LOG, { 'a.js': call }, { 'a.js': call.replace('  ', '\t') }],
+    ['wrapped', NO_LOG, { 'a.js': call }, { 'a.js': call.replace("'hello', user", '\n    "hello",\n    user,\n  ') }],
+    ['using a renamed variable', NO_LOG, { 'a.js': call }, { 'a.js': call.replaceAll('user', 'person') }],
+    ['beside an edit in its line', NO_LOG, { 'a.js': 'f(console.log(1), 2);' }, { 'a.js': 'f(console.log(1), 3);' }],
+    ['edited in one of its lines', NO_ARROW, { 'a.js': arrow }, { 'a.js': arrow.replace('two', 'four') }],
+    ['edited in its first line', NO_ARROW, { 'a.js': arrow }, { 'a.js': arrow.replace('()', '(a)') }],
+    ['moved and edited', NO_ARROW, { 'a.js': arrow + FILLER }, { 'a.js': FILLER, 'b.js': arrow.replace('two', 'six') }],
+  ])('%s', async (_, rule, before, after) => {
+    expect(await flagged(rule, before, after)).toEqual([]);
+  });
+
+  it('but a copy is, and so is a call that says something else', async () => {
+    const copied = { 'a.js': call.replace('  ', '    '), '0.js': call };
+    expect(await flagged(NO_LOG, { 'a.js': call }, copied)).toEqual(['0.js:2']);
+    expect(await flagged(NO_LOG, { 'a.js': call }, { 'a.js': call + call })).toEqual(['a.js:5']);
+    expect(await flagged(NO_LOG, { 'a.js': call }, { 'a.js': call.replace('hello', 'bye') })).toEqual(['a.js:2']);
+  });
+
+  it('but old code that an added line brings under the rule is, at that line', async () => {
+    const rule = {
+      language: 'javascript',
+      rule: { kind: 'arrow_function', has: { pattern: 'exit()', stopBy: 'end' } },
+    };
+    expect(await flagged(rule, { 'a.js': arrow }, { 'a.js': arrow.replace('two', 'exit') })).toEqual(['a.js:3']);
+  });
+});

@@ -1,0 +1,55 @@
+import { ruleIdOf, type Violation } from '../../shapes/learning/guard.ts';
+import type { Lesson } from '../../shapes/learning/lesson.ts';
+import type { Range } from '../../workspace/git/diff.ts';
+import { type Checkout, editsIn } from './edits.ts';
+import { withMatcher } from './matcher/matcher.ts';
+import { byLine, languagesOf, openScanner, type Slip } from './scanner.ts';
+
+export type GuardedLesson = Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>;
+
+export interface GuardedChange extends Range {
+  /**
+   * For a change by the Coder: the last commit that people made. The Coder then cannot waive a guard with a comment,
+   * or mark a file as generated.
+   */
+  trusted?: string;
+}
+
+export function enforcedOf<Of extends GuardedLesson>(lessons: Of[]) {
+  return lessons.flatMap((lesson) => (lesson.guard?.enforced ? [{ ...lesson, guard: lesson.guard }] : []));
+}
+
+/** Where the new lines of a change break the lessons' enforced guards. `change.to` may be a tree. */
+export async function findViolations(
+  checkout: Checkout,
+  lessons: GuardedLesson[],
+  change: GuardedChange,
+): Promise<Violation[]> {
+  const guards = enforcedOf(lessons);
+  if (guards.length === 0) return [];
+  const edits = await editsIn(checkout, change, languagesOf(guards));
+
+  const slips = await withMatcher(async (matcher) => {
+    const scanner = openScanner(matcher, guards);
+    const found = await scanner.slipsIn(edits);
+    for (const [{ id }, fault] of scanner.faults) console.error(`The guard of lesson ${id} was skipped. ${fault}`);
+    return found;
+  });
+  return byLine(slips.filter((slip) => change.trusted || !isWaived(slip, slip.of.id))).map(({ of, source, line }) => ({
+    lessonId: of.id,
+    file: source.path,
+    line,
+    text: of.text,
+  }));
+}
+
+/** As ast-grep's command reads it: a comment at the end of the match's first line, or alone on the line above. */
+export function isWaived({ source, startLine }: Slip, lessonId: string): boolean {
+  if (!source.text.includes('ast-grep-ignore')) return false;
+  const lines = source.text.split('\n', startLine);
+  const above = /^\s*\{?(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 2] ?? '');
+  const beside = /(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 1] ?? '');
+  return [above, beside].some(
+    (comment) => comment && (comment[1]?.split(/[\s:,]+/).includes(ruleIdOf(lessonId)) ?? true),
+  );
+}
