@@ -6,12 +6,17 @@ export function globMatcher(glob: string): (file: string) => boolean {
     const matches = globMatcher(glob.slice(1));
     return (file) => !matches(file);
   }
+  const matches = picomatch(readingsOf(glob), { dot: true });
+  return (file) => matches(file);
+}
+
+/** The strict globs, from the root, that together match what people mean by `glob`. */
+export function readingsOf(glob: string): string[] {
   const pattern = glob.replace(/^(\.?\/|\.$)/, '').replace(/\/$/, '') || '**';
   const anywhere = pattern.includes('/') ? pattern : `**/${pattern}`;
   // In `app/(shop)/[...slug]`, the brackets are part of the names.
-  const readings = [anywhere, anywhere.replace(/[[\]()]/g, '\\$&')];
-  const matches = picomatch([...readings, ...readings.map((reading) => `${reading}/**`)], { dot: true });
-  return (file) => matches(file);
+  const readings = new Set([anywhere, anywhere.replace(/[[\]()]/g, '\\$&')]);
+  return [...readings].flatMap((reading) => (reading.endsWith('/**') ? [reading] : [reading, `${reading}/**`]));
 }
 
 export const isExclusion = (glob: string): boolean => /^![^(]/.test(glob);

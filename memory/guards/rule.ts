@@ -1,4 +1,4 @@
-import type { GuardRule } from '../../shapes/learning/guard.ts';
+import { type GuardRule, ruleIdOf } from '../../shapes/learning/guard.ts';
 import { fragmentIn } from './fragments.ts';
 import { dialectsOf, LANGUAGES } from './languages.ts';
 import type { Matcher } from './matcher/matcher.ts';
@@ -22,6 +22,11 @@ interface Rule {
 
 export function ruleOf({ language, rule, constraints, utils }: GuardRule): GuardRule {
   return { language, rule, ...(constraints && { constraints }), ...(utils && { utils }) };
+}
+
+/** ast-grep refuses two rules with one id, so in a sibling dialect the id ends in that. */
+export function exportedIdOf(lessonId: string, { language }: GuardRule, dialect = language): string {
+  return dialect === language ? ruleIdOf(lessonId) : `${ruleIdOf(lessonId)}-${dialect}`;
 }
 
 /** The rule as it is stored: under the proper name of the first dialect in which it is valid. Or what is wrong with it. */

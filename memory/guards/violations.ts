@@ -1,9 +1,11 @@
 import { ruleIdOf, type Violation } from '../../shapes/learning/guard.ts';
 import type { Lesson } from '../../shapes/learning/lesson.ts';
 import type { Range } from '../../workspace/git/diff.ts';
+import { languageOf } from '../../workspace/syntax.ts';
 import { type Checkout, editsIn } from './edits.ts';
 import { withMatcher } from './matcher/matcher.ts';
-import { byLine, languagesOf, openScanner, type Slip } from './scanner.ts';
+import { exportedIdOf } from './rule.ts';
+import { byLine, languagesOf, openScanner, type Scoped, type Slip } from './scanner.ts';
 
 export type GuardedLesson = Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>;
 
@@ -35,7 +37,7 @@ export async function findViolations(
     for (const [{ id }, fault] of scanner.faults) console.error(`The guard of lesson ${id} was skipped. ${fault}`);
     return found;
   });
-  return byLine(slips.filter((slip) => change.trusted || !isWaived(slip, slip.of.id))).map(({ of, source, line }) => ({
+  return byLine(slips.filter((slip) => change.trusted || !isWaived(slip))).map(({ of, source, line }) => ({
     lessonId: of.id,
     file: source.path,
     line,
@@ -44,12 +46,12 @@ export async function findViolations(
 }
 
 /** As ast-grep's command reads it: a comment at the end of the match's first line, or alone on the line above. */
-export function isWaived({ source, startLine }: Slip, lessonId: string): boolean {
+function isWaived({ of, source, startLine }: Slip<Scoped & { id: string }>): boolean {
   if (!source.text.includes('ast-grep-ignore')) return false;
   const lines = source.text.split('\n', startLine);
   const above = /^\s*\{?(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 2] ?? '');
   const beside = /(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 1] ?? '');
-  return [above, beside].some(
-    (comment) => comment && (comment[1]?.split(/[\s:,]+/).includes(ruleIdOf(lessonId)) ?? true),
-  );
+  const ids = [ruleIdOf(of.id), exportedIdOf(of.id, of.guard, languageOf(source.path))];
+  const waives = (named: string | undefined) => named?.split(/[\s:,]+/).some((id) => ids.includes(id)) ?? true;
+  return [above, beside].some((comment) => comment && waives(comment[1]));
 }

@@ -7,6 +7,8 @@ import { findAll, parse } from './ast-grep.ts';
 import type { Checked } from './messages.ts';
 
 const METAVARIABLE = /\$\$\$[A-Z_\d]*|\$\$?[A-Z_][A-Z_\d]*/g;
+/** A pattern may lack one. */
+const STATEMENT_ENDS = /^[;\s]*$/;
 const ONLY_METAVARIABLES = /^[\s,;]*([$µ][$µA-Z_\d]*[\s,;]*)+$/;
 
 /** ast-grep takes a pattern with a syntax error, and then matches nothing, or the wrong thing. So patterns are parsed here too. */
@@ -44,7 +46,7 @@ function parsePattern(language: Language, code: string): SgNode {
 function hasSyntaxError(node: SgNode): boolean {
   if (node.kind() === 'ERROR') return !ONLY_METAVARIABLES.test(node.text());
   const isMissing = !node.isNamed() && node.text() === '';
-  return isMissing ? node.kind() !== ';' : node.children().some(hasSyntaxError);
+  return isMissing ? !STATEMENT_ENDS.test(String(node.kind())) : node.children().some(hasSyntaxError);
 }
 
 /** Alone, Go reads `fmt.Println($A)` as a type conversion, without an error, so there a context is always tried. */
