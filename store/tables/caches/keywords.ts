@@ -8,6 +8,14 @@ interface ChunkId {
   position: number;
 }
 
+/** Terms in a row, and the parts of a chunk where they may stand. */
+export interface Phrase {
+  terms: string[];
+  parts: (keyof Keywords)[];
+  /** Its last term may be the start of a longer one. */
+  isPrefix?: boolean;
+}
+
 /** A row's id is its blob's id times this, plus the chunk's position. */
 const CHUNKS_PER_BLOB = 2 ** 20;
 const BLOB_ID = `rowid / ${CHUNKS_PER_BLOB}`;
@@ -55,6 +63,18 @@ export function keywordTable({ $client: client }: Database) {
         JSON.stringify(search.blobIds),
         search.limit,
       );
+    },
+
+    /** Every chunk that holds a phrase, in any repository and commit, in the order of blobs and positions. */
+    async holding({ terms, parts, isPrefix }: Phrase): Promise<ChunkId[]> {
+      const rowIds = client
+        .prepare<[string], string>('SELECT json_group_array(rowid) FROM chunk_keywords WHERE chunk_keywords MATCH ?')
+        .pluck()
+        .get(`{${parts.join(' ')}}: ${quoted(terms.join(' '))}${isPrefix ? '*' : ''}`);
+      return JSON.parse(rowIds ?? '[]').map((rowId: number) => ({
+        blobId: Math.floor(rowId / CHUNKS_PER_BLOB),
+        position: rowId % CHUNKS_PER_BLOB,
+      }));
     },
 
     async of(chunks: ChunkId[]): Promise<(Keywords | undefined)[]> {
