@@ -15,6 +15,7 @@ import { createCodeIndex } from './index/code-index.ts';
 import { fill, type Gap, type IndexerOptions, indexLock } from './index/indexer.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
+import { createNearness } from './recall/meaning.ts';
 import type { RuleFile } from './rules/read.ts';
 import { type Audience, rulesFor } from './rules/rules.ts';
 import { type Inquiry, locate } from './search/locate/locate.ts';
@@ -71,7 +72,7 @@ async function openParts(options: MemoryOptions) {
 
 /** All that Burnish knows about one repository. With the default settings it needs no model and no server. */
 export async function openMemory(options: MemoryOptions) {
-  const { cache, repository, settings, isHidden } = options;
+  const { cache, repository, settings } = options;
   const parts = await openParts(options);
   const { git, vectors, spaces, index } = parts;
   const isAnyLarge = (ranges: Range[]) => isHeavy(() => mostSourceBytesIn(git, ranges));
@@ -108,7 +109,8 @@ export async function openMemory(options: MemoryOptions) {
         : findTwins({ range, others }, parts);
     },
 
-    examples: createExamples({ git, vectors, isHidden, exemplars: settings.exemplars }),
+    examples: createExamples({ ...parts, exemplars: settings.exemplars }),
+    nearness: createNearness({ ...options, vectors, model: spaces.description.model }),
     documents: createDocuments({ ...options, vectors, model: spaces.description.model, globs: settings.documents }),
 
     async rules(commit: string, audience?: Audience) {

@@ -1,3 +1,4 @@
+import type { ContentExclusion } from '../../shapes/code/chunk.ts';
 import type { Unchecked } from '../../shapes/code/findings.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import type { TreeFile } from '../../workspace/git/trees.ts';
@@ -12,6 +13,18 @@ const GENERATED = [
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/,
 ];
 const ATTRIBUTES = { 'linguist-vendored': 'vendored', 'linguist-generated': 'generated' } as const;
+
+const HEADER_LINES = 25;
+const COMMENT = /^\s*(\/\/|\/?\*|#|--|<!--|""")/;
+/** What generators write. A comment that merely speaks of generated things must not match. */
+const SAYS_GENERATED = [
+  /@generated\b/,
+  /\b[Gg]enerated\b.*\bDO NOT (EDIT|MODIFY)\b/,
+  /^\W*this (file|module) (is|was|has been) (auto-?|automatically )?generated\b/i,
+  /^\W*(auto-?|automatically )generated (by|from|file|code)\b/i,
+  /^\W*generated (by|from|file)\b.*\bdo not (edit|modify)\b/i,
+];
+const LONG_LINE = 2000;
 
 /**
  * Which of `files` are not the team's own code, by their paths. As on GitHub, `.gitattributes` has the last word either way.
@@ -46,4 +59,20 @@ async function readAttributes(git: Git, files: TreeFile[]) {
     if (kind) marks[kind]?.set(path, value === 'set' || value === 'true');
   }
   return marks;
+}
+
+/** Whether a program wrote this text, going by its header and the length of its lines. */
+export function writtenByProgram(
+  lines: string[],
+  size: number,
+): Extract<ContentExclusion, 'generated' | 'minified'> | undefined {
+  const header = lines.slice(0, HEADER_LINES).filter((line) => COMMENT.test(line));
+  if (header.some((line) => SAYS_GENERATED.some((pattern) => pattern.test(line.slice(0, 300))))) return 'generated';
+  if (size / lines.length > 250 && lines.some(isMinified)) return 'minified';
+  return undefined;
+}
+
+/** A long line of statements, which a long string such as an inlined image is not. */
+function isMinified(line: string): boolean {
+  return line.length > LONG_LINE && (line.match(/[;{}]/g)?.length ?? 0) > line.length / 200;
 }

@@ -7,6 +7,7 @@ import { embedStructure } from '../../embedders/structure.ts';
 import { embedWeights } from '../../embedders/words.ts';
 import { type CodeFunction, cutSource } from '../../functions/cut.ts';
 import { type Description, describe, type Terms, weighTerms } from '../../terms.ts';
+import { writtenByProgram } from '../exclusions.ts';
 import { cutPassages } from './passages.ts';
 
 /** Part of every blob's key: raise it whenever the same content would get other chunks or keywords. */
@@ -31,18 +32,6 @@ export interface Analysis extends IndexedBlob {
 
 const WAIVER =
   /(?:^|\/\/[/!]?|\/\*+|#|^\s*\*|""")[ \t]*burnish-allow-duplicate:[ \t]*(?!\*\/|""")(\S.*?)[ \t]*(?:(?:\*\/|""").*)?$/im;
-
-const HEADER_LINES = 25;
-const COMMENT = /^\s*(\/\/|\/?\*|#|--|<!--|""")/;
-/** What generators write. A comment that merely speaks of generated things must not match. */
-const SAYS_GENERATED = [
-  /@generated\b/,
-  /\b[Gg]enerated\b.*\bDO NOT (EDIT|MODIFY)\b/,
-  /^\W*this (file|module) (is|was|has been) (auto-?|automatically )?generated\b/i,
-  /^\W*(auto-?|automatically )generated (by|from|file|code)\b/i,
-  /^\W*generated (by|from|file)\b.*\bdo not (edit|modify)\b/i,
-];
-const LONG_LINE = 2000;
 
 /** The import statements of all the parsed languages, closely enough to tell which modules and names a file brings in. */
 const IMPORT = new RegExp(
@@ -132,22 +121,6 @@ function toKeywords({ name, summary, comment, body }: Terms, { fn }: Chunk): Key
 /** A docstring is in the body already. */
 function textOf({ comment = '', body }: Description): string {
   return body.includes(comment) ? body : `${comment}\n${body}`;
-}
-
-/** Whether a program wrote this text, going by its header and the length of its lines. */
-function writtenByProgram(
-  lines: string[],
-  size: number,
-): Extract<ContentExclusion, 'generated' | 'minified'> | undefined {
-  const header = lines.slice(0, HEADER_LINES).filter((line) => COMMENT.test(line));
-  if (header.some((line) => SAYS_GENERATED.some((pattern) => pattern.test(line.slice(0, 300))))) return 'generated';
-  if (size / lines.length > 250 && lines.some(isMinified)) return 'minified';
-  return undefined;
-}
-
-/** A long line of statements, which a long string such as an inlined image is not. */
-function isMinified(line: string): boolean {
-  return line.length > LONG_LINE && (line.match(/[;{}]/g)?.length ?? 0) > line.length / 200;
 }
 
 /** Splits a source into the words of its imports, and the same lines with the imports blanked. */
