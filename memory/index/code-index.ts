@@ -1,4 +1,5 @@
 import { groupBy } from '../../config/group-by.ts';
+import { Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
 import type { Chunk, Keywords } from '../../shapes/code/chunk.ts';
 import type { Unchecked } from '../../shapes/code/findings.ts';
@@ -6,7 +7,7 @@ import type { Phrase } from '../../store/tables/caches/keywords.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import type { Match } from '../vectors/vector-store.ts';
-import { toEntry } from './entry.ts';
+import { isCode, toEntry } from './entry.ts';
 import { excludedPaths } from './exclusions.ts';
 import { type IndexerOptions, indexEntries } from './indexer.ts';
 import type { Hit, IndexedFile, Located } from './located.ts';
@@ -38,7 +39,10 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
     const result: View = { files: [], excluded: [...byPath].map(([file, reason]) => ({ file, reason })) };
     for (const entry of entries) {
       const summary = summaries.get(entry.key);
-      if (!summary) throw new Error(`${entry.path} is missing from the index.`);
+      // A damaged clone can lack a file's content. Only code is worth stopping for.
+      if (!summary && !isCode(entry)) continue;
+      if (!summary)
+        throw new Problem('unavailable', `Cannot read ${entry.path} from git. Run \`git fsck\` to see why.`);
       if (summary.exclusion) result.excluded.push({ file: entry.path, reason: summary.exclusion });
       else result.files.push(Object.assign(entry, summary));
     }
