@@ -6,7 +6,7 @@ import type { Session } from './loop/session.ts';
 import { type Clearance, type Tool, textArguments } from './loop/tool.ts';
 
 /** The whole message, so that "yes, but not there" runs nothing. */
-const YES =
+export const YES =
   /^[\s"'`“]*(approved?|yes|y|ok(ay)?|allow(ed)?|go ahead|run it)([\s,]+(please|go ahead|run it|approved?))*[\s.!"'`”]*$/i;
 
 /** Asks a person whether a call may run `command`. The first message after the question is the answer. */

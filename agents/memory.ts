@@ -1,116 +1,114 @@
-import { z } from 'zod';
+// The Memory agent. It reads what a run went through, or what people said of one, and writes lessons and guards.
+import { hash } from 'node:crypto';
 import { requireModel } from '../config/models.ts';
 import { Problem } from '../config/problem.ts';
+import { scrubJson } from '../config/secrets/scrub.ts';
+import { type Proof, tryGuard } from '../memory/guards/admission.ts';
+import { relevantLessons } from '../memory/recall/lessons.ts';
+import { ProviderFailure } from '../models/failure.ts';
 import { charactersIn } from '../models/model.ts';
-import type { Attempt } from '../shapes/attempt.ts';
-import { isKeptByPerson, LessonText } from '../shapes/learning/lesson.ts';
-import type { ActiveLesson, LessonEdits } from '../store/tables/lessons/lessons.ts';
-import { clip } from '../workspace/shell/clip.ts';
-import { describeFaults } from './feedback.ts';
+import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
+import type { Git } from '../workspace/git/git.ts';
+import type { IsHidden } from '../workspace/paths.ts';
 import { openAgent } from './loop/agent.ts';
-import { argumentsOf } from './loop/arguments.ts';
 import { takeTurn } from './loop/loop.ts';
-import type { Session } from './loop/session.ts';
-import { defineTool, type Tool } from './loop/tool.ts';
-import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
+import { answeringFor, type Session } from './loop/session.ts';
+import { bullets, joinParagraphs, renderPrompt, section } from './prompt.ts';
+import { type Recorded, recordLessons } from './tools/record-lessons.ts';
 
-/** What a run went through. */
+/** What the Memory agent is to learn from. agents/memory-accounts.ts writes each kind. */
 export interface Account {
+  /** Names its part of the prompt. */
+  kind: 'run' | 'correction' | 'reviews';
+  /** `room` is how many characters a long part of it may take. */
+  write(room: number): string | Promise<string>;
+  /** How many comments it numbers. */
+  comments?: number;
+  /** The code on which a guard is tried. Without it, none is asked for. */
+  proof?: Proof;
+}
+
+export interface Sitting {
   /** Names the conversation. */
   name: string;
-  request: string;
-  attempts: Attempt[];
-  diff: string;
-  /** The stored lessons that may be merged or retired. */
+  git: Git;
+  isHidden: IsHidden;
+  /** The stored lessons, newest first. */
   lessons: ActiveLesson[];
+  mayReplace(lesson: ActiveLesson): boolean;
 }
 
-const MOST_EDITS = 3;
-const MOST_STEPS = 3;
+const MOST_STEPS = 4;
+const MOST_EDITS = { run: 3, correction: 3, reviews: 8 };
+/** A person's words may repeat or contradict a lesson with which they share no word, so they are shown beside more. */
+const LESSONS_SHOWN = { run: 20, correction: 60, reviews: 100 };
 
-const Edits = z.object({
-  lessons: z
-    .array(
-      z.object({
-        text: LessonText,
-        replaces: z
-          .union([z.string(), z.array(z.string())])
-          .default([])
-          .describe('The stored lessons that this merges or corrects'),
-      }),
-    )
-    .default([]),
-  retire: z.array(z.string()).default([]),
-});
+/** Undefined when the model gives no usable answer. Throws when it cannot be asked. */
+export async function askForLessons(
+  session: Session,
+  account: Account,
+  sitting: Sitting,
+): Promise<Recorded | undefined> {
+  const { kind, proof, comments = 0 } = account;
+  const { git, isHidden, mayReplace } = sitting;
+  const { scrub } = session;
+  const model = requireModel(session.models.memory);
+  const room = Math.min(12_000, charactersIn(answeringFor(model, session), 0.15));
+  const story = await account.write(room);
+  const shown = lessonsToShow(sitting.lessons, story, { most: LESSONS_SHOWN[kind], room });
+  const listing = bullets(shown.map((lesson) => describeLesson(lesson, mayReplace(lesson))));
+  const content = joinParagraphs(section('Stored lessons', listing), story);
 
-/** Asks the Memory model what the run teaches. Throws when it gives no answer. */
-export async function askForLessons(session: Session, account: Account): Promise<LessonEdits> {
+  const most = Math.max(MOST_EDITS[kind], Math.min(comments, MOST_EDITS.reviews));
+  const { tool, recordedIn } = recordLessons({
+    most,
+    stored: new Map(shown.map((lesson) => [lesson.id, mayReplace(lesson)])),
+    cites: comments > 1,
+    tryGuard: proof && ((guard, paths) => tryGuard({ git, isHidden, scrub }, { guard, paths }, proof)),
+  });
   const agent = await openAgent(session, {
     role: 'memory',
-    model: requireModel(session.models.memory),
-    name: account.name,
-    tools: [recordLessons(account.lessons)],
-    prompt: renderPrompt('memory', { most: MOST_EDITS }),
-  });
-  await agent.tell(
-    'account',
-    joinParagraphs(
-      section('Stored lessons', bullets(account.lessons.map(describeLesson))),
-      section('Request', account.request),
-      ...account.attempts.map((attempt) =>
-        section(
-          `Attempt ${attempt.number}: ${attempt.accepted ? 'accepted' : 'rejected'}`,
-          attempt.summary,
-          clip(describeFaults(attempt).replace(/^## /gm, '### '), 4000),
-        ),
-      ),
-      section(
-        'Diff of the last attempt',
-        fenced(clip(account.diff, Math.min(12_000, charactersIn(agent.answering(), 0.2)))),
-      ),
+    model,
+    // After a crash, what has been paid for is taken up. Once the lessons or the code have changed, it is asked anew.
+    name: kind === 'run' ? sitting.name : `${sitting.name}/${hash('sha1', content).slice(0, 8)}`,
+    tools: [tool],
+    prompt: joinParagraphs(
+      renderPrompt('memory', { task: renderPrompt(`memory-${kind}`), most }),
+      proof && renderPrompt('memory-guards'),
     ),
-  );
-
-  const end = await takeTurn(agent, { lastTool: 'record_lessons', maxSteps: MOST_STEPS });
-  if (end.kind === 'stopped') throw new Problem('unavailable', 'The budget is spent.');
-  if (end.kind === 'stalled') throw new Problem('unavailable', `The Memory model ${end.how}`);
-  const { add, retire } = toEdits(argumentsOf(end.call, Edits));
-  return { add: add.map((lesson) => ({ ...lesson, text: session.scrub(lesson.text) })), retire };
-}
-
-function describeLesson(lesson: ActiveLesson): string {
-  return `[${lesson.id}] ${lesson.text}${isKeptByPerson(lesson) ? ' (kept by a person)' : ''}`;
-}
-
-function toEdits({ lessons, retire }: z.infer<typeof Edits>): LessonEdits {
-  return { add: lessons.map(({ text, replaces }) => ({ text, replaces: [replaces].flat().filter(Boolean) })), retire };
-}
-
-function recordLessons(stored: ActiveLesson[]): Tool {
-  return defineTool({
-    name: 'record_lessons',
-    description: 'Add, merge or retire lessons. Send an empty list when there is nothing to learn.',
-    schema: Edits,
-    async run(args) {
-      const { add, retire } = toEdits(args);
-      if (add.length + retire.length > MOST_EDITS) {
-        throw new Problem(
-          'invalid',
-          `Send at most ${MOST_EDITS} lessons and retirements together. Keep the most useful.`,
-        );
-      }
-      const named = [...retire, ...add.flatMap((lesson) => lesson.replaces)];
-      const unknown = named.find((id) => !stored.some((lesson) => lesson.id === id));
-      if (unknown)
-        throw new Problem('invalid', `No stored lesson has the id "${unknown}". Use the ids in square brackets.`);
-      const kept = stored.find((lesson) => named.includes(lesson.id) && isKeptByPerson(lesson));
-      if (kept) {
-        throw new Problem(
-          'invalid',
-          `A person keeps "${kept.id}", and only a person can replace or retire it. Leave it out.`,
-        );
-      }
-      return { content: 'Recorded.', ends: true };
-    },
   });
+  await agent.tell('account', content);
+
+  // Whatever keeps the model from mending a guard, the lessons that it has written stand.
+  const failure = await takeTurn(agent, { lastTool: tool.definition.name, maxSteps: MOST_STEPS }).then(
+    (end) => end.kind === 'stopped' && new Problem('too-many', spentBudget(end.stop.cause)),
+    (error: unknown) => (error instanceof ProviderFailure ? error : Promise.reject(error)),
+  );
+  const recorded = await recordedIn(agent.conversation.messages);
+  if (!recorded && failure) throw failure;
+  return recorded && (JSON.parse(scrubJson(JSON.stringify(recorded), scrub)) as Recorded);
+}
+
+function spentBudget(cause: string): string {
+  return cause === 'daily-cap'
+    ? 'The daily cap is spent. Raise limits.dailyCostUsd, or wait until midnight UTC.'
+    : `The budget is spent (limits.${cause === 'cost' ? 'costUsd' : cause}).`;
+}
+
+/** The related lessons, then the newest: a lesson can be outdated by something with which it shares no word. */
+function lessonsToShow(lessons: ActiveLesson[], topic: string, { most, room }: { most: number; room: number }) {
+  let left = room;
+  return [...new Set([...relevantLessons(lessons, topic), ...lessons])].slice(0, most).filter(({ text }) => {
+    left -= text.length;
+    return left >= 0;
+  });
+}
+
+function describeLesson({ id, text, status, paths, guard }: ActiveLesson, mayBeReplaced: boolean): string {
+  const notes = [
+    status === 'retired' ? 'declined' : !mayBeReplaced && 'kept by a person',
+    paths.length > 0 && `paths: ${paths.join(', ')}`,
+    guard?.enforced && `guard: ${JSON.stringify({ language: guard.language, rule: guard.rule })}`,
+  ].filter(Boolean);
+  return `[${id}] ${text}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
 }

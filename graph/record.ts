@@ -3,7 +3,9 @@ import { joinParagraphs } from '../agents/prompt.ts';
 import type { OtherRun } from '../memory/duplicates/unmerged.ts';
 import type { Attempt } from '../shapes/attempt.ts';
 import type { Footing } from '../shapes/footing.ts';
+import type { Signal } from '../shapes/learning/signal.ts';
 import type { Run } from '../shapes/run.ts';
+import type { Span } from '../shapes/span.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Decision, Verification } from '../store/tables/attempts.ts';
 import type { ActiveLesson, Draw, LessonEdits } from '../store/tables/lessons/lessons.ts';
@@ -28,6 +30,12 @@ export interface RolloutRecord extends AgentRecord {
   /** Gives all the run's draws. A lesson keeps its first. */
   noteDraws(draws: Draw[]): Promise<Draw[]>;
   editLessons(edits: LessonEdits): Promise<void>;
+  /** What people have said of the run that has yet to teach, and its request, unless that is an issue's text. */
+  signals(): Promise<{ signals: Signal[]; request?: string }>;
+  /** With no edits, the model has given no usable answer, and the signal waits for the night. */
+  settleSignal(id: number, edits: LessonEdits | undefined): Promise<void>;
+  /** The calls of the Coder and its subagents that have failed in this round. */
+  failedCalls(): Promise<Pick<Span, 'name' | 'detail'>[]>;
   /** The repository's other runs that have made a commit lately. */
   otherRuns(): Promise<OtherRun[]>;
   /** Whether people have reverted, rejected or excluded a run's change. */

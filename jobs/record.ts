@@ -7,8 +7,10 @@ import { RUNS_COMPARED } from '../memory/duplicates/unmerged.ts';
 import { settleProposals } from '../memory/lessons/adoption.ts';
 import { surplusOver } from '../memory/lessons/curation.ts';
 import { isFromOneRival } from '../shapes/event.ts';
+import type { Citation } from '../shapes/learning/lesson.ts';
 import type { RolloutKey, RolloutSpec } from '../shapes/spec.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
+import type { RunRow } from '../store/tables/runs.ts';
 import { isDisowned } from './disowned.ts';
 import type { Project } from './project.ts';
 import { standingOf } from './standing.ts';
@@ -96,6 +98,14 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
       const surplus = surplusOver(settings.lessons.budget);
       await store.lessons.edit(await store.runs.row(runId), { ...edits, surplus });
     },
+    async signals() {
+      return { signals: await store.signals.ofRun(runId), request: ownRequestOf(await store.runs.row(runId)) };
+    },
+    async settleSignal(id, edits) {
+      if (edits) await store.signals.settle([id], { ...edits, announces: true });
+      else await store.signals.noteStall(id);
+    },
+    failedCalls: () => store.spans.failedCalls({ runId, round, candidate }),
     async otherRuns() {
       const { repositoryId } = await store.runs.row(runId);
       return (await store.runs.withCommits(repositoryId, RUNS_COMPARED))
@@ -110,6 +120,11 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
   };
 }
 
+/** Anyone may have written an issue, and only people with write access teach. */
+export function ownRequestOf({ prompt, destinations }: RunRow): string | undefined {
+  return destinations?.issue ? undefined : prompt;
+}
+
 async function lessonsFor(project: Project, { recall }: RolloutSpec): Promise<ActiveLesson[]> {
   const { store, repository } = project;
   if (recall === 'none') return [];
@@ -119,5 +134,10 @@ async function lessonsFor(project: Project, { recall }: RolloutSpec): Promise<Ac
   }
   const wasKnown = ({ createdAt, runId }: ActiveLesson) =>
     Date.parse(createdAt) < Date.parse(recall.asOf) && (runId === null || runId !== recall.exceptRunId);
-  return (await store.lessons.active(recall.repositoryId)).filter(wasKnown);
+  // A guard may have come with a later correction, which may be of the very task that is being tried.
+  const isLater = ({ at, runId }: Citation) =>
+    Date.parse(at) >= Date.parse(recall.asOf) || (runId !== undefined && runId === recall.exceptRunId);
+  return (await store.lessons.active(recall.repositoryId))
+    .filter(wasKnown)
+    .map((lesson) => (lesson.citations.some(isLater) ? { ...lesson, guard: null } : lesson));
 }

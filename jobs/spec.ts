@@ -1,6 +1,6 @@
 // From a stored run to the specs of its rollouts.
 
-import { openSession, type Session } from '../agents/loop/session.ts';
+import { type AgentRecord, openSession, type Session } from '../agents/loop/session.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Rival } from '../store/tables/rivals.ts';
 import type { RunRow } from '../store/tables/runs.ts';
@@ -55,4 +55,32 @@ export async function sessionAbout(project: Project, run: RunRow, signal: AbortS
   // The events of a run end with its stop, and those who follow it go by that.
   const record = { ...agentRecord(project, spec), event: async () => {} };
   return openSession(spec, { ...project, record, signal });
+}
+
+/** For a question about no run. Nothing of it is stored, so `spent` alone tells what it has cost. */
+export async function sessionApart(project: Project, signal: AbortSignal) {
+  const { store, settings } = project;
+  const today = store.spans.meter('', 0);
+  const spent = { tokens: 0, unpricedTokens: 0, costUsd: 0 };
+  const nothing = async () => {};
+  const record: AgentRecord = {
+    event: nothing,
+    append: nothing,
+    markRead: nothing,
+    events: async () => [],
+    messages: async () => [],
+    switches: async () => ({ allowLostTests: false, allowCheckChanges: false, debug: false }),
+    conversation: async (_, tools) => ({ tools, messages: [], keys: [] }),
+    async span({ inputTokens = 0, outputTokens = 0, costUsd }) {
+      spent.tokens += inputTokens + outputTokens;
+      spent.unpricedTokens += costUsd === null ? inputTokens + outputTokens : 0;
+      spent.costUsd += costUsd ?? 0;
+    },
+    async spending() {
+      const others = await today();
+      return { ...others, ...spent, costTodayUsd: others.costTodayUsd + spent.costUsd };
+    },
+  };
+  const terms = { candidate: 1, settings, limits: settings.limits, attended: false };
+  return { session: await openSession(terms, { ...project, record, signal }), spent };
 }

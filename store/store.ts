@@ -28,6 +28,7 @@ import { repositoryTable } from './tables/repositories/repositories.ts';
 import { rivalTable } from './tables/rivals.ts';
 import { runTable } from './tables/runs.ts';
 import { scoreTable } from './tables/scores.ts';
+import { signalTable } from './tables/signals.ts';
 import { spanTable } from './tables/spans.ts';
 import { statsTable } from './tables/stats/stats.ts';
 import { alertTable } from './tables/triage/alerts.ts';
@@ -58,6 +59,7 @@ export async function openStore(home: string) {
     spans: patient(spanTable(db)),
     lessons: patient(lessonTable(db)),
     corrections: patient(correctionTable(db)),
+    signals: patient(signalTable(db)),
     nights: patient(nightTable(db)),
     outcomes: patient(outcomeTable(db)),
     datasets: patient(datasetTable(db)),

@@ -90,12 +90,10 @@ test('a run in which the linter was broken teaches nothing, and says so', async 
   expect(JSON.stringify(await api.events(run.id))).toContain('No lesson was recorded. The lint check failed');
 });
 
-test('of rival candidates, the delivered one teaches the lesson and becomes the example', async () => {
-  const coder = [attempts.clean, attempts.duplicate, attempts.clean];
+test('of rival candidates, the delivered one teaches the lesson', async () => {
+  const coder = [attempts.clean, attempts.duplicate];
   const { api, model } = await setUpServer({ script: { coder }, settings: { limits: { attempts: 1 } } }, ...IN_TURN);
   await api.run({ candidates: 2 });
-  await api.run();
 
   expect(model.requests.memory[0].last.match(/^## Attempt.*/gm)).toEqual(['## Attempt 1: accepted']);
-  expect(model.requests.coder[2].last).toContain('+export const profileUrl');
 });

@@ -101,7 +101,8 @@ async function runFor(project: Project, migration: Migration, batch: Batch, { se
   const idempotencyKey = await store.batches.start({ migrationId, number: batch.number });
   const earlier = await store.runs.withKey(idempotencyKey);
   if (earlier) {
-    if (earlier.cause === 'daily-cap') await sendMessage(project, earlier.id, { text: 'Go on.' }, { reserve: !served });
+    if (earlier.cause === 'daily-cap')
+      await sendMessage(project, earlier.id, { text: 'Go on.' }, { reserve: !served, said: null });
     return earlier.id;
   }
   const prompt = await requestFor(project, migration, batch);

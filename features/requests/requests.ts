@@ -3,12 +3,14 @@ import { Problem } from '../../config/problem.ts';
 import { scrubRequest } from '../../config/secrets/scrub.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Project } from '../../jobs/project.ts';
+import type { Said } from '../../shapes/learning/signal.ts';
 import { endedWell, type Run } from '../../shapes/run.ts';
 import { type RunTerms, USUAL_TERMS } from '../../shapes/spec.ts';
 import { newId } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import type { Admission, Sending } from '../../store/tables/queue.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
+import { inOwnWords } from '../corrections/own-words.ts';
 import { destinationsFor, type Provenance } from '../delivery/destinations.ts';
 import { drawArm } from '../experiments/live.ts';
 import { acceptanceFor, requireRunnable, requireUnsettledBatch, startingPoint } from './preconditions.ts';
@@ -88,12 +90,15 @@ export function storableSettings({ settings, scrub, repository }: Project): Sett
   return masked === JSON.stringify(settings) ? settings : null;
 }
 
+/** `said` is who said what, if the text is not simply the sender's own; null if no person wrote it. */
+type Authorship = { said?: Said | null };
+
 /** Answers a question, steers a run under way, or continues one that has stopped or finished. */
 export async function sendMessage(
   project: Project,
   runId: string,
   message: UserMessage,
-  options: Sending = {},
+  { said = { kind: 'message', remarks: [{ words: message.text }] }, ...options }: Sending & Authorship = {},
 ): Promise<Run> {
   if (project.repository.source) {
     throw new Problem(
@@ -107,7 +112,13 @@ export async function sendMessage(
   await requireRunnable(project);
   await project.store.queue.send(
     runId,
-    { ...message, fingerprint, settings: storableSettings(project), text: scrubRequest(message.text, project.scrub) },
+    {
+      ...message,
+      fingerprint,
+      settings: storableSettings(project),
+      text: scrubRequest(message.text, project.scrub),
+      said: said ? inOwnWords(said, project.scrub) : undefined,
+    },
     options,
   );
   return project.store.runs.get(runId);

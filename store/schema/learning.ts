@@ -1,7 +1,8 @@
-import { index, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Guard } from '../../shapes/learning/guard.ts';
 import type { Citation, LessonSource, LessonStatus } from '../../shapes/learning/lesson.ts';
 import type { JobRecord } from '../../shapes/learning/night.ts';
+import type { Signal } from '../../shapes/learning/signal.ts';
 import { flag, json, serial, timestamp } from './columns.ts';
 import { repositoryId, runId, runs } from './runs.ts';
 
@@ -41,6 +42,25 @@ export const lessonUses = sqliteTable(
     withheld: flag(),
   },
   (table) => [primaryKey({ columns: [table.lessonId, table.runId] }), index('lesson_uses_by_run').on(table.runId)],
+);
+
+export const signals = sqliteTable(
+  'signals',
+  {
+    id: serial(),
+    repositoryId: repositoryId(),
+    key: text().notNull(),
+    kind: text().$type<Signal['kind']>().notNull(),
+    runId: text().references(() => runs.id),
+    messageId: integer(),
+    at: timestamp(),
+    remarks: json<Signal['remarks']>().notNull(),
+    change: json<Signal['change']>(),
+    stalls: integer().notNull().default(0),
+    /** What it has taught. Null while it waits. */
+    lessonIds: json<string[]>(),
+  },
+  (table) => [uniqueIndex('signals_by_key').on(table.repositoryId, table.key), index('signals_by_run').on(table.runId)],
 );
 
 export const nights = sqliteTable(

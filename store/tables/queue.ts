@@ -2,6 +2,7 @@ import { and, asc, count, eq, gt, inArray } from 'drizzle-orm';
 import { Problem } from '../../config/problem.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { RunEvent } from '../../shapes/event.ts';
+import type { Said } from '../../shapes/learning/signal.ts';
 import { CANCELLED, isUnderWay, type Stop, type Switches } from '../../shapes/run.ts';
 import { type RunTerms, USUAL_TERMS } from '../../shapes/spec.ts';
 import { atomically, type Database, durably } from '../database.ts';
@@ -13,6 +14,7 @@ import { addEvent } from './events.ts';
 import { EVENT_TYPE } from './expressions.ts';
 import { addRivals, forgetRivalsIfChosen, rivalsOf } from './rivals.ts';
 import { type RunRow, rowAsSeen, rowOf, rowWithKey, updateRow } from './runs.ts';
+import { addSignal } from './signals.ts';
 
 export type NewRun = Pick<
   RunRow,
@@ -27,6 +29,8 @@ interface NewMessage extends Partial<Switches> {
   lastEventId?: number;
   /** The run has these from its next start on. */
   settings?: Settings | null;
+  /** What a person has said in it, and may teach. */
+  said?: Said;
 }
 
 /** With `reserve`, only this process may claim the run for as long as it lives. */
@@ -189,13 +193,19 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
 
     hasSent: async (idempotencyKey, fingerprint) => hasSent(idempotencyKey, fingerprint),
 
-    send: async (runId, { text, fingerprint, lastEventId, settings = null, ...switches }, options) =>
+    send: async (runId, { text, fingerprint, lastEventId, settings = null, said, ...switches }, options) =>
       durably(db, () => {
         const run = rowOf(db, runId);
         const idempotencyKey = options?.idempotencyKey;
         if (hasSent(idempotencyKey, fingerprint)) return;
         if (lastEventId !== undefined) requireNothingAskedSince(runId, lastEventId);
-        db.insert(inbox).values({ runId, text, idempotencyKey, fingerprint }).run();
+        const { id: messageId } = db
+          .insert(inbox)
+          .values({ runId, text, idempotencyKey, fingerprint })
+          .returning()
+          .get();
+        if (said?.remarks.length)
+          addSignal(db, { ...said, repositoryId: run.repositoryId, runId, messageId, key: `message/${messageId}` });
         addEvent(db, runId, { type: 'message', text });
         db.update(specs).set({ settings }).where(eq(specs.runId, runId)).run();
         updateRow(db, runId, { ...switches, updatedAt: new Date().toISOString() });

@@ -1,6 +1,7 @@
 import { and, asc, between, eq, getTableColumns, gt, gte, max, or, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { Usage } from '../../shapes/run.ts';
 import type { Span } from '../../shapes/span.ts';
+import type { RolloutKey } from '../../shapes/spec.ts';
 import type { Database } from '../database.ts';
 import { repositories, runs, spans } from '../schema.ts';
 import { budgetsSince } from './events.ts';
@@ -72,6 +73,23 @@ export function spanTable(db: Database) {
       const { runId: _run, round: _round, ...columns } = getTableColumns(spans);
       return db.select(columns).from(spans).where(eq(spans.runId, runId)).orderBy(asc(spans.id)).all();
     },
+
+    /** Of one Coder and its subagents, in one round. */
+    failedCalls: async ({ runId, round, candidate }: RolloutKey): Promise<Pick<Span, 'name' | 'detail'>[]> =>
+      db
+        .select({ name: spans.name, detail: spans.detail })
+        .from(spans)
+        .where(
+          and(
+            eq(spans.runId, runId),
+            eq(spans.round, round),
+            eq(spans.candidate, candidate),
+            sql`${spans.kind} = 'tool' and ${spans.agent} in ('coder', 'subagent')`,
+            sql`(${spans.errorClass} != 'UserAborted' or ${spans.name} = 'run' and ${spans.detail} ->> 'result' glob '*[[]Exit status [1-9]*')`,
+          ),
+        )
+        .orderBy(asc(spans.id))
+        .all(),
 
     /** Gives a round's spending so far. Spans are only ever added, so each reading adds up just the new ones. */
     meter(runId: string, round: number, candidate = 1): () => Promise<Spending> {
