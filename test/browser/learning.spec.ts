@@ -29,6 +29,7 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   await chart.focus();
   await expect(chart).toContainText('50% of 2 runs');
 
+  const list = page.getByRole('region', { name: 'Lessons', exact: true });
   const lessons = async () => (await api.get('/v1/lessons')).items;
   await press('Pin');
   await expect.poll(lessons).toMatchObject([{ text: TAUGHT, pinned: true, runId: first.id }]);
@@ -36,7 +37,7 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   await page.getByLabel('The lesson').fill(EDITED);
   await audit(page, 'learning');
   await press('Save');
-  await expect(page.getByRole('link', { name: EDITED })).toBeVisible();
+  await expect(list.getByRole('link', { name: EDITED })).toBeVisible();
   const [edited, old] = await lessons();
   expect([edited, old]).toMatchObject([{ text: EDITED }, { text: TAUGHT, uses: 1, replacedBy: edited.id }]);
 
@@ -44,7 +45,7 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
   await expect(page.getByText('No active lessons')).toBeVisible();
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('link', { name: EDITED })).toBeVisible();
+  await expect(list.getByRole('link', { name: EDITED })).toBeVisible();
   await press('Retire');
   await expect.poll(lessons).toMatchObject([{ id: edited.id, retiredBecause: 'person' }, { id: old.id }]);
 
@@ -55,7 +56,7 @@ test("the trends are the runs' figures, a night runs on request, and a lesson is
 
   for (let i = 0; i < 19; i++) await api.post('/v1/lessons', { text: `Mind rule ${i}.` });
   await page.goto(`${api.url}/learning?status=all`);
-  await press('Show more');
+  await list.getByRole('button', { name: 'Show more' }).click();
   await expect(page.getByRole('link', { name: TAUGHT })).toBeVisible();
   await expect(page.getByRole('button', { name: 'That is all' })).toBeFocused();
 
