@@ -3,8 +3,11 @@ import {
   acceptLesson,
   addLesson,
   editLesson,
+  enforceGuard,
+  exportGuards,
   getLesson,
   listLessons,
+  makeGuardAdvice,
   pinLesson,
   restoreLesson,
   retireLesson,
@@ -13,6 +16,8 @@ import {
 import { listNights, runNight } from '../../app/learning/nights.ts';
 import { giveVerdict, listRewards, Verdict } from '../../app/learning/rewards.ts';
 import { route } from '../route.ts';
+
+const YAML = 'application/yaml';
 
 const change = (action: string, operation: typeof pinLesson, summary: string) =>
   route(`POST /v1/lessons/{id}/${action}`, operation, {
@@ -40,7 +45,7 @@ export const learningRoutes = [
     returns: 'One page',
   }),
   route('POST /v1/lessons', addLesson, {
-    summary: 'Add a lesson of your own',
+    summary: 'Add a lesson of your own. With a rule it is a guard, which is replayed and enforced',
     body: 'The lesson',
     status: 201,
     returns: 'The lesson, or the active one that says the same',
@@ -65,6 +70,13 @@ export const learningRoutes = [
   change('pin', pinLesson, 'Keep a lesson from being withheld, replaced or retired'),
   change('unpin', unpinLesson, 'Hand a pinned lesson back to curation'),
   change('retire', retireLesson, 'Stop recalling a lesson, or decline a proposed one'),
+  change('advise', makeGuardAdvice, "Keep a lesson's guard from blocking. The lesson is still given"),
+  change('enforce', enforceGuard, "Replay a lesson's guard on the latest commits, and enforce it"),
+  route('GET /v1/guards', exportGuards, {
+    summary: 'Get the enforced guards as ast-grep rules',
+    returns: { description: 'A YAML document for each rule', content: { [YAML]: { schema: exportGuards.output } } },
+    send: (c, rules) => c.body(rules, 200, { 'Content-Type': `${YAML}; charset=utf-8` }),
+  }),
 
   route('POST /v1/jobs/nightly', runNight, {
     summary: 'Run the nightly jobs now, and answer when they have ended',

@@ -4,7 +4,9 @@ import { closedObject } from '../../config/validation.ts';
 import type { Project } from '../../jobs/project.ts';
 import { surplusOver } from '../../memory/lessons/curation.ts';
 import { withEvidence } from '../../memory/lessons/evidence.ts';
+import { type Guard, GuardRule } from '../../shapes/learning/guard.ts';
 import { Lesson, LessonHistory, LessonStatus, LessonText } from '../../shapes/learning/lesson.ts';
+import { listFiles } from '../../workspace/git/trees.ts';
 import type { Scope } from '../context.ts';
 import { defineOperation } from '../operation.ts';
 import { ById, pageOf, pageQuery, RepoName } from '../schemas.ts';
@@ -37,11 +39,13 @@ const Paths = z
 
 export const addLesson = defineOperation({
   name: 'addLesson',
-  input: closedObject({ text: LessonText, paths: Paths.optional(), repo: RepoName }),
+  input: closedObject({ text: LessonText, paths: Paths.optional(), guard: GuardRule.optional(), repo: RepoName }),
   output: Lesson,
-  async run({ text, paths, repo }, scope) {
+  async run({ text, paths = [], guard: rule, repo }, scope) {
     const project = await scope.project(repo);
-    const lesson = { ...roomIn(project), text: project.scrub(text), paths };
+    const guard = rule && (await enforced(project, rule, paths));
+    const lesson = { ...roomIn(project), text: project.scrub(text), paths, guard };
+    for (const glob of await unmatched(project, paths)) scope.onWarning?.(`No committed file matches ${glob} yet.`);
     return findLesson(scope, await scope.store.lessons.add(lesson, 'person'));
   },
 });
@@ -94,6 +98,53 @@ export const retireLesson = changing('retireLesson', async (id, { store, reposit
 export const restoreLesson = changing('restoreLesson', async (id, scope) =>
   scope.store.lessons.restore(id, roomIn(await projectOfLesson(scope, id))),
 );
+
+export const enforceGuard = changing('enforceGuard', async (id, scope) => {
+  const { guard, paths } = await findGuarded(scope, id);
+  await scope.store.lessons.amend(id, { guard: await enforced(await projectOfLesson(scope, id), guard, paths) });
+});
+
+export const makeGuardAdvice = changing('makeGuardAdvice', async (id, scope) => {
+  const { guard } = await findGuarded(scope, id);
+  if (!guard.enforced) return;
+  await scope.store.lessons.amend(id, { guard: { ...guard, enforced: false, why: 'A person made it advice.' } });
+});
+
+export const exportGuards = defineOperation({
+  name: 'exportGuards',
+  input: closedObject({ repo: RepoName }),
+  output: z.string(),
+  async run({ repo }, { store, repository }) {
+    const lessons = await store.lessons.active((await repository(repo)).id);
+    // Oldest first, so that a new guard only adds to the end of a committed file.
+    return (await import('../../memory/guards/export.ts')).exportGuards(lessons.toReversed());
+  },
+});
+
+/** The rule as a guard on a person's word, replayed on the target as it is now. */
+async function enforced(project: Project, guard: GuardRule, paths: string[]): Promise<Guard> {
+  const [{ guardByPerson }, { startingPoint }] = await Promise.all([
+    import('../../memory/guards/admission.ts'),
+    import('../../features/requests/preconditions.ts'),
+  ]);
+  const { base } = await startingPoint(project);
+  return guardByPerson({ ...project, git: project.repository.git }, { guard, paths }, base);
+}
+
+/** A mistyped glob would keep the lesson from every run, and nobody would notice. */
+async function unmatched({ repository }: Project, globs: string[]): Promise<string[]> {
+  if (globs.length === 0) return [];
+  const { globMatcher } = await import('../../workspace/globs.ts');
+  const files = (await listFiles(repository.git, 'HEAD')).map(({ path }) => path);
+  return globs.filter((glob) => !files.some(globMatcher(glob)));
+}
+
+async function findGuarded(scope: Scope, id: string): Promise<Lesson & { guard: Guard }> {
+  const { guard, ...lesson } = await findLesson(scope, id);
+  if (guard) return { ...lesson, guard };
+  const remedy = 'To give it one, add its text again, with `burnish lessons add TEXT --pattern P --language L`.';
+  throw new Problem('conflict', `Lesson ${id} has no guard. ${remedy}`);
+}
 
 /** An operation that changes one lesson, and gives it as it then is. */
 function changing(name: string, change: (id: string, scope: Scope) => Promise<void>) {

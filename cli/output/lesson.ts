@@ -93,8 +93,11 @@ function formatExcerpt({ commit, file, startLine, text, missing }: Excerpt): str
   return `${place}\n${indent(table(text.split('\n').map((line, index) => [String(startLine + index), line])))}`;
 }
 
-function formatGuard({ enforced, why, language, rule, replay }: Guard): string {
-  const lines = [...(!enforced && why ? [why] : []), `${language}: ${JSON.stringify(rule)}`];
+function formatGuard({ enforced, why, language, rule, constraints, utils, replay }: Guard): string {
+  const lines = [
+    ...(!enforced && why ? [why] : []),
+    `${language}: ${JSON.stringify(constraints || utils ? { rule, constraints, utils } : rule)}`,
+  ];
   if (replay) {
     const { commits, flaggedCommits, flagged } = replay;
     const rows = flagged

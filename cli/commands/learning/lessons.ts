@@ -1,10 +1,15 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { getLessonCode, listCorrections } from '../../../app/learning/corrections.ts';
 import * as lessons from '../../../app/learning/lessons.ts';
+import { messageOf, Problem } from '../../../config/problem.ts';
 import { validate } from '../../../config/validation.ts';
+import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import { LessonText } from '../../../shapes/learning/lesson.ts';
 import { type CommonOptions, NO_LIMIT, type Result, toId } from '../../command.ts';
 import { checkoutOf, command, withContext } from '../../context.ts';
 import { formatHistory, formatLesson, formatLessons, formatTotals, formatWithGuard } from '../../output/lesson.ts';
+import { progress } from '../../output/terminal.ts';
 
 const LISTED_SLIPS = 5;
 
@@ -32,13 +37,26 @@ export function list(options: CommonOptions & { all?: boolean }): Promise<Result
 
 interface AddOptions extends CommonOptions {
   paths?: string[];
+  pattern?: string;
+  language?: string;
 }
 
 export const add = command(lessons.addLesson, {
-  input: ({ paths }: AddOptions, text) =>
-    validate(lessons.addLesson.input, { text: toText(text), paths }, 'The lesson'),
+  input: (options: AddOptions, text) =>
+    validate(
+      lessons.addLesson.input,
+      { text: toText(text), paths: options.paths, guard: ruleOf(options) },
+      'The lesson',
+    ),
   text: formatWithGuard,
 });
+
+function ruleOf({ pattern, language }: AddOptions): GuardRule | undefined {
+  if (pattern === undefined && language === undefined) return undefined;
+  if (pattern?.trim() && language) return { language, rule: { pattern } };
+  const example = "--pattern 'console.log($$$)' --language typescript";
+  throw new Problem('invalid', `A guard needs both a pattern and its language, as in: ${example}`);
+}
 
 export const edit = command(lessons.editLesson, {
   input(_, idAndText) {
@@ -62,3 +80,22 @@ export const pin = command(lessons.pinLesson, { input: byId, text: formatLesson 
 export const unpin = command(lessons.unpinLesson, { input: byId, text: formatLesson });
 export const retire = command(lessons.retireLesson, { input: byId, text: formatLesson });
 export const restore = command(lessons.restoreLesson, { input: byId, text: formatLesson });
+export const advise = command(lessons.makeGuardAdvice, { input: byId, text: formatWithGuard });
+export const enforce = command(lessons.enforceGuard, { input: byId, text: formatWithGuard });
+
+export { exportGuards as export };
+
+async function exportGuards(options: CommonOptions & { out?: string }): Promise<Result> {
+  const { out } = options;
+  const yaml = await withContext(options, (context) => lessons.exportGuards.run({}, context));
+  if (!yaml) progress('No guard is enforced. `burnish lessons add TEXT --pattern P --language L` adds one.');
+  if (!out) return { json: { yaml }, text: Buffer.from(yaml) };
+
+  try {
+    await mkdir(path.dirname(out), { recursive: true });
+    await writeFile(out, yaml);
+  } catch (error) {
+    throw new Problem('invalid', `${out} cannot be written: ${messageOf(error)}. Give --out the name of a file.`);
+  }
+  return { json: { yaml, file: path.resolve(out) }, text: `Wrote ${out}. To run it: ast-grep scan --rule ${out}` };
+}

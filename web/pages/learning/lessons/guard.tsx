@@ -12,7 +12,7 @@ import { type Column, Table } from '../../../ui/table.tsx';
 import styles from './lessons.module.css';
 
 export function GuardSection({ lesson, guard }: { lesson: Lesson; guard: Guard }): ReactNode {
-  const { enforced, why, language, rule, replay } = guard;
+  const { enforced, why, language, rule, constraints, utils, replay } = guard;
   const toggle = useAction(() => post(path`/v1/lessons/${lesson.id}/${enforced ? 'advise' : 'enforce'}`));
   const isActive = lesson.status === 'active';
   const actions = isActive && (
@@ -40,7 +40,10 @@ export function GuardSection({ lesson, guard }: { lesson: Lesson; guard: Guard }
       <figure className={styles.rule}>
         <figcaption className="muted small">The ast-grep rule, for {language}</figcaption>
         <pre className="prose">
-          <Revealed text={JSON.stringify(rule, null, 2)} kind="command" />
+          <Revealed
+            text={JSON.stringify(constraints || utils ? { rule, constraints, utils } : rule, null, 2)}
+            kind="command"
+          />
         </pre>
       </figure>
       {replay && <Flagged {...replay} />}
