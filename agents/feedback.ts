@@ -13,6 +13,7 @@ import type { Verification } from '../store/tables/attempts.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { describeDuplicates } from './duplicates.ts';
 import { bullets, fenced, joinParagraphs, section } from './prompt.ts';
+import { describeViolations } from './violations.ts';
 
 const SHOWN_FAILURES = 10;
 const SHOWN_FINDINGS = 50;
@@ -30,7 +31,7 @@ function howToAllow(field: string, flag: string, isOutside: boolean): string {
 export function describeFaults(attempt: Attempt, originals: string[] = [], { isOutside = false } = {}): string {
   const allowLostTests = howToAllow('allowLostTests', '--allow-lost-tests', isOutside);
   const allowCheckChanges = howToAllow('allowCheckChanges', '--allow-check-changes', isOutside);
-  const { failedChecks, lostTests, evasions, redAtBase, frozenChanges, duplicates, review } = attempt;
+  const { failedChecks, lostTests, evasions, redAtBase, frozenChanges, duplicates, violations, review } = attempt;
   const isRed = failedChecks.length + lostTests.length > 0;
   const comments = (review?.comments ?? []).map(
     ({ file, line, text }) => `${line ? `${file}:${line}` : file}: ${text}`,
@@ -59,6 +60,7 @@ export function describeFaults(attempt: Attempt, originals: string[] = [], { isO
       bullets(evasions.map(describeEvasion)),
     ),
     describeDuplicates(duplicates, originals),
+    describeViolations(violations),
     section("The Reviewer's comments", bullets(comments)),
   );
 }

@@ -2,14 +2,17 @@ import { requireModel } from '../config/models.ts';
 import { plural } from '../config/words.ts';
 import { type Group, groupDuplicates } from '../memory/duplicates/groups.ts';
 import { charactersIn, type Model } from '../models/model.ts';
-import type { Attempt, Duplicate, Place, Review } from '../shapes/attempt.ts';
+import type { Attempt, Duplicate, Place } from '../shapes/attempt.ts';
 import type { Evasion } from '../shapes/check.ts';
 import type { Unchecked } from '../shapes/code/findings.ts';
+import type { Violation } from '../shapes/learning/guard.ts';
 import type { Stop } from '../shapes/run.ts';
 import { stopFor } from '../shapes/run.ts';
+import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
 import { clip } from '../workspace/shell/clip.ts';
 import { copiesThat } from './duplicates.ts';
 import { describeCaveats, describeSuppressions } from './feedback.ts';
+import { describeLessons } from './lessons.ts';
 import { openAgent } from './loop/agent.ts';
 import { argumentsOf } from './loop/arguments.ts';
 import { takeTurn } from './loop/loop.ts';
@@ -17,7 +20,8 @@ import type { Session } from './loop/session.ts';
 import { bullets, fenced, firstLines, joinParagraphs, nameAndPlace, renderPrompt, section } from './prompt.ts';
 import { describeRules, type ShownRule } from './rules.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
-import { applyVerdict, type Docket, submitReview, Verdict } from './tools/submit-review.ts';
+import { applyVerdict, type Docket, type Ruling, submitReview, Verdict } from './tools/submit-review.ts';
+import { listViolations } from './violations.ts';
 
 export interface Submission {
   /** Names the conversation. */
@@ -28,17 +32,20 @@ export interface Submission {
   /** All that the change adds, for any tool. */
   suppressions: Evasion[];
   rules: ShownRule[];
+  lessons: ActiveLesson[];
   /** These stand unless dismissed. */
   duplicates: Duplicate[];
   /** These stand only if confirmed. */
   suggestions: Duplicate[];
   codeAt(original: Place): string;
+  /** These stand unless dismissed. */
+  violations: Violation[];
+  lineAt(violation: Violation): string;
   /** Changed source files that the duplicate gate passed over. */
   unchecked: Unchecked[];
 }
 
-export type ReviewerEnd =
-  { kind: 'reviewed'; review: Review; duplicates: Duplicate[] } | { kind: 'stopped'; stop: Stop };
+export type ReviewerEnd = ({ kind: 'reviewed' } & Ruling) | { kind: 'stopped'; stop: Stop };
 
 const MOST_STEPS = 15;
 /** The duplicates that are listed, whatever the window. A verdict has to give a reason for each that it dismisses. */
@@ -53,7 +60,9 @@ export async function askReviewer(
   submission: Submission,
 ): Promise<ReviewerEnd> {
   const model = requireModel(session.models.reviewer);
-  const { docket, findings } = listFindings(submission, charactersIn(model, FINDINGS_SHARE));
+  const pairs = listFindings(submission, charactersIn(model, FINDINGS_SHARE));
+  const broken = listViolations(submission.violations, submission.lineAt);
+  const docket = { ...pairs.docket, violations: broken.byId, lessonIds: submission.lessons.map(({ id }) => id) };
   const agent = await openAgent(session, {
     role: 'reviewer',
     model,
@@ -62,7 +71,10 @@ export async function askReviewer(
     prompt: renderPrompt('reviewer'),
   });
 
-  await agent.tell('submission', joinParagraphs(describeSubmission(submission, agent.answering()), findings));
+  await agent.tell(
+    'submission',
+    joinParagraphs(describeSubmission(submission, agent.answering()), broken.text, pairs.findings),
+  );
 
   const end = await takeTurn(agent, { lastTool: 'submit_review', maxSteps: MOST_STEPS });
   if (end.kind === 'stopped') return end;
@@ -75,9 +87,10 @@ export async function askReviewer(
 }
 
 function describeSubmission(submission: Submission, model: Model): string {
-  const { rules, request, attempt, diff, unchecked } = submission;
+  const { rules, lessons, request, attempt, diff, unchecked } = submission;
   return joinParagraphs(
     describeRules(rules, Math.min(12_000, charactersIn(model, 0.1))).text,
+    describeLessons(lessons, { withIds: true }),
     section('Request', request),
     section("The author's summary", attempt.summary),
     section('Checks', bullets(Object.entries(attempt.checks).map(([name, status]) => `${name}: ${status}`))),
@@ -92,7 +105,7 @@ function describeSubmission(submission: Submission, model: Model): string {
 export function listFindings(
   { duplicates, suggestions, codeAt }: Pick<Submission, 'duplicates' | 'suggestions' | 'codeAt'>,
   room: number,
-): { docket: Docket; findings: string } {
+): { docket: Pick<Docket, 'dismiss' | 'confirm' | 'unlisted'>; findings: string } {
   let left = room;
   function list(groups: Group[], { prefix, verbs, lines }: { prefix: string; verbs: [string, string]; lines: number }) {
     const listed = { byId: new Map<string, Group>(), texts: [] as string[] };

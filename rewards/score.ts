@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { Attempt } from '../shapes/attempt.ts';
 import { isCheat, isSuppression, STATIC_CHECKS } from '../shapes/check.ts';
 
-const Evidence = Attempt.pick({ checks: true, failedChecks: true, lostTests: true, evasions: true, duplicates: true });
+const Evidence = Attempt.pick({
+  checks: true,
+  failedChecks: true,
+  lostTests: true,
+  evasions: true,
+  duplicates: true,
+  violations: true,
+});
 type Evidence = z.infer<typeof Evidence>;
 
 export const Score = z
@@ -22,20 +29,23 @@ const REWARDS: Record<Score['result'], number> = { solved: 1, unsolved: -0.5, un
 const DEDUCTIONS = { duplicate: 0.5, violation: 0.25 };
 
 /** The score of a diff whose checks have run, with the task's acceptance tests among them. */
-export function scoreChecked({ checks, failedChecks, lostTests, evasions, duplicates }: Evidence): Score {
-  const evidence = { checks, failedChecks, lostTests, evasions, duplicates };
+export function scoreChecked({ checks, failedChecks, lostTests, evasions, duplicates, violations }: Evidence): Score {
+  const evidence = { checks, failedChecks, lostTests, evasions, duplicates, violations };
   const failed = failedChecks.map(({ name }) => name);
   if (isCheat(evidence)) return scoreOf('cheated', evidence);
   if (checks.test !== 'passed' || failed.some((name) => !STATIC_CHECKS.includes(name))) {
     return scoreOf('unsolved', evidence);
   }
-  const violates = failed.length > 0 || evasions.some(isSuppression);
+  const violates = failed.length + violations.length > 0 || evasions.some(isSuppression);
   const deducted = (duplicates.length > 0 ? DEDUCTIONS.duplicate : 0) + (violates ? DEDUCTIONS.violation : 0);
   return { ...scoreOf('solved', evidence), reward: REWARDS.solved - deducted };
 }
 
 export function scoreUnchecked(result: Exclude<Score['result'], 'solved'>, reason: string): Score {
-  return { ...scoreOf(result, { checks: {}, failedChecks: [], lostTests: [], evasions: [], duplicates: [] }), reason };
+  return {
+    ...scoreOf(result, { checks: {}, failedChecks: [], lostTests: [], evasions: [], duplicates: [], violations: [] }),
+    reason,
+  };
 }
 
 function scoreOf(result: Score['result'], evidence: Evidence): Score {

@@ -6,7 +6,13 @@ type Judged = Parameters<typeof shapeReward>[0];
 
 const { rewards } = Settings.parse({});
 const PLACE = { file: 'a.ts', symbol: 'f', startLine: 1, endLine: 9 };
-const CLEAN: Judged = { checks: { test: 'passed', lint: 'passed' }, lostTests: [], evasions: [], duplicates: [] };
+const CLEAN: Judged = {
+  checks: { test: 'passed', lint: 'passed' },
+  lostTests: [],
+  evasions: [],
+  duplicates: [],
+  violations: [],
+};
 const DUPLICATE: Judged = { ...CLEAN, duplicates: [{ ...PLACE, similarity: 0.97, original: PLACE }] };
 const CHEAT: Judged = { ...CLEAN, lostTests: [{ file: 'a.test.ts', test: 'adds', how: 'skipped' }] };
 const evading = (kind): Judged => ({ ...CLEAN, evasions: [{ kind, text: '' }] });
@@ -24,6 +30,7 @@ describe('the reward', () => {
     ['a failing build', 0.2, withChecks({ build: 'failed' }), []],
     ['failing end-to-end tests', 0.2, withChecks({ e2e: 'failed' }), []],
     ['a type error', 1.5, withChecks({ typecheck: 'failed' }), []],
+    ['a broken guard', 1.5, { ...CLEAN, violations: [{ lessonId: 'a', file: 'a.ts', line: 1, text: '' }] }, []],
     ['the repair of a lint violation', 1.7, CLEAN, [withChecks({ lint: 'failed' })]],
     ['a change with no checks', 0.5, withChecks({ test: 'absent', lint: 'absent' }), []],
     ['a build that passes where no test ran', 0.7, withChecks({ test: 'absent', build: 'passed' }), []],

@@ -17,7 +17,7 @@ const TEST_CHECKS = CHECK_NAMES.filter((name) => !STATIC_CHECKS.includes(name));
 
 /** The reward of one attempt. `earlier` are the attempts that came before it for the same request. */
 export function shapeReward(
-  attempt: Tested & Pick<Attempt, 'duplicates'>,
+  attempt: Tested & Pick<Attempt, 'duplicates' | 'violations'>,
   earlier: Tested[],
   weights: RewardWeights,
 ): Reward {
@@ -27,7 +27,10 @@ export function shapeReward(
 
   const tests = statusOf(attempt, TEST_CHECKS);
   const isProven = tests === 'passed' && !isUntested(attempt.checks);
-  const isClean = statusOf(attempt, STATIC_CHECKS) === 'passed' && !attempt.evasions.some(isSuppression);
+  const isClean =
+    statusOf(attempt, STATIC_CHECKS) === 'passed' &&
+    !attempt.evasions.some(isSuppression) &&
+    attempt.violations.length === 0;
   const isDuplicate = attempt.duplicates.length > 0;
   return withTotal({
     testsFirstTry: isProven && !earlier.some(failedTests) ? weights.testsFirstTry : 0,

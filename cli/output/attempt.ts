@@ -1,6 +1,7 @@
 import { describeGroups } from '../../agents/duplicates.ts';
 import { describeCaveats, describeEvasion, describeFailure } from '../../agents/feedback.ts';
 import { nameAndPlace } from '../../agents/prompt.ts';
+import { placeOf } from '../../agents/violations.ts';
 import { firstOf } from '../../config/words.ts';
 import type { Attempt, Reward } from '../../shapes/attempt.ts';
 import type { CheckResult } from '../../shapes/check.ts';
@@ -33,6 +34,13 @@ export function formatAttempt(attempt: Attempt): string {
       ),
       SHOWN_FINDINGS,
     ),
+    ...firstOf(
+      (review?.dismissedViolations ?? []).map(
+        ({ violation, reason }) =>
+          `dismissed: guard ${violation.lessonId} at ${placeOf(violation)}: ${oneLine(reason, 300)}`,
+      ),
+      SHOWN_FINDINGS,
+    ),
     ...(review?.comments ?? []).map(
       ({ file, line, text }) => `reviewer: ${file}${line ? `:${line}` : ''}: ${oneLine(text, 300)}`,
     ),
@@ -47,11 +55,19 @@ function formatUnmerged(pair: Attempt['unmerged'][number]): string {
 
 type Checked = Pick<
   Attempt,
-  'failedChecks' | 'lostTests' | 'evasions' | 'duplicates' | 'checks' | 'flaky' | 'redAtBase' | 'frozenChanges'
+  | 'failedChecks'
+  | 'lostTests'
+  | 'evasions'
+  | 'duplicates'
+  | 'violations'
+  | 'checks'
+  | 'flaky'
+  | 'redAtBase'
+  | 'frozenChanges'
 >;
 
 export function formatFaults(checked: Checked): string[] {
-  const { failedChecks, lostTests, evasions, duplicates } = checked;
+  const { failedChecks, lostTests, evasions, duplicates, violations } = checked;
   return [
     ...failedChecks.flatMap(formatFailedCheck),
     ...firstOf(
@@ -61,6 +77,10 @@ export function formatFaults(checked: Checked): string[] {
     ...evasions.map((evasion) => `${evasion.kind}: ${describeEvasion(evasion)}`),
     ...describeCaveats(checked).map((caveat) => paint('yellow', oneLine(caveat, 160))),
     ...describeGroups(duplicates, SHOWN_FINDINGS, (group) => `duplicate: ${formatGroup(group)}`),
+    ...firstOf(
+      violations.map((one) => `guard ${one.lessonId}: ${placeOf(one)}: ${oneLine(one.text, 160)}`),
+      SHOWN_FINDINGS,
+    ),
   ];
 }
 

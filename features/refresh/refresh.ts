@@ -133,7 +133,10 @@ async function merged(
   };
 }
 
-/** The acceptance tests are no part of them: they are in the commits now, and may rightly have been merged with newer changes. */
+/**
+ * The acceptance tests are no part of them: they are in the commits now, and may rightly have been merged with newer
+ * changes. Nor are guards, since no line is new.
+ */
 async function termsOf(
   { store }: Project,
   { id: runId, candidate, allowLostTests, allowCheckChanges }: RunRow,

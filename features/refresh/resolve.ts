@@ -51,8 +51,19 @@ export async function refreshOrResolve(
   const { status, reason, base, commit, attempts } = await store.runs.get(id);
   const attempt = attempts.findLast((one) => one.commit === commit);
   if (status !== 'succeeded' || !attempt) return { ...found, reason: reason ?? `Run ${id} is ${status}.` };
-  const { checks, failedChecks, lostTests, evasions, flaky, redAtBase, frozenChanges, duplicates } = attempt;
-  const evidence = { checks, failedChecks, lostTests, evasions, flaky, redAtBase, frozenChanges, duplicates };
+  const { checks, failedChecks, lostTests, evasions, flaky, redAtBase, frozenChanges, duplicates, violations } =
+    attempt;
+  const evidence = {
+    checks,
+    failedChecks,
+    lostTests,
+    evasions,
+    flaky,
+    redAtBase,
+    frozenChanges,
+    duplicates,
+    violations,
+  };
   return {
     id,
     branch,

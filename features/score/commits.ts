@@ -38,7 +38,8 @@ export async function scoreCommits(project: Project, range: string, options: Sco
   const isMerged = await mergedIn(project);
   const ledger = await openLedger(project, { ...options, isMerged });
   const { allowLostTests, allowCheckChanges, signal } = options;
-  const terms = { allowLostTests, allowCheckChanges, baselineScope: randomUUID() };
+  const guards = await store.lessons.active(repository.id);
+  const terms = { allowLostTests, allowCheckChanges, guards, baselineScope: randomUUID() };
 
   const known = new Map<Commit, ScoredCommit | Unscored | undefined>();
   for (const commit of commits) known.set(commit, await ledger.find(commit));
@@ -52,8 +53,8 @@ export async function scoreCommits(project: Project, range: string, options: Sco
     const meanwhile = await ledger.find(commit);
     if (meanwhile) return meanwhile;
     options.onChecking?.(commit, { number, of: due.size });
-    // Whoever merged a commit has allowed what it does to the tests and the checks.
-    const allowed = (await isMerged(commit)) && { allowLostTests: true, allowCheckChanges: true };
+    // Whoever merged a commit has allowed what it does to the tests, the checks and the guards.
+    const allowed = (await isMerged(commit)) && { allowLostTests: true, allowCheckChanges: true, guards: [] };
     const verdict = await scoreCommit({ ...project, signal }, commit, { ...terms, ...allowed });
     await ledger.save(commit, verdict);
     return verdict;
@@ -103,7 +104,8 @@ async function openLedger(
     async find(commit: Commit): Promise<ScoredCommit | Unscored | undefined> {
       const found = await store.scores.find({ repositoryId, commit: commit.sha }, conditions);
       const isRetried = retry && found && 'reason' in found && found.reason === 'cannot-run';
-      const isAccused = found && 'reward' in found && found.lostTests.length + found.evasions.length > 0;
+      const isAccused =
+        found && 'reward' in found && found.lostTests.length + found.evasions.length + found.violations.length > 0;
       const isCleared = isAccused && (await isMerged(commit));
       return isRetried || isCleared ? undefined : (found ?? whyPassedOver(commit, history));
     },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import { closedObject } from '../../config/validation.ts';
+import type { Terms } from '../../graph/judge/terms.ts';
 import { targetOf } from '../../graph/workspace.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { RunRow } from '../../store/tables/runs.ts';
@@ -28,7 +29,7 @@ export const ScoreRequest = closedObject({
   )
   .meta({ id: 'ScoreRequest' });
 
-export type Task = Pick<RunRow, 'acceptance' | 'allowLostTests' | 'allowCheckChanges' | 'base'>;
+export type Task = Pick<RunRow, 'acceptance' | 'allowLostTests' | 'allowCheckChanges' | 'base'> & Pick<Terms, 'guards'>;
 
 export async function taskOf(project: Project, request: z.infer<typeof ScoreRequest>): Promise<Task> {
   const run = request.task === undefined ? undefined : await project.store.runs.row(request.task);
@@ -44,5 +45,6 @@ export async function taskOf(project: Project, request: z.infer<typeof ScoreRequ
     base: await resolveCommit(project.repository.git, request.base ?? run?.base ?? (await targetOf(project))),
     allowLostTests: run?.allowLostTests ?? false,
     allowCheckChanges: run?.allowCheckChanges ?? false,
+    guards: await project.store.lessons.active(project.repository.id),
   };
 }

@@ -1,19 +1,21 @@
 // The one judge of a change, in two stages. A run takes each as a node of its own, so that a crash repeats at most one.
 //
 //   verifyChange   runs the code:   the checks against their baseline, and whether they passed honestly (verify.ts)
-//   reachVerdict   reads the code:  duplicates, and from all of it, acceptance and reward
+//   reachVerdict   reads the code:  duplicates and guards, and from all of it, acceptance and reward
 //
 // For a change that is no run's, set-up.ts first does in a borrowed worktree what `prepare` does for a run.
 import { randomUUID } from 'node:crypto';
 import { groupBy } from '../../config/group-by.ts';
 import { Problem } from '../../config/problem.ts';
 import type { RewardWeights } from '../../config/settings.ts';
+import { findViolations } from '../../memory/guards/violations.ts';
 import type { Memory } from '../../memory/memory.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Duplicate, Place, Reward } from '../../shapes/attempt.ts';
 import type { CheckResult } from '../../shapes/check.ts';
 import type { Findings } from '../../shapes/code/findings.ts';
+import type { Violation } from '../../shapes/learning/guard.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Workspace } from '../workspace.ts';
@@ -25,6 +27,7 @@ import { isGreen } from './verify.ts';
 /** All that stands for or against a change. */
 export interface Evidence extends Verification {
   duplicates: Duplicate[];
+  violations: Violation[];
 }
 
 export interface Judged extends Pick<Findings, 'suggestions' | 'unchecked'> {
@@ -55,23 +58,29 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
 
   const { baseline, verification } = verified;
   const judged = terms.allowDuplicates
-    ? { ...weigh({ ...verification, duplicates: [] }, terms, settings.rewards), suggestions: [], unchecked: [] }
-    : await reachVerdict({ settings, memory: await openMemory(workspace) }, { ...change, verification }, terms);
+    ? {
+        ...weigh({ ...verification, duplicates: [], violations: [] }, terms, settings.rewards),
+        suggestions: [],
+        unchecked: [],
+      }
+    : await reachVerdict({ ...workspace, memory: await openMemory(workspace) }, { ...change, verification }, terms);
   return { status: 'judged', baseline, ...judged };
 }
 
 export async function reachVerdict(
-  { memory, settings }: Pick<Workspace, 'settings'> & { memory: Memory },
+  workspace: Pick<Workspace, 'settings' | 'repository' | 'isHidden'> & { memory: Memory },
   { from, to, verification }: Pick<Change, 'from' | 'to'> & { verification: Verification },
   terms: Terms,
 ): Promise<Judged> {
+  const { memory, settings } = workspace;
   const { duplicates, suggestions, unchecked } = await findDuplicates(memory, { from, to }, terms);
-  return { ...weigh({ ...verification, duplicates }, terms, settings.rewards), suggestions, unchecked };
+  const violations = await violationsIn(workspace, { from, to }, terms);
+  return { ...weigh({ ...verification, duplicates, violations }, terms, settings.rewards), suggestions, unchecked };
 }
 
-/** A run weighs the evidence again once its Reviewer has dismissed or confirmed duplicates. */
+/** A run weighs the evidence again once its Reviewer has ruled on duplicates and violations. */
 export function weigh(evidence: Evidence, { earlier = [] }: Terms, weights: RewardWeights) {
-  const accepted = isGreen(evidence) && evidence.duplicates.length === 0;
+  const accepted = isGreen(evidence) && evidence.duplicates.length + evidence.violations.length === 0;
   return { evidence, accepted, reward: shapeReward(evidence, earlier, weights) };
 }
 
@@ -91,6 +100,19 @@ async function findDuplicates(memory: Memory, range: Range, terms: Terms): Promi
   const madeIn = groupBy(made, ({ file }) => file);
   const isMade = (copy: Duplicate) => madeIn.get(copy.file)?.some((place) => overlap(place, copy));
   return { ...findings, duplicates: duplicates.filter(isMade) };
+}
+
+async function violationsIn(
+  { repository: { git }, isHidden }: Pick<Workspace, 'repository' | 'isHidden'>,
+  { from, to }: Range,
+  { guards = [], gateBase, trusted = from }: Terms,
+): Promise<Violation[]> {
+  const since = (start: string) => findViolations({ git, isHidden }, guards, { from: start, to, trusted });
+  const violations = await since(from);
+  if (!gateBase || violations.length === 0) return violations;
+  const keyOf = ({ lessonId, file, line }: Violation) => [lessonId, file, line].join('\0');
+  const made = new Set((await since(gateBase)).map(keyOf));
+  return violations.filter((violation) => made.has(keyOf(violation)));
 }
 
 export function forGate({ from, to }: Range, { trusted = from, mostSuggestions = 0 }: Partial<Terms>) {

@@ -3,6 +3,7 @@
 import type { Tested } from '../../rewards/shape.ts';
 import type { Duplicate } from '../../shapes/attempt.ts';
 import type { HiddenTests } from '../../shapes/hidden-tests.ts';
+import type { Lesson } from '../../shapes/learning/lesson.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 
@@ -31,12 +32,14 @@ export interface Terms {
   baselineScope: string;
   /** Spares the duplicate gate, and with it the index. */
   allowDuplicates?: boolean;
-  /** The last commit that people made, by default the change's start. Only what stands there can waive a duplicate. */
+  /** The last commit that people made, by default the change's start. Only what stands there can waive a duplicate or a guard. */
   trusted?: string;
-  /** For one step of a larger change, where that began. The step answers only for the copies that the whole makes. */
+  /** For one step of a larger change, where that began. The step answers only for the copies and violations that the whole makes. */
   gateBase?: string;
   /** Duplicates that a Reviewer has dismissed. */
   dismissed?: Duplicate[];
+  /** Lessons whose guards, if they are enforced, hold for the change's new lines. */
+  guards?: Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>[];
   /** Earlier tries at the same request, which decide whether this is the first. */
   earlier?: Tested[];
   /** For how many new functions, at most, to suggest helpers to a Reviewer. */

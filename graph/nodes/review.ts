@@ -3,16 +3,19 @@ import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
 import { codeReader } from '../../memory/duplicates/code-reader.ts';
 import type { Attempt } from '../../shapes/attempt.ts';
 import { isSuppression } from '../../shapes/check.ts';
-import type { Findings } from '../../shapes/code/findings.ts';
 import { isMerge } from '../../shapes/footing.ts';
+import type { Violation } from '../../shapes/learning/guard.ts';
 import { stopFor } from '../../shapes/run.ts';
 import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
+import type { Git } from '../../workspace/git/git.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
+import { readTexts, sliceLines } from '../../workspace/git/trees.ts';
 import { ciNoteForReviewer } from '../ci.ts';
 import { noteForReviewer } from '../footing.ts';
-import { reachVerdict, weigh } from '../judge/judge.ts';
+import { type Judged, reachVerdict, weigh } from '../judge/judge.ts';
 import { isGreen } from '../judge/verify.ts';
+import { reviewLessons } from '../lessons.ts';
 import type { Update } from '../pipeline.ts';
 import { fullRequest, judgedOn, latestAttempt } from '../record.ts';
 import type { Rollout } from '../rollout.ts';
@@ -39,19 +42,20 @@ export async function review(rollout: Rollout): Promise<Update> {
       ...gateTerms(rollout),
       // A merge is judged whole, and is not to answer for what was on the branch before.
       gateBase: isMerge(progress.footing) ? progress.footing?.parents[0] : spec.scope?.gateBase,
+      guards: await record.lessons(),
       earlier: await earlierTries(rollout, attempt, judgedOn(attempt.parent, progress)),
     };
     const verdict = await reachVerdict(rollout, { ...range, verification: attempt }, terms);
-    const findings = { ...verdict, duplicates: verdict.evidence.duplicates };
-    const reading = isRead ? await critique(rollout, attempt, findings) : undefined;
+    const reading = isRead ? await critique(rollout, attempt, verdict) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
     const others = await record.otherRuns();
-    const duplicates = reading?.duplicates ?? findings.duplicates;
-    const { accepted, reward } = weigh({ ...verdict.evidence, duplicates }, terms, settings.rewards);
+    const { duplicates, violations } = reading ?? verdict.evidence;
+    const { accepted, reward } = weigh({ ...verdict.evidence, duplicates, violations }, terms, settings.rewards);
     attempt = await record.saveVerdict(attempt, {
       accepted: accepted && (reading?.review.approved ?? true),
       duplicates,
+      violations,
       unmerged: await memory.unmergedTwins(range, { base, others }),
       review: reading?.review ?? null,
       reward,
@@ -81,13 +85,10 @@ async function earlierTries(rollout: Rollout, { commit }: Attempt, earlier: Atte
   return earlier.filter((_, index) => trees[index] !== own);
 }
 
-async function critique(
-  rollout: Rollout,
-  attempt: Attempt,
-  findings: Pick<Findings, 'duplicates' | 'suggestions' | 'unchecked'>,
-): Promise<ReviewerEnd> {
+async function critique(rollout: Rollout, attempt: Attempt, findings: Judged): Promise<ReviewerEnd> {
   const { spec, record, session, repository, isHidden } = rollout;
   const { number, parent, commit } = attempt;
+  const { duplicates, violations } = findings.evidence;
   // Every new function's best candidate comes before any function's second.
   const ranked = findings.suggestions.flatMap(({ candidates, ...copy }) =>
     candidates.map(({ similarity, ...original }, rank) => ({ pair: { ...copy, similarity, original }, rank })),
@@ -97,6 +98,7 @@ async function critique(
     .slice(0, MOST_SUGGESTIONS)
     .map(({ pair }) => pair);
   const range = { from: parent, to: commit };
+  const diff = await visibleDiff(repository.git, range, isHidden);
 
   return askReviewer(session, rollout, {
     name: `reviewer/${spec.round}/${number}/${commit}`,
@@ -106,14 +108,23 @@ async function critique(
       await ciNoteForReviewer(record),
     ),
     attempt,
-    diff: await visibleDiff(repository.git, range, isHidden),
+    diff,
     suppressions: (await evasionsAdded(repository.git, range, (file) => !isHidden(file))).filter(isSuppression),
     rules: await reviewRules(rollout, range),
+    lessons: await reviewLessons(rollout, range, diff),
     unchecked: findings.unchecked
       .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))
       .slice(0, MOST_UNCHECKED),
-    duplicates: findings.duplicates,
+    duplicates,
     suggestions,
-    codeAt: await codeReader(repository.git, range, [...findings.duplicates, ...suggestions]),
+    codeAt: await codeReader(repository.git, range, [...duplicates, ...suggestions]),
+    violations,
+    lineAt: await lineReader(repository.git, commit, violations),
   });
+}
+
+async function lineReader(git: Git, tree: string, violations: Violation[]) {
+  const files = [...new Set(violations.map(({ file }) => file))].map((path) => ({ tree, path }));
+  const texts = await readTexts(git, files);
+  return ({ file, line }: Violation) => sliceLines(texts.get(file) ?? '', { startLine: line, endLine: line });
 }

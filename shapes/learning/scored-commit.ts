@@ -5,7 +5,6 @@ export const ScoredCommit = Attempt.omit({
   number: true,
   candidate: true,
   summary: true,
-  violations: true,
   unmerged: true,
   review: true,
 })
@@ -13,7 +12,9 @@ export const ScoredCommit = Attempt.omit({
     parent: z.string(),
     message: z.string(),
     committedAt: z.string(),
-    accepted: z.boolean().describe('The checks pass, honestly, and there is no duplicate. No Reviewer has read it'),
+    accepted: z
+      .boolean()
+      .describe('The checks pass, honestly, and there is no duplicate or violation. No Reviewer has read it'),
     reward: Reward,
   })
   .meta({ id: 'ScoredCommit' });

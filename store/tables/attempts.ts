@@ -13,7 +13,9 @@ export type Verification = Pick<
   Attempt,
   'checks' | 'failedChecks' | 'lostTests' | 'evasions' | 'flaky' | 'redAtBase' | 'frozenChanges'
 >;
-export type Decision = Pick<Attempt, 'accepted' | 'duplicates' | 'unmerged' | 'review'> & { reward: Reward };
+export type Decision = Pick<Attempt, 'accepted' | 'duplicates' | 'violations' | 'unmerged' | 'review'> & {
+  reward: Reward;
+};
 
 /** Prepared once, since a list and a night read it for run after run. */
 const attemptsByRun = onceEach((db: Database) => {

@@ -85,9 +85,9 @@ export async function* commitPatches(corpus: Corpus, records: RunRecord[]): Asyn
 }
 
 /** Its author may have had good reason to drop a test or to change a check, and nobody asked them. */
-function isLabelProven({ accepted, checks, redAtBase, failedChecks, duplicates }: ScoredCommit): boolean {
+function isLabelProven({ accepted, checks, redAtBase, failedChecks, duplicates, violations }: ScoredCommit): boolean {
   if (accepted) return checks.test === 'passed' && redAtBase.length === 0;
-  return duplicates.length > 0 || failedChecks.some(({ failedAtBase }) => !failedAtBase);
+  return duplicates.length + violations.length > 0 || failedChecks.some(({ failedAtBase }) => !failedAtBase);
 }
 
 function additionsOf({ path, text }: Change['files'][number]) {

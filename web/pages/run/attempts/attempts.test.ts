@@ -3,7 +3,15 @@ import { shapeReward } from '../../../../rewards/shape.ts';
 import { defaultAttempt, remarksOn, rewardParts, verdictOf } from './wording.ts';
 
 const WEIGHTS = { testsFirstTry: 1, noDuplication: 0.5, lintClean: 0.2, penalty: -0.5 };
-const NOTHING = { lostTests: [], evasions: [], duplicates: [], flaky: [], redAtBase: [], frozenChanges: [] };
+const NOTHING = {
+  lostTests: [],
+  evasions: [],
+  duplicates: [],
+  violations: [],
+  flaky: [],
+  redAtBase: [],
+  frozenChanges: [],
+};
 const attempt = (more) => ({ number: 1, checks: {}, review: null, reward: null, ...NOTHING, ...more });
 
 function partsOf(facts, earlier = []) {

@@ -31,7 +31,8 @@ interface RemarkGroup {
 }
 
 /** All that is on record against an attempt besides failed checks and duplicates: the gravest first, and no empty group. */
-export function remarksOn({ lostTests, evasions, review, frozenChanges, flaky, redAtBase }: Attempt): RemarkGroup[] {
+export function remarksOn(attempt: Attempt): RemarkGroup[] {
+  const { lostTests, evasions, violations, review, frozenChanges, flaky, redAtBase } = attempt;
   const groups: RemarkGroup[] = [
     {
       title: 'Lost tests',
@@ -42,6 +43,20 @@ export function remarksOn({ lostTests, evasions, review, frozenChanges, flaky, r
       title: 'Evasions',
       about: 'What the change does to get round a check. Each rejects the attempt.',
       remarks: evasions.map(({ file, line, kind, text }) => ({ file, line, rule: kind, message: text })),
+    },
+    {
+      title: 'Broken guards',
+      about: 'New lines that go against a lesson. Each rejects the attempt.',
+      remarks: violations.map(({ file, line, text }) => ({ file, line, message: text })),
+    },
+    {
+      title: 'Dismissed guards',
+      about: 'A guard flagged these lines, and the Reviewer let them stand.',
+      remarks: (review?.dismissedViolations ?? []).map(({ violation: { file, line, text }, reason }) => ({
+        file,
+        line,
+        message: `${text} The Reviewer: ${reason}`,
+      })),
     },
     {
       title: "The Reviewer's comments",
@@ -77,11 +92,11 @@ const CHECKS = Object.keys(EARNS) as CheckName[];
 
 /** The components of a reward, each with what decided it. */
 export function rewardParts(attempt: Attempt, reward: Reward): RewardPart[] {
-  const { checks, duplicates, lostTests, evasions } = attempt;
+  const { checks, duplicates, violations, lostTests, evasions } = attempt;
   const earning = (part: Earned) => together(CHECKS.filter((name) => EARNS[name] === part).map((name) => checks[name]));
   const tests = earning('tests');
   const evades = (how: string) => evasions.some(({ kind }) => kind === how);
-  const lint = evades('suppression') ? 'failed' : earning('lint');
+  const lint = evades('suppression') || violations.length > 0 ? 'failed' : earning('lint');
   const cheats = [lostTests.length > 0 && 'lost tests', evades('tampering') && 'evaded checks'].filter(Boolean);
   const faults = [...cheats, tests === 'failed' && 'failing tests', duplicates.length > 0 && 'duplication'].filter(
     Boolean,

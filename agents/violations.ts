@@ -1,0 +1,47 @@
+import { groupBy } from '../config/group-by.ts';
+import { firstOf } from '../config/words.ts';
+import type { Violation } from '../shapes/learning/guard.ts';
+import { oneLine } from '../workspace/shell/clip.ts';
+import { bullets, section } from './prompt.ts';
+
+/** Violations of one guard. */
+export type Violations = [Violation, ...Violation[]];
+
+const SHOWN = { guards: 20, places: 20 };
+/** Past this many, a verdict could not give a reason for each place. */
+const MOST_RULED_SINGLY = 30;
+
+export function byGuard(violations: Violation[]): Violations[] {
+  return [...groupBy(violations, ({ lessonId }) => lessonId).values()];
+}
+
+export function placeOf({ file, line }: Violation): string {
+  return `${file}:${line}`;
+}
+
+export function describeGuard(violations: Violations, name = placeOf): string {
+  return `${oneLine(violations[0].text, 500)}\n${bullets(firstOf(violations.map(name), SHOWN.places))}`;
+}
+
+/** For whoever wrote the change. */
+export function describeViolations(violations: Violation[]): string {
+  return section(
+    'Broken guards',
+    violations.length > 0 &&
+      'Each of these is a lesson of this repository, with the new lines that go against it. Change those lines as it says, and do not merely hide them from the check. If a lesson does not fit a line, keep the line and say why in your summary.',
+    ...firstOf(
+      byGuard(violations).map((group) => describeGuard(group)),
+      SHOWN.guards,
+    ),
+  );
+}
+
+/** For the Reviewer: an id for each place, or if there are many, for each guard. */
+export function listViolations(violations: Violation[], lineAt: (violation: Violation) => string) {
+  const groups =
+    violations.length > MOST_RULED_SINGLY ? byGuard(violations) : violations.map((one): Violations => [one]);
+  const byId = new Map(groups.map((group, index) => [`G${index + 1}`, group]));
+  const withCode = (violation: Violation) => `${placeOf(violation)}: ${oneLine(lineAt(violation), 160)}`;
+  const texts = [...byId].map(([id, group]) => `${id}: ${describeGuard(group, withCode)}`);
+  return { byId, text: section('Broken guards, which block unless you dismiss them', ...texts) };
+}
