@@ -7,8 +7,11 @@ const place = (symbol: string) => ({ file: 'a.js', symbol, startLine: 1, endLine
 const copy = (symbol: string, original: string) => ({ ...place(symbol), similarity: 1, original: place(original) });
 const chain = Array.from({ length: 2000 }, (_, i) => copy(`f${i + 1}`, `f${i}`));
 const unrelated = Array.from({ length: 2000 }, (_, i) => copy(`g${i}`, `h${i}`));
-const list = (duplicates, room = 96_000) =>
-  listFindings({ duplicates, suggestions: [], codeAt: () => 'a line of code\n'.repeat(60) }, room);
+function list(duplicates, room = 96_000) {
+  const codeAt = () => 'a line of code\n'.repeat(60);
+  const { docket, findings } = listFindings({ duplicates, suggestions: [], codeAt }, room);
+  return { docket: { ...docket, violations: new Map(), lessonIds: [] }, findings };
+}
 const dismissing = (id: string) => ({ approved: true, comments: [], confirm: [], dismiss: [{ id, reason: 'No.' }] });
 
 it('copies that lead back to one original are one finding, in whatever order they come', () => {
