@@ -38,6 +38,7 @@ test('a guard that cannot run is refused with the remedy, and no lesson is store
     [['--pattern', 'eval($X)'], 'needs both'],
     [['--pattern', 'eval($X)', '--language', 'cobol'], 'The languages are'],
     [['--pattern', '$X', '--language', 'python'], 'every node'],
+    [['--pattern', 'print(4123$)', '--language', 'python'], 'single quotes'],
     [['--paths', ' '], 'Give a glob'],
   ];
   for (const [options, remedy] of refusals) {

@@ -75,9 +75,7 @@ export const editLesson = defineOperation({
 export const pinLesson = changing('pinLesson', async (id, scope) => {
   const { status } = await findLesson(scope, id);
   if (status === 'proposed') throw new Problem('conflict', `Lesson ${id} is only proposed. Accept it first.`);
-  if (status === 'retired') {
-    throw new Problem('conflict', `Lesson ${id} is retired. Restore it, or add its text as your own.`);
-  }
+  if (status === 'retired') throw retired(id);
   await scope.store.lessons.setPinned(id, true);
 });
 
@@ -141,9 +139,14 @@ async function unmatched({ repository }: Project, globs: string[]): Promise<stri
 
 async function findGuarded(scope: Scope, id: string): Promise<Lesson & { guard: Guard }> {
   const { guard, ...lesson } = await findLesson(scope, id);
+  if (lesson.status === 'retired') throw retired(id);
   if (guard) return { ...lesson, guard };
   const remedy = 'To give it one, add its text again, with `burnish lessons add TEXT --pattern P --language L`.';
   throw new Problem('conflict', `Lesson ${id} has no guard. ${remedy}`);
+}
+
+function retired(id: string): Problem {
+  return new Problem('conflict', `Lesson ${id} is retired. Restore it, or add its text as your own.`);
 }
 
 /** An operation that changes one lesson, and gives it as it then is. */

@@ -40,6 +40,8 @@ export function correctionTable(db: Database) {
       return { totals, items, nextCursor: page.nextCursor };
     },
 
+    attemptsNamingLessons: async (repositoryId: number) => attemptsNamingLessons(db, [repositoryId]),
+
     /** Newest first. The lesson need not be a correction. */
     async slips(id: string, repositoryId: number): Promise<Slip[]> {
       const correction = [...wordingsByCorrection(db, [repositoryId])].find(([latest]) => latest.id === id);

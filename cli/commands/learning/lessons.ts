@@ -53,9 +53,14 @@ export const add = command(lessons.addLesson, {
 
 function ruleOf({ pattern, language }: AddOptions): GuardRule | undefined {
   if (pattern === undefined && language === undefined) return undefined;
-  if (pattern?.trim() && language) return { language, rule: { pattern } };
-  const example = "--pattern 'console.log($$$)' --language typescript";
-  throw new Problem('invalid', `A guard needs both a pattern and its language, as in: ${example}`);
+  const example = "as in: --pattern 'console.log($$$)' --language typescript";
+  if (!pattern?.trim() || !language)
+    throw new Problem('invalid', `A guard needs both a pattern and its language, ${example}`);
+  // Between double quotes, a shell makes its process id of `$$`. What is left often parses, and matches nothing.
+  if (/\b\d+\$(?![\w$])/.test(pattern)) {
+    throw new Problem('invalid', `Your shell has made ${pattern} of the pattern. Put it in single quotes, ${example}`);
+  }
+  return { language, rule: { pattern } };
 }
 
 export const edit = command(lessons.editLesson, {

@@ -63,7 +63,7 @@ test('a message vouches for no command that the form does not show yet', () => {
 });
 
 test('an attempt that is accepted though its tests failed says why', () => {
-  const faults = { failedChecks: [], duplicates: [], lostTests: [], evasions: [] };
+  const faults = { failedChecks: [], violations: [], duplicates: [], lostTests: [], evasions: [] };
   const attempt = { ...faults, accepted: true, reward: { total: 1.5 }, flaky: [{}], redAtBase: [{}, {}] };
   const [{ step }] = linesOf(after({ type: 'attempt', attempt }).events);
   expect(step.text).toBe('accepted, with 1 flaky test, 2 tests red at the base. Reward 1.5');
