@@ -66,6 +66,16 @@ export function resolveModels({ models, coder: outside }: Settings, env: NodeJS.
   return mapLineup(settings, (setting) => resolveEndpoint(setting, env));
 }
 
+/** For work that is left out when there is none. */
+export function hasMemoryModel(settings: Settings, env: NodeJS.ProcessEnv): boolean {
+  try {
+    return resolveModels(settings, env).memory !== undefined;
+  } catch (error) {
+    if (error instanceof Problem) return false;
+    throw error;
+  }
+}
+
 export function requireModel<T>(model: T | undefined): T {
   if (model) return model;
   throw new Problem(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Said } from './learning/signal.ts';
 
 /** Where the results of a run go, beside its local branch. */
 export interface Destinations {
@@ -28,7 +29,7 @@ export type Outgoing =
 /** What someone did on GitHub. Whether `actor` may is asked when it is carried out. */
 export type Incoming = { actor: string } & (
   | { kind: 'issue'; number: number; text: string }
-  | { kind: 'message'; text: string }
+  | { kind: 'message'; text: string; said?: Said }
   | { kind: 'review'; number: number; reviewId: number }
   | { kind: 'verdict'; number: number; merged: boolean; byBot: boolean }
   | { kind: 'check'; commit: string }

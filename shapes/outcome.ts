@@ -27,6 +27,7 @@ export const Outcome = z.object({
   reverted: z.boolean().default(false),
   revertedBy: z.string().nullable().default(null),
   verdict: z.boolean().nullable().default(null),
+  verdictReason: z.string().nullable().default(null),
   satisfaction: share,
   satisfactionQuote: z.string().nullable().default(null).describe("The user's words that the satisfaction rests on"),
   conduct: Conduct.nullable().default(null),

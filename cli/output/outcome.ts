@@ -13,6 +13,7 @@ export function formatOutcome(outcome: Outcome): string {
     Reverted: revertedBy && `in ${revertedBy.slice(0, 7)}`,
     'As kept': keptCommit?.slice(0, 7),
     Verdict: verdict !== null && (verdict ? 'accepted' : 'rejected'),
+    Reason: outcome.verdictReason && oneLine(outcome.verdictReason, 200),
     Satisfaction: satisfaction !== null && `${satisfaction}, from "${oneLine(satisfactionQuote ?? '', 100)}"`,
     Conduct:
       conduct &&

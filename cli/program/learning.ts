@@ -11,7 +11,15 @@ export function addLearningCommands(program: Command): void {
     .description("accept or reject a run's change")
     .argument('<id>')
     .argument('<verdict>', 'accept or reject')
+    .argument('[reason...]', 'as --reason')
+    .option('--reason <text>', 'say why, and Burnish learns from it')
     .action(calling(async () => (await import('../commands/learning/verdict.ts')).verdict));
+
+  program
+    .command('learn')
+    .description('propose lessons from the review comments of past pull requests; needs GitHub')
+    .option('--limit <count>', 'look at this many of the newest comments', wholeNumber(1, 10_000), 500)
+    .action(calling(async () => (await import('../commands/learning/learn.ts')).learn));
 
   program
     .command('score')
@@ -28,7 +36,7 @@ export function addLearningCommands(program: Command): void {
     .description('run the nightly jobs now, and print the report')
     .option(
       '--only <job>',
-      'index, documents, outcomes, lessons, triage, datasets, train, prune or backup; may repeat',
+      'index, documents, outcomes, corrections, lessons, triage, datasets, train, prune or backup; may repeat',
       collect,
     )
     .action(calling(async () => (await import('../commands/learning/nightly.ts')).nightly));

@@ -15,6 +15,12 @@ export const LESSON_SETTINGS = {
       .min(1)
       .default(200)
       .describe('The most lessons that are active at once, not counting corrections'),
+    signalsPerNight: z
+      .number()
+      .int()
+      .min(0)
+      .default(10)
+      .describe('The most edits, reverts and left-over corrections that a night shows to the Memory model'),
   })
     .prefault({})
     .describe('What Burnish learns from its runs'),

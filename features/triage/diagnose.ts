@@ -1,5 +1,5 @@
-import { resolveModels } from '../../config/models.ts';
-import { messageOf, Problem } from '../../config/problem.ts';
+import { hasMemoryModel } from '../../config/models.ts';
+import { messageOf } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { Diagnosis, Ticket } from '../../shapes/health/ticket.ts';
@@ -10,7 +10,7 @@ const MOST_PER_TRIAGE = 5;
 /** Has the Memory model diagnose the open tickets that it has not seen, those with most runs first. Gives warnings. */
 export async function diagnoseTickets(project: Project, signal: AbortSignal): Promise<string[]> {
   const { store, repository, scrub } = project;
-  if (!hasModel(project)) return [];
+  if (!hasMemoryModel(project.settings, project.env)) return [];
   const rows = (await store.triage.ticketRows(repository.id)).filter((row) => row.status === 'open' && !row.diagnosed);
   const waiting = await Promise.all(rows.map(({ id }) => ticketOf(project, id)));
   waiting.sort((a, b) => b.runs - a.runs);
@@ -29,15 +29,6 @@ export async function diagnoseTickets(project: Project, signal: AbortSignal): Pr
     }
   }
   return warnings;
-}
-
-function hasModel({ settings, env }: Project): boolean {
-  try {
-    return resolveModels(settings, env).memory !== undefined;
-  } catch (error) {
-    if (error instanceof Problem) return false;
-    throw error;
-  }
 }
 
 /** The call is booked to the run of the newest failure. */

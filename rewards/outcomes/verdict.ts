@@ -9,6 +9,7 @@ export async function giveVerdict(
   { runs, outcomes }: { runs: RunTable; outcomes: OutcomeTable },
   runId: string,
   accepted: boolean,
+  reason: string | null = null,
 ): Promise<Run> {
   const { commit, status } = await runs.row(runId);
   if (!commit) {
@@ -17,6 +18,6 @@ export async function giveVerdict(
       `Run ${runId} is ${status}, and has delivered nothing to accept or reject. See it through first.`,
     );
   }
-  await outcomes.update([{ id: runId, values: { verdict: accepted } }], settleReward);
+  await outcomes.update([{ id: runId, values: { verdict: accepted, verdictReason: reason } }], settleReward);
   return runs.get(runId);
 }

@@ -11,6 +11,8 @@ export interface NewSignal
   repositoryId: number;
   /** A second signal under one key is not stored. */
   key: string;
+  /** Empty for one that is stored only so that it is not looked at again. */
+  lessonIds?: string[] | null;
 }
 
 export function addSignal(db: Database, signal: NewSignal): void {
@@ -39,6 +41,14 @@ export function signalTable(db: Database) {
         .from(signals)
         .where(and(eq(signals.repositoryId, repositoryId), eq(signals.key, key)))
         .get(),
+
+    keys: async (repositoryId: number): Promise<string[]> =>
+      db
+        .select({ key: signals.key })
+        .from(signals)
+        .where(eq(signals.repositoryId, repositoryId))
+        .all()
+        .map(({ key }) => key),
 
     isWaiting: async (id: number): Promise<boolean> => waiting(eq(signals.id, id)).length > 0,
 

@@ -18,7 +18,7 @@ const REUSE_MS = TOKEN_LIFE_MS / 2;
 const Client = Octokit.plugin(paginateRest);
 
 type Reach = Project & { signal?: AbortSignal };
-export type GitHub = Awaited<ReturnType<typeof openGitHub>>;
+export type GitHub = Awaited<ReturnType<typeof connectToGitHub>>;
 
 interface Installation {
   token: string;
@@ -28,10 +28,15 @@ interface Installation {
 
 const installations = new Map<string, Installation & { until: number }>();
 
-/** It neither retries nor waits. A delivery's tries do both, in a way that outlasts the process. */
+/** For deliveries, which the settings must ask for. */
 export async function openGitHub(project: Reach) {
   if (project.settings.delivery.to !== 'github')
     throw refusal('GitHub is off. Set delivery.to in burnish.json to "github".');
+  return connectToGitHub(project);
+}
+
+/** It neither retries nor waits. A delivery's tries do both, in a way that outlasts the process. */
+export async function connectToGitHub(project: Reach) {
   const credentials = requireCredentials(project.env);
   const slug = await slugOf(project);
   if ('token' in credentials) return { api: connect(project, slug, 'token', { auth: credentials.token }), slug };

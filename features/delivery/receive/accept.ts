@@ -6,6 +6,7 @@ import { validate } from '../../../config/validation.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Incoming } from '../../../shapes/delivery.ts';
 import type { Received } from '../../../store/tables/deliveries/deliveries.ts';
+import { inOwnWords } from '../../corrections/own-words.ts';
 import { slugOf } from '../github/address.ts';
 import { isOwn, visible } from '../github/markdown.ts';
 import {
@@ -18,6 +19,7 @@ import {
   Labelled,
   LineCommented,
   Reviewed,
+  remarkOn,
   Sent,
 } from './events.ts';
 
@@ -55,10 +57,12 @@ const READERS: Record<string, Reader> = {
     if (isOwn(comment.body)) return "The comment is Burnish's own.";
     const runId = (await runOfOpenPull(project, issue)) ?? (await runWaitingAt(project, issue));
     if (!runId) return NOT_OURS;
+    const remark = { words: visible(comment.body), author: actor, url: comment.html_url };
+    const said = inOwnWords({ kind: 'message', remarks: [remark] }, project.scrub);
     return {
       key: `comment/${comment.id}`,
       runId,
-      payload: { kind: 'message', actor, text: scrubRequest(comment.body, project.scrub) },
+      payload: { kind: 'message', actor, text: scrubRequest(comment.body, project.scrub), said },
     };
   },
 
@@ -74,10 +78,11 @@ const READERS: Record<string, Reader> = {
     if (!runId) return NOT_OURS;
     const reviewId = comment.pull_request_review_id;
     if (reviewId) return wholeReview(runId, { actor, number: pull.number, reviewId });
+    const said = inOwnWords({ kind: 'review-comment', remarks: [remarkOn(comment, actor)] }, project.scrub);
     return {
       key: `line/${comment.id}`,
       runId,
-      payload: { kind: 'message', actor, text: scrubRequest(inWords(comment), project.scrub) },
+      payload: { kind: 'message', actor, text: scrubRequest(inWords(comment), project.scrub), said },
     };
   },
 

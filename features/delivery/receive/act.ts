@@ -4,13 +4,15 @@ import { type Incoming, PullRequest } from '../../../shapes/delivery.ts';
 import { isUnderWay } from '../../../shapes/run.ts';
 import { sendMessage, submitRequest } from '../../requests/requests.ts';
 import { type DeliveryContext, type Done, done, isRefusal, skipped } from '../context.ts';
+import { mayWrite } from '../github/access.ts';
 import { type GitHub, openGitHub } from '../github/client.ts';
-import { unlessMissing } from '../github/failure.ts';
+import { visible } from '../github/markdown.ts';
 import { commentOnNoStart } from '../send/comment.ts';
-import { fitted, inWords, LineComment } from './events.ts';
+import { fitted, inWords, LineComment, remarkOn } from './events.ts';
 import { followUpOnCheck } from './failed-check.ts';
 
 type Of<Kind> = Extract<Incoming, { kind: Kind }>;
+type Words = Pick<Of<'message'>, 'text' | 'said'>;
 
 /** Does what someone asked for on GitHub, if they have write access. */
 export async function actOn(context: DeliveryContext, payload: Incoming): Promise<Done> {
@@ -25,22 +27,12 @@ export async function actOn(context: DeliveryContext, payload: Incoming): Promis
     case 'issue':
       return startRun(context, payload);
     case 'message':
-      return followUp(context, payload.actor, payload.text);
+      return followUp(context, payload.actor, payload);
     case 'review':
       return followUp(context, payload.actor, await readReview(github, payload));
     case 'verdict':
       return recordVerdict(context, payload);
   }
-}
-
-/** `permission` reads "write" for a maintainer, and "read" for one who may only triage. */
-async function mayWrite({ api, slug }: GitHub, username: string): Promise<boolean> {
-  const answer = await api
-    .request('GET /repos/{owner}/{repo}/collaborators/{username}/permission', { ...slug, username })
-    .catch(unlessMissing);
-  // A token that cannot see the repository gets a 404 too. That is a fault to mend, and says nothing of the person.
-  if (!answer) await api.request('GET /repos/{owner}/{repo}', { ...slug });
-  return ['admin', 'maintain', 'write'].includes(answer?.data.permission ?? 'none');
 }
 
 /** Turns a labelled issue into a run, or says on the issue why it cannot. */
@@ -67,21 +59,21 @@ async function startRun(context: DeliveryContext, { actor, number, text }: Of<'i
   }
 }
 
-async function followUp(context: DeliveryContext, actor: string, text: string): Promise<Done> {
+async function followUp(context: DeliveryContext, actor: string, { text, said }: Words): Promise<Done> {
   const { id, runId } = context.delivery;
   if (!runId || !text.trim()) return skipped(`${actor} asked for nothing.`);
-  await sendMessage(context, runId, { text: fitted(text) }, { idempotencyKey: id });
+  await sendMessage(context, runId, { text: fitted(text) }, { idempotencyKey: id, said });
   return done(`Passed on from ${actor}.`);
 }
 
 /** The reviewer's own words only: what they reply to may be a stranger's. */
-async function readReview({ api, slug }: GitHub, { actor, number, reviewId }: Of<'review'>): Promise<string> {
+async function readReview({ api, slug }: GitHub, { actor, number, reviewId }: Of<'review'>): Promise<Words> {
   const where = { ...slug, pull_number: number, review_id: reviewId };
   const { data: review } = await api.request(
     'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews/{review_id}',
     where,
   );
-  if (review.user?.login !== actor) return '';
+  if (review.user?.login !== actor) return { text: '' };
   // The route for one review's comments gives positions in the diff, and no lines.
   const all = await api.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/comments', {
     ...slug,
@@ -90,9 +82,13 @@ async function readReview({ api, slug }: GitHub, { actor, number, reviewId }: Of
   });
   const comments = all
     .filter((comment) => Number(comment.pull_request_review_id) === reviewId && comment.user?.login === actor)
-    .map((comment) => inWords(LineComment.parse(comment)));
-  if (review.state.toUpperCase() === 'APPROVED' && comments.length === 0) return '';
-  return [review.body, ...comments].filter(Boolean).join('\n\n');
+    .map((comment) => LineComment.parse(comment));
+  if (review.state.toUpperCase() === 'APPROVED' && comments.length === 0) return { text: '' };
+  const summary = { words: visible(review.body ?? ''), author: actor, url: review.html_url };
+  return {
+    text: [review.body, ...comments.map(inWords)].filter(Boolean).join('\n\n'),
+    said: { kind: 'review-comment', remarks: [summary, ...comments.map((comment) => remarkOn(comment, actor))] },
+  };
 }
 
 async function recordVerdict(

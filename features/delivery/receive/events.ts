@@ -1,6 +1,8 @@
 // The parts of GitHub's payloads that are used.
 import { z } from 'zod';
+import type { Remark } from '../../../shapes/learning/signal.ts';
 import { clip } from '../../../workspace/shell/clip.ts';
+import { visible } from '../github/markdown.ts';
 
 const LONGEST_TEXT = 49_000;
 
@@ -23,7 +25,10 @@ export const Labelled = z.object({
   issue: Thread.extend({ title: z.string(), body: text, updated_at: text }),
 });
 
-export const Commented = z.object({ issue: Thread, comment: z.object({ id, body: text }) });
+export const Commented = z.object({
+  issue: Thread,
+  comment: z.object({ id, body: text, html_url: z.string().optional() }),
+});
 
 export const Reviewed = z.object({ pull_request: Thread, review: z.object({ id }) });
 
@@ -34,6 +39,9 @@ export const LineComment = z.object({
   line: id.nullish(),
   start_line: id.nullish(),
   original_line: id.nullish(),
+  original_start_line: id.nullish(),
+  original_commit_id: z.string().nullish(),
+  html_url: z.string().optional(),
   side: z.string().nullish(),
   pull_request_review_id: id.nullish(),
 });
@@ -62,4 +70,14 @@ export function inWords({ path, line, start_line: start, original_line: original
   const age = end && !line ? ' (in an earlier commit)' : '';
   const version = side === 'LEFT' ? ' (before your change)' : age;
   return `${path}${lines}${version}: ${body.trim()}`;
+}
+
+/** A comment on the diff, as it may teach. It keeps the commit and the lines that its author saw. */
+export function remarkOn(comment: LineComment, author: string): Remark {
+  const { path: file, original_commit_id: commit, side, body, html_url: url } = comment;
+  const endLine = comment.original_line ?? comment.line ?? undefined;
+  const startLine = comment.original_start_line ?? comment.start_line ?? endLine;
+  // The lines of the left side are the base's.
+  const isInCommit = commit && endLine && side !== 'LEFT';
+  return { words: visible(body), author, url, place: { file, startLine, endLine, ...(isInCommit && { commit }) } };
 }

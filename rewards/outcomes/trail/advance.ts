@@ -3,7 +3,7 @@ import type { Step } from '../history/commits.ts';
 import type { Texts } from '../history/texts.ts';
 import type { LineDiff } from '../lines/compare.ts';
 import type { Place } from '../lines/pairing.ts';
-import { linesOver, spotOf } from '../lines/text.ts';
+import { linesOver, spotOf, stretchesOf } from '../lines/text.ts';
 import { type Arrival, removedLinesIn } from './arrivals.ts';
 import { type Claim, COMPLETE, claimOf, MANY_LINES } from './landing.ts';
 import { currentPath, isKept, shareOf, type Traced, type Trail, telling } from './trail.ts';
@@ -25,6 +25,8 @@ export interface CommitMatch {
   trail: Trail;
   arrivals: Arrival[];
   claim?: Claim;
+  /** It changes the lines of a run that had landed. */
+  isEdit?: boolean;
 }
 
 /** Moves a trail's lines past a commit, and says what the commit brings of those that the target lacked. */
@@ -32,12 +34,24 @@ export async function matchCommit(runId: string, trail: Trail, commit: TargetCom
   const { change } = commit;
   followRenames(trail, change);
   const arrivals = await commit.findArrivals(trail);
+  const kept = trail.added.filter(isKept);
   followKept(trail, change);
-  if (trail.landing) return { trail, arrivals };
+  if (trail.landing) return { trail, arrivals, isEdit: !kept.every(isKept) || insertsAmong(kept, change) };
 
   const mayHaveLanded = arrivals.length > 0 || !trail.added.some((line) => line.isLatest);
   const departures = mayHaveLanded ? await departuresIn(trail, commit) : [];
   return { trail, arrivals, claim: claimOf({ ...commit, runId, trail, arrivals, departures }) };
+}
+
+/** Whether a commit writes between two of a run's lines. A paragraph of its own there is later work. */
+function insertsAmong(kept: Traced[], { added }: LineDiff): boolean {
+  const endsOf = (side: 'start' | 'end') => new Set(kept.map((line) => `${line[side]} ${line.path}`));
+  const [starts, ends] = [endsOf('start'), endsOf('end')];
+  return stretchesOf(added).some((lines) => {
+    const [first, below] = [lines[0], lines.at(-1)?.next];
+    if (!first || !below || (first.opensParagraph && below.opensParagraph)) return false;
+    return ends.has(spotOf(first)) && starts.has(spotOf(below));
+  });
 }
 
 /** The lines that the run removed, and that the commit removes too. */
@@ -59,7 +73,7 @@ export function hasStrongerClaim({ trail, claim, arrivals }: CommitMatch, others
   return arrivals.filter(({ place }) => theirs.has(spotOf(place))).length > 0.9 * arrivals.length;
 }
 
-export async function record({ trail, arrivals, claim }: CommitMatch, commit: TargetCommit): Promise<void> {
+export async function record({ trail, arrivals, claim, isEdit }: CommitMatch, commit: TargetCommit): Promise<void> {
   const { step, change, forwardedAt } = commit;
   const named = arrivals.filter(({ line }) => line.hasName);
   const isSure = claim || named.length >= MANY_LINES || named.some(({ isInPlace }) => isInPlace);
@@ -77,6 +91,7 @@ export async function record({ trail, arrivals, claim }: CommitMatch, commit: Ta
     for (const [line, isBack] of await removedLinesIn(trail, commit, 'after')) line.state = isBack ? 'kept' : 'erased';
   }
   trail.revertedBy = isRevertedAfter(trail, commit) ? (trail.revertedBy ?? step.sha) : null;
+  if (isEdit && !trail.revertedBy) trail.editedBy = [...(trail.editedBy ?? []), step.sha];
 }
 
 function followRenames(trail: Trail, { homes }: LineDiff): void {

@@ -33,6 +33,8 @@ export interface Trail {
   overwritten?: number;
   landing: Landing | null;
   revertedBy: string | null;
+  /** The target's commits that have changed its lines since the landing, or put others between them. */
+  editedBy?: string[];
   /** How many added lines were on the target from each time on. */
   timeline: [time: number, kept: number][];
 }

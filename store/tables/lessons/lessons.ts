@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { and, desc, eq, isNull, or, sql } from 'drizzle-orm';
 import { Problem } from '../../../config/problem.ts';
 import {
   fingerprintOf,
@@ -41,6 +41,15 @@ export function lessonTable(db: Database) {
   return {
     /** Newest first. */
     active: async (repositoryId: number): Promise<ActiveLesson[]> => lessonRows(db, activeIn(repositoryId)),
+
+    /** Also those that are proposed or were declined, which come first. */
+    activeOrOffered: async (repositoryId: number): Promise<LessonRow[]> => {
+      const isOffered = or(eq(lessons.status, 'proposed'), eq(lessons.retiredBecause, 'declined'));
+      return [
+        ...lessonRows(db, and(eq(lessons.repositoryId, repositoryId), isOffered)),
+        ...lessonRows(db, activeIn(repositoryId)),
+      ];
+    },
 
     async list(query: PageQuery & { status?: LessonStatus }): Promise<Page<StoredLesson>> {
       return lessonPage(db, query, query.status && eq(lessons.status, query.status));

@@ -1,0 +1,130 @@
+// Finds the commits with which people have edited or reverted a run's change, and stores each as a signal.
+import { groupBy } from '../../config/group-by.ts';
+import { DAY_MS } from '../../config/time.ts';
+import type { Project } from '../../jobs/project.ts';
+import { isBot } from '../../memory/history/log.ts';
+import { lineDiffOf } from '../../memory/lessons/cited-code.ts';
+import { type Commit, type Mainline, readChanges, readMainline } from '../../rewards/outcomes/history/commits.ts';
+import { currentPath, unpack } from '../../rewards/outcomes/trail/trail.ts';
+import type { DeliveredRun } from '../../store/tables/outcomes.ts';
+import { OWN_EMAIL } from '../../workspace/git/environment.ts';
+import type { ChangedFile } from '../../workspace/git/trees.ts';
+import { inOwnWords } from './own-words.ts';
+
+/** Later than this after the landing, an edit is further work and no correction. */
+const EDIT_WINDOW_MS = 30 * DAY_MS;
+const CHANGELOG =
+  /(^|\/)(change(s|log)|history|news|release[-_]?notes)(\.d\/|\/|\.(md|rst|txt|adoc)$|$)|^\.changeset\//i;
+
+/** A commit that may correct a run, if it changes the right files. */
+interface Suspect {
+  commit: Commit;
+  run: DeliveredRun;
+  kind: 'edit' | 'revert';
+  concerns(files: ChangedFile[]): boolean;
+}
+
+/** Whether the author of a commit that came by a pull request has write access. */
+export type Vouch = (commit: string) => Promise<boolean>;
+
+/** Each commit is looked at once. It goes by the trails that the `outcomes` job has left. */
+export async function noteCommits(project: Project, tip: string, { vouch, stop }: { vouch: Vouch; stop: AbortSignal }) {
+  const { store, repository, isHidden, scrub } = project;
+  const { git, id: repositoryId } = repository;
+  const runs = (await store.outcomes.delivered(repositoryId)).filter(
+    ({ outcome }) => outcome.landing || outcome.revertedBy,
+  );
+  if (runs.length === 0) return;
+
+  const mainline = await readMainline(git, tip);
+  const seen = new Set(await store.signals.keys(repositoryId));
+  // A squash puts a person's name on Burnish's work.
+  const landings = new Set(runs.map(({ outcome }) => outcome.landing?.commit));
+  const keyOf = ({ sha }: Commit) => `commit/${sha}`;
+  const isNew = ({ commit }: Suspect) =>
+    commit.parents.length === 1 &&
+    commit.authorEmail !== OWN_EMAIL &&
+    !landings.has(commit.sha) &&
+    !seen.has(keyOf(commit));
+  const suspects = [
+    ...groupBy(
+      runs
+        .toReversed()
+        .flatMap((run) => suspectsOf(run, mainline))
+        .filter(isNew),
+      ({ commit }) => commit,
+    ),
+  ];
+  const rangeOf = ({ sha, parents: [from = sha] }: Commit) => ({ from, to: sha });
+  const changes = await readChanges(
+    git,
+    suspects.map(([commit]) => rangeOf(commit)),
+  );
+
+  async function authorToHear(commit: Commit): Promise<string | undefined> {
+    const [name = '', committer] = (
+      await git.text(['log', '-1', '--no-show-signature', '--format=%an%x00%ce', commit.sha, '--'])
+    ).split('\0');
+    if (isBot(`${name} <${commit.authorEmail}>`)) return undefined;
+    const { added, removed } = await lineDiffOf({ git, isHidden }, rangeOf(commit));
+    if (added.length + removed.length === 0) return undefined;
+    const isOnMainline = mainline.steps[mainline.stepOf.get(commit.sha) ?? -1]?.sha === commit.sha;
+    const wasPushed = isOnMainline && committer === commit.authorEmail;
+    return wasPushed || (await vouch(commit.sha)) ? name : undefined;
+  }
+
+  for (const [i, [commit, ofCommit]] of suspects.entries()) {
+    stop.throwIfAborted();
+    const concerned = ofCommit.filter(({ concerns }) => concerns(changes[i] ?? []));
+    const { run, kind } = concerned.find((suspect) => suspect.kind === 'revert') ?? concerned[0] ?? ofCommit[0];
+    const author = concerned.length > 0 ? await authorToHear(commit) : undefined;
+    const [{ words = '' } = {}] = inOwnWords({ kind, remarks: [{ words: commit.message }] }, scrub).remarks;
+    const signal = { repositoryId, key: keyOf(commit), kind, runId: run.id, at: new Date(commit.time).toISOString() };
+    await store.signals.add([
+      author === undefined
+        ? { ...signal, remarks: [], lessonIds: [] }
+        : { ...signal, remarks: [{ words, author, commit: commit.sha }], change: { from: run.base, to: run.commit } },
+    ]);
+  }
+}
+
+function suspectsOf(run: DeliveredRun, { steps, stepOf }: Mainline): Suspect[] {
+  const { landing, revertedBy } = run.outcome;
+  const trail = unpack(run.trail, run);
+  if (!trail) return [];
+  const indexOf = (sha: string | null | undefined) => stepOf.get(sha ?? '') ?? steps.length;
+  const broughtBy = (sha: string | null | undefined) => steps[indexOf(sha)]?.brought ?? [];
+  const suspect = (commits: Commit[], kind: Suspect['kind'], concerns: Suspect['concerns']) =>
+    commits.map((commit) => ({ commit, run, kind, concerns }));
+
+  const own = new Set([
+    ...trail.files.flatMap(({ path }) => [path, currentPath(trail, path)]),
+    ...trail.added.map(({ path }) => path),
+  ]);
+  const touchesOwn = (files: ChangedFile[]) => files.some(({ path }) => own.has(path));
+  const reverts = suspect(broughtBy(revertedBy), 'revert', touchesOwn);
+  if (!landing) return reverts;
+
+  const landedAt = Date.parse(landing.at);
+  const following = steps.slice(indexOf(landing.commit) + 1).filter(({ time }) => time <= landedAt + EDIT_WINDOW_MS);
+  const editing = following.filter(({ sha }) => trail.editedBy?.includes(sha)).flatMap(({ brought }) => brought);
+  const names = [run.id, run.commit.slice(0, 7), landing.commit.slice(0, 7)];
+  const naming = following
+    .flatMap(({ brought }) => brought)
+    .filter(({ message }) => names.some((name) => message.includes(name)));
+  const next = following.slice(0, 1).filter(({ time }) => time <= landedAt + DAY_MS);
+  return [
+    ...reverts,
+    ...suspect([...editing, ...builtOn(run.commit, broughtBy(landing.commit))], 'edit', touchesOwn),
+    // What a change has left out is added without touching its lines.
+    ...suspect(naming, 'edit', () => true),
+    ...suspect(next, 'edit', (files) => files.every(({ path }) => CHANGELOG.test(path))),
+  ];
+}
+
+/** What people added to the run's branch before they merged it. */
+function builtOn(sha: string, commits: Commit[]): Commit[] {
+  const found = new Set(commits.filter(({ parents }) => parents.includes(sha)));
+  for (const commit of found) for (const child of commits) if (child.parents.includes(commit.sha)) found.add(child);
+  return [...found];
+}
