@@ -3,10 +3,10 @@ import type { Session } from '../agents/loop/session.ts';
 import { askForLessons } from '../agents/memory.ts';
 import { accountOfCorrection, type Correction } from '../agents/memory-accounts.ts';
 import type { Recorded } from '../agents/tools/record-lessons.ts';
-import { chooseCode, codeOfProof, codeWrittenIn } from '../memory/lessons/cited-code.ts';
+import { chooseCode, codeOfProof, codeWrittenIn, type Written } from '../memory/lessons/cited-code.ts';
 import { scoreByWords } from '../memory/recall/shared-words.ts';
 import type { RunEvent } from '../shapes/event.ts';
-import type { CitedCode, StoredLesson } from '../shapes/learning/lesson.ts';
+import type { StoredLesson } from '../shapes/learning/lesson.ts';
 import type { Signal } from '../shapes/learning/signal.ts';
 import type { ActiveLesson, LessonEdits } from '../store/tables/lessons/lessons.ts';
 import type { Range } from '../workspace/git/diff.ts';
@@ -64,7 +64,7 @@ function mayReplace({ source, pinned, citations }: StoredLesson, signal: Signal)
 export function withCitations(
   { add, retire }: Recorded,
   signals: Signal[],
-  { written = [], focus }: { written?: CitedCode[]; focus?: string[] } = {},
+  { written = [], focus }: { written?: Written[]; focus?: string[] } = {},
 ): LessonEdits {
   const remarks = signals.flatMap(({ kind, at, runId, remarks }) =>
     remarks.map((remark) => ({ ...remark, signal: kind, at, runId: runId ?? undefined })),
@@ -83,7 +83,7 @@ export function withCitations(
       const citations = sourcesOf(lesson).map(({ place, excerpt: _, words, ...source }) => ({
         ...source,
         words: clip(words, LONGEST_WORDS),
-        code: chooseCode(written, { paths, place, focus }),
+        code: chooseCode(written, { text, paths, place, focus }),
       }));
       return { text, replaces, paths, guard, citations };
     }),

@@ -2,7 +2,7 @@
 import { textReader } from '../../rewards/outcomes/history/texts.ts';
 import type { LineDiff } from '../../rewards/outcomes/lines/compare.ts';
 import { type Line, stretchesOf } from '../../rewards/outcomes/lines/text.ts';
-import type { CitedCode } from '../../shapes/learning/lesson.ts';
+import type { CitedCode, StoredLesson } from '../../shapes/learning/lesson.ts';
 import type { Remark } from '../../shapes/learning/signal.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -10,10 +10,17 @@ import { changedFiles, readBlobs } from '../../workspace/git/trees.ts';
 import { globsMatcher } from '../../workspace/globs.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import type { Proof } from '../guards/admission.ts';
+import { scoreByWords } from '../recall/shared-words.ts';
 
 interface Code {
   git: Git;
   isHidden: IsHidden;
+}
+
+/** A stretch of lines that a change wrote. */
+export interface Written {
+  code: CitedCode;
+  text: string;
 }
 
 const MOST_CITED = 5;
@@ -25,14 +32,14 @@ export async function lineDiffOf({ git, isHidden }: Code, { from, to }: Range): 
 }
 
 /** The corrected code, or where there is none, the code that was objected to. */
-export async function codeOfProof(code: Code, { before, after }: Proof): Promise<CitedCode[]> {
+export async function codeOfProof(code: Code, { before, after }: Proof): Promise<Written[]> {
   const corrected = after ? await codeWrittenIn(code, { from: before.to, to: after }) : [];
   if (corrected.length > 0) return corrected;
-  return (await codeWrittenIn(code, before)).map((place) => ({ ...place, faulty: true }));
+  return (await codeWrittenIn(code, before)).map((one) => ({ ...one, code: { ...one.code, faulty: true } }));
 }
 
 /** Where lines were only taken out, it gives the line that now stands there. */
-export async function codeWrittenIn(code: Code, range: Range): Promise<CitedCode[]> {
+export async function codeWrittenIn(code: Code, range: Range): Promise<Written[]> {
   const { added, removed, replaced, pairing } = await lineDiffOf(code, range);
   const standing = (line: Line | undefined) => line && pairing.ofOld.get(line)?.after.first;
   const besideGaps = stretchesOf(removed.filter((line) => !replaced.has(line))).flatMap((gone) => {
@@ -42,13 +49,12 @@ export async function codeWrittenIn(code: Code, range: Range): Promise<CitedCode
   return [...stretchesOf(added), ...besideGaps].flatMap(([first, ...rest]) => {
     if (!first) return [];
     const endLine = (rest.at(-1) ?? first).row + 1;
-    return { commit: range.to, file: first.text.path, startLine: first.row + 1, endLine };
+    const code = { commit: range.to, file: first.text.path, startLine: first.row + 1, endLine };
+    return { code, text: first.text.rows.slice(first.row, endLine).join('\n') };
   });
 }
 
-interface Hints {
-  /** The lesson's. */
-  paths: string[];
+interface Hints extends Pick<StoredLesson, 'text' | 'paths'> {
   /** Of the comment that taught it. */
   place?: Remark['place'];
   /** The run's files, where a commit changes others too. */
@@ -56,16 +62,24 @@ interface Hints {
 }
 
 /** The few places of a change that one lesson is most likely about. */
-export function chooseCode(all: CitedCode[], { paths, place, focus = [] }: Hints): CitedCode[] {
+export function chooseCode(all: Written[], { text, paths, place, focus = [] }: Hints): CitedCode[] {
   if (place) {
     const { commit, file, endLine = 1, startLine = endLine } = place;
     const distance = (one: CitedCode) => Math.max(one.startLine - endLine, startLine - one.endLine, 0);
-    const [nearest] = all.filter((one) => one.file === file && !one.faulty).sort((a, b) => distance(a) - distance(b));
+    const corrected = all.map(({ code }) => code).filter((one) => one.file === file && !one.faulty);
+    const [nearest] = corrected.sort((a, b) => distance(a) - distance(b));
     if (nearest) return [nearest];
     if (commit) return [{ commit, file, startLine, endLine, faulty: true }];
   }
   const isInPaths = globsMatcher(paths);
-  const within = all.filter(({ file }) => isInPaths(file));
-  const focusedFirst = (a: CitedCode, b: CitedCode) => Number(focus.includes(b.file)) - Number(focus.includes(a.file));
-  return (within.length > 0 ? within : all).toSorted(focusedFirst).slice(0, MOST_CITED);
+  const within = all.filter(({ code }) => isInPaths(code.file));
+  const candidates = within.length > 0 ? within : all;
+  const worded = candidates.map((one) => ({ text: `${one.code.file} ${one.text}`, background: '' }));
+  const scores = scoreByWords(worded, text, 0);
+  const ranked = candidates.map(({ code }, i) => ({ code, score: scores[i] ?? 0, isFocus: focus.includes(code.file) }));
+  return ranked
+    .filter(({ score }) => score > 0 || !scores.some(Boolean))
+    .sort((a, b) => Number(b.isFocus) - Number(a.isFocus) || b.score - a.score)
+    .slice(0, MOST_CITED)
+    .map(({ code }) => code);
 }

@@ -6,6 +6,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { gitHubApp } from './github-app.ts';
 import { gitHubChecks } from './github-checks.ts';
 import { lfsServer } from './github-lfs.ts';
+import { inOrderAsked, userOf } from './github-reviews.ts';
 import { listening } from './listening.ts';
 import { repository } from './repository.ts';
 
@@ -18,7 +19,7 @@ const PERMISSIONS = { maya: 'admin', will: 'write', tria: 'read' };
 export async function loopbackGitHub() {
   const remote = repository();
   remote.git('config', 'core.bare', 'true');
-  const state = { pulls: [], comments: [], reviews: [], lineComments: [], faults: [], calls: [] };
+  const state = { pulls: [], comments: [], reviews: [], lineComments: [], authors: {}, faults: [], calls: [] };
   const app = gitHubApp();
   const lfs = lfsServer();
   const checks = await gitHubChecks();
@@ -75,6 +76,11 @@ export async function loopbackGitHub() {
       'PATCH /pulls/N': () => pull && { body: Object.assign(pull, fields) },
       'GET /pulls/N/reviews/N': () => ({ body: state.reviews.find((review) => review.id === id) }),
       'GET /pulls/N/comments': () => pageOf(state.lineComments, address),
+      'GET /pulls/comments': () => pageOf(inOrderAsked(state.lineComments, address.searchParams), address),
+      'GET /commits': () => {
+        const sha = address.searchParams.get('sha');
+        return sha in state.authors && { body: [{ sha, author: state.authors[sha] && userOf(state.authors[sha]) }] };
+      },
       'GET /commits/N/check-runs': () => {
         const runs = checks.latestOn(call.split('/')[2]);
         const { headers, body } = pageOf(runs, address);
