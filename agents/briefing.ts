@@ -1,31 +1,17 @@
+import { firstFew } from '../config/words.ts';
 import type { Entry } from '../memory/documents/read.ts';
-import type { Example } from '../memory/recall/examples.ts';
-import { undocumented } from '../memory/recall/lessons.ts';
-import type { Rule } from '../memory/rules/rules.ts';
+import type { Companion } from '../memory/history/companions.ts';
+import type { Precedent } from '../memory/history/history.ts';
 import type { SearchResult } from '../memory/search/search.ts';
+import type { Convention } from '../shapes/brief.ts';
 import type { Switches } from '../shapes/run.ts';
-import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
-import { clip } from '../workspace/shell/clip.ts';
+import { oneLine } from '../workspace/shell/clip.ts';
+import type { Fitted } from './briefing-budget.ts';
+import { describeLessons } from './lessons.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from './prompt.ts';
-import { describeRules } from './rules.ts';
 import { describeSurroundings, type Surroundings } from './surroundings.ts';
 import { describeFiles } from './tools/list-files.ts';
 import { describeResult } from './tools/vector-search.ts';
-
-/** What recall found, each list with its best first. */
-export interface Recalled {
-  rules: Rule[];
-  lessons: ActiveLesson[];
-  entries: Entry[];
-  helpers: SearchResult[];
-  example?: Example;
-}
-
-export interface Fitted extends Omit<Recalled, 'rules'> {
-  rules: ReturnType<typeof describeRules>;
-  /** The entries that bear on the request, and found no room. */
-  omitted: Entry[];
-}
 
 export interface Task extends Surroundings {
   prompt: string;
@@ -35,39 +21,28 @@ export interface Task extends Surroundings {
   plan?: string;
 }
 
-/** Each part's share of the recall budget. */
-const SHARES = { rules: 0.4, lessons: 0.1, entries: 0.1, helpers: 0.25, example: 0.15 };
-const MOST_LESSONS = 5;
-const MOST_ENTRIES = 8;
-const HELPER_LINES = 12;
+export const HELPER_LINES = 12;
 
-/** Cuts what was recalled down to `budget` characters. */
-export function fitToBudget({ rules, lessons, entries, helpers, example }: Recalled, budget: number): Fitted {
-  const kept = takeWithin(entries.slice(0, MOST_ENTRIES), budget * SHARES.entries, describeEntry);
-  return {
-    entries: kept,
-    omitted: entries.slice(kept.length),
-    rules: describeRules(rules, budget * SHARES.rules),
-    lessons: takeWithin(
-      undocumented(lessons, kept).slice(0, MOST_LESSONS),
-      budget * SHARES.lessons,
-      (lesson) => lesson.text,
-    ),
-    helpers: takeWithin(helpers, budget * SHARES.helpers, (helper) => describeResult(helper, HELPER_LINES)),
-    example: example && { ...example, text: clip(example.text, budget * SHARES.example) },
-  };
-}
+/** How each kind of thing that was recalled is put. */
+export const LINES = {
+  file: ({ file, why }: { file: string; why: string }) => `${file}: ${why}`,
+  precedent: ({ commit, subject, files }: Precedent) =>
+    `${commit.slice(0, 7)} ${oneLine(subject, 120)}${files.length > 0 ? ` (${firstFew(files, 5)})` : ''}`,
+  companion: ({ file, with: other, together, of }: Companion) =>
+    `${file} changed in ${together} of the last ${of} commits to ${other}`,
+  convention: ({ kind, source, text }: Convention) => (kind === 'guide' ? `(${source}) ${text}` : text),
+  entry: ({ path, context, text }: Pick<Entry, 'path' | 'context' | 'text'>) =>
+    `(${[path, ...context].join(' > ')}) ${text}`,
+  helper: (helper: SearchResult) => describeResult(helper, HELPER_LINES),
+};
 
 /** The Coder's first message. The request comes last, where a model attends to it best. */
 export function composeBriefing(task: Task, recalled: Fitted): string {
-  const { rules, helpers, example } = recalled;
   return joinParagraphs(
-    rules.text,
+    recalled.rules.text,
     section('Files', describeFiles(task.files, 40)),
     describeSurroundings(task),
-    describeLearnings(recalled),
-    section('Existing code that may be of use', ...helpers.map((helper) => describeResult(helper, HELPER_LINES))),
-    section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
+    describeRecalled(recalled),
     section(
       'Acceptance tests',
       task.acceptance.length > 0 && 'These are in place and must pass. You cannot change them.',
@@ -79,10 +54,17 @@ export function composeBriefing(task: Task, recalled: Fitted): string {
   );
 }
 
-export function describeLearnings({ lessons, entries, omitted }: Fitted): string {
+/** All but the rules. What people have said comes after the evidence, and so nearest to the request. */
+export function describeRecalled(recalled: Fitted): string {
+  const { files, companions, precedents, helpers, example, conventions, entries, lessons, omitted } = recalled;
   return joinParagraphs(
-    section('Lessons from earlier runs', bullets(lessons.map((lesson) => lesson.text))),
-    section("From the team's notes", bullets(entries.map(describeEntry)), describeOmitted(omitted)),
+    section('Files that the request may touch', bullets([...files.map(LINES.file), ...companions.map(LINES.companion)])),
+    section('Similar past commits', bullets(precedents.map(LINES.precedent))),
+    section('Existing code that may be of use', ...helpers.map(LINES.helper)),
+    section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
+    section('Conventions', bullets(conventions.map(LINES.convention))),
+    section("From the team's notes", bullets(entries.map(LINES.entry)), describeOmitted(omitted.entries)),
+    describeLessons(lessons, { omitted: omitted.corrections }),
   );
 }
 
@@ -94,21 +76,7 @@ export function describeAllowances({ allowLostTests, allowCheckChanges }: Partia
   );
 }
 
-function describeEntry({ path, context, text }: Entry): string {
-  return `(${[path, ...context].join(' > ')}) ${text}`;
-}
-
 function describeOmitted(omitted: Entry[]): string {
-  const files = [...new Set(omitted.map(({ path }) => path))];
-  const named = files.slice(0, 3).join(', ') + (files.length > 3 ? ' and others' : '');
-  return omitted.length > 0 ? `[… ${omitted.length} more, less relevant, left out of ${named}]` : '';
-}
-
-/** The first item is kept even when it alone is too large. */
-function takeWithin<T>(items: T[], budget: number, textOf: (item: T) => string): T[] {
-  let used = 0;
-  return items.filter((item, i) => {
-    used += textOf(item).length;
-    return i === 0 || used <= budget;
-  });
+  const files = firstFew([...new Set(omitted.map(({ path }) => path))], 3);
+  return omitted.length > 0 ? `[… ${omitted.length} more, less relevant, left out of ${files}]` : '';
 }

@@ -20,7 +20,7 @@ import type { ProfiledModel } from './profiles/profiles.ts';
 import { joinParagraphs, renderPrompt } from './prompt.ts';
 import { run, testRunner } from './tools/commands.ts';
 import { editPatch, strReplace, writeFile } from './tools/edit.ts';
-import { askUser, finish, Question, type Submit } from './tools/endings.ts';
+import { askUser, finish, hasHadNotice, Question, type Submit } from './tools/endings.ts';
 import type { McpServers } from './tools/mcp/servers.ts';
 import { mcpTools } from './tools/mcp/tools.ts';
 import { type PackageOptions, packageVersion } from './tools/package-version.ts';
@@ -52,6 +52,8 @@ export interface CoderOptions extends Workbench, PackageOptions {
   frozen: string[];
   vetting: Vetting;
   submit: Submit;
+  /** What the Coder should hear before its change is submitted, if anything. It hears such a thing once. */
+  lastNotice(): Promise<string | undefined>;
   news?: News[];
 }
 
@@ -64,6 +66,8 @@ export const BRIEFING = 'request';
 export async function openCoder(session: Session, options: CoderOptions) {
   const edit = createEditor(options);
   const hasNews = async (): Promise<boolean> => (await unheardMessages(session, agent.conversation)).length > 0;
+  const notice = async (): Promise<string | undefined> =>
+    hasHadNotice(agent.conversation.messages) ? undefined : options.lastNotice();
   const tools = [
     ...readOnlyTools(options),
     strReplace(edit),
@@ -76,7 +80,7 @@ export async function openCoder(session: Session, options: CoderOptions) {
     ...mcpTools(options.mcp, session.signal),
     subagent(session, options),
     askUser(session, hasNews),
-    finish(options.submit),
+    finish(options.submit, notice),
   ];
   const agent = await openAgent(session, {
     role: 'coder',

@@ -1,6 +1,8 @@
 // What an agent is told when it first touches a file. The conversation is the only record of what it has been told, so
 // a crash repeats nothing and loses nothing.
 import path from 'node:path';
+import type { RunEvent } from '../shapes/event.ts';
+import type { Message } from '../shapes/message.ts';
 import { entryAt } from '../workspace/paths.ts';
 import type { Conversation } from './loop/conversation.ts';
 import { exchangesIn, toSteps } from './loop/history.ts';
@@ -28,29 +30,46 @@ export interface Touchable {
 const LONGEST_MESSAGE = 10_000;
 const MOST_WORDS = 200;
 
+/** What to tell of some notes, and the event that shows it to the user. */
+export interface Telling {
+  text: string;
+  event: RunEvent;
+}
+
 /** Tells of each of `notes` once. They stay through every compaction, so all of them together get only `room` characters. */
 export function onFirstTouch<Note extends FileNote>(
-  { scrub }: Session,
-  options: {
-    notes: Note[];
-    room: number;
-    describe(due: Note[], room: number): string;
-    onTold(due: Note[]): Promise<void>;
-  },
+  { scrub, log }: Session,
+  options: { notes: Note[]; room: number; compose(due: Note[], room: number): Promise<Telling | undefined> },
 ): FirstTouch {
-  const { notes, room, describe, onTold } = options;
+  const { notes, room, compose } = options;
+  const own = new Set(notes.map(({ id }) => id));
   return async (conversation, touched) => {
-    const earlier = conversation.messages.filter((message) => message.role === 'user' && message.notes);
-    const told = new Set(earlier.flatMap((message) => ('notes' in message && message.notes) || []));
+    const notesIn = (message: Message) => (message.role === 'user' && message.notes) || [];
+    const earlier = conversation.messages.filter((message) => notesIn(message).some((id) => own.has(id)));
+    const told = new Set(earlier.flatMap(notesIn));
     const untold = notes.filter(({ id }) => !told.has(id));
     const files = untold.length > 0 ? await touched() : [];
     const due = untold.filter((note) => files.some((file) => note.isAbout(file)));
     if (due.length === 0) return;
 
     const left = earlier.reduce((rest, { content }) => rest - content.length, room);
-    const content = scrub(describe(due, Math.min(left, room / 2, LONGEST_MESSAGE))).toWellFormed();
+    const telling = await compose(due, Math.min(left, room / 2, LONGEST_MESSAGE));
+    if (!telling) return;
+    const content = scrub(telling.text).toWellFormed();
     await conversation.append({ role: 'user', content, notes: due.map(({ id }) => id) });
-    await onTold(due);
+    await log.event(telling.event);
+  };
+}
+
+/** Several as one, which looks for the touched files only once. */
+export function inTurn(...tellers: FirstTouch[]): FirstTouch {
+  return async (conversation, touched) => {
+    let files: Promise<string[]> | undefined;
+    const once = () => {
+      files ??= touched();
+      return files;
+    };
+    for (const tell of tellers) await tell(conversation, once);
   };
 }
 

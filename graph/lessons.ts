@@ -1,17 +1,29 @@
 // Which lessons reach the Coder and the Reviewer, and when.
-import { sizeOfLesson, takeWithin } from '../agents/lessons.ts';
+import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
+import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
 import { drawFor } from '../memory/lessons/holdout.ts';
-import { isScopedTo, rankLessons } from '../memory/recall/lessons.ts';
-import { charactersIn } from '../models/model.ts';
+import { isDueToRetire } from '../memory/lessons/curation.ts';
+import { rankLessons } from '../memory/recall/lessons.ts';
+import { filesAbout } from '../memory/recall/relevance.ts';
+import { charactersIn, type Model } from '../models/model.ts';
 import { isKeptByPerson } from '../shapes/learning/lesson.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
 import type { Range } from '../workspace/git/diff.ts';
 import { changedFiles } from '../workspace/git/trees.ts';
+import { globsMatcher } from '../workspace/globs.ts';
+import { isSameFile } from '../workspace/test-files.ts';
 import type { Rollout } from './rollout.ts';
 
-const REVIEW_CHARACTERS = 16_000;
+/** For the Reviewer, and for all that one Coder is told as it touches files. */
+const CHARACTERS = 16_000;
 const WINDOW_SHARE = 0.1;
 const MOST_FROM_RUNS = 5;
+/** Enough of a diff for an embedder to tell what it is about. */
+const EMBEDDED_DIFF = 4000;
+
+export const briefly = (lessons: ActiveLesson[]) => lessons.map(({ id, text }) => ({ id, text }));
+
+const roomIn = (model?: Model) => Math.min(CHARACTERS, model ? charactersIn(model, WINDOW_SHARE) : CHARACTERS);
 
 /**
  * Takes out those that chance withholds from this run, and notes `entering` as the run's own. A lesson enters when it
@@ -28,23 +40,59 @@ export async function afterHoldout(
   return lessons.filter((lesson) => !(noted.find(({ lessonId }) => lessonId === lesson.id) ?? draw(lesson)).withheld);
 }
 
+/** Gives the Coder a lesson that its briefing lacked, when it first touches one of that lesson's files. */
+export async function scopedLessons(rollout: Rollout): Promise<FirstTouch> {
+  const { spec, record, session } = rollout;
+  const briefed = (await record.events(['recalled'])).flatMap((event) => ('lessons' in event ? event.lessons : []));
+  const waiting = (await record.lessons()).filter(({ id }) => !briefed.some((given) => given.id === id));
+  const notes = waiting.flatMap((lesson) => {
+    const isAbout = isDueToRetire(lesson) ? undefined : filesOf(lesson);
+    return isAbout ? [{ id: `lesson-${lesson.id}`, isAbout, lesson }] : [];
+  });
+
+  return onFirstTouch(session, {
+    notes,
+    room: roomIn(session.models.coder),
+    async compose(due, room) {
+      const lessons = due.map(({ lesson }) => lesson);
+      const ranked = rankLessons(lessons, { request: spec.prompt }).map(({ lesson }) => lesson);
+      const chosen = correctionsFirst(ranked);
+      const fitting = room > 0 ? takeWithin(chosen, room, sizeOfLesson) : [];
+      const omitted = chosen.slice(fitting.length).filter(isKeptByPerson);
+      const given = await afterHoldout(rollout, fitting);
+      const text = describeLessons(given, { omitted });
+      return text ? { text, event: { type: 'lessons', lessons: briefly(given), omitted: briefly(omitted) } } : undefined;
+    },
+  });
+}
+
+/** A lesson is for the files that its paths match. A correction that has none is at least for those that it cites. */
+function filesOf(lesson: ActiveLesson): ((file: string) => boolean) | undefined {
+  if (lesson.paths.length > 0) return globsMatcher(lesson.paths);
+  const cited = isKeptByPerson(lesson) ? filesAbout(lesson) : [];
+  return cited.length > 0 ? (file) => cited.some((other) => isSameFile(file, other)) : undefined;
+}
+
 /** Those that bear on a change: every correction that is for its files while they fit, and then the best from runs. */
 export async function reviewLessons(rollout: Rollout, { from, to }: Range, diff: string): Promise<ActiveLesson[]> {
-  const { spec, record, repository, session } = rollout;
-  const { reviewer } = session.models;
+  const { spec, record, repository, memory, session } = rollout;
   const files = (await changedFiles(repository.git, from, to)).map(({ path }) => path);
-  const inScope = (await record.lessons()).filter((lesson) => lesson.paths.length === 0 || isScopedTo(lesson, files));
-  const ranked = rankLessons(inScope, { request: spec.prompt, files, code: diff });
-
-  const corrections = ranked.filter(({ lesson }) => isKeptByPerson(lesson));
-  const taught = ranked.filter(({ lesson, bears }) => bears && !isKeptByPerson(lesson)).slice(0, MOST_FROM_RUNS);
-  const room = Math.min(REVIEW_CHARACTERS, reviewer ? charactersIn(reviewer, WINDOW_SHARE) : REVIEW_CHARACTERS);
-  const due = takeWithin(
-    [...corrections, ...taught].map(({ lesson }) => lesson),
-    room,
-    sizeOfLesson,
+  const inScope = (await record.lessons()).filter(({ paths }) => paths.length === 0 || files.some(globsMatcher(paths)));
+  const cosines = await memory.nearness(
+    inScope.map(({ text }) => text),
+    `${spec.prompt}\n${diff.slice(0, EMBEDDED_DIFF)}`,
   );
-  // One with paths can still reach the Coder, and only after a rejection that the lesson itself may have caused.
+  const bearing = rankLessons(inScope, { request: spec.prompt, files, diff, cosines })
+    .filter(({ lesson, bears }) => bears || isKeptByPerson(lesson))
+    .map(({ lesson }) => lesson);
+
+  const due = takeWithin(correctionsFirst(bearing), roomIn(session.models.reviewer), sizeOfLesson);
+  // One with paths can still reach the Coder, and then only after a rejection that the lesson itself may have caused.
   const scoped = due.filter(({ paths }) => paths.length > 0);
   return afterHoldout(rollout, due, scoped);
+}
+
+function correctionsFirst(ranked: ActiveLesson[]): ActiveLesson[] {
+  const taught = ranked.filter((lesson) => !isKeptByPerson(lesson));
+  return [...ranked.filter(isKeptByPerson), ...taught.slice(0, MOST_FROM_RUNS)];
 }

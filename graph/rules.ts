@@ -1,7 +1,7 @@
 // Which of the team's rules reach the Coder and the Reviewer, and when.
 import { saveOutput } from '../agents/context/tool-result.ts';
 import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
-import { describeRules, listScoped, type ShownRule } from '../agents/rules.ts';
+import { describeRules, type ShownRule } from '../agents/rules.ts';
 import type { Reader } from '../memory/rules/kinds.ts';
 import { isStanding, type Rule } from '../memory/rules/rules.ts';
 import { charactersIn } from '../models/model.ts';
@@ -17,20 +17,16 @@ function rulesOf({ memory, spec }: Rollout, reader: Reader): Promise<Rule[]> {
   return memory.rules(spec.base, { reader, request: spec.prompt });
 }
 
-export async function briefingRules(rollout: Rollout): Promise<Rule[]> {
-  const rules = await rulesOf(rollout, 'coder');
-  for (const { warning } of rules) if (warning) await rollout.log.event({ type: 'warning', text: warning });
-  return rollout.settings.coder ? listScoped(rules) : rules.filter(isStanding);
-}
-
 export async function scopedRules(rollout: Rollout): Promise<FirstTouch> {
-  const { session, log } = rollout;
+  const { session } = rollout;
   const { coder } = session.models;
   return onFirstTouch(session, {
     notes: (await rulesOf(rollout, 'coder')).filter((rule) => !isStanding(rule)),
     room: Math.min(SCOPED_CHARACTERS, coder ? charactersIn(coder, WINDOW_SHARE) : SCOPED_CHARACTERS),
-    describe: (due, room) => describeRules(due, room).text,
-    onTold: (due) => log.event({ type: 'rules', paths: due.map(({ path }) => path) }),
+    compose: async (due, room) => ({
+      text: describeRules(due, room).text,
+      event: { type: 'rules', paths: due.map(({ path }) => path) },
+    }),
   });
 }
 

@@ -71,8 +71,15 @@ export const RunEvent = z
         .array(z.object({ path: z.string(), text: z.string() }))
         .optional()
         .describe("From the team's documents"),
+      files: z.array(z.string()).optional().describe('Those that the request will probably touch'),
+      precedents: z.array(z.object({ commit: z.string(), subject: z.string() })).optional(),
+      conventions: z.array(z.string()).optional().describe('Where they come from'),
       omitted: z
-        .object({ entries: z.number().int(), lessons: z.number().int() })
+        .object({
+          entries: z.number().int(),
+          lessons: z.number().int(),
+          corrections: lessons.optional().describe('Those of the lessons that a person wrote, corrected or pinned'),
+        })
         .optional()
         .describe('Relevant, but over the budget'),
     }),
@@ -80,6 +87,17 @@ export const RunEvent = z
       type: z.literal('rules'),
       candidate,
       paths: z.array(z.string()).describe('The scoped rules whose files the Coder has just touched'),
+    }),
+    z.object({
+      type: z.literal('lessons'),
+      candidate,
+      lessons: lessons.describe('Those whose files the Coder has just touched'),
+      omitted: lessons.describe('The corrections among those that did not fit'),
+    }),
+    z.object({
+      type: z.literal('companions'),
+      candidate,
+      files: z.array(z.string()).describe('They nearly always change with what the Coder changed, and it was told so'),
     }),
     z.object({
       type: z.literal('token'),

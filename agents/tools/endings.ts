@@ -1,7 +1,9 @@
 // The tools that end the Coder's turn.
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
+import type { Message } from '../../shapes/message.ts';
 import { describeLogging, type Logging } from '../debug/logging.ts';
+import { exchangesIn, toSteps } from '../loop/history.ts';
 import type { Session } from '../loop/session.ts';
 import { defineTool, type Tool } from '../loop/tool.ts';
 
@@ -38,13 +40,22 @@ export function askUser({ isUnattended }: Session, hasNews: () => Promise<boolea
   });
 }
 
-export function finish(submit: Submit): Tool {
+/** The conversation is the only record of it, so a crash neither repeats the notice nor loses it. */
+export function hasHadNotice(messages: readonly Message[]): boolean {
+  const exchanges = toSteps(messages).flatMap(exchangesIn);
+  return exchanges.some(({ call, result }) => call.name === 'finish' && !result.ends && !result.errorClass);
+}
+
+/** A `notice` is given in place of submitting. It is the one result that neither ends the turn nor is an error. */
+export function finish(submit: Submit, notice: () => Promise<string | undefined>): Tool {
   return defineTool({
     name: 'finish',
     description:
       'Submit your change for checks and review. summary is the commit message of the whole change. If nothing needs to change, set noChange: summary is then your answer to the user.',
     schema: z.object({ summary: z.string().trim().min(1), noChange: z.boolean().optional() }),
     async run({ summary, noChange }) {
+      const told = noChange ? undefined : await notice();
+      if (told) return told;
       const { outcome, logging, note } = await submit(summary, { noChange });
       const unlogged = logging.length > 0 ? `Removed the debug logging from ${describeLogging(logging)}. ` : '';
       const removed = note ? `${note} ${unlogged}` : unlogged;

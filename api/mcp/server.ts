@@ -18,7 +18,7 @@ import { storageFaultIn } from '../../config/storage-faults.ts';
 import { validate } from '../../config/validation.ts';
 import type { Backend, Call, McpTool } from './tool.ts';
 import { testRunner, vectorSearch } from './tools/code.ts';
-import { docEmbedder, feedbackStore, recallLessons } from './tools/memory.ts';
+import { brief, docEmbedder, feedbackStore, recallLessons } from './tools/memory.ts';
 import { reviewChange } from './tools/review.ts';
 import { getRun, submitRequest } from './tools/runs.ts';
 
@@ -28,6 +28,7 @@ export const TOOLS = [
   feedbackStore,
   docEmbedder,
   reviewChange,
+  brief,
   recallLessons,
   submitRequest,
   getRun,

@@ -1,3 +1,4 @@
+import { BriefRequest, brief } from '../../app/code/brief.ts';
 import { ReviewRequest, reviewChange } from '../../app/code/review.ts';
 import { scoreDiff } from '../../app/code/score.ts';
 import { Findings } from '../../shapes/code/findings.ts';
@@ -11,6 +12,13 @@ export const codeRoutes = [
     returns: json(Findings, 'What was found, which may be nothing'),
     problems: ['too-large', 'too-many', 'unavailable'],
     send: (c, { findings }) => c.json(findings),
+  }),
+  route('POST /v1/brief', brief, {
+    summary: 'Get what a run would recall for a request, with no model',
+    body: 'The request',
+    bodySchema: BriefRequest,
+    returns: 'The briefing. Each list has its best first',
+    problems: ['too-large', 'unavailable'],
   }),
   route('POST /v1/score', scoreDiff, {
     summary: 'Reward a diff for a task with acceptance tests, with no model',

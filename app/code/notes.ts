@@ -1,34 +1,7 @@
 import { z } from 'zod';
-import { fitToBudget } from '../../agents/briefing.ts';
-import { closedObject } from '../../config/validation.ts';
 import { targetOf } from '../../graph/workspace.ts';
-import { relevantLessons } from '../../memory/recall/lessons.ts';
 import { defineOperation } from '../operation.ts';
 import { memoryOf } from './memory.ts';
-
-/** Lessons and notes get a fifth of this. */
-const RECALL_CHARACTERS = 40_000;
-
-/** The lessons, and the entries of the team's notes, that bear on a task. */
-export const recallLessons = defineOperation({
-  name: 'recallLessons',
-  input: closedObject({
-    query: z
-      .string('is missing. Describe the task.')
-      .trim()
-      .min(1, 'is blank. Describe the task.')
-      .describe('The task, in a sentence or two'),
-  }),
-  output: z.object({ found: z.custom<ReturnType<typeof fitToBudget>>(), warnings: z.array(z.string()) }),
-  async run({ query }, scope) {
-    const project = await scope.project();
-    const memory = await memoryOf(project, scope);
-    const warnings: string[] = [];
-    const entries = await memory.documents.recall(await targetOf(project), query, (text) => warnings.push(text));
-    const lessons = relevantLessons(await scope.store.lessons.active(project.repository.id), query);
-    return { found: fitToBudget({ rules: [], helpers: [], entries, lessons }, RECALL_CHARACTERS), warnings };
-  },
-});
 
 export const embedNotes = defineOperation({
   name: 'embedNotes',

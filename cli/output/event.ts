@@ -1,4 +1,4 @@
-import { plural, seconds } from '../../config/words.ts';
+import { firstFew, firstOf, plural, seconds } from '../../config/words.ts';
 import type { RunEvent } from '../../shapes/event.ts';
 import { oneLine } from '../../workspace/shell/clip.ts';
 import { formatAttempt } from './attempt.ts';
@@ -6,6 +6,8 @@ import { paint, progress } from './terminal.ts';
 import { indent } from './words.ts';
 
 const LABEL_WIDTH = 9;
+const LIKELY_SHOWN = 3;
+const LESSONS_SHOWN = 10;
 
 export function showEvent(event: RunEvent): void {
   const lines = formatEvent(event);
@@ -28,14 +30,12 @@ export function formatEvent(event: RunEvent): string | undefined {
     }
     case 'indexing':
       return event.done === 0 ? labelled('index', `reading ${plural(event.total, 'new file')}`) : undefined;
-    case 'recalled': {
-      const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
-      const notes = (event.entries ?? []).map(({ path, text }) => `${path}: ${oneLine(text, 120)}`);
-      return labelled(
-        'recall',
-        [found.join(', '), ...event.lessons.map(({ text }) => `lesson: ${text}`), ...notes].join('\n'),
-      );
-    }
+    case 'recalled':
+      return labelled('recall', formatRecalled(event));
+    case 'lessons':
+      return labelled('recall', formatLessons(event.lessons, event.omitted).join('\n'));
+    case 'companions':
+      return labelled('recall', `usually changed too: ${event.files.join(', ')}`);
     case 'rules':
       return labelled('recall', event.paths.join(', '));
     case 'said':
@@ -93,6 +93,29 @@ export function formatEvent(event: RunEvent): string | undefined {
     case 'message':
       return undefined;
   }
+}
+
+function formatRecalled(event: Extract<RunEvent, { type: 'recalled' }>): string {
+  const { rules, helpers, lessons, omitted, entries = [], files = [], precedents = [], conventions = [] } = event;
+  return [
+    [...rules, plural(helpers.length, 'helper'), plural(lessons.length, 'lesson')].join(', '),
+    ...(files.length > 0 ? [`likely: ${firstFew(files, LIKELY_SHOWN)}`] : []),
+    ...precedents.slice(0, 1).map(({ commit, subject }) => `like: ${commit.slice(0, 7)} ${oneLine(subject)}`),
+    ...(conventions.length > 0 ? [`conventions: ${conventions.join(', ')}`] : []),
+    ...formatLessons(lessons, omitted?.corrections ?? []),
+    ...entries.map(({ path, text }) => `${path}: ${oneLine(text, 120)}`),
+  ].join('\n');
+}
+
+/** Every correction that did not fit is named: the first few by their words, and the rest by their ids. */
+function formatLessons(given: { text: string }[], omitted: { id: string; text: string }[]): string[] {
+  const rest = omitted.slice(LESSONS_SHOWN).map(({ id }) => id);
+  const unfit = [
+    ...omitted.slice(0, LESSONS_SHOWN).map(({ id, text }) => `did not fit: ${id} ${oneLine(text)}`),
+    ...(rest.length > 0 ? [`did not fit: ${rest.join(', ')}`] : []),
+  ];
+  const lines = given.map(({ text }) => `lesson: ${text}`);
+  return [...firstOf(lines, LESSONS_SHOWN), ...unfit.map((line) => paint('yellow', line))];
 }
 
 function underLabel(label: string, text: string): string {

@@ -12,6 +12,11 @@ export function addCodeCommands(program: Command): void {
     .addOption(new Option('--format <format>', 'the form of the report').choices(['text', 'json', 'sarif']))
     .action(calling(async () => (await import('../commands/review.ts')).review));
 
+  const addBrief = commandsIn(program, () => import('../commands/brief.ts'));
+  addBrief('brief <request...>', 'show what a run would recall for a request; needs no model')
+    .option('--ref <ref>', 'use nothing that this commit cannot reach (default: the tip of the target)')
+    .option('--full', 'print it as the Coder reads it');
+
   const add = commandsIn(program, () => import('../commands/code.ts'));
   add('search <query...>', 'find code by what it does')
     .option('--ref <ref>', 'the commit to search (default: your files as they are)')

@@ -2,6 +2,7 @@ import { exhausted } from '../../agents/budget.ts';
 import { type Coder, type News, openCoder } from '../../agents/coder.ts';
 import { isSameFailure } from '../../agents/debug/same-failure.ts';
 import { originalsToShow } from '../../agents/duplicates.ts';
+import { inTurn } from '../../agents/first-touch.ts';
 import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { openOutsideCoder } from '../../agents/outside/coder.ts';
 import { requireModel } from '../../config/models.ts';
@@ -12,7 +13,9 @@ import { stopFor } from '../../shapes/run.ts';
 import { changedFiles, readLines } from '../../workspace/git/trees.ts';
 import { isAllowed } from '../../workspace/sandbox/allowlist.ts';
 import { ciFailure, ciNews } from '../ci.ts';
+import { companionNotice } from '../companions.ts';
 import { newsOf } from '../footing.ts';
+import { scopedLessons } from '../lessons.ts';
 import type { Update } from '../pipeline.ts';
 import { judgedOn, type Progress } from '../record.ts';
 import type { Rollout } from '../rollout.ts';
@@ -86,7 +89,7 @@ async function newsFor({ record, repository }: Rollout, { footing }: Progress): 
 async function watchingTouches(rollout: Rollout) {
   const { record, repository, worktree } = rollout;
   return {
-    onTouch: await scopedRules(rollout),
+    onTouch: inTurn(await scopedRules(rollout), await scopedLessons(rollout)),
     async changed() {
       // Files that git cannot take are for `finish` to report, when the Coder can mend them.
       const tree = await worktree.snapshot().catch(() => undefined);
@@ -114,9 +117,11 @@ async function ownCoder(rollout: Rollout): Promise<Coder> {
   const progress = await record.progress();
   const rejected = judgedOn(progress.tip, progress);
   const isEscalated = rejected.length >= (settings.models.escalate?.afterAttempts ?? Number.POSITIVE_INFINITY);
+  const touches = await watchingTouches(rollout);
   return openCoder(session, {
     ...rollout,
-    ...(await watchingTouches(rollout)),
+    ...touches,
+    lastNotice: () => companionNotice(rollout, touches.changed),
     shell: runtime.shell,
     model: (isEscalated && models.escalate) || requireModel(models.coder),
     needsApproval: (command) => runtime.isolation.kind === 'ask' && !isAllowed(command, allowlist),

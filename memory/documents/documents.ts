@@ -48,8 +48,8 @@ export function createDocuments(options: DocumentOptions) {
   }
   const alone = <T>(work: () => Promise<T>) => cache.exclusively(`documents-${repository.id}`, work);
 
-  async function read(target: string, warn?: Warn): Promise<Entry[]> {
-    const { entries, warnings } = await readEntries(options, target);
+  async function read(target: string, warn?: Warn, withCheckout = true): Promise<Entry[]> {
+    const { entries, warnings } = await readEntries(options, target, { withCheckout });
     for (const warning of warnings) await warn?.(warning);
     return entries;
   }
@@ -60,19 +60,23 @@ export function createDocuments(options: DocumentOptions) {
     return { byKey, ...(await fillSpace(space, entries.map(textOf), embed)) };
   }
 
+  async function rank(entries: Entry[], topic: string): Promise<Entry[]> {
+    if (entries.length === 0) return [];
+    const query = await embed([topic]);
+    const cosines = await alone(async () => {
+      const { byKey } = await fill(entries);
+      const [matches = []] = await space.nearest(query, { among: new Set(byKey.keys()), limit: NEAREST, minimum: 0 });
+      return new Map(matches.map(({ key, score }) => [byKey.get(key) as Entry, score]));
+    });
+    return rankEntries(entries, topic, { cosines, knowsMeaning: model !== undefined });
+  }
+
   return {
     /** The entries that bear on `topic`, best first. */
-    async recall(target: string, topic: string, warn?: Warn): Promise<Entry[]> {
-      const entries = await read(target, warn);
-      if (entries.length === 0) return [];
-      const query = await embed([topic]);
-      const cosines = await alone(async () => {
-        const { byKey } = await fill(entries);
-        const [matches = []] = await space.nearest(query, { among: new Set(byKey.keys()), limit: NEAREST, minimum: 0 });
-        return new Map(matches.map(({ key, score }) => [byKey.get(key) as Entry, score]));
-      });
-      return rankEntries(entries, topic, { cosines, knowsMeaning: model !== undefined });
-    },
+    recall: async (target: string, topic: string, warn?: Warn) => rank(await read(target, warn), topic),
+
+    /** The same of one commit, whatever the checkout holds. */
+    recallAt: async (commit: string, topic: string, warn?: Warn) => rank(await read(commit, warn, false), topic),
 
     /** Leaves a vector for each entry, and no others. */
     sync: (target: string, warn?: Warn) =>

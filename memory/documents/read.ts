@@ -25,6 +25,7 @@ const DATE = /\b\d{4}-\d\d-\d\d\b/;
 export async function readEntries(
   { repository, scrub, ...wanted }: Wanted & { repository: Repository; scrub: Scrub },
   target: string,
+  { withCheckout = true } = {},
 ): Promise<{ entries: Entry[]; warnings: string[] }> {
   const { git } = repository;
   // Most commands that open the memory read no notes, and need not load a Markdown parser.
@@ -41,6 +42,7 @@ export async function readEntries(
   const committedAt = async (commit?: string) => entriesOf(await committedDocuments(git, commit, wanted));
 
   const tip = await findCommit(git, target);
+  if (!withCheckout) return { entries: await committedAt(tip), warnings: [...warnings.values()] };
   const fork = tip && (await git.probe(['merge-base', tip, 'HEAD']));
   const saved = entriesOf(await savedDocuments(repository, wanted));
   const committed = await committedAt(tip);

@@ -1,78 +1,91 @@
-import { type Outcome, wasDisowned } from '../../shapes/outcome.ts';
+// Work to imitate. It is only ever code that people have kept.
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
-import { findCommit } from '../../workspace/git/refs.ts';
-import { listFiles, readText } from '../../workspace/git/trees.ts';
+import { findCommit, isAncestor } from '../../workspace/git/refs.ts';
+import { changedFiles, listFiles, readText, readTexts } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
-import { embedWords, WORDS } from '../embedders/words.ts';
+import { embedWords } from '../embedders/words.ts';
+import type { Precedent } from '../history/history.ts';
 import { cosine } from '../vectors/cosine.ts';
-import type { VectorStore } from '../vectors/vector-store.ts';
 
 export interface Example {
   title: string;
   text: string;
 }
 
-type RunLookup = (runId: string) => Promise<{ prompt: string; base: string; outcome: Outcome }>;
+interface Precedents {
+  commit: string;
+  precedents: Precedent[];
+  /** The branch that people merge into. */
+  target: string;
+  isDisowned(runId: string): Promise<boolean>;
+}
 
-const MINIMUM_SCORE = 0.25;
 const EXEMPLARS_READ = 20;
-/** People may since have reverted or rejected the nearest. */
-const CHANGES_TRIED = 5;
+/** The little that fits of a larger change shows nothing. */
+const MOST_FILES = 8;
+const LEAST_KEPT = 0.6;
 
-/** Work to imitate: the files that the settings hold up as exemplars, and the diffs of earlier runs. */
-export function createExamples(options: { git: Git; vectors: VectorStore; isHidden: IsHidden; exemplars: string[] }) {
-  const { git, isHidden, exemplars } = options;
-  const diffs = options.vectors.space({ ...WORDS, id: `diffs-${WORDS.id}` });
-
-  async function nearestExemplar(commit: string, query: Float32Array): Promise<Example | undefined> {
-    const matchers = exemplars.map(globMatcher);
-    const isExemplar = (path: string) => matchers.some((matches) => matches(path));
-    const nearestOf = <T extends Example>(examples: T[]) =>
-      examples
-        .map((example) => ({ example, score: cosine(query, embedWords({ name: example.title, body: example.text })) }))
-        .sort((a, b) => b.score - a.score)
-        .map(({ example }) => example);
-
-    const files = (await listFiles(git, commit)).filter(({ path }) => isExemplar(path) && !isHidden(path));
-    const byPath = nearestOf(files.map(({ path }) => ({ title: path, text: '' }))).slice(0, EXEMPLARS_READ);
-    return nearestOf(
-      await Promise.all(byPath.map(async ({ title }) => ({ title, text: await readText(git, commit, title) }))),
-    )[0];
+export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidden: IsHidden; exemplars: string[] }) {
+  /** A run's commit counts once people have merged it, and for as long as they stand by it. */
+  async function isAdopted(commit: string, { target, isDisowned }: Precedents): Promise<boolean> {
+    const message = await git.text(['cat-file', 'commit', commit]);
+    const runIds = Array.from(message.matchAll(/^\s*Burnish-Run: (\w+)/gm), ([, id = '']) => id);
+    if (runIds.length === 0) return true;
+    const tip = await findCommit(git, target);
+    if (!tip || !(await isAncestor(git, commit, tip))) return false;
+    return !(await Promise.all(runIds.map(isDisowned))).includes(true);
   }
 
-  async function nearestAccepted(query: Float32Array, runOf: RunLookup): Promise<Example | undefined> {
-    const among = new Set([...(await diffs.keys())].filter((key) => key.endsWith(':accepted')));
-    const [matches = []] = await diffs.nearest([query], { among, limit: CHANGES_TRIED, minimum: MINIMUM_SCORE });
-    for (const { key } of matches) {
-      const [runId = '', commit = ''] = key.split(':');
-      if (!(await findCommit(git, commit))) continue;
-      const { prompt, base, outcome } = await runOf(runId);
-      if (wasDisowned(outcome)) continue;
-      return {
-        title: `An accepted change, possibly not merged yet, for: ${prompt.split('\n', 1)[0]?.slice(0, 200)}`,
-        text: await visibleDiff(git, { from: base, to: commit }, isHidden),
-      };
-    }
-    return undefined;
+  /** Its diff, if most of the lines that it added still stand. That rules out what was reverted or rewritten, by whomever. */
+  async function keptDiff({ commit, files }: Precedent, now: string): Promise<string | undefined> {
+    const parent = await findCommit(git, `${commit}^`);
+    if (!parent || (await changedFiles(git, parent, commit)).length > MOST_FILES) return undefined;
+    const diff = await visibleDiff(git, { from: parent, to: commit }, isHidden);
+    const texts = await readTexts(
+      git,
+      files.map((path) => ({ tree: now, path })),
+    );
+    const standing = new Set([...texts.values()].flatMap((text) => text.split('\n').map((line) => line.trim())));
+    const linesWith = (sign: RegExp) => Array.from(diff.matchAll(sign), ([, line = '']) => line.trim());
+    const moved = new Set(linesWith(/^-(?!-- )(.*)/gm));
+    const added = linesWith(/^\+(?!\+\+ )(.*)/gm).filter((line) => /\p{L}/u.test(line) && !moved.has(line));
+    const kept = added.filter((line) => standing.has(line));
+    if (kept.length === 0 || kept.length < added.length * LEAST_KEPT) return undefined;
+    return diff.replace(/^(diff --git|index) .*\n/gm, '');
   }
 
   return {
-    async embed(change: {
-      runId: string;
-      prompt: string;
-      commit: string;
-      accepted: boolean;
-      diff: string;
-    }): Promise<void> {
-      const key = [change.runId, change.commit, change.accepted ? 'accepted' : 'rejected'].join(':');
-      await diffs.put([{ key, vectors: [embedWords({ comment: change.prompt, body: change.diff })] }]);
+    /** Of the files that the settings hold up, the nearest to the request. */
+    async exemplar(commit: string, request: string): Promise<Example | undefined> {
+      if (exemplars.length === 0) return undefined;
+      const query = embedWords({ body: request });
+      const matchers = exemplars.map(globMatcher);
+      const isExemplar = (path: string) => matchers.some((matches) => matches(path));
+      const nearestOf = (examples: Example[]) =>
+        examples
+          .map((example) => ({ example, score: cosine(query, embedWords({ name: example.title, body: example.text })) }))
+          .sort((a, b) => b.score - a.score)
+          .map(({ example }) => example);
+
+      const files = (await listFiles(git, commit)).filter(({ path }) => isExemplar(path) && !isHidden(path));
+      const byPath = nearestOf(files.map(({ path }) => ({ title: path, text: '' }))).slice(0, EXEMPLARS_READ);
+      return nearestOf(
+        await Promise.all(byPath.map(async ({ title }) => ({ title, text: await readText(git, commit, title) }))),
+      )[0];
     },
 
-    async nearest(commit: string, request: string, runOf: RunLookup): Promise<Example | undefined> {
-      const query = embedWords({ body: request });
-      return (exemplars.length > 0 ? await nearestExemplar(commit, query) : undefined) ?? nearestAccepted(query, runOf);
+    /** The diff of the nearest precedent that people have kept. */
+    async precedent(among: Precedents): Promise<Example | undefined> {
+      for (const precedent of among.precedents) {
+        const { commit, subject } = precedent;
+        if (/^revert\b/i.test(subject) || !(await isAdopted(commit, among))) continue;
+        // A partial clone may lack the old files, and have no way to get them.
+        const text = await keptDiff(precedent, among.commit).catch(() => undefined);
+        if (text) return { title: `Commit ${commit.slice(0, 7)}: ${subject}`, text };
+      }
+      return undefined;
     },
   };
 }

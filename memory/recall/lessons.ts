@@ -1,43 +1,41 @@
+// Which lessons are worth giving, and in what order.
 import { fingerprintOf, isKeptByPerson } from '../../shapes/learning/lesson.ts';
 import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
-import { globsMatcher } from '../../workspace/globs.ts';
 import { isDueToRetire } from '../lessons/curation.ts';
 import { likelyEffectOf } from '../lessons/evidence.ts';
-import { scoreByWords } from './shared-words.ts';
+import { filesNamedBy, relevanceOf, type Topic } from './relevance.ts';
 
-/** What lessons are chosen for. */
-export interface Topic {
-  request: string;
-  /** The files in play, the likeliest first. */
-  files?: string[];
-  /** The code in play: a diff, or before there is one the functions that are nearest to the request. */
-  code?: string;
-}
-
-/** A word of the request that taught a lesson is weaker evidence than a word of the lesson itself. */
-const SOURCE_WEIGHT = 0.4;
 /** A lesson that adds this much to success counts double, and one that takes as much away counts half. */
 const DOUBLING_EFFECT = 0.2;
+/** Nobody has vouched for these, and more advice is not better. */
+const MOST_FROM_RUNS = 8;
 
-/** Every lesson that may be given, best first, and whether anything ties it to the topic. */
+/** Every lesson that may be given, best first by relevance and evidence, and whether anything ties it to the topic. */
 export function rankLessons(lessons: ActiveLesson[], topic: Topic): { lesson: ActiveLesson; bears: boolean }[] {
-  const usable = lessons.filter((lesson) => !isDueToRetire(lesson));
-  const worded = usable.map(({ text, request }) => ({ text, background: request ?? '' }));
-  const scores = scoreByWords(worded, `${topic.request}\n${topic.code ?? ''}`, SOURCE_WEIGHT);
-  return usable
-    .map((lesson, i) => ({ lesson, score: (scores[i] ?? 0) * weightOf(lesson) }))
-    .sort((a, b) => Number(a.lesson.stale) - Number(b.lesson.stale) || b.score - a.score)
-    .map(({ lesson, score }) => ({ lesson, bears: score > 0 }));
+  return relevanceOf(lessons, topic)
+    .filter(({ lesson }) => !isDueToRetire(lesson))
+    .map((ranked) => ({ ...ranked, score: ranked.score * weightOf(ranked.lesson) }))
+    .sort((a, b) => Number(a.lesson.stale) - Number(b.lesson.stale) || b.score - a.score);
 }
 
-/** The lessons that bear on `request`, best first by relevance and evidence; among equals, in the order given. */
+/** The lessons that bear on `request`, best first; among equals, in the order given. */
 export function relevantLessons(lessons: ActiveLesson[], request: string): ActiveLesson[] {
   return rankLessons(lessons, { request }).flatMap(({ lesson, bears }) => (bears ? [lesson] : []));
 }
 
-/** Whether the lesson's `paths` name one of `files`. */
-export function isScopedTo({ paths }: Pick<ActiveLesson, 'paths'>, files: string[]): boolean {
-  return paths.length > 0 && files.some(globsMatcher(paths));
+/**
+ * All corrections, and then a few from runs: those that bear on the topic, and in the places left any that might,
+ * since no choice of words finds them all. One with paths can wait for its files, unless the reader is outside.
+ */
+export function lessonsToBrief(lessons: ActiveLesson[], topic: Topic, { isOutside = false } = {}): ActiveLesson[] {
+  const ranked = rankLessons(lessons, topic);
+  const mightBear = (lesson: ActiveLesson) =>
+    !lesson.stale && (lesson.paths.length > 0 ? isOutside : filesNamedBy(lesson).length === 0);
+  const taught = ranked.filter(({ lesson }) => !isKeptByPerson(lesson));
+  const chosen = [...taught.filter(({ bears }) => bears), ...taught.filter((one) => !one.bears && mightBear(one.lesson))];
+  const corrections = ranked.filter(({ lesson }) => isKeptByPerson(lesson));
+  const fromRuns = chosen.slice(0, MOST_FROM_RUNS).sort((a, b) => Number(a.lesson.stale) - Number(b.lesson.stale));
+  return [...corrections, ...fromRuns].map(({ lesson }) => lesson);
 }
 
 /** Leaves out the lessons that an entry of the team's repeats. Withholding one of those would withhold nothing. */

@@ -4,7 +4,7 @@ import { MOST_FOUND, presentFound } from '../../../agents/tools/vector-search.ts
 import { searchCode } from '../../../app/code/search.ts';
 import { runTests } from '../../../app/code/tests.ts';
 import { closedObject } from '../../../config/validation.ts';
-import { Place } from '../../../shapes/attempt.ts';
+import { FoundCode } from '../../../shapes/brief.ts';
 import { CheckResult } from '../../../shapes/check.ts';
 import { clip } from '../../../workspace/shell/clip.ts';
 import { defineMcpTool, READS } from '../tool.ts';
@@ -25,15 +25,7 @@ export const vectorSearch = defineMcpTool({
       .min(1, 'is blank. Say what the code does.')
       .describe('What the code does, such as "round money to cents", or its name'),
   }),
-  output: z.object({
-    results: z.array(
-      Place.extend({
-        score: z.number(),
-        callers: z.number().int().describe('How many other files call it'),
-        text: z.string().describe('Its first lines'),
-      }),
-    ),
-  }),
+  output: z.object({ results: z.array(FoundCode) }),
   async run({ query }, call) {
     const { results, text } = presentFound(await searchCode.run({ query, limit: MOST_FOUND }, call));
     return { text, data: { results } };

@@ -1,36 +1,52 @@
 import { z } from 'zod';
-import { describeLearnings } from '../../../agents/briefing.ts';
 import { joinParagraphs } from '../../../agents/prompt.ts';
+import * as recalling from '../../../app/code/brief.ts';
 import * as notes from '../../../app/code/notes.ts';
 import { addAgentLesson } from '../../../app/learning/lessons.ts';
 import { giveVerdict } from '../../../app/learning/rewards.ts';
+import { closedObject } from '../../../config/validation.ts';
 import { plural } from '../../../config/words.ts';
+import { Brief, Note } from '../../../shapes/brief.ts';
 import { Lesson, LessonText } from '../../../shapes/learning/lesson.ts';
 import { Outcome } from '../../../shapes/outcome.ts';
-import { defineMcpTool, READS, RECORDS } from '../tool.ts';
+import { type Call, defineMcpTool, READS, RECORDS } from '../tool.ts';
 import { RunId } from './runs.ts';
 
 const ShortLesson = Lesson.pick({ id: true, text: true });
+
+export const brief = defineMcpTool({
+  name: 'brief',
+  title: 'Get a briefing for a task',
+  description:
+    "Get what to know before a change to this repository: the team's corrections, lessons, rules and conventions, the files that it will probably touch, similar past commits, and helpers to reuse. Call it before you start.",
+  annotations: READS,
+  input: closedObject({ request: recalling.BriefRequest.shape.request, ref: recalling.BriefRequest.shape.ref }),
+  output: z.object(Brief.shape),
+  async run(input, call) {
+    const warnings: string[] = [];
+    const data = await recalling.brief.run({ ...input, forAgent: true }, collecting(warnings, call));
+    return { text: joinParagraphs(data.text || 'Nothing that Burnish knows bears on that.', ...warnings), data };
+  },
+});
 
 export const recallLessons = defineMcpTool({
   name: 'recall_lessons',
   title: 'Recall lessons',
   description:
-    "Get what this team has learnt that bears on a task: lessons from earlier changes, and entries of learnings.md and the team's other notes. Call it before you start.",
+    "Get only what this team has learnt that bears on a task: corrections, lessons from earlier changes, and entries of learnings.md and the team's other notes. brief gives these too.",
   annotations: READS,
-  input: notes.recallLessons.input,
-  output: z.object({
-    lessons: z.array(ShortLesson),
-    notes: z.array(z.object({ path: z.string(), context: z.array(z.string()), text: z.string() })),
-  }),
+  input: recalling.recallLessons.input,
+  output: z.object({ lessons: z.array(ShortLesson), notes: z.array(Note) }),
   async run(input, call) {
-    const { found, warnings } = await notes.recallLessons.run(input, call);
-    return {
-      text: [describeLearnings(found) || 'No lesson or note bears on that.', ...warnings].join('\n\n'),
-      data: { lessons: found.lessons, notes: found.entries },
-    };
+    const warnings: string[] = [];
+    const { text, ...data } = await recalling.recallLessons.run(input, collecting(warnings, call));
+    return { text: joinParagraphs(text || 'No lesson or note bears on that.', ...warnings), data };
   },
 });
+
+function collecting(warnings: string[], call: Call): Call {
+  return { ...call, onWarning: (text) => warnings.push(text) };
+}
 
 export const feedbackStore = defineMcpTool({
   name: 'feedback_store',
