@@ -58,7 +58,10 @@ export function composeBriefing(task: Task, recalled: Fitted): string {
 export function describeRecalled(recalled: Fitted): string {
   const { files, companions, precedents, helpers, example, conventions, entries, lessons, omitted } = recalled;
   return joinParagraphs(
-    section('Files that the request may touch', bullets([...files.map(LINES.file), ...companions.map(LINES.companion)])),
+    section(
+      'Files that the request may touch',
+      bullets([...files.map(LINES.file), ...companions.map(LINES.companion)]),
+    ),
     section('Similar past commits', bullets(precedents.map(LINES.precedent))),
     section('Existing code that may be of use', ...helpers.map(LINES.helper)),
     section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),

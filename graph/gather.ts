@@ -57,7 +57,11 @@ export async function gather(sources: Sources, occasion: Occasion): Promise<Reca
   }
 
   const [advice, conventions, example, companions] = await Promise.all([
-    gatherAdvice(sources, { request, files: likely, nearby }, { isOutside, at: occasion.isSealed ? commit : undefined }),
+    gatherAdvice(
+      sources,
+      { request, files: likely, nearby },
+      { isOutside, at: occasion.isSealed ? commit : undefined },
+    ),
     conventionsAt({ ...sources, git: repository.git, history: memory.history }, { commit, request, likely }),
     findExample(),
     // Burnish's own Coder hears of these at `finish`, for the files that it has really changed.
@@ -66,7 +70,10 @@ export async function gather(sources: Sources, occasion: Occasion): Promise<Reca
   return { ...advice, rules, files, precedents, companions, helpers, conventions, example };
 }
 
-export async function gatherRules({ memory, warn }: Sources, { commit, request, isOutside }: Occasion): Promise<Rule[]> {
+export async function gatherRules(
+  { memory, warn }: Sources,
+  { commit, request, isOutside }: Occasion,
+): Promise<Rule[]> {
   const rules = await memory.rules(commit, { reader: 'coder', request });
   for (const { warning } of rules) if (warning) await warn(warning);
   return isOutside ? listScoped(rules) : rules.filter(isStanding);

@@ -1,8 +1,8 @@
 // Which lessons reach the Coder and the Reviewer, and when.
 import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
 import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
-import { drawFor } from '../memory/lessons/holdout.ts';
 import { isDueToRetire } from '../memory/lessons/curation.ts';
+import { drawFor } from '../memory/lessons/holdout.ts';
 import { rankLessons } from '../memory/recall/lessons.ts';
 import { filesAbout } from '../memory/recall/relevance.ts';
 import { charactersIn, type Model } from '../models/model.ts';
@@ -61,7 +61,9 @@ export async function scopedLessons(rollout: Rollout): Promise<FirstTouch> {
       const omitted = chosen.slice(fitting.length).filter(isKeptByPerson);
       const given = await afterHoldout(rollout, fitting);
       const text = describeLessons(given, { omitted });
-      return text ? { text, event: { type: 'lessons', lessons: briefly(given), omitted: briefly(omitted) } } : undefined;
+      return text
+        ? { text, event: { type: 'lessons', lessons: briefly(given), omitted: briefly(omitted) } }
+        : undefined;
     },
   });
 }

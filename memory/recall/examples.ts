@@ -65,7 +65,10 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
       const isExemplar = (path: string) => matchers.some((matches) => matches(path));
       const nearestOf = (examples: Example[]) =>
         examples
-          .map((example) => ({ example, score: cosine(query, embedWords({ name: example.title, body: example.text })) }))
+          .map((example) => ({
+            example,
+            score: cosine(query, embedWords({ name: example.title, body: example.text })),
+          }))
           .sort((a, b) => b.score - a.score)
           .map(({ example }) => example);
 

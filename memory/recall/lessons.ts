@@ -32,7 +32,10 @@ export function lessonsToBrief(lessons: ActiveLesson[], topic: Topic, { isOutsid
   const mightBear = (lesson: ActiveLesson) =>
     !lesson.stale && (lesson.paths.length > 0 ? isOutside : filesNamedBy(lesson).length === 0);
   const taught = ranked.filter(({ lesson }) => !isKeptByPerson(lesson));
-  const chosen = [...taught.filter(({ bears }) => bears), ...taught.filter((one) => !one.bears && mightBear(one.lesson))];
+  const chosen = [
+    ...taught.filter(({ bears }) => bears),
+    ...taught.filter((one) => !one.bears && mightBear(one.lesson)),
+  ];
   const corrections = ranked.filter(({ lesson }) => isKeptByPerson(lesson));
   const fromRuns = chosen.slice(0, MOST_FROM_RUNS).sort((a, b) => Number(a.lesson.stale) - Number(b.lesson.stale));
   return [...corrections, ...fromRuns].map(({ lesson }) => lesson);

@@ -31,7 +31,17 @@ export interface Relevance {
 /** What a shared word counts for, beside one that is in both the request and the lesson's own text. */
 const WORDS = { synonym: 0.4, diff: 0.7, nearby: 0.3, source: 0.4 };
 /** What each sign adds to a lesson's score. Its words add up to 1. */
-const SIGNS = { always: 0.8, quoted: 0.8, meaning: 1, paths: 1, cited: 0.4, kind: 0.4, repeated: 0.3, pinned: 0.5, general: 0.2 };
+const SIGNS = {
+  always: 0.8,
+  quoted: 0.8,
+  meaning: 1,
+  paths: 1,
+  cited: 0.4,
+  kind: 0.4,
+  repeated: 0.3,
+  pinned: 0.5,
+  general: 0.2,
+};
 /** Words that score this much give half of all that words can. */
 const HALF_WORDS = 5;
 const LEAST_SCORE = 0.01;

@@ -40,7 +40,10 @@ const EXAMPLES: Record<string, string[]> = {
 
   lessons: ['', 'add "Keep money in whole cents"', 'pin ID'],
   'lessons list': ['', '--all'],
-  'lessons add': ['"Keep money in whole cents"'],
+  'lessons add': [
+    '"Keep money in whole cents"',
+    `"Log with logger" --paths "src/**" --pattern 'console.log($$$)' --language typescript`,
+  ],
   'lessons show': ['ID'],
   'lessons edit': ['ID "Keep money in whole cents, as integers"'],
   'lessons restore': ['ID'],
@@ -50,7 +53,7 @@ const EXAMPLES: Record<string, string[]> = {
   'lessons accept': ['ID'],
   'lessons advise': ['ID'],
   'lessons enforce': ['ID'],
-  'lessons export': ['--out .ast-grep/rules'],
+  'lessons export': ['', '--out guards.yml'],
   learn: [''],
   nightly: ['', '--only outcomes --only lessons'],
   export: ['--format dpo --out pairs.jsonl', '--format rewards --out rewards.csv --since 2026-01-01'],

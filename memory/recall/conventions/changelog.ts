@@ -9,7 +9,8 @@ import { isSample, isTestFile } from '../../../workspace/test-files.ts';
 
 const CHANGELOG = /(^|\/)(change_?log|changes|history|news|release[-_]?notes)(\.(md|mdx|rst|txt|adoc))?$/i;
 /** The folders of towncrier, changesets, scriv, reno, changie and their like. */
-const FRAGMENT = /^((?:.*\/)?(?:\.?change(?:s|sets?|logs?)(?:\.d)?|news(?:fragments|\.d)?|releasenotes)\/)(?:[^/]+\/){0,2}(?!readme)[^/]+\.(?:md|rst|txt|ya?ml|feature|bugfix|doc|removal|misc)$/i;
+const FRAGMENT =
+  /^((?:.*\/)?(?:\.?change(?:s|sets?|logs?)(?:\.d)?|news(?:fragments|\.d)?|releasenotes)\/)(?:[^/]+\/){0,2}(?!readme)[^/]+\.(?:md|rst|txt|ya?ml|feature|bugfix|doc|removal|misc)$/i;
 const NOT_CODE = /(^|\/)(\.|docs?\/)|\.(md|mdx|rst|txt|adoc|json|toml|ya?ml|lock|cfg|ini|xml|mod|sum)$|^[^.]*$/i;
 
 const CHANGES_READ = 60;
@@ -96,7 +97,8 @@ async function sampleAmong(git: Git, entries: { commit: string; file: string }[]
     const [, hunk = '', ...others] = scrub(patch ?? '').split(/^@@.*\n/m);
     const lines = hunk.split('\n').flatMap((line) => (/^\+(?!#).*\S/.test(line) ? [line.slice(1)] : []));
     const isOneEntry = others.length === 0 && !/^-/m.test(hunk) && lines.length > 0 && lines.length <= LONGEST_SAMPLE;
-    if (isOneEntry) return { file, text: lines.map((line) => (line.length > 300 ? oneLine(line, 300) : line)).join('\n') };
+    if (isOneEntry)
+      return { file, text: lines.map((line) => (line.length > 300 ? oneLine(line, 300) : line)).join('\n') };
   }
   return undefined;
 }

@@ -17,7 +17,8 @@ const LEAST_MERIT = 3;
 
 const OTHER_SECTIONS =
   /\b(issues?|bugs?|requests? and feedback|feature requests?|conduct|releas|maint[ae]n|review|triag|licen[cs]|certificate|cla\b|set ?up|install|prerequisite|getting started|clon|debugging|backport|join|collaborat|governance|organi[sz]ation|security polic|sponsor|translat|communit|help|finding|afterwards|resources|plugins?\b|third-party|building|AI\b|LLM)/i;
-const STYLE_SECTIONS = /\b(style|conventions?|standards?|formatting|naming|commit messages?|changelog|dependencies|writing)\b/i;
+const STYLE_SECTIONS =
+  /\b(style|conventions?|standards?|formatting|naming|commit messages?|changelog|dependencies|writing)\b/i;
 const DIRECTIVE =
   /\b(must|should|never|always|avoid|do not|don['’]t|prefer|make sure|ensure|please|needs? to|required?)\b|(^|[.:] )(use|add|keep|write|wrap|follow|update|include|document|put|name)\b/i;
 const CRAFT =

@@ -20,7 +20,8 @@ const STYLES: [RegExp, string][] = [
 ];
 
 /** Git, or a host's button, wrote these. */
-const BY_A_TOOL = /^(Revert "|Merge |fixup!|squash!|(Update|Create) \S+\.\w+$|Apply suggestion)|\b(bump(ed)?|release)\b/i;
+const BY_A_TOOL =
+  /^(Revert "|Merge |fixup!|squash!|(Update|Create) \S+\.\w+$|Apply suggestion)|\b(bump(ed)?|release)\b/i;
 /** The host adds it at the merge, so a Coder could only make one up. */
 const PULL_REQUEST = /\s*\(#\d+\)/g;
 
