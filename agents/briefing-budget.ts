@@ -8,7 +8,6 @@ import type { Whereabouts } from '../memory/search/locate/locate.ts';
 import type { Convention } from '../shapes/brief.ts';
 import { isKeptByPerson } from '../shapes/learning/lesson.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
-import { clip } from '../workspace/shell/clip.ts';
 import { LINES } from './briefing.ts';
 import { fitCorrections, lineOfLesson, takeWithin } from './lessons.ts';
 import { describeRules } from './rules.ts';
@@ -77,7 +76,7 @@ export function fitToBudget(found: Recalled, budget: number): Fitted {
     helpers: list(found.helpers, LINES.helper),
     example(room: number) {
       const fits = example && room >= Math.min(SHORTEST_EXAMPLE, example.text.length);
-      const kept = fits ? { ...example, text: clip(example.text, room) } : undefined;
+      const kept = fits ? { ...example, text: startOf(example.text, room) } : undefined;
       return { kept, size: kept?.text.length ?? 0 };
     },
     rules(room: number) {
@@ -120,4 +119,10 @@ function shareRoom(budget: number, sizeWithin: (part: Part, room: number) => num
     return [part, room];
   });
   return Object.fromEntries(rooms);
+}
+
+function startOf(text: string, room: number): string {
+  if (text.length <= room) return text;
+  const end = text.lastIndexOf('\n', room);
+  return `${text.slice(0, end > room / 2 ? end : room).toWellFormed()}\n[… cut here]`;
 }

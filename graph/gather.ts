@@ -67,7 +67,9 @@ export async function gather(sources: Sources, occasion: Occasion): Promise<Reca
     // Burnish's own Coder hears of these at `finish`, for the files that it has really changed.
     isOutside ? memory.history.companions(commit, likely.slice(0, SUREST_FILES)) : [],
   ]);
-  return { ...advice, rules, files, precedents, companions, helpers, conventions, example };
+  // Before it is cut, since half a secret would not be recognised.
+  const scrubbed = example && { ...example, text: sources.scrub(example.text) };
+  return { ...advice, rules, files, precedents, companions, helpers, conventions, example: scrubbed };
 }
 
 export async function gatherRules(

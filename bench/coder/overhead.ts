@@ -31,7 +31,7 @@ function openingTokens({ opening }: Play): number {
   const texts = (opening?.messages ?? []).map(({ content }) =>
     (content ?? '')
       .replace(/^## The repository's rules.*?(?=^## Files$)/ms, '')
-      .replace(/^## (Lessons from|Existing code|An example).*(?=^## Request$)/ms, ''),
+      .replace(/^## (Files that|Similar past|Existing code|An example|Conventions).*(?=^## Request$)/ms, ''),
   );
   return encoding.encode([JSON.stringify(opening?.tools), ...texts].join('\n')).length;
 }

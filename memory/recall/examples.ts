@@ -1,10 +1,13 @@
 // Work to imitate. It is only ever code that people have kept.
+import { basename } from 'node:path';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit, isAncestor } from '../../workspace/git/refs.ts';
 import { changedFiles, listFiles, readText, readTexts } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
+import { languageOf } from '../../workspace/syntax.ts';
+import { isTestFile } from '../../workspace/test-files.ts';
 import { embedWords } from '../embedders/words.ts';
 import type { Precedent } from '../history/history.ts';
 import { cosine } from '../vectors/cosine.ts';
@@ -42,7 +45,10 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
   async function keptDiff({ commit, files }: Precedent, now: string): Promise<string | undefined> {
     const parent = await findCommit(git, `${commit}^`);
     if (!parent || (await changedFiles(git, parent, commit)).length > MOST_FILES) return undefined;
-    const diff = await visibleDiff(git, { from: parent, to: commit }, isHidden);
+    // A file may have moved since. One that has no namesake now is gone, or hidden.
+    const names = new Set(files.map((file) => basename(file)));
+    const isLeftOut = (file: string) => isHidden(file) || !names.has(basename(file));
+    const diff = await visibleDiff(git, { from: parent, to: commit }, isLeftOut);
     const texts = await readTexts(
       git,
       files.map((path) => ({ tree: now, path })),
@@ -53,7 +59,7 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
     const added = linesWith(/^\+(?!\+\+ )(.*)/gm).filter((line) => /\p{L}/u.test(line) && !moved.has(line));
     const kept = added.filter((line) => standing.has(line));
     if (kept.length === 0 || kept.length < added.length * LEAST_KEPT) return undefined;
-    return diff.replace(/^(diff --git|index) .*\n/gm, '');
+    return codeFirst(diff);
   }
 
   return {
@@ -91,4 +97,17 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
       return undefined;
     },
   };
+}
+
+/** An example is cut at its end, so the source comes first, and then its tests. */
+function codeFirst(diff: string): string {
+  const rankOf = (part: string) => {
+    const file = /^\+\+\+ b\/([^\t\n]*)/m.exec(part)?.[1] ?? '';
+    return languageOf(file) ? Number(isTestFile(file)) : 2;
+  };
+  const parts = `${diff}\n`.split(/^diff --git .*\n/m).sort((a, b) => rankOf(a) - rankOf(b));
+  return parts
+    .join('')
+    .replace(/^index .*\n/gm, '')
+    .trimEnd();
 }

@@ -3,7 +3,8 @@ import type { Convention } from '../../../shapes/brief.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { listFiles } from '../../../workspace/git/trees.ts';
 import type { IsHidden } from '../../../workspace/paths.ts';
-import type { History } from '../../history/history.ts';
+import { languageOf } from '../../../workspace/syntax.ts';
+import type { History, Precedent } from '../../history/history.ts';
 import { changelogHabit } from './changelog.ts';
 import { guideConventions } from './guide.ts';
 import { subjectStyle } from './subjects.ts';
@@ -21,6 +22,8 @@ export async function conventionsAt(
     history.recent(commit, SUBJECTS_READ),
     guideConventions(git, { commit, files, request, scrub }),
   ]);
-  const subjects = subjectStyle(recent.map(({ subject }) => subject));
+  // The examples are taken from the front, and should be of changes to code.
+  const isToCode = (past: Precedent) => Number(past.files.some(languageOf));
+  const subjects = subjectStyle(recent.toSorted((a, b) => isToCode(b) - isToCode(a)).map(({ subject }) => subject));
   return [changelog, subjects, ...guide].filter((convention) => convention !== undefined);
 }

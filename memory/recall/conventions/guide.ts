@@ -10,21 +10,37 @@ import { scoreByWords } from '../shared-words.ts';
 const GUIDE = /^(\.git(hub|lab)\/|docs?\/([^/]+\/){0,2})?contributing(\.(md|mdx|markdown|rst|txt|adoc))?$/i;
 const MOST_GUIDES = 2;
 const MOST_READ = 200_000;
-const LONGEST = 400;
-/** A guide with no more than this left is given whole, whatever its wording. */
+const MOST_PARTS = 7;
+const LONGEST = 320;
+/** A guide of no more than this says little that is not meant, however it is worded. */
 const SHORT_GUIDE = 1200;
 const LEAST_MERIT = 3;
 
-const OTHER_SECTIONS =
-  /\b(issues?|bugs?|requests? and feedback|feature requests?|conduct|releas|maint[ae]n|review|triag|licen[cs]|certificate|cla\b|set ?up|install|prerequisite|getting started|clon|debugging|backport|join|collaborat|governance|organi[sz]ation|security polic|sponsor|translat|communit|help|finding|afterwards|resources|plugins?\b|third-party|building|AI\b|LLM)/i;
-const STYLE_SECTIONS =
-  /\b(style|conventions?|standards?|formatting|naming|commit messages?|changelog|dependencies|writing)\b/i;
-const DIRECTIVE =
-  /\b(must|should|never|always|avoid|do not|don['’]t|prefer|make sure|ensure|please|needs? to|required?)\b|(^|[.:] )(use|add|keep|write|wrap|follow|update|include|document|put|name)\b/i;
-const CRAFT =
-  /\b(tests?|change ?log|docstrings?|documentation|comments?|type (hints?|annotations?)|dependenc(y|ies)|commit messages?|imports?|exceptions?|API|backwards?|deprecat\w+|characters|style|reformat\w*|options?)\b/i;
-const PROCESS =
-  /\b(fork|clone|rebase|squash|push|git (checkout|commit|remote|add)|install\w*|virtual ?env\w*|discord|discussions?|maintainers?|reviewers?|welcome|thanks?( you)?|licen[cs]e|(open|submit|creat|rais)\w* (an?|your|the) (new )?(issue|pull request|PR))\b/i;
+const anyOf = (patterns: string) =>
+  new RegExp(
+    `\\b(${patterns
+      .trim()
+      .split(/\s*,\s*/)
+      .join('|')})`,
+    'i',
+  );
+
+const OTHER_SECTION = anyOf(`
+  issue, bug, feature request, feedback, conduct, releas, maint[ae]n, maintain, review, triag, licen[cs], certificate,
+  CLA\\b, set ?up, install, prerequisite, getting started, clon, environment, debugging, backport, join, collaborat,
+  governance, organi[sz]ation, security polic, sponsor, translat, communit, help, finding, resources, discuss,
+  building, AI\\b, LLM`);
+const STYLE_SECTION = anyOf('style, convention, standard, formatting, naming, commit message, change ?log, writing');
+const ORDER = anyOf(`
+  must, should, never, always, avoid, do not, don['’]t, prefer, make sure, ensure, please, needs? (to|an?)\\b, requires?\\b`);
+const IMPERATIVE = /(^|[,:;] )(use|add|keep|write|wrap|follow|update|include|document|put|name|raise|throw)\b/i;
+const CRAFT = anyOf(`
+  tests?\\b, change ?log, changes\\.\\w, news\\b, docstring, document, comments?\\b, type (hint|annotation), dep(endenc|s\\b),
+  commit message, imports?\\b, exception, error, message, API\\b, backward, deprecat, characters, style, reformat, nam(es|ing)\\b`);
+const PROCESS = anyOf(`
+  fork, clone, rebase, squash, push, git (checkout|commit|remote|add), install, virtual ?env, discord, discussion,
+  maintainer, reviewer, welcome, thank, licen[cs]e, (open|submit|creat|rais)\\w* (an?|your|the) (new )?(issue|pull request|PR\\b),
+  you can\\b, if you don['’]t have`);
 
 /** The parts of CONTRIBUTING.md that bear on writing a change, the most useful first. */
 export async function guideConventions(
@@ -42,33 +58,39 @@ export async function guideConventions(
     const text = scrub(whole).slice(0, MOST_READ).replaceAll('\r\n', '\n');
     return cutEntries(/\.(rst|txt)$/i.test(source) ? fromRst(text) : text).map((cut) => ({ ...cut, source }));
   });
-  return chooseParts(parts, request).map(({ source, context, text }) => {
-    const leadIn = context.at(-1)?.endsWith(':') ? `${context.at(-1)} ` : '';
-    return { kind: 'guide', source, text: oneLine(withoutLinks(leadIn + text), LONGEST) };
-  });
+  return chooseParts(parts, request).map(({ source, advice }) => ({ kind: 'guide', source, text: advice }));
 }
 
-function chooseParts<Part extends Cut>(parts: Part[], request: string): Part[] {
-  const open = parts.filter(({ context, text }) => {
-    const section = context.findLast((heading) => OTHER_SECTIONS.test(heading) || STYLE_SECTIONS.test(heading));
-    return !(section && OTHER_SECTIONS.test(section)) && !PROCESS.test(withoutLinks(text)) && text.includes(' ');
-  });
+function chooseParts<Part extends Cut>(parts: Part[], request: string): (Part & { advice: string })[] {
   const isShort = parts.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_GUIDE;
-  const asked = scoreByWords(
-    open.map(({ text }) => ({ text, background: '' })),
-    request,
-    0,
-  );
-  return open
-    .map((part, i) => ({ part, merit: meritOf(part), asked: asked[i] ?? 0 }))
-    .filter(({ part, merit }) => merit >= LEAST_MERIT || (isShort && !/https?:/.test(part.text)))
-    .sort((a, b) => b.merit - a.merit || b.asked - a.asked)
-    .map(({ part }) => part);
+  const advising = parts.map((part) => ({ ...part, ...adviceIn(part, isShort) })).filter(({ advice }) => advice);
+  const worded = advising.map(({ advice, context }) => ({ text: advice, background: context.join('\n') }));
+  const asked = scoreByWords(worded, request, 1);
+  return advising
+    .map((part, i) => ({ ...part, rank: part.merit + (asked[i] ? 1 : 0) }))
+    .filter(({ merit }) => isShort || merit >= LEAST_MERIT)
+    .sort((a, b) => b.rank - a.rank)
+    .slice(0, MOST_PARTS);
 }
 
-function meritOf({ context, text }: Cut): number {
-  const isStyle = context.some((heading) => STYLE_SECTIONS.test(heading));
-  return (isStyle ? 2 : 0) + (DIRECTIVE.test(text) ? 2 : 0) + (CRAFT.test(text) ? 1 : 0);
+/** A part's sentences from its first order on, or nothing if it is about something other than the change itself. */
+function adviceIn({ context, text }: Cut, isShort: boolean): { advice: string; merit: number } {
+  const leadIn = context.at(-1)?.endsWith(':') ? context.at(-1) : undefined;
+  const headings = leadIn ? context.slice(0, -1) : context;
+  const section = headings.findLast((heading) => OTHER_SECTION.test(heading) || STYLE_SECTION.test(heading));
+  if (section && OTHER_SECTION.test(section)) return { advice: '', merit: 0 };
+
+  const prose = withoutLinks(text.split(/```|::\s/, 1)[0] ?? '').replace(/\s+/g, ' ');
+  // An item in lower case goes on from the line that introduces it.
+  const whole = leadIn && /^\p{Ll}/u.test(prose) ? `${leadIn} ${prose}` : prose;
+  const sentences = whole
+    .split(/(?<=[.!?]) (?=\p{Lu})/u)
+    .filter((one) => !PROCESS.test(one) && !/:\s*$|https?:/.test(one));
+  const first = sentences.findIndex((one) => ORDER.test(one) || IMPERATIVE.test(one));
+  const kept = sentences.slice(isShort || section ? 0 : Math.max(first, 0));
+  const advice = kept.reduce((sum, one) => (sum && sum.length + one.length > LONGEST ? sum : `${sum} ${one}`), '');
+  const merit = (section ? 2 : 0) + (first >= 0 ? 2 : 0) + (CRAFT.test(advice) ? 1 : 0);
+  return { advice: /\S\s+\S+\s+\S/.test(advice) ? oneLine(advice, LONGEST) : '', merit };
 }
 
 function withoutLinks(text: string): string {

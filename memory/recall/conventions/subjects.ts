@@ -25,7 +25,7 @@ const BY_A_TOOL =
 /** The host adds it at the merge, so a Coder could only make one up. */
 const PULL_REQUEST = /\s*\(#\d+\)/g;
 
-/** The style of most of `subjects`, with the newest that show it well. */
+/** The style of most of `subjects`, with the first that show it well. */
 export function subjectStyle(subjects: string[]): Convention | undefined {
   const written = subjects.filter((one) => !BY_A_TOOL.test(one)).map((one) => one.replace(PULL_REQUEST, ''));
   if (written.length < LEAST_COMMITS) return undefined;
