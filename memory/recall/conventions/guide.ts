@@ -26,21 +26,25 @@ const anyOf = (patterns: string) =>
   );
 
 const OTHER_SECTION = anyOf(`
-  issue, bug, feature request, feedback, conduct, releas, maint[ae]n, maintain, review, triag, licen[cs], certificate,
+  issues?\\b, report, feature request, feedback, conduct, releas, maint[ae]n, maintain, review, triag, licen[cs], certificate,
   CLA\\b, set ?up, install, prerequisite, getting started, clon, environment, debugging, backport, join, collaborat,
-  governance, organi[sz]ation, security polic, sponsor, translat, communit, help, finding, resources, discuss,
+  governance, organi[sz]ation, security polic, sponsor, translat, communit, (getting|for|need) help, finding, resources, discuss,
   building, AI\\b, LLM`);
 const STYLE_SECTION = anyOf('style, convention, standard, formatting, naming, commit message, change ?log, writing');
 const ORDER = anyOf(`
-  must, should, never, always, avoid, do not, don['’]t, prefer, make sure, ensure, please, needs? (to|an?)\\b, requires?\\b`);
+  must, should, never, always, avoid, do not, don['’]t, prefer, make sure, ensure\\b, please, needs? (to|an?)\\b, requires?\\b`);
 const IMPERATIVE = /(^|[,:;] )(use|add|keep|write|wrap|follow|update|include|document|put|name|raise|throw)\b/i;
 const CRAFT = anyOf(`
   tests?\\b, change ?log, changes\\.\\w, news\\b, docstring, document, comments?\\b, type (hint|annotation), dep(endenc|s\\b),
   commit message, imports?\\b, exception, error, message, API\\b, backward, deprecat, characters, style, reformat, nam(es|ing)\\b`);
+/** What Burnish does itself, and what leads elsewhere. */
+const NOT_FOR_THE_CODER = anyOf(`
+  fork, clone, rebase, squash, git (checkout|commit|remote|add|push), virtual ?env, discord, https?:, (?<!can |will |to )see\\b, you can\\b,
+  please (read|review), if you don['’]t have, (run|running|pass|passes) (\\w+ )?(the )?(unit-)?tests, releases?\\b.*\\bGitHub`);
+/** A sentence with these counts only for an order about the change that it may also hold. */
 const PROCESS = anyOf(`
-  fork, clone, rebase, squash, push, git (checkout|commit|remote|add), install, virtual ?env, discord, discussion,
-  maintainer, reviewer, welcome, thank, licen[cs]e, (open|submit|creat|rais)\\w* (an?|your|the) (new )?(issue|pull request|PR\\b),
-  you can\\b, if you don['’]t have`);
+  install, discussion, maintainer, reviewer, welcome, thank, licen[cs]e, merge, this (is an?|guide|document)\\b,
+  (open|submit|creat|rais)\\w* (an? |your |the )?(new )?(issue|pull request|PR\\b)`);
 
 /** The parts of CONTRIBUTING.md that bear on writing a change, the most useful first. */
 export async function guideConventions(
@@ -68,7 +72,7 @@ function chooseParts<Part extends Cut>(parts: Part[], request: string): (Part & 
   const asked = scoreByWords(worded, request, 1);
   return advising
     .map((part, i) => ({ ...part, rank: part.merit + (asked[i] ? 1 : 0) }))
-    .filter(({ merit }) => isShort || merit >= LEAST_MERIT)
+    .filter(({ rank }) => isShort || rank >= LEAST_MERIT)
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MOST_PARTS);
 }
@@ -83,14 +87,19 @@ function adviceIn({ context, text }: Cut, isShort: boolean): { advice: string; m
   const prose = withoutLinks(text.split(/```|::\s/, 1)[0] ?? '').replace(/\s+/g, ' ');
   // An item in lower case goes on from the line that introduces it.
   const whole = leadIn && /^\p{Ll}/u.test(prose) ? `${leadIn} ${prose}` : prose;
-  const sentences = whole
-    .split(/(?<=[.!?]) (?=\p{Lu})/u)
-    .filter((one) => !PROCESS.test(one) && !/:\s*$|https?:/.test(one));
-  const first = sentences.findIndex((one) => ORDER.test(one) || IMPERATIVE.test(one));
+  const sentences = whole.split(/(?<=[.!?]) (?=\p{Lu})/u).filter(isForTheCoder);
+  const first = sentences.findIndex(isOrder);
   const kept = sentences.slice(isShort || section ? 0 : Math.max(first, 0));
   const advice = kept.reduce((sum, one) => (sum && sum.length + one.length > LONGEST ? sum : `${sum} ${one}`), '');
   const merit = (section ? 2 : 0) + (first >= 0 ? 2 : 0) + (CRAFT.test(advice) ? 1 : 0);
   return { advice: /\S\s+\S+\s+\S/.test(advice) ? oneLine(advice, LONGEST) : '', merit };
+}
+
+const isOrder = (sentence: string) => ORDER.test(sentence) || IMPERATIVE.test(sentence);
+
+function isForTheCoder(sentence: string): boolean {
+  if (NOT_FOR_THE_CODER.test(sentence) || /[:?]\s*$/.test(sentence)) return false;
+  return !PROCESS.test(sentence) || (isOrder(sentence) && CRAFT.test(sentence));
 }
 
 function withoutLinks(text: string): string {
