@@ -3,7 +3,7 @@ import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
 import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
 import { isDueToRetire } from '../memory/lessons/curation.ts';
 import { drawFor } from '../memory/lessons/holdout.ts';
-import { rankLessons } from '../memory/recall/lessons.ts';
+import { correctionsFirst, rankLessons } from '../memory/recall/lessons.ts';
 import { filesAbout } from '../memory/recall/relevance.ts';
 import { charactersIn, type Model } from '../models/model.ts';
 import { isKeptByPerson } from '../shapes/learning/lesson.ts';
@@ -55,8 +55,7 @@ export async function scopedLessons(rollout: Rollout): Promise<FirstTouch> {
     room: roomIn(session.models.coder),
     async compose(due, room) {
       const lessons = due.map(({ lesson }) => lesson);
-      const ranked = rankLessons(lessons, { request: spec.prompt }).map(({ lesson }) => lesson);
-      const chosen = correctionsFirst(ranked);
+      const chosen = correctionsFirst(rankLessons(lessons, { request: spec.prompt }), MOST_FROM_RUNS);
       const fitting = room > 0 ? takeWithin(chosen, room, sizeOfLesson) : [];
       const omitted = chosen.slice(fitting.length).filter(isKeptByPerson);
       const given = await afterHoldout(rollout, fitting);
@@ -84,17 +83,12 @@ export async function reviewLessons(rollout: Rollout, { from, to }: Range, diff:
     inScope.map(({ text }) => text),
     `${spec.prompt}\n${diff.slice(0, EMBEDDED_DIFF)}`,
   );
-  const bearing = rankLessons(inScope, { request: spec.prompt, files, diff, cosines })
-    .filter(({ lesson, bears }) => bears || isKeptByPerson(lesson))
-    .map(({ lesson }) => lesson);
+  const bearing = rankLessons(inScope, { request: spec.prompt, files, diff, cosines }).filter(
+    ({ lesson, bears }) => bears || isKeptByPerson(lesson),
+  );
 
-  const due = takeWithin(correctionsFirst(bearing), roomIn(session.models.reviewer), sizeOfLesson);
+  const due = takeWithin(correctionsFirst(bearing, MOST_FROM_RUNS), roomIn(session.models.reviewer), sizeOfLesson);
   // One with paths can still reach the Coder, and then only after a rejection that the lesson itself may have caused.
   const scoped = due.filter(({ paths }) => paths.length > 0);
   return afterHoldout(rollout, due, scoped);
-}
-
-function correctionsFirst(ranked: ActiveLesson[]): ActiveLesson[] {
-  const taught = ranked.filter((lesson) => !isKeptByPerson(lesson));
-  return [...ranked.filter(isKeptByPerson), ...taught.slice(0, MOST_FROM_RUNS)];
 }

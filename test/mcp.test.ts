@@ -56,6 +56,7 @@ test('over stdio, the tools see uncommitted work and leave it alone, and a reque
     feedback_store: false,
     doc_embedder: false,
     review_change: true,
+    brief: true,
     recall_lessons: true,
     submit_request: false,
     get_run: true,

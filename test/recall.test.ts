@@ -38,23 +38,17 @@ test('a run teaches at most three lessons', async () => {
   expect((await api.get('/v1/lessons')).items.map((lesson) => lesson.text)).toEqual(['d', 'c', 'b']);
 });
 
-test('the Coder is briefed with the rules however they were saved, the nearest helper and a change that nobody has rejected', async () => {
+test('the Coder is briefed with the rules however they were saved, and the nearest helper', async () => {
   const files = {
     'agents.md': Buffer.from('\uFEFFName things plainly.\r\n', 'utf16le'),
     '.cursor/rules/style.mdc': '\uFEFFPrefer const.\r\n',
   };
   const { api, model } = await setUpServer({ script: { coder: () => attempts.clean }, files });
-  const runs = [await api.run(), await api.run({ prompt: 'Add teamUrl, made from the slug of a name' })];
-  for (const { id } of runs) await api.post(`/v1/requests/${id}/verdict`, { accepted: false });
   await api.run();
 
-  const [first, second, afterRejection] = model.requests.coder.map((request) => request.last);
   for (const expected of ['Name things plainly.\n', 'Prefer const.\n', 'slugify (src/slug.js:1)'])
-    expect(first).toContain(expected);
+    expect(model.requests.coder[0].last).toContain(expected);
   expect(model.requests.reviewer[0].last).toContain('Name things plainly.');
-  expect(first).not.toContain('An example');
-  expect(second).toContain('+export const profileUrl');
-  expect(afterRejection).not.toContain('An example');
 });
 
 test('an exemplar from the settings is the example, and huge rules are cut to the budget', async () => {

@@ -23,6 +23,9 @@ interface ChatRequest {
 /** All that each was told before it wrote the change, or judged it. */
 type Heard = Record<'briefing' | 'coder' | 'reviewer', string>;
 
+/** Rules that fill their share of the briefing. With none, nearly all the corrections would fit. */
+const RULES = 'Lorem ipsum dolor sit amet.\n'.repeat(500);
+
 const { values } = parseArgs({
   options: { tuning: { type: 'boolean' }, misses: { type: 'boolean' }, settings: { type: 'string', default: '{}' } },
 });
@@ -53,7 +56,7 @@ async function runAll(source: LessonSource): Promise<Heard[]> {
   const folder = scratchFolder();
   const [home, root] = [path.join(folder, 'home'), path.join(folder, 'shop')];
   const settings = { checks: {}, limits: { attempts: 1 }, lessons: { budget: 1000 }, ...JSON.parse(values.settings) };
-  save(root, { ...project, 'burnish.json': JSON.stringify(settings) });
+  save(root, { ...project, 'AGENTS.md': RULES, 'burnish.json': JSON.stringify(settings) });
   await storeLessons({ home, root, commit: commitAll(root) }, source);
 
   const turns: { pair: Pair; heard: Heard }[] = [];

@@ -31,14 +31,17 @@ export function lessonsToBrief(lessons: ActiveLesson[], topic: Topic, { isOutsid
   const ranked = rankLessons(lessons, topic);
   const mightBear = (lesson: ActiveLesson) =>
     !lesson.stale && (lesson.paths.length > 0 ? isOutside : filesNamedBy(lesson).length === 0);
-  const taught = ranked.filter(({ lesson }) => !isKeptByPerson(lesson));
-  const chosen = [
-    ...taught.filter(({ bears }) => bears),
-    ...taught.filter((one) => !one.bears && mightBear(one.lesson)),
-  ];
-  const corrections = ranked.filter(({ lesson }) => isKeptByPerson(lesson));
-  const fromRuns = chosen.slice(0, MOST_FROM_RUNS).sort((a, b) => Number(a.lesson.stale) - Number(b.lesson.stale));
-  return [...corrections, ...fromRuns].map(({ lesson }) => lesson);
+  const sure = ranked.filter(({ lesson, bears }) => bears || isKeptByPerson(lesson));
+  const possible = ranked.filter((one) => !sure.includes(one) && mightBear(one.lesson));
+  return correctionsFirst([...sure, ...possible], MOST_FROM_RUNS);
+}
+
+/** The order in which ranked lessons get room: the pinned, other corrections, and `most` from runs. Of each, the stale last. */
+export function correctionsFirst(ranked: { lesson: ActiveLesson }[], most: number): ActiveLesson[] {
+  const lessons = ranked
+    .map(({ lesson }) => lesson)
+    .sort((a, b) => Number(a.stale) - Number(b.stale) || Number(b.pinned) - Number(a.pinned));
+  return [...lessons.filter(isKeptByPerson), ...lessons.filter((lesson) => !isKeptByPerson(lesson)).slice(0, most)];
 }
 
 /** Leaves out the lessons that an entry of the team's repeats. Withholding one of those would withhold nothing. */

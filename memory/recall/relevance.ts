@@ -39,7 +39,6 @@ const SIGNS = {
   cited: 0.4,
   kind: 0.4,
   repeated: 0.3,
-  pinned: 0.5,
   general: 0.2,
 };
 /** Words that score this much give half of all that words can. */
@@ -80,7 +79,6 @@ export function relevanceOf(lessons: ActiveLesson[], topic: Topic): Relevance[] 
       cited: inPlay((file) => about.some((other) => isSameFile(file, other))),
       kind: about.length === 0 ? Number(!isScoped) : inPlay((file) => about.some((other) => isSameKind(file, other))),
       repeated: Number(lesson.citations.length > 1),
-      pinned: Number(lesson.pinned),
       general: Number(!isScoped && !namesItsFile(lesson.text, about)),
     };
     const bySigns = Object.entries(SIGNS).map(([sign, weight]) => weight * signs[sign as keyof typeof SIGNS]);

@@ -3,7 +3,7 @@ import { joinParagraphs } from '../../../agents/prompt.ts';
 import * as recalling from '../../../app/code/brief.ts';
 import * as notes from '../../../app/code/notes.ts';
 import { addAgentLesson } from '../../../app/learning/lessons.ts';
-import { giveVerdict } from '../../../app/learning/rewards.ts';
+import { giveVerdict, VerdictReason } from '../../../app/learning/rewards.ts';
 import { closedObject } from '../../../config/validation.ts';
 import { plural } from '../../../config/words.ts';
 import { Brief, Note } from '../../../shapes/brief.ts';
@@ -60,24 +60,34 @@ export const feedbackStore = defineMcpTool({
         lesson: LessonText.optional().describe('What to do and when, in a sentence or two that stand alone'),
         runId: RunId.optional(),
         accepted: z.boolean().optional().describe("Whether the user accepts that run's change"),
+        reason: VerdictReason.optional().describe("Why, in the user's own words. Burnish learns from it"),
       },
-      'It takes only lesson (text), runId and accepted (true or false). Word the outcome of your own work as a lesson.',
+      'It takes only lesson (text), runId, accepted (true or false) and reason. Word the outcome of your own work as a lesson.',
     )
     .refine(
       ({ runId, accepted }) => (runId === undefined) === (accepted === undefined),
       'Give runId and accepted together.',
     )
+    .refine(({ runId, reason }) => runId || !reason, 'Give reason only with runId and accepted.')
     .refine((args) => Object.keys(args).length > 0, 'Give lesson, or runId and accepted.'),
-  output: z.object({ lesson: ShortLesson.optional(), outcome: Outcome.optional() }),
-  async run({ lesson: text, runId, accepted = false }, call) {
-    const judged = runId && (await giveVerdict.run({ id: runId, accepted }, call));
+  output: z.object({
+    lesson: ShortLesson.optional(),
+    outcome: Outcome.optional(),
+    learned: z.array(ShortLesson).optional().describe('What the reason has taught'),
+    learningFault: z.string().optional().describe('Why it has yet to teach'),
+  }),
+  async run({ lesson: text, runId, accepted = false, reason }, call) {
+    const judged = runId ? await giveVerdict.run({ id: runId, accepted, reason }, call) : undefined;
+    const learningFault = judged?.learningFault ?? undefined;
     const lesson = text ? await addAgentLesson.run({ text }, call) : undefined;
     return {
       text: joinParagraphs(
         judged && `Run ${judged.id} is recorded as ${accepted ? 'accepted' : 'rejected'}.`,
+        ...(judged?.learned ?? []).map(({ id, text }) => `Its reason taught lesson ${id}: ${text}`),
+        learningFault && `The reason is stored, and the night will learn from it. ${learningFault}`,
         lesson && `Lesson ${lesson.id} is recorded: ${lesson.text}`,
       ),
-      data: { lesson, outcome: judged ? judged.outcome : undefined },
+      data: { lesson, outcome: judged?.outcome, learned: reason ? judged?.learned : undefined, learningFault },
     };
   },
 });

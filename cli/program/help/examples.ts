@@ -19,7 +19,7 @@ const EXAMPLES: Record<string, string[]> = {
   refresh: ['ID', 'ID --onto origin/release'],
   deliver: ['ID', ''],
   deliveries: ['', '--json'],
-  verdict: ['ID accept', 'ID reject'],
+  verdict: ['ID accept', 'ID reject --reason "Wrap messages in _()"'],
 
   batch: [
     '"Replace moment with date-fns" --files "src/**/*.ts" --size 20',
@@ -54,7 +54,7 @@ const EXAMPLES: Record<string, string[]> = {
   'lessons advise': ['ID'],
   'lessons enforce': ['ID'],
   'lessons export': ['', '--out guards.yml'],
-  learn: [''],
+  learn: ['', '--limit 2000'],
   nightly: ['', '--only outcomes --only lessons'],
   export: ['--format dpo --out pairs.jsonl', '--format rewards --out rewards.csv --since 2026-01-01'],
   collect: ['--samples 8 --max-cost 20', '--teacher anthropic:NAME'],
