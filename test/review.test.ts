@@ -4,6 +4,8 @@ import { chmodSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAIN, setUp, setUpServer } from './support/burnish.ts';
 import { chunked, pairsOf, queryParser } from './support/code.ts';
@@ -267,4 +269,63 @@ test('bad input to these commands exits with 2 and the remedy', async () => {
   ];
   for (const [args, message] of cases)
     expect(await cli(...args)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+});
+
+const NO_LOG = ['lessons', 'add', 'Use log() [not console].', '--pattern', 'console.log($$$)', '--language', 'js'];
+
+test('review finds the new lines that break a guard, as text, JSON and SARIF', async () => {
+  const { cli, repo } = await withList({ files: { 'src/a.js': "console.log('old');\n" } });
+  const lessonId = (await cli(...NO_LOG, '--json')).json.id;
+  expect(await cli('review', '--json')).toMatchObject({ code: 0, json: { violations: [] } });
+
+  repo.save({ 'src/a.js': "console.log('old');\nconsole.log(1);\nconsole.log(1);\n" });
+  const violations = [2, 3].map((line) => ({ lessonId, file: 'src/a.js', line, text: 'Use log() [not console].' }));
+  expect(await cli('review', '--json')).toMatchObject({ code: 1, json: { duplicates: [], violations } });
+  expect((await cli('review', '--staged')).code).toBe(0);
+  const { stdout } = await cli('review');
+  expect(stdout).toContain(`Guard ${lessonId}: Use log() [not console].\n  src/a.js:2  console.log(1);\n`);
+  expect(stdout).toContain('2 violations of 1 guard.');
+
+  const sarifRun = async () => JSON.parse((await cli('review', '--format', 'sarif')).stdout).runs[0];
+  const fingerprintsOf = ({ results }) => results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  const run = await sarifRun();
+  const [id, text] = [`burnish-${lessonId}`, { text: expect.stringContaining('Use log()') }];
+  expect(run.tool.driver.rules).toMatchObject([{}, { id, shortDescription: text, fullDescription: text, help: text }]);
+  expect(run.results[0]).toMatchObject({
+    ruleId: id,
+    message: { text: 'Use log() \\[not console\\].' },
+    locations: [
+      { physicalLocation: { artifactLocation: { uri: 'src/a.js' }, region: { startLine: 2, endColumn: 16 } } },
+    ],
+  });
+  expect(new Set(fingerprintsOf(run)).size).toBe(2);
+  repo.save({ 'src/a.js': "\n\nconsole.log('old');\nconsole.log(1);\nconsole.log(1);\n" });
+  expect(fingerprintsOf(await sarifRun())).toEqual(fingerprintsOf(run));
+});
+
+test("a merge is not blamed for the other branch's violations", async () => {
+  const { cli, repo } = await withList();
+  await cli(...NO_LOG);
+  repo.git('switch', '--create', 'theirs');
+  repo.commit({ 'theirs.js': 'console.log(1);\n' });
+  repo.git('switch', 'main');
+  repo.git('merge', '--no-ff', '--no-commit', 'theirs');
+  repo.save({ 'mine.js': 'console.log(2);\n' });
+
+  expect((await cli('review', '--json')).json.violations).toMatchObject([{ file: 'mine.js' }]);
+});
+
+test('POST /v1/review and the MCP tool run guards', async () => {
+  const { api, cli, place } = await setUpServer({ files: { 'src/list.js': chunked() }, env: NO_MODEL });
+  await cli(...NO_LOG);
+  const diff = '--- /dev/null\n+++ b/a.ts\n@@ -0,0 +1 @@\n+console.log(1);\n';
+  const violations = [{ file: 'a.ts', line: 1 }];
+  expect((await api.post('/v1/review', { diff })).body).toMatchObject({ violations });
+
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp'], ...place }));
+  onTestFinished(() => client.close());
+  const result = await client.callTool({ name: 'review_change', arguments: { diff } });
+  expect(result.structuredContent).toMatchObject({ violations });
+  expect(result.content[0].text).toMatch(/Broken guards\s+Use log\(\) \[not console\]\.\n- a\.ts:1/);
 });

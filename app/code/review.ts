@@ -6,9 +6,11 @@ import { targetOf } from '../../graph/workspace.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { ChangeSpec } from '../../memory/duplicates/change.ts';
 import { type CodeReader, codeReader } from '../../memory/duplicates/code-reader.ts';
+import { findViolations, type LineReader, lineReader } from '../../memory/guards/violations.ts';
 import type { Memory } from '../../memory/memory.ts';
 import type { Duplicate } from '../../shapes/attempt.ts';
-import { Findings } from '../../shapes/code/findings.ts';
+import { type Findings, ReviewFindings } from '../../shapes/code/findings.ts';
+import type { Violation } from '../../shapes/learning/guard.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit, resolveCommit } from '../../workspace/git/refs.ts';
 import { patchedTree, stagedTree, workingTree } from '../../workspace/git/uncommitted.ts';
@@ -35,20 +37,35 @@ export const ReviewRequest = closedObject({
 
 const Review = closedObject({ ...ReviewRequest.shape, staged: z.boolean().optional() });
 
+/** The code at each place that a review names. */
+export interface ReviewedCode {
+  read: CodeReader;
+  lineAt: LineReader;
+}
+
 /** With neither `head` nor `diff`, the change is the files on disk, or the staged ones. */
 export const reviewChange = defineOperation({
   name: 'reviewChange',
   input: Review,
-  output: z.object({ findings: Findings, openCode: z.custom<() => Promise<CodeReader>>() }),
+  output: z.object({ findings: ReviewFindings, openCode: z.custom<() => Promise<ReviewedCode>>() }),
   async run(request, scope) {
     const project = withTests(await scope.project(request.repo), request.tests);
     const { git } = project.repository;
     const isOnDisk = request.head === undefined && request.diff === undefined;
     const change = await (isOnDisk ? changeOnDisk : changeNamed)(project, request);
-    const memory = await memoryOf(project, scope);
-    const all = await memory.review(change);
-    const findings = isOnDisk ? await withoutMergedIn(git, memory, change, all) : all;
-    return { findings, openCode: () => codeReader(git, change, findings.duplicates) };
+    const [found, violations] = await Promise.all([
+      memoryOf(project, scope).then(async (memory) => {
+        const all = await memory.review(change);
+        return isOnDisk ? withoutMergedIn(git, memory, change, all) : all;
+      }),
+      violationsIn(project, change, isOnDisk),
+    ]);
+
+    async function openCode(): Promise<ReviewedCode> {
+      const lineAt = await lineReader(git, change.to, violations);
+      return { read: await codeReader(git, change, found.duplicates), lineAt: (one) => project.scrub(lineAt(one)) };
+    }
+    return { findings: { ...found, violations }, openCode };
   },
 });
 
@@ -101,4 +118,17 @@ async function withoutMergedIn(git: Git, memory: Memory, { to }: ChangeSpec, fin
     [`${file}:${startLine}`, `${original.file}:${original.startLine}`].sort().join();
   const newToBoth = new Set((await memory.review({ from: merging, to })).duplicates.map(pairKey));
   return { ...findings, duplicates: findings.duplicates.filter((duplicate) => newToBoth.has(pairKey(duplicate))) };
+}
+
+async function violationsIn({ store, repository, isHidden }: Project, change: ChangeSpec, isOnDisk: boolean) {
+  const { git, id } = repository;
+  const lessons = await store.lessons.active(id);
+  const all = await findViolations({ git, isHidden }, lessons, change);
+  const merging = isOnDisk && all.length > 0 && (await findCommit(git, 'MERGE_HEAD'));
+  if (!merging) return all;
+  const keyOf = ({ lessonId, file, line }: Violation) => `${lessonId} ${file}:${line}`;
+  const newToBoth = new Set(
+    (await findViolations({ git, isHidden }, lessons, { ...change, from: merging })).map(keyOf),
+  );
+  return all.filter((violation) => newToBoth.has(keyOf(violation)));
 }

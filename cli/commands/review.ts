@@ -20,12 +20,12 @@ export function review(options: ReviewOptions): Promise<Result> {
 
   return withContext(options, async (context) => {
     const { findings, openCode } = await reviewChange.run({ base, head, staged, tests }, context);
-    const exitCode = findings.duplicates.length > 0 ? EXIT.no : EXIT.done;
+    const exitCode = findings.duplicates.length + findings.violations.length > 0 ? EXIT.no : EXIT.done;
     if (format === 'json') return asJson(findings, exitCode);
 
-    const read = await openCode();
-    if (format === 'sarif') return asJson(toSarif(findings, read), exitCode);
-    return { json: findings, text: formatFindings(findings, read), exitCode };
+    const code = await openCode();
+    if (format === 'sarif') return asJson(toSarif(findings, code), exitCode);
+    return { json: findings, text: formatFindings(findings, code), exitCode };
   });
 }
 

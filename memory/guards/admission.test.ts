@@ -3,7 +3,6 @@ import type { GuardRule } from '../../shapes/learning/guard.ts';
 import { repository } from '../../test/support/repository.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { guardByPerson, tryGuard } from './admission.ts';
-import { replayGuard } from './replay.ts';
 
 const SECRET = 'correct-horse-battery-staple-0123456789';
 const OLD = 'def old():\n    print("old")\n\n\n';
@@ -39,6 +38,7 @@ describe('a guard', () => {
         enforced: true,
         why: null,
         since: expect.any(String),
+        seen: expect.any(String),
         replay: { commits: 0, flaggedCommits: 0, flagged: [] },
       },
     });
@@ -133,7 +133,8 @@ describe('a replay', () => {
     const tip = repo.commit({ 'a.py': null, 'c.py': `b()\n${OLD}` });
     repo.commit({ 'later.py': 'print(3)\n' });
 
-    expect(await replayGuard(scene, { guard: NO_PRINT, paths: [] }, tip)).toEqual({
+    const { replay } = await guardByPerson(scene, { guard: NO_PRINT, paths: [] }, tip);
+    expect(replay).toEqual({
       commits: 3,
       flaggedCommits: 1,
       flagged: [{ commit: slip, file: 'b.py', line: 2, code: 'print("[redacted]")' }],
@@ -148,7 +149,7 @@ describe('a replay', () => {
     });
     await scene.git.text(['fast-import', '--quiet'], { input: commits.join('') });
 
-    const replay = await replayGuard(scene, { guard: NO_PRINT, paths: [] }, repo.git('rev-parse', 'long'));
+    const { replay } = await guardByPerson(scene, { guard: NO_PRINT, paths: [] }, repo.git('rev-parse', 'long'));
     expect(replay).toMatchObject({
       commits: 200,
       flaggedCommits: 200,

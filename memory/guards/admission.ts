@@ -1,17 +1,16 @@
 import { Problem } from '../../config/problem.ts';
 import { firstOf, plural } from '../../config/words.ts';
-import { enforcedAgain, type Guard, type GuardRule, type Replay } from '../../shapes/learning/guard.ts';
+import type { Guard, GuardRule } from '../../shapes/learning/guard.ts';
 import type { Range } from '../../workspace/git/diff.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { type Edit, editsIn, type Source } from './edits.ts';
 import { firstNewLine, type Match, traceOrigins } from './lineage.ts';
 import { type Matcher, withMatcher } from './matcher/matcher.ts';
-import { quote, replayWith, type Scene } from './replay.ts';
+import { QUIET, quote, replayGuard, type Scene } from './replay.ts';
 import { checkRule } from './rule.ts';
 import { isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
 
-/** The share of past commits that a guard may flag, when there is no corrected code to try it on. */
-const QUIET = 0.02;
 const SHOWN = { lines: 8, files: 2, linesOfFile: 4 };
 
 export interface Proof {
@@ -37,10 +36,10 @@ export function tryGuard(scene: Scene, given: Scoped, proof: Proof): Promise<Adm
 
     const reason = await faultOnProof(matcher, scene, scoped, proof);
     if (reason) return { admitted: false, reason };
-    const replay = await replayWith(matcher, scene, scoped, proof.tip ?? proof.before.from);
-    if ('error' in replay) return { admitted: false, reason: replay.error };
+    const guard = await replayed(matcher, scene, scoped, proof.tip ?? proof.before.from);
+    if ('error' in guard) return { admitted: false, reason: guard.error };
 
-    const guard = enforced(scoped.guard, replay);
+    const { replay } = guard;
     if (proof.after || replay.flaggedCommits <= QUIET * replay.commits) return { admitted: true, guard };
     const why = `No corrected code proves it, and it would have flagged ${replay.flaggedCommits} of the last ${plural(replay.commits, 'commit')}.`;
     return { admitted: true, guard: { ...guard, enforced: false, why } };
@@ -52,14 +51,18 @@ export function guardByPerson(scene: Scene, { guard, paths }: Scoped, tip: strin
   return withMatcher(async (matcher) => {
     const checked = await checkWithoutSecrets(matcher, scene, guard);
     if ('error' in checked) throw new Problem('invalid', checked.error);
-    const replay = await replayWith(matcher, scene, { guard: checked.guard, paths }, tip);
-    if ('error' in replay) throw new Problem('invalid', replay.error);
-    return enforced(checked.guard, replay);
+    const enforced = await replayed(matcher, scene, { guard: checked.guard, paths }, tip);
+    if ('error' in enforced) throw new Problem('invalid', enforced.error);
+    return enforced;
   });
 }
 
-const enforced = (rule: GuardRule, replay: Replay): Guard =>
-  enforcedAgain({ ...rule, enforced: true, why: null, replay });
+async function replayed(matcher: Matcher, scene: Scene, scoped: Scoped, tip: string) {
+  const replay = await replayGuard(matcher, scene, scoped, tip);
+  if ('error' in replay) return replay;
+  const [since, seen] = [new Date().toISOString(), await findCommit(scene.git, tip)];
+  return { ...scoped.guard, enforced: true, why: null, since, seen, replay } satisfies Guard;
+}
 
 async function checkWithoutSecrets(matcher: Matcher, { scrub }: Scene, guard: GuardRule) {
   const text = JSON.stringify(guard);

@@ -2,10 +2,10 @@ import { decodeText } from '../../config/text-file.ts';
 import { patchWithoutContext, type Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { toLines, unquotePath } from '../../workspace/git/quoting.ts';
-import { readObjects, type TreeFile } from '../../workspace/git/trees.ts';
+import { readObjects, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { extensionsOf, type Language } from '../../workspace/syntax.ts';
-import { excludedPaths } from '../index/exclusions.ts';
+import { excludedPaths, writtenByProgram } from '../index/exclusions.ts';
 
 export interface Checkout {
   git: Git;
@@ -26,17 +26,33 @@ export interface Edit<Side = Source> {
   removed: Set<number>;
 }
 
+export interface GuardedChange extends Range {
+  /**
+   * For a change by the Coder: the last commit that people made. The Coder then cannot waive a guard with a comment,
+   * or mark a file as generated.
+   */
+  trusted?: string;
+}
+
 type Patched = Edit<TreeFile> & { commit: string };
 
 /** The edits to the team's own files in these languages. */
-export async function editsIn(checkout: Checkout, { from, to }: Range, languages: Language[]): Promise<Edit[]> {
+export async function editsIn(
+  checkout: Checkout,
+  { from, to, trusted }: GuardedChange,
+  languages: Language[],
+): Promise<Edit[]> {
   const patch = await patchWithoutContext(checkout.git, [from, to, '--', ...pathspecsOf(languages)]);
-  return withTexts(checkout, parsePatch(patch));
+  return withTexts(checkout, parsePatch(patch), trusted);
 }
 
-/** The same for each of many commits, against its parent. */
+/** The same for each of many commits, against its first parent. */
 export async function editsOf(checkout: Checkout, commits: string[], languages: Language[]) {
-  const patch = await patchWithoutContext(checkout.git, ['--stdin', '--', ...pathspecsOf(languages)], toLines(commits));
+  const patch = await patchWithoutContext(
+    checkout.git,
+    ['--stdin', '--diff-merges=first-parent', '--', ...pathspecsOf(languages)],
+    toLines(commits),
+  );
   const edits = await withTexts(checkout, parsePatch(patch));
   return commits.map((commit) => ({ commit, edits: edits.filter((edit) => edit.commit === commit) }));
 }
@@ -78,16 +94,30 @@ function addLines(lines: Set<number> | undefined, stretch: string): void {
   for (let line = start; line < start + count; line++) lines?.add(line);
 }
 
-async function withTexts({ git, isHidden }: Checkout, edits: Patched[]): Promise<(Edit & { commit: string })[]> {
+async function withTexts({ git, isHidden }: Checkout, edits: Patched[], trusted?: string) {
   const sides = edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   if (sides.length === 0) return [];
-  const { excluded } = await excludedPaths(git, sides, isHidden);
+  const { excluded, handwritten } = await excludedPaths(git, sides, isHidden);
   const own = sides.filter(({ path }) => !excluded.has(path));
   const contents = await readObjects(git, [...new Set(own.map(({ blob }) => blob))]);
 
-  const read = (side: TreeFile | undefined): Source | undefined => {
-    const bytes = side && !excluded.has(side.path) && contents.get(side.blob);
-    return bytes ? { ...side, text: decodeText(bytes) } : undefined;
-  };
-  return edits.map((edit) => ({ ...edit, before: read(edit.before), after: read(edit.after) }));
+  const sources = new Map<TreeFile | undefined, Source>();
+  for (const side of own) {
+    const bytes = contents.get(side.blob);
+    if (bytes) sources.set(side, { ...side, text: decodeText(bytes) });
+  }
+
+  const marked = [...sources].filter(([, { path, text }]) => !handwritten.has(path) && isGenerated(text));
+  const atTrusted =
+    trusted &&
+    (await readTexts(
+      git,
+      marked.map(([, { path }]) => ({ tree: trusted, path })),
+    ));
+  for (const [side, { path }] of marked) {
+    if (!atTrusted || isGenerated(atTrusted.get(path) ?? '')) sources.delete(side);
+  }
+  return edits.map((edit) => ({ ...edit, before: sources.get(edit.before), after: sources.get(edit.after) }));
 }
+
+const isGenerated = (text: string) => writtenByProgram(text.split('\n'), text.length) !== undefined;

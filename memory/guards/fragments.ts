@@ -3,17 +3,17 @@ import type { Language } from '../../workspace/syntax.ts';
 /** Code to put before and after a pattern that is no whole program, so that it parses as it does in a real file. */
 export const SURROUNDINGS: Partial<Record<Language, [string, string][]>> = {
   go: [
-    ['func _() { ', ' }'],
-    ['var _ ', ' = nil'],
+    ['func _guard() { ', ' }'],
+    ['var _guard ', ' = nil'],
   ],
   java: [
-    ['class _ { Object _ = ', '; }'],
-    ['class _ { ', ' void _() {} }'],
+    ['class _guard { Object _ = ', '; }'],
+    ['class _guard { ', ' void _() {} }'],
   ],
-  rust: [['fn _f() { ', ' }']],
+  rust: [['fn _guard() { ', ' }']],
 };
 
-/** The pattern that was put in one of the surroundings. Undefined for any other context. */
+/** The pattern that was put in one of the surroundings. Of any other context, the selector may take only a part. */
 export function fragmentIn(context: string): string | undefined {
   const around = Object.values(SURROUNDINGS)
     .flat()

@@ -1,10 +1,12 @@
 import type { Scrub } from '../../config/secrets/scrub.ts';
 import type { Replay } from '../../shapes/learning/guard.ts';
 import { type Checkout, editsOf } from './edits.ts';
-import { type Matcher, withMatcher } from './matcher/matcher.ts';
+import type { Matcher } from './matcher/matcher.ts';
 import { byLine, codeAt, languagesOf, openScanner, type Scanner, type Scoped, type Slip } from './scanner.ts';
 
-const REPLAYED_COMMITS = 200;
+export const REPLAYED_COMMITS = 200;
+/** The share of people's commits that a guard may flag and still be taken for the team's way. */
+export const QUIET = 0.02;
 const COMMITS_AT_ONCE = 25;
 /** About four seconds of parsing. Unlike a clock, it stops at the same commit on every machine. */
 const MOST_PARSED_BYTES = 16_000_000;
@@ -15,11 +17,7 @@ export interface Scene extends Checkout {
 }
 
 /** What the guard would have flagged in the last 200 commits that `tip` reaches, or why it cannot run. */
-export function replayGuard(scene: Scene, scoped: Scoped, tip: string): Promise<Replay | { error: string }> {
-  return withMatcher((matcher) => replayWith(matcher, scene, scoped, tip));
-}
-
-export async function replayWith(
+export async function replayGuard(
   matcher: Matcher,
   scene: Scene,
   scoped: Scoped,

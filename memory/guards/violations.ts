@@ -1,21 +1,15 @@
 import { ruleIdOf, type Violation } from '../../shapes/learning/guard.ts';
 import type { Lesson } from '../../shapes/learning/lesson.ts';
-import type { Range } from '../../workspace/git/diff.ts';
+import type { Git } from '../../workspace/git/git.ts';
+import { readTexts } from '../../workspace/git/trees.ts';
 import { languageOf } from '../../workspace/syntax.ts';
-import { type Checkout, editsIn } from './edits.ts';
+import { type Checkout, editsIn, type GuardedChange } from './edits.ts';
 import { withMatcher } from './matcher/matcher.ts';
 import { exportedIdOf } from './rule.ts';
 import { byLine, languagesOf, openScanner, type Scoped, type Slip } from './scanner.ts';
 
 export type GuardedLesson = Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>;
-
-export interface GuardedChange extends Range {
-  /**
-   * For a change by the Coder: the last commit that people made. The Coder then cannot waive a guard with a comment,
-   * or mark a file as generated.
-   */
-  trusted?: string;
-}
+export type LineReader = (violation: Violation) => string;
 
 export function enforcedOf<Of extends GuardedLesson>(lessons: Of[]) {
   return lessons.flatMap((lesson) => (lesson.guard?.enforced ? [{ ...lesson, guard: lesson.guard }] : []));
@@ -43,6 +37,13 @@ export async function findViolations(
     line,
     text: of.text,
   }));
+}
+
+/** Gives the line of any of `violations`. */
+export async function lineReader(git: Git, tree: string, violations: Violation[]): Promise<LineReader> {
+  const files = [...new Set(violations.map(({ file }) => file))].map((path) => ({ tree, path }));
+  const lines = new Map([...(await readTexts(git, files))].map(([file, text]) => [file, text.split(/\r?\n/)]));
+  return ({ file, line }) => lines.get(file)?.[line - 1] ?? '';
 }
 
 /** As ast-grep's command reads it: a comment at the end of the match's first line, or alone on the line above. */

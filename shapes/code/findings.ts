@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Duplicate, Place } from '../attempt.ts';
+import { Violation } from '../learning/guard.ts';
 
 export const Unchecked = z.object({
   file: z.string(),
@@ -17,22 +18,26 @@ export type Suggestion = z.infer<typeof Suggestion>;
 export const MOST_SUGGESTIONS = 500;
 
 /** What the duplicate gate makes of a change. */
-export const Findings = z
-  .object({
-    duplicates: z.array(Duplicate),
-    allowed: z
-      .array(Duplicate.extend({ reason: z.string() }))
-      .describe('Duplicates that a comment or the settings accept'),
-    suggestions: z
-      .array(Suggestion)
-      .describe(`For each other new function, up to ${MOST_SUGGESTIONS}, the helpers that it may be a rewrite of`),
-    checked: z.number().int().describe('How many added or changed functions were looked up'),
-    unchecked: z
-      .array(Unchecked)
-      .describe('Changed files that were not looked at; for `syntax`, that may have been read only in part'),
-  })
-  .meta({ id: 'Findings' });
+export const Findings = z.object({
+  duplicates: z.array(Duplicate),
+  allowed: z
+    .array(Duplicate.extend({ reason: z.string() }))
+    .describe('Duplicates that a comment or the settings accept'),
+  suggestions: z
+    .array(Suggestion)
+    .describe(`For each other new function, up to ${MOST_SUGGESTIONS}, the helpers that it may be a rewrite of`),
+  checked: z.number().int().describe('How many added or changed functions were looked up'),
+  unchecked: z
+    .array(Unchecked)
+    .describe('Changed files that were not looked at; for `syntax`, that may have been read only in part'),
+});
 export type Findings = z.infer<typeof Findings>;
+
+/** What a review with no model makes of a change. */
+export const ReviewFindings = Findings.extend({
+  violations: z.array(Violation).describe('New lines that break a guard'),
+}).meta({ id: 'Findings' });
+export type ReviewFindings = z.infer<typeof ReviewFindings>;
 
 export const DuplicateCode = Duplicate.extend({
   kind: z

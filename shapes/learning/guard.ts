@@ -36,14 +36,10 @@ export const Guard = GuardRule.extend({
   enforced: z.boolean().describe('One that is not enforced is only advice'),
   why: z.string().nullable().describe('Why it is not enforced'),
   since: z.string().optional().describe('When it was last enforced. Only what happened later counts against it'),
+  seen: z.string().optional().describe('The commit up to which history does not count against it'),
   replay: Replay.nullable(),
 }).meta({ id: 'Guard' });
 export type Guard = z.infer<typeof Guard>;
-
-/** The guard as a person enforces it again: what has counted against it so far counts no longer. */
-export function enforcedAgain(guard: Guard, now = new Date()): Guard {
-  return { ...guard, enforced: true, why: null, since: now.toISOString() };
-}
 
 /** A guard's name in SARIF, in exported rules and in `ast-grep-ignore` comments. */
 export const ruleIdOf = (lessonId: string): string => `burnish-${lessonId}`;

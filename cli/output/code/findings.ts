@@ -1,10 +1,14 @@
 import { copiesThat, describeGroups } from '../../../agents/duplicates.ts';
 import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
+import { byGuard, placeOf } from '../../../agents/violations.ts';
+import type { ReviewedCode } from '../../../app/code/review.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { firstOf, plural } from '../../../config/words.ts';
 import type { Group } from '../../../memory/duplicates/groups.ts';
 import type { Place } from '../../../shapes/attempt.ts';
-import type { Findings, Unchecked } from '../../../shapes/code/findings.ts';
+import type { ReviewFindings, Unchecked } from '../../../shapes/code/findings.ts';
+import type { Violation } from '../../../shapes/learning/guard.ts';
+import { oneLine } from '../../../workspace/shell/clip.ts';
 import { paint } from '../terminal.ts';
 import { indent } from '../words.ts';
 import { sideBySide } from './side-by-side.ts';
@@ -21,11 +25,11 @@ const REASONS: Record<Unchecked['reason'], string> = {
   hidden: 'hidden by .burnishignore',
 };
 const NAMED_FILES = 5;
-const SHOWN = { duplicates: 20, suggestions: 10, candidates: 3 };
+const SHOWN = { duplicates: 20, suggestions: 10, candidates: 3, linesOfGuard: 20 };
 
-/** The report of a review. `read` gives the code at a place. */
-export function formatFindings(findings: Findings, read: (place: Place) => string): string {
-  const { duplicates, allowed, suggestions, checked, unchecked } = findings;
+/** The report of a review. */
+export function formatFindings(findings: ReviewFindings, { read, lineAt }: ReviewedCode): string {
+  const { duplicates, allowed, suggestions, checked, unchecked, violations } = findings;
   const similar = suggestions
     .slice(0, SHOWN.suggestions)
     .map(
@@ -38,6 +42,7 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
 
   return joinParagraphs(
     ...describeGroups(duplicates, SHOWN.duplicates, (group) => formatSideBySide(group, read)),
+    ...formatViolations(violations, lineAt),
     headed(
       'Allowed',
       firstOf(
@@ -49,7 +54,17 @@ export function formatFindings(findings: Findings, read: (place: Place) => strin
     headed('Not checked', formatUnchecked(unchecked)),
     `${count} among ${plural(checked, 'added or changed function')}.` +
       (duplicates.length > 0 ? '\nTo keep one, put a comment above it: burnish-allow-duplicate: YOUR REASON' : ''),
+    violations.length > 0 &&
+      `${paint('red', plural(violations.length, 'violation'))} of ${plural(byGuard(violations).length, 'guard')}.\nTo keep a line, put a comment above it: ast-grep-ignore`,
   );
+}
+
+function formatViolations(violations: Violation[], lineAt: ReviewedCode['lineAt']): string[] {
+  return byGuard(violations).map((group) => {
+    const [{ lessonId, text }] = group;
+    const lines = group.map((violation) => `${placeOf(violation)}  ${paint('dim', oneLine(lineAt(violation), 120))}`);
+    return headed(`Guard ${lessonId}: ${text}`, firstOf(lines, SHOWN.linesOfGuard));
+  });
 }
 
 export function formatGroup(group: Group): string {

@@ -1,7 +1,10 @@
 import { hash } from 'node:crypto';
+import { byGuard } from '../../../agents/violations.ts';
+import type { ReviewedCode } from '../../../app/code/review.ts';
 import { VERSION } from '../../../config/package-file.ts';
-import type { Duplicate, Place } from '../../../shapes/attempt.ts';
-import type { Findings } from '../../../shapes/code/findings.ts';
+import type { Place } from '../../../shapes/attempt.ts';
+import type { ReviewFindings } from '../../../shapes/code/findings.ts';
+import { ruleIdOf, type Violation } from '../../../shapes/learning/guard.ts';
 
 const RULE = {
   id: 'duplicate-function',
@@ -16,8 +19,8 @@ const RULE = {
   defaultConfiguration: { level: 'error' },
 };
 
-/** SARIF 2.1.0, with the fields that GitHub's code scanning requires. `read` gives the code at a place. */
-export function toSarif({ duplicates, unchecked }: Findings, read: (place: Place) => string) {
+/** SARIF 2.1.0, with the fields that GitHub's code scanning requires. */
+export function toSarif({ duplicates, violations, unchecked }: ReviewFindings, { read, lineAt }: ReviewedCode) {
   const locationOf = (place: Place) => {
     const lastLine = read(place).split('\n').at(-1) ?? '';
     return {
@@ -36,7 +39,9 @@ export function toSarif({ duplicates, unchecked }: Findings, read: (place: Place
       },
       locations: [{ physicalLocation: locationOf(duplicate) }],
       relatedLocations: [{ id: 1, physicalLocation: locationOf(original), message: { text: 'The original' } }],
-      partialFingerprints: { primaryLocationLineHash: fingerprintOf(duplicate) },
+      partialFingerprints: {
+        primaryLocationLineHash: fingerprintOf(duplicate.file, symbol, original.file, original.symbol),
+      },
     };
   });
 
@@ -50,12 +55,46 @@ export function toSarif({ duplicates, unchecked }: Findings, read: (place: Place
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'Burnish', version: VERSION, rules: [RULE] } },
+        tool: {
+          driver: {
+            name: 'Burnish',
+            version: VERSION,
+            rules: [RULE, ...byGuard(violations).map(([first]) => ruleOfGuard(first))],
+          },
+        },
         invocations: [{ executionSuccessful: true, toolExecutionNotifications: notes }],
-        results,
+        results: [...results, ...resultsOfGuards(violations, lineAt)],
       },
     ],
   };
+}
+
+function ruleOfGuard({ lessonId, text }: Violation) {
+  return {
+    id: ruleIdOf(lessonId),
+    shortDescription: { text },
+    fullDescription: { text },
+    help: { text: `${text} To keep a line, put the comment "ast-grep-ignore" above it.` },
+    defaultConfiguration: { level: 'error' },
+  };
+}
+
+function resultsOfGuards(violations: Violation[], lineAt: ReviewedCode['lineAt']) {
+  const repeats = new Map<string, number>();
+  return violations.map((violation) => {
+    const { lessonId, file, line, text } = violation;
+    const code = lineAt(violation);
+    const fingerprint = fingerprintOf(lessonId, file, code.trim());
+    repeats.set(fingerprint, (repeats.get(fingerprint) ?? 0) + 1);
+    const region = { startLine: line, startColumn: 1, endLine: line, endColumn: code.length + 1 };
+    return {
+      ruleId: ruleIdOf(lessonId),
+      level: 'error',
+      message: { text: plain(text) },
+      locations: [{ physicalLocation: { artifactLocation: artifactAt(file), region } }],
+      partialFingerprints: { primaryLocationLineHash: `${fingerprint}:${repeats.get(fingerprint)}` },
+    };
+  });
 }
 
 function artifactAt(file: string) {
@@ -68,6 +107,6 @@ function plain(text: string): string {
 }
 
 /** Without line numbers, so that an alert stays the same alert when code above it moves. */
-function fingerprintOf({ file, symbol, original }: Duplicate): string {
-  return hash('sha256', [file, symbol, original.file, original.symbol].join('\0')).slice(0, 32);
+function fingerprintOf(...parts: string[]): string {
+  return hash('sha256', parts.join('\0')).slice(0, 32);
 }
