@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { addAgentLesson, addLesson, getLesson, pinLesson, retireLesson } from '../../app/learning/lessons.ts';
+import {
+  addAgentLesson,
+  addLesson,
+  enforceGuard,
+  getLesson,
+  pinLesson,
+  retireLesson,
+} from '../../app/learning/lessons.ts';
 import { surplusOver } from '../../memory/lessons/curation.ts';
 import { addRuns, call, projectWith, teach } from '../../test/support/project.ts';
 import { curateLessons } from './lessons.ts';
@@ -17,7 +24,7 @@ async function curating(files) {
     read,
     change: (id, operation) => call(operation, { id }, project),
     fates: (...ids) => Promise.all(ids.map(async (id) => (await read(id)).retiredBecause)),
-    night: async () => curateLessons({ project: await open(), now: new Date() }),
+    night: async () => curateLessons({ project: await open(), now: new Date(), signal: new AbortController().signal }),
   };
 }
 
@@ -126,4 +133,22 @@ test("a person's commit on the branch stays, what it deletes is declined, and a 
   repo.git('branch', '-D', BRANCH);
   await night();
   expect(repo.git('show', `${BRANCH}:learnings.md`)).toBe('# Learnings\n\n## Proven lessons\n\n- Use pnpm.');
+});
+
+test('a guard whose lines people keep is reported and made advice, and stays enforced once a person says so', async () => {
+  const { repo, project, night, read, change } = await curating();
+  const guard = { language: 'python', rule: { pattern: 'print($$$)' } };
+  const { id } = await call(addLesson, { text: 'Do not print.', guard }, project);
+  for (const n of [1, 2, 3]) repo.commit({ [`${n}.py`]: `print(${n})\n` });
+
+  expect(await night()).toMatchObject({
+    summary: '1 active, 1 back to advice',
+    counts: { demoted: 1 },
+    warnings: [expect.stringMatching(new RegExp(`People have kept .* burnish lessons enforce ${id}$`))],
+  });
+  expect((await read(id)).guard).toMatchObject({ enforced: false, why: expect.stringContaining('3 of the last 3') });
+
+  await change(id, enforceGuard);
+  expect((await night()).summary).toBe('1 active');
+  expect((await read(id)).guard).toMatchObject({ enforced: true, why: null });
 });
