@@ -44,6 +44,15 @@ describe('a guard', () => {
     });
   });
 
+  it('is admitted when the same code as the slip stands above and below it', async () => {
+    const { repo, scene } = start();
+    const around = (code: string) => ({ 'b.py': `print(1)\na()\n${code}b()\nprint(1)\n` });
+    const [from, to, after] = ['', 'print(1)\n', 'log(1)\n'].map((code) => repo.commit(around(code)));
+    expect(await tryGuard(scene, { guard: NO_PRINT, paths: [] }, { before: { from, to }, after })).toMatchObject(
+      ENFORCED,
+    );
+  });
+
   it('is admitted when the person overlooked a slip, or mended one by adding a line', async () => {
     expect(await correct('print(1)\na()\nprint(2)\n', 'log(1)\na()\nprint(2)\n')(NO_PRINT)).toMatchObject(ENFORCED);
 

@@ -22,13 +22,13 @@ const NAME = /^[\p{L}_$]/u;
  */
 export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin> {
   const origins = new Map<Match, Origin>();
-  const free = new Set(before);
+  // Of equal matches, those on untouched lines go together. That leaves the one that was added, or removed.
+  const free = new Set([...before.filter((old) => !hasRemovedLine(old)), ...before.filter(hasRemovedLine)]);
   const link = (match: Match, old: Match | undefined, isEdited: boolean) => {
     if (!old) return;
     origins.set(match, { match: old, isEdited });
     free.delete(old);
   };
-  // Those on old lines choose first, which leaves the copy as the one that is new.
   const inOrder = [...after.filter((match) => !firstNewLine(match)), ...after.filter(firstNewLine)];
   const unlinked = () => inOrder.filter((match) => !origins.has(match));
   const fileOf = ({ edit }: Match) => (edit.after ?? edit.before)?.path;
@@ -60,8 +60,12 @@ export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin
 }
 
 /** For a match after the change: the first of its lines that the change wrote. */
-export function firstNewLine({ startLine, endLine, edit }: Match): number | undefined {
-  for (let line = startLine; line <= endLine; line++) if (edit.added.has(line)) return line;
+export const firstNewLine = (match: Match): number | undefined => firstLineAmong(match.edit.added, match);
+
+const hasRemovedLine = (old: Match) => firstLineAmong(old.edit.removed, old) !== undefined;
+
+function firstLineAmong(lines: Set<number>, { startLine, endLine }: Span): number | undefined {
+  for (let line = startLine; line <= endLine; line++) if (lines.has(line)) return line;
   return undefined;
 }
 
