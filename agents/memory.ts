@@ -38,6 +38,7 @@ export interface Sitting {
   mayReplace(lesson: ActiveLesson): boolean;
 }
 
+export const NO_ANSWER = 'The Memory model did not call record_lessons as it should.';
 const MOST_STEPS = 4;
 const MOST_EDITS = { run: 3, correction: 3, reviews: 8 };
 /** A person's words may repeat or contradict a lesson with which they share no word, so they are shown beside more. */

@@ -4,7 +4,6 @@ import type { OtherRun } from '../memory/duplicates/unmerged.ts';
 import type { Attempt } from '../shapes/attempt.ts';
 import type { Footing } from '../shapes/footing.ts';
 import type { Signal } from '../shapes/learning/signal.ts';
-import type { Run } from '../shapes/run.ts';
 import type { Span } from '../shapes/span.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Decision, Verification } from '../store/tables/attempts.ts';
@@ -40,7 +39,6 @@ export interface RolloutRecord extends AgentRecord {
   otherRuns(): Promise<OtherRun[]>;
   /** Whether people have reverted, rejected or excluded a run's change. */
   isDisowned(runId: string): Promise<boolean>;
-  pastRun(runId: string): Promise<Pick<Run, 'prompt' | 'base' | 'outcome'>>;
 }
 
 /** How far a rollout has come. Nodes tell from it what is left to do. */

@@ -113,10 +113,6 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
         .map(({ id, status, base, branch, commit, work }) => ({ id, status, base, branch, commit, work }));
     },
     isDisowned: (id) => isDisowned(store, id),
-    async pastRun(id) {
-      const { prompt, base, outcome } = await store.runs.get(id);
-      return { prompt, base, outcome };
-    },
   };
 }
 

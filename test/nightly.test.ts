@@ -9,7 +9,18 @@ import { call, finish, held, write } from './support/model.ts';
 import { scratch } from './support/repository.ts';
 import { attempts } from './support/sample.ts';
 
-const JOBS = ['index', 'documents', 'outcomes', 'lessons', 'triage', 'datasets', 'train', 'prune', 'backup'];
+const JOBS = [
+  'index',
+  'documents',
+  'outcomes',
+  'corrections',
+  'lessons',
+  'triage',
+  'datasets',
+  'train',
+  'prune',
+  'backup',
+];
 const NIGHTS = '/v1/jobs/nightly';
 const jobOf = (night, name) => night.jobs.find((job) => job.name === name);
 

@@ -5,6 +5,7 @@ import type { Admission } from '../../memory/guards/admission.ts';
 import { type Guard, GuardRule } from '../../shapes/learning/guard.ts';
 import { fingerprintOf, LessonText } from '../../shapes/learning/lesson.ts';
 import type { Message, ToolCall } from '../../shapes/message.ts';
+import { isExclusion } from '../../workspace/globs.ts';
 import { argumentsOf } from '../loop/arguments.ts';
 import { exchangesIn, toSteps } from '../loop/history.ts';
 import { definitionOf, type Tool } from '../loop/tool.ts';
@@ -98,7 +99,9 @@ export function recordLessons(terms: Terms) {
     const add: Recorded['add'] = [];
     for (const entry of calls.map(({ lessons }) => lessons).reduce(mended, [])) {
       const guard = toGuard(entry.guard, await admissionOf(entry));
-      add.push({ ...entry, replaces: replacedBy(entry), guard });
+      // Exclusions alone would match no file.
+      const paths = entry.paths.length > 0 && entry.paths.every(isExclusion) ? ['**', ...entry.paths] : entry.paths;
+      add.push({ ...entry, paths, replaces: replacedBy(entry), guard });
     }
     return { add, retire: [...new Set(calls.flatMap(({ retire }) => retire))] };
   }

@@ -1,5 +1,5 @@
 // `burnish learn`: reads the review comments of past pull requests, and proposes lessons from them.
-import { askForLessons } from '../../agents/memory.ts';
+import { askForLessons, NO_ANSWER } from '../../agents/memory.ts';
 import { accountOfReviews } from '../../agents/memory-accounts.ts';
 import { batchesByBytes } from '../../config/batches.ts';
 import { requireModel, resolveModels } from '../../config/models.ts';
@@ -127,7 +127,7 @@ async function propose(project: Project, { signal, onProgress }: Reading) {
         lessons: await store.lessons.activeOrOffered(repository.id),
         mayReplace: ({ status }) => status === 'proposed',
       });
-      if (!recorded) throw new Problem('unavailable', 'The Memory model did not call record_lessons as it should.');
+      if (!recorded) throw new Problem('unavailable', NO_ANSWER);
       const ids = batch.map(({ id }) => id);
       await store.signals.settle(ids, withCitations(recorded, batch));
       left -= batch.length;

@@ -1,4 +1,5 @@
 // Teaching that happens outside a run: at once after a verdict, and in the night.
+import { NO_ANSWER } from '../../agents/memory.ts';
 import { Problem } from '../../config/problem.ts';
 import { drawCorrections } from '../../graph/corrections.ts';
 import type { Project } from '../../jobs/project.ts';
@@ -24,10 +25,9 @@ export function teach(project: Project, signal: Signal & { runId: string }, stop
     if (edits) return store.signals.settle([signal.id], edits);
 
     await store.signals.noteStall(signal.id);
-    const fault = 'The Memory model did not call record_lessons as it should.';
-    if (signal.stalls + 1 < MOST_STALLS) throw new Problem('invalid', fault);
+    if (signal.stalls + 1 < MOST_STALLS) throw new Problem('invalid', NO_ANSWER);
     await store.signals.settle([signal.id], { add: [], retire: [] });
-    throw new Problem('invalid', `${fault} That was the last try: write the lesson with \`burnish lessons add\`.`);
+    throw new Problem('invalid', `${NO_ANSWER} That was the last try: write the lesson with \`burnish lessons add\`.`);
   }
 
   // One at a time, so that each sees what the one before has taught.

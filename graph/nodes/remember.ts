@@ -1,4 +1,4 @@
-import { askForLessons } from '../../agents/memory.ts';
+import { askForLessons, NO_ANSWER } from '../../agents/memory.ts';
 import { accountOfRun, type ToolTrouble } from '../../agents/memory-accounts.ts';
 import { groupBy } from '../../config/group-by.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
@@ -16,7 +16,6 @@ import { SHUTDOWN } from '../stop.ts';
 /** A tool that fails this often in a round is worth a word. */
 const MANY_FAILURES = 3;
 const FAILURES_SHOWN = 3;
-const NO_ANSWER = 'The Memory model did not call record_lessons as it should.';
 
 /** Updates the lessons, after success and failure alike. The commit and its rewards stand whatever happens here. */
 export async function remember(rollout: Rollout, { stop }: State): Promise<Update> {

@@ -37,6 +37,7 @@ test.each([
     false,
     { 'src/pay.js': 'export {};\n', 'README.js': PAY.replace("', ", "',\n    ") },
   ],
+  ['it is renamed and edited at once', false, { 'src/pay.js': null, 'lib/pay.ts': PAY.replace('.id', '.number') }],
   ['a name in it is changed', false, { 'src/pay.js': PAY.replace('.id', '.number') }],
 ])('when %s, a lesson about merged code is stale: %s', async (_, isStale, changes) => {
   const w = await cited();
