@@ -1,16 +1,14 @@
 import { joinParagraphs } from '../../agents/prompt.ts';
 import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
 import { codeReader } from '../../memory/duplicates/code-reader.ts';
+import { lineReader } from '../../memory/guards/violations.ts';
 import type { Attempt } from '../../shapes/attempt.ts';
 import { isSuppression } from '../../shapes/check.ts';
 import { isMerge } from '../../shapes/footing.ts';
-import type { Violation } from '../../shapes/learning/guard.ts';
 import { stopFor } from '../../shapes/run.ts';
 import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
-import type { Git } from '../../workspace/git/git.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
-import { readTexts, sliceLines } from '../../workspace/git/trees.ts';
 import { ciNoteForReviewer } from '../ci.ts';
 import { noteForReviewer } from '../footing.ts';
 import { type Judged, reachVerdict, weigh } from '../judge/judge.ts';
@@ -121,10 +119,4 @@ async function critique(rollout: Rollout, attempt: Attempt, findings: Judged): P
     violations,
     lineAt: await lineReader(repository.git, commit, violations),
   });
-}
-
-async function lineReader(git: Git, tree: string, violations: Violation[]) {
-  const files = [...new Set(violations.map(({ file }) => file))].map((path) => ({ tree, path }));
-  const texts = await readTexts(git, files);
-  return ({ file, line }: Violation) => sliceLines(texts.get(file) ?? '', { startLine: line, endLine: line });
 }
