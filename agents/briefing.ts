@@ -66,8 +66,8 @@ export function describeRecalled(recalled: Fitted): string {
     section('Existing code that may be of use', ...helpers.map(LINES.helper)),
     section('An example to follow in style', example && `${example.title}\n${fenced(example.text)}`),
     section('Conventions', bullets(conventions.map(LINES.convention))),
-    section("From the team's notes", bullets(entries.map(LINES.entry)), describeOmitted(omitted.entries)),
     describeLessons(lessons, { omitted: omitted.corrections }),
+    section("From the team's notes", bullets(entries.map(LINES.entry)), describeOmitted(omitted.entries)),
   );
 }
 

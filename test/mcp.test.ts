@@ -84,6 +84,10 @@ test('over stdio, the tools see uncommitted work and leave it alone, and a reque
   await use('feedback_store', { lesson: 'Make every slug with slugify.' });
   expect((await use('feedback_store', { outcome: 'success' })).error).toContain('your own work as a lesson');
   expect((await use('recall_lessons', { query: 'Add a slug' })).text).toMatch(/with slugify.*eight words/s);
+  expect(await use('brief', { request: 'Add a slug' })).toMatchObject({
+    files: expect.arrayContaining([expect.objectContaining({ file: 'src/slug.js' })]),
+    text: expect.stringMatching(/slugify \(src\/slug.js:1\).*with slugify.*eight words/s),
+  });
   expect((await use('vector_search', { qeury: 'slug' })).error).toContain('Did you mean "query"');
   expect((await use('feedback_store', { accepted: true })).error).toContain('runId and accepted together');
 
