@@ -44,8 +44,8 @@ const SHARES = {
   example: { least: 0.05, most: 0.15 },
   rules: { least: 0.4, most: 0.6 },
 };
-/** The rest is for headings. */
-const USABLE = 0.97;
+/** The characters that the headings take, with the lines that introduce a part or say what was cut. */
+const FRAME = 700;
 const MOST_ENTRIES = 8;
 /** Less of a diff teaches nothing. */
 const SHORTEST_EXAMPLE = 400;
@@ -84,7 +84,7 @@ export function fitToBudget(found: Recalled, budget: number): Fitted {
       return { kept, size: kept.text.length };
     },
   };
-  const room = shareRoom(budget, (part, most) => cut[part](most).size);
+  const room = shareRoom(Math.max(budget - FRAME, 0), (part, most) => cut[part](most).size);
 
   const entries = cut.entries(room.entries).kept;
   const [given, lessons] = [cut.corrections(room.corrections).kept, cut.lessons(room.lessons).kept];
@@ -112,7 +112,7 @@ function shareRoom(budget: number, sizeWithin: (part: Part, room: number) => num
     const { least, most } = SHARES[part];
     return { part, sure: Math.min(sizeWithin(part, budget * most), budget * least) };
   });
-  let spare = claims.reduce((left, { sure }) => left - sure, budget * USABLE);
+  let spare = claims.reduce((left, { sure }) => left - sure, budget);
   const rooms = claims.map(({ part, sure }) => {
     const room = Math.min(Math.max(sure + spare, budget * SHARES[part].least), budget * SHARES[part].most);
     spare -= sizeWithin(part, room) - sure;

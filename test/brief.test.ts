@@ -56,7 +56,7 @@ test('the first briefing knows the history and the conventions, and `brief` is w
 
 test('`brief` uses nothing that its ref cannot reach, shows nothing hidden or secret, and refuses bad input', async () => {
   const { repo, cli } = await setUp({
-    files: { 'learnings.md': '- A pallet is heavy.\n' },
+    files: { 'learnings.md': '- A pallet is heavy.\n', '.burnishignore': '.env\n' },
     env: { BURNISH_MODEL: '' },
   });
   const [, , ref] = addFees(repo);

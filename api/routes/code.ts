@@ -1,15 +1,15 @@
 import { BriefRequest, brief } from '../../app/code/brief.ts';
 import { ReviewRequest, reviewChange } from '../../app/code/review.ts';
 import { scoreDiff } from '../../app/code/score.ts';
-import { Findings } from '../../shapes/code/findings.ts';
+import { ReviewFindings } from '../../shapes/code/findings.ts';
 import { json, route } from '../route.ts';
 
 export const codeRoutes = [
   route('POST /v1/review', reviewChange, {
-    summary: 'Check a change for duplicates, with no model',
+    summary: 'Check a change for duplicates and broken guards, with no model',
     body: 'The change',
     bodySchema: ReviewRequest,
-    returns: json(Findings, 'What was found, which may be nothing'),
+    returns: json(ReviewFindings, 'What was found, which may be nothing'),
     problems: ['too-large', 'too-many', 'unavailable'],
     send: (c, { findings }) => c.json(findings),
   }),

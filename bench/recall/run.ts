@@ -40,17 +40,24 @@ for (const source of ['run', 'correction'] as const) {
     pairs.filter(({ text }, i) => readers.every((reader) => heard[i]?.[reader].includes(text)));
   const share = ({ length }: unknown[]) => `${length} (${percent(length / pairs.length, 0)})`;
   const both = reach('coder', 'reviewer');
-  // What a ranker that knew nothing would reach.
-  const byChance = heard.flatMap(({ briefing }) => pairs.filter(({ text }) => briefing.includes(text)));
+  // A ranker that knew nothing would reach a correction this often.
+  const stored = source === 'run' ? pairs : [...pairs, ...others];
+  const fitting = (reader: keyof Heard) => {
+    const given = heard.flatMap((one) => stored.filter(({ text }) => one[reader].includes(text)));
+    return percent(given.length / stored.length / pairs.length, 0);
+  };
   rows.push([
     source === 'run' ? 'taught by runs' : 'corrections too',
     ...[reach('briefing'), reach('coder'), reach('reviewer'), both].map(share),
-    percent(byChance.length / pairs.length ** 2, 0),
+    `${fitting('briefing')}, ${fitting('reviewer')}`,
   ]);
   if (values.misses) for (const { text } of pairs.filter((pair) => !both.includes(pair))) console.error(text);
 }
 console.log(`${pairs.length} corrections, all stored together with ${others.length} other lessons\n`);
-printTable(['The others are', 'In the briefing', 'Coder', 'Reviewer', 'Both', 'Any correction is briefed'], rows);
+printTable(
+  ['The others are', 'In the briefing', 'Coder', 'Reviewer', 'Both', 'Corrections that fit: briefing, Reviewer'],
+  rows,
+);
 
 async function runAll(source: LessonSource): Promise<Heard[]> {
   const folder = scratchFolder();

@@ -4,7 +4,9 @@ import { calling, commandsIn, wholeNumber } from './parts.ts';
 export function addCodeCommands(program: Command): void {
   program
     .command('review')
-    .description('find the functions of a change that repeat existing code; needs no model')
+    .description(
+      'find the functions of a change that repeat existing code, and the new lines that break a guard; needs no model',
+    )
     .option('--base <ref>', 'the code that the change joins (default: HEAD)')
     .option('--head <ref>', 'the change (default: your files as they are, committed or not)')
     .addOption(new Option('--staged', 'review what `git commit` would commit').conflicts('head'))

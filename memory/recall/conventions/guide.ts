@@ -92,7 +92,7 @@ function adviceIn({ context, text }: Cut, isShort: boolean): { advice: string; m
   const kept = sentences.slice(isShort || section ? 0 : Math.max(first, 0));
   const advice = kept.reduce((sum, one) => (sum && sum.length + one.length > LONGEST ? sum : `${sum} ${one}`), '');
   const merit = (section ? 2 : 0) + (first >= 0 ? 2 : 0) + (CRAFT.test(advice) ? 1 : 0);
-  return { advice: /\S\s+\S+\s+\S/.test(advice) ? oneLine(advice, LONGEST) : '', merit };
+  return { advice: /\S\s+\S/.test(advice) ? oneLine(advice, LONGEST) : '', merit };
 }
 
 const isOrder = (sentence: string) => ORDER.test(sentence) || IMPERATIVE.test(sentence);
