@@ -1,14 +1,17 @@
 // These declarations ship, and may name no module behind them: so a few restate an inner type.
 import type {
+  Brief,
   Exported,
   ExportRequest,
   FeatureRequest,
   Findings,
+  JudgedRun,
   Message,
   NumberedEvent,
   ReviewRequest,
   Run,
   SearchResult,
+  Verdict,
 } from './records.ts';
 
 /** One repository's runs, in this process or on a server. */
@@ -25,6 +28,8 @@ export interface Runs {
   message(id: string, message: string | Message, options?: SendOptions): Promise<Run>;
   /** Asks a run to stop. Its work so far is kept. */
   cancel(id: string): Promise<Run>;
+  /** Accepts or rejects what a run has delivered. A reason teaches: `learned` has the lessons. It merges nothing. */
+  verdict(id: string, verdict: Verdict): Promise<JudgedRun>;
 }
 
 export interface SendOptions {
@@ -62,6 +67,8 @@ export interface Burnish extends Runs {
   review(change: ReviewRequest): Promise<Findings>;
   /** Finds code by what it does, in the commit `ref` or else in the files as they are. Needs no model. */
   search(query: string, options?: { ref?: string; limit?: number }): Promise<SearchResult[]>;
+  /** What a run would recall for this request: likely files, precedents, helpers, lessons and rules. Needs no model. */
+  brief(request: string, options?: { ref?: string }): Promise<Brief>;
   /** Writes a dataset to `out`, with its card beside it. */
   export(request: ExportRequest): Promise<Exported>;
   /** Starts what `burnish serve` does: the HTTP API, the queue's worker and the nightly jobs. */

@@ -5,17 +5,21 @@ export { Problem, type ProblemKind } from '../config/problem.ts';
 export type * from './burnish.ts';
 export type {
   Attempt,
+  Brief,
   Duplicate,
   Exported,
   ExportRequest,
   FeatureRequest,
   Findings,
+  JudgedRun,
+  Lesson,
   Message,
   NumberedEvent,
   ReviewRequest,
   Run,
   RunEvent,
   SearchResult,
+  Verdict,
 } from './records.ts';
 
 /** Opens a repository and Burnish's data, to work on them in this process. */

@@ -78,6 +78,12 @@ export function localRuns(context: Context, { during, closing }: Lifetime, concu
         return takenOn(await sendMessage.run({ id, ...message, ...reserved(sending) }, context));
       }),
 
+    verdict: (id, given) =>
+      withRun(id, async () => {
+        const { giveVerdict, Verdict } = await import('../app/learning/rewards.ts');
+        return giveVerdict.run({ id, ...validate(Verdict, given, 'Invalid verdict') }, { ...context, signal: closing });
+      }),
+
     async wait(id) {
       takenOn(await get(id));
       for await (const _ of events(id, { after: Number.MAX_SAFE_INTEGER }));

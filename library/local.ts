@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DEFAULT_LIMITS } from '../api/limits.ts';
+import { BriefRequest, brief } from '../app/code/brief.ts';
 import { ReviewRequest, reviewChange } from '../app/code/review.ts';
 import { searchCode } from '../app/code/search.ts';
 import { confined, openCheckout } from '../app/context.ts';
@@ -46,6 +47,9 @@ export async function openLocal(options: OpenOptions): Promise<Burnish> {
 
     search: (query, more) =>
       during(() => searchCode.run(validate(searchCode.input, { ...more, query }, 'Invalid search'), context)),
+
+    brief: (request, more) =>
+      during(() => brief.run(validate(BriefRequest, { ...more, request }, 'Invalid brief'), context)),
 
     export: (request) =>
       during(async () => {

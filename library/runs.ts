@@ -16,6 +16,6 @@ export interface FullRuns extends Runs {
   trace(id: string): Promise<Span[]>;
 }
 
-export function publicPart({ submit, get, wait, events, message, cancel }: FullRuns): Runs {
-  return { submit, get, wait, events, message, cancel };
+export function publicPart({ submit, get, wait, events, message, cancel, verdict }: FullRuns): Runs {
+  return { submit, get, wait, events, message, cancel, verdict };
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { setUp, totals } from './support/burnish.ts';
 import { loopbackGitHub } from './support/github.ts';
-import { call, finish, held, write } from './support/model.ts';
+import { call, finish, held, learn, write } from './support/model.ts';
 import { repository, scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
 
@@ -41,6 +41,7 @@ test('a program runs a request, answers its question, follows it, and reviews, s
 
   expect(await burnish.review({ head: run.branch })).toMatchObject({ duplicates: [] });
   expect(await burnish.search('profileUrl', { ref: run.branch, limit: 1 })).toMatchObject([{ symbol: 'profileUrl' }]);
+  expect((await burnish.brief('Change profileUrl', { ref: run.branch })).files[0].file).toBe('src/profile.js');
   const { file, rows } = await burnish.export({ format: 'rewards', out: path.join(scratch(), 'rewards.jsonl') });
   expect([rows, readFileSync(file, 'utf8')]).toEqual([1, expect.stringContaining(id)]);
 
@@ -87,6 +88,24 @@ test('a program serves its repository, and a client has the same calls over HTTP
   expect(await all(remote.events(id))).toEqual(await all(burnish.events(id)));
   expect((await remote.cancel(id)).status).toBe('cancelled');
   await expect(remote.message(id, ' ')).rejects.toThrow(Problem);
+});
+
+test("a verdict's reason teaches, in this process and over HTTP", async () => {
+  const taught = ['Put URLs in src/urls.js.', 'End a URL with a slash.'];
+  const world = await setUp({ script: { coder: [attempts.clean] } });
+  const burnish = await opened(world);
+  const { id } = await burnish.wait((await burnish.submit('Add profileUrl')).id);
+  const { url, token } = await burnish.serve({ port: 0, nightly: false });
+
+  for (const [index, runs] of [burnish, await connect({ url, token })].entries()) {
+    const reason = taught[index];
+    world.model.scripts.memory.push(learn({ text: reason }));
+    expect(await runs.verdict(id, { accepted: false, reason })).toMatchObject({
+      outcome: { verdict: false, verdictReason: reason },
+      learned: [{ text: reason, source: 'correction' }],
+    });
+    await expect(runs.verdict(id, { accepted: 'no' })).rejects.toThrow('true or false');
+  }
 });
 
 test('bad input is a Problem that holds the remedy', async () => {

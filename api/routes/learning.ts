@@ -32,7 +32,7 @@ export const learningRoutes = [
     summary: "Accept or reject a run's change, in place of any earlier verdict",
     body: "A person's verdict",
     bodySchema: Verdict,
-    returns: 'The run',
+    returns: 'The run, and what the reason has taught',
     problems: ['conflict', 'unavailable'],
   }),
 

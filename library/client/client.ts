@@ -34,6 +34,7 @@ export function createClient({ repo, ...options }: ClientOptions & { repo?: stri
     message: (id, message, sending) =>
       post(`${routeOf(id)}/messages`, typeof message === 'string' ? { text: message } : message, sending),
     cancel: (id) => json(`${routeOf(id)}/cancel`, { body: {} }),
+    verdict: (id, verdict) => json(`${routeOf(id)}/verdict`, { body: verdict ?? {}, once: true }),
     get,
     events,
     watch: events,

@@ -6,7 +6,7 @@ import { Revealed } from '../../../code/revealed.tsx';
 import { useAddress } from '../../../state/address.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Folded } from '../../../ui/folded.tsx';
-import { duration } from '../../../ui/format.ts';
+import { duration, plural } from '../../../ui/format.ts';
 import { Loaded } from '../../../ui/states.tsx';
 import { Details } from '../details.tsx';
 import { LessonLinks } from '../head/head.tsx';
@@ -55,8 +55,20 @@ function Words({ runId, line: { id, event, step }, events }: LineProps): ReactNo
     <>
       <Folded text={step.text} />
       {event.type === 'approval' && event.state === 'asked' && <ExactCommand command={event.command} />}
-      {event.type === 'learned' && <LessonLinks lessons={event.lessons} />}
+      {(event.type === 'learned' || event.type === 'lessons') && <LessonLinks lessons={event.lessons} />}
+      {event.type === 'recalled' && <Unfit corrections={event.omitted?.corrections ?? []} />}
+      {event.type === 'lessons' && <Unfit corrections={event.omitted} />}
     </>
+  );
+}
+
+function Unfit({ corrections }: { corrections: { id: string; text: string }[] }): ReactNode {
+  if (corrections.length === 0) return null;
+  return (
+    <details>
+      <summary>{plural(corrections.length, 'correction')} did not fit in the briefing</summary>
+      <LessonLinks lessons={corrections} />
+    </details>
   );
 }
 

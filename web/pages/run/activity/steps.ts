@@ -69,10 +69,12 @@ function stepOf(event: RunEvent): Step | undefined {
     }
     case 'indexing':
       return event.done === 0 ? { label: 'index', text: `Reading ${plural(event.total, 'new file')}` } : undefined;
-    case 'recalled': {
-      const found = [...event.rules, plural(event.helpers.length, 'helper'), plural(event.lessons.length, 'lesson')];
-      return { label: 'recall', text: found.join(', ') };
-    }
+    case 'recalled':
+      return { label: 'recall', text: briefingOf(event) };
+    case 'lessons':
+      return { label: 'recall', text: `${plural(event.lessons.length, 'lesson')} for the files just touched` };
+    case 'companions':
+      return { label: 'recall', text: `Usually changed too: ${event.files.join(', ')}` };
     case 'rules':
       return { label: 'recall', text: event.paths.join(', ') };
     case 'said':
@@ -143,6 +145,16 @@ function stepOf(event: RunEvent): Step | undefined {
     default:
       return undefined;
   }
+}
+
+function briefingOf(event: Extract<RunEvent, { type: 'recalled' }>): string {
+  const { rules, helpers, lessons, files = [], precedents = [], conventions = [] } = event;
+  return [
+    [...rules, plural(helpers.length, 'helper'), plural(lessons.length, 'lesson')].join(', '),
+    ...(files.length > 0 ? [`Likely files: ${files.join(', ')}`] : []),
+    ...(conventions.length > 0 ? [`Conventions from ${conventions.join(', ')}`] : []),
+    ...precedents.map(({ commit, subject }) => `Like ${shortCommit(commit)}: ${subject}`),
+  ].join('\n');
 }
 
 function verdictOf({ attempt, omitted = {} }: Extract<RunEvent, { type: 'attempt' }>): string {

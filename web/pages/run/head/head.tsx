@@ -103,7 +103,7 @@ function PullRequestLink({ number, url, state }: PullRequest): ReactNode {
   );
 }
 
-function OutcomeFacts({ verdict, landing, revertedBy, keepRate, satisfaction }: Outcome): ReactNode {
+function OutcomeFacts({ verdict, verdictReason, landing, revertedBy, keepRate, satisfaction }: Outcome): ReactNode {
   return (
     <>
       <Detail name="Verdict">{verdict !== null && (verdict ? 'Accepted' : 'Rejected')}</Detail>
@@ -117,6 +117,9 @@ function OutcomeFacts({ verdict, landing, revertedBy, keepRate, satisfaction }: 
       <Detail name="Reverted by">{revertedBy && <code>{shortCommit(revertedBy)}</code>}</Detail>
       <Detail name="Keep rate">{keepRate !== null && `${percent(keepRate)} of its lines`}</Detail>
       <Detail name="Satisfaction">{satisfaction !== null && `${decimal(satisfaction)} of 1`}</Detail>
+      <Detail name="Reason for the verdict" isWide>
+        {verdictReason && <Folded text={verdictReason} />}
+      </Detail>
     </>
   );
 }
@@ -124,7 +127,9 @@ function OutcomeFacts({ verdict, landing, revertedBy, keepRate, satisfaction }: 
 /** In the words that the Coder was given, whatever the lessons say now. */
 export function Recalled({ ids, events }: { ids: string[]; events: NumberedEvent[] }): ReactNode {
   if (ids.length === 0) return null;
-  const given = events.flatMap(({ event }) => (event.type === 'recalled' ? event.lessons : []));
+  const given = events.flatMap(({ event }) =>
+    event.type === 'recalled' || event.type === 'lessons' ? event.lessons : [],
+  );
   const lessons = ids.map((id) => given.findLast((lesson) => lesson.id === id) ?? { id, text: id });
   return (
     <details className={styles.recalled}>

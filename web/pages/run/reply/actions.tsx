@@ -22,6 +22,13 @@ export function Decisions({ run, onVerdict }: { run: Run; onVerdict(accepted: bo
   const verdict = useRunAction((accepted: boolean) => post(path`/v1/requests/${run.id}/verdict`, { accepted }));
   const cancel = useRunAction(() => post(path`/v1/requests/${run.id}/cancel`));
   const mayCancel = isUnderWay(run.status) || run.status === 'needs_human';
+
+  function decide(accepted: boolean): void {
+    // To send the same verdict again would wipe its reason.
+    if (run.outcome.verdict === accepted) onVerdict(accepted);
+    else verdict.mutate(accepted, { onSuccess: () => onVerdict(accepted) });
+  }
+
   return (
     <>
       {run.commit &&
@@ -31,7 +38,7 @@ export function Decisions({ run, onVerdict }: { run: Run; onVerdict(accepted: bo
             title="Your verdict on the change. It merges and deletes nothing."
             aria-pressed={run.outcome.verdict === accepted}
             isBusy={verdict.isPending}
-            onClick={() => verdict.mutate(accepted, { onSuccess: () => onVerdict(accepted) })}
+            onClick={() => decide(accepted)}
           >
             <Icon />
             {label}
