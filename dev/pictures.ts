@@ -11,7 +11,7 @@ let printed = '';
 while (!printed.endsWith('\n}\n')) printed += (await once(demo.stdout, 'data'))[0];
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1440, height: 575 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: 1440, height: 610 }, deviceScaleFactor: 1.5 });
 await page.goto(JSON.parse(printed).dashboard);
 await page.getByRole('link', { name: 'Trend' }).waitFor();
 await page.screenshot({ path: 'docs/pictures/requests.png' });
@@ -24,6 +24,14 @@ await page.mouse.move(0, 0);
 // The colours come after the text.
 await page.waitForTimeout(1000);
 await page.screenshot({ path: 'docs/pictures/attempt.png' });
+
+await page.setViewportSize({ width: 1440, height: 592 });
+await page.getByRole('link', { name: 'Learning' }).click();
+await page.getByText('Show the code').click();
+await page.getByText('By the guard').waitFor();
+await page.mouse.move(0, 0);
+await page.waitForTimeout(1000);
+await page.screenshot({ path: 'docs/pictures/corrections.png' });
 
 await browser.close();
 demo.kill('SIGINT');

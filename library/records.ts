@@ -24,7 +24,7 @@ const shapes = {
   event: inFull<events.RunEvent>(),
   numbering: inFull<Omit<events.NumberedEvent, 'event'>>(),
   review: inFull<Omit<z.infer<typeof reviews.ReviewRequest>, 'repo'>>(),
-  findings: inFull<findings.Findings>(),
+  findings: inFull<findings.ReviewFindings>(),
   found: inFull<search.SearchResult>(),
   brief: inFull<briefs.Brief>(),
   export: inFull<selection.ExportRequest & { out: string }>(),

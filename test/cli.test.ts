@@ -14,12 +14,21 @@ test('the demo needs no key, says that it is scripted, ends with the night, and 
 
   expect(code).toBe(0);
   expect(stderr.split('\n')[0]).toContain('come from a script');
-  expect(json.runs.map(totals)).toEqual([[0.7, 1.7], [1.7]]);
+  expect(json.runs.map(totals)).toEqual([
+    [0.7, 1.7],
+    [1.7, 1.7],
+    [1.5, 1.7],
+  ]);
   expect(json.runs[0].attempts[0].duplicates[0].original.symbol).toBe('roundToCents');
   expect(json.runs[1].recalledLessons).toEqual([json.lessons[0].id]);
+  const correction = json.lessons[1];
+  expect(correction).toMatchObject({ source: 'correction', runId: json.runs[1].id, guard: { enforced: true } });
+  expect(json.runs[2].attempts[0].violations).toMatchObject([{ lessonId: correction.id, file: 'src/split-bill.js' }]);
+  expect(json.corrections).toEqual({ given: 1, stopped: 1, repeated: 0 });
   const { night, pairs } = json.nightfall;
-  expect(night.jobs.find((job) => job.name === 'outcomes').counts).toMatchObject({ runs: 2, landed: 1 });
-  expect(pairs).toMatchObject([
+  expect(night.jobs.find((job) => job.name === 'outcomes').counts).toMatchObject({ runs: 3, landed: 1 });
+  expect(JSON.stringify(night)).not.toContain('has no reply');
+  expect(pairs.slice(0, 1)).toMatchObject([
     {
       chosen: [{ content: expect.stringContaining('import { roundToCents }') }],
       rejected: [{ content: expect.stringContaining('function toMoney') }],

@@ -33,6 +33,10 @@ export const getLessonCode = defineOperation({
     const slips = await store.corrections.slips(id, repositoryId);
     const listed = slips.slice(0, most).map((slip) => ({ ...slip, code: linesOf(slip) }));
     const places = [...citations, ...listed].flatMap(({ code }) => code);
+    // Opening the project reads its settings, which may be faulty.
+    if (places.length === 0)
+      return { citations: citations.map(withoutCode), stopped: slips.length, slips: listed.map(withoutCode) };
+
     const excerptOf = await excerptReader(await project(lesson.repo), places);
     return {
       citations: citations.map((citation) => ({ ...citation, code: citation.code.map(excerptOf) })),
@@ -41,6 +45,8 @@ export const getLessonCode = defineOperation({
     };
   },
 });
+
+const withoutCode = <Item>(item: Item) => ({ ...item, code: [] });
 
 /** A comment on a whole file has no lines to show. Places that lie close together share an excerpt. */
 function linesOf({ commit, places }: Slip): CitedCode[] {

@@ -77,7 +77,7 @@ async function present(burnish: Burnish, demo: Demo, options: DemoOptions): Prom
 }
 
 function hasGoneWell({ runs, nightfall }: Tour): boolean {
-  return runs.every((run) => run.status === 'succeeded') && nightfall?.night.status === 'succeeded';
+  return runs.every((run) => run.result === 'succeeded') && nightfall?.night.status === 'succeeded';
 }
 
 async function leaveQuestion(api: Client, signal: AbortSignal): Promise<void> {
@@ -96,7 +96,7 @@ function whatNext({ shop, home }: Demo, { keep, live, dashboard }: DemoOptions &
   return [
     ...(keep ? [lookAround] : []),
     `Dashboard: ${paint('bold', dashboard)}`,
-    ...(live ? [] : ['A third run waits there for your answer. Requests of your own need a model: add --live.']),
+    ...(live ? [] : ['One more run waits there for your answer. Requests of your own need a model: add --live.']),
     `Ctrl-C stops the demo${keep ? '' : ', and deletes the copy'}.`,
   ].join('\n');
 }

@@ -4,6 +4,7 @@ import type { Settings } from '../../config/settings.ts';
 import { loadSettings } from '../../config/settings-file.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { CORRECTION_SCRIPT } from './correction.ts';
 import { OPEN_SCRIPT, SCRIPT, type ScriptedReply } from './script.ts';
 
 /** The models that the demo uses, and how it introduces them. */
@@ -16,10 +17,10 @@ interface DemoModels {
 }
 
 export async function scriptedModels(): Promise<DemoModels> {
-  const server = await serveScript([...SCRIPT, ...OPEN_SCRIPT]);
+  const server = await serveScript([...SCRIPT, ...CORRECTION_SCRIPT, ...OPEN_SCRIPT]);
   return {
     headline:
-      "The model's replies in this demo come from a script. Git, the tests, the vectors and the database are real.",
+      "The model's replies in this demo come from a script. Git, the tests, the vectors, the guards and the database are real.",
     // The script's code is ours.
     settings: { models: { coder: { name: 'openai:script', baseUrl: server.url } }, sandbox: 'none' },
     env: { BURNISH_MODEL: undefined },

@@ -5,10 +5,9 @@ export interface ScriptedReply {
   calls: [tool: string, args: object][];
 }
 
-export const REQUESTS = [
-  'Add calculateShipping(items): a fee of 4.90 plus 1.15 per kilogram, free from a subtotal of 100.',
-  'Add calculateGiftWrap(items): a fee of 3.5% of the subtotal, and at least 1.50.',
-];
+export const FIRST_REQUEST =
+  'Add calculateShipping(items): a fee of 4.90 plus 1.15 per kilogram, free from a subtotal of 100.';
+export const SECOND_REQUEST = 'Add calculateGiftWrap(items): a fee of 3.5% of the subtotal, and at least 1.50.';
 
 const LESSON =
   'Round every fee, price or total with roundToCents from src/money.js; never write another rounding helper.';
@@ -70,6 +69,7 @@ const LEAST_FEE = 1.5;
 
 /** The fee for wrapping these items as a gift. */
 export function calculateGiftWrap(items) {
+  if (items.length === 0) throw new Error('There is nothing to wrap');
   return Math.max(LEAST_FEE, roundToCents(subtotal(items) * RATE));
 }
 `;
@@ -87,7 +87,8 @@ test('gift wrap has a least fee', () => {
 });
 `;
 
-const APPROVAL: ScriptedReply = { calls: [['submit_review', { approved: true, comments: [] }]] };
+export const NOTHING_LEARNED: ScriptedReply = { calls: [['record_lessons', { lessons: [] }]] };
+export const APPROVAL: ScriptedReply = { calls: [['submit_review', { approved: true, comments: [] }]] };
 const OBJECTION = {
   file: 'src/shipping.js',
   line: 7,
@@ -127,7 +128,7 @@ export const SCRIPT: ScriptedReply[] = [
     ],
   },
   APPROVAL,
-  { calls: [['record_lessons', { lessons: [] }]] },
+  NOTHING_LEARNED,
 ];
 
 /** The request that `demo --serve` leaves waiting, so that there is a run to answer and to watch. */
@@ -178,5 +179,5 @@ export const OPEN_SCRIPT: ScriptedReply[] = [
     ],
   },
   APPROVAL,
-  { calls: [['record_lessons', { lessons: [] }]] },
+  NOTHING_LEARNED,
 ];

@@ -2,15 +2,18 @@ import { plural } from '../../config/words.ts';
 import type { Client } from '../../library/client/client.ts';
 import { formatReport } from '../../scripts/nightly/report.ts';
 import type { RewardRecord } from '../../shapes/attempt.ts';
+import type { CorrectionTotals } from '../../shapes/learning/correction.ts';
 import type { Lesson } from '../../shapes/learning/lesson.ts';
 import type { NightRecord } from '../../shapes/learning/night.ts';
 import type { Run } from '../../shapes/run.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { sideBySide } from '../output/code/side-by-side.ts';
 import { formatEvent } from '../output/event.ts';
+import { formatGuard, formatTotals } from '../output/lesson.ts';
 import { paint } from '../output/terminal.ts';
 import { indent, table } from '../output/words.ts';
-import { REQUESTS } from './script.ts';
+import { CORRECTION, LATER_REQUEST } from './correction.ts';
+import { FIRST_REQUEST, SECOND_REQUEST } from './script.ts';
 
 type Side = { content: string }[];
 
@@ -34,6 +37,7 @@ export interface Tour {
   runs: Run[];
   rewards: RewardRecord[];
   lessons: Lesson[];
+  corrections: CorrectionTotals;
   /** Missing if nothing was delivered. `--json` prints it under this name. */
   nightfall?: FirstNight;
 }
@@ -45,32 +49,51 @@ interface TourOptions {
   say(text: string): void;
 }
 
-/** Sends the demo's requests over HTTP, one after the other, tells what happens to each, and ends with the night. */
+/** Each is a request, or a follow-up to the run before it. */
+const STEPS = [
+  { text: FIRST_REQUEST },
+  { text: SECOND_REQUEST },
+  { text: CORRECTION, isFollowUp: true, scene: 'A person reads that change, and corrects it, once.' },
+  { text: LATER_REQUEST, scene: 'Later, someone else asks for something different.' },
+];
+
+/** Sends the demo's steps over HTTP, one after the other, tells what happens in each, and ends with the night. */
 export async function takeTour({ api, shop, signal, say }: TourOptions): Promise<Tour> {
   const runs: Run[] = [];
-  for (const prompt of REQUESTS) {
-    say(`\n${paint('bold', 'POST /v1/requests')} ${prompt}\n`);
-    const { id } = await api.submit({ prompt });
-    for await (const { event } of api.events(id, { signal })) {
-      const lines = formatEvent(event);
+  let after = 0;
+  for (const { text, isFollowUp, scene } of STEPS) {
+    const corrected = isFollowUp ? runs.pop() : undefined;
+    if (scene) say(`\n${paint('bold', scene)}`);
+    say(`\n${paint('bold', `POST /v1/requests${corrected ? `/${corrected.id}/messages` : ''}`)} ${text}\n`);
+    const { id } = await (corrected ? api.message(corrected.id, text) : api.submit(text));
+    for await (const numbered of api.events(id, { after, signal })) {
+      after = numbered.id;
+      const lines = numbered.event.type === 'message' ? undefined : formatEvent(numbered.event);
       if (lines) say(indent(lines));
     }
 
     const run = await api.get(id);
     runs.push(run);
-    if (signal.aborted && run.status !== 'succeeded') break;
+    if (signal.aborted) break;
     const stop = `\n${paint('yellow', run.status)} ${run.reason ?? ''}`;
     say(indent(run.branch ? `${paint('cyan', 'deliver')}  ${run.branch}` : stop));
-    if (run.status !== 'succeeded') break;
+    if (run.result !== 'succeeded') break;
+    if (corrected) for (const { guard } of await lessonsOf(api)) if (guard) say(`\n${indent(formatGuard(guard))}`);
   }
 
   const rewards = (await api.json<{ items: RewardRecord[] }>('/v1/rewards')).items.toReversed();
-  const lessons = (await api.json<{ items: Lesson[] }>('/v1/lessons')).items;
+  const lessons = await lessonsOf(api);
+  const corrections = (await api.json<{ totals: CorrectionTotals }>('/v1/corrections')).totals;
   const branch = signal.aborted ? undefined : runs[0]?.branch;
-  return { runs, rewards, lessons, nightfall: branch ? await mergeAndRunNight(api, shop, branch) : undefined };
+  const nightfall = branch ? await mergeAndRunNight(api, shop, branch) : undefined;
+  return { runs, rewards, lessons, corrections, nightfall };
 }
 
-export function summarise({ rewards, lessons, nightfall }: Tour): string {
+async function lessonsOf(api: Client): Promise<Lesson[]> {
+  return (await api.json<{ items: Lesson[] }>('/v1/lessons')).items.toReversed();
+}
+
+export function summarise({ rewards, lessons, corrections, nightfall }: Tour): string {
   const rewardRows = rewards.map(({ runId, attempt, commit, total, accepted }) => [
     `run ${runId}`,
     `attempt ${attempt}`,
@@ -79,13 +102,16 @@ export function summarise({ rewards, lessons, nightfall }: Tour): string {
     accepted ? 'accepted' : 'rejected',
   ]);
   const lessonLines = lessons.map(
-    ({ text, uses }) => `${text} ${paint('dim', `(recalled by ${plural(uses, 'run')})`)}`,
+    ({ text, uses, guard }) =>
+      `${text} ${paint('dim', `(${guard?.enforced ? 'a guard, ' : ''}recalled by ${plural(uses, 'run')})`)}`,
   );
   return [
     paint('bold', 'GET /v1/rewards'),
     indent(table(rewardRows) || 'none'),
     paint('bold', 'GET /v1/lessons'),
     indent(lessonLines.join('\n') || 'none'),
+    paint('bold', 'GET /v1/corrections'),
+    indent(formatTotals(corrections)),
     ...(nightfall ? ['', summariseNight(nightfall)] : []),
   ].join('\n');
 }

@@ -76,7 +76,10 @@ function formatCitation(citation: LessonCode['citations'][number]): string {
   const { signal, at, runId, commit, url, author, words, code, repeat } = citation;
   const where = url ?? (commit ? `commit ${commit.slice(0, 7)}` : runId && `run ${runId}`);
   const source = [`${signal.replace('-', ' ')}${author ? ` by ${author}` : ''}`, where, dayOf(at)].filter(Boolean);
-  const details = [...(words ? [`"${oneLine(words, 300)}"`] : []), ...code.map(formatExcerpt)];
+  const details = [
+    ...(words ? [`"${oneLine(words, 300)}"`] : []),
+    ...code.map((cited) => formatExcerpt(cited, cited.faulty ? ', objected to' : ', as corrected')),
+  ];
   const heading = `${paint('bold', repeat ? 'Said again:' : 'Learned from:')} ${source.join(', ')}`;
   return [heading, ...details.map((detail) => indent(detail))].join('\n');
 }
@@ -87,18 +90,21 @@ function formatSlip({ runId, attempt, stoppedBy, at, code }: LessonCode['slips']
   return [`${heading} run ${runId}, attempt ${attempt}, ${dayOf(at)}`, ...excerpts].join('\n');
 }
 
-function formatExcerpt({ commit, file, startLine, text, missing }: Excerpt): string {
-  const place = paint('dim', `${file}:${startLine} at ${commit.slice(0, 7)}${missing ? `: ${MISSING[missing]}` : ''}`);
+function formatExcerpt({ commit, file, startLine, text, missing }: Excerpt, note = ''): string {
+  const place = paint(
+    'dim',
+    `${file}:${startLine} at ${commit.slice(0, 7)}${note}${missing ? `: ${MISSING[missing]}` : ''}`,
+  );
   if (text === null) return place;
   return `${place}\n${indent(table(text.split('\n').map((line, index) => [String(startLine + index), line])))}`;
 }
 
-function formatGuard({ enforced, why, language, rule, constraints, utils, replay }: Guard): string {
+export function formatGuard({ enforced, why, language, rule, constraints, utils, replay }: Guard): string {
   const lines = [
     ...(!enforced && why ? [why] : []),
     `${language}: ${JSON.stringify(constraints || utils ? { rule, constraints, utils } : rule)}`,
   ];
-  if (replay) {
+  if (replay && replay.commits > 0) {
     const { commits, flaggedCommits, flagged } = replay;
     const rows = flagged
       .slice(0, LISTED_FLAGS)

@@ -70,10 +70,10 @@ test('a lesson with a pattern shows what its guard would have flagged, and can b
   await press('Options');
   await page.getByLabel('Only for these paths').fill('src/*.{js,mjs}, lib');
   await page.getByLabel('Language of the pattern').selectOption('JavaScript');
-  await page.getByLabel('Reject new code like this').fill('one(); two()');
+  await page.getByLabel('pattern to reject').fill('one(); two()');
   await press('Save');
   await expect(page.getByRole('alert')).toBeVisible();
-  await page.getByLabel('Reject new code like this').fill(GUARD.rule.pattern);
+  await page.getByLabel('pattern to reject').fill(GUARD.rule.pattern);
   await audit(page, 'lesson-new');
   await press('Save');
 

@@ -14,11 +14,14 @@ test("demo --serve opens on the demo's runs, with one to answer, and Ctrl-C clea
 
   const page = await open(JSON.parse(printed));
   const runs = page.getByRole('region', { name: 'Runs' }).getByRole('link');
-  await expect(runs).toHaveText([/bulkDiscount/, /calculateGiftWrap/, /calculateShipping/]);
+  await expect(runs).toHaveText([/bulkDiscount/, /splitBill/, /calculateGiftWrap/, /calculateShipping/]);
   await runs.first().click();
   await page.getByLabel('Your answer').fill('Yes');
   await page.keyboard.press('Control+Enter');
   await expect(page.getByRole('status', { name: 'Status' })).toHaveText('Succeeded');
+  await expect(page.getByRole('main')).not.toContainText('has no reply');
+  await page.getByRole('link', { name: 'Learning' }).click();
+  await expect(page.getByRole('region', { name: 'Corrections' })).toContainText('1 slip stopped');
 
   await page.close();
   child.kill('SIGINT');

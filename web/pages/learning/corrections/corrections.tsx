@@ -85,7 +85,7 @@ function CorrectionItem({ correction }: { correction: Correction }): ReactNode {
       <div className={lessonStyles.facts}>
         <Marks lesson={correction} />
         {stopped > 0 && <Badge tone="good">{plural(stopped, 'slip')} stopped</Badge>}
-        {repeated > 0 && <Badge tone="bad">Repeated {plural(repeated, 'time')}</Badge>}
+        {repeated > 0 && <Badge tone="bad">Repeated {repeated > 1 ? `${count(repeated)} times` : 'once'}</Badge>}
         <RepoBadge repo={correction.repo} />
         {origin ? (
           <Source citation={origin} />
@@ -98,7 +98,7 @@ function CorrectionItem({ correction }: { correction: Correction }): ReactNode {
       {stopped + repeated + citations.flatMap(({ code }) => code).length > 0 && (
         <details onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}>
           <summary className="muted small">Show the code</summary>
-          {isOpen && <LessonCodeView id={id} told={origin} />}
+          {isOpen && <LessonCodeView id={id} heading="h3" told={origin} />}
         </details>
       )}
     </li>

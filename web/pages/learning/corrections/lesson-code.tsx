@@ -23,8 +23,15 @@ const MISSING = {
   hidden: '.burnishignore hides this file.',
 };
 
-/** Where a lesson was learned, what it has stopped, and where it was said again. The reader has seen the words of `told`. */
-export function LessonCodeView({ id, told }: { id: string; told?: Citation }): ReactNode {
+interface LessonCodeProps {
+  id: string;
+  heading: 'h2' | 'h3';
+  /** The citation whose words the reader has seen already. */
+  told?: Citation;
+}
+
+/** Where a lesson was learned, what it has stopped, and where it was said again. */
+export function LessonCodeView({ id, heading, told }: LessonCodeProps): ReactNode {
   const [most, setMost] = useState(SLIPS.atFirst);
   const query = useJson<LessonCode>(path`/v1/lessons/${id}/code`, { query: { slips: most } });
   const listOf = (citations: LessonCode['citations']) =>
@@ -45,8 +52,11 @@ export function LessonCodeView({ id, told }: { id: string; told?: Citation }): R
     <Loaded query={query}>
       {({ citations, slips, stopped }) => (
         <div className={styles.parts}>
-          <Part title="Learned from">{listOf(citations.filter(({ repeat }) => !repeat))}</Part>
+          <Part heading={heading} title="Learned from">
+            {listOf(citations.filter(({ repeat }) => !repeat))}
+          </Part>
           <Part
+            heading={heading}
             title="Slips stopped"
             after={
               <>
@@ -63,18 +73,26 @@ export function LessonCodeView({ id, told }: { id: string; told?: Citation }): R
               <SlipItem key={slip.runId} slip={slip} />
             ))}
           </Part>
-          <Part title="Said again">{listOf(citations.filter(({ repeat }) => repeat))}</Part>
+          <Part heading={heading} title="Said again">
+            {listOf(citations.filter(({ repeat }) => repeat))}
+          </Part>
         </div>
       )}
     </Loaded>
   );
 }
 
-function Part({ title, children, after }: { title: string; children: ReactNode[]; after?: ReactNode }): ReactNode {
+interface PartProps extends Pick<LessonCodeProps, 'heading'> {
+  title: string;
+  children: ReactNode[];
+  after?: ReactNode;
+}
+
+function Part({ heading: Heading, title, children, after }: PartProps): ReactNode {
   if (children.length === 0) return null;
   return (
     <div className={styles.part}>
-      <h3>{title}</h3>
+      <Heading>{title}</Heading>
       <ul aria-label={title}>{children}</ul>
       {after}
     </div>
@@ -89,9 +107,8 @@ function SlipItem({ slip }: { slip: LessonCode['slips'][number] }): ReactNode {
     <li>
       <div className={lessonStyles.facts}>
         <span>
-          By the {stoppedBy === 'guard' ? 'guard' : 'Reviewer'}, in{' '}
-          <Link href={address(path`/requests/${runId}/attempts/${attempt}`)}>{firstLine(request) || runId}</Link>,{' '}
-          <Time at={slip.at} />
+          By the {stoppedBy === 'guard' ? 'guard' : 'Reviewer'}, <Time at={slip.at} />:{' '}
+          <Link href={address(path`/requests/${runId}/attempts/${attempt}`)}>{firstLine(request) || runId}</Link>
         </span>
       </div>
       <Excerpts code={code} marked={places} />
@@ -104,13 +121,14 @@ function SlipItem({ slip }: { slip: LessonCode['slips'][number] }): ReactNode {
   );
 }
 
-function Excerpts({ code, marked = [] }: { code: Cited[]; marked?: { file: string; line?: number }[] }): ReactNode {
+/** A slip's code has its places `marked`; any other is a citation's. */
+function Excerpts({ code, marked }: { code: Cited[]; marked?: { file: string; line?: number }[] }): ReactNode {
   return code.map(({ commit, file, startLine, text, missing, faulty }) => {
-    const lines = marked.flatMap((place) => (place.file === file && place.line) || []);
+    const lines = marked?.flatMap((place) => (place.file === file && place.line) || []);
     const title = (
       <code className="muted">
         <Revealed text={file} /> at {shortCommit(commit)}
-        {faulty && ', before the correction'}
+        {!marked && (faulty ? ', objected to' : ', as corrected')}
       </code>
     );
     return (

@@ -46,7 +46,7 @@ export function GuardSection({ lesson, guard }: { lesson: Lesson; guard: Guard }
           />
         </pre>
       </figure>
-      {replay && <Flagged {...replay} />}
+      {replay && replay.commits > 0 && <Flagged {...replay} />}
     </Section>
   );
 }

@@ -47,7 +47,7 @@ export function LessonPage({ id }: { id: string }): ReactNode {
                 )}
               </LessonItem>
             </Card>
-            <LessonCodeView id={id} />
+            <LessonCodeView id={id} heading="h2" />
             {lesson.guard && <GuardSection lesson={lesson} guard={lesson.guard} />}
             <HoldoutFigures lesson={lesson} />
             <Section title="Runs that it bore on">

@@ -44,7 +44,7 @@ export function NewLesson({ onDone, onClose }: { onDone(change: LessonChange): v
       <Field label="Only for these paths">
         <input placeholder="src/**, lib/*.js" value={globs} onChange={({ target }) => setGlobs(target.value)} />
       </Field>
-      <Field label="Reject new code like this (ast-grep)">
+      <Field label="ast-grep pattern to reject">
         <input placeholder="console.log($$$)" value={pattern} onChange={({ target }) => setPattern(target.value)} />
       </Field>
       <Field label="Language of the pattern">
