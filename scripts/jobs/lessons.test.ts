@@ -152,3 +152,17 @@ test('a guard whose lines people keep is reported and made advice, and stays enf
   expect((await night()).summary).toBe('1 active');
   expect((await read(id)).guard).toMatchObject({ enforced: true, why: null });
 });
+
+test.each([
+  [
+    'a guard',
+    { guard: { language: 'javascript', rule: { pattern: 'eval($A)' }, enforced: true, why: null, replay: null } },
+  ],
+  ['paths', { paths: ['src'] }],
+])('a proven lesson with %s is not handed over to learnings.md, which cannot hold that', async (_, changes) => {
+  const { repo, store, project, night, fates } = await curating({ 'learnings.md': '- Round late.\n' });
+  const ids = [await teach(project, 'Round late.', 'proven'), await teach(project, 'Never eval.', 'proven')];
+  for (const id of ids) await store.lessons.amend(id, changes);
+  await night();
+  expect([await fates(...ids), repo.git('branch', '--list', BRANCH)]).toEqual([[null, null], '']);
+});

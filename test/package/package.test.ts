@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -92,4 +92,45 @@ test("the manual's programs type-check under strict with no other types, and the
 
   const { place } = await setUp({ script: { coder: [attempts.clean] } });
   expect(await run(process.execPath, [path.join(project, 'program-0.js')], place)).toMatch(/^succeeded burnish\/\w+$/m);
+});
+
+test("guards run in every language with no install script, and ast-grep's own command finds the same by their export", async () => {
+  const { repo, place } = await setUp();
+  const burnish = (...args) => run(installed('.bin', 'burnish'), args, place);
+  const guards = [
+    ['javascript', 'console.log($A)', 'src/a.tsx', 'console.log(<b />);\n'],
+    ['python', 'print($$$)', 'src/a.py', '# ast-grep-ignore\nprint(1)\nprint(2)\n'],
+    ['go', 'fmt.Println($A)', 'src/a.go', 'package a\n\nfunc f() { fmt.Println(1) }\n'],
+    ['rust', '$A.unwrap()', 'src/a.rs', 'fn f() { g().unwrap(); }\n'],
+    ['java', '$A.size() == 0', 'src/A.java', 'class A { boolean b = c.size() == 0; }\n'],
+  ];
+  for (const [language, pattern, file, code] of guards) {
+    const paths = ['--paths', 'src', '--paths', '!spared'];
+    await burnish('lessons', 'add', `No ${pattern}`, '--pattern', pattern, '--language', language, ...paths);
+    repo.save({ [file]: code, [file.replace('src', 'other')]: code, [file.replace('src', 'src/spared')]: code });
+  }
+  const { stdout } = await promisify(execFile)(installed('.bin', 'burnish'), ['review', '--json'], place).catch(
+    (exit) => exit,
+  );
+  const placesOf = (found) => found.map(({ file, line, text }) => `${file}:${line} ${text}`).sort();
+  const ours = placesOf(JSON.parse(stdout).violations);
+  expect(ours.map((found) => found.split(' ')[0])).toEqual([
+    'src/A.java:1',
+    'src/a.go:3',
+    'src/a.py:3',
+    'src/a.rs:1',
+    'src/a.tsx:1',
+  ]);
+
+  const tools = scratch();
+  execFileSync('npm', ['install', '--prefix', tools, '@ast-grep/cli@0.51.3', '--prefer-offline', '--loglevel=error']);
+  repo.save({ 'sgconfig.yml': 'ruleDirs: [rules]\n', 'rules/guards.yml': await burnish('lessons', 'export') });
+  const scan = spawnSync(path.join(tools, 'node_modules/.bin/ast-grep'), ['scan', '--json'], { cwd: repo.root });
+  const errors = JSON.parse(scan.stdout).filter(({ severity }) => severity === 'error');
+  const theirs = errors.map(({ file, range, message }) => ({
+    file,
+    line: range.start.line + 1,
+    text: message.replaceAll('\u2060', ''),
+  }));
+  expect(placesOf(theirs)).toEqual(ours);
 });
