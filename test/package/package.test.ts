@@ -29,8 +29,9 @@ async function run(program, args, { cwd = project, env } = {}) {
 const evaluate = (code) => run(process.execPath, ['--input-type=module', '--eval', code]);
 
 test('installed in an empty folder, the demo passes', async () => {
-  const { runs, nightfall } = JSON.parse(await run(installed('.bin', 'burnish'), ['demo', '--json']));
-  expect([...runs, nightfall.night].map(({ status }) => status)).toEqual(['succeeded', 'succeeded', 'succeeded']);
+  const { runs, nightfall, corrections } = JSON.parse(await run(installed('.bin', 'burnish'), ['demo', '--json']));
+  expect([...runs, nightfall.night].map(({ status }) => status)).toEqual(Array(4).fill('succeeded'));
+  expect(corrections).toEqual({ given: 1, stopped: 1, repeated: 0 });
 });
 
 test('the package has all that is read at run time and the licences of what it bundles, and no sources', () => {
