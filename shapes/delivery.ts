@@ -26,11 +26,11 @@ export type Outgoing =
   | { kind: 'comment'; ending: Ending }
   | { kind: 'callback'; ending: Ending; url: string };
 
-/** What someone did on GitHub. Whether `actor` may is asked when it is carried out. */
+/** What someone did on GitHub. Whether `actor` may is asked when it is carried out. Words on a closed pull request only teach. */
 export type Incoming = { actor: string } & (
   | { kind: 'issue'; number: number; text: string }
-  | { kind: 'message'; text: string; said?: Said }
-  | { kind: 'review'; number: number; reviewId: number }
+  | { kind: 'message'; text: string; said?: Said; isClosed?: boolean }
+  | { kind: 'review'; number: number; reviewId: number; isClosed?: boolean }
   | { kind: 'verdict'; number: number; merged: boolean; byBot: boolean }
   | { kind: 'check'; commit: string }
 );

@@ -55,34 +55,46 @@ const READERS: Record<string, Reader> = {
   async 'issue_comment.created'(project, { actor, read }) {
     const { issue, comment } = read(Commented);
     if (isOwn(comment.body)) return "The comment is Burnish's own.";
-    const runId = (await runOfOpenPull(project, issue)) ?? (await runWaitingAt(project, issue));
+    const runId = (await runOfPull(project, issue)) ?? (await runWaitingAt(project, issue));
     if (!runId) return NOT_OURS;
     const remark = { words: visible(comment.body), author: actor, url: comment.html_url };
     const said = inOwnWords({ kind: 'message', remarks: [remark] }, project.scrub);
     return {
       key: `comment/${comment.id}`,
       runId,
-      payload: { kind: 'message', actor, text: scrubRequest(comment.body, project.scrub), said },
+      payload: {
+        kind: 'message',
+        actor,
+        text: scrubRequest(comment.body, project.scrub),
+        said,
+        isClosed: isClosed(issue),
+      },
     };
   },
 
   async 'pull_request_review.submitted'(project, { actor, read }) {
     const { pull_request: pull, review } = read(Reviewed);
-    const runId = await runOfOpenPull(project, pull);
-    return runId ? wholeReview(runId, { actor, number: pull.number, reviewId: review.id }) : NOT_OURS;
+    const runId = await runOfPull(project, pull);
+    return runId ? wholeReview(runId, pull, { actor, reviewId: review.id }) : NOT_OURS;
   },
 
   async 'pull_request_review_comment.created'(project, { actor, read }) {
     const { pull_request: pull, comment } = read(LineCommented);
-    const runId = await runOfOpenPull(project, pull);
+    const runId = await runOfPull(project, pull);
     if (!runId) return NOT_OURS;
     const reviewId = comment.pull_request_review_id;
-    if (reviewId) return wholeReview(runId, { actor, number: pull.number, reviewId });
+    if (reviewId) return wholeReview(runId, pull, { actor, reviewId });
     const said = inOwnWords({ kind: 'review-comment', remarks: [remarkOn(comment, actor)] }, project.scrub);
     return {
       key: `line/${comment.id}`,
       runId,
-      payload: { kind: 'message', actor, text: scrubRequest(inWords(comment), project.scrub), said },
+      payload: {
+        kind: 'message',
+        actor,
+        text: scrubRequest(inWords(comment), project.scrub),
+        said,
+        isClosed: isClosed(pull),
+      },
     };
   },
 
@@ -106,14 +118,20 @@ const READERS: Record<string, Reader> = {
 };
 
 /** A review comes as one event of its own and one for each comment, in any order. Together they make one follow-up. */
-function wholeReview(runId: string, review: { actor: string; number: number; reviewId: number }): Received {
-  return { key: `review/${review.reviewId}`, runId, payload: { kind: 'review', ...review } };
+function wholeReview(runId: string, pull: Thread, review: { actor: string; reviewId: number }): Received {
+  return {
+    key: `review/${review.reviewId}`,
+    runId,
+    payload: { kind: 'review', ...review, number: pull.number, isClosed: isClosed(pull) },
+  };
 }
 
 type Thread = { number: number; state?: string };
 
-async function runOfOpenPull({ store, repository }: Project, { number, state }: Thread) {
-  return state === 'closed' ? undefined : (await store.deliveries.pullRequest(repository.id, number))?.runId;
+const isClosed = ({ state }: Thread): boolean => state === 'closed';
+
+async function runOfPull({ store, repository }: Project, { number }: Thread) {
+  return (await store.deliveries.pullRequest(repository.id, number))?.runId;
 }
 
 /** Other talk on an issue is not meant for the Coder. */

@@ -1,7 +1,9 @@
 import { Problem } from '../../../config/problem.ts';
 import { giveVerdict } from '../../../rewards/outcomes/verdict.ts';
 import { type Incoming, PullRequest } from '../../../shapes/delivery.ts';
+import type { Said } from '../../../shapes/learning/signal.ts';
 import { isUnderWay } from '../../../shapes/run.ts';
+import { inOwnWords } from '../../corrections/own-words.ts';
 import { sendMessage, submitRequest } from '../../requests/requests.ts';
 import { type DeliveryContext, type Done, done, isRefusal, skipped } from '../context.ts';
 import { mayWrite } from '../github/access.ts';
@@ -12,7 +14,10 @@ import { fitted, inWords, LineComment, remarkOn } from './events.ts';
 import { followUpOnCheck } from './failed-check.ts';
 
 type Of<Kind> = Extract<Incoming, { kind: Kind }>;
-type Words = Pick<Of<'message'>, 'text' | 'said'>;
+type Words = Pick<Of<'message'>, 'text' | 'said' | 'isClosed'>;
+
+/** Fewer are thanks or praise. */
+const FEWEST_WORDS = 4;
 
 /** Does what someone asked for on GitHub, if they have write access. */
 export async function actOn(context: DeliveryContext, payload: Incoming): Promise<Done> {
@@ -29,7 +34,7 @@ export async function actOn(context: DeliveryContext, payload: Incoming): Promis
     case 'message':
       return followUp(context, payload.actor, payload);
     case 'review':
-      return followUp(context, payload.actor, await readReview(github, payload));
+      return followUp(context, payload.actor, { ...payload, ...(await readReview(github, payload)) });
     case 'verdict':
       return recordVerdict(context, payload);
   }
@@ -59,11 +64,26 @@ async function startRun(context: DeliveryContext, { actor, number, text }: Of<'i
   }
 }
 
-async function followUp(context: DeliveryContext, actor: string, { text, said }: Words): Promise<Done> {
+async function followUp(context: DeliveryContext, actor: string, { text, said, isClosed }: Words): Promise<Done> {
   const { id, runId } = context.delivery;
-  if (!runId || !text.trim()) return skipped(`${actor} asked for nothing.`);
+  if (!runId || !text.trim() || isClosed) {
+    const isKept = runId && said && (await keepForNight(context, runId, said));
+    return isKept ? done(`The night will learn from what ${actor} said.`) : skipped(`${actor} asked for nothing.`);
+  }
   await sendMessage(context, runId, { text: fitted(text) }, { idempotencyKey: id, said });
   return done(`Passed on from ${actor}.`);
+}
+
+/** An approval, or a word on a closed pull request, starts no follow-up. It may still say what to do next time. */
+async function keepForNight({ store, repository, delivery, scrub }: DeliveryContext, runId: string, said: Said) {
+  const { kind, remarks } = inOwnWords(said, scrub);
+  const { base, commit } = await store.runs.row(runId);
+  if (!commit || remarks.every(({ words }) => words.split(/\s+/).length < FEWEST_WORDS)) return false;
+  const change = { from: base, to: commit };
+  await store.signals.add([
+    { kind, remarks, runId, change, repositoryId: repository.id, key: `delivery/${delivery.id}` },
+  ]);
+  return true;
 }
 
 /** The reviewer's own words only: what they reply to may be a stranger's. */
@@ -83,10 +103,10 @@ async function readReview({ api, slug }: GitHub, { actor, number, reviewId }: Of
   const comments = all
     .filter((comment) => Number(comment.pull_request_review_id) === reviewId && comment.user?.login === actor)
     .map((comment) => LineComment.parse(comment));
-  if (review.state.toUpperCase() === 'APPROVED' && comments.length === 0) return { text: '' };
+  const asksNothing = review.state.toUpperCase() === 'APPROVED' && comments.length === 0;
   const summary = { words: visible(review.body ?? ''), author: actor, url: review.html_url };
   return {
-    text: [review.body, ...comments.map(inWords)].filter(Boolean).join('\n\n'),
+    text: asksNothing ? '' : [review.body, ...comments.map(inWords)].filter(Boolean).join('\n\n'),
     said: { kind: 'review-comment', remarks: [summary, ...comments.map((comment) => remarkOn(comment, actor))] },
   };
 }

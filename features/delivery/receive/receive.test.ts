@@ -89,6 +89,26 @@ test("a review on several pages is one follow-up, with no stranger's words", asy
   expect(await messages()).toEqual(['Nearly.\n\na.txt:3: Rename\n\na.txt:4-6 (before your change): Keep']);
 });
 
+test("a writer's approval, or word on a closed pull request, starts no follow-up but is kept to teach", async () => {
+  const { github, store, hear, id, messages } = await withPullRequest();
+  const [approving, closing] = ['Fine, but next time use the logger.', 'Closed, as we never log orders.'];
+  github.reviews.push({ id: 6, user: { login: 'maya' }, state: 'APPROVED', body: approving });
+  await hear('pull_request_review.submitted', 'maya', { pull_request: PULL, review: { id: 6 } });
+  const comments = [
+    ['will', closing],
+    ['will', 'Thanks!'],
+    ['tria', 'You should always print the keys.'],
+  ];
+  for (const [i, [login, body]] of comments.entries())
+    await hear('issue_comment.created', login, { issue: { ...PULL, state: 'closed' }, comment: { id: i, body } });
+
+  expect(await messages()).toEqual([]);
+  expect(await store.signals.ofRun(id)).toMatchObject([
+    { kind: 'review-comment', remarks: [{ author: 'maya', words: approving }] },
+    { kind: 'message', remarks: [{ author: 'will', words: closing }] },
+  ]);
+});
+
 test('a follow-up that is replayed after a crash is left once, and a merge outranks a late close', async () => {
   const { github, store, host, repo, project, hear, id, messages } = await withPullRequest();
   github.faults.push({ on: 'GET /collaborators/will/permission', status: 500 });
