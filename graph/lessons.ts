@@ -3,7 +3,7 @@ import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
 import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
 import { isDueToRetire } from '../memory/lessons/curation.ts';
 import { drawFor } from '../memory/lessons/holdout.ts';
-import { correctionsFirst, rankLessons } from '../memory/recall/lessons.ts';
+import { correctionsFirst, rankLessons, undocumented } from '../memory/recall/lessons.ts';
 import { filesAbout } from '../memory/recall/relevance.ts';
 import { charactersIn, type Model } from '../models/model.ts';
 import { isKeptByPerson } from '../shapes/learning/lesson.ts';
@@ -43,12 +43,18 @@ export async function afterHoldout(
 /** Gives the Coder a lesson that its briefing lacked, when it first touches one of that lesson's files. */
 export async function scopedLessons(rollout: Rollout): Promise<FirstTouch> {
   const { spec, record, session } = rollout;
-  const briefed = (await record.events(['recalled'])).flatMap((event) => ('lessons' in event ? event.lessons : []));
-  const waiting = (await record.lessons()).filter(({ id }) => !briefed.some((given) => given.id === id));
-  const notes = waiting.flatMap((lesson) => {
-    const isAbout = isDueToRetire(lesson) ? undefined : filesOf(lesson);
-    return isAbout ? [{ id: `lesson-${lesson.id}`, isAbout, lesson }] : [];
-  });
+  const briefing = (await record.events(['recalled'])).find((event) => event.type === 'recalled');
+  const isIn = (list: { id: string }[] | undefined, { id }: ActiveLesson) => list?.some((one) => one.id === id);
+  // The Reviewer will enforce a correction that was made elsewhere since the briefing, so the Coder must hear of it.
+  const isNew = (lesson: ActiveLesson) =>
+    isKeptByPerson(lesson) && lesson.runId !== spec.runId && isIn(briefing?.omitted?.corrections, lesson) === false;
+
+  const notes = undocumented(await record.lessons(), briefing?.entries ?? [])
+    .filter((lesson) => !isIn(briefing?.lessons, lesson) && !isDueToRetire(lesson))
+    .flatMap((lesson) => {
+      const isAbout = isNew(lesson) && lesson.paths.length === 0 ? () => true : filesOf(lesson);
+      return isAbout ? [{ id: `lesson-${lesson.id}`, isAbout, lesson }] : [];
+    });
 
   return onFirstTouch(session, {
     notes,

@@ -99,3 +99,12 @@ test('a lesson with paths comes once, with its first file, and a withheld one re
     { lessons: [{ id: given }] },
   ]);
 });
+
+test('a correction that is made after the briefing reaches a follow-up', async () => {
+  const coder = [attempts.clean, call('read_range', { path: 'src/slug.js' }), write('src/a.js', '// a\n'), finish()];
+  const { api, model } = await setUpServer({ script: { coder } });
+  const { id } = await api.run();
+  await api.post('/v1/lessons', { text: 'Comments end in a full stop.' });
+  await api.reply(id, 'Add a note');
+  expect(timesIn(model.requests.coder, 'a full stop')).toEqual([0, 0, 1, 1]);
+});
