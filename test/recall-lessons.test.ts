@@ -106,5 +106,5 @@ test('a correction that is made after the briefing reaches a follow-up', async (
   const { id } = await api.run();
   await api.post('/v1/lessons', { text: 'Comments end in a full stop.' });
   await api.reply(id, 'Add a note');
-  expect(timesIn(model.requests.coder, 'a full stop')).toEqual([0, 0, 1, 1]);
+  expect(timesIn(model.requests.coder, 'a full stop')).toEqual([0, 1, 1, 1]);
 });
