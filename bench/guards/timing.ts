@@ -20,40 +20,38 @@ export async function timeGuards(folders: string[]): Promise<void> {
   const rows = [];
   for (const folder of folders) {
     const git = gitIn(folder);
-    const homes = [scratchFolder(), await homeWith(folder, await guardsOfCalls(git))];
-    const timings = [];
-    for (const commit of await commitsOfCode(git)) {
-      const review = [...BURNISH, 'review', '--repo', folder, '--base', `${commit}^`, '--head', commit, '--json'];
-      // The first round fills the index.
-      const rounds = Array.from({ length: REPEATS + 1 }, () =>
-        homes.map((home) => measure(review, { BURNISH_HOME: home })),
-      );
-      const [without = 0, guarded = 0] = homes.map(
-        (_, i) => 1000 * median(rounds.slice(1).map((round) => round[i]?.seconds ?? 0)),
-      );
-      timings.push({
-        without,
-        added: guarded - without,
-        violations: JSON.parse(rounds[0]?.[1]?.stdout ?? '').violations.length,
-      });
-    }
+    const homes = { plain: scratchFolder(), guarded: await homeWith(folder, await guardsOfCalls(git)) };
+    const timings = (await commitsOfCode(git)).map((commit) => timeReview(folder, commit, homes));
     const added = timings.map((timing) => timing.added).sort((a, b) => a - b);
-    const figures = [
-      median(timings.map(({ without }) => without)),
+    const seconds = [
+      median(timings.map(({ plain }) => plain)),
       median(added),
       added[Math.floor(0.9 * (added.length - 1))],
       added.at(-1),
+      median(timings.map(({ addedCpu }) => addedCpu)),
     ];
-    rows.push([
-      path.basename(folder),
-      ...figures.map((ms = 0) => `${ms.toFixed(0)} ms`),
-      timings.filter(({ violations }) => violations > 0).length,
-    ]);
+    const flagged = timings.filter(({ isFlagged }) => isFlagged).length;
+    rows.push([path.basename(folder), ...seconds.map((time = 0) => `${(time * 1000).toFixed(0)} ms`), flagged]);
   }
-  printTable(
-    ['Repository', 'Review, no guards', 'Added, median', '90th percentile', 'Most', `Flagged, of ${COMMITS}`],
-    rows,
-  );
+  const added = ['Added, median', '90th percentile', 'Most', 'CPU added, median'];
+  printTable(['Repository', 'Review, no guards', ...added, `Flagged, of ${COMMITS}`], rows);
+}
+
+function timeReview(folder: string, commit: string, homes: { plain: string; guarded: string }) {
+  const review = [...BURNISH, 'review', '--repo', folder, '--base', `${commit}^`, '--head', commit, '--json'];
+  const round = () => ({
+    plain: measure(review, { BURNISH_HOME: homes.plain }),
+    guarded: measure(review, { BURNISH_HOME: homes.guarded }),
+  });
+  // The first round fills the index.
+  const { violations } = JSON.parse(round().guarded.stdout);
+  const rounds = Array.from({ length: REPEATS }, round);
+  return {
+    isFlagged: violations.length > 0,
+    plain: median(rounds.map(({ plain }) => plain.seconds)),
+    added: median(rounds.map(({ plain, guarded }) => guarded.seconds - plain.seconds)),
+    addedCpu: median(rounds.map(({ plain, guarded }) => guarded.cpuSeconds - plain.cpuSeconds)),
+  };
 }
 
 /**

@@ -11,7 +11,7 @@ const NO_PRINT = python({ pattern: 'print($$$)' });
 
 function start() {
   const repo = repository({ 'a.py': OLD });
-  const scrub = (text: string) => text.replaceAll(SECRET, '[redacted]');
+  const scrub = (text: string) => text.replaceAll(SECRET, '[redacted]').replace(/BEGIN.*END/s, '[redacted]');
   return { repo, scene: { git: gitIn(repo.root), isHidden: (file: string) => file === 'hidden.py', scrub } };
 }
 
@@ -102,6 +102,14 @@ describe('a guard', () => {
     const admission = await correct(`login("${SECRET}")\n`, 'login(token)\n')(NO_PRINT);
     expect(admission).toEqual(refusal(/fires on none/));
     expect(JSON.stringify(admission)).not.toContain(SECRET.slice(0, 13));
+  });
+
+  it('shows no line of a secret that only the whole file gives away', async () => {
+    const key = (middle: string) => `key = """BEGIN\n${middle}\nEND"""\n`;
+    const missed = await correct(key('first-part'), 'key = load()\n')(NO_PRINT);
+    const stillFires = await correct(key('first-part'), key('other-part'))(python({ kind: 'string' }));
+    expect([missed, stillFires]).toEqual([refusal(/fires on none/), refusal(/a\.py:6: \[redacted\]/)]);
+    expect(JSON.stringify([missed, stillFires])).not.toContain('-part');
   });
 
   it.each<[GuardRule, RegExp]>([

@@ -1,5 +1,6 @@
 import { Problem } from '../../config/problem.ts';
-import { firstOf, plural } from '../../config/words.ts';
+import { plural } from '../../config/words.ts';
+import { secretLinesOf } from '../../rewards/datasets/git/secret-lines.ts';
 import type { Guard, GuardRule } from '../../shapes/learning/guard.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
@@ -9,7 +10,7 @@ import { firstNewLine, type Match, traceOrigins } from './lineage.ts';
 import { type Matcher, withMatcher } from './matcher/matcher.ts';
 import { QUIET, quote, replayGuard, type Scene } from './replay.ts';
 import { checkRule } from './rule.ts';
-import { isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
+import { byLine, isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
 
 const SHOWN = { lines: 8, files: 2, linesOfFile: 4 };
 
@@ -105,10 +106,11 @@ async function faultOnProof(
     const origin = origins.get(match);
     // A slip that was only moved is one that the person overlooked, provided that they mended another.
     const counts = !origin || (isSlip(origin.match) && (origin.isEdited || !mendsOne));
-    return line && counts && isInScope(scoped, match.source.path) ? [listed(scene, match.source, line)] : [];
+    return line && counts && isInScope(scoped, match.source.path) ? [{ ...match, of: scoped, line }] : [];
   });
   if (still.length > 0) {
-    const lines = firstOf([...new Set(still)], SHOWN.lines).join('\n');
+    const shown = byLine(still).slice(0, SHOWN.lines);
+    const lines = shown.map(({ source, line }) => listed(scene, source, line)).join('\n');
     return `The rule still fires on the correction:\n${lines}\nNarrow it, with "not" or "constraints", or leave the file out with a path such as "!FILE".`;
   }
   return mendsOne ? undefined : describeMiss(matcher, scene, scoped, correctedLines(written, correction));
@@ -140,7 +142,8 @@ async function describeMiss(matcher: Matcher, scene: Scene, scoped: Scoped, corr
   for (const { source, lines: all } of inScope.slice(0, SHOWN.files)) {
     const texts = source.text.split('\n');
     // A leaf's text is cut short in the outline, where a secret would no longer be recognised.
-    const isSafe = (text = '') => /\w/.test(text) && scene.scrub(text) === text;
+    const secret = secretLinesOf(source.text, scene.scrub);
+    const isSafe = (text = '') => /\w/.test(text) && scene.scrub(text) === text && !secret.has(text);
     const lines = all
       .slice(0, 100)
       .filter((line) => isSafe(texts[line - 1]))

@@ -1,15 +1,16 @@
-import type { Scrub } from '../../config/secrets/scrub.ts';
+import { REDACTED, type Scrub } from '../../config/secrets/scrub.ts';
+import { secretLinesOf } from '../../rewards/datasets/git/secret-lines.ts';
 import type { Replay } from '../../shapes/learning/guard.ts';
 import { type Checkout, editsOf } from './edits.ts';
 import type { Matcher } from './matcher/matcher.ts';
-import { byLine, codeAt, languagesOf, openScanner, type Scanner, type Scoped, type Slip } from './scanner.ts';
+import { byLine, languagesOf, openScanner, type Scanner, type Scoped, type Slip } from './scanner.ts';
 
 export const REPLAYED_COMMITS = 200;
 /** The share of people's commits that a guard may flag and still be taken for the team's way. */
 export const QUIET = 0.02;
 const COMMITS_AT_ONCE = 25;
-/** About four seconds of parsing. Unlike a clock, it stops at the same commit on every machine. */
-const MOST_PARSED_BYTES = 16_000_000;
+/** About five seconds of work. Unlike a clock, it stops at the same commit on every machine. */
+const MOST_PARSED_BYTES = 30_000_000;
 const KEPT = { lines: 50, linesOfCommit: 5, characters: 200 };
 
 export interface Scene extends Checkout {
@@ -64,5 +65,6 @@ export async function* slipsOfCommits<Of extends Scoped>(
 
 /** A line of code that may be stored or shown. */
 export function quote({ scrub }: Scene, source: Slip['source'], line: number): string {
-  return scrub(codeAt(source, line)).slice(0, KEPT.characters);
+  const code = source.text.split('\n', line)[line - 1] ?? '';
+  return secretLinesOf(source.text, scrub).has(code) ? REDACTED : scrub(code.trim()).slice(0, KEPT.characters);
 }

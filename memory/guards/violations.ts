@@ -46,13 +46,18 @@ export async function lineReader(git: Git, tree: string, violations: Violation[]
   return ({ file, line }) => lines.get(file)?.[line - 1] ?? '';
 }
 
-/** As ast-grep's command reads it: a comment at the end of the match's first line, or alone on the line above. */
-function isWaived({ of, source, startLine }: Slip<Scoped & { id: string }>): boolean {
+/**
+ * By ast-grep's own comment, at the end of the match's first line or alone above it. That of the line which is reported
+ * counts too, since that is where a person will put it.
+ */
+function isWaived({ of, source, startLine, line }: Slip<Scoped & { id: string }>): boolean {
   if (!source.text.includes('ast-grep-ignore')) return false;
-  const lines = source.text.split('\n', startLine);
-  const above = /^\s*\{?(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 2] ?? '');
-  const beside = /(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[startLine - 1] ?? '');
+  const lines = source.text.split('\n', line);
+  const comments = [startLine, line].flatMap((at) => [
+    /^\s*\{?(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[at - 2] ?? ''),
+    /(?:\/\/|\/\*|#)\s*ast-grep-ignore(:.*)?/.exec(lines[at - 1] ?? ''),
+  ]);
   const ids = [ruleIdOf(of.id), exportedIdOf(of.id, of.guard, languageOf(source.path))];
   const waives = (named: string | undefined) => named?.split(/[\s:,]+/).some((id) => ids.includes(id)) ?? true;
-  return [above, beside].some((comment) => comment && waives(comment[1]));
+  return comments.some((comment) => comment && waives(comment[1]));
 }

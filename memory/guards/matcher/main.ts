@@ -33,7 +33,10 @@ const questions: Questions = {
       const { startLine, endLine } = spanOf(node);
       if (rows.length >= OUTLINE.nodes || !lines.some((line) => line >= startLine && line <= endLine)) return;
       const children = node.namedChildren();
-      const text = children.length === 0 ? ` ${JSON.stringify(node.text().slice(0, OUTLINE.leafCharacters))}` : '';
+      const text =
+        children.length === 0 && startLine === endLine
+          ? ` ${JSON.stringify(node.text().slice(0, OUTLINE.leafCharacters))}`
+          : '';
       rows.push(`${'  '.repeat(depth)}${field ? `${field}: ` : ''}${node.kind()}${text}`);
       for (const child of children) visit(child, depth + 1, fieldOf(child, node));
     };

@@ -24,17 +24,13 @@ export async function withMatcher<T>(work: (matcher: Matcher) => Promise<T>): Pr
   };
 
   const ask: Matcher['ask'] = async (name, question) => {
-    // Detached, so that Ctrl-C in the terminal does not pass for a crash.
-    child ??= fork(packageFile('dist', 'guard-matcher.js'), {
-      execArgv: [],
-      env: {},
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      detached: true,
-    });
+    if (!child?.connected) child = start();
     const reply = await exchange<typeof name>(child, { name, question });
     if ('answer' in reply) return reply.answer;
     stop();
     if ('error' in reply) return reply;
+    // Ctrl-C in the terminal reaches that process too, while this one may go on.
+    if ('isInterrupted' in reply) return ask(name, question);
     throw new Problem(
       'unavailable',
       `Guards need ast-grep, which does not run here. Install Burnish again, with its optional dependencies. ${reply.failure}`,
@@ -48,16 +44,29 @@ export async function withMatcher<T>(work: (matcher: Matcher) => Promise<T>): Pr
   }
 }
 
+function start(): ChildProcess {
+  const { NODE_OPTIONS: _, ...env } = process.env;
+  return fork(packageFile('dist', 'guard-matcher.js'), {
+    env,
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+}
+
+type Outcome<Name extends keyof Questions> = Reply<Name> | { error: string } | { isInterrupted: true };
+
 function exchange<Name extends keyof Questions>(child: ChildProcess, message: object) {
-  return new Promise<Reply<Name> | { error: string }>((resolve) => {
+  return new Promise<Outcome<Name>>((resolve) => {
     // Ticks are counted, so that time in which this process was busy or asleep is not held against the rule.
     let ticks = 0;
     const clock = setInterval(() => ++ticks > MOST_SECONDS && settle({ error: TOO_SLOW }), 1000);
-    const onExit = (status: number | null) =>
-      settle(status === null ? { error: CRASHED } : { failure: `Its process exited with status ${status}.` });
+    const onExit = (status: number | null, signal: NodeJS.Signals | null) => {
+      if (signal === 'SIGINT' || signal === 'SIGTERM') settle({ isInterrupted: true });
+      else settle(signal ? { error: CRASHED } : { failure: `Its process exited with status ${status}.` });
+    };
     const onError = (error: Error) => settle({ failure: error.message });
 
-    function settle(reply: Reply<Name> | { error: string }): void {
+    function settle(reply: Outcome<Name>): void {
       clearInterval(clock);
       child.off('message', settle).off('exit', onExit).off('error', onError);
       resolve(reply);
