@@ -44,6 +44,8 @@ const SIGNS = {
 /** Words that score this much give half of all that words can. */
 const HALF_WORDS = 5;
 const LEAST_SCORE = 0.01;
+/** Of the likely files, the first three are. */
+const SURE_ENOUGH = 0.5;
 /** Models differ in what they call near, so only the few nearest bear on a topic by meaning alone. */
 const BY_MEANING = { most: 3, cosine: 0.35 };
 
@@ -83,7 +85,7 @@ export function relevanceOf(lessons: ActiveLesson[], topic: Topic): Relevance[] 
     };
     const bySigns = Object.entries(SIGNS).map(([sign, weight]) => weight * signs[sign as keyof typeof SIGNS]);
     const isNear = cosine >= Math.max(BY_MEANING.cosine, nearest[BY_MEANING.most - 1] ?? 0);
-    const isTied = signs.always + signs.quoted + signs.paths + signs.cited > 0;
+    const isTied = Math.max(signs.always, signs.quoted, signs.paths, signs.cited) > SURE_ENOUGH;
     return {
       lesson,
       score: bySigns.reduce((sum, part) => sum + part, LEAST_SCORE + words / (words + HALF_WORDS)),
