@@ -31,6 +31,8 @@ export interface RolloutRecord extends AgentRecord {
   editLessons(edits: LessonEdits): Promise<void>;
   /** What people have said of the run that has yet to teach, and its request, unless that is an issue's text. */
   signals(): Promise<{ signals: Signal[]; request?: string }>;
+  /** The ids of the lessons that its signals have taught. */
+  corrections(): Promise<string[]>;
   /** With no edits, the model has given no usable answer, and the signal waits for the night. */
   settleSignal(id: number, edits: LessonEdits | undefined): Promise<void>;
   /** The calls of the Coder and its subagents that have failed in this round. */

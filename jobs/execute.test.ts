@@ -53,11 +53,12 @@ function faltering(store, runId, afterFault) {
       if (name !== 'release') await failOnce(`after ${name} ${keyOf?.(...args)}`);
       return result;
     };
-  const { attempts: table, lessons, runs, queue } = store;
+  const { attempts: table, lessons, signals, runs, queue } = store;
   return {
     ...store,
     attempts: { ...table, saveVerdict: around('verdict', table.saveVerdict, (_, { number }) => number) },
     lessons: { ...lessons, edit: around('lessons', lessons.edit) },
+    signals: { ...signals, settle: around('signal', signals.settle) },
     runs: { ...runs, update: (id, row) => (row.branch ? around('branch', runs.update) : runs.update)(id, row) },
     queue: { ...queue, release: around('release', queue.release, (_, { status }) => status) },
     cache: {
@@ -83,7 +84,7 @@ function faltering(store, runId, afterFault) {
 test('a run cut off before and after every checkpoint, verdict, lesson, delivery and release ends as if it never was', async () => {
   const { store, host, project, id, repo, model } = await submitted({
     coder: [call('ask_user', { question: 'Where?' }), attempts.duplicate, attempts.clean],
-    memory: [learn({ text: 'Use slugify.' })],
+    memory: [learn({ text: 'Code goes in src.' }), learn({ text: 'Use slugify.' })],
   });
   const faults = [];
   const unsteady = faltering(store, id, async (point) => {
@@ -103,8 +104,11 @@ test('a run cut off before and after every checkpoint, verdict, lesson, delivery
   expect([run.status, totals(run)]).toEqual(['succeeded', [0.7, 1.7]]);
   expect(repo.git('rev-parse', run.branch)).toBe(run.attempts[1].commit);
   expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(2);
-  expect((await store.lessons.list({ repositoryIds: [project.repository.id], limit: 9 })).items).toHaveLength(1);
-  expect(Object.values(model.requests).flat()).toHaveLength(6);
+  expect((await store.lessons.list({ repositoryIds: [project.repository.id], limit: 9 })).items).toMatchObject([
+    { source: 'run' },
+    { source: 'correction' },
+  ]);
+  expect(Object.values(model.requests).flat()).toHaveLength(7);
 });
 
 test('rivals share no leftover and no approval, and being cut off at each hand-over repeats nothing', async () => {

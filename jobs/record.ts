@@ -101,6 +101,7 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
     async signals() {
       return { signals: await store.signals.ofRun(runId), request: ownRequestOf(await store.runs.row(runId)) };
     },
+    corrections: () => store.signals.taughtIn(runId),
     async settleSignal(id, edits) {
       if (edits) await store.signals.settle([id], { ...edits, announces: true });
       else await store.signals.noteStall(id);

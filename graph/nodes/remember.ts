@@ -27,9 +27,11 @@ export async function remember(rollout: Rollout, { stop }: State): Promise<Updat
       await rollout.log.event({ type: 'warning', text: `${warning} ${messageOf(error)}` });
     });
 
-  const isReplay = await hasLearned(rollout.record);
+  const earlier = await learnedSoFar(rollout.record);
+  // A replay must not bring back a lesson that another run has retired since.
+  if (earlier === 'run') return {};
   const heard = await orWarn('The night will try again to learn from your message.', learnFromMessages(rollout));
-  if (!isReplay) await orWarn('No lesson was recorded.', learnFromRun(rollout, { wasAsked: heard !== 0 }));
+  await orWarn('No lesson was recorded.', learnFromRun(rollout, { wasAsked: heard !== 0 || earlier === 'message' }));
   return {};
 }
 
@@ -97,7 +99,9 @@ async function learnFromRun(rollout: Rollout, { wasAsked }: { wasAsked: boolean 
 
 /** The shell's commands are told apart by their program, since each fails for reasons of its own. */
 async function troublesOf(record: RolloutRecord): Promise<ToolTrouble[]> {
-  const calls = (await record.failedCalls()).map(({ name, detail }) => {
+  // A refused `finish` is a verdict on the work, and no fault of a tool.
+  const failed = (await record.failedCalls()).filter(({ name }) => name !== 'finish');
+  const calls = failed.map(({ name, detail }) => {
     const [args, result] = [String(detail.arguments), String(detail.result)];
     const program = name === 'run' && args.match(/"command":\s*"([^\s"\\]+)/)?.[1];
     return { tool: program ? `${name} (${program})` : name, arguments: args, result };
@@ -110,7 +114,10 @@ async function troublesOf(record: RolloutRecord): Promise<ToolTrouble[]> {
     });
 }
 
-/** A replay must not bring back a lesson that another run has retired since. */
-async function hasLearned(record: RolloutRecord): Promise<boolean> {
-  return (await record.events(['attempt', 'message', 'learned'])).at(-1)?.type === 'learned';
+/** What this round had last learned from, if it is being replayed. */
+async function learnedSoFar(record: RolloutRecord): Promise<'run' | 'message' | undefined> {
+  const last = (await record.events(['attempt', 'message', 'learned'])).at(-1);
+  if (last?.type !== 'learned') return undefined;
+  const corrections = await record.corrections();
+  return last.lessons.some(({ id }) => corrections.includes(id)) ? 'message' : 'run';
 }

@@ -59,6 +59,15 @@ export function signalTable(db: Database) {
     ofPastReviews: async (repositoryId: number) =>
       waiting(and(eq(signals.repositoryId, repositoryId), isNull(signals.runId))),
 
+    /** The ids of the lessons that people have taught through a run. */
+    taughtIn: async (runId: string): Promise<string[]> =>
+      db
+        .select()
+        .from(signals)
+        .where(eq(signals.runId, runId))
+        .all()
+        .flatMap(({ lessonIds }) => lessonIds ?? []),
+
     /** The comments on GitHub that have been heard, in any way. */
     async links(repositoryId: number): Promise<string[]> {
       const rows = db.all<{ url: string }>(sql`
