@@ -18,13 +18,17 @@ const knownTerms = new Map<string, string>();
 /** The stemmed words of prose or code, in order. Identifiers are split, so `roundCents` meets "rounding cents". */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of text.match(WORD) ?? []) {
+  for (const word of wordsOf(text)) {
     for (const piece of UNSPACED.test(word) ? pairsIn(word) : [word]) {
       const term = termOf(piece);
       if (term) terms.push(term);
     }
   }
   return terms;
+}
+
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
 }
 
 /** A text in parts. What it is called says more than what it contains. */

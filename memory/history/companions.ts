@@ -13,12 +13,12 @@ const LATEST = 20;
 const LEAST_TOGETHER = 4;
 const LEAST_SHARE = 0.8;
 /** Files that meet in a larger commit meet by chance. */
-const LARGEST_COMMIT = 30;
+export const LARGEST_TELLING_COMMIT = 30;
 
 /** The files that nearly always change with one of `files` and are not among them, the surest first. */
 export function companionsOf(past: PastCommit[], files: string[]): Companion[] {
   const commitsOf = new Map(files.map((file): [string, PastCommit[]] => [file, []]));
-  for (const commit of past.filter(({ size }) => size <= LARGEST_COMMIT)) {
+  for (const commit of past.filter(({ size }) => size <= LARGEST_TELLING_COMMIT)) {
     for (const file of commit.files) commitsOf.get(file)?.push(commit);
   }
 

@@ -3,7 +3,6 @@ import { Problem } from '../../config/problem.ts';
 import { decodeText } from '../../config/text-file.ts';
 import type { Chunk, Keywords } from '../../shapes/code/chunk.ts';
 import type { Unchecked } from '../../shapes/code/findings.ts';
-import type { Phrase } from '../../store/tables/caches/keywords.ts';
 import { listFiles, readBlobs, sliceLines, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import type { Match } from '../vectors/vector-store.ts';
@@ -132,7 +131,7 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
       );
     },
 
-    holding: (phrase: Phrase) => cache.keywords.holding(phrase),
+    eachHolding: cache.keywords.eachHolding,
 
     /** For each name, those of `files` that call something of that name. */
     async filesCalling(names: string[], files: IndexedFile[]): Promise<IndexedFile[][]> {

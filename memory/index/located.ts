@@ -29,7 +29,7 @@ export function placeOf({ file, symbol, fn, startLine, endLine }: Located): Plac
 }
 
 /** Tells a chunk from every other in one tree. */
-export function identityOf({ file, position }: Located): string {
+export function identityOf({ file, position }: Pick<Located, 'file' | 'position'>): string {
   return `${position}:${file.path}`;
 }
 

@@ -77,7 +77,7 @@ export function byFallingScore(a: Hit, b: Hit): number {
 }
 
 /** From 1 for the best of `hits` down to 0. What a full list lacks scored less than its last, so there its scale starts. */
-function scaled(
+export function scaled(
   hits: Hit[],
   floor = hits.length >= CANDIDATES ? (hits.at(-1)?.score ?? 0) : 0,
 ): (chunk: Located) => number {

@@ -10,7 +10,7 @@ export interface Concept {
   forms: Map<string, number>;
 }
 
-const SYNONYM_STRENGTH = 0.7;
+export const SYNONYM_STRENGTH = 0.7;
 /** From this length a word also matches longer ones, as a synonym does: "slug" finds `slugify`. */
 export const SHORTEST_PREFIX = 4;
 

@@ -4,7 +4,7 @@ import type { CodeIndex } from '../index/code-index.ts';
 import { type Hit, type Located, placeOf } from '../index/located.ts';
 import { describe } from '../terms.ts';
 import { blend, byFallingScore, type Shares } from './blend.ts';
-import { symbolGraph } from './symbol-graph.ts';
+import { type SymbolGraph, symbolGraph } from './symbol-graph.ts';
 
 export interface SearchResult extends Place {
   score: number;
@@ -64,19 +64,21 @@ export async function searchCode(index: CodeIndex, search: Search): Promise<Sear
   const withGraph = ({ chunk, score }: Hit) => {
     const callers = graph.callerCount(chunk);
     const bestCaller = hits.find((other) => other.chunk !== chunk && graph.calls(other.chunk, chunk))?.score ?? 0;
-    return { chunk, callers, score: score * (1 + weights.graph * (bestCaller + callers / (callers + 2))) };
+    return { chunk, score: score * (1 + weights.graph * (bestCaller + callers / (callers + 2))) };
   };
-  const best = hits.map(withGraph).sort(byFallingScore).slice(0, limit);
+  return toResults(index, hits.map(withGraph).sort(byFallingScore).slice(0, limit), graph);
+}
 
-  const texts = await index.textOf(best.map((hit) => hit.chunk));
-  return best.map(({ chunk, score, callers }, i) => ({
+export async function toResults(index: CodeIndex, hits: Hit[], graph: SymbolGraph): Promise<SearchResult[]> {
+  const texts = await index.textOf(hits.map((hit) => hit.chunk));
+  return hits.map(({ chunk, score }, i) => ({
     ...placeOf(chunk),
     score: Number(score.toFixed(4)),
-    callers,
+    callers: graph.callerCount(chunk),
     text: texts[i] ?? '',
   }));
 }
 
-function isHelper({ fn, file }: Located): boolean {
+export function isHelper({ fn, file }: Located): boolean {
   return fn !== undefined && !fn.isTest && !isTestFile(file.path);
 }

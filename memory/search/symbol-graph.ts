@@ -4,7 +4,7 @@ import type { CodeIndex } from '../index/code-index.ts';
 import type { IndexedFile, Located } from '../index/located.ts';
 
 /** Who calls whom among some chunks, and how widely each is used in their tree. */
-interface SymbolGraph {
+export interface SymbolGraph {
   calls(caller: Located, callee: Located): boolean;
   /** The number of other files that call it. */
   callerCount(callee: Located): number;
@@ -42,9 +42,17 @@ export function reach(
   imports: string[],
   { file, symbol, fn }: Located,
 ): 'direct' | 'by name' | undefined {
-  const { dir, name } = path.posix.parse(file.path);
-  const sharesPackage = (file.kind === 'go' || file.kind === 'java') && path.posix.dirname(from.path) === (dir || '.');
-  const module = file.kind === 'go' ? path.posix.basename(dir) : name;
-  if (from.path === file.path || sharesPackage || imports.includes(module)) return 'direct';
+  if (seesModule(from, imports)(file)) return 'direct';
   return imports.includes(symbol) || imports.includes(fn?.container ?? '') ? 'by name' : undefined;
+}
+
+/** Tells whether a file is `from` itself, is in its package, or is a module that it imports. */
+export function seesModule(from: IndexedFile, imports: string[]): (file: IndexedFile) => boolean {
+  const folder = path.posix.dirname(from.path);
+  return (file) => {
+    const { dir, name } = path.posix.parse(file.path);
+    const sharesPackage = (file.kind === 'go' || file.kind === 'java') && folder === (dir || '.');
+    const module = file.kind === 'go' ? path.posix.basename(dir) : name;
+    return from.path === file.path || sharesPackage || imports.includes(module);
+  };
 }

@@ -1,9 +1,20 @@
 import type { History, Precedent } from '../../history/history.ts';
+import type { PastCommit } from '../../history/past.ts';
 import type { CodeIndex } from '../../index/code-index.ts';
-import { termsOf } from '../../terms.ts';
-import { type SearchResult, searchCode } from '../search.ts';
+import { type SearchResult, toResults } from '../search.ts';
+import { symbolGraph } from '../symbol-graph.ts';
+import { codeSignals } from './code-signals.ts';
+import { helperSignals } from './helpers.ts';
+import { activitySignals, type Change, precedentSignals, toChanges, withLeaders } from './history-signals.ts';
+import { type Alike, compareWithPast, freshness } from './likeness.ts';
+import { pathSignals } from './path-signals.ts';
+import { isGeneric, readRequest } from './request.ts';
+import { explain, type Ranked, rank, type Signals, signalOf } from './signals.ts';
+import { openTree, type Tree } from './tree.ts';
+import { FILE_WEIGHTS, type FileSignal, HELPER_WEIGHTS } from './weights.ts';
 
 export interface Inquiry {
+  /** A full hash. */
   commit: string;
   request: string;
   /** The most files. */
@@ -20,26 +31,73 @@ export interface Whereabouts {
 }
 
 const PRECEDENTS = 3;
-const HELPERS = 5;
+const LEAST_SIMILARITY = 0.15;
+const HELPERS = 8;
+/** A helper that does what is asked is what keeps a duplicate from being written, even if nothing calls it yet. */
+const BEST_MATCHES = 2;
+/** With this many commits known, a file's size counts half as much as it does with none. */
+const YOUNG_HISTORY = 50;
 
-/** Where a request will probably be carried out, what was done like it before, and what it could call. */
+/** Where a request will probably be carried out, what was done like it before, and what its code could call. */
 export async function locate(
   { commit, request, limit, history: usesHistory = true }: Inquiry,
-  { index, history }: { index: CodeIndex; history: History },
+  { index, history }: { index: CodeIndex; history: Pick<History, 'pastOf' | 'show'> },
 ): Promise<Whereabouts> {
-  const hits = await searchCode(index, { tree: commit, query: request, limit: 10 * limit });
-  const files = hits
-    .filter((hit) => hit === hits.find(({ file }) => file === hit.file))
-    .map(({ file, startLine }) => ({ file, why: `matches the request at line ${startLine}` }));
-
-  const asked = new Set(termsOf(request));
-  const similar = (usesHistory ? await history.pastOf(commit) : [])
-    .map((past) => ({ ...past, shared: past.terms.split(' ').filter((term) => asked.has(term)).length }))
-    .filter(({ shared }) => shared > 0)
-    .sort((a, b) => b.shared - a.shared);
+  const [past, view] = await Promise.all([usesHistory ? history.pastOf(commit) : [], index.viewOf(commit)]);
+  const tree = openTree(index, view.files);
+  const { wording, signals, ranked, similar } = await weighFiles(tree, { commit, request, past });
   return {
-    files: files.slice(0, limit),
+    files: ranked.slice(0, limit).map(({ candidate }) => ({
+      file: tree.files[candidate]?.path ?? '',
+      why: explain(signals, FILE_WEIGHTS, candidate),
+    })),
     precedents: history.show(similar, PRECEDENTS),
-    helpers: await searchCode(index, { tree: commit, query: request, limit: HELPERS, helpersOnly: true }),
+    helpers: await chooseHelpers(tree, await helperSignals(tree, wording, ranked)),
   };
+}
+
+export async function weighFiles(tree: Tree, asked: { commit: string; request: string; past: PastCommit[] }) {
+  const { commit, request, past } = asked;
+  const wording = readRequest(request);
+  const likeness = compareWithPast(past, wording);
+  const changes = toChanges(tree, past);
+  const size = signalOf(tree.files, ({ chunkCount }) => Math.log1p(chunkCount) / 3);
+  const signals: Signals<FileSignal> = {
+    ...(await codeSignals(tree, wording, likeness.tellingOf)),
+    ...pathSignals(tree, wording),
+    ...activitySignals(tree, changes, { tip: commit, vagueness: wording.vagueness }),
+    ...precedentSignals(tree, changes, wording, likeness),
+    size,
+    sizeIfYoung: { values: size.values.map((value) => value / (1 + past.length / YOUNG_HISTORY)) },
+  };
+  signals.withLeaders = withLeaders(tree, changes, rank(signals, FILE_WEIGHTS));
+  const ranked = rank(signals, FILE_WEIGHTS);
+  const similar = bestPrecedents(likeness.alike, changes, ranked).flatMap((age) => past[age] ?? []);
+  return { wording, signals, ranked, similar };
+}
+
+/** Of two commits with like words, the better precedent is the one that worked where this request will. */
+function bestPrecedents(alike: Alike[], changes: Change[], ranked: Ranked[]): number[] {
+  const chances = new Map(ranked.slice(0, 100).map(({ candidate, chance }) => [candidate, chance]));
+  return alike
+    .filter(({ similarity, shared }) => similarity >= LEAST_SIMILARITY && shared.some(([term]) => !isGeneric(term)))
+    .map(({ age, similarity }) => {
+      const { files = [], focus = 0 } = changes[age] ?? {};
+      const overlap = focus * files.reduce((sum, file) => sum + (chances.get(file) ?? 0), 0);
+      return { age, score: files.length > 0 ? similarity * (1 + overlap) * freshness(age) ** 0.2 : 0 };
+    })
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ age }) => age);
+}
+
+async function chooseHelpers(tree: Tree, { candidates, signals }: Awaited<ReturnType<typeof helperSignals>>) {
+  const ranked = rank(signals, HELPER_WEIGHTS);
+  const matchOf = ({ candidate }: Ranked) => signals.matches?.values[candidate] ?? 0;
+  const bestMatches = ranked.filter(matchOf).sort((a, b) => matchOf(b) - matchOf(a));
+  const hits = [...new Set([...bestMatches.slice(0, BEST_MATCHES), ...ranked])]
+    .slice(0, HELPERS)
+    .flatMap(({ candidate, chance }) => (candidates[candidate] ? { chunk: candidates[candidate], score: chance } : []));
+  const chunks = hits.map(({ chunk }) => chunk);
+  return toResults(tree.index, hits, await symbolGraph(tree.index, chunks, tree.files));
 }

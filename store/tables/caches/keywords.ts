@@ -65,16 +65,14 @@ export function keywordTable({ $client: client }: Database) {
       );
     },
 
-    /** Every chunk that holds a phrase, in any repository and commit, in the order of blobs and positions. */
-    async holding({ terms, parts, isPrefix }: Phrase): Promise<ChunkId[]> {
-      const rowIds = client
+    /** Visits every chunk that holds a phrase, in any repository and commit. There may be a million. */
+    async eachHolding({ terms, parts, isPrefix }: Phrase, visit: (blobId: number, position: number) => void) {
+      const found = client
         .prepare<[string], string>('SELECT json_group_array(rowid) FROM chunk_keywords WHERE chunk_keywords MATCH ?')
         .pluck()
         .get(`{${parts.join(' ')}}: ${quoted(terms.join(' '))}${isPrefix ? '*' : ''}`);
-      return JSON.parse(rowIds ?? '[]').map((rowId: number) => ({
-        blobId: Math.floor(rowId / CHUNKS_PER_BLOB),
-        position: rowId % CHUNKS_PER_BLOB,
-      }));
+      const rowIds: number[] = JSON.parse(found ?? '[]');
+      for (const rowId of rowIds) visit(Math.floor(rowId / CHUNKS_PER_BLOB), rowId % CHUNKS_PER_BLOB);
     },
 
     async of(chunks: ChunkId[]): Promise<(Keywords | undefined)[]> {
