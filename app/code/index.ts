@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Drift } from '../../memory/duplicates/drift.ts';
 import { Unchecked } from '../../shapes/code/findings.ts';
-import { resolveCommit } from '../../workspace/git/refs.ts';
+import { findCommit, resolveCommit } from '../../workspace/git/refs.ts';
 import { defineOperation } from '../operation.ts';
 import { memoryOf, treeAt } from './memory.ts';
 
@@ -25,6 +25,8 @@ export const updateIndex = defineOperation({
     const tree = await treeAt(project.repository, ref);
     if (rebuild) await memory.clearIndex();
     const { files, excluded } = await memory.index.viewOf(tree);
+    const commit = await findCommit(project.repository.git, ref ?? 'HEAD');
+    if (commit) await memory.history.pastOf(commit);
     const functions = files.reduce((sum, file) => sum + file.functionCount, 0);
     return { files: files.length, functions, added, excluded };
   },

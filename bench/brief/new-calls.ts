@@ -1,6 +1,7 @@
 import { groupBy } from '../../config/group-by.ts';
 import type { CodeIndex } from '../../memory/index/code-index.ts';
 import type { IndexedFile, Located } from '../../memory/index/located.ts';
+import { withoutOverloads } from '../../memory/search/locate/helpers.ts';
 import { isHelper } from '../../memory/search/search.ts';
 import { reach } from '../../memory/search/symbol-graph.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -16,14 +17,14 @@ export interface NewCall {
 
 /**
  * The parent's functions that a source function calls after the commit, and did not call before. Calls are known by
- * name alone, so one counts only if the parent has one function of that name, and the caller's file can see it.
+ * name alone, so one counts only if the parent has one function of that name (or its overloads), and the caller's file can see it.
  */
 export async function newCalls(
   { commit, parent, sources }: Replayed,
   { git, index, files }: { git: Git; index: CodeIndex; files: IndexedFile[] },
 ): Promise<NewCall[]> {
   const helpers = (await index.chunksOf(files.filter(({ path }) => isSource(path)))).filter(isHelper);
-  const byName = groupBy(helpers, ({ symbol }) => symbol);
+  const byName = groupBy(withoutOverloads(helpers), ({ symbol }) => symbol);
   const nameOf = ({ file, fn, symbol }: Located) => `${file.path} ${fn?.container} ${symbol}`;
   const before = groupBy(
     helpers.filter(({ file }) => sources.includes(file.path)),

@@ -9,9 +9,9 @@ export interface Companion {
 }
 
 /** Habits change, so only a file's latest commits count. */
-const LATEST = 20;
-const LEAST_TOGETHER = 4;
-const LEAST_SHARE = 0.8;
+const LATEST = 10;
+const LEAST_TOGETHER = 5;
+const LEAST_SURENESS = 0.8;
 /** Files that meet in a larger commit meet by chance. */
 export const LARGEST_TELLING_COMMIT = 30;
 
@@ -28,15 +28,16 @@ export function companionsOf(past: PastCommit[], files: string[]): Companion[] {
     const counts = new Map<string, number>();
     for (const file of latest.flatMap((commit) => commit.files)) counts.set(file, (counts.get(file) ?? 0) + 1);
     for (const [file, together] of counts) {
-      const isHabit = together >= LEAST_TOGETHER && together / latest.length >= LEAST_SHARE;
-      if (isHabit && !commitsOf.has(file)) found.push({ file, with: changed, together, of: latest.length });
+      const companion = { file, with: changed, together, of: latest.length };
+      const isHabit = together >= LEAST_TOGETHER && sureness(companion) >= LEAST_SURENESS;
+      if (isHabit && !commitsOf.has(file)) found.push(companion);
     }
   }
   found.sort((a, b) => sureness(b) - sureness(a));
   return found.filter((companion) => companion === found.find(({ file }) => file === companion.file));
 }
 
-/** 19 of 20 is surer than 4 of 4. */
+/** 10 of 10 is surer than 5 of 5. */
 function sureness({ together, of }: Companion): number {
   return together / (of + 1);
 }

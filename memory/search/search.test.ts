@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { chunked, queryParser, remembered } from '../../test/support/code.ts';
 
@@ -63,4 +65,17 @@ test('only blobs that are new are read: a move and a return to an old commit cos
   await search('x');
   await search('x', 'HEAD^');
   expect(indexed).toEqual([3, 1]);
+});
+
+test('a data file that git has lost is passed over, and a lost source file is named', async () => {
+  const { repo, search } = await remembered({ 'a.ts': queryParser(), 'data.bin': 'data' });
+  const lose = (file) => {
+    const blob = repo.git('rev-parse', `HEAD:${file}`);
+    rmSync(path.join(repo.root, '.git', 'objects', blob.slice(0, 2), blob.slice(2)));
+  };
+  repo.commit({ 'b.ts': chunked() });
+  lose('data.bin');
+  expect(places(await search('parse query', 'HEAD^'))).toEqual(['a.ts#parseQuery']);
+  lose('b.ts');
+  await expect(search('parse query')).rejects.toThrow('Cannot read b.ts from git');
 });

@@ -5,7 +5,7 @@ import { type Memory, type MemoryOptions, openMemory } from '../../memory/memory
 import { resolveCommit } from '../../workspace/git/refs.ts';
 import type { Job } from './job.ts';
 
-/** Indexes the target, so that the morning's first run does not have to. */
+/** Indexes the target's code and history, so that the morning's first run does not have to. */
 export const syncIndex: Job = async ({ project, signal, fetchTarget }) => {
   const { repository } = project;
   const target = await targetOf(project);
@@ -16,7 +16,10 @@ export const syncIndex: Job = async ({ project, signal, fetchTarget }) => {
     added = done;
   };
   const tip = await resolveCommit(repository.git, target);
-  const { files } = await withQuietMemory({ ...project, signal, onProgress }, ({ index }) => index.viewOf(tip));
+  const { files } = await withQuietMemory({ ...project, signal, onProgress }, async ({ index, history }) => {
+    await history.pastOf(tip);
+    return index.viewOf(tip);
+  });
   const functions = files.reduce((sum, file) => sum + file.functionCount, 0);
   return {
     summary: `${target} has ${plural(functions, 'function')} in ${plural(files.length, 'file')}; read ${plural(added, 'new file')}.`,

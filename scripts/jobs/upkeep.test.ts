@@ -7,6 +7,7 @@ import { openStore } from '../../store/store.ts';
 import { repository, scratch } from '../../test/support/repository.ts';
 import { putFiles } from '../../test/support/unit.ts';
 import { backUpDatabase } from './backup.ts';
+import { syncIndex } from './memory.ts';
 import { prune } from './prune/prune.ts';
 
 const source = (name) => `export function ${name}(text) {\n  return text.trim().split(' ').length;\n}\n`;
@@ -44,6 +45,18 @@ test('pruning the index leaves what is held, and what a review under way has in 
   const again = await open();
   const view = await again.viewOf('HEAD~');
   expect(await again.chunksOf(view.files.filter((file) => file.path === 'old.js'))).toHaveLength(1);
+});
+
+test("the night indexes the target's commits, and forgets those that were rewritten", async () => {
+  const { repo, store, project, night } = await setUp();
+  const kept = repo.commit({ 'a.js': source('a') });
+  const rewritten = repo.commit({ 'b.js': source('b') });
+  const indexed = async () => (await store.cache.indexedCommits.get(project.repository.id, [kept, rewritten])).keys();
+  await syncIndex(night({ fetchTarget: async () => [] }));
+  expect([...(await indexed())].sort()).toEqual([kept, rewritten].sort());
+  repo.git('commit', '--quiet', '--amend', '--message', 'Reworded');
+  await prune(night());
+  expect([...(await indexed())]).toEqual([kept]);
 });
 
 test('an entry that is indexed again after its retirement keeps its vectors', async () => {

@@ -34,16 +34,23 @@ export async function helperSignals(tree: Tree, wording: Wording, ranked: Ranked
     ...[...imported].slice(0, MOST_FILES.imported),
     ...matches.files,
   ]);
-  const candidates = (await index.chunksOf([...read])).filter(isHelper);
+  const functions = (await index.chunksOf([...read])).filter(isHelper);
 
+  const candidates = withoutOverloads(functions, (helper) => matches.scores.get(identityOf(helper)) ?? 0);
+
+  // Calls are known by name alone, so those of a name that many functions have say little of any.
   const namesakes = groupBy(candidates, ({ symbol }) => symbol);
-  const calls = candidates.flatMap(({ file, fn }) => (fn?.calls ?? []).map((name) => ({ name, file })));
+  const surenessOf = ({ symbol }: Located) => (namesakes.get(symbol)?.length ?? 1) ** -2;
+  const calls = functions.flatMap(({ file, fn }) => (fn?.calls ?? []).map((name) => ({ name, file })));
   const callsTo = groupBy(calls, ({ name }) => name);
   const callersOf = ({ symbol }: Located) => callsTo.get(symbol)?.map(({ file }) => file) ?? [];
   const overLeaders = (valueFor: (helper: Located, leader: IndexedFile) => number) =>
     signalOf(candidates, (helper) => {
       const seeing = leaders.filter(({ file, imports }) => reach(file, imports, helper));
-      return Math.sqrt(seeing.reduce((sum, { file, chance }) => sum + chance * valueFor(helper, file), 0));
+      return (
+        surenessOf(helper) *
+        Math.sqrt(seeing.reduce((sum, { file, chance }) => sum + chance * valueFor(helper, file), 0))
+      );
     });
 
   const signals: Signals<HelperSignal> = {
@@ -60,13 +67,21 @@ export async function helperSignals(tree: Tree, wording: Wording, ranked: Ranked
       ...overLeaders((helper, leader) => Math.log1p(callersOf(helper).filter((file) => file === leader).length)),
       why: () => 'a likely file calls it',
     },
-    calledNearby: signalOf(candidates, (helper) => Math.log1p(new Set(callersOf(helper)).size) / 2),
-    namesakes: signalOf(candidates, ({ symbol }) => Math.log(namesakes.get(symbol)?.length ?? 1)),
+    calledNearby: signalOf(
+      candidates,
+      (helper) => (surenessOf(helper) * Math.log1p(new Set(callersOf(helper)).size)) / 2,
+    ),
     isMethod: signalOf(candidates, ({ fn }) => fn?.container !== undefined),
     isExported: signalOf(candidates, ({ fn }) => fn?.exported ?? false),
     length: signalOf(candidates, ({ startLine, endLine }) => Math.log1p(endLine - startLine) / 3),
   };
   return { candidates, signals };
+}
+
+/** Of the functions with one name in one class or file, the best. */
+export function withoutOverloads(functions: Located[], scoreOf: (helper: Located) => number = () => 0): Located[] {
+  const overloads = groupBy(functions, ({ file, fn, symbol }) => `${file.path} ${fn?.container} ${symbol}`);
+  return [...overloads.values()].map((own) => own.reduce((a, b) => (scoreOf(b) > scoreOf(a) ? b : a)));
 }
 
 /** The nearest first, since many folders may have a module of one name. */

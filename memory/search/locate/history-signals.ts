@@ -129,7 +129,7 @@ function vocabularySignals(tree: Tree, changes: Change[], wording: Wording, { al
   return { pastWords: { values: relative(words, tree.isSource), why }, surestWord: { values: surest, why } };
 }
 
-/** How often each file has changed together with those that lead so far. */
+/** How often each source file has changed together with those that lead so far. Tests and changelogs always do. */
 export function withLeaders(tree: Tree, changes: Change[], ranked: Ranked[]): Signal {
   const leaders = ranked.filter(({ candidate }) => tree.isSource(candidate)).slice(0, LEADERS);
   const chances = leaders.reduce((sum, { chance }) => sum + chance, 0);
@@ -141,7 +141,8 @@ export function withLeaders(tree: Tree, changes: Change[], ranked: Ranked[]): Si
     return { path: tree.files[candidate]?.path, together };
   });
   const values = new Float32Array(tree.files.length);
-  for (const { together } of ties) together.forEach((value, file) => void add(values, file, value));
+  for (const { together } of ties)
+    together.forEach((value, file) => void add(values, file, tree.isSource(file) ? value : 0));
   const closest = (file: number) => ties.toSorted((a, b) => (b.together[file] ?? 0) - (a.together[file] ?? 0))[0];
   return { values: values.map(Math.sqrt), why: (file) => `has changed together with ${closest(file)?.path}` };
 }

@@ -12,6 +12,8 @@ export interface Alike {
 }
 
 const BODY_STRENGTH = 0.35;
+/** A word that all of ten commits use is not yet a common one. */
+const UNSEEN_COMMITS = 100;
 
 /** Old commits tell less, but never nothing: one that is 500 commits old counts half. */
 export function freshness(age: number): number {
@@ -25,7 +27,7 @@ export function compareWithPast(past: PastCommit[], { terms }: Wording) {
   for (const subject of subjects) {
     for (const term of subject) uses.set(term, (uses.get(term) ?? 0) + 1);
   }
-  const tellingOf = (term: string) => 1 - Math.log1p(uses.get(term) ?? 0) / Math.log(past.length + 2);
+  const tellingOf = (term: string) => 1 - Math.log1p(uses.get(term) ?? 0) / Math.log(past.length + UNSEEN_COMMITS);
   // A generic word is common in subjects, which discounts it enough.
   const asked = new Map([...terms].map(([term, { place }]) => [term, place * tellingOf(term)]));
   const length = Math.hypot(...asked.values());

@@ -8,7 +8,7 @@ import { helperSignals } from './helpers.ts';
 import { activitySignals, type Change, precedentSignals, toChanges, withLeaders } from './history-signals.ts';
 import { type Alike, compareWithPast, freshness } from './likeness.ts';
 import { pathSignals } from './path-signals.ts';
-import { isGeneric, readRequest } from './request.ts';
+import { isGeneric, readRequest, type Wording } from './request.ts';
 import { explain, type Ranked, rank, type Signals, signalOf } from './signals.ts';
 import { openTree, type Tree } from './tree.ts';
 import { FILE_WEIGHTS, type FileSignal, HELPER_WEIGHTS } from './weights.ts';
@@ -30,8 +30,10 @@ export interface Whereabouts {
   helpers: SearchResult[];
 }
 
+/** The first places go to source. Any other file needs this chance to take one, or less if its kind is asked for. */
+const FIRST_PLACES = { count: 5, chance: 0.1, chanceIfAsked: 0.02 };
 const PRECEDENTS = 3;
-const LEAST_SIMILARITY = 0.15;
+const LEAST_SIMILARITY = 0.1;
 const HELPERS = 8;
 /** A helper that does what is asked is what keeps a duplicate from being written, even if nothing calls it yet. */
 const BEST_MATCHES = 2;
@@ -47,10 +49,12 @@ export async function locate(
   const tree = openTree(index, view.files);
   const { wording, signals, ranked, similar } = await weighFiles(tree, { commit, request, past });
   return {
-    files: ranked.slice(0, limit).map(({ candidate }) => ({
-      file: tree.files[candidate]?.path ?? '',
-      why: explain(signals, FILE_WEIGHTS, candidate),
-    })),
+    files: sourceFirst(tree, wording, ranked)
+      .slice(0, limit)
+      .map(({ candidate }) => ({
+        file: tree.files[candidate]?.path ?? '',
+        why: explain(signals, FILE_WEIGHTS, candidate),
+      })),
     precedents: history.show(similar, PRECEDENTS),
     helpers: await chooseHelpers(tree, await helperSignals(tree, wording, ranked)),
   };
@@ -74,6 +78,15 @@ export async function weighFiles(tree: Tree, asked: { commit: string; request: s
   const ranked = rank(signals, FILE_WEIGHTS);
   const similar = bestPrecedents(likeness.alike, changes, ranked).flatMap((age) => past[age] ?? []);
   return { wording, signals, ranked, similar };
+}
+
+function sourceFirst({ roles, isSource }: Tree, wording: Wording, ranked: Ranked[]): Ranked[] {
+  const asked = { source: true, test: wording.isAboutTests, docs: wording.isAboutDocs, other: false };
+  const deserves = ({ candidate, chance }: Ranked) =>
+    isSource(candidate) ||
+    chance >= (asked[roles[candidate] ?? 'other'] ? FIRST_PLACES.chanceIfAsked : FIRST_PLACES.chance);
+  const first = ranked.filter(deserves).slice(0, FIRST_PLACES.count);
+  return [...first, ...ranked.filter((file) => !first.includes(file))];
 }
 
 /** Of two commits with like words, the better precedent is the one that worked where this request will. */

@@ -39,6 +39,7 @@ export function pathSignals(tree: Tree, wording: Wording): Signals<FileSignal> {
     wholeFolder: { ...signalOf(places, ({ folder }) => folder.last.spelled !== '' || folder.last.isWhole), why },
     scopeInPath: { ...signalOf(places, ({ held }) => inScope(held)), why },
     fileNamed: { ...signalOf(places, ({ isNamed }) => isNamed), why: () => 'the request names it' },
+    otherNamed: signalOf(places, ({ isNamed }, file) => isNamed && !tree.isSource(file)),
     depth: signalOf(places, ({ folder }) => Math.log(folder.depth)),
     isAside: signalOf(places, ({ folder }, file) => folder.isAside && tree.isSource(file)),
     isTest: is('test'),
@@ -46,7 +47,6 @@ export function pathSignals(tree: Tree, wording: Wording): Signals<FileSignal> {
     isOther: is('other'),
     testsAsked: is('test', wording.isAboutTests),
     docsAsked: is('docs', wording.isAboutDocs),
-    setupAsked: is('other', wording.isAboutSetup),
   };
 }
 

@@ -21,7 +21,6 @@ export interface Wording {
   vagueness: number;
   isAboutTests: boolean;
   isAboutDocs: boolean;
-  isAboutSetup: boolean;
 }
 
 /** Each of these costs a look in the index. */
@@ -30,10 +29,10 @@ const MOST = { characters: 8000, terms: 40, pairs: 24, names: 12 };
 const LEADING_TERMS = 10;
 const WORTH_OF_THE_REST = 5;
 
-/** They say what kind of change it is, and not where. */
+/** They say what kind of change it is, or nothing, and not where. */
 const GENERIC = new Set(
   termsOf(`fix add feat chore refactor update remove use support improve make allow docs test perf change avoid only
-    more new instead bug issue typo handle ensure please`),
+    more new instead bug issue typo handle ensure please about per once also all some after before`),
 );
 const GENERIC_WEIGHT = 0.25;
 
@@ -67,7 +66,6 @@ export function readRequest(request: string): Wording {
     vagueness: Math.min(1, 2 / (1 + [...terms.keys()].filter((term) => !isGeneric(term)).length)),
     isAboutTests: /\b(tests?|testing|specs?|flaky|coverage|e2e)\b/i.test(title),
     isAboutDocs: /\b(docs?|document|documentation|readme|changelog|guide|manual|release notes)\b/i.test(title),
-    isAboutSetup: /\b(ci|build|deps|dependenc(y|ies)|bump|upgrade|workflows?|docker|release)\b/i.test(title),
   };
 }
 

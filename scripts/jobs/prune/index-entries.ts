@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { batchesOf } from '../../../config/batches.ts';
 import { targetOf } from '../../../graph/workspace.ts';
 import type { Project } from '../../../jobs/project.ts';
+import { listCommits } from '../../../memory/history/log.ts';
 import { ANALYSIS_VERSION } from '../../../memory/index/analysis/analyse.ts';
 import { indexLock } from '../../../memory/index/indexer.ts';
 import { openSpaces } from '../../../memory/index/spaces.ts';
@@ -25,7 +26,18 @@ export async function pruneIndex(night: Night, cutOff: Date): Promise<number> {
   const unheld = live.filter((key) => !held.has(key.replace(/\..*/, '')) || !key.endsWith(`.${ANALYSIS_VERSION}`));
   await inBatches(night, unheld, (keys) => store.cache.indexedBlobs.retire(repository.id, keys, night.now));
   await deleteExpired(night);
-  return unheld.length;
+  return unheld.length + (await pruneCommits(night.project));
+}
+
+/** Those of rewritten or deleted branches, and those past the limit. A reader that misses one indexes it again. */
+async function pruneCommits(project: Project): Promise<number> {
+  const { git, id } = project.repository;
+  const reached: string[] = [];
+  for (const ref of [await targetOf(project), 'HEAD']) {
+    const tip = await findCommit(git, ref);
+    if (tip) reached.push(...(await listCommits(git, tip)));
+  }
+  return project.store.cache.indexedCommits.clear(id, reached);
 }
 
 async function deleteExpired(night: Night): Promise<void> {
