@@ -94,9 +94,7 @@ function tryOn(scene: Scene, guards: Scoped[], { commit, others }: { commit: str
   return withMatcher(async (matcher) => {
     const scanner = openScanner(matcher, guards);
     const fix = await editsIn(scene, { from: `${commit}^`, to: commit }, languagesOf(guards));
-    const matches = [...(await scanner.matchesOn('before', fix))].flatMap(([guard, all]) =>
-      all.filter(({ source }) => isInScope(guard, source.path)),
-    );
+    const matches = (await scanner.matchesOn('before', fix)).filter(({ of, source }) => isInScope(of, source.path));
     const isFound = ({ file, line, removed }: Place) =>
       matches.some(
         ({ source, startLine, endLine }) =>

@@ -90,8 +90,8 @@ async function faultOnProof(
   const isWanted = (edit: Edit) =>
     files?.some((file) => file === edit.before?.path || file === edit.after?.path) ?? true;
   const correction = (await editsIn(scene, { from: before.to, to: after }, languages)).filter(isWanted);
-  const old = (await scanner.matchesOn('before', correction)).get(scoped) ?? [];
-  const now = (await scanner.matchesOn('after', correction)).get(scoped) ?? [];
+  const old = await scanner.matchesOn('before', correction);
+  const now = await scanner.matchesOn('after', correction);
   if (scanner.faults.has(scoped)) return scanner.faults.get(scoped);
 
   const placeOf = ({ source, start, end }: Match) => `${source.path}:${start}:${end}`;
@@ -106,7 +106,7 @@ async function faultOnProof(
     const origin = origins.get(match);
     // A slip that was only moved is one that the person overlooked, provided that they mended another.
     const counts = !origin || (isSlip(origin.match) && (origin.isEdited || !mendsOne));
-    return line && counts && isInScope(scoped, match.source.path) ? [{ ...match, of: scoped, line }] : [];
+    return line && counts && isInScope(scoped, match.source.path) ? [{ ...match, line }] : [];
   });
   if (still.length > 0) {
     const shown = byLine(still).slice(0, SHOWN.lines);

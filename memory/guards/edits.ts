@@ -6,13 +6,19 @@ import { readObjects, readTexts, type TreeFile } from '../../workspace/git/trees
 import type { IsHidden } from '../../workspace/paths.ts';
 import { extensionsOf, type Language } from '../../workspace/syntax.ts';
 import { excludedPaths, writtenByProgram } from '../index/exclusions.ts';
+import type { Stretch } from './matcher/messages.ts';
 
 export interface Checkout {
   git: Git;
   isHidden: IsHidden;
 }
 
-export interface Source extends TreeFile {
+interface PatchedFile extends TreeFile {
+  /** Each hunk with the line above and below it. So the same unchanged code is near on both sides of an edit. */
+  near: Stretch[];
+}
+
+export interface Source extends PatchedFile {
   text: string;
 }
 
@@ -34,7 +40,7 @@ export interface GuardedChange extends Range {
   trusted?: string;
 }
 
-type Patched = Edit<TreeFile> & { commit: string };
+type Patched = Edit<PatchedFile> & { commit: string };
 
 /** The edits to the team's own files in these languages. */
 export async function editsIn(
@@ -66,8 +72,8 @@ function parsePatch(patch: string): Patched[] {
   let commit = '';
   let blobs: string[] = [];
   let headed: Patched | undefined;
-  const sideOf = (name: string, blob = ''): TreeFile | undefined =>
-    name === '/dev/null' ? undefined : { path: unquotePath(name.replace(/\t$/, '')).slice(2), blob };
+  const sideOf = (name: string, blob = ''): PatchedFile | undefined =>
+    name === '/dev/null' ? undefined : { path: unquotePath(name.replace(/\t$/, '')).slice(2), blob, near: [] };
 
   for (const line of patch.split('\n')) {
     if (/^[0-9a-f]{40,64}$/.test(line)) commit = line;
@@ -81,17 +87,21 @@ function parsePatch(patch: string): Patched[] {
       headed = undefined;
     } else if (line.startsWith('@@ ')) {
       const [, removed = '', added = ''] = line.split(' ', 3);
-      addLines(edits.at(-1)?.removed, removed);
-      addLines(edits.at(-1)?.added, added);
+      const edit = edits.at(-1);
+      addHunk(edit?.before, edit?.removed, removed);
+      addHunk(edit?.after, edit?.added, added);
     }
   }
   return edits;
 }
 
-/** `stretch` is as in a hunk's header: `+12,3`, or `+12` for one line. */
-function addLines(lines: Set<number> | undefined, stretch: string): void {
+/** `stretch` is as in a hunk's header: `+12,3`, `+12` for one line, or `+12,0` for none after line 12. */
+function addHunk(side: PatchedFile | undefined, lines: Set<number> | undefined, stretch: string): void {
   const [start = 0, count = 1] = stretch.slice(1).split(',').map(Number);
   for (let line = start; line < start + count; line++) lines?.add(line);
+  side?.near.push(
+    count === 0 ? { startLine: start, endLine: start + 1 } : { startLine: start - 1, endLine: start + count },
+  );
 }
 
 async function withTexts({ git, isHidden }: Checkout, edits: Patched[], trusted?: string) {
@@ -101,7 +111,7 @@ async function withTexts({ git, isHidden }: Checkout, edits: Patched[], trusted?
   const own = sides.filter(({ path }) => !excluded.has(path));
   const contents = await readObjects(git, [...new Set(own.map(({ blob }) => blob))]);
 
-  const sources = new Map<TreeFile | undefined, Source>();
+  const sources = new Map<PatchedFile | undefined, Source>();
   for (const side of own) {
     const bytes = contents.get(side.blob);
     if (bytes) sources.set(side, { ...side, text: decodeText(bytes) });

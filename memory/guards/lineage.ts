@@ -62,6 +62,11 @@ export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin
 /** For a match after the change: the first of its lines that the change wrote. */
 export const firstNewLine = (match: Match): number | undefined => firstLineAmong(match.edit.added, match);
 
+export function isAllNew({ startLine, endLine, edit }: Match): boolean {
+  for (let line = startLine; line <= endLine; line++) if (!edit.added.has(line)) return false;
+  return true;
+}
+
 const hasRemovedLine = (old: Match) => firstLineAmong(old.edit.removed, old) !== undefined;
 
 function firstLineAmong(lines: Set<number>, { startLine, endLine }: Span): number | undefined {

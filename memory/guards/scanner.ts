@@ -1,11 +1,12 @@
+import { groupBy } from '../../config/group-by.ts';
 import type { GuardRule } from '../../shapes/learning/guard.ts';
 import { globsMatcher, isExclusion } from '../../workspace/globs.ts';
 import { type Language, languageOf } from '../../workspace/syntax.ts';
 import type { Edit, Source } from './edits.ts';
 import { dialectsOf } from './languages.ts';
-import { firstNewLine, type Match, traceOrigins } from './lineage.ts';
+import { firstNewLine, isAllNew, type Match, traceOrigins } from './lineage.ts';
 import type { Matcher } from './matcher/matcher.ts';
-import type { Span } from './matcher/messages.ts';
+import type { Stretch } from './matcher/messages.ts';
 import { mayMatch, ruleOf } from './rule.ts';
 
 /** A guard, and the globs of the files that it is for. */
@@ -14,9 +15,12 @@ export interface Scoped {
   paths: string[];
 }
 
-/** A match that a change brought in. */
-export interface Slip<Of extends Scoped = Scoped> extends Match {
+interface Found<Of extends Scoped> extends Match {
   of: Of;
+}
+
+/** A match that a change brought in. */
+export interface Slip<Of extends Scoped = Scoped> extends Found<Of> {
   /** Its first new line. */
   line: number;
 }
@@ -39,76 +43,86 @@ export const codeAt = ({ text }: Source, line: number): string => text.split('\n
 
 /** Runs `guards` over edits. It parses a file once for all of them, and only if one of them may match there. */
 export function openScanner<Of extends Scoped>(matcher: Matcher, guards: Of[]) {
-  const known = new Map<string, Map<Of, Span[]>>();
+  const dialects = new Map(guards.map((of) => [of, dialectsOf(of.guard.language)]));
   /** The guards that could not run, and why. They match nothing from then on. */
   const faults = new Map<Of, string>();
   let parsedBytes = 0;
 
-  async function run(source: Source, language: Language, batch: Of[], spans: Map<Of, Span[]>): Promise<void> {
-    parsedBytes += source.text.length;
-    const answer = await matcher.ask('match', {
-      language,
-      source: source.text,
-      guards: batch.map(({ guard }) => ruleOf(guard)),
-    });
-    for (const [i, of] of batch.entries()) {
-      const found = 'error' in answer ? answer : (answer[i] ?? []);
-      if (!('error' in found)) spans.set(of, found);
-      else if ('error' in answer && batch.length > 1) await run(source, language, [of], spans);
-      else faults.set(of, `The rule could not run on ${source.path}. ${found.error}`);
-    }
-  }
-
-  async function spansIn(source: Source, wanted: Of[], applies = (_: Of) => true): Promise<Map<Of, Span[]>> {
-    const language = languageOf(source.path);
-    const key = `${language} ${source.blob}`;
-    const spans = known.get(key) ?? new Map<Of, Span[]>();
-    known.set(key, spans);
+  async function search(edit: Edit, source: Source | undefined, wanted: Of[], near?: Stretch[]): Promise<Found<Of>[]> {
+    const language = source && languageOf(source.path);
+    if (!language) return [];
+    const has = (word: string) => source.text.includes(word);
     const due = wanted.filter(
-      (of) =>
-        !spans.has(of) &&
-        !faults.has(of) &&
-        dialectsOf(of.guard.language).some((dialect) => dialect === language) &&
-        mayMatch(of.guard, (word) => source.text.includes(word)) &&
-        applies(of),
+      (of) => !faults.has(of) && dialects.get(of)?.includes(language) && mayMatch(of.guard, has),
     );
-    if (language && due.length > 0) await run(source, language, due, spans);
-    return spans;
-  }
+    if (due.length === 0) return [];
 
-  /** All matches on one side of the edits, whatever the guards' paths. */
-  async function matchesOn(side: 'before' | 'after', edits: Edit[], wanted = guards): Promise<Map<Of, Match[]>> {
-    const matches = new Map(wanted.map((of): [Of, Match[]] => [of, []]));
-    for (const edit of edits) {
-      const source = edit[side];
-      if (!source) continue;
-      for (const [of, spans] of await spansIn(source, wanted)) {
-        for (const span of spans) matches.get(of)?.push({ ...span, edit, source });
-      }
+    parsedBytes += source.text.length;
+    const rules = due.map(({ guard }) => ruleOf(guard));
+    const answer = await matcher.ask('match', { language, source: source.text, guards: rules, near });
+    const found: Found<Of>[][] = [];
+    for (const [i, of] of due.entries()) {
+      const spans = 'error' in answer ? answer : (answer[i] ?? []);
+      if (!('error' in spans)) found.push(spans.map((span) => ({ ...span, edit, source, of })));
+      // Only one by one can the rule be found that brought the matcher down.
+      else if ('error' in answer && due.length > 1) found.push(await search(edit, source, [of], near));
+      else faults.set(of, `The rule could not run on ${source.path}. ${spans.error}`);
     }
-    return matches;
+    return found.flat();
   }
 
-  /** What the edits bring in. The old side is read only for the guards that match on an added line. */
+  /** All matches in the files on one side of the edits, whatever the guards' paths. */
+  async function matchesOn(side: 'before' | 'after', edits: Edit[]): Promise<Found<Of>[]> {
+    const found: Found<Of>[][] = [];
+    for (const edit of edits) found.push(await search(edit, edit[side], guards));
+    return found.flat();
+  }
+
+  /** What the edits bring in. */
   async function slipsIn(edits: Edit[]): Promise<Slip<Of>[]> {
-    const suspects = new Set<Of>();
-    for (const edit of edits) {
-      const source = edit.after;
-      if (!source || edit.added.size === 0) continue;
-      for (const [of, spans] of await spansIn(source, guards, (of) => isInScope(of, source.path))) {
-        if (spans.some((span) => firstNewLine({ ...span, edit, source }))) suspects.add(of);
-      }
-    }
+    const searchAfter = (edit: Edit, wanted: Of[]) => search(edit, edit.after, wanted, edit.after?.near);
+    const appliesTo = ({ after, added }: Edit, of: Of) => after && added.size > 0 && isInScope(of, after.path);
+    const written = new Map<Edit, Found<Of>[]>();
+    for (const edit of edits)
+      written.set(
+        edit,
+        await searchAfter(
+          edit,
+          guards.filter((of) => appliesTo(edit, of)),
+        ),
+      );
+    const suspects = new Set(
+      [...written.values()]
+        .flat()
+        .filter(firstNewLine)
+        .map(({ of }) => of),
+    );
     if (suspects.size === 0) return [];
 
-    const after = await matchesOn('after', edits, [...suspects]);
-    const before = await matchesOn('before', edits, [...suspects]);
-    return [...after].flatMap(([of, matches]) => {
-      if (faults.has(of)) return [];
-      const origins = traceOrigins(before.get(of) ?? [], matches);
+    // Only now is the old side read, and only where a match may have come from it.
+    const [before, after]: [Found<Of>[][], Found<Of>[][]] = [[], []];
+    for (const [edit, all] of written) {
+      const fresh = all.filter((match) => suspects.has(match.of) && firstNewLine(match));
+      if (edit.removed.size === 0 && fresh.every(isAllNew)) after.push(fresh);
+      else {
+        before.push(await search(edit, edit.before, [...suspects], edit.before?.near));
+        after.push(
+          all,
+          await searchAfter(
+            edit,
+            [...suspects].filter((of) => !appliesTo(edit, of)),
+          ),
+        );
+      }
+    }
+
+    const olds = groupBy(before.flat(), ({ of }) => of);
+    return [...groupBy(after.flat(), ({ of }) => of)].flatMap(([of, matches]) => {
+      if (faults.has(of) || !suspects.has(of)) return [];
+      const origins = traceOrigins(olds.get(of) ?? [], matches);
       return matches.flatMap((match) => {
         const line = firstNewLine(match);
-        return line && !origins.has(match) && isInScope(of, match.source.path) ? [{ ...match, of, line }] : [];
+        return line && !origins.has(match) && appliesTo(match.edit, of) ? [{ ...match, line }] : [];
       });
     });
   }
@@ -117,12 +131,9 @@ export function openScanner<Of extends Scoped>(matcher: Matcher, guards: Of[]) {
 }
 
 /** One for each guard and line, by file and line: a rule may match several times in a line. */
-export function byLine<Found extends Pick<Slip, 'of' | 'source' | 'line'>>(slips: Found[]): Found[] {
-  const seen = new Map<Scoped, Set<string>>();
-  const isFirst = ({ of, source, line }: Found) => {
-    const places = seen.get(of) ?? new Set();
-    seen.set(of, places);
-    return places.size < places.add(`${source.path}:${line}`).size;
-  };
-  return slips.filter(isFirst).sort((a, b) => a.source.path.localeCompare(b.source.path) || a.line - b.line);
+export function byLine<Of extends Scoped>(slips: Slip<Of>[]): Slip<Of>[] {
+  const places = [...groupBy(slips, ({ of }) => of).values()].flatMap((own) => [
+    ...groupBy(own, ({ source, line }) => `${source.path}:${line}`).values(),
+  ]);
+  return places.map(([first]) => first).sort((a, b) => a.source.path.localeCompare(b.source.path) || a.line - b.line);
 }

@@ -112,6 +112,17 @@ describe('a guard', () => {
     expect(await flagged(NO_LOG, before, { 'old.js': code, 'new.js': code }, { byCoder: true })).toEqual(['new.js:2']);
   });
 
+  it('runs beside many others, in several languages', async () => {
+    const lessons = ['python', 'javascript'].flatMap((language) =>
+      Array.from({ length: 50 }, (_, n) =>
+        lessonOf({ language, rule: { pattern: `call${n}($$$)` } }, `${language}${n}`),
+      ),
+    );
+    const { scene, range } = changeOf({}, { 'a.py': 'call7()\ncall70()\n', 'b.ts': 'call41(call4());\n' });
+    const violations = await findViolations(scene, lessons, range);
+    expect(violations.map(({ lessonId }) => lessonId)).toEqual(['python7', 'javascript4', 'javascript41']);
+  });
+
   it('checks nothing while it is only advice', async () => {
     const { scene, range } = changeOf({}, { 'a.js': 'console.log(1);\n' });
     const { guard, ...lesson } = lessonOf(NO_LOG);
@@ -153,6 +164,18 @@ describe('code is not new when it is', () => {
     ['moved and edited', NO_ARROW, { 'a.js': arrow + FILLER }, { 'a.js': FILLER, 'b.js': arrow.replace('two', 'six') }],
   ])('%s', async (_, rule, before, after) => {
     expect(await flagged(rule, before, after)).toEqual([]);
+  });
+
+  it('far from the edits in a large file, where a rule still sees all around a new line', async () => {
+    const method = (n: number, more = '') => `  m${n}() {\n    console.log(${n});\n${more}  }\n`;
+    const file = (more: string) => ({
+      'a.js': `class Quiet {\n${Array.from({ length: 500 }, (_, n) => method(n, n === 300 ? more : '')).join('')}}\n`,
+    });
+    const inQuiet = { ...NO_LOG, rule: { ...NO_LOG.rule, inside: { pattern: 'class Quiet { $$$ }', stopBy: 'end' } } };
+    const exits = { ...NO_LOG, rule: { kind: 'class_declaration', has: { pattern: 'exit()', stopBy: 'end' } } };
+    expect(await flagged(inQuiet, file(''), file('    console.log(300);\n'))).toEqual(['a.js:904']);
+    expect(await flagged(exits, file(''), file('    exit();\n'))).toEqual(['a.js:904']);
+    expect(await flagged(exits, file('    exit();\n'), file('    exit();\n    exit();\n'))).toEqual([]);
   });
 
   it('but a copy is, and so is a call that says something else', async () => {

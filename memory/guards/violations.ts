@@ -8,6 +8,9 @@ import { withMatcher } from './matcher/matcher.ts';
 import { exportedIdOf } from './rule.ts';
 import { byLine, languagesOf, openScanner, type Scoped, type Slip } from './scanner.ts';
 
+/** With so many, one nearly always has a file to parse, so the matcher may as well start while git is asked. */
+const MANY_GUARDS = 20;
+
 export type GuardedLesson = Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>;
 export type LineReader = (violation: Violation) => string;
 
@@ -23,9 +26,11 @@ export async function findViolations(
 ): Promise<Violation[]> {
   const guards = enforcedOf(lessons);
   if (guards.length === 0) return [];
-  const edits = await editsIn(checkout, change, languagesOf(guards));
 
   const slips = await withMatcher(async (matcher) => {
+    const languages = languagesOf(guards);
+    if (guards.length >= MANY_GUARDS) matcher.warmUp(languages);
+    const edits = await editsIn(checkout, change, languages);
     const scanner = openScanner(matcher, guards);
     const found = await scanner.slipsIn(edits);
     for (const [{ id }, fault] of scanner.faults) console.error(`The guard of lesson ${id} was skipped. ${fault}`);

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { NapiConfig, SgNode } from '@ast-grep/napi';
 import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import type { Language } from '../../../workspace/syntax.ts';
+import type { Span } from './messages.ts';
 
 const load = createRequire(import.meta.url);
 const BUILT_IN: Partial<Record<Language, string>> = { javascript: 'JavaScript', typescript: 'TypeScript', tsx: 'Tsx' };
@@ -18,7 +19,16 @@ export function parse(language: Language, source: string): SgNode {
   return library.parse(BUILT_IN[language] ?? language, source).root();
 }
 
-/** Throws ast-grep's own error if the rule is not valid in the tree's language. */
-export function findAll(root: SgNode, { rule, constraints, utils }: GuardRule): SgNode[] {
-  return root.findAll({ rule, constraints, utils } as NapiConfig);
+/** A search with it throws ast-grep's own error if the rule is not valid in the tree's language. */
+export const configOf = ({ rule, constraints, utils }: GuardRule) => ({ rule, constraints, utils }) as NapiConfig;
+
+export function spanOf(node: SgNode): Span {
+  const { start, end } = node.range();
+  const endsWithItsLine = end.column === 0 && end.line > start.line;
+  return {
+    start: start.index,
+    end: end.index,
+    startLine: start.line + 1,
+    endLine: end.line + (endsWithItsLine ? 0 : 1),
+  };
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../../config/problem.ts';
 import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import type { Language } from '../../../workspace/syntax.ts';
 import { SURROUNDINGS } from '../fragments.ts';
-import { findAll, parse } from './ast-grep.ts';
+import { configOf, parse } from './ast-grep.ts';
 import type { Checked } from './messages.ts';
 
 const METAVARIABLE = /\$\$\$[A-Z_\d]*|\$\$?[A-Z_][A-Z_\d]*/g;
@@ -30,7 +30,7 @@ export function check({ language, guard }: { language: Language; guard: GuardRul
 
   const empty = parse(language, '');
   try {
-    findAll(empty, fitted);
+    empty.findAll(configOf(fitted));
     return { guard: fitted };
   } catch (error) {
     return { error: `ast-grep refuses the rule: ${messageOf(error).replace(/\n *\|->/g, ' ')}` };

@@ -2,30 +2,17 @@
 
 import type { SgNode } from '@ast-grep/napi';
 import { messageOf } from '../../../config/problem.ts';
-import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import type { Language } from '../../../workspace/syntax.ts';
-import { findAll, parse } from './ast-grep.ts';
+import { parse, spanOf } from './ast-grep.ts';
 import { check } from './check.ts';
-import type { Questions, Span } from './messages.ts';
+import { match } from './match.ts';
+import type { Questions } from './messages.ts';
 
-const MOST_MATCHES = 20_000;
 const OUTLINE = { nodes: 60, leafCharacters: 30 };
 
 const questions: Questions = {
   check,
-
-  match({ language, source, guards }) {
-    const root = parse(language, source);
-    return guards.map((guard) => {
-      const isOwn = language === guard.language;
-      try {
-        const nodes = isOwn || holdsIn(language, guard) ? findAll(root, guard) : [];
-        return nodes.length > MOST_MATCHES ? { error: `It matches over ${MOST_MATCHES} places.` } : nodes.map(spanOf);
-      } catch (error) {
-        return { error: messageOf(error) };
-      }
-    });
-  },
+  match,
 
   outline({ language, source, lines }) {
     const rows: string[] = [];
@@ -53,24 +40,10 @@ function fieldOf(child: SgNode, parent: SgNode): string | undefined {
   return FIELDS.find((name) => parent.field(name)?.id() === child.id());
 }
 
-const validity = new Map<string, boolean>();
-
-function holdsIn(language: Language, guard: GuardRule): boolean {
-  const key = JSON.stringify([language, guard]);
-  const isValid = validity.get(key) ?? 'guard' in check({ language, guard });
-  validity.set(key, isValid);
-  return isValid;
-}
-
-function spanOf(node: SgNode): Span {
-  const { start, end } = node.range();
-  const endsWithItsLine = end.column === 0 && end.line > start.line;
-  return {
-    start: start.index,
-    end: end.index,
-    startLine: start.line + 1,
-    endLine: end.line + (endsWithItsLine ? 0 : 1),
-  };
+try {
+  for (const language of process.argv.slice(2)) parse(language as Language, '');
+} catch {
+  // The first question meets the same error, and reports it.
 }
 
 process.on('message', ({ name, question }: { name: keyof Questions; question: never }) => {

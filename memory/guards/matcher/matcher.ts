@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { packageFile } from '../../../config/package-file.ts';
 import { Problem } from '../../../config/problem.ts';
+import type { Language } from '../../../workspace/syntax.ts';
 import type { Answer, Question, Questions, Reply } from './messages.ts';
 
 const MOST_SECONDS = 10;
@@ -8,6 +9,8 @@ const CRASHED = 'It crashed ast-grep, as a util can that leads back to itself.';
 const TOO_SLOW = `It took over ${MOST_SECONDS} seconds. Use fewer $$$ in one list, and fewer nested rules with "stopBy": "end".`;
 
 export interface Matcher {
+  /** Starts its process, and has it load these grammars, ahead of the first question. */
+  warmUp(languages: Language[]): void;
   /** One question at a time. */
   ask<Name extends keyof Questions>(name: Name, question: Question<Name>): Promise<Answer<Name> | { error: string }>;
 }
@@ -23,9 +26,13 @@ export async function withMatcher<T>(work: (matcher: Matcher) => Promise<T>): Pr
     child = undefined;
   };
 
+  const running = (languages: Language[] = []) => {
+    if (!child?.connected) child = start(languages);
+    return child;
+  };
+
   const ask: Matcher['ask'] = async (name, question) => {
-    if (!child?.connected) child = start();
-    const reply = await exchange<typeof name>(child, { name, question });
+    const reply = await exchange<typeof name>(running(), { name, question });
     if ('answer' in reply) return reply.answer;
     stop();
     if ('error' in reply) return reply;
@@ -38,19 +45,22 @@ export async function withMatcher<T>(work: (matcher: Matcher) => Promise<T>): Pr
   };
 
   try {
-    return await work({ ask });
+    return await work({ ask, warmUp: running });
   } finally {
     stop();
   }
 }
 
-function start(): ChildProcess {
-  const { NODE_OPTIONS: _, ...env } = process.env;
-  return fork(packageFile('dist', 'guard-matcher.js'), {
+function start(languages: Language[]): ChildProcess {
+  // Node's own variables are for this process, and some slow a start, such as NODE_EXTRA_CA_CERTS.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+  const child = fork(packageFile('dist', 'guard-matcher.js'), languages, {
     env,
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
+  // If it fails to start while nothing is asked, the next question starts another.
+  return child.on('error', () => {});
 }
 
 type Outcome<Name extends keyof Questions> = Reply<Name> | { error: string } | { isInterrupted: true };

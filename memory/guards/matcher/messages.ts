@@ -1,12 +1,16 @@
 import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import type { Language } from '../../../workspace/syntax.ts';
 
-/** Offsets count as in a JavaScript string. Lines count from 1, and both ends are included. */
-export interface Span {
-  start: number;
-  end: number;
+/** Lines count from 1, and both ends are included. */
+export interface Stretch {
   startLine: number;
   endLine: number;
+}
+
+/** Offsets count as in a JavaScript string. */
+export interface Span extends Stretch {
+  start: number;
+  end: number;
 }
 
 export type Checked = { guard: GuardRule } | { error: string };
@@ -15,8 +19,13 @@ export type Checked = { guard: GuardRule } | { error: string };
 export interface Questions {
   /** The guard as it runs in `language`, or why it cannot. */
   check(question: { language: Language; guard: GuardRule }): Checked;
-  /** For each guard, its matches, or why there is no list of them. */
-  match(question: { language: Language; source: string; guards: GuardRule[] }): (Span[] | { error: string })[];
+  /** For each guard, its matches, or why there is no list of them. With `near`, only those that touch these lines. */
+  match(question: {
+    language: Language;
+    source: string;
+    guards: GuardRule[];
+    near?: Stretch[];
+  }): (Span[] | { error: string })[];
   /** The syntax tree of these lines, as text. */
   outline(question: { language: Language; source: string; lines: number[] }): string[];
 }
