@@ -117,7 +117,9 @@ async function sceneOf(
   const parent = edit && (await findCommit(repository.git, `${edit}^`));
   if (!edit || !parent) return { proof: { before: change } };
   const focus = (await changedFiles(repository.git, change.from, change.to)).map(({ path }) => path);
-  return { proof: { before: { from: change.from, to: parent }, after: edit }, change, focus };
+  // A squash starts where the change does, and holds both the change and the edit.
+  const to = parent === change.from ? change.to : parent;
+  return { proof: { before: { from: change.from, to }, after: edit }, change, focus };
 }
 
 /** The code that the sender of a run's message had seen, and the first that was accepted once the Coder had read it. */

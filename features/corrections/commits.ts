@@ -2,13 +2,14 @@
 import { groupBy } from '../../config/group-by.ts';
 import { DAY_MS } from '../../config/time.ts';
 import type { Project } from '../../jobs/project.ts';
-import { isBot } from '../../memory/history/log.ts';
-import { lineDiffOf } from '../../memory/lessons/cited-code.ts';
+import { changesCode } from '../../memory/lessons/cited-code.ts';
 import { type Commit, type Mainline, readChanges, readMainline } from '../../rewards/outcomes/history/commits.ts';
 import { currentPath, unpack } from '../../rewards/outcomes/trail/trail.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
 import { OWN_EMAIL } from '../../workspace/git/environment.ts';
 import type { ChangedFile } from '../../workspace/git/trees.ts';
+import { authorOf, type Vouch } from './authors.ts';
+import { noteFoldedEdits } from './folded-edits.ts';
 import { inOwnWords } from './own-words.ts';
 
 /** Later than this after the landing, an edit is further work and no correction. */
@@ -24,9 +25,6 @@ interface Suspect {
   concerns(files: ChangedFile[]): boolean;
 }
 
-/** Whether the author of a commit that came by a pull request has write access. */
-export type Vouch = (commit: string) => Promise<boolean>;
-
 /** Each commit is looked at once. It goes by the trails that the `outcomes` job has left. */
 export async function noteCommits(project: Project, tip: string, { vouch, stop }: { vouch: Vouch; stop: AbortSignal }) {
   const { store, repository, isHidden, scrub } = project;
@@ -38,7 +36,7 @@ export async function noteCommits(project: Project, tip: string, { vouch, stop }
 
   const mainline = await readMainline(git, tip);
   const seen = new Set(await store.signals.keys(repositoryId));
-  // A squash puts a person's name on Burnish's work.
+  // A squash puts a person's name on Burnish's work, so its edits are looked for apart.
   const landings = new Set(runs.map(({ outcome }) => outcome.landing?.commit));
   const keyOf = ({ sha }: Commit) => `commit/${sha}`;
   const isNew = ({ commit }: Suspect) =>
@@ -61,31 +59,28 @@ export async function noteCommits(project: Project, tip: string, { vouch, stop }
     suspects.map(([commit]) => rangeOf(commit)),
   );
 
-  async function authorToHear(commit: Commit): Promise<string | undefined> {
-    const [name = '', committer] = (
-      await git.text(['log', '-1', '--no-show-signature', '--format=%an%x00%ce', commit.sha, '--'])
-    ).split('\0');
-    if (isBot(`${name} <${commit.authorEmail}>`)) return undefined;
-    const { added, removed } = await lineDiffOf({ git, isHidden }, rangeOf(commit));
-    if (added.length + removed.length === 0) return undefined;
-    const isOnMainline = mainline.steps[mainline.stepOf.get(commit.sha) ?? -1]?.sha === commit.sha;
-    const wasPushed = isOnMainline && committer === commit.authorEmail;
-    return wasPushed || (await vouch(commit.sha)) ? name : undefined;
-  }
-
   for (const [i, [commit, ofCommit]] of suspects.entries()) {
     stop.throwIfAborted();
     const concerned = ofCommit.filter(({ concerns }) => concerns(changes[i] ?? []));
     const { run, kind } = concerned.find((suspect) => suspect.kind === 'revert') ?? concerned[0] ?? ofCommit[0];
-    const author = concerned.length > 0 ? await authorToHear(commit) : undefined;
+    const author = concerned.length > 0 ? await authorOf(git, commit, mainline) : undefined;
+    const isHeard =
+      author?.isPerson &&
+      (await changesCode({ git, isHidden }, rangeOf(commit))) &&
+      (author.hasPushed || (await vouch(commit.sha)));
     const [{ words = '' } = {}] = inOwnWords({ kind, remarks: [{ words: commit.message }] }, scrub).remarks;
     const signal = { repositoryId, key: keyOf(commit), kind, runId: run.id, at: new Date(commit.time).toISOString() };
     await store.signals.add([
-      author === undefined
-        ? { ...signal, remarks: [], lessonIds: [] }
-        : { ...signal, remarks: [{ words, author, commit: commit.sha }], change: { from: run.base, to: run.commit } },
+      isHeard
+        ? {
+            ...signal,
+            remarks: [{ words, author: author.name, commit: commit.sha }],
+            change: { from: run.base, to: run.commit },
+          }
+        : { ...signal, remarks: [], lessonIds: [] },
     ]);
   }
+  await noteFoldedEdits(project, { runs, mainline, seen }, { vouch, stop });
 }
 
 function suspectsOf(run: DeliveredRun, { steps, stepOf }: Mainline): Suspect[] {

@@ -26,9 +26,15 @@ export interface Written {
 const MOST_CITED = 5;
 
 /** What a change did to the lines of its visible files, formatting aside. */
-export async function lineDiffOf({ git, isHidden }: Code, { from, to }: Range): Promise<LineDiff> {
+async function lineDiffOf({ git, isHidden }: Code, { from, to }: Range): Promise<LineDiff> {
   const files = (await changedFiles(git, from, to)).filter(({ path }) => !isHidden(path));
   return textReader({ read: (blobs) => readBlobs(git, blobs), close() {} }).compare(files);
+}
+
+/** Whether a change does more than reformat or move visible code. */
+export async function changesCode(code: Code, range: Range): Promise<boolean> {
+  const { added, removed } = await lineDiffOf(code, range);
+  return added.length + removed.length > 0;
 }
 
 /** The corrected code, or where there is none, the code that was objected to. */

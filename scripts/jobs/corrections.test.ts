@@ -77,6 +77,36 @@ test("a person's commit on the run's branch teaches once it is merged, without h
   expect([w.heard(), w.model.requests.memory[0].text.includes('UNSEEN')]).toEqual([['Why'], false]);
 });
 
+test.each([
+  ['squash', (w) => w.git('merge', '--squash', 'run'), (w) => w.commit({ 'src/pay.js': MENDED }, 'Add pay'), 'Add pay'],
+  [
+    'amended commit',
+    (w) => w.git('cherry-pick', 'run'),
+    (w) => {
+      w.save({ 'src/pay.js': MENDED });
+      w.git('commit', '--quiet', '--all', '--amend', '--no-edit');
+    },
+    undefined,
+  ],
+])('an edit that is folded into the %s teaches, apart from what the target gained', async (_, take, edit, words) => {
+  const guard = { language: 'js', rule: { pattern: 'console.log($$$)' } };
+  const w = await delivered({ memory: [learn({ text: 'Use the logger.', guard })] });
+  w.commit({ 'src/other.js': 'export const MEANWHILE = 1;\n' });
+  take(w);
+  edit(w);
+  await w.night();
+  await w.night();
+
+  expect(w.model.requests.memory).toHaveLength(1);
+  const [{ last }] = w.model.requests.memory;
+  expect(last.split("The person's edit")[1]).toContain("-  console.log('paying', order);\n+  logger.info(");
+  expect(last).not.toContain('MEANWHILE');
+  const citations = [{ signal: 'edit', commit: w.git('rev-parse', 'HEAD'), words: words ?? '' }];
+  expect(await w.store.lessons.active(w.project.repository.id)).toMatchObject([
+    { citations, guard: { enforced: true } },
+  ]);
+});
+
 test('the revert of a squash teaches, and cites the code that was reverted', async () => {
   const w = await delivered({ memory: [learn({ text: 'Log no orders.' })] });
   w.git('merge', '--squash', 'run');
