@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openProject } from '../../jobs/project.ts';
 import { openStore } from '../../store/store.ts';
@@ -105,6 +107,20 @@ test.each([
   const before = objects();
   expect(told(await recent('HEAD', partial))).toEqual(expected);
   expect(objects()).toBe(before);
+});
+
+test.each([
+  ['a file', 'HEAD^:a.ts', ['Move: c.ts', 'Edit: ']],
+  ['a tree', 'HEAD^^{tree}', ['Move: ', 'Edit: ']],
+  ['a commit', 'HEAD^^', []],
+])('a clone that has lost %s of the past tells what it still can', async (_, lost, expected) => {
+  const { repo, open } = await setUp({ 'a.ts': LINES });
+  repo.commit({ 'a.ts': `${LINES}1` }, 'Edit');
+  repo.commit({ 'a.ts': null, 'c.ts': `${LINES}2` }, 'Move');
+  const history = await open();
+  const object = repo.git('rev-parse', lost);
+  rmSync(path.join(repo.root, '.git', 'objects', object.slice(0, 2), object.slice(2)));
+  expect(told(await history.recent('HEAD', 5))).toEqual(expected);
 });
 
 test('odd names and messages are read as they are', async () => {

@@ -8,7 +8,7 @@ import type { Repository } from '../../workspace/git/repository.ts';
 import { listEntries } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { type Companion, companionsOf } from './companions.ts';
-import { holdingsOf, listCommits, readCommits } from './log.ts';
+import { listCommits, readCommits, readingsFor } from './log.ts';
 import { type PastCommit, toPast } from './past.ts';
 
 interface HistoryOptions {
@@ -38,9 +38,9 @@ export function createHistory({ cache, repository, isHidden, scrub, signal }: Hi
     // Whoever held the lock may have done the same work.
     const known = await cache.indexedCommits.get(id, hashes);
     const missing = hashes.filter((hash) => !known.has(hash));
-    const holdings = await holdingsOf(git);
+    const readings = await readingsFor(git);
     for (const batch of batchesOf(missing, BATCH)) {
-      const commits = await readCommits(git, batch, { holdings, scrub, signal });
+      const commits = await readCommits(git, batch, { readings, scrub, signal });
       await cache.indexedCommits.put(id, commits);
       for (const [hash, facts] of commits) known.set(hash, facts);
     }

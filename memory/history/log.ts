@@ -26,34 +26,44 @@ export function isBot(author: string): boolean {
  */
 export async function listCommits(git: Git, commit: string): Promise<string[]> {
   const limits = ['--min-parents=1', '--max-parents=1', `--max-count=${MOST_COMMITS}`];
-  const listed = await git.text(['rev-list', ...limits, '--end-of-options', commit, '--']);
-  return listed.match(/\w+/g) ?? [];
+  // A clone that has lost an old commit can still be worked in.
+  const listed = await git.probe(['rev-list', ...limits, '--end-of-options', commit, '--']);
+  return listed?.match(/\w+/g) ?? [];
 }
 
-/** What a checkout holds of its old commits. Git would fetch what a partial clone lacks, one commit at a time. */
-export type Holdings = 'everything' | 'trees' | 'commits';
+const CHANGES = ['diff-tree', '--always', '-r', '--name-status'];
+/** Ways to read commits, by what each needs of them: their files' contents, their trees, or only their messages. */
+const READINGS = [
+  [...CHANGES, '-M', `-l${MOST_EDITED_RENAMES}`],
+  [...CHANGES, '-M100%'],
+  ['log', '--no-walk', '--no-show-signature'],
+];
 
-export async function holdingsOf(git: Git): Promise<Holdings> {
+/** Those that a checkout allows, the fullest first. Git would fetch what a partial clone lacks, a commit at a time. */
+export async function readingsFor(git: Git): Promise<string[][]> {
   const filters = await git.probe(['config', '--get-regexp', '^remote\\..*\\.partialclonefilter$']);
-  if (filters === undefined) return 'everything';
-  return filters.includes('tree:') ? 'commits' : 'trees';
+  if (filters === undefined) return READINGS;
+  return READINGS.slice(filters.includes('tree:') ? 2 : 1);
 }
 
+/** A reading fails where a clone has lost an old object. The next needs fewer. */
 export async function readCommits(
   git: Git,
   hashes: string[],
-  { holdings, scrub, signal }: { holdings: Holdings; scrub: Scrub; signal?: AbortSignal },
+  { readings, scrub, signal }: { readings: string[][]; scrub: Scrub; signal?: AbortSignal },
 ): Promise<Map<string, IndexedCommit>> {
-  const renames = holdings === 'everything' ? ['-M', `-l${MOST_EDITED_RENAMES}`] : ['-M100%'];
-  const command =
-    holdings === 'commits'
-      ? ['log', '--no-walk', '--no-show-signature']
-      : ['diff-tree', '--always', '-r', '--name-status', ...renames];
-  const output = await git.text([...command, '--stdin', '-z', '--format=%H%x00%an <%ae>%x00%s%x00%b'], {
-    input: `${hashes.join('\n')}\n`,
-    signal,
-  });
+  const input = `${hashes.join('\n')}\n`;
+  for (const reading of readings) {
+    const output = await git.probe([...reading, '--stdin', '-z', '--format=%H%x00%an <%ae>%x00%s%x00%b'], {
+      input,
+      signal,
+    });
+    if (output !== undefined) return parseCommits(output, scrub);
+  }
+  return new Map();
+}
 
+function parseCommits(output: string, scrub: Scrub): Map<string, IndexedCommit> {
   const fields = output.split('\0');
   let position = 0;
   const take = () => fields[position++] ?? '';

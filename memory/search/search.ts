@@ -17,7 +17,7 @@ export interface Search {
   tree: string;
   query: string;
   limit: number;
-  /** Only functions outside tests: code that could be reused. */
+  /** Only functions outside tests. The briefing's own choice of helpers is measured against this. */
   helpersOnly?: boolean;
   /** For measuring one signal without the others. */
   weights?: Weights;
