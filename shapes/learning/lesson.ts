@@ -54,7 +54,7 @@ export const Citation = z
     author: z.string().optional(),
     words: z.string().optional().describe("The person's own"),
     code: z.array(CitedCode).describe('The code that it is about'),
-    repeat: z.boolean().optional().describe('Burnish had the lesson already, and a person had to say it again'),
+    repeat: z.boolean().optional().describe('People had taught the lesson already, and had to say it again'),
   })
   .meta({ id: 'Citation' });
 export type Citation = z.infer<typeof Citation>;

@@ -86,7 +86,7 @@ function saidAgain(known: Row, { paths = [], citations = [], guard }: LessonDraf
   if (as === 'proposal') return { citations: [...known.citations, ...citations] };
 
   // A review that says it on three lines has repeated it once.
-  const isRepeat = known.status === 'active';
+  const isRepeat = known.status === 'active' && isKeptByPerson(known);
   const marked = citations.map((citation, i) => (isRepeat && i === 0 ? { ...citation, repeat: true } : citation));
   return {
     status: 'active',
