@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { openProject } from '../../../jobs/project.ts';
 import { addRuns, projectWith } from '../../../test/support/project.ts';
 
 test("a person's first word on what a run had taught is no repeat, and their second is", async () => {
-  const project = await projectWith({});
-  const { store, repository } = project;
+  const { repo, store } = await projectWith({ 'a.js': '' });
+  const project = await openProject({ store, env: {} }, repo.root);
+  const { repository } = project;
   const { id: runId } = await addRuns(project);
   const text = 'Export new types from the index.';
   await store.lessons.edit({ id: runId, repositoryId: repository.id }, { add: [{ text, replaces: [] }], retire: [] });
