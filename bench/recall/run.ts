@@ -1,5 +1,5 @@
 // How often a correction reaches both the Coder and the Reviewer, in real runs of a later request in other words.
-// Usage: npm run bench:recall [-- --tuning] [-- --settings '{"embedders": …}'] [-- --misses]
+// Usage: npm run bench:recall -- [--tuning] [--misses] [--window TOKENS] [--settings '{"embedders": …}']
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { listen } from '../../api/listen.ts';
@@ -27,7 +27,12 @@ type Heard = Record<'briefing' | 'coder' | 'reviewer', string>;
 const RULES = 'Lorem ipsum dolor sit amet.\n'.repeat(500);
 
 const { values } = parseArgs({
-  options: { tuning: { type: 'boolean' }, misses: { type: 'boolean' }, settings: { type: 'string', default: '{}' } },
+  options: {
+    tuning: { type: 'boolean' },
+    misses: { type: 'boolean' },
+    window: { type: 'string', default: '128000' },
+    settings: { type: 'string', default: '{}' },
+  },
 });
 const project = readProject();
 const pairs = readPairs(values.tuning ? 'tuning.txt' : 'pairs.txt');
@@ -62,7 +67,14 @@ printTable(
 async function runAll(source: LessonSource): Promise<Heard[]> {
   const folder = scratchFolder();
   const [home, root] = [path.join(folder, 'home'), path.join(folder, 'shop')];
-  const settings = { checks: {}, limits: { attempts: 1 }, lessons: { budget: 1000 }, ...JSON.parse(values.settings) };
+  const models = { coder: { name: 'openai:scripted', contextTokens: Number(values.window) } };
+  const settings = {
+    models,
+    checks: {},
+    limits: { attempts: 1 },
+    lessons: { budget: 1000 },
+    ...JSON.parse(values.settings),
+  };
   save(root, { ...project, 'AGENTS.md': RULES, 'burnish.json': JSON.stringify(settings) });
   await storeLessons({ home, root, commit: commitAll(root) }, source);
 
@@ -71,7 +83,7 @@ async function runAll(source: LessonSource): Promise<Heard[]> {
     hostname: '127.0.0.1',
     port: 0,
   });
-  const env = { BURNISH_MODEL: 'openai:scripted', OPENAI_API_KEY: 'scripted-key', OPENAI_BASE_URL: `${model.url}/v1` };
+  const env = { OPENAI_API_KEY: 'scripted-key', OPENAI_BASE_URL: `${model.url}/v1` };
   const server = await serve({ home, roots: [root], env });
   for (const pair of pairs) {
     const heard = { briefing: '', coder: '', reviewer: '' };
