@@ -46,6 +46,7 @@ export async function gather(sources: Sources, occasion: Occasion): Promise<Reca
   const { request, commit, isOutside } = occasion;
   const rules = await gatherRules(sources, occasion);
   const { files, precedents, helpers } = await memory.locate({ commit, request, limit: LIKELY_FILES });
+  const lessons = await record.lessons();
   const likely = files.map(({ file }) => file);
   const nearby = helpers.map(({ text }) => text).join('\n');
 
@@ -53,14 +54,14 @@ export async function gather(sources: Sources, occasion: Occasion): Promise<Reca
     const exemplar = await memory.examples.exemplar(commit, request);
     if (exemplar || occasion.hasExample) return exemplar;
     const target = await targetOf(sources);
-    return memory.examples.precedent({ commit, precedents, target, isDisowned: record.isDisowned });
+    return memory.examples.precedent({ commit, precedents, target, lessons, isDisowned: record.isDisowned });
   }
 
   const [advice, conventions, example, companions] = await Promise.all([
     gatherAdvice(
       sources,
       { request, files: likely, nearby },
-      { isOutside, at: occasion.isSealed ? commit : undefined },
+      { active: lessons, isOutside, at: occasion.isSealed ? commit : undefined },
     ),
     conventionsAt({ ...sources, git: repository.git, history: memory.history }, { commit, request, likely }),
     findExample(),
@@ -85,11 +86,10 @@ export async function gatherRules(
 export async function gatherAdvice(
   sources: Sources,
   topic: Topic,
-  { isOutside, at }: { isOutside: boolean; at?: string },
+  { active, isOutside, at }: { active: ActiveLesson[]; isOutside: boolean; at?: string },
 ): Promise<Pick<Recalled, 'lessons' | 'entries'>> {
-  const { memory, record, warn } = sources;
+  const { memory, warn } = sources;
   const { request } = topic;
-  const active = await record.lessons();
   const cosines = await memory.nearness(
     active.map(({ text }) => text),
     request,

@@ -104,6 +104,15 @@ test("a person's commit that was reverted is no example", async () => {
   expect((await cli('brief', 'Charge for cards', '--json')).json.example).toBeNull();
 });
 
+test('a commit whose new lines break a guard is no example', async () => {
+  const { repo, cli } = await setUp();
+  repo.commit({ 'src/fees.js': `${feesUpTo(2)}console.log(giftFee);\n` }, 'Charge for gifts');
+  const example = async () => (await cli('brief', 'Charge for cards', '--json')).json.example;
+  expect(await example()).toContain('Charge for gifts');
+  await cli('lessons', 'add', 'Use the logger', '--pattern', 'console.log($$$)', '--language', 'javascript');
+  expect(await example()).toBeNull();
+});
+
 test('at finish the Coder hears once of what usually changes too, through a crash, and at the cost of no attempt', async () => {
   const killed = held(finish());
   const script = { coder: [together(write('src/fees.js', MORE_FEES), finish()), killed.reply, finish()] };

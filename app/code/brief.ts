@@ -67,7 +67,9 @@ export const recallLessons = defineOperation({
   }),
   output: z.object({ lessons: Brief.shape.lessons, notes: z.array(Note), text: z.string() }),
   async run({ query }, scope) {
-    const advice = await gatherAdvice(await sourcesOf(scope), { request: query }, { isOutside: true });
+    const sources = await sourcesOf(scope);
+    const active = await sources.record.lessons();
+    const advice = await gatherAdvice(sources, { request: query }, { active, isOutside: true });
     const fitted = fitToBudget({ ...NOTHING, ...advice }, BRIEFING_CHARACTERS);
     return { lessons: fitted.lessons, notes: fitted.entries, text: describeRecalled(fitted) };
   },

@@ -9,6 +9,7 @@ import type { IsHidden } from '../../workspace/paths.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import { embedWords } from '../embedders/words.ts';
+import { findViolations, type GuardedLesson } from '../guards/violations.ts';
 import type { Precedent } from '../history/history.ts';
 import { cosine } from '../vectors/cosine.ts';
 
@@ -23,6 +24,8 @@ interface Precedents {
   /** The branch that people merge into. */
   target: string;
   isDisowned(runId: string): Promise<boolean>;
+  /** Code that stands may be older than a correction, and show the very slip that its guard stops. */
+  lessons: GuardedLesson[];
 }
 
 const EXEMPLARS_READ = 20;
@@ -42,7 +45,10 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
   }
 
   /** Its diff, if most of the lines that it added still stand. That rules out what was reverted or rewritten, by whomever. */
-  async function keptDiff({ commit, files }: Precedent, now: string): Promise<string | undefined> {
+  async function keptDiff(
+    { commit, files }: Precedent,
+    { commit: now, lessons }: Precedents,
+  ): Promise<string | undefined> {
     const parent = await findCommit(git, `${commit}^`);
     if (!parent || (await changedFiles(git, parent, commit)).length > MOST_FILES) return undefined;
     // A file may have moved since. One that has no namesake now is gone, or hidden.
@@ -59,7 +65,8 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
     const added = linesWith(/^\+(?!\+\+ )(.*)/gm).filter((line) => /\p{L}/u.test(line) && !moved.has(line));
     const kept = added.filter((line) => standing.has(line));
     if (kept.length === 0 || kept.length < added.length * LEAST_KEPT) return undefined;
-    return codeFirst(diff);
+    const slips = await findViolations({ git, isHidden: isLeftOut }, lessons, { from: parent, to: commit });
+    return slips.length === 0 ? codeFirst(diff) : undefined;
   }
 
   return {
@@ -91,7 +98,7 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
         const { commit, subject } = precedent;
         if (/^revert\b/i.test(subject) || !(await isAdopted(commit, among))) continue;
         // A partial clone may lack the old files, and have no way to get them.
-        const text = await keptDiff(precedent, among.commit).catch(() => undefined);
+        const text = await keptDiff(precedent, among).catch(() => undefined);
         if (text) return { title: `Commit ${commit.slice(0, 7)}: ${subject}`, text };
       }
       return undefined;
