@@ -63,6 +63,8 @@ export async function changelogHabit(git: Git, options: Options): Promise<Conven
   return { kind: 'changelog', source: place, text: `${habit} ${advice}${form}` };
 }
 
+export const isChangelog = (file: string): boolean => CHANGELOG.test(file) || FRAGMENT.test(file);
+
 /** The changelog that a file is, or the folder of fragments that it is in. */
 function placeOf(file: string): string | undefined {
   if (isSample(file) || isTestFile(file)) return undefined;
