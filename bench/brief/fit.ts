@@ -1,6 +1,6 @@
 // Fits the weights of the ranking to the latest commits of some repositories, and writes them into the source.
 // Two signals and the choice of wrong candidates depend on the weights, so run it twice after a large change.
-// Usage: tsx bench/brief/fit.ts FOLDER... [--commits 300]; then npm run format
+// Usage: tsx bench/brief/fit.ts FOLDER... [--commits 200]; then npm run format
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -24,7 +24,7 @@ const SHORT_HISTORIES = [0, undefined, 30, undefined];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: 'string', default: '300' } },
+  options: { commits: { type: 'string', default: '200' } },
 });
 if (positionals.length === 0) throw new Error('Give the folders of some repositories.');
 

@@ -14,9 +14,10 @@ export async function plot(lines: Line[], { title, file }: { title: string; file
   const chart: ChartConfiguration<'line'> = {
     type: 'line',
     data: {
+      labels: lines[0]?.points.map(({ x }) => x.toLocaleString('en')),
       datasets: lines.map(({ label, colour, isDashed, points }) => ({
         label,
-        data: points,
+        data: points.map(({ y }) => y),
         borderColor: colour,
         backgroundColor: colour,
         borderDash: isDashed ? [6, 4] : [],
@@ -28,8 +29,12 @@ export async function plot(lines: Line[], { title, file }: { title: string; file
       responsive: false,
       plugins: { title: { display: true, text: title }, legend: { position: 'bottom' } },
       scales: {
-        x: { type: 'logarithmic', title: { display: true, text: 'Commits known' } },
-        y: { title: { display: true, text: 'All source files in the first five, %' } },
+        x: { title: { display: true, text: 'Commits known' } },
+        y: {
+          suggestedMin: 40,
+          suggestedMax: 90,
+          title: { display: true, text: 'All source files in the first five, %' },
+        },
       },
     },
   };

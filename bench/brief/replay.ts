@@ -1,5 +1,6 @@
 import type { Memory } from '../../memory/memory.ts';
-import { locate } from '../../memory/search/locate/locate.ts';
+import { weighFiles } from '../../memory/search/locate/locate.ts';
+import { openTree } from '../../memory/search/locate/tree.ts';
 import type { SearchResult } from '../../memory/search/search.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { isSource, type Replayed } from './commits.ts';
@@ -15,27 +16,26 @@ export type Outcome = Awaited<ReturnType<typeof replay>>;
 /** Asks with nothing but a commit's subject and its parent, and compares the answers with what the commit did. */
 export async function replay(replayed: Replayed, { git, memory }: { git: Git; memory: Memory }) {
   const { parent: commit, subject: request, sources, changed } = replayed;
-  const { history } = memory;
-  // The tree is the same for all the questions, and listing it is most of their cost.
-  const view = await memory.index.viewOf(commit);
-  const index = { ...memory.index, viewOf: async () => view };
-  const inquiry = { commit, request, limit: FIRST };
+  const { index, history } = memory;
   const holdsAll = (found: { file: string }[]) => {
     const first = [...new Set(found.map(({ file }) => file))].slice(0, FIRST);
     return sources.every((source) => first.includes(source));
   };
 
-  const answer = await memory.locate(inquiry);
+  const answer = await memory.locate({ commit, request, limit: FIRST });
   const past = await history.pastOf(commit);
+  const { files } = await index.viewOf(commit);
+  const tree = openTree(index, files);
+  const holdsAllKnowing = async (known: number) => {
+    const { listed } = await weighFiles(tree, { commit, request, past: past.slice(0, known) });
+    return holdsAll(listed.slice(0, FIRST).map(({ candidate }) => ({ file: files[candidate]?.path ?? '' })));
+  };
   const byKnown: boolean[] = [];
-  for (const known of KNOWN) {
-    const short = { ...history, pastOf: async () => past.slice(0, known) };
-    byKnown.push(holdsAll((await locate(inquiry, { index, history: short })).files));
-  }
+  for (const known of KNOWN) byKnown.push(await holdsAllKnowing(known));
 
   const hits = await memory.search({ tree: commit, query: request, limit: SEARCH_HITS });
   const searched = await memory.search({ tree: commit, query: request, limit: FIRST, helpersOnly: true });
-  const helpers = (await newCalls(replayed, { git, index, files: view.files })).map((called) => {
+  const helpers = (await newCalls(replayed, { git, index, files })).map((called) => {
     const isAmong = (results: SearchResult[]) =>
       results.some(({ file, symbol }) => file === called.file && symbol === called.symbol);
     return {
@@ -55,7 +55,7 @@ export async function replay(replayed: Replayed, { git, memory }: { git: Git; me
     known: past.length,
     search: holdsAll(hits),
     searchOfSources: holdsAll(hits.filter(({ file }) => isSource(file))),
-    off: holdsAll((await locate({ ...inquiry, history: false }, { index, history })).files),
+    off: await holdsAllKnowing(0),
     on: holdsAll(answer.files),
     byKnown,
     helpers,

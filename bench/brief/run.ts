@@ -1,5 +1,5 @@
 // Replays the latest commits of some repositories, to see how well `brief` foresees their files and their helpers.
-// Usage: npm run bench:brief -- FOLDER... [--commits 200] [--plot FILE.png]
+// Usage: npm run bench:brief -- FOLDER... [--commits 100] [--plot FILE.png]
 //        npm run bench:brief -- FOLDER... --timing
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -13,7 +13,7 @@ import { printTimings } from './timing.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: 'string', default: '200' }, plot: { type: 'string' }, timing: { type: 'boolean' } },
+  options: { commits: { type: 'string', default: '100' }, plot: { type: 'string' }, timing: { type: 'boolean' } },
 });
 const folders = positionals.map((folder) => path.resolve(folder));
 if (folders.length === 0) throw new Error('Give the folders of some repositories.');

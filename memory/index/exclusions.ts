@@ -47,7 +47,7 @@ export async function excludedPaths(
   return { excluded, handwritten: new Set(handwritten) };
 }
 
-async function readAttributes(git: Git, files: TreeFile[]) {
+export async function readAttributes(git: Git, files: TreeFile[]) {
   const marks = { vendored: new Map<string, boolean>(), generated: new Map<string, boolean>() };
   const input = files.map((file) => `${file.path}\0`).join('');
   // With --all, git lists only what is set, which is far less than two answers for every file.

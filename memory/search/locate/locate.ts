@@ -43,18 +43,16 @@ const YOUNG_HISTORY = 50;
 /** Where a request will probably be carried out, what was done like it before, and what its code could call. */
 export async function locate(
   { commit, request, limit, history: usesHistory = true }: Inquiry,
-  { index, history }: { index: CodeIndex; history: Pick<History, 'pastOf' | 'show'> },
+  { index, history }: { index: CodeIndex; history: History },
 ): Promise<Whereabouts> {
   const [past, view] = await Promise.all([usesHistory ? history.pastOf(commit) : [], index.viewOf(commit)]);
   const tree = openTree(index, view.files);
-  const { wording, signals, ranked, similar } = await weighFiles(tree, { commit, request, past });
+  const { wording, signals, ranked, listed, similar } = await weighFiles(tree, { commit, request, past });
   return {
-    files: sourceFirst(tree, wording, ranked)
-      .slice(0, limit)
-      .map(({ candidate }) => ({
-        file: tree.files[candidate]?.path ?? '',
-        why: explain(signals, FILE_WEIGHTS, candidate),
-      })),
+    files: listed.slice(0, limit).map(({ candidate }) => ({
+      file: tree.files[candidate]?.path ?? '',
+      why: explain(signals, FILE_WEIGHTS, candidate),
+    })),
     precedents: history.show(similar, PRECEDENTS),
     helpers: await chooseHelpers(tree, await helperSignals(tree, wording, ranked)),
   };
@@ -77,7 +75,7 @@ export async function weighFiles(tree: Tree, asked: { commit: string; request: s
   signals.withLeaders = withLeaders(tree, changes, rank(signals, FILE_WEIGHTS));
   const ranked = rank(signals, FILE_WEIGHTS);
   const similar = bestPrecedents(likeness.alike, changes, ranked).flatMap((age) => past[age] ?? []);
-  return { wording, signals, ranked, similar };
+  return { wording, signals, ranked, listed: sourceFirst(tree, wording, ranked), similar };
 }
 
 function sourceFirst({ roles, isSource }: Tree, wording: Wording, ranked: Ranked[]): Ranked[] {
