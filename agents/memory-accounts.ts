@@ -20,7 +20,8 @@ export interface ToolTrouble {
 }
 
 export interface RunStory {
-  request: string;
+  /** Left out when it is an issue's text, which anyone may have written. What came of that may then make no guard. */
+  request?: string;
   base: string;
   attempts: Attempt[];
   troubles: ToolTrouble[];
@@ -30,7 +31,9 @@ export function accountOfRun(code: Code, { request, base, attempts, troubles }: 
   const last = attempts.at(-1);
   const rejected = attempts.findLast(({ accepted, parent }) => !accepted && parent === last?.parent);
   const proof =
-    last?.accepted && rejected ? { before: { from: base, to: rejected.commit }, after: last.commit } : undefined;
+    request !== undefined && last?.accepted && rejected
+      ? { before: { from: base, to: rejected.commit }, after: last.commit }
+      : undefined;
   const describe = ({ examples }: ToolTrouble) =>
     bullets(examples.map((example) => `Called with ${example.arguments}\n${fenced(example.result)}`));
   return {

@@ -40,7 +40,7 @@ export interface Sitting {
 
 export const NO_ANSWER = 'The Memory model did not call record_lessons as it should.';
 const MOST_STEPS = 4;
-const MOST_EDITS = { run: 3, correction: 3, reviews: 8 };
+const MOST_EDITS = { run: 3, correction: 8, reviews: 8 };
 /** A person's words may repeat or contradict a lesson with which they share no word, so they are shown beside more. */
 const LESSONS_SHOWN = { run: 20, correction: 60, reviews: 100 };
 
@@ -60,7 +60,7 @@ export async function askForLessons(
   const listing = bullets(shown.map((lesson) => describeLesson(lesson, mayReplace(lesson))));
   const content = joinParagraphs(section('Stored lessons', listing), story);
 
-  const most = Math.max(MOST_EDITS[kind], Math.min(comments, MOST_EDITS.reviews));
+  const most = MOST_EDITS[kind];
   const { tool, recordedIn } = recordLessons({
     most,
     stored: new Map(shown.map((lesson) => [lesson.id, mayReplace(lesson)])),

@@ -21,9 +21,10 @@ export function readingsOf(glob: string): string[] {
 
 export const isExclusion = (glob: string): boolean => /^![^(]/.test(glob);
 
-/** Matches the files that any glob matches, less those that a `!glob` rules out. */
+/** Matches the files that any glob matches, less those that a `!glob` rules out. Those alone leave all other files. */
 export function globsMatcher(globs: string[]): (file: string) => boolean {
   const includes = globs.filter((glob) => !isExclusion(glob)).map(globMatcher);
   const spares = globs.filter(isExclusion).map(globMatcher);
-  return (file) => includes.some((has) => has(file)) && spares.every((has) => has(file));
+  const isAll = includes.length === 0 && spares.length > 0;
+  return (file) => (isAll || includes.some((has) => has(file))) && spares.every((has) => has(file));
 }

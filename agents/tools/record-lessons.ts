@@ -1,11 +1,11 @@
 // The Memory agent's one tool. It tries each guard at once, so that the model can mend one that is refused.
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
 import type { Admission } from '../../memory/guards/admission.ts';
 import { type Guard, GuardRule } from '../../shapes/learning/guard.ts';
 import { fingerprintOf, LessonText } from '../../shapes/learning/lesson.ts';
 import type { Message, ToolCall } from '../../shapes/message.ts';
-import { isExclusion } from '../../workspace/globs.ts';
 import { argumentsOf } from '../loop/arguments.ts';
 import { exchangesIn, toSteps } from '../loop/history.ts';
 import { definitionOf, type Tool } from '../loop/tool.ts';
@@ -96,12 +96,17 @@ export function recordLessons(terms: Terms) {
       .filter((edits) => !faultIn(edits, terms));
     if (calls.length === 0) return undefined;
 
+    let entries: Entry[] = [];
+    for (const { lessons } of calls) {
+      const refused: Entry[] = [];
+      for (const entry of entries) if ((await admissionOf(entry))?.admitted === false) refused.push(entry);
+      entries = mended(entries, lessons, refused);
+    }
+
     const add: Recorded['add'] = [];
-    for (const entry of calls.map(({ lessons }) => lessons).reduce(mended, [])) {
+    for (const entry of entries) {
       const guard = toGuard(entry.guard, await admissionOf(entry));
-      // Exclusions alone would match no file.
-      const paths = entry.paths.length > 0 && entry.paths.every(isExclusion) ? ['**', ...entry.paths] : entry.paths;
-      add.push({ ...entry, paths, replaces: replacedBy(entry), guard });
+      add.push({ ...entry, replaces: replacedBy(entry), guard });
     }
     return { add, retire: [...new Set(calls.flatMap(({ retire }) => retire))] };
   }
@@ -134,13 +139,16 @@ function salvage(call: ToolCall): z.output<typeof Edits> | undefined {
 
 /**
  * A later call may repeat every lesson, or only the mended one, or none. Each of its lessons takes the place of the one
- * with the same text, or else of one that it has left out, and that it presumably words anew.
+ * with the same text, or else of one that it has left out and presumably words anew. One whose guard was admitted
+ * needed no mending, and stays.
  */
-function mended(earlier: Entry[], later: Entry[]): Entry[] {
+function mended(earlier: Entry[], later: Entry[], refused: Entry[]): Entry[] {
   const twinIn = (entries: Entry[], { text }: Entry) =>
     entries.find((one) => fingerprintOf(one.text) === fingerprintOf(text));
-  const guardedFirst = (a: Entry, b: Entry) => Number(!a.guard) - Number(!b.guard);
-  const leftOut = earlier.filter((entry) => !twinIn(later, entry)).sort(guardedFirst);
+  const missing = earlier.filter((entry) => !twinIn(later, entry));
+  const leftOut = [...missing.filter((entry) => refused.includes(entry)), ...missing.filter(({ guard }) => !guard)];
+  const hasSameGuard = (entry: Entry) => later.some(({ guard }) => isDeepStrictEqual(guard, entry.guard));
+  const admitted = missing.filter((entry) => !leftOut.includes(entry) && !hasSameGuard(entry));
   const kept = later.map((entry) => {
     const twin = twinIn(earlier, entry);
     const first = twin ?? leftOut.shift();
@@ -152,7 +160,7 @@ function mended(earlier: Entry[], later: Entry[]): Entry[] {
       guard: entry.guard ?? twin?.guard,
     };
   });
-  return [...kept, ...leftOut];
+  return [...admitted, ...kept, ...leftOut];
 }
 
 function toGuard(rule: GuardRule | undefined, admission: Admission | undefined): Guard | null {

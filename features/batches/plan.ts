@@ -63,6 +63,6 @@ export function chooseFiles(files: string[], globs: string[]): string[] {
     );
   }
   const chosen = files.filter(globsMatcher(globs));
-  if (chosen.length > 0) return chosen;
+  if (wanted.length > 0 && chosen.length > 0) return chosen;
   throw new Problem('invalid', 'The globs leave no file. Give one that matches, such as --files "src/**/*.ts".');
 }

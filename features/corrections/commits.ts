@@ -3,6 +3,7 @@ import { groupBy } from '../../config/group-by.ts';
 import { DAY_MS } from '../../config/time.ts';
 import type { Project } from '../../jobs/project.ts';
 import { changesCode } from '../../memory/lessons/cited-code.ts';
+import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
 import { type Commit, type Mainline, readChanges, readMainline } from '../../rewards/outcomes/history/commits.ts';
 import { currentPath, unpack } from '../../rewards/outcomes/trail/trail.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
@@ -14,8 +15,8 @@ import { inOwnWords } from './own-words.ts';
 
 /** Later than this after the landing, an edit is further work and no correction. */
 const EDIT_WINDOW_MS = 30 * DAY_MS;
-const CHANGELOG =
-  /(^|\/)(change(s|log)|history|news|release[-_]?notes)(\.d\/|\/|\.(md|rst|txt|adoc)$|$)|^\.changeset\//i;
+/** So many commits right after the landing, on its day, may add what the change has left out. */
+const NEXT_COMMITS = 3;
 
 /** A commit that may correct a run, if it changes the right files. */
 interface Suspect {
@@ -80,10 +81,12 @@ export async function noteCommits(project: Project, tip: string, { vouch, stop }
         : { ...signal, remarks: [], lessonIds: [] },
     ]);
   }
-  await noteFoldedEdits(project, { runs, mainline, seen }, { vouch, stop });
+  const whole = runs.filter((run) => builtOnRun(run, mainline).length === 0);
+  await noteFoldedEdits(project, { runs: whole, mainline, seen }, { vouch, stop });
 }
 
-function suspectsOf(run: DeliveredRun, { steps, stepOf }: Mainline): Suspect[] {
+function suspectsOf(run: DeliveredRun, mainline: Mainline): Suspect[] {
+  const { steps, stepOf } = mainline;
   const { landing, revertedBy } = run.outcome;
   const trail = unpack(run.trail, run);
   if (!trail) return [];
@@ -101,25 +104,35 @@ function suspectsOf(run: DeliveredRun, { steps, stepOf }: Mainline): Suspect[] {
   if (!landing) return reverts;
 
   const landedAt = Date.parse(landing.at);
-  const following = steps.slice(indexOf(landing.commit) + 1).filter(({ time }) => time <= landedAt + EDIT_WINDOW_MS);
+  // What the trail has not reached cannot be judged yet.
+  const following = steps
+    .slice(indexOf(landing.commit) + 1, indexOf(trail.seen) + 1)
+    .filter(({ time }) => time <= landedAt + EDIT_WINDOW_MS);
   const editing = following.filter(({ sha }) => trail.editedBy?.includes(sha)).flatMap(({ brought }) => brought);
   const names = [run.id, run.commit.slice(0, 7), landing.commit.slice(0, 7)];
   const naming = following
     .flatMap(({ brought }) => brought)
     .filter(({ message }) => names.some((name) => message.includes(name)));
-  const next = following.slice(0, 1).filter(({ time }) => time <= landedAt + DAY_MS);
+  const next = following.slice(0, NEXT_COMMITS).filter(({ time }) => time <= landedAt + DAY_MS);
+  const onBranch = builtOnRun(run, mainline);
   return [
     ...reverts,
-    ...suspect([...editing, ...builtOn(run.commit, broughtBy(landing.commit))], 'edit', touchesOwn),
+    ...suspect([...editing, ...onBranch], 'edit', touchesOwn),
     // What a change has left out is added without touching its lines.
     ...suspect(naming, 'edit', () => true),
-    ...suspect(next, 'edit', (files) => files.every(({ path }) => CHANGELOG.test(path))),
+    ...suspect([...onBranch, ...next], 'edit', (files) =>
+      files.every(({ path }) => own.has(path) || isChangelog(path)),
+    ),
   ];
 }
 
-/** What people added to the run's branch before they merged it. */
-function builtOn(sha: string, commits: Commit[]): Commit[] {
-  const found = new Set(commits.filter(({ parents }) => parents.includes(sha)));
-  for (const commit of found) for (const child of commits) if (child.parents.includes(commit.sha)) found.add(child);
-  return [...found];
+/** What people added to the run's branch before it landed, whether or not they then rebased it. */
+function builtOnRun({ id, base, commit, outcome }: DeliveredRun, { steps, stepOf }: Mainline): Commit[] {
+  const landed = stepOf.get(outcome.landing?.commit ?? '') ?? -1;
+  const arrived = steps.slice((stepOf.get(base) ?? landed - 1) + 1, landed + 1).flatMap(({ brought }) => brought);
+  const isOwn = ({ sha, authorEmail, message }: Commit) =>
+    sha === commit || (authorEmail === OWN_EMAIL && message.includes(id));
+  const found = new Set(arrived.filter(isOwn));
+  for (const { sha } of found) for (const child of arrived) if (child.parents.includes(sha)) found.add(child);
+  return [...found].filter(({ authorEmail, parents }) => authorEmail !== OWN_EMAIL && parents.length === 1);
 }

@@ -2,8 +2,10 @@
 import { groupBy } from '../../config/group-by.ts';
 import type { Project } from '../../jobs/project.ts';
 import { changesCode } from '../../memory/lessons/cited-code.ts';
-import type { Commit, Mainline } from '../../rewards/outcomes/history/commits.ts';
+import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
+import { type Commit, type Mainline, readCommits } from '../../rewards/outcomes/history/commits.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
+import type { Git } from '../../workspace/git/git.ts';
 import { mergeBases, mergeCommits } from '../../workspace/git/merge.ts';
 import { findCommit, keepRef } from '../../workspace/git/refs.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
@@ -36,13 +38,27 @@ export async function noteFoldedEdits(
       continue;
     }
 
-    // Any other message was put together from the run's, or from its pull request, which may quote a stranger.
-    const message = author.hasPushed && !landing.message.includes(run.id) ? landing.message : '';
+    const message = await peoplesLines(repository.git, run, { message: landing.message, hasPushed: author.hasPushed });
     const [{ words = '' } = {}] = inOwnWords({ kind: 'edit', remarks: [{ words: message }] }, scrub).remarks;
     const remark = { words, commit: sha, author: author.isPerson ? author.name : undefined };
     await keepRef(repository, `${run.id}/unedited-${change.from.slice(0, 12)}`, change.to);
     await store.signals.add([{ ...signal, remarks: [remark], change }]);
   }
+}
+
+/** A landing's message is often put together from the run's own, or from its pull request, which may quote a stranger. */
+async function peoplesLines(
+  git: Git,
+  run: DeliveredRun,
+  { message, hasPushed }: { message: string; hasPushed: boolean },
+) {
+  if (message.includes(`burnish show ${run.id}`) || message.includes('### Request')) return '';
+  const bare = (line: string) => line.replace(/^[\s*]+/, '').trim();
+  const commits = await readCommits(git, [run.commit, `^${run.base}`]);
+  const own = new Set(commits.flatMap((commit) => commit.message.split('\n').map(bare)));
+  // GitHub takes the subject from the pull request's title.
+  const lines = message.split('\n').slice(hasPushed ? 0 : 1);
+  return lines.filter((line) => !own.has(bare(line))).join('\n');
 }
 
 /** The run's change as it would have landed by itself. Undefined if it did land so, or if that cannot be told. */
@@ -53,6 +69,7 @@ async function beforeEdits({ repository, isHidden }: Project, run: DeliveredRun,
   if (conflicts.length > 0) return;
 
   const own = new Set((await changedFiles(git, from, to)).map(({ path }) => path));
-  const touchesOwn = (await changedFiles(git, to, sha)).some(({ path }) => own.has(path));
-  return touchesOwn && (await changesCode({ git, isHidden }, { from: to, to: sha })) ? { from, to } : undefined;
+  const edited = (await changedFiles(git, to, sha)).map(({ path }) => path);
+  const isAboutRun = edited.some((path) => own.has(path)) || edited.every(isChangelog);
+  return isAboutRun && (await changesCode({ git, isHidden }, { from: to, to: sha })) ? { from, to } : undefined;
 }

@@ -71,7 +71,8 @@ async function learnFromRun(rollout: Rollout, { wasAsked }: { wasAsked: boolean 
   if (broken) throw new Problem('unavailable', `The ${broken} check failed in a way that may be the machine's fault.`);
 
   const code = { git: repository.git, isHidden, scrub };
-  const account = accountOfRun(code, { request: await fullRequest(spec, record), base, attempts, troubles });
+  const request = (await record.signals()).request && (await fullRequest(spec, record));
+  const account = accountOfRun(code, { request, base, attempts, troubles });
   const recorded = await askForLessons(session, account, {
     ...code,
     name: `memory/${spec.round}`,

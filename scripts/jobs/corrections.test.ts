@@ -27,14 +27,17 @@ async function delivered({ settings, env, memory = [] } = {}) {
   const { id } = await addRuns(project);
   const base = repo.git('rev-parse', 'HEAD');
   repo.git('switch', '--quiet', '--create', 'run');
-  await store.runs.update(id, { base, commit: commitAs(`Burnish <${OWN_EMAIL}>`, { 'src/pay.js': PAY }, 'Add pay') });
+  await store.runs.update(id, {
+    base,
+    commit: commitAs(`Burnish <${OWN_EMAIL}>`, { 'src/pay.js': PAY }, `Add pay\n\nBurnish-Run: ${id}`),
+  });
   repo.git('switch', '--quiet', 'main');
 
   const shift = { project, now: new Date(), signal: new AbortController().signal, fetchTarget: async () => [] };
   const night = () => measureOutcomes(shift).then(() => learnCorrections(shift));
   const heard = () => model.requests.memory.map(({ last }) => last.match(/message\n\n```\n(.*)/)[1]);
   const merge = () => repo.git('merge', '--no-ff', '--no-edit', 'run');
-  return { ...repo, id, model, store, project, commitAs, merge, night, heard };
+  return { ...repo, id, model, store, project, commitAs, merge, shift, night, heard };
 }
 
 test.each([
@@ -52,7 +55,20 @@ test.each([
     (w) => w.commit({ 'src/pay.js': PAY.replaceAll('  ', '\t').replaceAll("'", '"') }, `Format ${w.id}`),
   ],
   ['moves it', false, (w) => w.commit({ 'src/pay.js': null, 'lib/pay.js': PAY })],
-  ['adds a function below it', false, (w) => w.commit({ 'src/pay.js': `${PAY}\nexport const fee = 2;\n` })],
+  ['adds a comment above it next', true, (w) => w.commit({ 'src/pay.js': `/** Pays. */\n${PAY}` }, 'Why')],
+  [
+    'adds the changelog line after other work',
+    true,
+    (w) => w.commit({ 'README.md': 'Other\n' }) && w.commit({ 'CHANGES.md': '- Add pay.\n' }, 'Why'),
+  ],
+  [
+    'adds a function below it later',
+    false,
+    (w) => {
+      for (const text of ['a', 'b', 'c']) w.commit({ 'README.md': text });
+      w.commit({ 'src/pay.js': `${PAY}\nexport const fee = 2;\n` });
+    },
+  ],
   ['changes another file', false, (w) => w.commit({ 'README.md': 'Other\n' })],
   ["is a bot's", false, (w) => w.commitAs('pre-commit-ci[bot] <ci@example.invalid>', { 'src/pay.js': MENDED })],
   ["is Burnish's", false, (w) => w.commitAs(`Burnish <${OWN_EMAIL}>`, { 'src/pay.js': MENDED })],
@@ -78,7 +94,49 @@ test("a person's commit on the run's branch teaches once it is merged, without h
 });
 
 test.each([
-  ['squash', (w) => w.git('merge', '--squash', 'run'), (w) => w.commit({ 'src/pay.js': MENDED }, 'Add pay'), 'Add pay'],
+  ['is rebased first', { 'src/pay.js': MENDED }],
+  ['only adds the changelog line', { 'CHANGES.md': '- Add pay.\n' }],
+])("a person's commit on a branch that %s teaches once", async (_, changes) => {
+  const w = await delivered();
+  w.commit({ 'README.md': 'Other\n' });
+  w.git('switch', '--quiet', 'run');
+  w.commit(changes, 'Why');
+  w.git('rebase', '--quiet', 'main');
+  w.git('switch', '--quiet', 'main');
+  w.merge();
+  await w.night();
+  expect(w.heard()).toEqual(['Why']);
+});
+
+test("a person's commit that a follow-up has built on teaches", async () => {
+  const w = await delivered();
+  w.git('switch', '--quiet', 'run');
+  w.commit({ 'src/pay.js': MENDED }, 'Why');
+  const commit = w.commitAs(`Burnish <${OWN_EMAIL}>`, { 'NOTES.md': 'Notes\n' }, `Add notes\n\nBurnish-Run: ${w.id}`);
+  await w.store.runs.update(w.id, { commit });
+  w.git('switch', '--quiet', 'main');
+  w.git('merge', '--quiet', 'run');
+  await w.night();
+  expect(w.heard()).toEqual(['Why']);
+});
+
+test('an edit that the outcomes have not reached yet waits for them', async () => {
+  const w = await delivered();
+  w.merge();
+  await w.night();
+  w.commit({ 'src/pay.js': MENDED, 'README.md': 'Other\n' }, 'Why');
+  await learnCorrections(w.shift);
+  await w.night();
+  expect(w.heard()).toEqual(['Why']);
+});
+
+test.each([
+  [
+    'squash',
+    (w) => w.git('merge', '--squash', 'run'),
+    (w) => w.commit({ 'src/pay.js': MENDED }, 'Add pay\n\n* Why'),
+    '* Why',
+  ],
   [
     'amended commit',
     (w) => w.git('cherry-pick', 'run'),

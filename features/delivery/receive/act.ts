@@ -16,9 +16,6 @@ import { followUpOnCheck } from './failed-check.ts';
 type Of<Kind> = Extract<Incoming, { kind: Kind }>;
 type Words = Pick<Of<'message'>, 'text' | 'said' | 'isClosed'>;
 
-/** Fewer are thanks or praise. */
-const FEWEST_WORDS = 4;
-
 /** Does what someone asked for on GitHub, if they have write access. */
 export async function actOn(context: DeliveryContext, payload: Incoming): Promise<Done> {
   const github = await openGitHub(context);
@@ -78,7 +75,7 @@ async function followUp(context: DeliveryContext, actor: string, { text, said, i
 async function keepForNight({ store, repository, delivery, scrub }: DeliveryContext, runId: string, said: Said) {
   const { kind, remarks } = inOwnWords(said, scrub);
   const { base, commit } = await store.runs.row(runId);
-  if (!commit || remarks.every(({ words }) => words.split(/\s+/).length < FEWEST_WORDS)) return false;
+  if (!commit || remarks.length === 0) return false;
   const change = { from: base, to: commit };
   await store.signals.add([
     { kind, remarks, runId, change, repositoryId: repository.id, key: `delivery/${delivery.id}` },

@@ -91,7 +91,7 @@ test("a review on several pages is one follow-up, with no stranger's words", asy
 
 test("a writer's approval, or word on a closed pull request, starts no follow-up but is kept to teach", async () => {
   const { github, store, hear, id, messages } = await withPullRequest();
-  const [approving, closing] = ['Fine, but next time use the logger.', 'Closed, as we never log orders.'];
+  const [approving, closing] = ['Fine, but next time use the logger.', 'Never log orders.'];
   github.reviews.push({ id: 6, user: { login: 'maya' }, state: 'APPROVED', body: approving });
   await hear('pull_request_review.submitted', 'maya', { pull_request: PULL, review: { id: 6 } });
   const comments = [

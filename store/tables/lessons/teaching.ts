@@ -93,7 +93,7 @@ function saidAgain(known: Row, { paths = [], citations = [], guard }: LessonDraf
     source: known.source === 'person' ? 'person' : 'correction',
     citations: [...known.citations, ...marked],
     // It was needed for these files too.
-    paths: known.paths.length > 0 ? [...new Set([...known.paths, ...paths])] : [],
+    paths: known.paths.length > 0 && paths.length > 0 ? [...new Set([...known.paths, ...paths])] : [],
     guard: takesGuard ? guard : known.guard,
     stale: false,
   };
