@@ -13,7 +13,8 @@ import type { ProjectFiles } from './tools/project-files.ts';
 export interface FileNote {
   /** The same in every process and round. */
   id: string;
-  isAbout(file: string): boolean;
+  /** Without it, the note is due at once. */
+  isAbout?(file: string): boolean;
 }
 
 /** Runs before each of an agent's replies. `touched` is asked only while something is left to tell. */
@@ -48,8 +49,8 @@ export function onFirstTouch<Note extends FileNote>(
     const earlier = conversation.messages.filter((message) => notesIn(message).some((id) => own.has(id)));
     const told = new Set(earlier.flatMap(notesIn));
     const untold = notes.filter(({ id }) => !told.has(id));
-    const files = untold.length > 0 ? await touched() : [];
-    const due = untold.filter((note) => files.some((file) => note.isAbout(file)));
+    const files = untold.some(({ isAbout }) => isAbout) ? await touched() : [];
+    const due = untold.filter(({ isAbout }) => !isAbout || files.some((file) => isAbout(file)));
     if (due.length === 0) return;
 
     const left = earlier.reduce((rest, { content }) => rest - content.length, room);

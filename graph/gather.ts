@@ -7,11 +7,12 @@ import { lessonsToBrief } from '../memory/recall/lessons.ts';
 import type { Topic } from '../memory/recall/relevance.ts';
 import { isStanding, type Rule } from '../memory/rules/rules.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
+import type { RolloutRecord } from './record.ts';
 import { targetOf, type Workspace } from './workspace.ts';
 
 export interface Sources extends Workspace {
   memory: Memory;
-  record: { lessons(): Promise<ActiveLesson[]>; isDisowned(runId: string): Promise<boolean> };
+  record: Pick<RolloutRecord, 'lessons' | 'isDisowned'>;
   warn(text: string): unknown;
 }
 

@@ -1,8 +1,9 @@
 // Which lessons reach the Coder and the Reviewer, and when.
-import { type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
+import { type FileNote, type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
 import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
+import { firstFew, plural } from '../config/words.ts';
 import { isDueToRetire } from '../memory/lessons/curation.ts';
-import { drawFor } from '../memory/lessons/holdout.ts';
+import { drawFor, isTrusted } from '../memory/lessons/holdout.ts';
 import { correctionsFirst, rankLessons, undocumented } from '../memory/recall/lessons.ts';
 import { filesAbout } from '../memory/recall/relevance.ts';
 import { charactersIn, type Model } from '../models/model.ts';
@@ -14,10 +15,11 @@ import { globsMatcher } from '../workspace/globs.ts';
 import { isSameFile } from '../workspace/test-files.ts';
 import type { Rollout } from './rollout.ts';
 
-/** For the Reviewer, and for all that one Coder is told as it touches files. */
-const CHARACTERS = 16_000;
+/** For the Reviewer, and for all that one Coder is told as it touches files. It holds whatever fits into a briefing. */
+const CHARACTERS = 24_000;
 const WINDOW_SHARE = 0.1;
 const MOST_FROM_RUNS = 5;
+const MOST_NAMED = 20;
 /** Enough of a diff for an embedder to tell what it is about. */
 const EMBEDDED_DIFF = 4000;
 
@@ -37,7 +39,10 @@ export async function afterHoldout(
   if (!spec.learns || lessons.length === 0) return lessons;
   const draw = (lesson: ActiveLesson) => drawFor(lesson, { runId: spec.runId, holdout: settings.lessons.holdout });
   const noted = await record.noteDraws(entering.map(draw));
-  return lessons.filter((lesson) => !(noted.find(({ lessonId }) => lessonId === lesson.id) ?? draw(lesson)).withheld);
+  const isWithheld = (lesson: ActiveLesson) =>
+    (noted.find(({ lessonId }) => lessonId === lesson.id) ?? draw(lesson)).withheld;
+  // A person may have pinned one since its draw.
+  return lessons.filter((lesson) => isTrusted(lesson) || !isWithheld(lesson));
 }
 
 /** Gives the Coder a lesson that its briefing lacked, when it first touches one of that lesson's files. */
@@ -52,8 +57,10 @@ export async function scopedLessons(rollout: Rollout): Promise<FirstTouch> {
   const notes = undocumented(await record.lessons(), briefing?.entries ?? [])
     .filter((lesson) => !isIn(briefing?.lessons, lesson) && !isDueToRetire(lesson))
     .flatMap((lesson) => {
-      const isAbout = isNew(lesson) && lesson.paths.length === 0 ? () => true : filesOf(lesson);
-      return isAbout ? [{ id: `lesson-${lesson.id}`, isAbout, lesson }] : [];
+      const note: FileNote & { lesson: ActiveLesson } = { id: `lesson-${lesson.id}`, lesson };
+      if (isNew(lesson) && lesson.paths.length === 0) return note;
+      const isAbout = filesOf(lesson);
+      return isAbout ? { ...note, isAbout } : [];
     });
 
   return onFirstTouch(session, {
@@ -93,7 +100,16 @@ export async function reviewLessons(rollout: Rollout, { from, to }: Range, diff:
     ({ lesson, bears }) => bears || isKeptByPerson(lesson),
   );
 
-  const due = takeWithin(correctionsFirst(bearing, MOST_FROM_RUNS), roomIn(session.models.reviewer), sizeOfLesson);
+  const chosen = correctionsFirst(bearing, MOST_FROM_RUNS);
+  const due = takeWithin(chosen, roomIn(session.models.reviewer), sizeOfLesson);
+  const omitted = chosen
+    .slice(due.length)
+    .filter(isKeptByPerson)
+    .map(({ id }) => id);
+  if (omitted.length > 0) {
+    const text = `The Reviewer had no room for ${plural(omitted.length, 'correction')}: ${firstFew(omitted, MOST_NAMED)}. Retire some, or give the narrow ones paths.`;
+    await rollout.log.event({ type: 'warning', text });
+  }
   // One with paths can still reach the Coder, and then only after a rejection that the lesson itself may have caused.
   const scoped = due.filter(({ paths }) => paths.length > 0);
   return afterHoldout(rollout, due, scoped);

@@ -1,6 +1,7 @@
 import type { AgentRecord } from '../agents/loop/session.ts';
 import { joinParagraphs } from '../agents/prompt.ts';
 import type { OtherRun } from '../memory/duplicates/unmerged.ts';
+import type { PastChange } from '../memory/recall/examples.ts';
 import type { Attempt } from '../shapes/attempt.ts';
 import type { Footing } from '../shapes/footing.ts';
 import type { Signal } from '../shapes/learning/signal.ts';
@@ -40,7 +41,7 @@ export interface RolloutRecord extends AgentRecord {
   /** The repository's other runs that have made a commit lately. */
   otherRuns(): Promise<OtherRun[]>;
   /** Whether people have reverted, rejected or excluded a run's change. */
-  isDisowned(runId: string): Promise<boolean>;
+  isDisowned(change: PastChange): Promise<boolean>;
 }
 
 /** How far a rollout has come. Nodes tell from it what is left to do. */

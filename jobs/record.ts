@@ -113,7 +113,7 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
         .filter(({ id }) => id !== runId)
         .map(({ id, status, base, branch, commit, work }) => ({ id, status, base, branch, commit, work }));
     },
-    isDisowned: (id) => isDisowned(store, id),
+    isDisowned: (change) => isDisowned(project, change),
   };
 }
 

@@ -104,6 +104,31 @@ test("a person's commit that was reverted is no example", async () => {
   expect((await cli('brief', 'Charge for cards', '--json')).json.example).toBeNull();
 });
 
+test('a squash of a rejected run is no example, though it does not name the run', async () => {
+  const { api, repo } = await setUpServer({ script: { coder: [attempts.clean] } });
+  const run = await api.run();
+  repo.git('merge', '--squash', run.branch);
+  repo.git('commit', '--message', 'Add profileUrl');
+  const example = async () => (await api.post('/v1/brief', { request: 'Add a second profileUrl' })).body.example;
+  expect(await example()).toContain('Add profileUrl');
+  await api.post(`/v1/requests/${run.id}/verdict`, { accepted: false });
+  expect(await example()).toBeNull();
+  await api.post('/v1/jobs/nightly', { only: ['outcomes'] });
+  expect(await example()).toBeNull();
+});
+
+test('an example holds no line that people have taken out, and a commit whose main file is gone is none', async () => {
+  const { repo, cli } = await setUp({ files: { 'src/db.js': "export const phrase = 'open sesame';\n" } });
+  repo.commit({ 'src/db.js': 'export const phrase = process.env.PHRASE;\n' }, 'Read the database phrase from outside');
+  repo.commit({ 'src/coupon.js': feesUpTo(3), 'src/flags.js': 'export const hasCoupons = true;\n' }, 'Offer coupons');
+  repo.commit({ 'src/coupon.js': null }, 'Throw that out');
+
+  const { text } = (await cli('brief', 'Read the database port from outside', '--json')).json;
+  expect(text).toContain('+export const phrase = process.env.PHRASE;');
+  expect(text).not.toContain('sesame');
+  expect((await cli('brief', 'Offer coupons', '--json')).json.example).toBeNull();
+});
+
 test('a commit whose new lines break a guard is no example', async () => {
   const { repo, cli } = await setUp();
   repo.commit({ 'src/fees.js': `${feesUpTo(2)}console.log(giftFee);\n` }, 'Charge for gifts');

@@ -108,3 +108,31 @@ test('a correction that is made after the briefing reaches a follow-up', async (
   await api.reply(id, 'Add a note');
   expect(timesIn(model.requests.coder, 'a full stop')).toEqual([0, 1, 1, 1]);
 });
+
+test('another agent as the Coder hears of such a correction too', async () => {
+  const files = { 'agent.sh': 'if grep -q "full stop"; then echo told; else echo untold; fi >> heard.txt\n' };
+  const { api, repo } = await setUpServer({ files, settings: { coder: { command: 'sh agent.sh' }, checks: {} } });
+  const { id } = await api.run();
+  await api.post('/v1/lessons', { text: 'Comments end in a full stop.' });
+  const { commit } = await api.reply(id, 'Add a note');
+  expect(repo.git('show', `${commit}:heard.txt`)).toBe('untold\ntold');
+});
+
+test('a withheld lesson that a person then pins reaches the follow-up', async () => {
+  const coder = [attempts.clean, write('notes.md', 'A note\n'), finish()];
+  const world = await setUpServer({ script: { coder }, settings: { lessons: { holdout: 1 } } });
+  const { api, model } = world;
+  const project = await projectOf(world);
+  const text = 'After editing any file, run the formatter';
+  const lessonId = await teach(project, text);
+  await addRuns(project, { count: 5, lessonId, inTrial: false });
+  const { id } = await api.run();
+  await api.post(`/v1/lessons/${lessonId}/pin`);
+  await api.reply(id, 'Add a note');
+
+  const hasIt = (requests) => requests.map((request) => request.text.includes(text));
+  expect([hasIt(model.requests.coder), hasIt(model.requests.reviewer)]).toEqual([
+    [false, true, true],
+    [false, true],
+  ]);
+});

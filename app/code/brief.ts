@@ -81,7 +81,7 @@ async function sourcesOf(scope: Scope, repo?: string): Promise<Sources> {
   return {
     ...project,
     memory: await memoryOf(project, scope),
-    record: { lessons: () => store.lessons.active(repository.id), isDisowned: (runId) => isDisowned(store, runId) },
+    record: { lessons: () => store.lessons.active(repository.id), isDisowned: (change) => isDisowned(project, change) },
     warn: (text) => scope.onWarning?.(scrub(text)),
   };
 }

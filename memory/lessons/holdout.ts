@@ -9,11 +9,12 @@ export type Tried = Pick<StoredLesson, 'id' | 'source' | 'pinned' | 'uses' | 'tr
 /** A new lesson is the likeliest to be needed at once. */
 const USES_BEFORE_TRIAL = 5;
 
+/** The judge enforces a guard in every run, so there is no run without its lesson to compare with. */
+export const isTrusted = (lesson: Tried): boolean => isKeptByPerson(lesson) || lesson.guard?.enforced === true;
+
 /** Decides whether a run gets a lesson that bears on it. The ids are random, so their hash is a draw that a replay repeats. */
 export function drawFor(lesson: Tried, { runId, holdout }: { runId: string; holdout: number }): Draw {
-  // The judge enforces a guard in every run, so there is no run without its lesson to compare with.
-  const isTrusted = isKeptByPerson(lesson) || lesson.guard?.enforced === true;
-  const mayWithhold = !isTrusted && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
+  const mayWithhold = !isTrusted(lesson) && lesson.uses >= USES_BEFORE_TRIAL && standingOf(lesson.trial) === 'unproven';
   const chance = drawFrom(`${runId} ${lesson.id}`);
   return {
     lessonId: lesson.id,

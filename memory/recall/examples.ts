@@ -1,9 +1,8 @@
 // Work to imitate. It is only ever code that people have kept.
-import { basename } from 'node:path';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { findCommit, isAncestor } from '../../workspace/git/refs.ts';
-import { changedFiles, listFiles, readText, readTexts } from '../../workspace/git/trees.ts';
+import { type ChangedFile, changedFiles, listFiles, readText, readTexts } from '../../workspace/git/trees.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { languageOf } from '../../workspace/syntax.ts';
@@ -18,12 +17,19 @@ export interface Example {
   text: string;
 }
 
+/** A commit, with the runs that its message names. */
+export interface PastChange {
+  commit: string;
+  runIds: string[];
+  files: ChangedFile[];
+}
+
 interface Precedents {
   commit: string;
   precedents: Precedent[];
   /** The branch that people merge into. */
   target: string;
-  isDisowned(runId: string): Promise<boolean>;
+  isDisowned(change: PastChange): Promise<boolean>;
   /** Code that stands may be older than a correction, and show the very slip that its guard stops. */
   lessons: GuardedLesson[];
 }
@@ -35,29 +41,26 @@ const LEAST_KEPT = 0.6;
 
 export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidden: IsHidden; exemplars: string[] }) {
   /** A run's commit counts once people have merged it, and for as long as they stand by it. */
-  async function isAdopted(commit: string, { target, isDisowned }: Precedents): Promise<boolean> {
+  async function isAdopted(commit: string, files: ChangedFile[], { target, isDisowned }: Precedents) {
     const message = await git.text(['cat-file', 'commit', commit]);
     const runIds = Array.from(message.matchAll(/^\s*Burnish-Run: (\w+)/gm), ([, id = '']) => id);
-    if (runIds.length === 0) return true;
-    const tip = await findCommit(git, target);
-    if (!tip || !(await isAncestor(git, commit, tip))) return false;
-    return !(await Promise.all(runIds.map(isDisowned))).includes(true);
+    if (runIds.length > 0) {
+      const tip = await findCommit(git, target);
+      if (!tip || !(await isAncestor(git, commit, tip))) return false;
+    }
+    return !(await isDisowned({ commit, runIds, files }));
   }
 
-  /** Its diff, if most of the lines that it added still stand. That rules out what was reverted or rewritten, by whomever. */
-  async function keptDiff(
-    { commit, files }: Precedent,
-    { commit: now, lessons }: Precedents,
-  ): Promise<string | undefined> {
+  /** What still stands of its diff, if most of its added lines do. That rules out what was reverted or rewritten, by whomever. */
+  async function keptDiff({ commit, files }: Precedent, among: Precedents): Promise<string | undefined> {
     const parent = await findCommit(git, `${commit}^`);
-    if (!parent || (await changedFiles(git, parent, commit)).length > MOST_FILES) return undefined;
-    // A file may have moved since. One that has no namesake now is gone, or hidden.
-    const names = new Set(files.map((file) => basename(file)));
-    const isLeftOut = (file: string) => isHidden(file) || !names.has(basename(file));
-    const diff = await visibleDiff(git, { from: parent, to: commit }, isLeftOut);
+    const changed = parent ? await changedFiles(git, parent, commit) : [];
+    if (!parent || changed.length > MOST_FILES || !(await isAdopted(commit, changed, among))) return undefined;
+
+    const diff = await visibleDiff(git, { from: parent, to: commit }, isHidden);
     const texts = await readTexts(
       git,
-      files.map((path) => ({ tree: now, path })),
+      files.map((path) => ({ tree: among.commit, path })),
     );
     const standing = new Set([...texts.values()].flatMap((text) => text.split('\n').map((line) => line.trim())));
     const linesWith = (sign: RegExp) => Array.from(diff.matchAll(sign), ([, line = '']) => line.trim());
@@ -65,8 +68,8 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
     const added = linesWith(/^\+(?!\+\+ )(.*)/gm).filter((line) => /\p{L}/u.test(line) && !moved.has(line));
     const kept = added.filter((line) => standing.has(line));
     if (kept.length === 0 || kept.length < added.length * LEAST_KEPT) return undefined;
-    const slips = await findViolations({ git, isHidden: isLeftOut }, lessons, { from: parent, to: commit });
-    return slips.length === 0 ? codeFirst(diff) : undefined;
+    const slips = await findViolations({ git, isHidden }, among.lessons, { from: parent, to: commit });
+    return slips.length === 0 ? whatStands(diff, standing) : undefined;
   }
 
   return {
@@ -96,7 +99,7 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
     async precedent(among: Precedents): Promise<Example | undefined> {
       for (const precedent of among.precedents) {
         const { commit, subject } = precedent;
-        if (/^revert\b/i.test(subject) || !(await isAdopted(commit, among))) continue;
+        if (/^revert\b/i.test(subject)) continue;
         // A partial clone may lack the old files, and have no way to get them.
         const text = await keptDiff(precedent, among).catch(() => undefined);
         if (text) return { title: `Commit ${commit.slice(0, 7)}: ${subject}`, text };
@@ -106,15 +109,25 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
   };
 }
 
-/** An example is cut at its end, so the source comes first, and then its tests. */
-function codeFirst(diff: string): string {
-  const rankOf = (part: string) => {
-    const file = /^\+\+\+ b\/([^\t\n]*)/m.exec(part)?.[1] ?? '';
-    return languageOf(file) ? Number(isTestFile(file)) : 2;
-  };
-  const parts = `${diff}\n`.split(/^diff --git .*\n/m).sort((a, b) => rankOf(a) - rankOf(b));
+/**
+ * Lines that people have taken out, then or since, are no example, and may have been taken out as secrets.
+ * An example is cut at its end, so the source comes first, and then its tests.
+ */
+function whatStands(diff: string, standing: Set<string>): string {
+  const parts = diff.split(/^diff --git .*\n/m).flatMap((part) => {
+    const file = /^\+\+\+ "?b\/([^\t\n"]*)/m.exec(part)?.[1];
+    const lines = part
+      .slice(part.search(/^@@/m))
+      .split('\n')
+      .flatMap((line) => {
+        if (line.startsWith('@@')) return '@@';
+        return /^[+ ]/.test(line) && standing.has(line.slice(1).trim()) ? line : [];
+      });
+    if (!file || !lines.some((line) => /^\+.*\p{L}/u.test(line))) return [];
+    return { rank: languageOf(file) ? Number(isTestFile(file)) : 2, text: [`+++ ${file}`, ...lines].join('\n') };
+  });
   return parts
-    .join('')
-    .replace(/^index .*\n/gm, '')
-    .trimEnd();
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ text }) => text)
+    .join('\n');
 }

@@ -40,7 +40,7 @@ export function lessonsToBrief(lessons: ActiveLesson[], topic: Topic, { isOutsid
 export function correctionsFirst(ranked: { lesson: ActiveLesson }[], most: number): ActiveLesson[] {
   const lessons = ranked
     .map(({ lesson }) => lesson)
-    .sort((a, b) => Number(a.stale) - Number(b.stale) || Number(b.pinned) - Number(a.pinned));
+    .sort((a, b) => Number(b.pinned) - Number(a.pinned) || Number(a.stale) - Number(b.stale));
   return [...lessons.filter(isKeptByPerson), ...lessons.filter((lesson) => !isKeptByPerson(lesson)).slice(0, most)];
 }
 

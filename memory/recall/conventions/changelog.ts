@@ -3,11 +3,13 @@ import { groupBy } from '../../../config/group-by.ts';
 import type { Scrub } from '../../../config/secrets/scrub.ts';
 import type { Convention } from '../../../shapes/brief.ts';
 import { type Git, splitRecords } from '../../../workspace/git/git.ts';
+import { readTexts } from '../../../workspace/git/trees.ts';
 import type { IsHidden } from '../../../workspace/paths.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { isSample, isTestFile } from '../../../workspace/test-files.ts';
 
-const CHANGELOG = /(^|\/)(change_?log|changes|history|news|release[-_]?notes)(\.(md|mdx|rst|txt|adoc))?$/i;
+const CHANGELOG =
+  /(^|\/)(change_?log|changes|history|news|release(s|[-_]?notes))([-_.]v?\d[\d.x]*)?(\.(md|mdx|markdown|rst|rdoc|txt|adoc))?$|(^|\/)changes\/changes\.xml$/i;
 /** The folders of towncrier, changesets, scriv, reno, changie and their like. */
 const FRAGMENT =
   /^((?:.*\/)?(?:\.?change(?:s|sets?|logs?)(?:\.d)?|news(?:fragments|\.d)?|releasenotes)\/)(?:[^/]+\/){0,2}(?!readme)[^/]+\.(?:md|rst|txt|ya?ml|feature|bugfix|doc|removal|misc)$/i;
@@ -95,12 +97,14 @@ async function mainlineOf(git: Git, commit: string): Promise<Change[]> {
 /** The lines that the newest short entry added, without the heading that it may have brought. */
 async function sampleAmong(git: Git, entries: { commit: string; file: string }[], scrub: Scrub) {
   for (const { commit, file } of entries) {
-    const patch = await git.probe(['diff-tree', '-r', '--patch', '--unified=0', `${commit}^`, commit, '--', file]);
-    const [, hunk = '', ...others] = scrub(patch ?? '').split(/^@@.*\n/m);
-    const lines = hunk.split('\n').flatMap((line) => (/^\+(?!#).*\S/.test(line) ? [line.slice(1)] : []));
-    const isOneEntry = others.length === 0 && !/^-/m.test(hunk) && lines.length > 0 && lines.length <= LONGEST_SAMPLE;
-    if (isOneEntry)
-      return { file, text: lines.map((line) => (line.length > 300 ? oneLine(line, 300) : line)).join('\n') };
+    const linesAt = async (tree: string) =>
+      new Set((await readTexts(git, [{ tree, path: file }])).get(file)?.split('\n'));
+    const [before, after] = await Promise.all([linesAt(`${commit}^`), linesAt(commit)]);
+    const lines = [...after].filter((line) => !before.has(line) && /^(?!#).*\S/.test(line));
+    const isAddition = [...before].every((line) => line === '' || after.has(line));
+    if (!isAddition || lines.length === 0 || lines.length > LONGEST_SAMPLE) continue;
+    const shown = scrub(lines.join('\n')).split('\n');
+    return { file, text: shown.map((line) => (line.length > 300 ? oneLine(line, 300) : line)).join('\n') };
   }
   return undefined;
 }

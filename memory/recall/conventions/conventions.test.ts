@@ -77,6 +77,34 @@ Avoid abbreviations.
 });
 
 test.each([
+  '# Contributing to Report Builder\n\nNever abbreviate a name.',
+  '# Community guidelines for contributors\n\n## Code\n\nNever abbreviate a name.',
+  '## Error reporting\n\nNever abbreviate a name.',
+  '## Code review checklist\n\n- Never abbreviate a name.',
+  '## Code style\n\nNever abbreviate a name, as in:\n\n```js\nconst customer = 1;\n```',
+  '## Code style\n\nNever abbreviate a name (see https://example.com/style), or clone an object.',
+])('a plain order is kept from %j', async (guide) => {
+  const repo = repository({ 'CONTRIBUTING.md': `${guide}\n\n## Reporting issues\n\nAlways use the tracker.\n` });
+  expect(await guideConventions(gitIn(repo.root), optionsOf(repo))).toMatchObject([
+    { text: expect.stringContaining('Never abbreviate a name') },
+  ]);
+});
+
+test.each([
+  ['CHANGELOG-2.x.markdown', (lines) => lines.join('\n')],
+  ['RELEASES.md', (lines) => `${lines.join('\r\n')}\r\n`],
+  ['History.rdoc', (lines) => Buffer.from(`\uFEFF${lines.join('\r\n')}\r\n`, 'utf16le')],
+])('%s is a changelog, and gives its newest entry however it was saved', async (file, save) => {
+  const lines = ['# Changes', ''];
+  const repo = repository({ [file]: save(lines) });
+  for (const fee of [1, 2, 3]) {
+    lines.push(`- Café fee ${fee}.`);
+    repo.commit({ 'fees.js': `${fee};\n`, [file]: save(lines) });
+  }
+  expect((await habitOf(repo)).text).toMatch(/:\n- Café fee 3\.$/);
+});
+
+test.each([
   ['fix(api): mend the thing', 'Conventional Commits'],
   ['net/http: mend the thing', 'the area'],
   ['SHOP-12 Mend the thing', "a ticket's key"],

@@ -26,20 +26,23 @@ const anyOf = (patterns: string) =>
   );
 
 const OTHER_SECTION = anyOf(`
-  issues?\\b, report, feature request, feedback, conduct, releas, maint[ae]n, maintain, review, triag, licen[cs], certificate,
+  issues?\\b, (?<!error )report, feature request, feedback, conduct, releas, maint[ae]n, maintain, review(?!.*checklist), triag, licen[cs], certificate,
   CLA\\b, set ?up, install, prerequisite, getting started, clon, environment, debugging, backport, join, collaborat,
   governance, organi[sz]ation, security polic, sponsor, translat, communit, (getting|for|need) help, finding, resources, discuss,
   building, AI\\b, LLM`);
 const STYLE_SECTION = anyOf('style, convention, standard, formatting, naming, commit message, change ?log, writing');
 const ORDER = anyOf(`
   must, should, never, always, avoid, do not, don['’]t, prefer, make sure, ensure\\b, please, needs? (to|an?)\\b, requires?\\b`);
+const FIRM_ORDER = anyOf("must, should, never, always, avoid, do not, don['’]t");
 const IMPERATIVE = /(^|[,:;] )(use|add|keep|write|wrap|follow|update|include|document|put|name|raise|throw)\b/i;
 const CRAFT = anyOf(`
   tests?\\b, change ?log, changes\\.\\w, news\\b, docstring, document, comments?\\b, type (hint|annotation), dep(endenc|s\\b),
   commit message, imports?\\b, exception, error, message, API\\b, backward, deprecat, characters, style, reformat, nam(es|ing)\\b`);
-/** What Burnish does itself, and what leads elsewhere. */
+/** These mostly lead elsewhere, but may also stand in a rule of style. */
+const POINTER = anyOf('fork, clone, https?:, (?<!can |will |to )see\\b, you can\\b');
+/** What Burnish does itself. */
 const NOT_FOR_THE_CODER = anyOf(`
-  fork, clone, rebase, squash, git (checkout|commit|remote|add|push), virtual ?env, discord, https?:, (?<!can |will |to )see\\b, you can\\b,
+  rebase, squash, git (checkout|commit|remote|add|push), virtual ?env, discord,
   please (read|review), if you don['’]t have, (run|running|pass|passes) (\\w+ )?(the )?(unit-)?tests, releases?\\b.*\\bGitHub`);
 /** A sentence with these counts only for an order about the change that it may also hold. */
 const PROCESS = anyOf(`
@@ -80,14 +83,19 @@ function chooseParts<Part extends Cut>(parts: Part[], request: string): (Part & 
 /** A part's sentences from its first order on, or nothing if it is about something other than the change itself. */
 function adviceIn({ context, text }: Cut, isShort: boolean): { advice: string; merit: number } {
   const leadIn = context.at(-1)?.endsWith(':') ? context.at(-1) : undefined;
-  const headings = leadIn ? context.slice(0, -1) : context;
+  // The title may name the project, in any words.
+  const headings = (leadIn ? context.slice(0, -1) : context).filter(
+    (heading, i) => i > 0 || !/contribut/i.test(heading),
+  );
   const section = headings.findLast((heading) => OTHER_SECTION.test(heading) || STYLE_SECTION.test(heading));
   if (section && OTHER_SECTION.test(section)) return { advice: '', merit: 0 };
 
   const prose = withoutLinks(text.split(/```|::\s/, 1)[0] ?? '').replace(/\s+/g, ' ');
   // An item in lower case goes on from the line that introduces it.
   const whole = leadIn && /^\p{Ll}/u.test(prose) ? `${leadIn} ${prose}` : prose;
-  const sentences = whole.split(/(?<=[.!?]) (?=\p{Lu})/u).filter(isForTheCoder);
+  const sentences = whole
+    .split(/(?<=[.!?]) (?=\p{Lu})/u)
+    .filter((sentence) => isForTheCoder(sentence, isShort || section !== undefined));
   const first = sentences.findIndex(isOrder);
   const kept = sentences.slice(isShort || section ? 0 : Math.max(first, 0));
   const advice = kept.reduce((sum, one) => (sum && sum.length + one.length > LONGEST ? sum : `${sum} ${one}`), '');
@@ -97,8 +105,11 @@ function adviceIn({ context, text }: Cut, isShort: boolean): { advice: string; m
 
 const isOrder = (sentence: string) => ORDER.test(sentence) || IMPERATIVE.test(sentence);
 
-function isForTheCoder(sentence: string): boolean {
-  if (NOT_FOR_THE_CODER.test(sentence) || /[:?]\s*$/.test(sentence)) return false;
+/** `isMeant`: it stands in a short guide, or in a section on style. */
+function isForTheCoder(sentence: string, isMeant: boolean): boolean {
+  if (NOT_FOR_THE_CODER.test(sentence)) return false;
+  const leadsElsewhere = POINTER.test(sentence) || /[:?]\s*$/.test(sentence);
+  if (leadsElsewhere && !(isMeant && FIRM_ORDER.test(sentence))) return false;
   return !PROCESS.test(sentence) || (isOrder(sentence) && CRAFT.test(sentence));
 }
 
