@@ -5,7 +5,7 @@ import { charactersIn, type Model } from '../models/model.ts';
 import type { Attempt, Duplicate, Place } from '../shapes/attempt.ts';
 import type { Evasion } from '../shapes/check.ts';
 import type { Unchecked } from '../shapes/code/findings.ts';
-import type { Violation } from '../shapes/learning/guard.ts';
+import type { SkippedGuard, Violation } from '../shapes/learning/guard.ts';
 import type { Stop } from '../shapes/run.ts';
 import { stopFor } from '../shapes/run.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
@@ -21,7 +21,7 @@ import { bullets, fenced, firstLines, joinParagraphs, nameAndPlace, renderPrompt
 import { describeRules, type ShownRule } from './rules.ts';
 import { readOnlyTools, type Workbench } from './tools/read-only.ts';
 import { applyVerdict, type Docket, type Ruling, submitReview, Verdict } from './tools/submit-review.ts';
-import { listViolations } from './violations.ts';
+import { describeSkipped, listViolations } from './violations.ts';
 
 export interface Submission {
   /** Names the conversation. */
@@ -41,6 +41,7 @@ export interface Submission {
   /** These stand unless dismissed. */
   violations: Violation[];
   lineAt(violation: Violation): string;
+  skippedGuards: SkippedGuard[];
   /** Changed source files that the duplicate gate passed over. */
   unchecked: Unchecked[];
 }
@@ -97,6 +98,7 @@ function describeSubmission(submission: Submission, model: Model): string {
     section('Caveats', bullets(describeCaveats(attempt))),
     describeSuppressions(submission.suppressions),
     section('Diff', fenced(clip(diff, charactersIn(model, 0.35)))),
+    section('Not checked by a guard, so check its lesson yourself', bullets(describeSkipped(submission.skippedGuards))),
     section('Not checked for duplicates', bullets(unchecked.map(({ file, reason }) => `${file} (${reason})`))),
   );
 }

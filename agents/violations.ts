@@ -1,13 +1,13 @@
 import { groupBy } from '../config/group-by.ts';
 import { firstOf } from '../config/words.ts';
-import type { Violation } from '../shapes/learning/guard.ts';
+import type { SkippedGuard, Violation } from '../shapes/learning/guard.ts';
 import { oneLine } from '../workspace/shell/clip.ts';
 import { bullets, section } from './prompt.ts';
 
 /** Violations of one guard. */
 export type Violations = [Violation, ...Violation[]];
 
-const SHOWN = { guards: 20, places: 20 };
+const SHOWN = { guards: 20, places: 20, skippedFiles: 5 };
 /** Past this many, a verdict could not give a reason for each place. */
 const MOST_RULED_SINGLY = 30;
 
@@ -21,6 +21,19 @@ export function placeOf({ file, line }: Violation): string {
 
 export function describeGuard(violations: Violations, name = placeOf): string {
   return `${oneLine(violations[0].text, 500)}\n${bullets(firstOf(violations.map(name), SHOWN.places))}`;
+}
+
+/** One line for each guard and reason. */
+export function describeSkipped(skipped: SkippedGuard[]): string[] {
+  const lines = [...groupBy(skipped, ({ lessonId, reason }) => `${lessonId} ${reason}`).values()].map((group) => {
+    const [{ lessonId, text, reason }] = group;
+    const files = firstOf(
+      group.map(({ file }) => file),
+      SHOWN.skippedFiles,
+    );
+    return `Guard ${lessonId} ("${oneLine(text, 200)}") could not run on ${files.join(', ')}. ${reason}`;
+  });
+  return firstOf(lines, SHOWN.guards);
 }
 
 /** For whoever wrote the change. */

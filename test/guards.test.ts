@@ -143,3 +143,27 @@ test('one correction in a follow-up stops the same slip in another request', asy
     { accepted: true },
   ]);
 });
+
+test('a guard that cannot run on a file is reported in a run, to the Reviewer and by review', async () => {
+  const { api, model, cli } = await setUpServer({ script: { coder: [slip] } });
+  const guard = {
+    language: 'js',
+    rule: { kind: 'identifier', matches: 'x' },
+    utils: { x: { inside: { has: { matches: 'x' } } } },
+  };
+  const lessonId = (await api.post('/v1/lessons', { text: 'Endless', guard })).body.id;
+  const run = await api.run();
+
+  const told = `Guard ${lessonId} ("Endless") could not run on src/profile.js. It crashed`;
+  expect(await api.events(run.id)).toContainEqual(
+    expect.objectContaining({ type: 'warning', text: expect.stringContaining(told) }),
+  );
+  expect(model.requests.reviewer[0].last).toContain(told);
+
+  const review = (...options) => cli('review', '--base', 'main', '--head', run.branch, ...options);
+  expect((await review()).stdout).toContain(told);
+  expect((await review('--json')).json.skippedGuards).toMatchObject([{ lessonId, file: 'src/profile.js' }]);
+  expect(JSON.parse((await review('--format', 'sarif')).stdout).runs[0].invocations).toMatchObject([
+    { toolExecutionNotifications: [{ level: 'warning', message: { text: expect.stringContaining(lessonId) } }] },
+  ]);
+});

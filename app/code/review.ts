@@ -6,7 +6,7 @@ import { targetOf } from '../../graph/workspace.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { ChangeSpec } from '../../memory/duplicates/change.ts';
 import { type CodeReader, codeReader } from '../../memory/duplicates/code-reader.ts';
-import { findViolations, type LineReader, lineReader } from '../../memory/guards/violations.ts';
+import { type LineReader, lineReader, runGuards } from '../../memory/guards/violations.ts';
 import type { Memory } from '../../memory/memory.ts';
 import type { Duplicate } from '../../shapes/attempt.ts';
 import { type Findings, ReviewFindings } from '../../shapes/code/findings.ts';
@@ -53,7 +53,7 @@ export const reviewChange = defineOperation({
     const { git } = project.repository;
     const isOnDisk = request.head === undefined && request.diff === undefined;
     const change = await (isOnDisk ? changeOnDisk : changeNamed)(project, request);
-    const [found, violations] = await Promise.all([
+    const [found, guarded] = await Promise.all([
       memoryOf(project, scope).then(async (memory) => {
         const all = await memory.review(change);
         return isOnDisk ? withoutMergedIn(git, memory, change, all) : all;
@@ -62,10 +62,10 @@ export const reviewChange = defineOperation({
     ]);
 
     async function openCode(): Promise<ReviewedCode> {
-      const lineAt = await lineReader(git, change.to, violations);
+      const lineAt = await lineReader(git, change.to, guarded.violations);
       return { read: await codeReader(git, change, found.duplicates), lineAt: (one) => project.scrub(lineAt(one)) };
     }
-    return { findings: { ...found, violations }, openCode };
+    return { findings: { ...found, ...guarded }, openCode };
   },
 });
 
@@ -123,12 +123,12 @@ async function withoutMergedIn(git: Git, memory: Memory, { to }: ChangeSpec, fin
 async function violationsIn({ store, repository, isHidden }: Project, change: ChangeSpec, isOnDisk: boolean) {
   const { git, id } = repository;
   const lessons = await store.lessons.active(id);
-  const all = await findViolations({ git, isHidden }, lessons, change);
-  const merging = isOnDisk && all.length > 0 && (await findCommit(git, 'MERGE_HEAD'));
+  const all = await runGuards({ git, isHidden }, lessons, change);
+  const merging = isOnDisk && all.violations.length > 0 && (await findCommit(git, 'MERGE_HEAD'));
   if (!merging) return all;
   const keyOf = ({ lessonId, file, line }: Violation) => `${lessonId} ${file}:${line}`;
   const newToBoth = new Set(
-    (await findViolations({ git, isHidden }, lessons, { ...change, from: merging })).map(keyOf),
+    (await runGuards({ git, isHidden }, lessons, { ...change, from: merging })).violations.map(keyOf),
   );
-  return all.filter((violation) => newToBoth.has(keyOf(violation)));
+  return { ...all, violations: all.violations.filter((violation) => newToBoth.has(keyOf(violation))) };
 }

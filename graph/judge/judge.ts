@@ -8,13 +8,13 @@ import { randomUUID } from 'node:crypto';
 import { groupBy } from '../../config/group-by.ts';
 import { Problem } from '../../config/problem.ts';
 import type { RewardWeights } from '../../config/settings.ts';
-import { findViolations } from '../../memory/guards/violations.ts';
+import { runGuards } from '../../memory/guards/violations.ts';
 import type { Memory } from '../../memory/memory.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Duplicate, Place, Reward } from '../../shapes/attempt.ts';
 import type { CheckResult } from '../../shapes/check.ts';
-import type { Findings } from '../../shapes/code/findings.ts';
+import type { Findings, GuardFindings, ReviewFindings } from '../../shapes/code/findings.ts';
 import type { Violation } from '../../shapes/learning/guard.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import type { Range } from '../../workspace/git/diff.ts';
@@ -30,7 +30,7 @@ export interface Evidence extends Verification {
   violations: Violation[];
 }
 
-export interface Judged extends Pick<Findings, 'suggestions' | 'unchecked'> {
+export interface Judged extends Pick<ReviewFindings, 'suggestions' | 'unchecked' | 'skippedGuards'> {
   evidence: Evidence;
   accepted: boolean;
   reward: Reward;
@@ -62,6 +62,7 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
         ...weigh({ ...verification, duplicates: [], violations: [] }, terms, settings.rewards),
         suggestions: [],
         unchecked: [],
+        skippedGuards: [],
       }
     : await reachVerdict({ ...workspace, memory: await openMemory(workspace) }, { ...change, verification }, terms);
   return { status: 'judged', baseline, ...judged };
@@ -74,8 +75,13 @@ export async function reachVerdict(
 ): Promise<Judged> {
   const { memory, settings } = workspace;
   const { duplicates, suggestions, unchecked } = await findDuplicates(memory, { from, to }, terms);
-  const violations = await violationsIn(workspace, { from, to }, terms);
-  return { ...weigh({ ...verification, duplicates, violations }, terms, settings.rewards), suggestions, unchecked };
+  const { violations, skippedGuards } = await violationsIn(workspace, { from, to }, terms);
+  return {
+    ...weigh({ ...verification, duplicates, violations }, terms, settings.rewards),
+    suggestions,
+    unchecked,
+    skippedGuards,
+  };
 }
 
 /** A run weighs the evidence again once its Reviewer has ruled on duplicates and violations. */
@@ -106,13 +112,16 @@ async function violationsIn(
   { repository: { git }, isHidden }: Pick<Workspace, 'repository' | 'isHidden'>,
   { from, to }: Range,
   { guards = [], gateBase, trusted = from }: Terms,
-): Promise<Violation[]> {
-  const since = (start: string) => findViolations({ git, isHidden }, guards, { from: start, to, trusted });
-  const violations = await since(from);
-  if (!gateBase || violations.length === 0) return violations;
+): Promise<GuardFindings> {
+  const since = (start: string) => runGuards({ git, isHidden }, guards, { from: start, to, trusted });
+  const found = await since(from);
+  if (!gateBase || found.violations.length === 0) return found;
   const keyOf = ({ lessonId, file, line }: Violation) => [lessonId, file, line].join('\0');
-  const made = new Set((await since(gateBase)).map(keyOf));
-  return violations.filter((violation) => made.has(keyOf(violation)));
+  const whole = await since(gateBase);
+  const made = new Set(whole.violations.map(keyOf));
+  const isUnknown = ({ lessonId, file }: Violation) =>
+    whole.skippedGuards.some((skipped) => skipped.lessonId === lessonId && skipped.file === file);
+  return { ...found, violations: found.violations.filter((one) => made.has(keyOf(one)) || isUnknown(one)) };
 }
 
 export function forGate({ from, to }: Range, { trusted = from, mostSuggestions = 0 }: Partial<Terms>) {

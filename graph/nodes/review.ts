@@ -1,5 +1,6 @@
 import { joinParagraphs } from '../../agents/prompt.ts';
 import { askReviewer, type ReviewerEnd } from '../../agents/reviewer.ts';
+import { describeSkipped } from '../../agents/violations.ts';
 import { codeReader } from '../../memory/duplicates/code-reader.ts';
 import { lineReader } from '../../memory/guards/violations.ts';
 import type { Attempt } from '../../shapes/attempt.ts';
@@ -44,6 +45,7 @@ export async function review(rollout: Rollout): Promise<Update> {
       earlier: await earlierTries(rollout, attempt, judgedOn(attempt.parent, progress)),
     };
     const verdict = await reachVerdict(rollout, { ...range, verification: attempt }, terms);
+    for (const text of describeSkipped(verdict.skippedGuards)) await rollout.log.event({ type: 'warning', text });
     const reading = isRead ? await critique(rollout, attempt, verdict) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
@@ -117,6 +119,7 @@ async function critique(rollout: Rollout, attempt: Attempt, findings: Judged): P
     suggestions,
     codeAt: await codeReader(repository.git, range, [...duplicates, ...suggestions]),
     violations,
+    skippedGuards: findings.skippedGuards,
     lineAt: await lineReader(repository.git, commit, violations),
   });
 }

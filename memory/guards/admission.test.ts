@@ -98,6 +98,28 @@ describe('a guard', () => {
     });
   });
 
+  it('from a revert is not blamed for the reverted change, even if that was squashed', async () => {
+    const { repo, scene } = start();
+    const from = repo.commit({ 'b.py': 'a()\n' });
+    const to = repo.commit({ 'c.py': 'print(1)\n' });
+    repo.git('commit', '--amend', '--message', 'Squashed');
+    const tip = repo.commit({ 'c.py': null });
+    expect(await tryGuard(scene, { guard: NO_PRINT, paths: [] }, { before: { from, to }, tip })).toMatchObject({
+      guard: { enforced: true, seen: tip, replay: { commits: 1, flaggedCommits: 0 } },
+    });
+  });
+
+  it('with no corrected code and little history is only advice if the existing code is full of matches', async () => {
+    const repo = repository({ 'a.py': 'a()\nb(c())\n', 'vendor/b.py': 'print(1)\n'.repeat(3) });
+    const scene = { git: gitIn(repo.root), isHidden: () => false, scrub: String };
+    const before = { from: repo.git('rev-parse', 'HEAD'), to: repo.commit({ 'c.py': 'print(1)\n' }) };
+    const attempt = (guard: GuardRule) => tryGuard(scene, { guard, paths: [] }, { before });
+    expect(await attempt(NO_PRINT)).toMatchObject(ENFORCED);
+    expect(await attempt(python({ pattern: '$F($$$)' }))).toMatchObject({
+      guard: { enforced: false, why: expect.stringContaining('3 places in the existing code, in 1 of 1 file') },
+    });
+  });
+
   it('shows no secret in a refusal', async () => {
     const admission = await correct(`login("${SECRET}")\n`, 'login(token)\n')(NO_PRINT);
     expect(admission).toEqual(refusal(/fires on none/));

@@ -1,16 +1,16 @@
 import { Problem } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
 import { secretLinesOf } from '../../rewards/datasets/git/secret-lines.ts';
-import type { Guard, GuardRule } from '../../shapes/learning/guard.ts';
+import type { Guard, GuardRule, Replay } from '../../shapes/learning/guard.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { findCommit } from '../../workspace/git/refs.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { type Edit, editsIn, type Source } from './edits.ts';
 import { firstNewLine, type Match, traceOrigins } from './lineage.ts';
 import { type Matcher, withMatcher } from './matcher/matcher.ts';
-import { QUIET, quote, replayGuard, type Scene } from './replay.ts';
+import { LEAST_TIMES, QUIET, quote, replayGuard, type Scene, surveyCode } from './replay.ts';
 import { checkRule } from './rule.ts';
-import { byLine, isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
+import { byLine, describeFault, isInScope, languagesOf, openScanner, type Scoped } from './scanner.ts';
 
 const SHOWN = { lines: 8, files: 2, linesOfFile: 4 };
 
@@ -21,7 +21,7 @@ export interface Proof {
   after?: string;
   /** The files of the correction, if `after` holds other people's work too. */
   files?: string[];
-  /** The commit from which the replay looks back; by default `before.from`. */
+  /** The target's commit; by default `before.from`. With corrected code, the replay looks back from it. */
   tip?: string;
 }
 
@@ -37,14 +37,39 @@ export function tryGuard(scene: Scene, given: Scoped, proof: Proof): Promise<Adm
 
     const reason = await faultOnProof(matcher, scene, scoped, proof);
     if (reason) return { admitted: false, reason };
-    const guard = await replayed(matcher, scene, scoped, proof.tip ?? proof.before.from);
+    const { before, after, tip = before.from } = proof;
+    // The target may hold the very change that is objected to, under whatever ids a squash or a rebase gave it.
+    const guard = await replayed(matcher, scene, scoped, { tip, start: after ? tip : before.from });
     if ('error' in guard) return { admitted: false, reason: guard.error };
+    if (after) return { admitted: true, guard };
 
-    const { replay } = guard;
-    if (proof.after || replay.flaggedCommits <= QUIET * replay.commits) return { admitted: true, guard };
-    const why = `No corrected code proves it, and it would have flagged ${replay.flaggedCommits} of the last ${plural(replay.commits, 'commit')}.`;
-    return { admitted: true, guard: { ...guard, enforced: false, why } };
+    const doubt = await whyCommon(matcher, scene, scoped, { replay: guard.replay, base: before.from });
+    if (!doubt) return { admitted: true, guard };
+    if ('error' in doubt) return { admitted: false, reason: doubt.error };
+    return {
+      admitted: true,
+      guard: { ...guard, enforced: false, why: `No corrected code proves it, and ${doubt.why}.` },
+    };
   });
+}
+
+/** Whether people write what the guard flags. Where history is too short to tell, their code does. */
+async function whyCommon(
+  matcher: Matcher,
+  scene: Scene,
+  scoped: Scoped,
+  { replay, base }: { replay: Replay; base: string },
+): Promise<{ why: string } | { error: string } | undefined> {
+  const { commits, flaggedCommits } = replay;
+  if (flaggedCommits > QUIET * commits)
+    return { why: `it would have flagged ${flaggedCommits} of the last ${plural(commits, 'commit')}` };
+  if (QUIET * commits >= 1) return undefined;
+
+  const survey = await surveyCode(matcher, scene, scoped, base);
+  if ('error' in survey) return survey;
+  const { files, flaggedFiles, places } = survey;
+  if (places < LEAST_TIMES || flaggedFiles <= QUIET * files) return undefined;
+  return { why: `it matches ${places} places in the existing code, in ${flaggedFiles} of ${plural(files, 'file')}` };
 }
 
 /** A guard that is enforced on a person's word, with its replay from `tip`. Throws a Problem if it cannot run. */
@@ -52,14 +77,19 @@ export function guardByPerson(scene: Scene, { guard, paths }: Scoped, tip: strin
   return withMatcher(async (matcher) => {
     const checked = await checkWithoutSecrets(matcher, scene, guard);
     if ('error' in checked) throw new Problem('invalid', checked.error);
-    const enforced = await replayed(matcher, scene, { guard: checked.guard, paths }, tip);
+    const enforced = await replayed(matcher, scene, { guard: checked.guard, paths }, { tip, start: tip });
     if ('error' in enforced) throw new Problem('invalid', enforced.error);
     return enforced;
   });
 }
 
-async function replayed(matcher: Matcher, scene: Scene, scoped: Scoped, tip: string) {
-  const replay = await replayGuard(matcher, scene, scoped, tip);
+async function replayed(
+  matcher: Matcher,
+  scene: Scene,
+  scoped: Scoped,
+  { tip, start }: { tip: string; start: string },
+) {
+  const replay = await replayGuard(matcher, scene, scoped, start);
   if ('error' in replay) return replay;
   const [since, seen] = [new Date().toISOString(), await findCommit(scene.git, tip)];
   return { ...scoped.guard, enforced: true, why: null, since, seen, replay } satisfies Guard;
@@ -81,18 +111,16 @@ async function faultOnProof(
   const scanner = openScanner(matcher, [scoped]);
   const change = await editsIn(scene, before, languages);
   const slips = await scanner.slipsIn(change);
+  if (scanner.faults[0]) return describeFault(scanner.faults[0]);
   const written = change.flatMap(({ after, added }) => (after ? [{ source: after, lines: [...added] }] : []));
-  if (!after) {
-    if (slips.length > 0) return undefined;
-    return scanner.faults.get(scoped) ?? describeMiss(matcher, scene, scoped, written);
-  }
+  if (!after) return slips.length > 0 ? undefined : describeMiss(matcher, scene, scoped, written);
 
   const isWanted = (edit: Edit) =>
     files?.some((file) => file === edit.before?.path || file === edit.after?.path) ?? true;
   const correction = (await editsIn(scene, { from: before.to, to: after }, languages)).filter(isWanted);
   const old = await scanner.matchesOn('before', correction);
   const now = await scanner.matchesOn('after', correction);
-  if (scanner.faults.has(scoped)) return scanner.faults.get(scoped);
+  if (scanner.faults[0]) return describeFault(scanner.faults[0]);
 
   const placeOf = ({ source, start, end }: Match) => `${source.path}:${start}:${end}`;
   const slipPlaces = new Set(slips.map(placeOf));

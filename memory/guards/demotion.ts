@@ -5,12 +5,9 @@ import type { Guard } from '../../shapes/learning/guard.ts';
 import type { Lesson } from '../../shapes/learning/lesson.ts';
 import { type Checkout, editsIn } from './edits.ts';
 import { type Matcher, withMatcher } from './matcher/matcher.ts';
-import { QUIET, REPLAYED_COMMITS, slipsOfCommits } from './replay.ts';
+import { LEAST_TIMES, QUIET, REPLAYED_COMMITS, slipsOfCommits } from './replay.ts';
 import { codeAt, languagesOf, openScanner, type Slip } from './scanner.ts';
 import { enforcedOf, type GuardedLesson } from './violations.ts';
-
-/** One or two can be exceptions. */
-const LEAST_TIMES = 3;
 
 type Judged = Pick<Attempt, 'violations' | 'review'> & { runId: string; at: string };
 type Enforced = GuardedLesson & { guard: Guard; since: string };

@@ -2,10 +2,10 @@ import { decodeText } from '../../config/text-file.ts';
 import { patchWithoutContext, type Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { toLines, unquotePath } from '../../workspace/git/quoting.ts';
-import { readObjects, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
+import { listFiles, readObjects, readTexts, type TreeFile } from '../../workspace/git/trees.ts';
 import type { IsHidden } from '../../workspace/paths.ts';
 import { extensionsOf, type Language } from '../../workspace/syntax.ts';
-import { excludedPaths, writtenByProgram } from '../index/exclusions.ts';
+import { excludedPaths, readAttributes, writtenByProgram } from '../index/exclusions.ts';
 import type { Stretch } from './matcher/messages.ts';
 
 export interface Checkout {
@@ -35,7 +35,7 @@ export interface Edit<Side = Source> {
 export interface GuardedChange extends Range {
   /**
    * For a change by the Coder: the last commit that people made. The Coder then cannot waive a guard with a comment,
-   * or mark a file as generated.
+   * or make a file pass for generated or vendored, by a header or by its name.
    */
   trusted?: string;
 }
@@ -61,6 +61,13 @@ export async function editsOf(checkout: Checkout, commits: string[], languages: 
   );
   const edits = await withTexts(checkout, parsePatch(patch));
   return commits.map((commit) => ({ commit, edits: edits.filter((edit) => edit.commit === commit) }));
+}
+
+/** Those of `files` that are the team's own, each as the `after` of an edit that names no lines. */
+export async function wholeFiles(checkout: Checkout, files: TreeFile[]): Promise<Edit[]> {
+  const none = new Set<number>();
+  const edits = files.map((file) => ({ commit: '', after: { ...file, near: [] }, added: none, removed: none }));
+  return (await withTexts(checkout, edits)).filter(({ after }) => after);
 }
 
 function pathspecsOf(languages: Language[]): string[] {
@@ -108,6 +115,10 @@ async function withTexts({ git, isHidden }: Checkout, edits: Patched[], trusted?
   const sides = edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   if (sides.length === 0) return [];
   const { excluded, handwritten } = await excludedPaths(git, sides, isHidden);
+  if (trusted) {
+    const foreign = sides.filter(({ path }) => excluded.has(path) && !isHidden(path));
+    for (const { path } of await namedSoByCoder(git, foreign, trusted)) excluded.delete(path);
+  }
   const own = sides.filter(({ path }) => !excluded.has(path));
   const contents = await readObjects(git, [...new Set(own.map(({ blob }) => blob))]);
 
@@ -128,6 +139,26 @@ async function withTexts({ git, isHidden }: Checkout, edits: Patched[], trusted?
     if (!atTrusted || isGenerated(atTrusted.get(path) ?? '')) sources.delete(side);
   }
   return edits.map((edit) => ({ ...edit, before: sources.get(edit.before), after: sources.get(edit.after) }));
+}
+
+/** Of excluded files, those for which people do not vouch: by the file itself, an excluded folder, or an attribute. */
+async function namedSoByCoder(git: Git, files: TreeFile[], trusted: string): Promise<TreeFile[]> {
+  if (files.length === 0) return [];
+  const foldersOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+  const known = new Set((await listFiles(git, trusted)).flatMap(({ path }) => [path, ...foldersOf(path)]));
+  const folders = [...new Set(files.flatMap(({ path }) => foldersOf(path)))].filter((folder) => known.has(folder));
+  const { excluded } = await excludedPaths(
+    git,
+    folders.map((path) => ({ path, blob: '' })),
+    () => false,
+  );
+  const { vendored, generated } = await readAttributes(git, files);
+  const isVouchedFor = (path: string) =>
+    known.has(path) ||
+    vendored.get(path) ||
+    generated.get(path) ||
+    foldersOf(path).some((folder) => excluded.has(folder));
+  return files.filter(({ path }) => !isVouchedFor(path));
 }
 
 const isGenerated = (text: string) => writtenByProgram(text.split('\n'), text.length) !== undefined;

@@ -1,6 +1,8 @@
 import { groupBy } from '../../config/group-by.ts';
+import { onceEach } from '../../config/once-each.ts';
 import type { Edit, Source } from './edits.ts';
 import type { Span } from './matcher/messages.ts';
+import { renamed, tokensOf, tokensOfLines } from './tokens.ts';
 
 /** One place where a rule matches, on one side of an edit. */
 export interface Match extends Span {
@@ -13,12 +15,15 @@ export interface Origin {
   isEdited: boolean;
 }
 
-const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\p{L}\p{N}_$]+|[^\s,;()]/gu;
-const NAME = /^[\p{L}_$]/u;
+/** How many lines above and below a match a formatter may have spread the rest of its line over. */
+const WRAPPED_LINES = 12;
+/** Of old matches with the same code, the first so many that are free. A change may have thousands on each side. */
+const MOST_COMPARED = 200;
 
 /**
- * For each match after a change, the one before it that it continues: the same code, wherever it now is and however it
- * is laid out, or most of its lines. Each old match is continued once, so a copy has no origin.
+ * For each match after a change, the one before it that it continues: the same code in the same place, the same lines
+ * wherever they now are and however they are laid out, or most of its lines. Each old match is continued once, so a copy
+ * has no origin.
  */
 export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin> {
   const origins = new Map<Match, Origin>();
@@ -33,16 +38,24 @@ export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin
   const unlinked = () => inOrder.filter((match) => !origins.has(match));
   const fileOf = ({ edit }: Match) => (edit.after ?? edit.before)?.path;
 
-  const keys = [
-    (match: Match) => `${fileOf(match)}\0${tokensOf(textOf(match)).join(' ')}`,
-    (match: Match) => tokensOf(textOf(match)).join(' '),
-    (match: Match) => `${fileOf(match)}\0${withoutRenamed(match)}`,
+  // The matched code alone proves no move: every `datetime.now()` is like every other.
+  const passes: [keyOf: (match: Match) => unknown[], continues?: (old: Match, match: Match) => boolean][] = [
+    [(match) => [fileOf(match), codeOf(match), wholeLinesOf(match)]],
+    [(match) => [codeOf(match), wholeLinesOf(match)]],
+    [(match) => [fileOf(match), renamed(codeOf(match), match.edit), renamed(wholeLinesOf(match), match.edit)]],
+    [(match) => [fileOf(match), renamed(codeOf(match), match.edit)], staysInPlace],
+    [(match) => [codeOf(match)], isMoved],
   ];
-  for (const keyOf of keys) {
+  for (const [partsOf, continues = () => true] of passes) {
     const waiting = unlinked();
     if (waiting.length === 0 || free.size === 0) return origins;
-    const byKey = groupBy([...free].reverse(), keyOf);
-    for (const match of waiting) link(match, byKey.get(keyOf(match))?.pop(), false);
+    const keyOf = (match: Match) => partsOf(match).join('\0');
+    const byKey = groupBy([...free], keyOf);
+    for (const match of waiting) {
+      const alike: Match[] = byKey.get(keyOf(match)) ?? [];
+      const at = alike.slice(0, MOST_COMPARED).findIndex((old) => continues(old, match));
+      if (at >= 0) link(match, alike.splice(at, 1)[0], false);
+    }
   }
 
   const olds = [...free].filter((old) => old.endLine > old.startLine).map((old) => ({ old, lines: linesOf(old) }));
@@ -51,8 +64,9 @@ export function traceOrigins(before: Match[], after: Match[]): Map<Match, Origin
     let best: { old?: Match; shared: number } = { shared: 0 };
     for (const { old, lines: oldLines } of olds) {
       const shared = free.has(old) ? lines.filter((line) => oldLines.has(line)).length : 0;
-      const isEnough = shared * 2 >= Math.min(lines.length, oldLines.size) && (old.edit === match.edit || shared > 1);
-      if (isEnough && shared > best.shared) best = { old, shared };
+      if (shared <= best.shared || shared * 2 < Math.min(lines.length, oldLines.size)) continue;
+      // One line may be only the opening that all of the rule's matches have.
+      if (shared > 1 || shareHunk(old, match)) best = { old, shared };
     }
     link(match, best.old, true);
   }
@@ -76,46 +90,53 @@ function firstLineAmong(lines: Set<number>, { startLine, endLine }: Span): numbe
 
 const textOf = ({ source, start, end }: Match) => source.text.slice(start, end);
 
-/** Without what a formatter changes: spaces, commas, semicolons, round brackets and the kind of quotes. */
-function tokensOf(code: string): string[] {
-  return (code.match(TOKEN) ?? []).map((token) => token.replaceAll("'", '"'));
-}
+const codeOf = onceEach((match: Match) => tokensOf(textOf(match)));
+const wholeLinesOf = onceEach((match: Match) => tokensOfLines(match.source, match));
 
 function linesOf(match: Match): Set<string> {
   const lines = textOf(match).split('\n');
   return new Set(lines.filter((line) => /\w/.test(line)).map((line) => tokensOf(line).join(' ')));
 }
 
-const renamesOf = new WeakMap<Edit, Map<string, string>>();
+const phrase = (tokens: string[]) => ` ${tokens.join(' ')} `;
+const ownPhraseOf = onceEach((match: Match) => phrase(wholeLinesOf(match)));
+const surroundingsOf = onceEach(({ source, startLine, endLine }: Match) =>
+  phrase(tokensOfLines(source, { startLine: startLine - WRAPPED_LINES, endLine: endLine + WRAPPED_LINES })),
+);
 
-/** The match's tokens, with the new name for each that the edit renames. */
-function withoutRenamed(match: Match): string {
-  const renames = renamesOf.get(match.edit) ?? findRenames(match.edit);
-  renamesOf.set(match.edit, renames);
-  return tokensOf(textOf(match))
-    .map((token) => renames.get(token) ?? token)
-    .join(' ');
+/** Whether the rest of the old lines came along, perhaps wrapped anew or with a word such as `export` added. */
+function isMoved(old: Match, match: Match): boolean {
+  if (!surroundingsOf(match).includes(ownPhraseOf(old))) return false;
+  const stoodAlone = wholeLinesOf(old).length === codeOf(old).length;
+  return !stoodAlone || surroundingsOf(old).includes(ownPhraseOf(match));
 }
 
-/** A name is renamed if it leaves the file, and a name that is new to it stands in all its places, between the same tokens. */
-function findRenames({ before, after }: Edit): Map<string, string> {
-  const [old, now] = [tokensOf(before?.text ?? ''), tokensOf(after?.text ?? '')];
-  const placesOfNamesOnlyIn = (tokens: string[], other: Set<string>) => {
-    const isOwn = (token = '') => NAME.test(token) && !other.has(token);
-    const places = new Map<string, string>();
-    for (const [i, token] of tokens.entries()) {
-      if (!isOwn(token)) continue;
-      const neighbours = [tokens[i - 1], tokens[i + 1]].map((next) => (isOwn(next) ? '' : next));
-      places.set(token, `${places.get(token) ?? ''}${neighbours.join(' ')}\n`);
-    }
-    // A name in one place only is something else that is used there, not a name that is declared and used.
-    return [...places].filter(([, where]) => where.indexOf('\n') < where.length - 1);
-  };
-  const arrived = groupBy(placesOfNamesOnlyIn(now, new Set(old)), ([, where]) => where);
-  const renames = new Map<string, string>();
-  for (const [name, where] of placesOfNamesOnlyIn(old, new Set(now))) {
-    const successor = arrived.get(where)?.shift();
-    if (successor) renames.set(name, successor[0]);
-  }
-  return renames;
+const hunksOf = onceEach(({ source, startLine, endLine }: Match) =>
+  source.near.flatMap((hunk, i) => (hunk.startLine <= endLine && hunk.endLine >= startLine ? i : [])),
+);
+
+function shareHunk(old: Match, match: Match): boolean {
+  return old.edit === match.edit && hunksOf(match).some((i) => hunksOf(old).includes(i));
 }
+
+/** Whether only the rest of its line was edited. */
+const staysInPlace = (old: Match, match: Match) => shareHunk(old, match) && !isMended(old);
+
+const phrasesOf = onceEach(({ text }: Source) => text.split('\n').map((line) => phrase(tokensOf(line))));
+
+/** Whether a line of its hunk is its own line, with something else in the place of the match. */
+const isMended = onceEach((old: Match): boolean => {
+  const { after } = old.edit;
+  const code = phrase(codeOf(old));
+  const [lead = '', trail = ''] = ownPhraseOf(old).split(code);
+  if (!after || (!lead && !trail)) return false;
+  const [start, end] = [`${lead} `, ` ${trail}`];
+  const isHeir = (line: string) =>
+    line.length > start.length + end.length && line.startsWith(start) && line.endsWith(end) && !line.includes(code);
+  const hunks = hunksOf(old).flatMap((i) => after.near[i] ?? []);
+  return hunks.some(({ startLine, endLine }) =>
+    phrasesOf(after)
+      .slice(startLine, endLine - 1)
+      .some(isHeir),
+  );
+});

@@ -1,16 +1,30 @@
 import { REDACTED, type Scrub } from '../../config/secrets/scrub.ts';
 import { secretLinesOf } from '../../rewards/datasets/git/secret-lines.ts';
 import type { Replay } from '../../shapes/learning/guard.ts';
-import { type Checkout, editsOf } from './edits.ts';
+import { listFiles } from '../../workspace/git/trees.ts';
+import { languageOf } from '../../workspace/syntax.ts';
+import { type Checkout, editsOf, wholeFiles } from './edits.ts';
 import type { Matcher } from './matcher/matcher.ts';
-import { byLine, languagesOf, openScanner, type Scanner, type Scoped, type Slip } from './scanner.ts';
+import {
+  byLine,
+  describeFault,
+  isInScope,
+  languagesOf,
+  openScanner,
+  type Scanner,
+  type Scoped,
+  type Slip,
+} from './scanner.ts';
 
 export const REPLAYED_COMMITS = 200;
 /** The share of people's commits that a guard may flag and still be taken for the team's way. */
 export const QUIET = 0.02;
+/** One or two can be exceptions. */
+export const LEAST_TIMES = 3;
 const COMMITS_AT_ONCE = 25;
 /** About five seconds of work. Unlike a clock, it stops at the same commit on every machine. */
 const MOST_PARSED_BYTES = 30_000_000;
+const MOST_SURVEYED_FILES = 500;
 const KEPT = { lines: 50, linesOfCommit: 5, characters: 200 };
 
 export interface Scene extends Checkout {
@@ -40,8 +54,8 @@ export async function replayGuard(
     commits: listed.match(/\w+/g) ?? [],
     guards: [scoped],
   })) {
-    const error = scanner.faults.get(scoped);
-    if (error) return { error };
+    const [fault] = scanner.faults;
+    if (fault) return { error: describeFault(fault) };
     replay.commits++;
     if (slips.length > 0) replay.flaggedCommits++;
     for (const { source, line } of slips.slice(0, Math.min(KEPT.linesOfCommit, KEPT.lines - replay.flagged.length))) {
@@ -50,6 +64,29 @@ export async function replayGuard(
     if (scanner.parsedBytes() > MOST_PARSED_BYTES) break;
   }
   return replay;
+}
+
+/** How much of a commit's code the guard matches. Of a large repository, files are taken at even steps. */
+export async function surveyCode(
+  matcher: Matcher,
+  checkout: Checkout,
+  scoped: Scoped,
+  commit: string,
+): Promise<{ files: number; flaggedFiles: number; places: number } | { error: string }> {
+  const languages = new Set<string | undefined>(languagesOf([scoped]));
+  const all = (await listFiles(checkout.git, commit)).filter(
+    ({ path }) => languages.has(languageOf(path)) && isInScope(scoped, path),
+  );
+  const step = Math.ceil(all.length / MOST_SURVEYED_FILES);
+  const edits = await wholeFiles(
+    checkout,
+    all.filter((_, i) => i % step === 0),
+  );
+  const scanner = openScanner(matcher, [scoped]);
+  const matches = await scanner.matchesOn('after', edits);
+  const [fault] = scanner.faults;
+  if (fault) return { error: describeFault(fault) };
+  return { files: edits.length, flaggedFiles: new Set(matches.map(({ edit }) => edit)).size, places: matches.length };
 }
 
 export async function* slipsOfCommits<Of extends Scoped>(

@@ -1,6 +1,6 @@
 import { groupBy } from '../../config/group-by.ts';
 import type { GuardRule } from '../../shapes/learning/guard.ts';
-import { globsMatcher, isExclusion } from '../../workspace/globs.ts';
+import { globsMatcher } from '../../workspace/globs.ts';
 import { type Language, languageOf } from '../../workspace/syntax.ts';
 import type { Edit, Source } from './edits.ts';
 import { dialectsOf } from './languages.ts';
@@ -25,6 +25,20 @@ export interface Slip<Of extends Scoped = Scoped> extends Found<Of> {
   line: number;
 }
 
+/** A guard could not run on a file. */
+export interface Fault<Of extends Scoped = Scoped> {
+  of: Of;
+  edit: Edit;
+  file: string;
+  reason: string;
+}
+
+/** A rule that has hung or crashed the matcher on this many files is tried on no more, since each can take 10 seconds. */
+const MOST_STOPS = 2;
+const GIVEN_UP = `It was too slow, or crashed, on ${MOST_STOPS} other files.`;
+
+export const describeFault = ({ file, reason }: Fault): string => `The rule could not run on ${file}. ${reason}`;
+
 export type Scanner<Of extends Scoped> = ReturnType<typeof openScanner<Of>>;
 
 export const languagesOf = (guards: Scoped[]): Language[] => [
@@ -33,7 +47,7 @@ export const languagesOf = (guards: Scoped[]): Language[] => [
 
 export function isInScope({ paths }: Scoped, file: string): boolean {
   if (paths.length === 0) return true;
-  const matches = scopes.get(paths) ?? globsMatcher(paths.every(isExclusion) ? ['**', ...paths] : paths);
+  const matches = scopes.get(paths) ?? globsMatcher(paths);
   scopes.set(paths, matches);
   return matches(file);
 }
@@ -44,8 +58,9 @@ export const codeAt = ({ text }: Source, line: number): string => text.split('\n
 /** Runs `guards` over edits. It parses a file once for all of them, and only if one of them may match there. */
 export function openScanner<Of extends Scoped>(matcher: Matcher, guards: Of[]) {
   const dialects = new Map(guards.map((of) => [of, dialectsOf(of.guard.language)]));
-  /** The guards that could not run, and why. They match nothing from then on. */
-  const faults = new Map<Of, string>();
+  const faults: Fault<Of>[] = [];
+  const stops = new Map<Of, number>();
+  const hasFailed = (of: Of, edit: Edit) => faults.some((fault) => fault.of === of && fault.edit === edit);
   let parsedBytes = 0;
 
   async function search(edit: Edit, source: Source | undefined, wanted: Of[], near?: Stretch[]): Promise<Found<Of>[]> {
@@ -53,20 +68,38 @@ export function openScanner<Of extends Scoped>(matcher: Matcher, guards: Of[]) {
     if (!language) return [];
     const has = (word: string) => source.text.includes(word);
     const due = wanted.filter(
-      (of) => !faults.has(of) && dialects.get(of)?.includes(language) && mayMatch(of.guard, has),
+      (of) => dialects.get(of)?.includes(language) && mayMatch(of.guard, has) && !hasFailed(of, edit),
     );
-    if (due.length === 0) return [];
+    const fail = (of: Of, reason: string) => faults.push({ of, edit, file: source.path, reason });
+    // Where lines were only added, the first matches prove the guard broken, however many follow.
+    const mayCut = near && source === edit.after && edit.removed.size === 0;
 
-    parsedBytes += source.text.length;
-    const rules = due.map(({ guard }) => ruleOf(guard));
-    const answer = await matcher.ask('match', { language, source: source.text, guards: rules, near });
     const found: Found<Of>[][] = [];
-    for (const [i, of] of due.entries()) {
-      const spans = 'error' in answer ? answer : (answer[i] ?? []);
-      if (!('error' in spans)) found.push(spans.map((span) => ({ ...span, edit, source, of })));
-      // Only one by one can the rule be found that brought the matcher down.
-      else if ('error' in answer && due.length > 1) found.push(await search(edit, source, [of], near));
-      else faults.set(of, `The rule could not run on ${source.path}. ${spans.error}`);
+    const batches = [due.filter((of) => !stops.has(of)), ...due.filter((of) => stops.has(of)).map((of) => [of])];
+    for (const batch of batches) {
+      const [first] = batch;
+      if (!first) continue;
+      const stopped = stops.get(first) ?? 0;
+      if (stopped >= MOST_STOPS) {
+        fail(first, GIVEN_UP);
+        continue;
+      }
+      parsedBytes += source.text.length;
+      const rules = batch.map(({ guard }) => ruleOf(guard));
+      const answer = await matcher.ask('match', { language, source: source.text, guards: rules, near, mayCut });
+      if (!('error' in answer)) {
+        for (const [i, of] of batch.entries()) {
+          const spans = answer[i] ?? [];
+          if ('error' in spans) fail(of, spans.error);
+          else found.push(spans.map((span) => ({ ...span, edit, source, of })));
+        }
+      } else if (batch.length > 1) {
+        // Only one by one can the rule be found that brought the matcher down.
+        batches.push(...batch.map((of) => [of]));
+      } else {
+        stops.set(first, stopped + 1);
+        fail(first, answer.error);
+      }
     }
     return found.flat();
   }
@@ -118,11 +151,12 @@ export function openScanner<Of extends Scoped>(matcher: Matcher, guards: Of[]) {
 
     const olds = groupBy(before.flat(), ({ of }) => of);
     return [...groupBy(after.flat(), ({ of }) => of)].flatMap(([of, matches]) => {
-      if (faults.has(of) || !suspects.has(of)) return [];
+      if (!suspects.has(of)) return [];
       const origins = traceOrigins(olds.get(of) ?? [], matches);
       return matches.flatMap((match) => {
         const line = firstNewLine(match);
-        return line && !origins.has(match) && appliesTo(match.edit, of) ? [{ ...match, line }] : [];
+        const isSlip = line && !origins.has(match) && appliesTo(match.edit, of) && !hasFailed(of, match.edit);
+        return isSlip ? [{ ...match, line }] : [];
       });
     });
   }

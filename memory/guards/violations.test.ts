@@ -1,9 +1,9 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { GuardRule } from '../../shapes/learning/guard.ts';
 import { repository } from '../../test/support/repository.ts';
 import { gitIn } from '../../workspace/git/git.ts';
 import { guardByPerson } from './admission.ts';
-import { findViolations } from './violations.ts';
+import { runGuards } from './violations.ts';
 
 type Files = Record<string, string | null>;
 
@@ -29,7 +29,7 @@ async function flagged(rule: GuardRule, before: Files, after: Files, { paths = [
   const { scene, range } = changeOf(before, after);
   const guard = await guardByPerson(scene, { guard: rule, paths }, range.from);
   const change = { ...range, trusted: byCoder ? range.from : undefined };
-  const violations = await findViolations(scene, [lessonOf(guard, 'one', paths)], change);
+  const { violations } = await runGuards(scene, [lessonOf(guard, 'one', paths)], change);
   return violations.map(({ file, line }) => `${file}:${line}`);
 }
 
@@ -112,6 +112,15 @@ describe('a guard', () => {
     expect(await flagged(NO_LOG, before, { 'old.js': code, 'new.js': code }, { byCoder: true })).toEqual(['new.js:2']);
   });
 
+  it('passes over a file by its name only if people, and not the Coder, put it or its folder there', async () => {
+    const before = { 'old.gen.js': '', 'vendor/a.js': '', '.gitattributes': '*.api.js linguist-generated\n' };
+    const theirs = ['old.gen.js', 'vendor/new/b.js', 'a.api.js', 'private/a.js'];
+    const dodges = ['pay.gen.js', 'pay.min.js', 'src/dist/pay.js', 'src/vendor/pay.js'];
+    const after = Object.fromEntries([...theirs, ...dodges].map((file) => [file, 'console.log(1);\n']));
+    expect(await flagged(NO_LOG, before, after)).toEqual([]);
+    expect(await flagged(NO_LOG, before, after, { byCoder: true })).toEqual(dodges.map((file) => `${file}:1`));
+  });
+
   it('runs beside many others, in several languages', async () => {
     const lessons = ['python', 'javascript'].flatMap((language) =>
       Array.from({ length: 50 }, (_, n) =>
@@ -119,30 +128,43 @@ describe('a guard', () => {
       ),
     );
     const { scene, range } = changeOf({}, { 'a.py': 'call7()\ncall70()\n', 'b.ts': 'call41(call4());\n' });
-    const violations = await findViolations(scene, lessons, range);
+    const { violations } = await runGuards(scene, lessons, range);
     expect(violations.map(({ lessonId }) => lessonId)).toEqual(['python7', 'javascript4', 'javascript41']);
   });
 
   it('checks nothing while it is only advice', async () => {
     const { scene, range } = changeOf({}, { 'a.js': 'console.log(1);\n' });
     const { guard, ...lesson } = lessonOf(NO_LOG);
-    expect(await findViolations(scene, [{ ...lesson, guard: { ...guard, enforced: false } }], range)).toEqual([]);
+    expect(await runGuards(scene, [{ ...lesson, guard: { ...guard, enforced: false } }], range)).toEqual({
+      violations: [],
+      skippedGuards: [],
+    });
   });
 
-  it('is skipped with a warning if it crashes ast-grep, and the others still run', async () => {
-    const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
+  it('is skipped on a file where it crashes ast-grep, and still runs on the others, until it has crashed twice', async () => {
     const endless = {
       language: 'javascript',
-      rule: { kind: 'identifier', matches: 'x' },
+      rule: { any: [{ pattern: 'bad()' }, { kind: 'number', matches: 'x' }] },
       utils: { x: { inside: { has: { matches: 'x' } } } },
     };
-    const { scene, range } = changeOf({}, { 'a.js': 'console.log(1);\n' });
-    const violations = await findViolations(scene, [lessonOf(endless, 'endless'), lessonOf(NO_LOG)], range);
-    const warnings = warn.mock.calls.flat();
-    warn.mockRestore();
+    const [crashing, broken] = ['console.log(1);\n', 'bad();\n'];
+    const { scene, range } = changeOf({}, { 'a.js': crashing, 'b.js': broken, 'c.js': crashing, 'd.js': crashing });
+    const found = await runGuards(scene, [lessonOf(endless, 'endless'), lessonOf(NO_LOG)], range);
 
-    expect(violations).toEqual([{ lessonId: 'one', file: 'a.js', line: 1, text: 'Do not.' }]);
-    expect(warnings).toEqual([expect.stringMatching(/lesson endless was skipped.*a\.js.*crashed/)]);
+    const broke = found.violations.map(({ lessonId, file }) => `${lessonId} ${file}`);
+    expect(broke).toEqual(['one a.js', 'endless b.js', 'one c.js', 'one d.js']);
+    expect(found.skippedGuards).toMatchObject([
+      { lessonId: 'endless', file: 'a.js', reason: expect.stringContaining('crashed ast-grep') },
+      { lessonId: 'endless', file: 'c.js', reason: expect.stringContaining('crashed ast-grep') },
+      { lessonId: 'endless', file: 'd.js', reason: expect.stringContaining('2 other files') },
+    ]);
+  });
+
+  it('is broken by more new matches than it can list', async () => {
+    const table = `const table = [\n${`${'"a", '.repeat(100)}\n`.repeat(210)}];\n`;
+    const noStrings = { language: 'javascript', rule: { kind: 'string' } };
+    const places = await flagged(noStrings, {}, { 'a.js': table, 'z.js': 'f("z");\n' });
+    expect([places[0], places.at(-1)]).toEqual(['a.js:2', 'z.js:1']);
   });
 });
 
@@ -159,6 +181,18 @@ describe('code is not new when it is', () => {
     ['wrapped', NO_LOG, { 'a.js': call }, { 'a.js': call.replace("'hello', user", '\n    "hello",\n    user,\n  ') }],
     ['using a renamed variable', NO_LOG, { 'a.js': call }, { 'a.js': call.replaceAll('user', 'person') }],
     ['beside an edit in its line', NO_LOG, { 'a.js': 'f(console.log(1), 2);' }, { 'a.js': 'f(console.log(1), 3);' }],
+    [
+      'moved and wrapped with the rest of its line',
+      NO_LOG,
+      { 'a.js': `${FILLER}f(a, console.log(1), b);\n` },
+      { 'a.js': FILLER, 'b.js': 'f(\n  a,\n  console.log(1),\n  b,\n);\n' },
+    ],
+    [
+      'moved and exported',
+      NO_ARROW,
+      { 'a.js': `${FILLER}const f = () => 1;\n` },
+      { 'a.js': FILLER, 'b.js': 'export const f = () => 1;\n' },
+    ],
     ['edited in one of its lines', NO_ARROW, { 'a.js': arrow }, { 'a.js': arrow.replace('two', 'four') }],
     ['edited in its first line', NO_ARROW, { 'a.js': arrow }, { 'a.js': arrow.replace('()', '(a)') }],
     ['moved and edited', NO_ARROW, { 'a.js': arrow + FILLER }, { 'a.js': FILLER, 'b.js': arrow.replace('two', 'six') }],
@@ -183,6 +217,22 @@ describe('code is not new when it is', () => {
     expect(await flagged(NO_LOG, { 'a.js': call }, copied)).toEqual(['0.js:2']);
     expect(await flagged(NO_LOG, { 'a.js': call }, { 'a.js': call + call })).toEqual(['a.js:5']);
     expect(await flagged(NO_LOG, { 'a.js': call }, { 'a.js': call.replace('hello', 'bye') })).toEqual(['a.js:2']);
+  });
+
+  it('but a new slip is, though the change mends an old one with the same code', async () => {
+    const noNow = { language: 'javascript', rule: { pattern: 'Date.now()' } };
+    const [old, mended] = ['const started = Date.now();\n', 'const started = clock.now();\n'];
+    const slip = 'const isExpired = token.until < Date.now();\n';
+    expect(await flagged(noNow, { 'a.js': old }, { 'a.js': mended, 'c.js': slip })).toEqual(['c.js:1']);
+    expect(await flagged(noNow, { 'a.js': old + FILLER }, { 'a.js': mended + FILLER + slip })).toEqual(['a.js:14']);
+    expect(await flagged(noNow, { 'a.js': old }, { 'a.js': mended + slip })).toEqual(['a.js:2']);
+  });
+
+  it('but a new slip is, though it opens with the same line as one that the change mends', async () => {
+    const log = (what: string) => `console.log(\n  ${what}\n);\n`;
+    const after = { 'a.js': `logger.info('old');\n${FILLER}${log('token')}` };
+    expect(await flagged(NO_LOG, { 'a.js': log("'old'") + FILLER }, after)).toEqual(['a.js:14']);
+    expect(await flagged(NO_LOG, { 'a.js': log('a') }, { 'a.js': log('b') })).toEqual([]);
   });
 
   it('but old code that an added line brings under the rule is, at that line', async () => {

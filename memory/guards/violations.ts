@@ -1,3 +1,4 @@
+import type { GuardFindings } from '../../shapes/code/findings.ts';
 import { ruleIdOf, type Violation } from '../../shapes/learning/guard.ts';
 import type { Lesson } from '../../shapes/learning/lesson.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -18,30 +19,31 @@ export function enforcedOf<Of extends GuardedLesson>(lessons: Of[]) {
   return lessons.flatMap((lesson) => (lesson.guard?.enforced ? [{ ...lesson, guard: lesson.guard }] : []));
 }
 
-/** Where the new lines of a change break the lessons' enforced guards. `change.to` may be a tree. */
-export async function findViolations(
+/** Where the new lines of a change break the lessons' enforced guards, and where one could not run. `change.to` may be a tree. */
+export async function runGuards(
   checkout: Checkout,
   lessons: GuardedLesson[],
   change: GuardedChange,
-): Promise<Violation[]> {
+): Promise<GuardFindings> {
   const guards = enforcedOf(lessons);
-  if (guards.length === 0) return [];
+  if (guards.length === 0) return { violations: [], skippedGuards: [] };
 
-  const slips = await withMatcher(async (matcher) => {
+  const { slips, faults } = await withMatcher(async (matcher) => {
     const languages = languagesOf(guards);
     if (guards.length >= MANY_GUARDS) matcher.warmUp(languages);
     const edits = await editsIn(checkout, change, languages);
     const scanner = openScanner(matcher, guards);
-    const found = await scanner.slipsIn(edits);
-    for (const [{ id }, fault] of scanner.faults) console.error(`The guard of lesson ${id} was skipped. ${fault}`);
-    return found;
+    return { slips: await scanner.slipsIn(edits), faults: scanner.faults };
   });
-  return byLine(slips.filter((slip) => change.trusted || !isWaived(slip))).map(({ of, source, line }) => ({
-    lessonId: of.id,
-    file: source.path,
-    line,
-    text: of.text,
-  }));
+  const standing = byLine(slips.filter((slip) => change.trusted || !isWaived(slip)));
+  return {
+    violations: standing.map(({ of, source, line }) => ({ lessonId: of.id, file: source.path, line, text: of.text })),
+    skippedGuards: faults.map(({ of, file, reason }) => ({ lessonId: of.id, file, text: of.text, reason })),
+  };
+}
+
+export async function findViolations(...given: Parameters<typeof runGuards>): Promise<Violation[]> {
+  return (await runGuards(...given)).violations;
 }
 
 /** Gives the line of any of `violations`. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Duplicate, Place } from '../attempt.ts';
-import { Violation } from '../learning/guard.ts';
+import { SkippedGuard, Violation } from '../learning/guard.ts';
 
 export const Unchecked = z.object({
   file: z.string(),
@@ -36,8 +36,11 @@ export type Findings = z.infer<typeof Findings>;
 /** What a review with no model makes of a change. */
 export const ReviewFindings = Findings.extend({
   violations: z.array(Violation).describe('New lines that break a guard'),
+  skippedGuards: z.array(SkippedGuard).describe('Each guard and changed file on which it could not run'),
 }).meta({ id: 'Findings' });
 export type ReviewFindings = z.infer<typeof ReviewFindings>;
+
+export type GuardFindings = Pick<ReviewFindings, 'violations' | 'skippedGuards'>;
 
 export const DuplicateCode = Duplicate.extend({
   kind: z

@@ -23,6 +23,11 @@ export const Violation = z
   .meta({ id: 'Violation' });
 export type Violation = z.infer<typeof Violation>;
 
+export const SkippedGuard = z
+  .object({ lessonId: z.string(), file: z.string(), text: Violation.shape.text, reason: z.string() })
+  .meta({ id: 'SkippedGuard' });
+export type SkippedGuard = z.infer<typeof SkippedGuard>;
+
 export const Replay = z
   .object({
     commits: z.number().int().describe('How many were replayed'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeDuplicates, originalsToShow } from '../../../agents/duplicates.ts';
 import { bullets, joinParagraphs, nameAndPlace, section } from '../../../agents/prompt.ts';
-import { byGuard, describeGuard } from '../../../agents/violations.ts';
+import { byGuard, describeGuard, describeSkipped } from '../../../agents/violations.ts';
 import * as review from '../../../app/code/review.ts';
 import { abridge } from '../../../config/abridge.ts';
 import { closedObject, validate } from '../../../config/validation.ts';
@@ -38,9 +38,9 @@ export const reviewChange = defineMcpTool({
     const suggestions = findings.suggestions
       .slice(0, SHOWN.suggestions)
       .map((entry) => ({ ...entry, candidates: entry.candidates.slice(0, SHOWN.candidates) }));
-    const { duplicates, violations, allowed, unchecked } = findings;
+    const { duplicates, violations, allowed, unchecked, skippedGuards } = findings;
     const text = describeFindings({ ...findings, suggestions }, originalsToShow(duplicates).map(read));
-    const { kept, omitted } = abridge({ duplicates, violations, allowed, unchecked }, SHOWN.findings);
+    const { kept, omitted } = abridge({ duplicates, violations, allowed, unchecked, skippedGuards }, SHOWN.findings);
     return { text, data: { ...findings, ...kept, suggestions, ...(omitted && { omitted }) } };
   },
 });
@@ -69,6 +69,6 @@ function describeFindings(findings: ReviewFindings, originals: string[]): string
       ),
     ),
     section('Existing code with similar words, in case it does the same job', bullets(similar)),
-    section('Not checked', bullets(skipped)),
+    section('Not checked', bullets([...skipped, ...describeSkipped(findings.skippedGuards)])),
   );
 }

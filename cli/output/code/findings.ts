@@ -1,6 +1,6 @@
 import { copiesThat, describeGroups } from '../../../agents/duplicates.ts';
 import { joinParagraphs, nameAndPlace } from '../../../agents/prompt.ts';
-import { byGuard, placeOf } from '../../../agents/violations.ts';
+import { byGuard, describeSkipped, placeOf } from '../../../agents/violations.ts';
 import type { ReviewedCode } from '../../../app/code/review.ts';
 import { groupBy } from '../../../config/group-by.ts';
 import { firstOf, plural } from '../../../config/words.ts';
@@ -29,7 +29,7 @@ const SHOWN = { duplicates: 20, suggestions: 10, candidates: 3, linesOfGuard: 20
 
 /** The report of a review. */
 export function formatFindings(findings: ReviewFindings, { read, lineAt }: ReviewedCode): string {
-  const { duplicates, allowed, suggestions, checked, unchecked, violations } = findings;
+  const { duplicates, allowed, suggestions, checked, unchecked, violations, skippedGuards } = findings;
   const similar = suggestions
     .slice(0, SHOWN.suggestions)
     .map(
@@ -51,7 +51,7 @@ export function formatFindings(findings: ReviewFindings, { read, lineAt }: Revie
       ),
     ),
     headed('Existing code with similar words, in case it does the same job', similar),
-    headed('Not checked', formatUnchecked(unchecked)),
+    headed('Not checked', [...formatUnchecked(unchecked), ...describeSkipped(skippedGuards)]),
     `${count} among ${plural(checked, 'added or changed function')}.` +
       (duplicates.length > 0 ? '\nTo keep one, put a comment above it: burnish-allow-duplicate: YOUR REASON' : ''),
     violations.length > 0 &&

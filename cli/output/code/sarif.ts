@@ -20,7 +20,10 @@ const RULE = {
 };
 
 /** SARIF 2.1.0, with the fields that GitHub's code scanning requires. */
-export function toSarif({ duplicates, violations, unchecked }: ReviewFindings, { read, lineAt }: ReviewedCode) {
+export function toSarif(
+  { duplicates, violations, unchecked, skippedGuards }: ReviewFindings,
+  { read, lineAt }: ReviewedCode,
+) {
   const locationOf = (place: Place) => {
     const lastLine = read(place).split('\n').at(-1) ?? '';
     return {
@@ -45,11 +48,17 @@ export function toSarif({ duplicates, violations, unchecked }: ReviewFindings, {
     };
   });
 
-  const notes = unchecked.map(({ file, reason }) => ({
-    level: 'note',
-    message: { text: `Not checked: ${reason}` },
+  const noteOn = (file: string, level: string, text: string) => ({
+    level,
+    message: { text: plain(text) },
     locations: [{ physicalLocation: { artifactLocation: artifactAt(file) } }],
-  }));
+  });
+  const notes = [
+    ...unchecked.map(({ file, reason }) => noteOn(file, 'note', `Not checked: ${reason}`)),
+    ...skippedGuards.map(({ lessonId, file, reason }) =>
+      noteOn(file, 'warning', `${ruleIdOf(lessonId)} could not run. ${reason}`),
+    ),
+  ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

@@ -4,13 +4,13 @@ import type { GuardRule } from '../../../shapes/learning/guard.ts';
 import type { Language } from '../../../workspace/syntax.ts';
 import { configOf, parse, spanOf } from './ast-grep.ts';
 import { check } from './check.ts';
-import type { Answer, Question, Stretch } from './messages.ts';
+import type { Answer, Question, Span, Stretch } from './messages.ts';
 
 const MOST_MATCHES = 20_000;
 /** The library compiles a rule anew for each search, which takes about as long as searching this much code. */
 const CHARACTERS_PER_SEARCH = 1000;
 
-export function match({ language, source, guards, near }: Question<'match'>): Answer<'match'> {
+export function match({ language, source, guards, near, mayCut }: Question<'match'>): Answer<'match'> {
   const isNear = ({ startLine, endLine }: Stretch) =>
     near?.some((stretch) => stretch.startLine <= endLine && stretch.endLine >= startLine) ?? true;
   const root = parse(language, source);
@@ -24,8 +24,14 @@ export function match({ language, source, guards, near }: Question<'match'>): An
         ...around.filter((node) => node.matches(config)),
         ...parts.flatMap((part) => part.findAll(config)),
       ];
-      if (nodes.length > MOST_MATCHES) return { error: `It matches over ${MOST_MATCHES} places.` };
-      return nodes.map(spanOf).filter(isNear);
+      const spans: Span[] = [];
+      for (const node of nodes) {
+        const span = spanOf(node);
+        if (!isNear(span)) continue;
+        if (spans.length === MOST_MATCHES) return mayCut ? spans : { error: `It matches over ${MOST_MATCHES} places.` };
+        spans.push(span);
+      }
+      return spans;
     } catch (error) {
       return { error: messageOf(error) };
     }

@@ -25,6 +25,8 @@ export interface Questions {
     source: string;
     guards: GuardRule[];
     near?: Stretch[];
+    /** Whether the first matches will do, where there are too many to list. */
+    mayCut?: boolean;
   }): (Span[] | { error: string })[];
   /** The syntax tree of these lines, as text. */
   outline(question: { language: Language; source: string; lines: number[] }): string[];
