@@ -38,6 +38,7 @@ const EXEMPLARS_READ = 20;
 /** The little that fits of a larger change shows nothing. */
 const MOST_FILES = 8;
 const LEAST_KEPT = 0.6;
+const GAP = '[… changed since]';
 
 export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidden: IsHidden; exemplars: string[] }) {
   /** A run's commit counts once people have merged it, and for as long as they stand by it. */
@@ -121,8 +122,10 @@ function whatStands(diff: string, standing: Set<string>): string {
       .split('\n')
       .flatMap((line) => {
         if (line.startsWith('@@')) return '@@';
-        return /^[+ ]/.test(line) && standing.has(line.slice(1).trim()) ? line : [];
-      });
+        if (!/^[+ ]/.test(line)) return [];
+        return standing.has(line.slice(1).trim()) ? line : GAP;
+      })
+      .filter((line, i, all) => line !== GAP || all[i - 1] !== GAP);
     if (!file || !lines.some((line) => /^\+.*\p{L}/u.test(line))) return [];
     return { rank: languageOf(file) ? Number(isTestFile(file)) : 2, text: [`+++ ${file}`, ...lines].join('\n') };
   });
