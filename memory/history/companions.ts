@@ -10,8 +10,8 @@ export interface Companion {
 
 /** Habits change, so only a file's latest commits count. */
 const LATEST = 10;
-const LEAST_TOGETHER = 5;
-const LEAST_SURENESS = 0.8;
+const LEAST_TOGETHER = 4;
+const LEAST_SHARE = 5 / 6;
 /** Files that meet in a larger commit meet by chance. */
 export const LARGEST_TELLING_COMMIT = 30;
 
@@ -29,7 +29,7 @@ export function companionsOf(past: PastCommit[], files: string[]): Companion[] {
     for (const file of latest.flatMap((commit) => commit.files)) counts.set(file, (counts.get(file) ?? 0) + 1);
     for (const [file, together] of counts) {
       const companion = { file, with: changed, together, of: latest.length };
-      const isHabit = together >= LEAST_TOGETHER && sureness(companion) >= LEAST_SURENESS;
+      const isHabit = together >= LEAST_TOGETHER && together / latest.length >= LEAST_SHARE;
       if (isHabit && !commitsOf.has(file)) found.push(companion);
     }
   }

@@ -58,6 +58,16 @@ test('history finds a file that shares no word with the request, and the commit 
   expect(await locate(request, { history: false })).toEqual({ files: [], precedents: [], helpers: [] });
 });
 
+test('a clear leader brings the file that always changes with it, ahead of those that changed since', async () => {
+  const others = Array.from({ length: 8 }, (_, i) => `src/other${i}.ts`);
+  const plain = Object.fromEntries(['src/zz.ts', ...others].map((name) => [name, fn('run')]));
+  const { locate, edit } = await setUp({ ...plain, 'src/invoice.ts': fn('invoiceTotal') });
+  for (let i = 0; i < 4; i++) edit(['src/invoice.ts', 'src/zz.ts'], 'Tidy');
+  for (const other of others) edit([other], 'Tidy');
+  const { files } = await locate('Round the invoice total');
+  expect(files.slice(0, 2).map(({ file }) => file)).toEqual(['src/invoice.ts', 'src/zz.ts']);
+});
+
 test('an answer is the same whatever else has been indexed', async () => {
   const { repo, locate, edit } = await setUp();
   const commit = edit(['src/url.ts', 'src/list.ts'], 'Parse a query in groups');

@@ -1,3 +1,4 @@
+import { companionsOf } from '../../history/companions.ts';
 import type { History, Precedent } from '../../history/history.ts';
 import type { PastCommit } from '../../history/past.ts';
 import type { CodeIndex } from '../../index/code-index.ts';
@@ -32,6 +33,8 @@ export interface Whereabouts {
 
 /** The first places go to source. Any other file needs this chance to take one, or less if its kind is asked for. */
 const FIRST_PLACES = { count: 5, chance: 0.1, chanceIfAsked: 0.02 };
+/** A file that is this many times as likely as the next brings along the source files that nearly always change with it. */
+const CLEAR_LEAD = 2;
 const PRECEDENTS = 3;
 const LEAST_SIMILARITY = 0.1;
 const HELPERS = 8;
@@ -75,7 +78,16 @@ export async function weighFiles(tree: Tree, asked: { commit: string; request: s
   signals.withLeaders = withLeaders(tree, changes, rank(signals, FILE_WEIGHTS));
   const ranked = rank(signals, FILE_WEIGHTS);
   const similar = bestPrecedents(likeness.alike, changes, ranked).flatMap((age) => past[age] ?? []);
-  return { wording, signals, ranked, listed: sourceFirst(tree, wording, ranked), similar };
+  return { wording, signals, ranked, listed: sourceFirst(tree, wording, withCompanions(tree, past, ranked)), similar };
+}
+
+function withCompanions({ files, isSource }: Tree, past: PastCommit[], ranked: Ranked[]): Ranked[] {
+  const [leader, next] = ranked;
+  if (!leader || !next || leader.chance < CLEAR_LEAD * next.chance) return ranked;
+  const pathOf = ({ candidate }: Ranked) => files[candidate]?.path ?? '';
+  const companions = new Set(companionsOf(past, [pathOf(leader)]).map(({ file }) => file));
+  const brought = ranked.filter((file) => isSource(file.candidate) && companions.has(pathOf(file)));
+  return [...new Set([leader, ...brought, ...ranked])];
 }
 
 function sourceFirst({ roles, isSource }: Tree, wording: Wording, ranked: Ranked[]): Ranked[] {
