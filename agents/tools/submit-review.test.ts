@@ -2,7 +2,13 @@ import { expect, it } from 'vitest';
 import { submitReview } from './submit-review.ts';
 
 const finding = [{}];
-const tool = submitReview({ dismiss: new Map([['D1', finding]]), confirm: new Map([['S1', finding]]), unlisted: [] });
+const tool = submitReview({
+  dismiss: new Map([['D1', finding]]),
+  confirm: new Map([['S1', finding]]),
+  unlisted: [],
+  violations: new Map(),
+  lessonIds: [],
+});
 const rulings = (ids) => ids.map((id) => ({ id, reason: 'Because.' }));
 
 function reject({ dismiss = [], confirm = [] }) {
