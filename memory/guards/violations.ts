@@ -42,10 +42,6 @@ export async function runGuards(
   };
 }
 
-export async function findViolations(...given: Parameters<typeof runGuards>): Promise<Violation[]> {
-  return (await runGuards(...given)).violations;
-}
-
 /** Gives the line of any of `violations`. */
 export async function lineReader(git: Git, tree: string, violations: Violation[]): Promise<LineReader> {
   const files = [...new Set(violations.map(({ file }) => file))].map((path) => ({ tree, path }));

@@ -8,7 +8,7 @@ import type { IsHidden } from '../../workspace/paths.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import { embedWords } from '../embedders/words.ts';
-import { findViolations, type GuardedLesson } from '../guards/violations.ts';
+import { type GuardedLesson, runGuards } from '../guards/violations.ts';
 import type { Precedent } from '../history/history.ts';
 import { cosine } from '../vectors/cosine.ts';
 
@@ -69,8 +69,8 @@ export function createExamples({ git, isHidden, exemplars }: { git: Git; isHidde
     const added = linesWith(/^\+(?!\+\+ )(.*)/gm).filter((line) => /\p{L}/u.test(line) && !moved.has(line));
     const kept = added.filter((line) => standing.has(line));
     if (kept.length === 0 || kept.length < added.length * LEAST_KEPT) return undefined;
-    const slips = await findViolations({ git, isHidden }, among.lessons, { from: parent, to: commit });
-    return slips.length === 0 ? whatStands(diff, standing) : undefined;
+    const { violations } = await runGuards({ git, isHidden }, among.lessons, { from: parent, to: commit });
+    return violations.length === 0 ? whatStands(diff, standing) : undefined;
   }
 
   return {
