@@ -19,8 +19,14 @@ export function placeOf({ file, line }: Violation): string {
   return `${file}:${line}`;
 }
 
-export function describeGuard(violations: Violations, name = placeOf): string {
+function describeGuard(violations: Violations, name = placeOf): string {
   return `${oneLine(violations[0].text, 500)}\n${bullets(firstOf(violations.map(name), SHOWN.places))}`;
+}
+
+/** A paragraph for each of the first few guards. */
+export function describeGuards(violations: Violation[]): string[] {
+  const paragraphs = byGuard(violations).map((group) => describeGuard(group));
+  return firstOf(paragraphs, SHOWN.guards);
 }
 
 /** One line for each guard and reason. */
@@ -42,10 +48,7 @@ export function describeViolations(violations: Violation[]): string {
     'Broken guards',
     violations.length > 0 &&
       'Each of these is a lesson of this repository, with the new lines that go against it. Change those lines as it says, and do not merely hide them from the check. If a lesson does not fit a line, keep the line and say why in your summary.',
-    ...firstOf(
-      byGuard(violations).map((group) => describeGuard(group)),
-      SHOWN.guards,
-    ),
+    ...describeGuards(violations),
   );
 }
 

@@ -1,4 +1,5 @@
 // Which lessons reach the Coder and the Reviewer, and when.
+import { BRIEFING_CHARACTERS } from '../agents/briefing-budget.ts';
 import { type FileNote, type FirstTouch, onFirstTouch } from '../agents/first-touch.ts';
 import { describeLessons, sizeOfLesson, takeWithin } from '../agents/lessons.ts';
 import { firstFew, plural } from '../config/words.ts';
@@ -16,7 +17,7 @@ import { isSameFile } from '../workspace/test-files.ts';
 import type { Rollout } from './rollout.ts';
 
 /** For the Reviewer, and for all that one Coder is told as it touches files. It holds whatever fits into a briefing. */
-const CHARACTERS = 24_000;
+const CHARACTERS = BRIEFING_CHARACTERS;
 const WINDOW_SHARE = 0.1;
 const MOST_FROM_RUNS = 5;
 const MOST_NAMED = 20;
@@ -88,10 +89,14 @@ function filesOf(lesson: ActiveLesson): ((file: string) => boolean) | undefined 
 }
 
 /** Those that bear on a change: every correction that is for its files while they fit, and then the best from runs. */
-export async function reviewLessons(rollout: Rollout, { from, to }: Range, diff: string): Promise<ActiveLesson[]> {
-  const { spec, record, repository, memory, session } = rollout;
+export async function reviewLessons(
+  rollout: Rollout,
+  lessons: ActiveLesson[],
+  { from, to, diff }: Range & { diff: string },
+): Promise<ActiveLesson[]> {
+  const { spec, repository, memory, session } = rollout;
   const files = (await changedFiles(repository.git, from, to)).map(({ path }) => path);
-  const inScope = (await record.lessons()).filter(({ paths }) => paths.length === 0 || files.some(globsMatcher(paths)));
+  const inScope = lessons.filter(({ paths }) => paths.length === 0 || files.some(globsMatcher(paths)));
   const cosines = await memory.nearness(
     inScope.map(({ text }) => text),
     `${spec.prompt}\n${diff.slice(0, EMBEDDED_DIFF)}`,

@@ -10,6 +10,8 @@ import { indent, table } from './words.ts';
 const LISTED_RUNS = 20;
 const LISTED_FLAGS = 10;
 const AUTHORS = { run: 'a run', person: 'a person', correction: 'a correction', agent: 'an agent, over MCP' };
+export const ABOUT_PROPOSED =
+  'No run is given a proposed lesson. `burnish lessons accept ID` takes one, and `retire ID` declines it.';
 const MISSING = { gone: 'git no longer has these lines', hidden: 'hidden by .burnishignore' };
 
 export function formatTotals({ given, stopped, repeated }: CorrectionTotals): string {
@@ -32,8 +34,7 @@ export function formatLessons(lessons: Lesson[]): string {
   ]);
   const notes = [
     hasTrial && 'SHOWN and WITHHELD are successes of runs in the trial. EFFECT is in points, with its 95% interval.',
-    lessons.some(({ status }) => status === 'proposed') &&
-      'No run is given a proposed lesson. `burnish lessons accept ID` takes one, and `retire ID` declines it.',
+    lessons.some(({ status }) => status === 'proposed') && ABOUT_PROPOSED,
   ];
   return [table([heading, ...rows]), ...notes.flatMap((note) => (note ? paint('dim', note) : []))].join('\n');
 }

@@ -1,9 +1,9 @@
 // What the judge is given. All of it is plain data.
 
+import type { GuardedLesson } from '../../memory/guards/violations.ts';
 import type { Tested } from '../../rewards/shape.ts';
 import type { Duplicate } from '../../shapes/attempt.ts';
 import type { HiddenTests } from '../../shapes/hidden-tests.ts';
-import type { Lesson } from '../../shapes/learning/lesson.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 
@@ -39,7 +39,7 @@ export interface Terms {
   /** Duplicates that a Reviewer has dismissed. */
   dismissed?: Duplicate[];
   /** Lessons whose guards, if they are enforced, hold for the change's new lines. */
-  guards?: Pick<Lesson, 'id' | 'text' | 'paths' | 'guard'>[];
+  guards?: GuardedLesson[];
   /** Earlier tries at the same request, which decide whether this is the first. */
   earlier?: Tested[];
   /** For how many new functions, at most, to suggest helpers to a Reviewer. */

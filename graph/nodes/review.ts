@@ -7,6 +7,7 @@ import type { Attempt } from '../../shapes/attempt.ts';
 import { isSuppression } from '../../shapes/check.ts';
 import { isMerge } from '../../shapes/footing.ts';
 import { stopFor } from '../../shapes/run.ts';
+import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
 import { treeOf, writeNote } from '../../workspace/git/refs.ts';
@@ -36,17 +37,18 @@ export async function review(rollout: Rollout): Promise<Update> {
   if (!attempt.reward) {
     const range = { from: attempt.parent, to: attempt.commit };
     const isRead = isGreen(attempt) && rollout.session.models.reviewer !== undefined;
+    const lessons = await record.lessons();
     const terms = {
       baselineScope: rollout.baselineScope,
       ...gateTerms(rollout),
       // A merge is judged whole, and is not to answer for what was on the branch before.
       gateBase: isMerge(progress.footing) ? progress.footing?.parents[0] : spec.scope?.gateBase,
-      guards: await record.lessons(),
+      guards: lessons,
       earlier: await earlierTries(rollout, attempt, judgedOn(attempt.parent, progress)),
     };
     const verdict = await reachVerdict(rollout, { ...range, verification: attempt }, terms);
     for (const text of describeSkipped(verdict.skippedGuards)) await rollout.log.event({ type: 'warning', text });
-    const reading = isRead ? await critique(rollout, attempt, verdict) : undefined;
+    const reading = isRead ? await critique(rollout, attempt, verdict, lessons) : undefined;
     if (reading?.kind === 'stopped') return { stop: reading.stop };
 
     const others = await record.otherRuns();
@@ -85,7 +87,12 @@ async function earlierTries(rollout: Rollout, { commit }: Attempt, earlier: Atte
   return earlier.filter((_, index) => trees[index] !== own);
 }
 
-async function critique(rollout: Rollout, attempt: Attempt, findings: Judged): Promise<ReviewerEnd> {
+async function critique(
+  rollout: Rollout,
+  attempt: Attempt,
+  findings: Judged,
+  lessons: ActiveLesson[],
+): Promise<ReviewerEnd> {
   const { spec, record, session, repository, isHidden } = rollout;
   const { number, parent, commit } = attempt;
   const { duplicates, violations } = findings.evidence;
@@ -111,7 +118,7 @@ async function critique(rollout: Rollout, attempt: Attempt, findings: Judged): P
     diff,
     suppressions: (await evasionsAdded(repository.git, range, (file) => !isHidden(file))).filter(isSuppression),
     rules: await reviewRules(rollout, range),
-    lessons: await reviewLessons(rollout, range, diff),
+    lessons: await reviewLessons(rollout, lessons, { ...range, diff }),
     unchecked: findings.unchecked
       .filter(({ file, reason }) => reason !== 'hidden' && reason !== 'test' && !NOT_CODE.test(file))
       .slice(0, MOST_UNCHECKED),

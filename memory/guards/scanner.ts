@@ -1,4 +1,5 @@
 import { groupBy } from '../../config/group-by.ts';
+import { onceEach } from '../../config/once-each.ts';
 import type { GuardRule } from '../../shapes/learning/guard.ts';
 import { globsMatcher } from '../../workspace/globs.ts';
 import { type Language, languageOf } from '../../workspace/syntax.ts';
@@ -45,13 +46,9 @@ export const languagesOf = (guards: Scoped[]): Language[] => [
   ...new Set(guards.flatMap(({ guard }) => dialectsOf(guard.language))),
 ];
 
-export function isInScope({ paths }: Scoped, file: string): boolean {
-  if (paths.length === 0) return true;
-  const matches = scopes.get(paths) ?? globsMatcher(paths);
-  scopes.set(paths, matches);
-  return matches(file);
-}
-const scopes = new WeakMap<string[], (file: string) => boolean>();
+const matcherOf = onceEach(globsMatcher);
+
+export const isInScope = ({ paths }: Scoped, file: string): boolean => paths.length === 0 || matcherOf(paths)(file);
 
 export const codeAt = ({ text }: Source, line: number): string => text.split('\n', line)[line - 1]?.trim() ?? '';
 

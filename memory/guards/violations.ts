@@ -45,7 +45,7 @@ export async function runGuards(
 /** Gives the line of any of `violations`. */
 export async function lineReader(git: Git, tree: string, violations: Violation[]): Promise<LineReader> {
   const files = [...new Set(violations.map(({ file }) => file))].map((path) => ({ tree, path }));
-  const lines = new Map([...(await readTexts(git, files))].map(([file, text]) => [file, text.split(/\r?\n/)]));
+  const lines = new Map([...(await readTexts(git, files))].map(([file, text]) => [file, text.split('\n')]));
   return ({ file, line }) => lines.get(file)?.[line - 1] ?? '';
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeDuplicates, originalsToShow } from '../../../agents/duplicates.ts';
 import { bullets, joinParagraphs, nameAndPlace, section } from '../../../agents/prompt.ts';
-import { byGuard, describeGuard, describeSkipped } from '../../../agents/violations.ts';
+import { describeGuards, describeSkipped } from '../../../agents/violations.ts';
 import * as review from '../../../app/code/review.ts';
 import { abridge } from '../../../config/abridge.ts';
 import { closedObject, validate } from '../../../config/validation.ts';
@@ -9,7 +9,7 @@ import { firstOf, plural } from '../../../config/words.ts';
 import { ReviewFindings } from '../../../shapes/code/findings.ts';
 import { defineMcpTool, READS } from '../tool.ts';
 
-const SHOWN = { findings: 50, suggestions: 10, candidates: 3, unchecked: 20, guards: 20 };
+const SHOWN = { findings: 50, suggestions: 10, candidates: 3, unchecked: 20 };
 const { base, head, diff, tests } = review.ReviewRequest.shape;
 
 export const reviewChange = defineMcpTool({
@@ -61,13 +61,7 @@ function describeFindings(findings: ReviewFindings, originals: string[]): string
     checked + violations.length === 0 &&
       'If the change is committed already, give base: the branch that it is to join.',
     describeDuplicates(duplicates, originals),
-    section(
-      'Broken guards',
-      ...firstOf(
-        byGuard(violations).map((group) => describeGuard(group)),
-        SHOWN.guards,
-      ),
-    ),
+    section('Broken guards', ...describeGuards(violations)),
     section('Existing code with similar words, in case it does the same job', bullets(similar)),
     section('Not checked', bullets([...skipped, ...describeSkipped(findings.skippedGuards)])),
   );

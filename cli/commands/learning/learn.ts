@@ -4,7 +4,7 @@ import type { Lesson } from '../../../shapes/learning/lesson.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import type { CommonOptions } from '../../command.ts';
 import { command } from '../../context.ts';
-import { formatLesson } from '../../output/lesson.ts';
+import { ABOUT_PROPOSED, formatLesson } from '../../output/lesson.ts';
 import { paint } from '../../output/terminal.ts';
 import { indent } from '../../output/words.ts';
 
@@ -18,9 +18,7 @@ export const learn = command(learnFromReviews, {
     return [
       `Looked at ${plural(seen, 'review comment')}: ${found}.${cost}`,
       ...proposed.map(formatProposal),
-      proposed.length > 0
-        ? 'No run is given a proposed lesson. `burnish lessons accept ID` takes one, and `retire ID` declines it.'
-        : 'No lesson is proposed.',
+      proposed.length > 0 ? ABOUT_PROPOSED : 'No lesson is proposed.',
       ...warnings.map((warning) => paint('yellow', warning)),
     ].join('\n\n');
   },

@@ -62,7 +62,7 @@ export async function guideConventions(
     guides.slice(0, MOST_GUIDES).map((path) => ({ tree: commit, path })),
   );
   const parts = [...texts].flatMap(([source, whole]) => {
-    const text = scrub(whole).slice(0, MOST_READ).replaceAll('\r\n', '\n');
+    const text = scrub(whole).slice(0, MOST_READ);
     return cutEntries(/\.(rst|txt)$/i.test(source) ? fromRst(text) : text).map((cut) => ({ ...cut, source }));
   });
   return chooseParts(parts, request).map(({ source, advice }) => ({ kind: 'guide', source, text: advice }));
