@@ -6,7 +6,7 @@ import type { Project } from '../../../jobs/project.ts';
 import { openProject } from '../../../jobs/project.ts';
 import type { Slot } from '../../../jobs/worker.ts';
 import type { Eval, TrialResult } from '../../../shapes/evals/eval.ts';
-import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
+import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
 import type { Run } from '../../../shapes/run.ts';
 import { isUnderWay } from '../../../shapes/run.ts';
 import type { RunTerms } from '../../../shapes/spec.ts';
@@ -105,7 +105,7 @@ async function gradeRun(
 ): Promise<Grade & { solvedAttempts?: number[] }> {
   const byTree = new Map<string, Grade>();
   async function gradeOf(commit: string, isAccepted: boolean): Promise<Grade> {
-    if (task.tests.length === 0 && !isAccepted) return NOT_ACCEPTED;
+    if (!isTested(task) && !isAccepted) return NOT_ACCEPTED;
     const tree = await treeOf(project.repository.git, commit);
     const grade = byTree.get(tree) ?? (await gradeTree(project, task, { base: run.base, tree, signal }));
     byTree.set(tree, grade);
