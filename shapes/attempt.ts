@@ -82,6 +82,13 @@ export const Attempt = z
     flaky: z.array(Failure).describe('Tests that failed, and passed when they were run again'),
     redAtBase: z.array(Failure).describe('Failing tests that fail at the base too'),
     frozenChanges: z.array(z.string()).describe("Changed files of the checks' configuration"),
+    proven: z
+      .boolean()
+      .nullable()
+      .describe(
+        'Its own tests fail without its code, and pass with it. False too for code with no new test. ' +
+          'Null if its checks fail, if it changes no code, or if it could not be told',
+      ),
     duplicates: z.array(Duplicate).describe('The duplicates that stand'),
     violations: z.array(Violation).describe('Where the change breaks a guard, unless the Reviewer dismissed that'),
     unmerged: z

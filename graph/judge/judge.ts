@@ -12,7 +12,7 @@ import { runGuards } from '../../memory/guards/violations.ts';
 import type { Memory } from '../../memory/memory.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { shapeReward } from '../../rewards/shape.ts';
-import type { Duplicate, Place, Reward } from '../../shapes/attempt.ts';
+import type { Attempt, Duplicate, Place, Reward } from '../../shapes/attempt.ts';
 import type { CheckResult } from '../../shapes/check.ts';
 import type { Findings, GuardFindings, ReviewFindings } from '../../shapes/code/findings.ts';
 import type { Violation } from '../../shapes/learning/guard.ts';
@@ -36,7 +36,7 @@ export interface Judged extends Pick<ReviewFindings, 'suggestions' | 'unchecked'
   reward: Reward;
 }
 
-export type Verdict = (Judged & { status: 'judged'; baseline: CheckResult[] }) | Unjudged;
+export type Verdict = (Judged & Pick<Attempt, 'proven'> & { status: 'judged'; baseline: CheckResult[] }) | Unjudged;
 
 /**
  * Judges a change in a worktree of its own. It calls no model, and writes nothing to the record.
@@ -65,7 +65,7 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
         skippedGuards: [],
       }
     : await reachVerdict({ ...workspace, memory: await openMemory(workspace) }, { ...change, verification }, terms);
-  return { status: 'judged', baseline, ...judged };
+  return { status: 'judged', baseline, proven: null, ...judged };
 }
 
 export async function reachVerdict(

@@ -147,6 +147,7 @@ export const attempts = sqliteTable(
     flaky: json<Attempt['flaky']>().notNull().default([]),
     redAtBase: json<Attempt['redAtBase']>().notNull().default([]),
     frozenChanges: json<Attempt['frozenChanges']>().notNull().default([]),
+    proven: integer({ mode: 'boolean' }),
     duplicates: json<Attempt['duplicates']>().notNull().default([]),
     violations: json<Attempt['violations']>().notNull().default([]),
     unmerged: json<Attempt['unmerged']>().notNull().default([]),
