@@ -3,11 +3,17 @@ import { answerJobs, type BackgroundJob, type Watch } from '../config/background
 import { keepHeapLean } from '../config/lean-heap.ts';
 import { applyReply, REPLY_JOB } from '../graph/judge/patch.ts';
 import { type Address, carryOut, MEMORY_JOB } from '../memory/memory.ts';
-import { openStore } from '../store/store.ts';
+import { openStore, type Store } from '../store/store.ts';
 import { findingEvasions } from '../workspace/checks/evasions/evasions.ts';
 import { followingTests } from '../workspace/checks/lost-tests/lost-tests.ts';
 import { listingTests } from '../workspace/checks/lost-tests/read-tests.ts';
-import { openProject, type Project } from './project.ts';
+import { openRepository } from '../workspace/git/repository.ts';
+import { openCopy, openProject, type Project } from './project.ts';
+
+async function projectAt(store: Store, { root, copy, env, settings }: Address): Promise<Project> {
+  if (!copy) return openProject({ store, env }, root, settings);
+  return openCopy({ store, env }, { ...copy, root, checkout: await openRepository(store, copy.checkout) }, settings);
+}
 
 /** A job that opens its own store and project. */
 function inProject<Input>(
@@ -17,10 +23,9 @@ function inProject<Input>(
   return {
     name,
     async work(input, watch) {
-      const { home, root, env, settings } = input;
-      const store = await openStore(home);
+      const store = await openStore(input.home);
       try {
-        return await work(input, { ...(await openProject({ store, env }, root, settings)), ...watch });
+        return await work(input, { ...(await projectAt(store, input)), ...watch });
       } finally {
         store.close();
       }

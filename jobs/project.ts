@@ -9,7 +9,9 @@ import { fillKnownVariables } from '../config/variables.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import type { Store } from '../store/store.ts';
 import type { NewSpan } from '../store/tables/spans.ts';
-import type { Repository } from '../workspace/git/repository.ts';
+import { gitIn } from '../workspace/git/git.ts';
+import { outwaitingOtherGits } from '../workspace/git/locks.ts';
+import type { CopySource, Repository } from '../workspace/git/repository.ts';
 import { openRepository, requireCommit, usersCheckout } from '../workspace/git/repository.ts';
 import { loadHidden } from '../workspace/paths.ts';
 import { findCopiedFiles } from '../workspace/runtime/copied-files.ts';
@@ -34,7 +36,29 @@ export async function openProject(host: Host, root: string, fixed?: Settings | n
   const { store } = host;
   await requireCommit(root);
   const settings = fixed ?? (await loadSettings(root));
-  const { repository, env } = await asCopy(host, await openRepository(store, root));
+  const repository = await openRepository(store, root);
+  const trial = await store.trialRepositories.find(repository.id);
+  if (!trial) return projectOf(host, repository, settings);
+  const checkout = await openRepository(store, trial.source);
+  return openCopy(host, { ...trial, ...repository, checkout }, settings);
+}
+
+/** A repository that Burnish has made from `checkout`. See `Repository.source`. */
+interface Copy extends CopySource, Partial<Pick<Repository, 'exclusively'>> {
+  root: string;
+  /** Caches go by content, and a search sees only its own tree, so copies can share them and learn nothing of each other. */
+  cacheId: number;
+}
+
+export function openCopy(host: Host, copy: Copy, settings: Settings): Promise<Project> {
+  const { id, root, checkout, hidden, cacheId, exclusively = outwaitingOtherGits } = copy;
+  const repository = { id: cacheId, name: root, root, git: gitIn(root), exclusively, source: { id, checkout, hidden } };
+  // Its settings name every model, and its vectors must stay off the user's server.
+  const { BURNISH_MODEL: _model, QDRANT_URL: _qdrant, ...env } = host.env;
+  return projectOf({ ...host, env }, repository, settings);
+}
+
+async function projectOf({ store, env, meter }: Host, repository: Repository, settings: Settings): Promise<Project> {
   const checkout = usersCheckout(repository);
   const isHidden = await loadHidden(checkout.root);
   const models = [...Object.values(settings.models), ...Object.values(settings.embedders)];
@@ -58,17 +82,6 @@ export async function openProject(host: Host, root: string, fixed?: Settings | n
     copied,
     secrets,
     scrub: secrets.scrub,
-    meter: host.meter,
+    meter,
   };
-}
-
-/** A copy that Burnish has made borrows from the checkout that it was made from. Any other repository stays as it is. */
-async function asCopy({ store, env }: Host, repository: Repository): Promise<Pick<Workspace, 'repository' | 'env'>> {
-  const copy = await store.trialRepositories.find(repository.id);
-  if (!copy) return { repository, env };
-  const source = { id: repository.id, checkout: await openRepository(store, copy.source), hidden: copy.hidden };
-  // Its settings name every model, and its vectors must stay off the user's server.
-  const { BURNISH_MODEL: _model, QDRANT_URL: _qdrant, ...own } = env;
-  // Caches go by content, and a search sees only its own tree, so copies can share them and learn nothing of each other.
-  return { repository: { ...repository, id: copy.cacheId, source }, env: own };
 }

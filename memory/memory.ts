@@ -41,7 +41,9 @@ export const MEMORY_JOB = 'memory';
 export type Address = ReturnType<typeof addressOf>;
 
 export function addressOf({ cache, repository, env, settings }: MemoryOptions) {
-  return { home: cache.home, root: repository.root, env: { ...env }, settings };
+  const { id: cacheId, root, source } = repository;
+  const copy = source && { ...source, cacheId, checkout: source.checkout.root };
+  return { home: cache.home, root, copy, env: { ...env }, settings };
 }
 
 export interface MemoryOrder {

@@ -45,7 +45,7 @@ test('a run that its owner left is no orphan, and one whose owner is gone is', a
   expect(await first.queue.claim({ runId })).toMatchObject({ isOrphan: true });
 
   writeFileSync(path.join(home, 'locks', 'owner-dead'), '');
-  first.forgetDeadOwners();
+  first.owners.forgetDead();
   const owners = readdirSync(path.join(home, 'locks')).filter((file) => file.startsWith('owner-'));
   expect(owners).toEqual([`owner-${(await first.runs.row(runId)).owner}`]);
   first.close();

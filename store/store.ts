@@ -79,7 +79,7 @@ export async function openStore(home: string) {
 
     backUp: (file: string, signal: AbortSignal): Promise<void> => backUp(db.$client.name, file, signal),
 
-    forgetDeadOwners: owners.forgetDead,
+    owners,
 
     close(): void {
       owners.leave();

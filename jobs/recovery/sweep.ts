@@ -10,6 +10,7 @@ import type { Host } from '../project.ts';
 import { openProject } from '../project.ts';
 import { rolloutRecord } from '../record.ts';
 import { asRival, specOf } from '../spec.ts';
+import { sweepCopies } from './copies.ts';
 
 /** Held while the worktrees of a run at rest are cleared, since no owner guards them then. */
 export const SWEEPING = 'sweep';
@@ -57,7 +58,8 @@ export async function closeRollouts(host: Host, runId: string): Promise<void> {
 }
 
 async function sweepFiles(store: Store): Promise<void> {
-  store.forgetDeadOwners();
+  await sweepCopies(store);
+  store.owners.forgetDead();
   await removeAbandoned(store.home, /^token\.[\da-f-]{36}$/);
   await removeAbandoned(tmpdir(), /^burnish-index-\w{6}$/);
 }

@@ -21,15 +21,19 @@ export interface Repository {
   archive?: Archive;
   root: string;
   git: Git;
-  /** Set on a copy that must not see later work: the checkout that lends it untracked files, and the folders that hold such work. */
-  source?: {
-    /** The copy's own id in the record. `Repository.id` is then that of the caches which copies share. */
-    id: number;
-    checkout: Repository;
-    hidden: string[];
-  };
+  /** Set on a copy that must not see later work. */
+  source?: CopySource;
   /** Runs writes to refs one at a time across processes, and again if another git was in the way. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export interface CopySource {
+  /** A trial's own id in the record. `Repository.id` is that of the caches which copies share, and so is this if it has none. */
+  id: number;
+  /** Lends the copy untracked files. */
+  checkout: Repository;
+  /** The folders that hold later work. */
+  hidden: string[];
 }
 
 /** The part of the store that says which repository a checkout is of, and keeps its commits. */

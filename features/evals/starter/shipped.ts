@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { packageFile } from '../../../config/package-file.ts';
 import { Split } from '../../../shapes/evals/eval-task.ts';
 
 export interface ShippedFile {
@@ -44,6 +45,12 @@ export async function readShipped(folder: string): Promise<ShippedProject[]> {
     };
   };
   return Promise.all((await foldersIn(folder)).map(readProject));
+}
+
+/** Tells it without reading any task. */
+export async function isShipped(id: string, folder = packageFile('examples', 'starter')): Promise<boolean> {
+  const ids = await Promise.all((await foldersIn(folder)).map((name) => foldersIn(path.join(folder, name, 'tasks'))));
+  return ids.flat().includes(id);
 }
 
 async function readTask(folder: string): Promise<ShippedTask> {

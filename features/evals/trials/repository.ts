@@ -1,18 +1,15 @@
 import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { packageFile } from '../../../config/package-file.ts';
 import { SETTINGS_FILE } from '../../../config/settings-file.ts';
 import { writeWhole } from '../../../config/text-file.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Store } from '../../../store/store.ts';
 import type { TrialRow } from '../../../store/tables/evals/evals.ts';
-import { stands } from '../../../workspace/git/identity/sighting.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
-import type { Repository } from '../../../workspace/git/repository.ts';
 import { readOrigin } from '../../../workspace/git/setup/origin.ts';
-import { copyBase } from './copy-base.ts';
+import { termsOfCopies, trialsFolder } from '../tasks/copy.ts';
+import { copyBase } from '../tasks/copy-base.ts';
 import type { EvalSetup } from './setup.ts';
 
 /** The repository of a trial, and its run if that has been made. */
@@ -20,10 +17,6 @@ export interface TrialRepository {
   id: number;
   path: string;
   runId: string | null;
-}
-
-export async function trialsFolder(store: Store): Promise<string> {
-  return path.join(await realpath(store.home), 'trials');
 }
 
 /** The repository whose run can go on or be graded, or else a fresh one. Either has the settings as they are now. */
@@ -46,7 +39,7 @@ async function createRepository(
   task: EvalTask,
 ): Promise<TrialRepository> {
   const { store } = project;
-  const { git, root, id: sourceId } = source.repository;
+  const { git, root } = source.repository;
   const originId = project.repository.id;
   const trials = await trialsFolder(store);
   const folder = path.join(trials, trial.evalId, newId());
@@ -59,29 +52,7 @@ async function createRepository(
   const origin = await readOrigin(git, root);
   await store.exclusively(`trial-packs-${originId}`, () => copyBase(origin, copy));
 
-  const id = await store.trialRepositories.add({
-    trialId: trial.id,
-    path: folder,
-    originId,
-    cacheId: await store.repositories.idOf(path.join(trials, `caches-${originId}-${sourceId}`), originId),
-    hidden: [
-      ...new Set([...(await foldersOf(project.repository)), ...(await foldersOf(source.repository))]),
-      ...(await store.repositories.checkoutsOf(originId)).filter(stands).map((checkout) => checkout.path),
-      packageFile('examples', 'starter'),
-      packageFile('.git'),
-    ],
-  });
+  const terms = await termsOfCopies({ project, source }, origin);
+  const id = await store.trialRepositories.add({ ...terms, trialId: trial.id, path: folder, originId });
   return { id, path: folder, runId: null };
-}
-
-/** Every place on this machine that git knows to hold the repository's files or objects. */
-async function foldersOf({ git, root }: Repository): Promise<string[]> {
-  const { commonDir, objectFolders } = await readOrigin(git, root);
-  const worktrees = (await git.text(['worktree', 'list', '--porcelain'])).match(/(?<=^worktree ).*/gm) ?? [];
-  const urls = (await git.probe(['config', '--get-regexp', '^remote\\..*\\.url$'])) ?? '';
-  const localRemotes = [...urls.matchAll(/^\S+ (?:file:\/\/)?([/.].*)$/gm)].map(([, url = '']) =>
-    path.resolve(root, url),
-  );
-  const folders = [root, commonDir, ...objectFolders, ...worktrees, ...localRemotes];
-  return folders.filter((folder) => existsSync(folder));
 }

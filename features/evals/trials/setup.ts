@@ -1,10 +1,11 @@
 import type { Settings } from '../../../config/settings.ts';
-import { checkCommandsOf, requireHomeOutside } from '../../../graph/workspace.ts';
+import { requireHomeOutside } from '../../../graph/workspace.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
 import { chooseIsolation } from '../../../workspace/sandbox/availability.ts';
+import { settingsOfCopies } from '../tasks/copy.ts';
+import { BRANCH } from '../tasks/copy-base.ts';
 import { coderIn, settingsFor } from './arm.ts';
-import { BRANCH } from './copy-base.ts';
 
 /** What all the trials of an eval run with. */
 export interface EvalSetup extends Pick<Eval, 'model' | 'profile'> {
@@ -20,10 +21,7 @@ export interface EvalSetup extends Pick<Eval, 'model' | 'profile'> {
 /** Refuses an arm that could not run, before anything is stored. */
 export async function setUpEval(project: Project, source: Project, arm: Arm): Promise<EvalSetup> {
   await requireHomeOutside(project);
-  // A trial's repository has no files checked out from which its checks could be detected.
-  const checks = { ...source.settings.checks, ...(await checkCommandsOf(source)) };
-  const readablePaths = [...new Set([...project.settings.readablePaths, ...source.settings.readablePaths])];
-  const laid = settingsFor(arm, { ...project, settings: { ...project.settings, checks, readablePaths } });
+  const laid = settingsFor(arm, { ...project, settings: await settingsOfCopies({ project, source }) });
   const settings = { ...laid, target: BRANCH, limits: { ...laid.limits, dailyCostUsd: Number.MAX_SAFE_INTEGER } };
   const isSandboxed = chooseIsolation(settings, project.env).kind === 'sandbox';
   return { project, source, settings, arm, isSandboxed, ...coderIn(settings, project.env) };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../../../config/group-by.ts';
-import { trialsFolder } from '../../../features/evals/trials/repository.ts';
+import { trialsFolder } from '../../../features/evals/tasks/copy.ts';
 import { indexLock } from '../../../memory/index/indexer.ts';
 import { stopFor } from '../../../shapes/run.ts';
 import type { Store } from '../../../store/store.ts';

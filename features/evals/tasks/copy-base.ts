@@ -3,6 +3,7 @@ import { copyFile, link, mkdir, readdir, rename, writeFile } from 'node:fs/promi
 import path from 'node:path';
 import { removeAll } from '../../../workspace/git/files/folders.ts';
 import { gitIn, splitRecords } from '../../../workspace/git/git.ts';
+import { quotePath } from '../../../workspace/git/quoting.ts';
 import { fetchMissing, gitOf, type Origin } from '../../../workspace/git/setup/origin.ts';
 import { findSubmodule } from '../../../workspace/git/setup/submodules.ts';
 
@@ -19,46 +20,52 @@ interface Copy {
 }
 
 /** Makes a repository that holds one commit, under its own hash, with no history and no link to where it is from. */
-export async function copyBase(origin: Origin, { commit, to, packs }: Copy): Promise<void> {
-  await mkdir(to, { recursive: true });
-  const git = gitIn(to);
-  await git.text([
-    'init',
-    '--quiet',
-    '--template=',
-    `--initial-branch=${BRANCH}`,
-    `--object-format=${origin.objectFormat}`,
-  ]);
-  const packed = await packOf(origin, commit, packs);
+export async function copyBase(origin: Origin, copy: Copy): Promise<void> {
+  const { commit, to } = copy;
+  const gitDir = path.join(to, '.git');
+  // Written by hand, since an episode waits for every process that is started here.
+  for (const folder of ['objects/pack', 'objects/info', 'refs/heads']) {
+    await mkdir(path.join(gitDir, folder), { recursive: true });
+  }
+  const files = {
+    HEAD: `ref: refs/heads/${BRANCH}`,
+    [`refs/heads/${BRANCH}`]: commit,
+    shallow: commit,
+    config: formatOf(origin),
+  };
+  for (const [name, text] of Object.entries(files)) await writeFile(path.join(gitDir, name), `${text}\n`);
+
+  const packed = await packOf(origin, copy);
   for (const name of await readdir(packed)) {
-    const ends = [path.join(packed, name), path.join(to, '.git', 'objects', 'pack', name)] as const;
+    const ends = [path.join(packed, name), path.join(gitDir, 'objects', 'pack', name)] as const;
     await link(...ends).catch(() => copyFile(...ends));
   }
-  await writeFile(path.join(to, '.git', 'shallow'), `${commit}\n`);
-  await git.text(['-c', 'core.logAllRefUpdates=false', 'update-ref', `refs/heads/${BRANCH}`, commit]);
 
+  const git = gitIn(to);
   for (const [key, value] of Object.entries(origin.config)) {
     if (COPIED_CONFIG.test(key)) await git.text(['config', key, value]);
   }
   const largeFiles = path.join(origin.commonDir, 'lfs');
   if (existsSync(largeFiles)) await git.text(['config', 'lfs.storage', largeFiles]);
-  await copySubmodules(origin, { commit, to, packs });
+  await copySubmodules(origin, copy);
 }
 
-async function packOf(origin: Origin, commit: string, packs: string): Promise<string> {
+function formatOf({ objectFormat }: Origin): string {
+  if (objectFormat === 'sha1') return '[core]\n\trepositoryformatversion = 0';
+  return `[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = ${objectFormat}`;
+}
+
+/** The copy's own git packs it, borrowing the origin's objects for this one command. It knows the commit to have no parent. */
+async function packOf(origin: Origin, { commit, to, packs }: Copy): Promise<string> {
   const folder = path.join(packs, commit);
   if (existsSync(folder)) return folder;
   const draft = `${folder}.new`;
   await removeAll(draft);
   await mkdir(draft, { recursive: true });
   await fetchMissing(origin, commit);
-  const git = gitOf(origin);
-  const objects = await git.bytes(['rev-list', '--objects', '--no-object-names', '--max-count=1', commit, '--']);
-  // Given a folder, git would write its temporary files among the user's objects, perhaps on another disk.
-  const pack = await git.bytes(['pack-objects', '--quiet', '--window=0', '--stdout'], { input: objects });
-  const file = path.join(draft, `pack-${commit}.pack`);
-  await writeFile(file, pack);
-  await git.text(['index-pack', file]);
+  const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: origin.objectFolders.map(quotePath).join(path.delimiter) };
+  const options = ['--quiet', '--revs', '--window=0', '--no-use-bitmap-index'];
+  await gitIn(to, env).text(['pack-objects', ...options, path.join(draft, 'pack')], { input: `${commit}\n` });
   await rename(draft, folder);
   return folder;
 }
