@@ -4,7 +4,7 @@ import type { Project } from '../../../jobs/project.ts';
 import { draw } from '../../../rewards/maths/draw.ts';
 import type { EvalTask, Split } from '../../../shapes/evals/eval-task.ts';
 import type { SuiteKey } from '../../../store/tables/evals/suites.ts';
-import { keepRef } from '../../../workspace/git/refs.ts';
+import { keepRefs } from '../../../workspace/git/refs.ts';
 import { openStarter, STARTER_SUITE } from '../starter/starter.ts';
 
 export const DEFAULT_SUITE = 'main';
@@ -56,13 +56,30 @@ export function taskIdOf(origin: string): string {
   return hash('sha256', `task ${origin}`).slice(0, 10);
 }
 
-/** Gives a task its side of the split, and keeps its commits from git's garbage collection. */
-export async function saveTask(project: Project, key: SuiteKey, task: Omit<EvalTask, 'split'>): Promise<EvalTask> {
-  const { repository, settings, store } = project;
-  // A solution descends from its base.
-  await keepRef(repository, `tasks/${task.id}`, task.solution ?? task.base);
-  const split = splitFor(task, await store.suites.tasks(key), settings.evals.testShare);
+/** A task that names no side of the split is given one. */
+export async function saveTask(
+  project: Project,
+  key: SuiteKey,
+  task: Omit<EvalTask, 'split'> & { split?: Split },
+): Promise<EvalTask> {
+  const { settings, store } = project;
+  await keepCommits(project, [task]);
+  const split = task.split ?? splitFor(task, await store.suites.sides(key), settings.evals.testShare);
   return store.suites.save(key, { ...task, split });
+}
+
+/** Many tasks that have their sides, in one transaction and with one update of git's refs. */
+export async function saveTasks(project: Project, key: SuiteKey, tasks: EvalTask[]): Promise<EvalTask[]> {
+  if (tasks.length > 0) await keepCommits(project, tasks);
+  return project.store.suites.saveAll(key, tasks);
+}
+
+/** From git's garbage collection. A solution descends from its base. */
+function keepCommits({ repository }: Project, tasks: Pick<EvalTask, 'id' | 'base' | 'solution'>[]): Promise<void> {
+  return keepRefs(
+    repository,
+    tasks.map(({ id, base, solution }) => ({ name: `tasks/${id}`, commit: solution ?? base })),
+  );
 }
 
 type Placed = Pick<EvalTask, 'prompt' | 'split'>;

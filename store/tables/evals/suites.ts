@@ -1,13 +1,16 @@
-import { and, asc, count, eq, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, asc, count, eq, inArray, not, type SQL, sql } from 'drizzle-orm';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { Skip, SuiteSummary } from '../../../shapes/evals/suite.ts';
 import { atomically, type Database } from '../../database.ts';
+import { isOneOf } from '../../one-of.ts';
 import { evalTasks, repositories, runs, unprovenCommits } from '../../schema.ts';
 
 export interface SuiteKey {
   repositoryId: number;
   suite: string;
 }
+
+const IS_SYNTHESISED = sql`(${evalTasks.rest} ->> 'source' is 'synth')`;
 
 const heldOut = (value: SQL) => sql`(select held.repository_id, ${value}
   from ${evalTasks} held left join ${runs} origin on origin.id = held.run_id
@@ -27,6 +30,15 @@ export function suiteTable(db: Database) {
   const rows = (condition: SQL | undefined) =>
     db.select().from(evalTasks).where(condition).orderBy(asc(evalTasks.seq)).all();
 
+  /** Adds or replaces a task, and gives it as it is stored: one that was ever saved keeps its split. */
+  function write(key: SuiteKey, { id, split, runId, solution, prompt, ...rest }: EvalTask): EvalTask {
+    const [earlier] = rows(withId(key.repositoryId, id));
+    const set = { split: earlier?.split ?? split, runId, solution, prompt, rest, removed: false };
+    const target = [evalTasks.repositoryId, evalTasks.id, evalTasks.suite];
+    const insert = db.insert(evalTasks).values({ ...key, id, ...set });
+    return toTask(insert.onConflictDoUpdate({ target, set }).returning().get());
+  }
+
   return {
     /** Oldest first. */
     tasks: async (key: SuiteKey): Promise<EvalTask[]> => rows(and(inSuite(key), isKept)).map(toTask),
@@ -35,15 +47,25 @@ export function suiteTable(db: Database) {
     copies: async (repositoryId: number, id: string) =>
       rows(withId(repositoryId, id)).map((row) => ({ suite: row.suite, removed: row.removed, task: toTask(row) })),
 
-    /** Adds or replaces a task, and gives it as it is stored: one that was ever saved keeps its split. */
-    async save(key: SuiteKey, { id, split, runId, solution, prompt, ...rest }: EvalTask): Promise<EvalTask> {
-      return atomically(db, () => {
-        const [earlier] = rows(withId(key.repositoryId, id));
-        const set = { split: earlier?.split ?? split, runId, solution, prompt, rest, removed: false };
-        const target = [evalTasks.repositoryId, evalTasks.id, evalTasks.suite];
-        const insert = db.insert(evalTasks).values({ ...key, id, ...set });
-        return toTask(insert.onConflictDoUpdate({ target, set }).returning().get());
-      });
+    /** What the split of a suite's next task goes by. */
+    sides: async (key: SuiteKey): Promise<Pick<EvalTask, 'prompt' | 'split'>[]> =>
+      db
+        .select({ prompt: evalTasks.prompt, split: evalTasks.split })
+        .from(evalTasks)
+        .where(and(inSuite(key), isKept, not(IS_SYNTHESISED)))
+        .all(),
+
+    save: async (key: SuiteKey, task: EvalTask): Promise<EvalTask> => atomically(db, () => write(key, task)),
+
+    saveAll: async (key: SuiteKey, tasks: EvalTask[]): Promise<EvalTask[]> =>
+      atomically(db, () => tasks.map((task) => write(key, task))),
+
+    /** Moves tasks to the training side, in every suite. Nothing moves one back, since it may have been trained on. */
+    async release(repositoryId: number, ids: string[]): Promise<void> {
+      db.update(evalTasks)
+        .set({ split: 'train' })
+        .where(and(eq(evalTasks.repositoryId, repositoryId), isOneOf(evalTasks.id, ids)))
+        .run();
     },
 
     async remove(key: SuiteKey, id: string): Promise<void> {
