@@ -50,10 +50,23 @@ const RUNNERS: Runner[] = [
 const withDashes = (command: string) => (/ --( |$)/.test(command) ? command : `${command} --`);
 
 /** A command that runs the tests which failed, and few others. Undefined where they cannot be singled out. */
-export async function onlyFailed({ command, failures }: CheckResult, root: string): Promise<string | undefined> {
+export async function onlyFailed(
+  { command, failures }: Pick<CheckResult, 'command' | 'failures'>,
+  root: string,
+): Promise<string | undefined> {
   const tests = failures.flatMap(({ file, test }) => (file && test ? { file, test } : []));
-  if (tests.length === 0 || tests.length < failures.length || tests.length > MOST_NAMED) return undefined;
+  return tests.length < failures.length || tests.length > MOST_NAMED ? undefined : onlyTests(command, tests, root);
+}
 
+/** One test of a file. In JavaScript an empty name stands for all of them. */
+export interface NamedTest {
+  file: string;
+  test: string;
+}
+
+/** A command that runs these tests, and few others. Undefined where they cannot be singled out. */
+export async function onlyTests(command: string, tests: NamedTest[], root: string): Promise<string | undefined> {
+  if (tests.length === 0) return undefined;
   const parts = partsOf(command);
   const prefixes = parts.map(({ folder }) => (folder === '.' ? '' : `${folder}/`));
   const deepestFirst = prefixes.toSorted((a, b) => b.length - a.length);
@@ -71,7 +84,7 @@ export async function onlyFailed({ command, failures }: CheckResult, root: strin
 }
 
 /** The tests' files are given from the part's folder. */
-async function narrowPart({ folder, command }: Part, tests: { file: string; test: string }[], root: string) {
+async function narrowPart({ folder, command }: Part, tests: NamedTest[], root: string) {
   const runner = RUNNERS.find((one) => tests.every(({ file, test }) => one.file.test(file) && one.test.test(test)));
   const selected = new Set(tests.flatMap(({ test }) => runner?.test.exec(test)?.[1] ?? []));
   if (runner) return runner.narrow(command, [...selected]);
