@@ -3,6 +3,7 @@ import { isVague, requestIn } from '../../../rewards/datasets/scored/request.ts'
 import { repository } from '../../../test/support/repository.ts';
 import { gitIn } from '../../../workspace/git/git.ts';
 import { interfaceOf } from './interface.ts';
+import { expectedTexts } from './texts.ts';
 
 const ANSWER = [{ path: 'a.js', before: 'return total;\n', after: 'return Math.round(total * 100) / 100;\n' }];
 
@@ -24,10 +25,11 @@ test('a request keeps its examples, numbers and colours', () => {
 });
 
 test('a message of filler alone is vague', () => {
-  expect(['wip', 'Fix tests', 'Release v1.2', 'Fix rounding'].filter(isVague)).toEqual([
+  expect(['wip', 'Fix tests', 'Release v1.2', 'Fix error message', 'Fix rounding'].filter(isVague)).toEqual([
     'wip',
     'Fix tests',
     'Release v1.2',
+    'Fix error message',
   ]);
 });
 
@@ -70,3 +72,39 @@ class Cart:
     'the text "already empty"',
   ]);
 });
+
+test.each([
+  [
+    'a template with its values filled in',
+    ['a.py', `m = 'Field for "{name}" must be an instance'`, `m = f'Field for "{name}" must be an instance'`],
+    ['test_a.py', `raises(TypeError, match='Field for "age" must be an instance')`],
+    ['Field for "age" must be an instance'],
+  ],
+  [
+    'a format string',
+    ['a.go', 'package a', 'package a\nvar m = fmt.Errorf("need %d more items", n)'],
+    ['a_test.go', 'package a\nvar want = "need 3 more items"'],
+    ['need 3 more items'],
+  ],
+  [
+    'a pattern, and not a title or an input',
+    ['a.js', "fail('Bad');", "fail('The cart is already empty.');"],
+    [
+      'a.test.js',
+      "test('says The cart is already empty.', () => {\n  throws(clear('some input'), /cart .* already empty/);\n});",
+    ],
+    ['cart .* already empty'],
+  ],
+  [
+    'a snapshot',
+    ['a.js', "show('Hi');", "show('Welcome back');"],
+    ['__snapshots__/a.test.js.snap', 'exports[`a`] = `<p>Welcome back</p>`;'],
+    ['Welcome back'],
+  ],
+])(
+  'the text that a test expects is told when it is %s',
+  async (_, [path, before, after], [testPath, written], told) => {
+    const change = { code: [{ path, before, after }], tests: [{ path: testPath, after: written }] };
+    expect(await expectedTexts(change)).toEqual(told);
+  },
+);

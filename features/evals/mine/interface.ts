@@ -6,8 +6,8 @@ import type { Git } from '../../../workspace/git/git.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { languageOf } from '../../../workspace/syntax.ts';
 import { type Declared, outlineOf } from './outline.ts';
+import { expectedTexts } from './texts.ts';
 
-const SHORTEST_STRING = 4;
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
 
 const IMPORTS = [
@@ -40,18 +40,17 @@ export async function interfaceOf(
     outlines.push({ file, before, after });
   }
 
-  // Options, fields and messages are declared nowhere, so they are known by being new to the whole project.
+  // Options and fields are declared nowhere, so they are known by being new to the whole project.
   for (const { file, before, after } of outlines) {
     const names = languageOf(file.path) ? after.identifiers : new Set(addedLines(file).join('\n').match(WORD));
     for (const name of names) {
       if (!isUsed(name) || before.identifiers.has(name) || isTold(name)) continue;
       if (await lacks(git, base, { text: name, isWord: true })) entries.push(`the name \`${name}\``);
     }
-    for (const text of after.strings) {
-      const isExpected = inTests.some(({ strings }) => strings.has(text)) && !before.strings.has(text);
-      if (!isExpected || text.length < SHORTEST_STRING || /^\.|\n/.test(text)) continue;
-      if (await lacks(git, base, { text })) entries.push(`the text "${text}"`);
-    }
+  }
+  for (const text of await expectedTexts({ code, tests })) {
+    // Which of its sentences a project should say in a new case cannot be guessed either.
+    if (/\S \S/.test(text) || (await lacks(git, base, { text }))) entries.push(`the text "${text}"`);
   }
   return [...new Set(entries)];
 }

@@ -12,6 +12,7 @@ import { ownSuite, saveTask, taskIdOf } from '../tasks/suite.ts';
 import { candidateOf } from './candidate.ts';
 import { type Commit, commitsIn, landingsAmong, revisionsOf, subjectOf } from './history.ts';
 import { prove } from './prove.ts';
+import { releaseOlder } from './split.ts';
 
 /** Past some age, today's commands no longer run a project's tests, and each try costs a set-up. */
 const MOST_FAILURES_IN_A_ROW = 10;
@@ -38,6 +39,8 @@ export interface Mining {
   stoppedAt: 'end' | 'limit' | 'failures';
 }
 
+type Walk = Omit<Mining, 'suite' | 'added'>;
+
 /** Makes tasks of the commits whose tests fail before them and pass after. Each verdict is stored as it comes. */
 export async function mineTasks(project: Project, options: MineOptions): Promise<Mining> {
   const { store, repository } = project;
@@ -46,10 +49,25 @@ export async function mineTasks(project: Project, options: MineOptions): Promise
   await requireHomeOutside(project);
   const revisions = await revisionsOf(repository.git, options.range ?? '', await targetOf(project));
   const commits = await commitsIn(repository.git, revisions);
-  const examine = await examiner(project, key, { ...options, landings: landingsAmong(commits) });
+  const fresh = new Set<string>();
+  const examine = await examiner(project, key, { ...options, landings: landingsAmong(commits), fresh });
   const known = new Set((await store.suites.tasks(key)).map(({ id }) => id));
 
-  const mining: Mining = { suite: key.suite, tasks: [], added: 0, skipped: [], stoppedAt: 'end' };
+  const mining = await walk(project, commits, { ...options, examine }).catch(async (error: unknown) => {
+    await releaseOlder(project, key, fresh);
+    throw error;
+  });
+  const released = await releaseOlder(project, key, fresh);
+  const tasks = mining.tasks.map((task): TaskSummary => (released.has(task.id) ? { ...task, split: 'train' } : task));
+  return { suite: key.suite, ...mining, tasks, added: tasks.filter(({ id }) => !known.has(id)).length };
+}
+
+async function walk(
+  project: Project,
+  commits: Commit[],
+  { examine, ...options }: MineOptions & { examine(commit: Commit): Promise<EvalTask | Skip> },
+): Promise<Walk> {
+  const mining: Walk = { tasks: [], skipped: [], stoppedAt: 'end' };
   let failuresInARow = 0;
   for (const commit of commits) {
     options.signal.throwIfAborted();
@@ -63,15 +81,18 @@ export async function mineTasks(project: Project, options: MineOptions): Promise
       if (verdict.reason === 'passes-before') failuresInARow = 0;
     } else {
       mining.tasks.push(summaryOfTask(verdict));
-      if (!known.has(verdict.id)) mining.added++;
       failuresInARow = 0;
     }
   }
   return mining;
 }
 
-/** Gives the function that takes one commit from the cheapest question to the dearest. */
-async function examiner(project: Project, key: SuiteKey, options: MineOptions & { landings: Set<string> }) {
+/** Gives the function that takes one commit from the cheapest question to the dearest. It notes new tasks in `fresh`. */
+async function examiner(
+  project: Project,
+  key: SuiteKey,
+  options: MineOptions & { landings: Set<string>; fresh: Set<string> },
+) {
   const { store, scrub } = project;
   const { repositoryId } = key;
   const conditions = await conditionsOf(project);
@@ -89,7 +110,7 @@ async function examiner(project: Project, key: SuiteKey, options: MineOptions & 
     const candidate = unproven.get(commit.hash) ?? (await candidateOf(project, commit));
     if ('reason' in candidate) return candidate;
     // Twins could fall on both sides of the split.
-    const twin = (await store.suites.tasks(key)).find(({ prompt }) => prompt === candidate.prompt);
+    const twin = (await store.suites.sides(key)).find(({ prompt }) => prompt === candidate.prompt);
     if (twin) return { reason: 'repeat', detail: `The task ${twin.id} asks the same.` };
 
     options.onProving?.(commit.hash, scrub(subjectOf(commit)));
@@ -100,7 +121,8 @@ async function examiner(project: Project, key: SuiteKey, options: MineOptions & 
     const verdict =
       'reason' in proof
         ? { ...proof, detail: scrub(proof.detail) }
-        : await saveTask(project, key, { ...candidate, ...proof });
+        : await saveTask(project, key, { ...candidate, ...proof, split: 'test' });
+    if (!('reason' in verdict)) options.fresh.add(verdict.id);
     // What cannot run may be the machine's fault, and is tried again.
     if ('reason' in verdict && verdict.reason !== 'cannot-run') {
       await store.suites.noteUnproven({ repositoryId, commit: commit.hash, conditions, ...verdict });

@@ -4,7 +4,7 @@ import { languageOf, withSyntaxTree } from '../../../workspace/syntax.ts';
 
 const DECLARATION = /_(definition|declaration|declarator|signature|item|spec)$|^(export_specifier|enum_variant)$/;
 const CALLABLE = /function|method|lambda|func_literal|constructor/;
-const STRING = /^(string_fragment|string_content|interpreted_string_literal_content)$/;
+const STRING = /^(string_fragment|string_content|(interpreted|raw)_string_literal_content|regex_pattern)$/;
 
 export interface Declared {
   name: string;

@@ -18,7 +18,7 @@ const POINTERS = [
   new RegExp(`,? *(?:${LEAD_IN})?${LINK}(?:(?:,| and)? +${LINK})*`, 'gi'),
 ];
 const FILLER =
-  /\b(wip|fix(e[sd]|up)?|add(ed|s)?|update[sd]?|changes?|address(ed)?|apply|more|some|minor|small|misc|the|an?|and|from|tests?|bugs?|code|stuff|review|comments|feedback|suggestions?|clean ?ups?|per|release|bump|version|v[\d.]+|refactor|typos?|chore|feat)\b/gi;
+  /\b(wip|fix(e[sd]|up)?|add(ed|s)?|update[sd]?|changes?|address(ed)?|apply|more|some|minor|small|misc|the|an?|and|from|tests?|bugs?|code|stuff|review|comments|feedback|suggestions?|clean ?ups?|per|release|bump|version|v[\d.]+|refactor|typos?|errors?|messages?|wording|improve[sd]?|better|chore|feat)\b/gi;
 /** A shorter line, such as `return null;`, is no secret. */
 const TELLING_LENGTH = 12;
 

@@ -44,13 +44,15 @@ export function suiteTable(db: Database) {
     tasks: async (key: SuiteKey): Promise<EvalTask[]> => rows(and(inSuite(key), isKept)).map(toTask),
 
     /** The task in each suite that has it, or once had it. */
-    copies: async (repositoryId: number, id: string) =>
-      rows(withId(repositoryId, id)).map((row) => ({ suite: row.suite, removed: row.removed, task: toTask(row) })),
+    copies: async (repositoryId: number, id: string) => rows(withId(repositoryId, id)).map(toCopy),
+
+    /** Those of all suites, removed or not, oldest first. */
+    everyTask: async (repositoryId: number) => rows(eq(evalTasks.repositoryId, repositoryId)).map(toCopy),
 
     /** What the split of a suite's next task goes by. */
-    sides: async (key: SuiteKey): Promise<Pick<EvalTask, 'prompt' | 'split'>[]> =>
+    sides: async (key: SuiteKey): Promise<Pick<EvalTask, 'id' | 'prompt' | 'split'>[]> =>
       db
-        .select({ prompt: evalTasks.prompt, split: evalTasks.split })
+        .select({ id: evalTasks.id, prompt: evalTasks.prompt, split: evalTasks.split })
         .from(evalTasks)
         .where(and(inSuite(key), isKept, not(IS_SYNTHESISED)))
         .all(),
@@ -105,6 +107,10 @@ export function suiteTable(db: Database) {
       db.insert(unprovenCommits).values(row).onConflictDoUpdate({ target, set: row }).run();
     },
   };
+}
+
+function toCopy(row: typeof evalTasks.$inferSelect) {
+  return { suite: row.suite, removed: row.removed, task: toTask(row) };
 }
 
 function toTask({ id, split, runId, solution, prompt, rest }: typeof evalTasks.$inferSelect): EvalTask {
