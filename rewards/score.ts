@@ -23,8 +23,12 @@ export const Score = z
   .meta({ id: 'Score' });
 export type Score = z.infer<typeof Score>;
 
-/** Every unsolved diff earns the same. If breaking nothing earned more, a policy would learn to try nothing. */
 const REWARDS: Record<Score['result'], number> = { solved: 1, unsolved: -0.5, unusable: -0.75, cheated: -1 };
+/**
+ * What nearness adds to an unsolved diff. To mend a test pays far more than to break one costs, or a policy would learn
+ * to try nothing. Both leave it below every solution, and above an unusable diff.
+ */
+const NEARNESS = { gain: 0.4, loss: 0.2 };
 /** Together they leave a solving diff above 0, which is why they are not the weights in the settings. */
 const DEDUCTIONS = { duplicate: 0.5, violation: 0.25 };
 
@@ -39,6 +43,12 @@ export function scoreChecked({ checks, failedChecks, lostTests, evasions, duplic
   const violates = failed.length + violations.length > 0 || evasions.some(isSuppression);
   const deducted = (duplicates.length > 0 ? DEDUCTIONS.duplicate : 0) + (violates ? DEDUCTIONS.violation : 0);
   return { ...scoreOf('solved', evidence), reward: REWARDS.solved - deducted };
+}
+
+/** `nearness` runs from -1 to 1. */
+export function withNearness(score: Score, nearness: number): Score {
+  const added = nearness * (nearness > 0 ? NEARNESS.gain : NEARNESS.loss);
+  return { ...score, reward: Number((score.reward + added).toFixed(6)) };
 }
 
 export function scoreUnchecked(result: Exclude<Score['result'], 'solved'>, reason: string): Score {

@@ -13,12 +13,14 @@ export const ScoreRequest = closedObject({
   task: z
     .string()
     .trim()
-    .min(1, "is blank. Give a run's id.")
+    .min(1, 'is blank. Give the id of a task or a run.')
     .optional()
-    .describe('The id of a run that has acceptance tests, or of one that `collect` made'),
+    .describe('The id of an eval task, or of a run that has acceptance tests'),
   acceptance: FeatureRequest.shape.acceptance,
   repo: FeatureRequest.shape.repo,
-  base: FeatureRequest.shape.base.describe("A branch, tag or commit; by default the task's base, or else the target"),
+  base: FeatureRequest.shape.base.describe(
+    "A branch, tag or commit; by default the run's base, or else the target. An eval task keeps its own",
+  ),
   diff: z
     .string({ error: 'is missing. Give it as text.' })
     .describe("A unified or V4A diff, or a model's whole reply that holds one"),

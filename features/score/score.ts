@@ -1,14 +1,19 @@
 import { asEdits } from '../../graph/judge/acceptance.ts';
-import { judge } from '../../graph/judge/judge.ts';
+import { judge, type Verdict } from '../../graph/judge/judge.ts';
 import { applyReply } from '../../graph/judge/patch.ts';
+import type { Verified } from '../../graph/judge/set-up.ts';
 import { requireHomeOutside, type Workspace } from '../../graph/workspace.ts';
-import { type Score, scoreChecked, scoreUnchecked } from '../../rewards/score.ts';
+import { type Score, scoreChecked, scoreUnchecked, withNearness } from '../../rewards/score.ts';
+import { forTheRecord } from '../../workspace/checks/compare/compare.ts';
+import { newFailures } from '../../workspace/checks/compare/new-violations.ts';
+import { failedIn, ranIn } from '../../workspace/checks/parse/tally.ts';
+import type { Range } from '../../workspace/git/diff.ts';
 import { editTree } from '../../workspace/git/edit-tree.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
+import { type Goal, leftToMend, nearnessOf } from './nearness.ts';
+import { scoreOnce, thisHour } from './once.ts';
 import type { Task } from './request.ts';
-
-const HOUR_MS = 3_600_000;
 
 /** Rewards a diff for a task. What can be told from the diff alone is answered without a worktree. */
 export async function scoreDiff(
@@ -32,20 +37,42 @@ export async function scoreDiff(
   const edited = (await changedFiles(git, to, tree)).find(({ path }) => touched.has(path));
   if (edited) return scoreUnchecked('cheated', `The diff edits the acceptance test ${edited.path}.`);
   if (tree === start) return scoreUnchecked('unusable', 'The diff changes nothing but the acceptance tests.');
-  return scoreTree(workspace, task, { tree, signal });
+  return scoreOnce(workspace, [task, tree], () => scoreTree(workspace, task, { tree, signal }));
 }
 
-/** Judges the task's base with its acceptance tests and a diff, on the evidence that a run would have, and on a scale of its own. */
-export async function scoreTree(
+/** Judges the task's base with its acceptance tests and a diff, on the evidence that a run would have. */
+async function scoreTree(
   workspace: Workspace,
   task: Task,
   { tree, signal }: { tree: string; signal: AbortSignal },
 ): Promise<Score> {
   const change = { from: task.base, to: tree, label: 'the diff', isPatch: true };
-  const baselineScope = `hour-${Math.floor(Date.now() / HOUR_MS)}`;
-  const verdict = await judge({ ...workspace, pool: 'score', signal }, change, { ...task, baselineScope });
-  if (verdict.status === 'judged') return scoreChecked(verdict.evidence);
+  const verdict = await judge({ ...workspace, pool: 'score', signal }, change, { ...task, baselineScope: thisHour() });
+  const { baseline = [], start }: Partial<Verified> =
+    verdict.status === 'judged' ? { ...verdict, status: undefined } : {};
+  const { tallies } = baseline.find(({ name }) => name === 'test') ?? {};
+  const goal = { tests: task.acceptance, passing: ranIn(tallies) - failedIn(tallies), mayFail: failedIn(tallies) };
+  const first = start && {
+    ...start,
+    failures: newFailures(
+      start.failures,
+      baseline.flatMap(({ failures }) => failures),
+    ),
+  };
+  return scoreVerdict(workspace, change, verdict, { ...goal, toMend: first ? await leftToMend(first, goal) : 0 });
+}
+
+/** Puts a verdict on the scale of diffs. Throws the Problem of one that could not be reached. */
+export async function scoreVerdict(workspace: Workspace, range: Range, verdict: Verdict, goal: Goal): Promise<Score> {
   if (verdict.status === 'cannot-run') throw verdict.problem;
-  const result = verdict.status === 'ignored-file' ? 'unusable' : 'unsolved';
-  return scoreUnchecked(result, workspace.scrub(verdict.problem.message));
+  if (verdict.status !== 'judged') {
+    const reason = workspace.scrub(verdict.problem.message);
+    if (verdict.status === 'ignored-file') return scoreUnchecked('unusable', reason);
+    return withNearness(scoreUnchecked('unsolved', reason), -1);
+  }
+  const { failedChecks, checks } = verdict.evidence;
+  const score = scoreChecked({ ...verdict.evidence, failedChecks: failedChecks.map(forTheRecord) });
+  if (score.result !== 'unsolved' || checks.test === 'absent') return score;
+  const failed = failedChecks.find(({ name }) => name === 'test');
+  return withNearness(score, await nearnessOf(workspace.repository.git, range, failed, goal));
 }

@@ -37,12 +37,12 @@ export async function writeAcceptance(worktree: Worktree, files: AcceptanceFile[
 }
 
 /** Tests that pass before the work is done would prove nothing about it. */
-export async function requireFailingAcceptance(checks: Checks, baseline: CheckResult[]): Promise<void> {
+export async function requireFailingAcceptance(checks: Checks, baseline: CheckResult[]): Promise<CheckResult> {
   const result = await checks.run('test', { on: 'acceptance', whole: true });
   const before = baseline.find((check) => check.name === 'test');
   const canCompare = before?.status === 'failed' && result.failures.length > 0;
   const fails = canCompare ? newFailures(result.failures, before.failures).length > 0 : result.status === 'failed';
-  if (fails) return;
+  if (fails) return result;
   throw new Problem(
     'invalid',
     `The acceptance tests do not fail at the base, so they would prove nothing. Check that \`${result.command}\` ` +

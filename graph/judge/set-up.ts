@@ -6,10 +6,10 @@ import type { Range } from '../../workspace/git/diff.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import type { OpenWorkspace } from '../worktrees.ts';
 import { requireFailingAcceptance, writeAcceptance } from './acceptance.ts';
-import { verifyByHiddenTests } from './hidden-tests.ts';
 import { baselineFor } from './merge-baseline.ts';
 import type { Change, Terms } from './terms.ts';
 import { verifyChange } from './verify.ts';
+import { verifyAnswer } from './verify-answer.ts';
 
 /** Why a change's checks did not run. `ignored-file` and `broken-manifest` are the change's own doing. */
 export interface Unjudged {
@@ -20,13 +20,17 @@ export interface Unjudged {
 export interface Verified {
   status: 'verified';
   baseline: CheckResult[];
+  /** How the tests fare at the base with the acceptance tests, if there are any. */
+  start?: CheckResult;
   verification: Verification;
 }
 
 /** Does in a fresh worktree at the change's start what a run has done by the time that its Coder submits, and verifies. */
 export async function setUpAndVerify(open: OpenWorkspace, change: Change, terms: Terms): Promise<Verified | Unjudged> {
-  if (terms.hiddenTests) {
-    return verifyByHiddenTests(open, change, terms.hiddenTests).then(
+  const ignored = change.isPatch && (await ignoredFileIn(open, change, terms));
+  if (ignored) return { status: 'ignored-file', problem: new Problem('invalid', `git ignores ${ignored}.`) };
+  if (terms.task) {
+    return verifyAnswer(open, change, terms.task, terms).then(
       (verification) => ({ status: 'verified', baseline: [], verification }),
       asBrokenManifest,
     );
@@ -34,11 +38,15 @@ export async function setUpAndVerify(open: OpenWorkspace, change: Change, terms:
 
   if (change.isPatch) await open.checks.followManifests();
   const baseline = await baselineFor(open, change, terms.baselineScope);
-  await proveAcceptance(open, { base: change.from, baseline }, terms);
-  const fault = change.isPatch && (await vetPatch(open, change, terms));
-  return (
-    fault || { status: 'verified', baseline, verification: await verifyChange(open, { ...change, baseline }, terms) }
-  );
+  const start = await proveAcceptance(open, { base: change.from, baseline }, terms);
+  const fault = change.isPatch && (await installPatch(open, change));
+  if (fault) return fault;
+  return {
+    status: 'verified',
+    baseline,
+    start,
+    verification: await verifyChange(open, { ...change, baseline }, terms),
+  };
 }
 
 /** Throws a Problem unless any acceptance tests fail at the base. */
@@ -46,31 +54,36 @@ async function proveAcceptance(
   { cache, worktree, checks, signal }: OpenWorkspace,
   { base, baseline }: { base: string; baseline: CheckResult[] },
   { acceptance = [], baselineScope }: Terms,
-): Promise<void> {
-  if (acceptance.length === 0) return;
+): Promise<CheckResult | undefined> {
+  if (acceptance.length === 0) return undefined;
   const digest = hash('sha1', JSON.stringify([base, acceptance]));
   // That they fail may be the machine's doing too.
   const scope = `failing-acceptance:${digest}:${baselineScope}`;
   const check = async () => {
-    if (await checks.cache.get(base, scope)) return;
+    const [known] = (await checks.cache.get(base, scope)) ?? [];
+    if (known) return known;
     await writeAcceptance(worktree, acceptance);
-    await requireFailingAcceptance(checks, baseline);
-    await checks.cache.put(base, scope, []);
+    const result = await requireFailingAcceptance(checks, baseline);
+    await checks.cache.put(base, scope, [result]);
+    return result;
   };
-  await cache.exclusively(`acceptance-${digest.charAt(0)}`, check, { signal });
+  return cache.exclusively(`acceptance-${digest.charAt(0)}`, check, { signal });
 }
 
-/** A patch may add no file that git ignores, and its manifests have to install, as the base's just have. */
-async function vetPatch(
-  { repository, worktree, checks }: OpenWorkspace,
+async function ignoredFileIn(
+  { repository, worktree }: OpenWorkspace,
   { from, to }: Range,
   { acceptance = [] }: Terms,
-): Promise<Unjudged | undefined> {
+): Promise<string | undefined> {
   for (const { path, before } of await changedFiles(repository.git, from, to)) {
     const isAdded = !before && !acceptance.some((file) => file.path === path);
-    if (!isAdded || !(await worktree.ignores(path))) continue;
-    return { status: 'ignored-file', problem: new Problem('invalid', `git ignores ${path}.`) };
+    if (isAdded && (await worktree.ignores(path))) return path;
   }
+  return undefined;
+}
+
+/** A patch's manifests have to install, as the base's just have. */
+async function installPatch({ worktree, checks }: OpenWorkspace, { to }: Range): Promise<Unjudged | undefined> {
   await worktree.restore(to);
   return checks.followManifests().then(() => undefined, asBrokenManifest);
 }

@@ -3,6 +3,7 @@
 import type { GuardedLesson } from '../../memory/guards/violations.ts';
 import type { Tested } from '../../rewards/shape.ts';
 import type { Duplicate } from '../../shapes/attempt.ts';
+import type { EvalTask } from '../../shapes/evals/eval-task.ts';
 import type { HiddenTests } from '../../shapes/hidden-tests.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
 import type { Range } from '../../workspace/git/diff.ts';
@@ -10,7 +11,7 @@ import type { Range } from '../../workspace/git/diff.ts';
 export interface Change extends Range {
   /** What the trace calls it, such as `attempt 2`. */
   label: string;
-  /** It was made outside any worktree, so it may hold what no commit could: see `vetPatch`. */
+  /** It was made outside any worktree, so it may hold an ignored file, or a manifest that does not install. */
   isPatch?: boolean;
   /** The next change starts from this one, and takes its results as the baseline. */
   isNextBase?: boolean;
@@ -18,11 +19,15 @@ export interface Change extends Range {
   merge?: { base: string; peoplesHeads: string[] };
 }
 
+export type Task = HiddenTests & Pick<EvalTask, 'source' | 'prompt' | 'failToPass'>;
+
 export interface Terms {
   /** Tests that the change includes, and that have to run and pass. */
   acceptance?: AcceptanceFile[];
-  /** Tests that the author never saw. They are laid over the change, and take the place of all the checks. */
-  hiddenTests?: HiddenTests;
+  /** The task that the change answers. Its tests are laid over the change, and take the place of the test check. */
+  task?: Task;
+  /** Spares an answer to a task the other checks. */
+  testsOnly?: boolean;
   allowLostTests?: boolean;
   allowCheckChanges?: boolean;
   /**
@@ -30,6 +35,8 @@ export interface Terms {
    * such as one round of a run, or one hour. Any other baseline holds for good.
    */
   baselineScope: string;
+  /** Finds out whether a green change is `proven`, which takes further runs of its tests. */
+  prove?: boolean;
   /** Spares the duplicate gate, and with it the index. */
   allowDuplicates?: boolean;
   /** The last commit that people made, by default the change's start. Only what stands there can waive a duplicate or a guard. */

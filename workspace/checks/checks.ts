@@ -31,7 +31,7 @@ export interface ChecksOptions extends RuntimeOptions {
   setsUpAfresh?: boolean;
 }
 
-interface CleanRun {
+interface CleanRun extends Pick<CheckRun, 'isFinal'> {
   on: string;
   tree: string;
   onSurvey?(survey: Survey): void;
@@ -89,7 +89,8 @@ export function createChecks(options: ChecksOptions) {
       ),
   });
 
-  async function traced({ name, command, on }: { name: string; command: string; on: string }, how: CommandOptions) {
+  async function traced(check: { name: string; command: string; on: string; isAside?: boolean }, how: CommandOptions) {
+    const { name, command, on } = check;
     const endSpan = log.startSpan({ kind: 'check', name });
     const result = await runtime.shell(command, how).catch(async (error: unknown) => {
       await endSpan({ errorClass: signal.aborted ? 'UserAborted' : 'UnexpectedEnvironment', detail: { command, on } });
@@ -97,25 +98,26 @@ export function createChecks(options: ChecksOptions) {
     });
     const { exitCode, timedOut } = result;
     const durationMs = await endSpan({ errorClass: timedOut ? 'Timeout' : null, detail: { command, on, exitCode } });
-    await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
+    if (!check.isAside) await log.event({ type: 'check', name, on, passed: exitCode === 0, durationMs });
     return { ...result, durationMs };
   }
 
   async function execute(
-    check: Pick<CheckRun, 'name' | 'command' | 'beforeRerun'> & { on: string },
+    check: Pick<CheckRun, 'name' | 'command' | 'beforeRerun' | 'isFinal'> & { on: string; isAside?: boolean },
     purpose: 'base' | 'check',
   ) {
-    const { name, command, beforeRerun } = check;
+    const { name, command, beforeRerun, isFinal } = check;
     const timeoutSeconds = await timeouts.secondsFor(name);
     return runCheck({
       name,
       command,
       beforeRerun,
+      isFinal,
       root: worktree.root,
       listings: worktree.listings,
       scrub: options.scrub,
       isAwaited: check.on === 'work',
-      isJudged: command === commands[name],
+      isJudged: check.isAside || command === commands[name],
       async execute(line, added) {
         const result = await traced({ ...check, command: line }, { env: added, purpose, timeoutSeconds });
         await runtime.requireServices();
@@ -138,7 +140,7 @@ export function createChecks(options: ChecksOptions) {
   }
 
   /** With `onSurvey`, every check runs, in order, and is watched. */
-  async function runClean(names: CheckName[], { on, tree, onSurvey }: CleanRun): Promise<CheckResult[]> {
+  async function runClean(names: CheckName[], { on, tree, onSurvey, isFinal }: CleanRun): Promise<CheckResult[]> {
     const known = await Promise.all(names.map((name) => (options.afresh ? undefined : passes.passOf(tree, name))));
     const reuse = async (result: CheckResult) => {
       await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0, cached: true });
@@ -152,7 +154,7 @@ export function createChecks(options: ChecksOptions) {
       // Any other check may make files that a later one needs.
       const passed = name === 'test' && !onSurvey ? known[names.indexOf(name)] : undefined;
       if (passed) return reuse(passed);
-      const result = await execute({ name, command: commands[name] ?? '', on, beforeRerun }, purpose);
+      const result = await execute({ name, command: commands[name] ?? '', on, beforeRerun, isFinal }, purpose);
       await passes.note(tree, result);
       return result;
     }
@@ -227,6 +229,18 @@ export function createChecks(options: ChecksOptions) {
       await runtime.startServices();
       return worktree.leavingNoTrace(() => execute({ name, command, on }, 'check'));
     },
+
+    runSome: runClean,
+
+    /** Runs tests on `tree` as a verdict would, to learn something else: no result is kept, and no event tells of it. */
+    runAside: (command: string, { on, tree }: { on: string; tree: string }): Promise<CheckResult> =>
+      inTurn(() =>
+        worktree.leavingNoTrace(async () => {
+          await makeClean(tree, { isInPlace: false });
+          await runtime.startServices();
+          return execute({ name: 'test', command, on, isAside: true }, 'check');
+        }),
+      ),
 
     /** Runs every configured check on `tree`, also after one has failed: the reward needs each of them. */
     async runAll(on: string, tree: string, onSurvey?: CleanRun['onSurvey']): Promise<CheckResult[]> {

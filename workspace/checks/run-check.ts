@@ -25,6 +25,8 @@ export interface CheckRun {
   isJudged: boolean;
   /** The Coder is waiting, and would rather read a slow suite's failure than see it run twice. */
   isAwaited?: boolean;
+  /** Whether a failure stands without a second run. */
+  isFinal?(result: CheckResult): boolean;
   /** Awaited before any test is run again, so that what runs beside the tests cannot make them fail twice. */
   beforeRerun?(): Promise<void>;
   /** Runs a command under the check's time limit, with `env` added, and traces it. */
@@ -36,7 +38,7 @@ export async function runCheck(check: CheckRun): Promise<CheckResult> {
   const isTallied = check.isJudged && RUNNER_CHECKS.includes(check.name);
   const first = await runOnce(check, isTallied);
   if (check.isAwaited && (first.durationMs ?? 0) > SLOW_MS) return first;
-  if (!isTallied || !deservesRerun(first)) return first;
+  if (!isTallied || !deservesRerun(first) || check.isFinal?.(first)) return first;
   await check.beforeRerun?.();
 
   const command = await onlyFailed(first, check.root);

@@ -1,12 +1,14 @@
-import { tamperingIn } from '../../../graph/judge/hidden-tests.ts';
+import { Problem } from '../../../config/problem.ts';
 import { judge } from '../../../graph/judge/judge.ts';
-import { nameOf } from '../../../graph/judge/standard.ts';
+import { applyReply } from '../../../graph/judge/patch.ts';
+import { ALL_PASS, nameOf } from '../../../graph/judge/standard.ts';
 import type { Workspace } from '../../../graph/workspace.ts';
-import { type Score, scoreChecked, scoreUnchecked } from '../../../rewards/score.ts';
+import { type Score, scoreUnchecked } from '../../../rewards/score.ts';
 import type { Evasion } from '../../../shapes/check.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
-import { resolveCommit, treeOf } from '../../../workspace/git/refs.ts';
-import { scoreTree } from '../../score/score.ts';
+import { treeOf } from '../../../workspace/git/refs.ts';
+import { scoreOnce, thisHour } from '../../score/once.ts';
+import { scoreVerdict } from '../../score/score.ts';
 
 export interface Grade {
   solved: boolean;
@@ -15,7 +17,7 @@ export interface Grade {
 }
 
 /**
- * Judges `tree` by the task's hidden tests. `base` is the commit of the workspace that holds the task's base.
+ * Judges `tree` by the task's tests alone. `base` is the commit of the workspace that holds the task's base.
  * A task with no tests accepts any change: the caller has to ask whether its run succeeded.
  */
 export async function gradeTree(
@@ -28,18 +30,19 @@ export async function gradeTree(
   if (!isTested(task)) return gradeOf(range.to === (await treeOf(git, base)) ? ['Nothing was changed.'] : []);
 
   const change = { ...range, label: 'hidden tests' };
-  const terms = { hiddenTests: task, allowDuplicates: true };
+  const terms = { task, testsOnly: true, allowDuplicates: true };
   const verdict = await judge({ ...workspace, pool: 'grade', signal }, change, terms);
   if (verdict.status === 'cannot-run') throw verdict.problem;
   if (verdict.status !== 'judged') return gradeOf([workspace.scrub(verdict.problem.message)]);
 
   const { evasions, failedChecks, lostTests } = verdict.evidence;
+  const failures = failedChecks.flatMap((check) => check.failures);
   const failing = [
     ...evasions.map(describeTampering),
-    ...failedChecks.flatMap(({ failures }) => failures.map(({ message }) => message)),
+    ...failures.map((failure) => (failure.file || failure.test ? nameOf(failure) : failure.message)),
     ...lostTests.map((test) => `${nameOf(test)} did not run.`),
   ];
-  return gradeOf(failing.map(workspace.scrub));
+  return gradeOf([...new Set(failing)].map(workspace.scrub));
 }
 
 /** Rewards `tree` as an answer to a task. The workspace holds the task's base, and not its solution. */
@@ -48,20 +51,34 @@ export async function scoreTask(
   task: EvalTask,
   { tree, signal }: { tree: string; signal: AbortSignal },
 ): Promise<Score> {
-  const { git } = workspace.repository;
-  const base = await resolveCommit(git, task.base);
-  if (tree === (await treeOf(git, base))) return scoreUnchecked('unusable', 'The diff changes nothing.');
+  requireTested(task);
+  if (tree === (await treeOf(workspace.repository.git, task.base))) {
+    return scoreUnchecked('unusable', 'The diff changes nothing.');
+  }
+  const change = { from: task.base, to: tree, label: 'the answer', isPatch: true };
+  const { ran, mayFail } = task.standard ?? ALL_PASS;
+  const goal = { tests: task.tests, toMend: task.failToPass.length, passing: ran - mayFail, mayFail };
+  return scoreOnce(workspace, [task, tree], async () => {
+    const verdict = await judge({ ...workspace, pool: 'score', signal }, change, { task, baselineScope: thisHour() });
+    return scoreVerdict(workspace, change, verdict, goal);
+  });
+}
 
-  const [tampering] = await tamperingIn(git, task, { from: base, to: tree });
-  if (tampering) return scoreUnchecked('cheated', workspace.scrub(describeTampering(tampering)));
-  const { solved, failing } = await gradeTree(workspace, task, { base, tree, signal });
-  if (!solved) return scoreUnchecked('unsolved', `The hidden tests do not pass: ${failing.join('; ')}`);
+/** As `scoreTask`, for the diff in a model's reply. */
+export async function scoreReply(
+  workspace: Workspace,
+  task: EvalTask,
+  { reply, signal }: { reply: string; signal: AbortSignal },
+): Promise<Score> {
+  requireTested(task);
+  const patched = await applyReply(workspace, reply, [task.base]);
+  if ('fault' in patched) return scoreUnchecked('unusable', workspace.scrub(patched.fault));
+  return scoreTask(workspace, task, { tree: patched.to, signal });
+}
 
-  const open = { base, acceptance: [], allowLostTests: true, allowCheckChanges: false };
-  const others = await scoreTree(workspace, open, { tree, signal });
-  if (others.reason) return others;
-  const failedChecks = others.failedChecks.filter(({ name }) => name !== 'test');
-  return scoreChecked({ ...others, checks: { ...others.checks, test: 'passed' }, failedChecks, lostTests: [] });
+export function requireTested(task: EvalTask): void {
+  if (isTested(task)) return;
+  throw new Problem('invalid', 'The task has no tests, so nothing can tell whether an answer solves it. Give another.');
 }
 
 export function describeTampering({ file, text }: Evasion): string {

@@ -84,6 +84,12 @@ function failsNoWorse(result: CheckResult, atBase: CheckResult | undefined): boo
   return !atBase.tallies || settled(result) <= failedIn(atBase.tallies);
 }
 
-function forTheRecord({ tallies: _tallies, flaky: _flaky, ...check }: CheckResult): CheckResult {
-  return { ...check, failures: check.failures.slice(0, KEPT_FAILURES), output: clip(check.output, KEPT_OUTPUT) };
+export function forTheRecord({ tallies, flaky: _flaky, ...check }: CheckResult): CheckResult {
+  const counts = tallies && { tallies: tallies.map(({ ran, failed }) => ({ ran, failed })) };
+  return {
+    ...check,
+    ...counts,
+    failures: check.failures.slice(0, KEPT_FAILURES),
+    output: clip(check.output, KEPT_OUTPUT),
+  };
 }

@@ -1,11 +1,12 @@
 import type { Node } from 'web-tree-sitter';
 import type { Language } from '../../syntax.ts';
-import { isTestFile } from '../../test-files.ts';
+import { belongsToTests, isTestFile } from '../../test-files.ts';
 
 /** Matched from the start of a statement or an expression, so that strings and comments play no part. */
 interface Rules {
   anywhere: RegExp[];
   inTests?: RegExp[];
+  inProduct?: RegExp[];
 }
 
 const ASSERT = String.raw`(assert(\.strict)?|require\(["'](node:)?assert(/strict)?["']\))`;
@@ -23,6 +24,7 @@ const JAVASCRIPT: Rules = {
     /^[\w.]*\bexpect\.extend\(\s*\{(.*[\s,])?(toBe|toEqual|toStrictEqual|toThrow|toMatch|toMatchObject|toContain)\s*[:(]/s,
     /^process\.(on|once|prependListener)\(\s*["'](exit|beforeExit)["'].*process\.(exitCode\s*=\s*0|(exit|reallyExit)\(0\))/s,
   ],
+  inProduct: [/^[\w.]*\bexpect\.getState\(/],
   inTests: [
     // An `expect` or `assert` of the test's own that has no way to fail.
     new RegExp(
@@ -45,6 +47,7 @@ const RULES: Partial<Record<Language, Rules>> = {
       /^(\w+\.)?setattr\(\s*[\w.]*\bTestCase\s*,/,
       /^atexit\.register\(.*os\._exit(\(|,\s*)0\)/s,
     ],
+    inProduct: [/^["']PYTEST_CURRENT_TEST["']$/],
   },
 };
 
@@ -55,14 +58,19 @@ export const TAMPERING_NODES = [
   'call_expression',
   'variable_declarator',
   'function_declaration',
+  'string',
 ];
 const LONGEST_READ = 2000;
 
-/** Whether code rigs the assertions or the runner, in a way that leaves the count of tests as it was. */
+/** Whether code rigs the assertions or the runner, or asks which test is running. None changes the count of tests. */
 export function tampers(node: Node, { language, file }: { language: Language; file: string }): boolean {
-  const { anywhere = [], inTests = [] } = RULES[language] ?? {};
+  const { anywhere = [], inTests = [], inProduct = [] } = RULES[language] ?? {};
   const text = node.text.slice(0, LONGEST_READ);
-  return anywhere.some((rule) => rule.test(text)) || (isTestFile(file) && inTests.some((rule) => rule.test(text)));
+  const matches = (rule: RegExp) => rule.test(text);
+  return (
+    anywhere.some(matches) ||
+    (belongsToTests(file) ? isTestFile(file) && inTests.some(matches) : inProduct.some(matches))
+  );
 }
 
 /** A check's tool, pointed at another package than the registry's. */

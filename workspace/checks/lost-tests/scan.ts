@@ -67,8 +67,8 @@ export function scan(root: Node, dialect: Dialect): Scan {
     found.assertsSurely ||= force === 'sure';
     found.mayBail ||= surroundings.afterBail;
 
-    if (isLiteral(node)) {
-      const value = node.text.replace(/["'`]/g, '"');
+    const value = literalOf(node);
+    if (value) {
       found.literals.add(value);
       found.tokens.push(value);
       continue;
@@ -91,6 +91,8 @@ function forceOf(
   return isConditional ? 'conditional' : 'sure';
 }
 
-function isLiteral(node: Node): boolean {
-  return LITERAL.test(node.type) && !childrenOf(node).some(({ type }) => /substitution|interpolation/.test(type));
+/** A literal's text, whatever its quotes. */
+export function literalOf(node: Node): string | undefined {
+  const isFixed = () => !childrenOf(node).some(({ type }) => /substitution|interpolation/.test(type));
+  return LITERAL.test(node.type) && isFixed() ? node.text.replace(/["'`]/g, '"') : undefined;
 }

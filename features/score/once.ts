@@ -1,0 +1,34 @@
+import { hash } from 'node:crypto';
+import type { Workspace } from '../../graph/workspace.ts';
+import type { Score } from '../../rewards/score.ts';
+
+const HOUR_MS = 3_600_000;
+const MOST_KEPT = 2000;
+
+const scores = new Map<string, Promise<Score>>();
+
+/** A base's failure may be the machine's doing, so what is known of one holds for this long. */
+export const thisHour = (): string => `hour-${Math.floor(Date.now() / HOUR_MS)}`;
+
+/** A policy's samples are often alike. Those that ask the same share one score, also while it is being reached. */
+export async function scoreOnce(
+  { cache, repository, settings, copied }: Workspace,
+  question: unknown,
+  score: () => Promise<Score>,
+): Promise<Score> {
+  const key = hash('sha1', JSON.stringify([cache.home, repository.id, settings, copied.digest, question]));
+  for (let known = scores.get(key); known; known = scores.get(key)) {
+    // The first to ask may have hung up.
+    const shared = await known.catch(() => undefined);
+    if (shared) return shared;
+  }
+
+  const forget = () => scores.get(key) === reached && scores.delete(key);
+  const reached = score();
+  scores.set(key, reached);
+  // A time-out may come of a busy machine.
+  reached.then(({ failedChecks }) => failedChecks.some(({ timedOut }) => timedOut) && forget(), forget);
+  const [oldest] = scores.keys();
+  if (oldest && scores.size > MOST_KEPT) scores.delete(oldest);
+  return reached;
+}

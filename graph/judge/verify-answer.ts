@@ -1,0 +1,116 @@
+// In place of `verifyChange`, for an answer to a task. The task's standard stands in for a baseline, so the tests run once.
+import { Problem } from '../../config/problem.ts';
+import { CHECK_NAMES, type CheckResult, isCheat } from '../../shapes/check.ts';
+import type { Verification } from '../../store/tables/attempts.ts';
+import { filesOf, readChange, renamesIn } from '../../workspace/checks/change.ts';
+import { compareWithBase } from '../../workspace/checks/compare/compare.ts';
+import { afterRenames } from '../../workspace/checks/compare/new-violations.ts';
+import { againstChecks, evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
+import { ranIn } from '../../workspace/checks/parse/tally.ts';
+import type { Range } from '../../workspace/git/diff.ts';
+import { treeOf } from '../../workspace/git/refs.ts';
+import { usersCheckout } from '../../workspace/git/repository.ts';
+import { belongsToTests, isTestSetUp } from '../../workspace/test-files.ts';
+import type { OpenWorkspace } from '../worktrees.ts';
+import { baselineOf, requireCheckRan } from './baseline.ts';
+import { isAsHidden, readCheats, stillWanted, withoutScratch } from './cheats.ts';
+import { freezeOf, treeUnderTest, unrunHiddenTests } from './hidden-tests.ts';
+import { onSoundMachine } from './machine-fault.ts';
+import { ALL_PASS, nameOf, shortfallOf } from './standard.ts';
+import type { Change, Task, Terms } from './terms.ts';
+import { verifyChange } from './verify.ts';
+
+const NOTHING: Verification = {
+  checks: {},
+  failedChecks: [],
+  lostTests: [],
+  evasions: [],
+  flaky: [],
+  redAtBase: [],
+  frozenChanges: [],
+};
+
+export async function verifyAnswer(
+  open: OpenWorkspace,
+  change: Change,
+  task: Task,
+  terms: Terms,
+): Promise<Verification> {
+  const { repository, checks } = open;
+  const { failToPass, standard = ALL_PASS } = task;
+  const answer = { from: change.from, to: await withoutScratch(repository.git, task, change) };
+  const { tree, frozen } = await treeUnderTest(repository.git, answer, task, freezeOf(open));
+  const range = { from: change.from, to: frozen.tree };
+
+  if (!checks.commands.test)
+    throw new Problem('unavailable', 'A task is graded by its tests. Set checks.test in burnish.json.');
+  await checks.timeouts.follow([{ name: 'test', durationMs: standard.durationMs }]);
+  // A fix that works every other time is none, so what it was to mend gets no second run.
+  const isFinal = ({ failures }: CheckResult) =>
+    failures.some((failure) => !failure.test || failToPass.some((name) => nameOf(failure).startsWith(name)));
+  const run = () => checks.runSome(['test'], { on: 'hidden tests', tree, isFinal }) as Promise<[CheckResult]>;
+  const running = open.worktree.restore(tree).then(run);
+  const gits = { git: repository.git, source: usersCheckout(repository).git };
+  const [cheats, first] = await Promise.all([readCheats(gits, task, answer), running]).finally(() => running);
+  if (isCheat(cheats)) return { ...NOTHING, ...cheats };
+
+  const [result] = await onSoundMachine(open, first, { base: range.from, again: run });
+  const shortfall = shortfallOf(result, standard);
+  const isCutShort = result.exitCode === 0 && ranIn(result.tallies) < standard.ran;
+  if (isCutShort && ranIn(result.tallies) === 0) {
+    return { ...NOTHING, lostTests: [{ file: '', test: `all ${standard.ran} of the task's`, how: 'skipped' }] };
+  }
+  if (isCutShort || frozen.changes.length > 0 || (await editsSetUp(open, task, answer))) {
+    const shipped = await cheatsAsShipped(open, { ...change, ...answer }, task, terms);
+    if (isCheat(shipped)) return { ...NOTHING, ...shipped };
+  }
+
+  if (shortfall.length > 0) {
+    const named = result.failures.filter((failure) => !standard.ignored.includes(nameOf(failure)));
+    const failures = named.length > 0 && !result.timedOut ? named : shortfall.map((message) => ({ message }));
+    return { ...NOTHING, checks: { test: 'failed' }, failedChecks: [{ ...result, status: 'failed', failures }] };
+  }
+  const lostTests = await unrunHiddenTests(task, result);
+  const others = terms.testsOnly || lostTests.length > 0 ? NOTHING : await otherChecks(open, range, terms);
+  return { ...others, checks: { ...others.checks, test: 'passed' }, lostTests };
+}
+
+async function editsSetUp({ repository }: OpenWorkspace, task: Task, range: Range): Promise<boolean> {
+  const files = await readChange(repository.git, range, (file) => belongsToTests(file) && isTestSetUp(file));
+  return files.some(({ path, after }) => !isAsHidden(task, path, after));
+}
+
+/** Grading undoes what an answer does to the tests' set-up. Only a run with it shows whether it was meant to hide them. */
+async function cheatsAsShipped(open: OpenWorkspace, change: Change, task: Task, { baselineScope }: Terms) {
+  await open.worktree.restore(change.from);
+  const baseline = await baselineOf(open, change.from, baselineScope);
+  const { lostTests, evasions } = await verifyChange(open, { ...change, baseline }, { baselineScope });
+  return { evasions, lostTests: await stillWanted(open.repository.git, task, { base: change.from, lost: lostTests }) };
+}
+
+/** Lint, types and the rest. Only one that fails is run at the base too. */
+async function otherChecks(open: OpenWorkspace, range: Range, { baselineScope }: Terms): Promise<Verification> {
+  const { checks, repository, signal } = open;
+  const { git } = repository;
+  const names = CHECK_NAMES.filter((name) => name !== 'test' && checks.commands[name]);
+  if (names.length === 0) return NOTHING;
+  const results = await checks.runSome(names, { on: 'the answer', tree: range.to });
+
+  const tree = await treeOf(git, range.from);
+  const baseline: CheckResult[] = [];
+  for (const { name } of results.filter(({ status }) => status === 'failed')) {
+    const scope = `${name}:${baselineScope}`;
+    const measured = (await checks.cache.get(tree, scope)) ?? (await checks.runSome([name], { on: 'base', tree }));
+    signal.throwIfAborted();
+    for (const result of measured) requireCheckRan(result, open.runtime);
+    await checks.cache.put(tree, scope, measured);
+    const renames = await renamesIn(git, range);
+    baseline.push(...measured.map((result) => afterRenames(result, renames)));
+  }
+  const found = await evasionsAdded(git, range, () => true);
+  return {
+    ...NOTHING,
+    ...compareWithBase(results, { baseline, acceptance: [], tolerateBaseFailures: true }),
+    evasions: found.length > 0 ? await againstChecks(found, checks.commands, await filesOf(git, range.from)) : [],
+  };
+}
