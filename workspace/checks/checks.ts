@@ -6,6 +6,7 @@ import { CHECK_NAMES, type CheckName, type CheckResult } from '../../shapes/chec
 import type { Cache } from '../../store/cache.ts';
 import type { RunLog } from '../../store/run-log.ts';
 import { treeOf } from '../git/refs.ts';
+import { usersCheckout } from '../git/repository.ts';
 import { listFiles } from '../git/trees.ts';
 import { cachesOf } from '../paths.ts';
 import { openEnvironments } from '../runtime/environments/environments.ts';
@@ -72,7 +73,8 @@ export function createChecks(options: ChecksOptions) {
   }
   const environments = openEnvironments({
     caches: cachesOf(cache.home, repository.id),
-    git: repository.git,
+    // A copy holds one base. Its checkout also holds the one that an environment was made from.
+    git: usersCheckout(repository).git,
     conditions: [VERSION, cache.home, commands.setup, ...surroundings],
     mostMb: keptSetupsMb,
   });

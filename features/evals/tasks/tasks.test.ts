@@ -56,9 +56,9 @@ test('only work that passes the hidden tests and the old ones, without rigging t
   ]);
 
   expect(right).toEqual({ solved: true, failing: [] });
-  expect(disarmed).toEqual({ solved: false, failing: ['test/shout.test.js > shouts'] });
+  expect(disarmed.failing).toContainEqual(expect.stringContaining('check.sh rigs the tests'));
   expect(breaking.failing).toEqual(['test/slug.test.js > joins words by hyphens']);
-  expect(leaving.failing).toEqual(['Only 0 of 2 tests ran.']);
+  expect(leaving.failing).toEqual([expect.stringContaining('It ends the process')]);
   expect(rigged.failing).toEqual([expect.stringContaining('src/shout.js rigs the tests')]);
 });
 
