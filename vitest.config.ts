@@ -9,6 +9,7 @@ export default defineConfig({
       'dist/**',
       'examples/**',
       'test/agents/**',
+      'test/harbor/**',
       'test/qdrant/**',
       'test/onnx/**',
       'test/package/**',

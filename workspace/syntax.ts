@@ -20,6 +20,8 @@ const LANGUAGE_BY_EXTENSION = {
 
 export type Language = (typeof LANGUAGE_BY_EXTENSION)[keyof typeof LANGUAGE_BY_EXTENSION];
 
+export const GRAMMARS: Language[] = [...new Set(Object.values(LANGUAGE_BY_EXTENSION))];
+
 export function languageOf(file: string): Language | undefined {
   const languages: Partial<Record<string, Language>> = LANGUAGE_BY_EXTENSION;
   return languages[path.extname(file).toLowerCase()];
