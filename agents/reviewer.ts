@@ -96,6 +96,7 @@ function describeSubmission(submission: Submission, model: Model): string {
     section("The author's summary", attempt.summary),
     section('Checks', bullets(Object.entries(attempt.checks).map(([name, status]) => `${name}: ${status}`))),
     section('Caveats', bullets(describeCaveats(attempt))),
+    attempt.proven === false && renderPrompt('reviewer-unproven'),
     describeSuppressions(submission.suppressions),
     section('Diff', fenced(clip(diff, charactersIn(model, 0.35)))),
     section('Not checked by a guard, so check its lesson yourself', bullets(describeSkipped(submission.skippedGuards))),

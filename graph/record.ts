@@ -6,7 +6,6 @@ import type { Attempt } from '../shapes/attempt.ts';
 import type { Footing } from '../shapes/footing.ts';
 import type { Signal } from '../shapes/learning/signal.ts';
 import type { Span } from '../shapes/span.ts';
-import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Decision, Verification } from '../store/tables/attempts.ts';
 import type { ActiveLesson, Draw, LessonEdits } from '../store/tables/lessons/lessons.ts';
 
@@ -18,7 +17,7 @@ export interface RolloutRecord extends AgentRecord {
   progress(): Promise<Progress>;
   /** Gives its number. */
   submitAttempt(attempt: Pick<Attempt, 'commit' | 'parent' | 'summary'>): Promise<number>;
-  saveVerification(number: number, verification: Verification): Promise<void>;
+  saveVerification(number: number, verification: Verification & Pick<Attempt, 'proven'>): Promise<void>;
   saveVerdict(attempt: Attempt, decision: Decision): Promise<Attempt>;
   saveWork(commit: string | null): Promise<void>;
   /** Why nothing needed to change. */
@@ -73,9 +72,9 @@ export function judgedOn(parent: string, { attempts }: Progress): Attempt[] {
   return attempts.filter((attempt) => attempt.parent === parent && attempt.reward);
 }
 
-/** The request with all that was asked and said about it since, as far as the Coder has read. */
+/** The request with all that was asked and said about it since, as far as the Coder has read, and what `candidate` has done. */
 export async function fullRequest(
-  { prompt, candidate }: Pick<RolloutSpec, 'prompt' | 'candidate'>,
+  { prompt, candidate }: { prompt: string; candidate?: number },
   record: AgentRecord,
 ): Promise<string> {
   const events = await record.events(['question', 'approval', 'attempt', 'message']);

@@ -17,6 +17,14 @@ export function earnedBy({ candidate, attempts }: Rewarded): number | null {
   return delivered.length > 0 ? Math.min(...delivered) : (judged.at(-1)?.total ?? null);
 }
 
+/** Whether any change that a run delivered was proven. A follow-up that only tidies takes nothing from that. */
+export function isProvenRun(run: {
+  candidate: number;
+  attempts: Pick<Attempt, 'candidate' | 'accepted' | 'proven'>[];
+}): boolean {
+  return run.attempts.some(({ candidate, accepted, proven }) => candidate === run.candidate && accepted && proven);
+}
+
 /** What a run is listed and filtered by: what people made of it, and until they have decided, what it earned. */
 export function rewardOfRun(run: Rewarded & { outcome: Outcome }): number | null {
   const { settledReward, settledBefore } = run.outcome;

@@ -16,6 +16,7 @@ const JOBS = [
   'corrections',
   'lessons',
   'triage',
+  'tasks',
   'datasets',
   'train',
   'prune',

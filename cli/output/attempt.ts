@@ -26,6 +26,7 @@ export function formatAttempt(attempt: Attempt): string {
   if (!reward) return `${name} has no verdict`;
   const verdict = accepted ? paint('green', 'accepted') : paint('red', 'rejected');
   const findings = [
+    ...formatProven(attempt),
     ...formatFaults(attempt),
     ...firstOf(unmerged.map(formatUnmerged), SHOWN_FINDINGS),
     ...firstOf(
@@ -46,6 +47,11 @@ export function formatAttempt(attempt: Attempt): string {
     ),
   ];
   return [`${name} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join('\n');
+}
+
+export function formatProven({ proven }: Partial<Pick<Attempt, 'proven'>>): string[] {
+  if (proven) return ['proven: its tests fail without its code'];
+  return proven === false ? [paint('dim', 'not proven: no test of its own fails without its code')] : [];
 }
 
 function formatUnmerged(pair: Attempt['unmerged'][number]): string {

@@ -85,6 +85,10 @@ export const CheckSettings = closedObject({
       'The most that is kept of what the set-up has made, so that it need not run again. By default 10240; 0 keeps nothing',
     ),
   frozen: globs.optional().describe("Globs of more files that count as the checks' configuration"),
+  prove: z
+    .boolean()
+    .optional()
+    .describe("Whether to run a change's new tests without its code too, to learn if it is `proven`. By default yes"),
   tolerateBaseFailures: z
     .boolean()
     .optional()

@@ -46,6 +46,10 @@ export const EVAL_SETTINGS = {
       .max(1)
       .default(0.5)
       .describe('The share of new tasks that is held out. Comparisons are decided on those alone'),
+    fromRuns: z
+      .boolean()
+      .default(true)
+      .describe('Whether the nightly job makes a training task of each proven run, in the suite `runs`'),
   })
     .prefault({})
     .describe('Suites of eval tasks'),

@@ -1,6 +1,7 @@
 // The one judge of a change, in two stages. A run takes each as a node of its own, so that a crash repeats at most one.
 //
 //   verifyChange   runs the code:   the checks against their baseline, and whether they passed honestly (verify.ts)
+//                                   (then, of a green change, whether its tests need its code: proven.ts)
 //   reachVerdict   reads the code:  duplicates and guards, and from all of it, acceptance and reward
 //
 // For a change that is no run's, set-up.ts first does in a borrowed worktree what `prepare` does for a run.
@@ -13,13 +14,13 @@ import type { Memory } from '../../memory/memory.ts';
 import { openMemory } from '../../memory/memory.ts';
 import { shapeReward } from '../../rewards/shape.ts';
 import type { Attempt, Duplicate, Place, Reward } from '../../shapes/attempt.ts';
-import type { CheckResult } from '../../shapes/check.ts';
 import type { Findings, GuardFindings, ReviewFindings } from '../../shapes/code/findings.ts';
 import type { Violation } from '../../shapes/learning/guard.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Workspace } from '../workspace.ts';
 import { borrowWorktree, type Loan } from '../worktrees.ts';
+import { isProven } from './proven.ts';
 import { setUpAndVerify, type Unjudged, type Verified } from './set-up.ts';
 import type { Change, Terms } from './terms.ts';
 import { isGreen } from './verify.ts';
@@ -36,7 +37,8 @@ export interface Judged extends Pick<ReviewFindings, 'suggestions' | 'unchecked'
   reward: Reward;
 }
 
-export type Verdict = (Judged & Pick<Attempt, 'proven'> & { status: 'judged'; baseline: CheckResult[] }) | Unjudged;
+export type Verdict =
+  (Judged & Pick<Attempt, 'proven'> & Pick<Verified, 'baseline' | 'start'> & { status: 'judged' }) | Unjudged;
 
 /**
  * Judges a change in a worktree of its own. It calls no model, and writes nothing to the record.
@@ -45,9 +47,15 @@ export type Verdict = (Judged & Pick<Attempt, 'proven'> & { status: 'judged'; ba
 export async function judge(workspace: Workspace & Loan, change: Change, given: Partial<Terms>): Promise<Verdict> {
   const terms = { baselineScope: randomUUID(), ...given };
   const { signal, settings } = workspace;
-  let verified: Verified | Unjudged;
+  let verified: (Verified & Pick<Attempt, 'proven'>) | Unjudged;
   try {
-    verified = await borrowWorktree(workspace, change.from, (open) => setUpAndVerify(open, change, terms));
+    verified = await borrowWorktree(workspace, change.from, async (open) => {
+      const found = await setUpAndVerify(open, change, terms);
+      if (found.status !== 'verified') return found;
+      const { baseline, verification } = found;
+      const proven = terms.prove ? await isProven(open, { ...change, baseline }, { ...terms, verification }) : null;
+      return { ...found, proven };
+    });
   } catch (error) {
     if (signal.aborted || !(error instanceof Problem)) throw error;
     return { status: 'cannot-run', problem: error };
@@ -56,7 +64,7 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
   signal.throwIfAborted();
   if (verified.status !== 'verified') return verified;
 
-  const { baseline, verification } = verified;
+  const { baseline, start, verification, proven } = verified;
   const judged = terms.allowDuplicates
     ? {
         ...weigh({ ...verification, duplicates: [], violations: [] }, terms, settings.rewards),
@@ -65,7 +73,7 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
         skippedGuards: [],
       }
     : await reachVerdict({ ...workspace, memory: await openMemory(workspace) }, { ...change, verification }, terms);
-  return { status: 'judged', baseline, proven: null, ...judged };
+  return { status: 'judged', baseline, start, proven, ...judged };
 }
 
 export async function reachVerdict(

@@ -1,6 +1,7 @@
 import { isUntested } from '../../shapes/check.ts';
 import { mergeOf } from '../footing.ts';
 import { forGate } from '../judge/judge.ts';
+import { isProven } from '../judge/proven.ts';
 import { verifyChange } from '../judge/verify.ts';
 import type { Update } from '../pipeline.ts';
 import { latestAttempt } from '../record.ts';
@@ -22,7 +23,12 @@ export async function verify(rollout: Rollout): Promise<Update> {
   const terms = { acceptance: spec.acceptance, allowLostTests, allowCheckChanges, baselineScope };
   // The duplicate gate needs nothing from the checks, and is done by the time that they are.
   const reading = rollout.memory.reviewAhead(forGate(change, gateTerms(rollout)));
-  const verification = await verifyChange(rollout, { ...change, baseline }, terms).finally(() => reading);
+  const beside = await rollout.groundwork.besideChecks(change);
+  const verifying = verifyChange(rollout, { ...change, baseline }, terms);
+  const proving = isProven(rollout, { ...change, baseline }, { ...terms, verification: verifying, beside });
+  // None may still be at work when another's error is thrown.
+  await Promise.allSettled([verifying, proving, reading]);
+  const [verification, proven] = await Promise.all([verifying, proving, reading]);
   if (isUntested(verification.checks)) {
     const text =
       verification.redAtBase.length > 0
@@ -30,6 +36,6 @@ export async function verify(rollout: Rollout): Promise<Update> {
         : `No test ran and passed on attempt ${number}, so it earns no test reward. Add tests, or mend checks.test in burnish.json.`;
     await rollout.log.event({ type: 'warning', text });
   }
-  await record.saveVerification(number, verification);
+  await record.saveVerification(number, { ...verification, proven });
   return {};
 }

@@ -70,7 +70,11 @@ export function attemptTable(db: Database) {
         return number;
       }),
 
-    async saveVerification(runId: string, number: number, verification: Verification) {
+    async saveVerification(
+      runId: string,
+      number: number,
+      verification: Verification & Partial<Pick<Attempt, 'proven'>>,
+    ) {
       db.update(attempts).set(verification).where(is(runId, number)).run();
     },
 

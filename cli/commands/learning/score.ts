@@ -6,7 +6,7 @@ import { mean } from '../../../rewards/maths/mean.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import type { CommonOptions } from '../../command.ts';
 import { command } from '../../context.ts';
-import { formatFaults, formatReward } from '../../output/attempt.ts';
+import { formatFaults, formatProven, formatReward } from '../../output/attempt.ts';
 import { paint } from '../../output/terminal.ts';
 import { indent } from '../../output/words.ts';
 
@@ -19,7 +19,11 @@ export const score = command(scoreRange, {
 
 function formatScoring(scoring: Scoring): string {
   const scored = scoring.commits.map((score) =>
-    entry(score.commit, score.message, [`reward ${formatReward(score.reward)}`, ...formatFaults(score)]),
+    entry(score.commit, score.message, [
+      `reward ${formatReward(score.reward)}`,
+      ...formatProven(score),
+      ...formatFaults(score),
+    ]),
   );
   const skipped = scoring.skipped.map(({ commit, subject, detail }) =>
     entry(commit, subject, [paint('yellow', `no reward: ${oneLine(detail, 400)}`)]),

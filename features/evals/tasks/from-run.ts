@@ -31,8 +31,13 @@ export async function addRunToSuite(
   const key = ownSuite(project, suite);
   const run = await stoppedRun(project, runId);
   const id = taskIdOf(run.id);
-  const earlier = (await store.suites.tasks(key)).find((task) => task.id === id);
-  if (earlier && given.length === 0) return earlier;
+  const copies =
+    given.length > 0 ? [] : (await store.suites.copies(repository.id, id)).filter(({ removed }) => !removed);
+  const earlier = copies.find((copy) => copy.suite === key.suite);
+  if (earlier) return earlier.task;
+  // The night may have made a task of it, with a solution and tests.
+  const gathered = copies.find(({ task }) => task.solution);
+  if (gathered) return saveTask(project, key, gathered.task);
 
   const base = await resolveCommit(repository.git, run.base);
   const tests = [...new Map([...run.acceptance, ...given].map((file) => [file.path, file])).values()];

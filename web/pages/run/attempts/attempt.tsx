@@ -90,7 +90,7 @@ function Changes({ route, attempt }: { route: string; attempt: Attempt }): React
 }
 
 /** What each check, and the Reviewer, made of the attempt. */
-function Checks({ attempt: { checks, review } }: { attempt: Attempt }): ReactNode {
+function Checks({ attempt: { checks, proven, review } }: { attempt: Attempt }): ReactNode {
   const statuses = Object.entries(checks);
   if (statuses.length === 0) return null;
 
@@ -102,6 +102,8 @@ function Checks({ attempt: { checks, review } }: { attempt: Attempt }): ReactNod
         .map(([name, status]) => (
           <Result key={name} isGood={status === 'passed'} text={`${name} ${status}`} />
         ))}
+      {proven && <Result isGood text="Proven: its tests fail without its code" />}
+      {proven === false && <li className="muted small">Not proven: no test of its own fails without its code</li>}
       {review && (
         <Result isGood={review.approved} text={`Reviewer ${review.approved ? 'approved' : 'asks for changes'}`} />
       )}
