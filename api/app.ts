@@ -18,6 +18,7 @@ import { batchRoutes } from './routes/batches.ts';
 import { codeRoutes } from './routes/code.ts';
 import { datasetRoutes } from './routes/datasets.ts';
 import { deliveryRoutes } from './routes/deliveries.ts';
+import { episodeRoutes } from './routes/episodes.ts';
 import { evalRoutes } from './routes/evals.ts';
 import { healthRoutes } from './routes/health.ts';
 import { learningRoutes } from './routes/learning.ts';
@@ -32,6 +33,7 @@ const ROUTES = [
   datasetRoutes,
   healthRoutes,
   evalRoutes,
+  episodeRoutes,
 ];
 
 const health = createRoute({
@@ -76,7 +78,8 @@ export function createApp(context: Context, { token, rateLimit, isDraining }: Ap
   // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
   app.use('/v1/*', requireToken(token));
   app.use('/metrics', requireToken(token));
-  app.on('POST', ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request'], refuseWhile(isDraining));
+  const newWork = ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request', '/v1/episodes'];
+  app.on('POST', newWork, refuseWhile(isDraining));
   const limits = [limitRate(rateLimit), limitBody, readJson];
   app.use('/v1/*', ...limits);
   app.use('/mcp', requireToken(token), ...limits);

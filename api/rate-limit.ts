@@ -18,11 +18,14 @@ export function allowance(perMinute: number): { take(nowMs: number): number } {
   };
 }
 
-/** Limits the POSTs that make work. Cancelling ends work, so it always passes. */
+/** Cancelling ends work, and an episode's steps have limits of their own. */
+const UNLIMITED = /^\/v1\/(requests\/[^/]+\/cancel|episodes\/[^/]+\/step)$/;
+
+/** Limits the POSTs that make work. */
 export function limitRate(perMinute: number): MiddlewareHandler {
   const { take } = allowance(perMinute);
   return async (c, next) => {
-    const makesWork = c.req.method === 'POST' && !/^\/v1\/requests\/[^/]+\/cancel$/.test(c.req.path);
+    const makesWork = c.req.method === 'POST' && !UNLIMITED.test(c.req.path);
     const wait = makesWork ? take(performance.now()) : 0;
     if (wait > 0) {
       throw new Problem(

@@ -27,12 +27,12 @@ interface RouteOptions<Output> {
 
 /** Offers an operation over HTTP. The fields of its input that the path does not name are the query, or a POST's body. */
 export function route<Input extends z.ZodObject, Output extends z.ZodType>(
-  address: `${'GET' | 'POST'} /${string}`,
+  address: `${'GET' | 'POST' | 'DELETE'} /${string}`,
   operation: Operation<Input, Output>,
   options: RouteOptions<z.output<Output>>,
 ): Route {
   const { summary, returns, status = 200, headers = {}, send } = options;
-  const [method, path = ''] = address.split(' ');
+  const [method = '', path = ''] = address.split(' ');
   const { params, header, rest } = partsOf(operation.input, path, headers);
   const query = method === 'GET' ? rest : undefined;
   const body = method === 'POST' ? (options.bodySchema ?? rest) : undefined;
@@ -44,7 +44,7 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
   const config: RouteConfig = {
     operationId: operation.name,
     summary,
-    method: method === 'GET' ? 'get' : 'post',
+    method: method.toLowerCase() as RouteConfig['method'],
     path,
     request: { params, query, headers: header, body: body && bodyOf(body, options.body ?? '') },
     responses: {

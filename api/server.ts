@@ -15,7 +15,10 @@ export interface Server extends Listening {
 }
 
 /** The HTTP API and its worker. Closing leaves the runs and the night under way for the next start to resume. */
-export async function startServer({ context, worker, start }: ServerWork, options: ServerOptions): Promise<Server> {
+export async function startServer(
+  { context, worker, start, stop }: ServerWork,
+  options: ServerOptions,
+): Promise<Server> {
   const { token, rateLimit = DEFAULT_LIMITS.rateLimit } = options;
   allowBackground();
   const app = createApp(context, { token, rateLimit, isDraining: () => worker.draining.aborted });
@@ -26,7 +29,7 @@ export async function startServer({ context, worker, start }: ServerWork, option
     url: http.url,
     drain: worker.drain,
     async close() {
-      await Promise.all([worker.stop(), http.close()]);
+      await Promise.all([stop(), http.close()]);
     },
   };
 }

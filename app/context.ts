@@ -1,6 +1,7 @@
 import { resolveHome } from '../config/home.ts';
 import { Problem } from '../config/problem.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
+import type { Episodes } from '../features/episodes/episodes.ts';
 import { findCheckoutOfRun, openProjectOfRun } from '../jobs/checkout.ts';
 import type { Host, Project } from '../jobs/project.ts';
 import type { Scheduler } from '../scripts/nightly/scheduler.ts';
@@ -47,6 +48,7 @@ export interface Reach extends Host {
     roots: string[];
     capacity: Capacity;
     nights: Scheduler;
+    episodes: Episodes;
     /** The repository that a run is in, or for whose evals it was made. */
     ownerOf(runId: string): Promise<Repository>;
   };

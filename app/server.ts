@@ -4,6 +4,7 @@ import { messageOf, Problem } from '../config/problem.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import { approvedMigrations } from '../features/batches/attend.ts';
 import { dueDeliveries } from '../features/delivery/due.ts';
+import { createEpisodes } from '../features/episodes/episodes.ts';
 import { requireAgents, requireRunnable } from '../features/requests/preconditions.ts';
 import { RUN_HOOKS } from '../features/requests/see-through.ts';
 import { newAlerts } from '../features/triage/alerts.ts';
@@ -30,6 +31,8 @@ export interface ServerWork {
   worker: Worker;
   /** Gives the worker its sources: runs, deliveries, migrations, alerts and nights. */
   start(): Promise<void>;
+  /** Stops the worker, and ends the episodes. */
+  stop(): Promise<unknown>;
 }
 
 export const prepareServer = defineOperation({
@@ -49,7 +52,7 @@ export const prepareServer = defineOperation({
     const worker = createWorker({ concurrency });
     const nights = createScheduler(host, worker);
     const reach = servedReach(host, repositories, maxQueue, nights);
-    const { ids, capacity } = reach.server;
+    const { ids, capacity, episodes } = reach.server;
 
     async function start(): Promise<void> {
       await prepareStats(store.stats, { repositoryIds: ids });
@@ -63,7 +66,7 @@ export const prepareServer = defineOperation({
       for (const source of sources) worker.takeFrom(source);
     }
 
-    return { context: contextOf(reach), worker, start };
+    return { context: contextOf(reach), worker, start, stop: () => Promise.all([worker.stop(), episodes.close()]) };
   },
 });
 
@@ -106,7 +109,14 @@ function servedReach(host: Host, repositories: Repository[], maxQueue: number, n
     async requireRun(id) {
       await ownerOf(id);
     },
-    server: { ids, roots, capacity: { most: maxQueue, repositoryIds: ids }, nights, ownerOf },
+    server: {
+      ids,
+      roots,
+      capacity: { most: maxQueue, repositoryIds: ids },
+      nights,
+      episodes: createEpisodes(),
+      ownerOf,
+    },
   } satisfies Reach;
 }
 

@@ -3,6 +3,7 @@ import { CheckSettings } from './sections/checks.ts';
 import { CODER_SETTINGS } from './sections/coder.ts';
 import { DATASET_SETTINGS } from './sections/datasets.ts';
 import { DELIVERY_SETTINGS } from './sections/delivery.ts';
+import { EPISODE_SETTINGS } from './sections/episodes.ts';
 import { EVAL_SETTINGS, LESSON_SETTINGS, OUTCOME_SETTINGS } from './sections/learning.ts';
 import { LIMIT_SETTINGS } from './sections/limits.ts';
 import { MCP_SETTINGS } from './sections/mcp.ts';
@@ -77,6 +78,7 @@ export const Settings = closedObject({
   ...OUTCOME_SETTINGS,
   ...DATASET_SETTINGS,
   ...EVAL_SETTINGS,
+  ...EPISODE_SETTINGS,
   ...TRAINING_SETTINGS,
   ...NIGHTLY_SETTINGS,
   ...TRIAGE_SETTINGS,

@@ -79,10 +79,7 @@ async function advance(spec: RolloutSpec, means: Means, last: LastNode): Promise
     // The chosen rival needs no worktree to be remembered and delivered, but reading a baseline leaves a note here.
     if (spec.chosen) await mkdir(worktree.stateFolder, { recursive: true });
     const rollout = await openRollout(spec, means, { worktree, fault });
-    // A service that will not stop does not change how the rollout ended.
-    const close = () =>
-      Promise.all([rollout.groundwork, rollout.runtime, rollout.mcp].map((part) => part.close().catch(console.error)));
-    stop = await runPipeline(rollout, last).finally(close);
+    stop = await runPipeline(rollout, last).finally(() => closeParts(rollout));
   } catch (error) {
     stop = stopAfter(fault.signal.reason ?? error, signal, folders);
   }
@@ -95,7 +92,13 @@ async function advance(spec: RolloutSpec, means: Means, last: LastNode): Promise
   return stop;
 }
 
-async function openRollout(
+/** A service that will not stop does not change how the rollout ended. */
+export async function closeParts({ groundwork, runtime, mcp }: Rollout): Promise<void> {
+  await Promise.all([groundwork, runtime, mcp].map((part) => part.close().catch(console.error)));
+}
+
+/** `fault` is aborted by what fails behind the Coder. */
+export async function openRollout(
   spec: RolloutSpec,
   { record, workspace, ...means }: Means,
   { worktree, fault }: { worktree: Worktree; fault: AbortController },

@@ -45,6 +45,8 @@ export interface Session {
   signal: AbortSignal;
   /** Nobody will answer a question or approve a command. */
   isUnattended?: boolean;
+  /** The Coder's model answers only the Coder, as a trainer's does. */
+  isAlone?: boolean;
   /** Says why `role` may not call its model again, if so. */
   overBudget(role: Role): Promise<Stop | undefined>;
   isOutOfTime(): Promise<boolean>;

@@ -20,6 +20,7 @@ export function subagent(session: Session, options: Workbench & { model: Profile
     // It words each failure anew, and each costs many steps.
     newsIn: (exchange) => (exchange.result.errorClass ? '' : argumentsAndResult(exchange)),
     async run({ task }, callId) {
+      if (session.isAlone) return 'No helper is there. Search and read for yourself.';
       const agent = await openAgent(session, {
         role: 'subagent',
         name: `subagent/${callId}`,

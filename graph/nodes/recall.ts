@@ -4,8 +4,9 @@ import { nameOfAgent } from '../../agents/outside/agent.ts';
 import { NO_REVIEWER, unconfined, unseenCosts } from '../../agents/outside/caveats.ts';
 import { askForPlan } from '../../agents/planner.ts';
 import { charactersIn } from '../../models/model.ts';
+import type { CheckResult } from '../../shapes/check.ts';
 import { gather, gatherRules, NOTHING } from '../gather.ts';
-import { likelyBaseline } from '../judge/baseline.ts';
+import { knownBaseline, likelyBaseline } from '../judge/baseline.ts';
 import { afterHoldout, briefly } from '../lessons.ts';
 import type { Update } from '../pipeline.ts';
 import type { Rollout } from '../rollout.ts';
@@ -14,14 +15,22 @@ import { coderOf } from './code.ts';
 /** A model with a small window gets a shorter briefing. */
 const WINDOW_SHARE = 0.2;
 
-/** Briefs the Coder with all that bears on the request, and any Planner's plan. */
 export async function recall(rollout: Rollout): Promise<Update> {
+  const { spec, repository, baselineScope } = rollout;
+  // In a copy, the last baseline that was measured is another task's, and says nothing of this one.
+  const lookUp = repository.source ? knownBaseline : likelyBaseline;
+  await briefCoder(rollout, (await lookUp(rollout, spec.base, baselineScope)) ?? []);
+  return {};
+}
+
+/** Briefs the Coder with all that bears on the request, and any Planner's plan. */
+export async function briefCoder(rollout: Rollout, baseline: CheckResult[]): Promise<void> {
   const { spec, record, session, files, checks, settings, runtime, log } = rollout;
   const { models } = session;
   const coder = await coderOf(rollout);
-  if (coder.isBriefed()) return {};
+  if (coder.isBriefed()) return;
 
-  const { prompt, base, acceptance } = spec;
+  const { prompt, acceptance } = spec;
   const found = await gatherFor(rollout);
   const room = models.coder ? charactersIn(models.coder, WINDOW_SHARE) : BRIEFING_CHARACTERS;
   const fitted = fitToBudget(found, Math.min(BRIEFING_CHARACTERS, room));
@@ -34,7 +43,7 @@ export async function recall(rollout: Rollout): Promise<Update> {
     files: await files.list(),
     acceptance: acceptance.map((file) => file.path),
     commands: checks.commands,
-    baseline: await likelyBaseline(rollout, base, rollout.baselineScope),
+    baseline,
     isolation: runtime.isolation.kind,
     isOutside: settings.coder !== undefined,
   };
@@ -54,7 +63,6 @@ export async function recall(rollout: Rollout): Promise<Update> {
     omitted: { entries: omitted.entries.length, lessons: omitted.lessons, corrections: briefly(omitted.corrections) },
   });
   await warnOfOutsideCoder(rollout);
-  return {};
 }
 
 async function warnOfOutsideCoder({ settings, session: { models }, runtime, log }: Rollout): Promise<void> {

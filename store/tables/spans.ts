@@ -1,4 +1,18 @@
-import { and, asc, between, eq, getTableColumns, gt, gte, max, or, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import {
+  and,
+  asc,
+  between,
+  eq,
+  getTableColumns,
+  gt,
+  gte,
+  inArray,
+  max,
+  or,
+  type Placeholder,
+  type SQL,
+  sql,
+} from 'drizzle-orm';
 import type { Usage } from '../../shapes/run.ts';
 import type { Span } from '../../shapes/span.ts';
 import type { RolloutKey } from '../../shapes/spec.ts';
@@ -8,6 +22,9 @@ import { budgetsSince } from './events.ts';
 import { TOKENS, TOTAL_COST_USD } from './expressions.ts';
 
 export type NewSpan = typeof spans.$inferInsert;
+
+/** The first two wait for checks, and a subagent's time is in spans of its own. */
+export const UNTIMED_TOOLS = ['test_runner', 'finish', 'subagent'];
 
 /** What one round of a run has used of its budgets, with the rounds whose budgets it shares. */
 export interface Spending {
@@ -123,8 +140,7 @@ function prepareSpentAfter(db: Database) {
   );
   const inRound = (value: SQL) => sql<number>`total(${value}) filter (where ${isInRound})`;
   const isStep = sql`${spans.kind} = 'model' and ${spans.agent} in ('coder', 'subagent') and ${spans.errorClass} is null`;
-  // The first two tools wait for checks, and a subagent's time is in spans of its own.
-  const isUntimed = sql`${spans.kind} = 'check' or ${spans.name} in ('test_runner', 'finish', 'subagent')`;
+  const isUntimed = sql`${spans.kind} = 'check' or ${inArray(spans.name, UNTIMED_TOOLS)}`;
   const waitedMs = sql`coalesce(${spans.detail} ->> 'waitedMs', 0)`;
   const isToday = sql`${spans.startedAt} >= ${sql.placeholder('day')}`;
   const origin = db

@@ -7,6 +7,8 @@ import type { Settings } from '../../../config/settings.ts';
 import { checkCommandsOf, requireHomeOutside } from '../../../graph/workspace.ts';
 import { openCopy, type Project } from '../../../jobs/project.ts';
 import { holdCopyFolder } from '../../../jobs/recovery/copies.ts';
+import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
+import type { RunTerms } from '../../../shapes/spec.ts';
 import type { Store } from '../../../store/store.ts';
 import { stands } from '../../../workspace/git/identity/sighting.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
@@ -64,6 +66,12 @@ export async function settingsOfCopies({ project, source }: Projects): Promise<S
   const checks = { ...source.settings.checks, ...(await checkCommandsOf(source)) };
   const readablePaths = [...new Set([...project.settings.readablePaths, ...source.settings.readablePaths])];
   return { ...project.settings, checks, readablePaths, target: BRANCH };
+}
+
+/** Work on a task must leave nothing for the next try. An MCP server could tell the answer, and could act on the world. */
+export function termsOfTask({ knownUntil, runId }: EvalTask, source: Project): RunTerms {
+  const recall = { repositoryId: source.repository.id, asOf: knownUntil, exceptRunId: runId };
+  return { attended: false, learns: false, mcp: false, recall };
 }
 
 export async function trialsFolder(store: Store): Promise<string> {

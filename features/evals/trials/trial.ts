@@ -14,6 +14,7 @@ import type { TrialRow } from '../../../store/tables/evals/evals.ts';
 import { treeOf } from '../../../workspace/git/refs.ts';
 import { submitRequest } from '../../requests/requests.ts';
 import { seeThrough } from '../../requests/see-through.ts';
+import { termsOfTask } from '../tasks/copy.ts';
 import { type Grade, gradeTree } from '../tasks/grade.ts';
 import type { Cap } from './cap.ts';
 import { measure, UNMEASURED } from './measure.ts';
@@ -86,9 +87,8 @@ async function submit(
   { task, trial: { candidates } }: TrialOrder,
 ): Promise<string> {
   const limits = candidates > 1 ? limitsFor(candidates, project.settings.limits) : {};
-  const past = { repositoryId: source.repository.id, asOf: task.knownUntil, exceptRunId: task.runId };
-  // It must leave nothing for the next trial. An MCP server could tell it the answer, and could act on the world.
-  const terms: RunTerms = { attended: false, learns: false, mcp: false, recall: arm.memory === false ? 'none' : past };
+  const usual = termsOfTask(task, source);
+  const terms: RunTerms = arm.memory === false ? { ...usual, recall: 'none' } : usual;
   const request = { prompt: task.prompt, base: 'HEAD', candidates, limits };
   return (await submitRequest(project, request, { reserve: true, isLocal: true, terms })).id;
 }

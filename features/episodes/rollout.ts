@@ -1,0 +1,88 @@
+// A rollout that goes as far as the Coder's `finish`, in a copy of the task's base.
+import { projectFiles } from '../../agents/tools/project-files.ts';
+import { requireModel } from '../../config/models.ts';
+import { briefCoder } from '../../graph/nodes/recall.ts';
+import { closeParts, openRollout, type Rollout } from '../../graph/rollout.ts';
+import type { Model } from '../../models/model.ts';
+import type { RolloutSpec } from '../../shapes/spec.ts';
+import { giveBack } from '../../workspace/runtime/environments/copy.ts';
+import { Worktree } from '../../workspace/worktree.ts';
+import { type TaskCopy, termsOfTask } from '../evals/tasks/copy.ts';
+import type { FoundTask } from '../evals/tasks/find.ts';
+
+import { withPolicy } from './policy.ts';
+import { episodeRecord } from './record.ts';
+
+interface Options {
+  id: string;
+  found: FoundTask;
+  copy: TaskCopy;
+  model?: string;
+  reply: Model['reply'];
+  signal: AbortSignal;
+}
+
+/** Gives a rollout whose Coder is briefed. The worktree's files go with the copy. */
+export async function briefedRollout({ id, found, copy, model, reply, signal }: Options) {
+  const { task, source, project } = found;
+  const { workspace, base, name } = copy;
+  const settings = withPolicy({ settings: workspace.settings, env: project.env }, model);
+  const spec: RolloutSpec = {
+    ...termsOfTask(task, source),
+    runId: id,
+    round: 1,
+    candidate: 1,
+    worktree: name,
+    prompt: task.prompt,
+    base,
+    acceptance: [],
+    settings,
+    limits: settings.limits,
+    isRival: false,
+    isPublished: false,
+  };
+  const { record, transcript } = episodeRecord(workspace, spec);
+  const worktree = await Worktree.at(workspace.repository, workspace.cache.home, name);
+  const means = { record, workspace: { ...workspace, settings }, signal };
+  const opened = await openRollout(spec, means, { worktree, fault: new AbortController() });
+  const rollout = withLatePackages(playedBy(reply, opened));
+
+  async function close(): Promise<void> {
+    await closeParts(rollout);
+    await rollout.checks.arrived();
+    await giveBack(worktree);
+  }
+
+  try {
+    await worktree.create(base);
+    // No baseline is told: the episodes of one task must all begin alike, whatever has been measured meanwhile.
+    await Promise.all([briefCoder(rollout, []), setUp(rollout)]);
+    return { rollout, transcript, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function playedBy(reply: Model['reply'], rollout: Rollout): Rollout {
+  const coder = { ...requireModel(rollout.session.models.coder), reply };
+  return { ...rollout, session: { ...rollout.session, models: { coder }, isAlone: true } };
+}
+
+/** Packages are put in place when a tool first needs them, so an episode that its trainer drops costs little. */
+function withLatePackages(rollout: Rollout): Rollout {
+  const { checks } = rollout;
+  let arrival: Promise<unknown> | undefined;
+  const installed = () => {
+    arrival ??= checks.provideBehind(checks.arrived());
+    return arrival;
+  };
+  return { ...rollout, files: projectFiles({ ...rollout, installed }) };
+}
+
+/** A set-up that has never worked must fail the opening, and not be held against the policy. */
+async function setUp({ checks, cache, repository, signal }: Rollout): Promise<void> {
+  if ((await checks.setUpState()) === 'ready') return;
+  // Episodes that open together wait for the first one's environment.
+  await cache.exclusively(`set-up-${repository.id}`, checks.followManifests, { signal });
+}
