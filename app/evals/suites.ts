@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { closedObject } from '../../config/validation.ts';
 import { type MineOptions, type Mining, mineTasks } from '../../features/evals/mine/mine.ts';
+import type { SynthOptions } from '../../features/evals/synth/synth.ts';
 import { addRunToSuite } from '../../features/evals/tasks/from-run.ts';
 import { openSuite, ownSuite, taskIn } from '../../features/evals/tasks/suite.ts';
 import { EvalTask } from '../../shapes/evals/eval-task.ts';
-import { SuiteSummary, summaryOfTask, TaskSummary } from '../../shapes/evals/suite.ts';
+import { SuiteSummary, Synthesis, summaryOfTask, TaskSummary } from '../../shapes/evals/suite.ts';
 import { TestFile } from '../../shapes/hidden-tests.ts';
 import { defineOperation } from '../operation.ts';
 import { ById, RepoName } from '../schemas.ts';
@@ -47,6 +48,24 @@ export const mineHistory = defineOperation({
   }),
   output: z.custom<Mining>(),
   run: async (options, { project, signal }) => mineTasks(await project(), { ...options, signal }),
+});
+
+export const synthesise = defineOperation({
+  name: 'synthesise',
+  input: closedObject({
+    suite: OwnSuite,
+    ref: z.string().optional(),
+    limit: z.int().positive(),
+    retry: z.boolean().optional(),
+    reword: z.boolean().optional(),
+    concurrency: z.int().positive().optional(),
+    onTried: z.custom<SynthOptions['onTried']>().optional(),
+  }),
+  output: Synthesis,
+  async run(options, { project, signal, onProgress }) {
+    const { synthesiseTasks } = await import('../../features/evals/synth/synth.ts');
+    return synthesiseTasks(await project(), { ...options, signal, onProgress });
+  },
 });
 
 export const addEvalTask = defineOperation({

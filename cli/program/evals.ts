@@ -7,7 +7,9 @@ const SPLIT = ['--split <name>', 'only the train or the test split (default: bot
 const TASK = ['--task <id>', 'only this task; may repeat', collect] as const;
 
 export function addEvalCommands(program: Command): void {
-  const evals = program.command('eval').description('measure models and profiles on tasks from your own history');
+  const evals = program
+    .command('eval')
+    .description('measure models and profiles on tasks from your own code and history');
   addSuiteCommands(evals);
   addRunCommands(evals);
   addImproveCommands(evals);
@@ -24,13 +26,21 @@ function addSuiteCommands(evals: Command): void {
     .option('--retry', 'run again the commits that proved nothing before')
     .option(...suiteOption);
 
+  add('synth', 'make tasks by breaking the code in ways that its tests notice; needs no model')
+    .argument('[ref]', 'the commit to break (default: the target)')
+    .option('--limit <tasks>', 'stop when the suite has this many synthesised tasks', wholeNumber(1, 100_000), 100)
+    .option('--concurrency <number>', 'test runs at once (default: one for each core)', wholeNumber(1, 8))
+    .option('--reword', "have the Memory model open each prompt with a user's bug report")
+    .option('--retry', 'run again the candidates that proved nothing before')
+    .option(...suiteOption);
+
   add('add <run>', "make a task of a run's request")
     .option('--test <file>', "a hidden test, beside the run's acceptance tests; may repeat", collect)
     .option(...suiteOption);
 
   add('tasks [id]', "list a suite's tasks, or print one").option(...suiteOption);
 
-  add('remove <id>', 'take a task out of its suite; mining does not bring it back').option(...suiteOption);
+  add('remove <id>', 'take a task out of its suite; `mine` and `synth` do not bring it back').option(...suiteOption);
 }
 
 function addRunCommands(evals: Command): void {

@@ -21,6 +21,20 @@ export function summaryOfTask(task: EvalTask): TaskSummary {
   return TaskSummary.parse({ ...task, testFiles: task.tests.map(({ path }) => path) });
 }
 
+/** Why a candidate of `eval synth` made no task. */
+export const Miss = z.enum(['unnoticed', 'repeat', 'too-broad', 'does-not-load', 'hangs', 'flaky', 'looks-rigged']);
+export type Miss = z.infer<typeof Miss>;
+
+export const Synthesis = z.object({
+  suite: z.string(),
+  tasks: z.array(TaskSummary).describe('Oldest first, with those that the suite had already'),
+  added: z.number().int(),
+  tried: z.number().int().describe('How many candidates were run'),
+  skipped: z.partialRecord(Miss, z.number().int()),
+  stoppedAt: z.enum(['limit', 'end', 'misses']),
+});
+export type Synthesis = z.infer<typeof Synthesis>;
+
 export type SkipReason =
   | 'no-parent'
   | 'merge'

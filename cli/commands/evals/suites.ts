@@ -1,9 +1,17 @@
-import { addEvalTask, getEvalTask, getSuite, mineHistory, removeEvalTask } from '../../../app/evals/suites.ts';
+import {
+  addEvalTask,
+  getEvalTask,
+  getSuite,
+  mineHistory,
+  removeEvalTask,
+  synthesise,
+} from '../../../app/evals/suites.ts';
+import { plural } from '../../../config/words.ts';
 import { DEFAULT_SUITE } from '../../../features/evals/tasks/suite.ts';
 import { readAcceptance } from '../../acceptance-file.ts';
 import { type CommonOptions, type Result, toRunId } from '../../command.ts';
 import { checkoutOf, command, withContext, withInterruptibleContext } from '../../context.ts';
-import { formatMining, formatSuite, formatTask, formatVerdict } from '../../output/evals/suites.ts';
+import { formatMining, formatSuite, formatSynthesis, formatTask, formatVerdict } from '../../output/evals/suites.ts';
 import { progress } from '../../output/terminal.ts';
 
 type SuiteOptions = CommonOptions & { suite?: string };
@@ -18,6 +26,25 @@ export const mine = command(mineHistory, {
     onVerdict: (verdict) => progress(formatVerdict(verdict)),
   }),
   text: formatMining,
+  isNo: ({ tasks }) => tasks.length === 0,
+  interruptible: true,
+});
+
+type SynthFlags = SuiteOptions & { limit: number; concurrency?: number; reword?: boolean; retry?: boolean };
+
+const PROGRESS_EVERY_MS = 10_000;
+
+export const synth = command(synthesise, {
+  input({ suite, limit, concurrency, reword, retry }: SynthFlags, ref) {
+    let nextLineAt = 0;
+    function onTried({ tasks, tried }: { tasks: number; tried: number }): void {
+      if (performance.now() < nextLineAt) return;
+      if (nextLineAt > 0) progress(`${tasks} of ${plural(limit, 'task')}, after ${plural(tried, 'candidate')}`);
+      nextLineAt = performance.now() + PROGRESS_EVERY_MS;
+    }
+    return { suite, ref: ref || undefined, limit, concurrency, reword, retry, onTried };
+  },
+  text: formatSynthesis,
   isNo: ({ tasks }) => tasks.length === 0,
   interruptible: true,
 });

@@ -73,6 +73,7 @@ const EXAMPLES: Record<string, string[]> = {
 
   eval: ['run --suite starter', 'mine', 'compare --model openai:NAME'],
   'eval mine': ['', 'v1.0..main --limit 20'],
+  'eval synth': ['', '--limit 1000', 'v2.0 --suite v2 --reword'],
   'eval add': ['RUN --test test/totals.test.js'],
   'eval tasks': ['', 'ts-backoff-cap --suite starter'],
   'eval remove': ['ID'],

@@ -1,0 +1,73 @@
+import { homedir } from 'node:os';
+import { tamperingIn } from '../../../graph/judge/hidden-tests.ts';
+import { namesOf } from '../../../graph/judge/standard.ts';
+import type { Project } from '../../../jobs/project.ts';
+import type { Failure } from '../../../shapes/check.ts';
+import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
+import type { Miss } from '../../../shapes/evals/suite.ts';
+import { commitTree } from '../../../workspace/git/refs.ts';
+import { brokenTexts, functionIds } from './candidate.ts';
+import type { Ledger } from './ledger.ts';
+import type { Planned } from './plan.ts';
+import type { Prover } from './prove.ts';
+import type { Runner } from './runner.ts';
+import { withTexts } from './sources.ts';
+import { symptomOf } from './symptom.ts';
+
+/** The commit that tasks are made from. */
+export interface Origin {
+  commit: string;
+  tree: string;
+  committedAt: string;
+}
+
+export interface Making {
+  project: Project;
+  origin: Origin;
+  ledger: Ledger;
+  prover: Prover;
+  /** Gives a prompt in other words. */
+  reword?(symptom: string): Promise<string>;
+}
+
+/** Takes one candidate from the cheapest question to the dearest. */
+export async function makeTask(making: Making, runner: Runner, candidate: Planned): Promise<EvalTask | Miss> {
+  const { project, origin, ledger, prover, reword } = making;
+  const { id, kind, split } = candidate;
+  const { git, root } = project.repository;
+  const texts = brokenTexts(candidate);
+  const tree = await withTexts(git, origin.tree, texts);
+  const describe = (failures: Failure[]) => ({
+    kind,
+    functions: functionIds(candidate),
+    failToPass: namesOf(failures),
+    prompt: project.scrub(symptomOf(failures, candidate, [project.cache.home, root, homedir()])),
+  });
+
+  const first = await prover.firstFailures(runner, tree, candidate.reachers);
+  if (typeof first === 'string') return first;
+  if (ledger.isNearCopy(describe(first))) return 'repeat';
+  const failures = await prover.steadyAmong(runner, tree, first);
+  if (failures.length === 0) return 'flaky';
+
+  // With the origin's date, the same fault always makes the same commits.
+  const dated = git.with({ GIT_AUTHOR_DATE: origin.committedAt, GIT_COMMITTER_DATE: origin.committedAt });
+  const base = await commitTree(dated, { tree, parent: [], message: 'Import the project' });
+  const solution = await commitTree(dated, { tree: origin.tree, parent: base, message: 'Fix the failing tests' });
+  const task: EvalTask = {
+    id,
+    source: 'synth',
+    ...describe(failures),
+    base,
+    solution,
+    tests: [],
+    standard: prover.standard,
+    touched: [...texts.keys()].sort(),
+    split,
+    runId: null,
+    knownUntil: origin.committedAt,
+  };
+  if ((await tamperingIn(git, task, { from: tree, to: origin.tree })).length > 0) return 'looks-rigged';
+  if (!ledger.claim(task)) return 'repeat';
+  return reword ? { ...task, prompt: await reword(task.prompt) } : task;
+}

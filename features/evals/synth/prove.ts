@@ -1,0 +1,104 @@
+import { Problem } from '../../../config/problem.ts';
+import { requireCheckRan } from '../../../graph/judge/baseline.ts';
+import { nameOf, namesOf, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
+import type { CheckResult, Failure } from '../../../shapes/check.ts';
+import type { Miss } from '../../../shapes/evals/suite.ts';
+import type { Standard } from '../../../shapes/hidden-tests.ts';
+import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
+import { oneLine } from '../../../workspace/shell/clip.ts';
+import { namesTest } from '../tasks/fail-to-pass.ts';
+import { MOST_NAMED } from './dialects.ts';
+import { type Reachers, testsAmong } from './reach.ts';
+import type { Runner } from './runner.ts';
+
+/** In a suite of a handful of tests, any fault breaks most of them. */
+const ALWAYS_FEW = 3;
+
+/** Throws a Problem unless the run says which tests pass on the code as it is. */
+export function requireUsable(run: CheckResult): void {
+  requireCheckRan(run);
+  const { command, status, timedOut, failures, tallies, output } = run;
+  const hasRunNone = tallies?.length && ranIn(tallies) === 0;
+  if (status === 'passed' && hasRunNone) {
+    throw new Problem('invalid', `\`${command}\` runs no test. Write some, or set checks.test in burnish.json.`);
+  }
+  if (status === 'passed' || (!timedOut && failures.length > 0 && ranIn(tallies) > failedIn(tallies))) return;
+  const [first] = failures;
+  const why = oneLine(first ? `${nameOf(first)}: ${first.message}` : output.slice(-300), 300) || 'no output';
+  throw new Problem(
+    'invalid',
+    `\`${command}\` ${timedOut ? 'times out' : 'fails'} on the code as it is, so it cannot prove a task (${why}). Commit a fix, or mend checks.test in burnish.json. \`burnish doctor\` runs it too.`,
+  );
+}
+
+export type Prover = ReturnType<typeof createProver>;
+
+/** `runs` are of the whole suite on the tree `original`. A test that fails in any of them proves nothing. */
+export function createProver(original: string, runs: CheckResult[]) {
+  const failsAlways = (name: string) => runs.every(({ failures }) => namesOf(failures).includes(name));
+  const flaky = namesOf(runs.flatMap(({ failures }) => failures)).filter((name) => !failsAlways(name));
+  const standard: Standard = standardOf(runs, flaky);
+  const mostFailing = Math.min(MOST_NAMED, Math.max(ALWAYS_FEW, standard.ran / 2 || MOST_NAMED));
+  const limits = {
+    seconds: 3 + (2 * standard.durationMs) / 1000,
+    failures: Math.floor(mostFailing) + standard.mayFail + 1,
+  };
+  const titles = titlesIn(runs[0]);
+  const controls = new Map<string, Promise<boolean>>();
+
+  /** pytest's `-k` may bring back a test that the project's own options leave out. */
+  const counts = (failure: Failure) =>
+    !standard.ignored.includes(nameOf(failure)) &&
+    (!titles || !failure.file?.endsWith('.py') || !failure.test || titles.has(titleOf(failure.test)));
+
+  /** A test may need the ones that run before it. */
+  function passesOnOriginal(runner: Runner, command: string): Promise<boolean> {
+    const check = async () => {
+      const run = await runner.runOn(original, command, limits);
+      const hasRun = run.status === 'passed' || ranIn(run.tallies) > 0;
+      return hasRun && !run.timedOut && !run.failures.some(counts);
+    };
+    const control = controls.get(command) ?? check();
+    controls.set(command, control);
+    return control;
+  }
+
+  return {
+    standard,
+    mostFailing,
+
+    /** Runs the tests that reach the fault in `tree`. */
+    async firstFailures(runner: Runner, tree: string, reachers: Reachers): Promise<Failure[] | Miss> {
+      const tests = testsAmong(reachers);
+      const run = await runner.runOn(tree, (tests && (await runner.commandFor(tests))) ?? runner.whole, limits);
+      if (run.exitCode === null) return 'hangs';
+      const failures = run.failures.filter(counts);
+      const isUnnamed = failures.length === 0 && run.status === 'failed' && ranIn(run.tallies) === 0;
+      if (isUnnamed || !failures.every(namesTest)) return 'does-not-load';
+      if (failures.length === 0) return 'unnoticed';
+      return namesOf(failures).length > mostFailing ? 'too-broad' : failures;
+    },
+
+    /** Those of the failures that come again, when their tests pass on the original in just the same way. */
+    async steadyAmong(runner: Runner, tree: string, failures: Failure[]): Promise<Failure[]> {
+      const tests = failures.map(({ file = '', test = '' }) => ({ file, test }));
+      const command = (await runner.commandFor(tests)) ?? runner.whole;
+      const run = await runner.runOn(tree, command, limits);
+      if (run.exitCode === null || shortfallOf(run, { ...standard, ran: 0 }).length === 0) return [];
+      if (command !== runner.whole && !(await passesOnOriginal(runner, command))) return [];
+      const again = new Set(namesOf(run.failures));
+      return failures.filter((failure) => again.has(nameOf(failure)));
+    },
+  };
+}
+
+function titlesIn(run: CheckResult | undefined): Set<string> | undefined {
+  const tallies = run?.tallies?.filter(({ language }) => language === 'python') ?? [];
+  return tallies.length > 0 && tallies.every(({ names }) => names)
+    ? new Set(tallies.flatMap(({ names }) => names ?? []))
+    : undefined;
+}
+
+function titleOf(test: string): string {
+  return test.replace(/\[.*/s, '').split('::').at(-1) ?? '';
+}

@@ -1,0 +1,86 @@
+// Which tests reach which code. Probes in a throw-away copy tell that in one run, with no coverage tool installed.
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import type { NamedTest } from '../../../workspace/checks/rerun.ts';
+import { entryAt } from '../../../workspace/paths.ts';
+import { shellWord } from '../../../workspace/shell/word.ts';
+import { isSample, isTestFile } from '../../../workspace/test-files.ts';
+import { MANY, NODE_PRELOAD } from './dialects.ts';
+import type { Block } from './outline.ts';
+import type { Runner } from './runner.ts';
+import type { Source, SourceFunction } from './sources.ts';
+import { insertion, spliced } from './splice.ts';
+
+/** The code ran outside any test, as it does at an import, or under a runner that does not name its tests. */
+export const UNKNOWN = '';
+
+/** Each is `FILE::TEST`, `UNKNOWN` or `MANY`. */
+export type Reachers = ReadonlySet<string>;
+
+/** A block that is missing was not reached. */
+export type Reach = Map<Block, Reachers>;
+
+/** Where no probe reports, as when the tests run in a browser, every block counts as reached by some test. */
+export async function measureReach(runner: Runner, sources: Source[]): Promise<Reach> {
+  const { root } = runner;
+  const [log, preload] = [path.join(root, '.burnish-reach'), path.join(root, '.burnish-reach.cjs')];
+  const blocks = sources.flatMap(({ functions }) => functions.flatMap((one) => one.blocks));
+  const numbers = new Map(blocks.map((block, number) => [block, number]));
+
+  await runner.runOnFiles(async () => {
+    await writeFile(preload, NODE_PRELOAD);
+    for (const [i, source] of sources.entries()) {
+      await writeFile(path.join(root, source.path), withProbes(source, { name: `_burnish_reach_${i}`, log, numbers }));
+    }
+    return `export NODE_OPTIONS="$NODE_OPTIONS "${shellWord(`--require=${JSON.stringify(preload)}`)};`;
+  });
+
+  const reach = new Map<Block, Set<string>>();
+  const tests = new Map<string, string>();
+  for await (const line of entryAt(log)?.isFile() ? createInterface(createReadStream(log)) : []) {
+    const tab = line.indexOf('\t');
+    const [block, said] = [blocks[Number(line.slice(0, tab))], line.slice(tab + 1)];
+    const test = tests.get(said) ?? reacherOf(said, root);
+    tests.set(said, test);
+    if (block) reach.set(block, (reach.get(block) ?? new Set<string>()).add(test));
+  }
+  return reach.size > 0 ? reach : new Map(blocks.map((block) => [block, new Set([UNKNOWN])]));
+}
+
+interface Probing {
+  name: string;
+  log: string;
+  numbers: Map<Block, number>;
+}
+
+function withProbes({ text, dialect, top, functions }: Source, { name, log, numbers }: Probing): string {
+  const { head, tail } = dialect.reporter({ name, log: JSON.stringify(log) });
+  // Of two blocks that end at one place, the inner has to be closed first.
+  const blocks = functions.flatMap((one) => one.blocks).reverse();
+  const probes = blocks.flatMap((block) => block.probe(`${name}(${numbers.get(block)})`));
+  return spliced(text, [insertion(top, head), ...probes]) + tail;
+}
+
+function reacherOf(said: string, root: string): string {
+  if (said === MANY) return MANY;
+  const test = said.slice(root.length + 1);
+  const [file = ''] = test.split('::', 1);
+  return said.startsWith(`${root}/`) && isTestFile(file) && !isSample(file) ? test : UNKNOWN;
+}
+
+/** Those of the innermost block around an offset, or of the function's entry. */
+export function reachersAt(reach: Reach, { blocks }: SourceFunction, at?: number): Reachers | undefined {
+  const block = at === undefined ? blocks[0] : blocks.findLast(({ start, end }) => start <= at && at < end);
+  return block && reach.get(block);
+}
+
+/** Undefined unless all of them are known. */
+export function testsAmong(reachers: Reachers): NamedTest[] | undefined {
+  if (reachers.has(UNKNOWN) || reachers.has(MANY)) return undefined;
+  return [...reachers].sort().map((name) => {
+    const at = name.indexOf('::');
+    return { file: name.slice(0, at), test: name.slice(at + 2) };
+  });
+}
