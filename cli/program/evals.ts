@@ -41,6 +41,16 @@ function addSuiteCommands(evals: Command): void {
   add('tasks [id]', "list a suite's tasks, or print one").option(...suiteOption);
 
   add('remove <id>', 'take a task out of its suite; `mine` and `synth` do not bring it back').option(...suiteOption);
+
+  evals
+    .command('export')
+    .description("write a suite's tasks for another harness")
+    .requiredOption('--format <format>', 'harbor (a folder for each task) or swe-bench (JSON and a git bundle)')
+    .requiredOption('--out <path>', 'a new folder for harbor; a new .json or .jsonl file for swe-bench')
+    .option('--suite <name>', 'the suite (default: main); starter comes with Burnish')
+    .option(...SPLIT)
+    .option(...TASK)
+    .action(calling(async () => (await import('../commands/evals/export.ts')).exportTasks));
 }
 
 function addRunCommands(evals: Command): void {

@@ -36,6 +36,7 @@ export const Synthesis = z.object({
 export type Synthesis = z.infer<typeof Synthesis>;
 
 export type SkipReason =
+  | Miss
   | 'no-parent'
   | 'merge'
   | 'no-tests'
@@ -44,12 +45,10 @@ export type SkipReason =
   | 'out-of-reach'
   | 'no-message'
   | 'revert'
-  | 'repeat'
   | 'removed'
   | 'cannot-run'
   | 'passes-before'
-  | 'fails-after'
-  | 'flaky';
+  | 'fails-after';
 
 /** Why a commit made no task. */
 export interface Skip {

@@ -11,7 +11,18 @@ import { indent, table } from '../words.ts';
 
 const MOST_LISTED = 10;
 
+const MISSES: Record<Miss, string> = {
+  unnoticed: 'no test noticed',
+  repeat: 'a near-copy of another task',
+  'too-broad': 'broke too many tests',
+  'does-not-load': 'did not compile or load, or the runner named no failing test',
+  hangs: 'the tests hung',
+  flaky: 'the tests did not fail twice, or fail alone on the original too',
+  'looks-rigged': 'grading would take the fix for a cheat',
+};
+
 const REASONS: Record<SkipReason, string> = {
+  ...MISSES,
   'no-parent': 'no parent (a shallow clone needs `git fetch --unshallow`)',
   merge: 'a merge of commits that are tried one by one',
   'no-tests': 'no test changed',
@@ -26,16 +37,6 @@ const REASONS: Record<SkipReason, string> = {
   'passes-before': 'the tests pass before the change',
   'fails-after': 'the tests fail after the change',
   flaky: 'the tests are flaky',
-};
-
-const MISSES: Record<Miss, string> = {
-  unnoticed: 'no test noticed',
-  repeat: 'a near-copy of another task',
-  'too-broad': 'broke too many tests',
-  'does-not-load': 'did not compile or load, or the runner named no failing test',
-  hangs: 'the tests hung',
-  flaky: 'the tests did not fail twice, or fail alone on the original too',
-  'looks-rigged': 'grading would take the fix for a cheat',
 };
 
 const NO_TASK = `No candidate made a task. The tests have to run the checkout's own files, not a build or an installed copy,

@@ -77,6 +77,7 @@ const EXAMPLES: Record<string, string[]> = {
   'eval add': ['RUN --test test/totals.test.js'],
   'eval tasks': ['', 'ts-backoff-cap --suite starter'],
   'eval remove': ['ID'],
+  'eval export': ['--format harbor --out ../tasks', '--format swe-bench --split test --out ../tasks.json'],
   'eval run': ['--suite starter', '--model openai:NAME --repeats 3 --max-cost 10', '--resume ID'],
   'eval show': ['', 'ID'],
   'eval compare': ['--model openai:NAME', '--memory --repeats 3', 'A B'],

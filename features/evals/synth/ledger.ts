@@ -2,9 +2,8 @@
 import { hash } from 'node:crypto';
 import type { Project } from '../../../jobs/project.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
-import { Miss } from '../../../shapes/evals/suite.ts';
+import { Miss, type SkipReason } from '../../../shapes/evals/suite.ts';
 import type { SuiteKey } from '../../../store/tables/evals/suites.ts';
-import { conditionsOf } from '../mine/mine.ts';
 import { saveTasks } from '../tasks/suite.ts';
 import type { Outcome } from './plan.ts';
 
@@ -26,7 +25,7 @@ function marksOf({ kind, functions, failToPass, prompt }: Likeness): string[] {
 export async function openLedger(project: Project, key: SuiteKey, { tree, retry }: { tree: string; retry?: boolean }) {
   const { suites } = project.store;
   const { repositoryId } = key;
-  const conditions = hash('sha1', JSON.stringify([await conditionsOf(project), tree, key.suite]));
+  const conditions = hash('sha1', JSON.stringify([project.settings.checks, tree, key.suite]));
   const missed = retry ? new Map<string, never>() : await suites.unproven(repositoryId, conditions);
   const rows = await suites.everyTask(repositoryId);
   const own = rows.filter(({ suite, task }) => suite === key.suite && task.source === 'synth');
@@ -43,7 +42,7 @@ export async function openLedger(project: Project, key: SuiteKey, { tree, retry 
     await saveTasks(project, key, batch);
   }
 
-  const note = (id: string, reason: Miss | 'exhausted') =>
+  const note = (id: string, reason: SkipReason) =>
     suites.noteUnproven({ repositoryId, commit: id, conditions, reason, detail: '' });
 
   return {
@@ -52,7 +51,7 @@ export async function openLedger(project: Project, key: SuiteKey, { tree, retry 
     /** Of any source and suite, and the removed ones too. */
     everyTask: [...elsewhere.values()],
     isExhausted: missed.has(tree),
-    noteExhausted: () => note(tree, 'exhausted'),
+    noteExhausted: () => note(tree, 'no-code'),
     noteMiss: note,
     save,
 
