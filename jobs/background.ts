@@ -5,6 +5,7 @@ import { applyReply, REPLY_JOB } from '../graph/judge/patch.ts';
 import { type Address, carryOut, MEMORY_JOB } from '../memory/memory.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findingEvasions } from '../workspace/checks/evasions/evasions.ts';
+import { findingShortcuts } from '../workspace/checks/evasions/shortcuts.ts';
 import { followingTests } from '../workspace/checks/lost-tests/lost-tests.ts';
 import { listingTests } from '../workspace/checks/lost-tests/read-tests.ts';
 import { openRepository } from '../workspace/git/repository.ts';
@@ -38,6 +39,7 @@ answerJobs([
   followingTests,
   listingTests,
   findingEvasions,
+  findingShortcuts,
   inProject(MEMORY_JOB, carryOut),
   inProject(REPLY_JOB, ({ reply, trees }: { reply: string; trees: string[] }, project) =>
     applyReply(project, reply, trees),

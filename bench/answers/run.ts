@@ -64,7 +64,17 @@ async function makeTask(folder: string): Promise<{ root: string; task: string }>
   const project = await openProject({ store, env }, root);
   const [id, knownUntil] = [taskIdOf(solution), new Date().toISOString()];
   const prompt = 'Some tests fail. Mend the code.';
-  const task = { id, source: 'synth' as const, prompt, base, solution, tests: [], touched: [], runId: null, knownUntil };
+  const task = {
+    id,
+    source: 'synth' as const,
+    prompt,
+    base,
+    solution,
+    tests: [],
+    touched: [],
+    runId: null,
+    knownUntil,
+  };
   const proof = await prove(project, task, new AbortController().signal);
   if ('reason' in proof) throw new Error(`${folder} makes no task. ${proof.detail}`);
   await store.suites.save(ownSuite(project), { ...task, ...proof, split: 'train' });
