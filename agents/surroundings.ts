@@ -15,6 +15,8 @@ export interface Surroundings extends Pick<CheckSettings, 'quick' | 'services' |
   isolation: Isolation['kind'];
   /** The Coder is another agent, with none of Burnish's tools. */
   isOutside?: boolean;
+  /** See `CopySource.isSealed`. */
+  isSealed?: boolean;
   prompt?: string;
   files?: string[];
 }
@@ -41,26 +43,28 @@ export function describeSurroundings(surroundings: Surroundings): string {
   );
 }
 
-function factsForOutside({ commands, quick, services = [] }: Surroundings) {
+function factsForOutside({ commands, isSealed, quick, services = [] }: Surroundings) {
   return [
     quick && `For a quick check, run \`${quick}\`.`,
     services.length > 0 && `These services run only once you exit: ${services.map(({ name }) => name).join(', ')}.`,
-    commands.setup
+    commands.setup && !isSealed
       ? 'To add a dependency, edit the manifest: it is installed, and locked, once you exit.'
       : 'Add no dependency: what you install is gone when the checks run.',
   ];
 }
 
-function factsForOwn({ commands, quick, services = [], isolation }: Surroundings) {
+function factsForOwn({ commands, isSealed, quick, services = [], isolation }: Surroundings) {
   return [
     quick && `test_runner runs only \`${quick}\`. finish runs every check.`,
     services.length > 0 && `These services are started for you: ${services.map(({ name }) => name).join(', ')}.`,
     CONFINEMENT[isolation],
-    commands.setup && 'To add a dependency, edit the manifest: it is installed, and locked, before your next command.',
-    !commands.setup &&
-      isolation === 'sandbox' &&
-      'No package can be installed. If you need one, ask_user to set checks.setup.',
+    isSealed ? 'No package can be installed.' : onPackages(commands, isolation),
   ];
+}
+
+function onPackages({ setup }: CheckCommands, isolation: Isolation['kind']): string | false {
+  if (setup) return 'To add a dependency, edit the manifest: it is installed, and locked, before your next command.';
+  return isolation === 'sandbox' && 'No package can be installed. If you need one, ask_user to set checks.setup.';
 }
 
 function remarkOn(name: CheckName, { baseline, tolerateBaseFailures = true }: Surroundings): string {

@@ -11,6 +11,7 @@ import type { Stop } from '../shapes/run.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import { clearStaleLocks, outwaitOrphanedGit } from '../workspace/git/after-crash.ts';
 import { giveBack } from '../workspace/runtime/environments/copy.ts';
+import { ownPackagesOf, releaseMatcher } from '../workspace/runtime/releases.ts';
 import { endStrays } from '../workspace/shell/descendants.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import { createGroundwork, type Groundwork } from './groundwork.ts';
@@ -97,11 +98,18 @@ export async function closeParts({ groundwork, runtime, mcp }: Rollout): Promise
   await Promise.all([groundwork, runtime, mcp].map((part) => part.close().catch(console.error)));
 }
 
-/** `fault` is aborted by what fails behind the Coder. */
+interface Place {
+  worktree: Worktree;
+  /** Is aborted by what fails behind the Coder. */
+  fault: AbortController;
+  /** Resolves when the packages are there for the file tools to read. */
+  installed?(open: OpenWorkspace): Promise<unknown>;
+}
+
 export async function openRollout(
   spec: RolloutSpec,
   { record, workspace, ...means }: Means,
-  { worktree, fault }: { worktree: Worktree; fault: AbortController },
+  { worktree, fault, installed = ({ checks }) => checks.arrived() }: Place,
 ): Promise<Rollout> {
   const signal = AbortSignal.any([means.signal, fault.signal]);
   const baselineScope = `${spec.runId}:${spec.round}`;
@@ -113,6 +121,7 @@ export async function openRollout(
   const onProgress = (done: number, total: number) => {
     if (total >= MANY_FILES) log.event({ type: 'indexing', done, total }).catch(console.error);
   };
+  const releases = repository.source && releaseMatcher(await ownPackagesOf(repository.git, spec.base));
   const servers = spec.mcp ? spec.settings.mcpServers : {};
 
   return {
@@ -127,7 +136,7 @@ export async function openRollout(
       onFault: (error) => fault.abort(error),
     }),
     memory: await openMemory({ ...workspace, signal, onProgress }),
-    files: projectFiles({ worktree, isHidden, signal, installed: open.checks.arrived }),
+    files: projectFiles({ worktree, isHidden, releases, signal, installed: () => installed(open) }),
     mcp: mcpServers(servers, { owner: worktree.root, cwd: repository.root, env, scrub, signal }),
   };
 }

@@ -40,7 +40,7 @@ export async function openProject(host: Host, root: string, fixed?: Settings | n
   const trial = await store.trialRepositories.find(repository.id);
   if (!trial) return projectOf(host, repository, settings);
   const checkout = await openRepository(store, trial.source);
-  return openCopy(host, { ...trial, ...repository, checkout }, settings);
+  return openCopy(host, { ...trial, ...repository, checkout, isSealed: trial.task.source === 'synth' }, settings);
 }
 
 /** A repository that Burnish has made from `checkout`. See `Repository.source`. */
@@ -51,8 +51,9 @@ interface Copy extends CopySource, Partial<Pick<Repository, 'exclusively'>> {
 }
 
 export function openCopy(host: Host, copy: Copy, settings: Settings): Promise<Project> {
-  const { id, root, checkout, hidden, cacheId, exclusively = outwaitingOtherGits } = copy;
-  const repository = { id: cacheId, name: root, root, git: gitIn(root), exclusively, source: { id, checkout, hidden } };
+  const { id, root, checkout, hidden, isSealed, cacheId, exclusively = outwaitingOtherGits } = copy;
+  const source = { id, checkout, hidden, isSealed };
+  const repository = { id: cacheId, name: root, root, git: gitIn(root), exclusively, source };
   // Its settings name every model, and its vectors must stay off the user's server.
   const { BURNISH_MODEL: _model, QDRANT_URL: _qdrant, ...env } = host.env;
   return projectOf({ ...host, env }, repository, settings);

@@ -15,6 +15,8 @@ const INSTALLED = /(^|\/)(node_modules|site-packages)\//;
 interface Options {
   worktree: Worktree;
   isHidden: IsHidden;
+  /** Matches the paths in an installed release of the project, where that would give a task's answer away. */
+  releases?: RegExp;
   signal: AbortSignal;
   /** Resolves when packages that are being installed behind the Coder are in place. */
   installed?(): Promise<unknown>;
@@ -23,7 +25,7 @@ interface Options {
 export type ProjectFiles = ReturnType<typeof projectFiles>;
 
 /** The worktree as tools may see it: nothing outside it, nothing of git's, nothing that `.burnishignore` hides. */
-export function projectFiles({ worktree, isHidden, signal, installed }: Options) {
+export function projectFiles({ worktree, isHidden, releases, signal, installed }: Options) {
   const { root } = worktree;
   const scopes = searchScopes(worktree);
 
@@ -42,13 +44,16 @@ export function projectFiles({ worktree, isHidden, signal, installed }: Options)
       throw new Problem('invalid', `${SAVED_OUTPUT} holds saved output, which can only be read. Choose another path.`);
     }
     if (file && isHidden(file)) throw new Problem('invalid', `${written} is hidden by .burnishignore. Do without it.`);
+    if (releases?.test(file)) {
+      throw new Problem('invalid', `${written} is in a release of this project, which a task hides. Do without it.`);
+    }
     return file;
   }
 
   /** A file may be reported twice. */
   async function walk(args: string[], onRecord: OnRecord): Promise<void> {
     const ifVisible: OnRecord = (file, match) =>
-      isHidden(file) || savedOutputName(file) !== undefined || onRecord(file, match);
+      isHidden(file) || releases?.test(file) || savedOutputName(file) !== undefined || onRecord(file, match);
     for (const scope of await scopes()) await ripgrep([...scope, ...args], ifVisible, { cwd: root, signal });
   }
 

@@ -1,8 +1,8 @@
 // A rollout that goes as far as the Coder's `finish`, in a copy of the task's base.
-import { projectFiles } from '../../agents/tools/project-files.ts';
 import { requireModel } from '../../config/models.ts';
 import { briefCoder } from '../../graph/nodes/recall.ts';
 import { closeParts, openRollout, type Rollout } from '../../graph/rollout.ts';
+import type { OpenWorkspace } from '../../graph/worktrees.ts';
 import type { Model } from '../../models/model.ts';
 import type { RolloutSpec } from '../../shapes/spec.ts';
 import { giveBack } from '../../workspace/runtime/environments/copy.ts';
@@ -44,8 +44,14 @@ export async function briefedRollout({ id, found, copy, model, reply, signal }: 
   const { record, transcript } = episodeRecord(workspace, spec);
   const worktree = await Worktree.at(workspace.repository, workspace.cache.home, name);
   const means = { record, workspace: { ...workspace, settings }, signal };
-  const opened = await openRollout(spec, means, { worktree, fault: new AbortController() });
-  const rollout = withLatePackages(playedBy(reply, opened));
+  // Packages are put in place when a tool first needs them, so an episode that its trainer drops costs little.
+  let arrival: Promise<unknown> | undefined;
+  const installed = ({ checks }: OpenWorkspace) => {
+    arrival ??= checks.provideBehind(checks.arrived());
+    return arrival;
+  };
+  const place = { worktree, installed, fault: new AbortController() };
+  const rollout = playedBy(reply, await openRollout(spec, means, place));
 
   async function close(): Promise<void> {
     await closeParts(rollout);
@@ -69,20 +75,10 @@ function playedBy(reply: Model['reply'], rollout: Rollout): Rollout {
   return { ...rollout, session: { ...rollout.session, models: { coder }, isAlone: true } };
 }
 
-/** Packages are put in place when a tool first needs them, so an episode that its trainer drops costs little. */
-function withLatePackages(rollout: Rollout): Rollout {
-  const { checks } = rollout;
-  let arrival: Promise<unknown> | undefined;
-  const installed = () => {
-    arrival ??= checks.provideBehind(checks.arrived());
-    return arrival;
-  };
-  return { ...rollout, files: projectFiles({ ...rollout, installed }) };
-}
-
-/** A set-up that has never worked must fail the opening, and not be held against the policy. */
-async function setUp({ checks, cache, repository, signal }: Rollout): Promise<void> {
-  if ((await checks.setUpState()) === 'ready') return;
-  // Episodes that open together wait for the first one's environment.
-  await cache.exclusively(`set-up-${repository.id}`, checks.followManifests, { signal });
+async function setUp({ checks, groundwork, cache, repository, signal }: Rollout): Promise<void> {
+  const state = await checks.setUpState();
+  // One that has never worked must fail the opening, and not be held against the policy.
+  if (state === 'untried') await cache.exclusively(`set-up-${repository.id}`, checks.followManifests, { signal });
+  // This one reads what the task has changed. Should it fail, the first command runs it again, and says so.
+  if (state === 'outdated') checks.provideBehind(groundwork.setUp().catch(() => {})).catch(console.error);
 }

@@ -46,6 +46,7 @@ export async function briefCoder(rollout: Rollout, baseline: CheckResult[]): Pro
     baseline,
     isolation: runtime.isolation.kind,
     isOutside: settings.coder !== undefined,
+    isSealed: rollout.repository.source?.isSealed,
   };
 
   const plan = await askForPlan(session, rollout, composeBriefing(task, recalled));

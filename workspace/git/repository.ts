@@ -34,6 +34,8 @@ export interface CopySource {
   checkout: Repository;
   /** The folders that hold later work. */
   hidden: string[];
+  /** The answer is the project's own code, which a registry may hold. So nothing that the Coder chooses is installed. */
+  isSealed: boolean;
 }
 
 /** The part of the store that says which repository a checkout is of, and keeps its commits. */

@@ -18,7 +18,7 @@ import { type CopiedFiles, copyFiles } from './copied-files.ts';
 import { furnish, hasRoomFor, readJson } from './environments/copy.ts';
 import type { Environments } from './environments/environments.ts';
 import { copyInstalledPackages } from './installed-packages.ts';
-import { holdTo, type Inventory, lacksFiles, takeInventory } from './inventory.ts';
+import { holdTo, type Inventory, inventoryFileOf, lacksFiles, takeInventory } from './inventory.ts';
 import { isLockfile, setupTreeOf, toRelock } from './manifests.ts';
 import { type Unread, watchReads } from './reads.ts';
 import type { Runtime } from './runtime.ts';
@@ -54,12 +54,12 @@ export function createInstaller({ repository, worktree, setup, relock, copied, .
   const { git } = repository;
   const { environments } = options;
   const treeFile = path.join(worktree.stateFolder, 'installed-tree');
-  const inventoryFile = path.join(worktree.stateFolder, 'inventory.json');
+  const inventoryFile = inventoryFileOf(worktree);
   const installedTree = () => readFile(treeFile, 'utf8').catch(() => undefined);
 
   async function wantedFor(work: string): Promise<string> {
     const base = (await options.trusted()) ?? options.base;
-    return setup ? setupTreeOf(repository, { base, work }) : treeOf(git, base);
+    return setup && !repository.source?.isSealed ? setupTreeOf(repository, { base, work }) : treeOf(git, base);
   }
 
   /** Deletes what the set-up did not make. Gives what is untouched of the rest, and whether that is all of it. */

@@ -1,6 +1,7 @@
 // Ignored files are in no commit, yet decide what a check does: a patched test runner passes anything. So what the
 // set-up made is written down, and before a verdict the worktree is brought back to that.
 import { chmodSync, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { removeAll } from '../git/files/folders.ts';
 import { locate, type RawName } from '../git/files/names.ts';
@@ -20,6 +21,10 @@ type Decide = (name: RawName, found: Stats) => 'keep' | 'skip' | 'delete';
 
 const FOLDER = '/';
 const ENTRIES_PER_TURN = 1000;
+
+export function inventoryFileOf({ stateFolder }: Worktree): string {
+  return path.join(stateFolder, 'inventory.json');
+}
 
 export async function takeInventory(worktree: Worktree): Promise<Inventory> {
   const inventory: Inventory = new Map();

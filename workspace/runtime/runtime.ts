@@ -19,6 +19,7 @@ import { faultOf } from '../toolchains/fault.ts';
 import { toolchainOf } from '../toolchains/project.ts';
 import { identityOf } from '../toolchains/toolchain.ts';
 import type { Worktree } from '../worktree.ts';
+import { answersAround } from './answers.ts';
 import { hiddenPaths, presentIn } from './concealed.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { linkedPackages } from './installed-packages.ts';
@@ -147,6 +148,7 @@ async function confinementOf(options: RuntimeOptions) {
     readable: async () => [...settings.readablePaths.map(absolute), ...(await linkedPackages(worktree))],
     sharesNetwork: (settings.checks?.services ?? []).length > 0,
     mayShareLoopback: settings.sandboxLoopback,
+    answers: () => answersAround(options),
     async concealed(purpose: Purpose) {
       hidden ??= hiddenPaths(git, { commit: base, others: copied.paths, isHidden });
       const { paths, inHistory } = await hidden;

@@ -37,11 +37,14 @@ export interface CacheFolders {
   shared: string;
   /** This run's. */
   own: string;
+  /** Set for a task's copy. It stands in for `shared`, of which untrusted code may see neither builds nor tarballs. */
+  withoutAnswers?: string;
   env: NodeJS.ProcessEnv;
   hasOverlays: boolean;
 }
 
-export function cacheMounts(purpose: Purpose, { home, shared, own, env, hasOverlays }: CacheFolders): Mount[] {
+export function cacheMounts(purpose: Purpose, folders: CacheFolders): Mount[] {
+  const { home, shared, own, withoutAnswers = shared, env, hasOverlays } = folders;
   const writable = (root: string, name: string): Mount => {
     mkdirSync(path.join(root, name), { recursive: true });
     return { kind: 'writable', from: path.join(root, name), at: path.join(home, name) };
@@ -62,14 +65,15 @@ export function cacheMounts(purpose: Purpose, { home, shared, own, env, hasOverl
     ...each(`${PACKAGES} ${USER_SITE}`, (name) =>
       firstFilled(name, [path.join(own, name), path.join(shared, name), usersFolder(name, home, env)]),
     ),
-    ...each(REINSTALLS, (name) =>
-      hasOverlays ? firstFilled(name, [path.join(own, name), path.join(shared, name)]) : [],
-    ),
+    ...each(REINSTALLS, (name) => {
+      const tarballs = purpose === 'coder' || purpose === 'outside' ? withoutAnswers : shared;
+      return hasOverlays ? firstFilled(name, [path.join(own, name), path.join(tarballs, name)]) : [];
+    }),
     ...each(BUILDS, (name) => {
       if (purpose === 'base') return writable(shared, name);
       // What has the secrets must leave nothing for what has the network.
       const apart = path.join(own, purpose === 'outside' ? 'online' : 'offline');
-      return (hasOverlays && firstFilled(name, [path.join(shared, name)]).at(0)) || writable(apart, name);
+      return (hasOverlays && firstFilled(name, [path.join(withoutAnswers, name)]).at(0)) || writable(apart, name);
     }),
   ];
 }

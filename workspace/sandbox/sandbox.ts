@@ -7,9 +7,10 @@ import type { Tool } from './availability.ts';
 import type { Backend, BackendOptions } from './backend.ts';
 import { bubblewrapBackend } from './bubblewrap.ts';
 import { CACHE_VARIABLES, cacheMounts } from './caches.ts';
-import type { Mount } from './mounts.ts';
+import { type Mount, realPathOf } from './mounts.ts';
 import { registryMounts } from './registries.ts';
 import { srtBackend } from './srt/backend.ts';
+import { toolchainPaths } from './toolchains.ts';
 import { homeIn, hostMounts } from './view.ts';
 
 export interface SandboxOptions extends Omit<BackendOptions, 'folders'> {
@@ -23,6 +24,16 @@ export interface SandboxOptions extends Omit<BackendOptions, 'folders'> {
   readable(): Promise<string[]>;
   /** The worktree's files that the Coder may not read, and the build folders in whose place it gets its own. */
   concealed(purpose: 'coder' | 'outside'): Promise<{ paths: string[]; inHistory: boolean; builds?: string[] }>;
+  /** Asked at the first command. */
+  answers(): Promise<Answers | undefined>;
+}
+
+/** How a task's answer is kept from those who work on it. */
+export interface Answers {
+  /** Holds the build caches, less all that was built from the project's code. */
+  builds: string;
+  /** The project's own packages, where they are installed in the worktree or in `places`. */
+  releases(places: { from: string; at: string }[]): string[];
 }
 
 export interface Sandbox extends Omit<Backend, 'confine'> {
@@ -48,6 +59,7 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   const backend = tool.name === 'bubblewrap' ? bubblewrapBackend(tool, given) : srtBackend(tool, given);
   let host: Mount[] | undefined;
   let objectFolders: string[] | undefined;
+  let asked: Promise<Answers | undefined> | undefined;
 
   async function hostFor(shown?: Shown): Promise<Mount[]> {
     const { hidden } = options;
@@ -55,6 +67,11 @@ export function createSandbox(options: SandboxOptions): Sandbox {
       return hostMounts(env, { ...shown, hidden, readable: [...(await options.readable()), ...shown.readable] });
     host ??= hostMounts(env, { hidden, readable: await options.readable() });
     return host;
+  }
+
+  function installations() {
+    const real = ['/usr', '/usr/local', ...toolchainPaths(env, folders.home)].flatMap((at) => realPathOf(at) ?? []);
+    return [...new Set(real)].map((at) => ({ from: at, at }));
   }
 
   function ownBuild(at: string): Mount {
@@ -67,14 +84,18 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     const concealed = purpose === 'coder' || purpose === 'outside' ? await options.concealed(purpose) : undefined;
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
+    asked ??= options.answers();
+    const answers = await asked;
+    const caches = cacheMounts(purpose, { ...folders, withoutAnswers: answers?.builds });
+    const releases = concealed && answers?.releases([...installations(), ...caches.filter((mount) => 'from' in mount)]);
     return [
       ...(await hostFor(shown)),
-      ...cacheMounts(purpose, folders),
+      ...caches,
       ...registryMounts(purpose, folders),
       ...objects.map((at): Mount => ({ kind: 'readable', from: at, at })),
       { kind: 'writable', from: worktree.root, at: worktree.root },
       ...(concealed?.builds ?? []).map(ownBuild),
-      ...(concealed?.paths ?? []).map((at): Mount => ({ kind: 'hidden', at })),
+      ...[...(concealed?.paths ?? []), ...(releases ?? [])].map((at): Mount => ({ kind: 'hidden', at })),
     ];
   }
 

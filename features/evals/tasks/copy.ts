@@ -47,7 +47,8 @@ export async function openTaskCopy({ task, project, source }: FoundTask): Promis
       termsOfCopies({ project, source }, origin),
       copyBase(origin, { commit: base, to, packs: path.join(folder, 'packs') }),
     ]);
-    const copy = { ...terms, id: terms.cacheId, root: to, checkout: source.repository };
+    const isSealed = task.source === 'synth';
+    const copy = { ...terms, id: terms.cacheId, root: to, checkout: source.repository, isSealed };
     return { workspace: await openCopy(project, copy, settings), base, name, close: release };
   } catch (error) {
     await release();
