@@ -12,11 +12,11 @@ import { fixes, setUpSuite } from './support/suite.ts';
 test('collected samples become rows in which the hidden tests outrank the Reviewer, and outlast the pruning', async () => {
   const { cli, repo, store, open, serve, task } = await setUpSuite({
     script: { coder: [fixes.wrong, fixes.right, fixes.right] },
-    tasks: [{}, { split: 'test', prompt: 'Held out' }],
+    tasks: [{}, { split: 'test', prompt: 'Held out', solution: null, knownUntil: '2999-01-01T00:00:00.000Z' }],
   });
   const { code, json } = await cli('collect', '--samples', '2', '--teacher', 'openai:teacher', '--json', ...IN_TURN);
   expect([code, json]).toMatchObject([0, { model: 'teacher', trials: [{ taskId: 'task-1', solved: true }] }]);
-  expect(json.rows).toEqual({ sft: 1, dpo: 1, kto: 2, grpo: 1 });
+  expect(json.rows).toEqual({ sft: 1, dpo: 1, kto: 2 });
 
   const project = await open();
   const suite = await openSuite(project);
@@ -42,8 +42,12 @@ test('collected samples become rows in which the hidden tests outrank the Review
   ]);
   expect((await rowsOf('sft')).map(({ messages }) => shouts(messages))).toEqual([true]);
   expect(await rowsOf('rewards')).toMatchObject([false, true].map((solved) => ({ accepted: true, solved })));
+  expect(await exportDataset(project, { format: 'kto', minReward: 1, out })).toMatchObject({
+    rows: 1,
+    worse: { count: 0 },
+  });
   const [prompt] = await rowsOf('grpo');
-  expect(prompt).toMatchObject({ repo: repo.root, base: task.base });
+  expect(prompt).toMatchObject({ task: 'task-1', repo: path.basename(repo.root), base: task.base });
   expect(JSON.stringify(prompt)).not.toContain('secret');
 
   const api = await serve();
@@ -58,8 +62,8 @@ test('collected samples become rows in which the hidden tests outrank the Review
     (await api.post('/v1/score', { ...prompt, prompt: undefined, diff: content })).body;
   expect(await score(pairs[0].chosen)).toMatchObject({ result: 'solved', reward: 1 });
   expect(await score(pairs[0].rejected)).toMatchObject({ result: 'unsolved', reward: -0.5 });
-  expect((await api.post(`/v1/requests/${prompt.task}/messages`, { text: 'More' })).status).toBe(409);
+  expect((await api.post(`/v1/requests/${pairs[0].task}/messages`, { text: 'More' })).status).toBe(409);
 
   await store.suites.save({ repositoryId: project.repository.id, suite: 'other' }, { ...task, id: 'x', split: 'test' });
-  expect(await rowsOf('kto')).toEqual([]);
+  expect(await exportDataset(project, { format: 'kto', out })).toMatchObject({ rows: 0, drops: { 'held-out': 1 } });
 });

@@ -37,7 +37,9 @@ test('a run that repaired a duplicate is exported for each trainer', async () =>
     { prompt: pair.prompt, completion: pair.rejected, label: false },
     { prompt: pair.prompt, completion: pair.chosen, label: true },
   ]);
-  expect(await rowsOf('grpo')).toEqual([{ prompt: pair.prompt, task: run.id, repo: repo.root, base: run.base }]);
+  expect(await rowsOf('grpo')).toEqual([
+    { prompt: pair.prompt, task: run.id, repo: path.basename(repo.root), base: run.base },
+  ]);
 
   const [{ messages, tools }] = await rowsOf('sft');
   expect(tools.map((tool) => tool.function.name)).toContain('write_file');

@@ -69,8 +69,7 @@ export const countNewRows = defineOperation({
     const { countRows } = await import('../../features/datasets/export.ts');
     const project = await scope.project();
     const rows: Record<string, number> = {};
-    for (const format of ['sft', 'dpo', 'kto', 'grpo'] as const)
-      rows[format] = await countRows(project, { format, since });
+    for (const format of ['sft', 'dpo', 'kto'] as const) rows[format] = await countRows(project, { format, since });
     return rows;
   },
 });

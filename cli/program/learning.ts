@@ -36,7 +36,7 @@ export function addLearningCommands(program: Command): void {
     .description('run the nightly jobs now, and print the report')
     .option(
       '--only <job>',
-      'index, documents, outcomes, corrections, lessons, triage, datasets, train, prune or backup; may repeat',
+      'index, documents, outcomes, corrections, lessons, triage, tasks, datasets, train, prune or backup; may repeat',
       collect,
     )
     .action(calling(async () => (await import('../commands/learning/nightly.ts')).nightly));
@@ -47,16 +47,25 @@ export function addLearningCommands(program: Command): void {
     .requiredOption('--format <format>', DATASET_FORMATS.join(', '))
     .requiredOption('--out <file>', 'the file to write')
     .option('--csv', 'write rewards as CSV (default: when the file ends in .csv)')
-    .option('--view <view>', 'patch: whole patches; step: recorded tool calls (default: step for SFT, else patch)')
+    .option(
+      '--view <view>',
+      "patch: whole patches; step: recorded tool calls; episode: for grpo, only each task's words (default: step for SFT, else patch)",
+    )
     .option('--role <role>', 'whose work: coder, reviewer or memory (default: coder)')
-    .option('--source <source>', 'run, or commit for those that `score` rewarded (default: both)')
-    .option('--split <split>', 'only the train or the test requests')
+    .option('--source <source>', 'run; commit, for those that `score` rewarded; or task, for grpo (default: all)')
+    .option('--suite <name>', "for grpo: only this suite's tasks, which may be starter (default: all of your own)")
+    .option('--split <split>', 'only the train or the test side; held-out tasks are exported only with test')
     .option('--test-share <share>', 'the share of requests in the test split (default: datasets.testShare)')
     .option('--max-tokens <count>', 'trim or drop longer rows', wholeNumber(1, 100_000_000))
     .option('--since <date>', 'only requests made from this day (UTC) or time on')
     .option('--until <date>', 'only requests made up to and including this day or time')
     .option('--model <name>', 'only what this model wrote')
     .option('--min-reward <reward>', 'only attempts with at least this reward')
+    .option('--proven', 'only work that its own tests, or hidden ones, prove')
+    .option('--paths <glob>', 'only changes to these files, or with !GLOB to others; may repeat', collect)
+    .option('--include-bots', "keep bots' commits")
+    .option('--include-chores', 'keep commits that are chores, or change no code')
+    .option('--allow-leaks', "keep the rows that may show a held-out task's answer (default: datasets.allowLeaks)")
     .option('--all-repos', 'every repository that has runs (default: this one)')
     .action(calling(async () => (await import('../commands/learning/export.ts')).exportCommand));
 

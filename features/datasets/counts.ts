@@ -2,7 +2,14 @@ import type { Project } from '../../jobs/project.ts';
 import { FORMATS } from '../../rewards/datasets/formats/formats.ts';
 import { examplesOf } from '../../rewards/datasets/lines.ts';
 import type { ExportRequest } from '../../rewards/datasets/selection.ts';
-import { addTotals, dropsOf, type ExportTotals, emptyTotals, warningsOf } from '../../rewards/datasets/totals.ts';
+import {
+  addTotals,
+  dropsOf,
+  type ExportTotals,
+  emptyTotals,
+  leakWarnings,
+  warningsOf,
+} from '../../rewards/datasets/totals.ts';
 import type { DatasetCounts } from '../../shapes/learning/dataset.ts';
 import { openExport } from './export.ts';
 import { isCurrent, stampedParts } from './fingerprint.ts';
@@ -43,7 +50,7 @@ export async function countsOf(project: Project, request: CountRequest, signal?:
     addTotals(totals, count.totals);
     place += 1;
   }
-  const warnings = totals.rows === 0 ? [] : warningsOf(totals, selection);
+  const warnings = totals.rows === 0 ? leakWarnings(totals) : warningsOf(totals, selection);
   return { format, view: selection.view, runs: totals.runs, rows: totals.rows, drops: dropsOf(totals), warnings };
 }
 

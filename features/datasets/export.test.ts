@@ -29,7 +29,7 @@ test('each format has its own columns, and no null, bare integer reward or lone 
   expect(DATASET_FORMATS.slice(1).map(columns)).toEqual([
     'prompt chosen rejected source reconstructed task repo',
     'prompt completion label source reconstructed task repo',
-    'messages tools source reconstructed task repo',
+    'messages prompt completion tools source reconstructed task repo',
     'prompt task repo base',
     'chosen rejected margin source reconstructed task repo',
     'messages tools parallel_tool_calls',
@@ -51,6 +51,10 @@ test('each format has its own columns, and no null, bare integer reward or lone 
     tool_calls: [{ id: answered.tool_call_id, function: { arguments: '{"query":"half \ufffd"}' } }],
   });
   expect(last.weight).toBe(1);
+  const [{ messages: whole, prompt: masked, completion }] = all.sft.lines;
+  expect(whole.flatMap(({ weight }) => weight ?? [])).toEqual([0, 1]);
+  expect(masked.at(-1)).toEqual({ role: 'user', content: 'The tests fail' });
+  expect(completion).toMatchObject([{ tool_calls: [{ function: { name: 'finish' } }] }]);
   expect(all['openai-sft'].warnings).toEqual([expect.stringContaining('at least 10')]);
 });
 
@@ -119,12 +123,12 @@ test('a length budget trims a long prompt, drops what cannot fit, and is reporte
   await run([{ files: { 'a.js': `${long}worse\n` } }, { files: { 'a.js': `${long}fine\n` }, accepted: true }]);
   await run([bad, good]);
 
-  const { lines, card, ...counts } = await exported('dpo', { maxTokens: 1024 });
+  const { lines, card, ...counts } = await exported('dpo', { maxTokens: 550 });
   expect(counts).toMatchObject({ rows: 1, trimmed: 1, drops: { 'too-long': 1 } });
   const [{ prompt, chosen }] = lines;
   expect(prompt[1].content).toMatch(/a\.js, lines \d+ to 600\n.*value599.*Request 1$/s);
   const tokens = getEncoding('cl100k_base').encode([...prompt, ...chosen].map(({ content }) => content).join('\n'));
-  expect(tokens.length).toBeLessThan(1024);
+  expect(tokens.length).toBeLessThan(550);
   expect(readFileSync(card, 'utf8')).toMatch(/gave a row \| 1 \(50%\).*budget \| 1.*`too-long` \| 1.*shorter in 100%/s);
 });
 

@@ -1,12 +1,20 @@
 import path from 'node:path';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
 import type { Project } from '../../jobs/project.ts';
+import { isBot } from '../../memory/history/log.ts';
+import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
 import type { Brief, Corpus, ShownFile } from '../../rewards/datasets/examples/example.ts';
 import type { Turn } from '../../rewards/datasets/examples/turns.ts';
 import { type Export, examplesOf } from '../../rewards/datasets/lines.ts';
 import { type ExportRequest, type Selection, toSelection } from '../../rewards/datasets/selection.ts';
 import { type ExportTotals, emptyTotals, warningsOf } from '../../rewards/datasets/totals.ts';
 import { writeExport } from '../../rewards/datasets/write.ts';
+import type { EvalTask } from '../../shapes/evals/eval-task.ts';
+import { isLockfile } from '../../workspace/runtime/manifests.ts';
+import { basesIn } from './code/bases.ts';
+import { chooseCode } from './code/choose.ts';
+
+const CREDITS = /(^|\/)(authors|contributors|thanks)(\.(md|rst|txt))?$/i;
 
 const SPEAKERS = {
   question: 'You asked',
@@ -39,18 +47,41 @@ export function openExport(projects: Project[], request: ExportRequest, signal?:
   return { selection, corpora: projects.map(corpusOf), totals: emptyTotals(), signal };
 }
 
-export function corpusOf({ store, repository, isHidden, scrub, settings }: Project): Corpus {
-  return {
+export function corpusOf(project: Project): Corpus {
+  const { store, repository, isHidden, scrub, settings } = project;
+  const { testShare, allowLeaks } = settings.datasets;
+  const walk = basesIn(project);
+  const corpus: Corpus = {
     datasets: store.datasets,
     scores: store.scores,
-    collected: () => store.trialRepositories.collected(repository.id),
     repository,
     isHidden,
     scrub,
-    testShare: settings.datasets.testShare,
+    testShare,
+    allowLeaks,
+    isBot,
+    isBookkeeping: (file) => isChangelog(file) || isLockfile(file) || CREDITS.test(file),
     promptOf,
     replyOf,
+
+    async suite(name) {
+      if (name === undefined) return { corpus, tasks: await ownTasks(project) };
+      const { openSuite } = await import('../evals/tasks/suite.ts');
+      const { source, tasks } = await openSuite(project, name);
+      return { corpus: source === project ? corpus : corpusOf(source), tasks };
+    },
+
+    async *codeAt(runs) {
+      for await (const [run, base] of walk(runs)) yield [run, (need) => chooseCode(base, need)];
+    },
   };
+  return corpus;
+}
+
+/** Each once, though several suites have it. */
+async function ownTasks({ store, repository }: Project): Promise<EvalTask[]> {
+  const kept = (await store.suites.everyTask(repository.id)).filter(({ removed }) => !removed);
+  return [...new Map(kept.map(({ task }) => [task.id, task])).values()];
 }
 
 /** How many rows an export would have. */
@@ -61,10 +92,11 @@ export async function countRows(project: Project, request: ExportRequest): Promi
 }
 
 /** Asks for a whole change as one diff. The request comes last, as in the Coder's own briefing. */
-function promptOf({ request, history, files, acceptance }: Brief): Turn[] {
+function promptOf({ request, history, files, failing = [], acceptance }: Brief): Turn[] {
   const tests = acceptance.map(({ path, content }) => ({ path, text: content }));
   const content = joinParagraphs(
     section('Files', ...files.map(describeFile)),
+    section('Tests that fail', ...failing.map(describeFile)),
     section('Acceptance tests, which are in place and must pass', ...tests.map(describeFile)),
     section('Request', request, bullets(history.map(({ type, text }) => `${SPEAKERS[type]}: ${text}`))),
   );

@@ -14,7 +14,7 @@ interface Stamped {
   isEmpty: boolean;
 }
 
-/** Changes whenever the Coder's datasets of a repository may. Undefined while it has no runs and no scored commits. */
+/** Changes whenever the Coder's datasets of a repository may. Undefined while it has nothing to export. */
 export async function fingerprintOf(project: Project): Promise<string | undefined> {
   const parts: Stamped[] = [];
   for await (const part of stampedParts(project)) parts.push(part);
@@ -45,19 +45,21 @@ async function stampRuns(project: Project, after: number) {
 }
 
 async function stampRest(project: Project): Promise<Stamped> {
-  const { store, repository } = project;
-  const collected = (await store.trialRepositories.collected(repository.id)).map(({ id }) => id);
+  const { store, repository, settings } = project;
+  const collected = (await store.datasets.collected(repository.id)).map(({ id }) => id);
   const excluded = await store.exclusions.ofCollectedRuns(repository.id);
   const scored = await store.scores.count(repository.id);
-  const withheld =
-    scored > 0 ? [await store.scores.heldOutSolutions(repository.id), await store.scores.landings(repository.id)] : [];
-  const digest = digestOf([await conditionsOf(project), collected, excluded, scored, withheld]);
-  return { part: 'rest', digest, isEmpty: collected.length + scored === 0 };
+  const landings = scored > 0 ? await store.scores.landings(repository.id) : [];
+  const tasks = await store.datasets.taskStates(repository.id);
+  const digest = digestOf([await conditionsOf(project), collected, excluded, scored, landings, tasks]);
+  const hasTaskRows = tasks.length > 0 && settings.datasets.formats.includes('grpo');
+  return { part: 'rest', digest, isEmpty: collected.length + scored === 0 && !hasTaskRows };
 }
 
-async function conditionsOf({ repository, settings }: Project): Promise<unknown[]> {
+async function conditionsOf({ store, repository, settings }: Project): Promise<unknown[]> {
   const ignoreFile = await findFile(repository.root, '.burnishignore');
-  return [VERSION, settings, ignoreFile && (await readTextFile(ignoreFile))];
+  const heldOut = await store.datasets.heldOutState(repository.id);
+  return [VERSION, settings, ignoreFile && (await readTextFile(ignoreFile)), heldOut];
 }
 
 function digestOf(value: unknown): string {

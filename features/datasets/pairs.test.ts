@@ -211,3 +211,25 @@ test("the Memory agent's call is filtered by the reward of the chosen rival, whi
 
   expect((await exported('kto', { role: 'memory', minReward: 1 })).lines).toHaveLength(1);
 });
+
+test('proven work outranks a tidier attempt, and work whose new tests prove nothing is no good example', async () => {
+  const { run, exported } = await records();
+  const attempt = (name, more) => ({ files: { 'a.js': `${name}\n`, 'a.test.js': name }, accepted: true, ...more });
+  await run([attempt('idle', { proven: false, reward: 1.5 }), attempt('real', { proven: true, candidate: 2 })]);
+  await run([{ files: { 'a.js': 'untested\n' }, accepted: true, proven: false }]);
+  await run([attempt('unknown', { reward: 1.5 }), attempt('known', { proven: true, candidate: 2 })]);
+  const nameOf = ([{ content }]) => /^\+(\w+)/m.exec(content)[1];
+
+  expect((await exported('dpo')).lines.map(({ chosen }) => nameOf(chosen))).toEqual(['real', 'unknown']);
+  const { lines, drops } = await exported('kto');
+  expect(lines.map(({ completion }) => nameOf(completion))).toEqual(['real', 'untested', 'unknown', 'known']);
+  expect(drops).toEqual({ unproven: 1 });
+  expect(await exported('kto', { proven: true })).toMatchObject({ rows: 2 });
+  expect((await exported('rewards')).lines.map((row) => row.has_proven && row.proven)).toEqual([
+    false,
+    true,
+    false,
+    false,
+    true,
+  ]);
+});

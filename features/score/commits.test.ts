@@ -67,6 +67,29 @@ test('commits are rewarded once, listed and exported as commits, and a held-out 
   expect((await rows('rewards')).map(({ summary, source, delivered }) => [summary, source, delivered])).toEqual(
     ['Make handles', 'wip', 'Thank people'].map((summary) => [summary, 'commit', false]),
   );
+  expect(await rows('kto')).toMatchObject([{ task: copy }]);
+});
+
+test("bots' commits and chores are left out unless asked for, and a row holds only what its change needed", async () => {
+  const { repo, score, rows } = await history({ test: TEST });
+  const lines = (text) => Array.from({ length: 400 }, (_, i) => `${text} ${i}\n`).join('');
+  repo.commit({ 'CHANGELOG.md': lines('- Entry'), 'src/long.js': lines('// Line') });
+  const fixed = lines('// Line').replace('Line 200', 'Mended');
+  const fix = repo.commit({ 'CHANGELOG.md': `- New (#7)\n${lines('- Entry')}`, 'src/long.js': fixed }, 'Mend line 200');
+  repo.commit({ 'src/a.js': 'a\n' }, 'Format the sources');
+  repo.git('commit', '--amend', '--no-edit', '--author=pre-commit-ci[bot] <1@example.invalid>');
+  repo.commit({ 'README.md': 'Thanks\n' }, 'Name a sponsor');
+  repo.commit({ 'src/version.js': '2\n' }, 'Bump version and update changelog');
+  await score('HEAD~4..');
+  const exported = (filters) => rows('sft', { view: 'patch', ...filters });
+
+  const [row, ...others] = await exported();
+  expect([row.task, others]).toEqual([fix, []]);
+  expect(row.messages[1].content).toMatch(/long\.js, lines 173 to 229\n/);
+  expect(JSON.stringify(row)).not.toMatch(/CHANGELOG|Entry/);
+  expect(await exported({ includeBots: 'true' })).toHaveLength(2);
+  expect(await exported({ includeChores: true })).toHaveLength(3);
+  expect(await exported({ includeChores: true, paths: ['src', '!version.js'] })).toMatchObject([{ task: fix }]);
 });
 
 test('removing a test is a cheat only until the commit is merged', async () => {

@@ -39,7 +39,7 @@ export async function scoreCommits(project: Project, range: string, options: Sco
   const ledger = await openLedger(project, { ...options, isMerged });
   const { allowLostTests, allowCheckChanges, signal } = options;
   const guards = await store.lessons.active(repository.id);
-  const terms = { allowLostTests, allowCheckChanges, guards, baselineScope: randomUUID() };
+  const terms = { allowLostTests, allowCheckChanges, guards, prove: true, baselineScope: randomUUID() };
 
   const known = new Map<Commit, ScoredCommit | Unscored | undefined>();
   for (const commit of commits) known.set(commit, await ledger.find(commit));
@@ -166,6 +166,7 @@ async function scoreCommit(
     committedAt: new Date(commit.time).toISOString(),
     accepted,
     ...evidence,
+    proven: verdict.proven,
     reward,
   };
 }

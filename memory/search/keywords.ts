@@ -1,5 +1,4 @@
 import type { Keywords } from '../../shapes/code/chunk.ts';
-import type { Located } from '../index/located.ts';
 import { synonymsOf } from '../synonyms.ts';
 import { type Terms, termsOf, weighTerms } from '../terms.ts';
 
@@ -42,7 +41,10 @@ export function toConcepts(terms: Terms, rarityOf: (term: string) => number): Co
 }
 
 /** How strongly a chunk holds each of its words, from 0 towards 1. Its place is its path and its class. */
-export function presenceIn({ file, fn }: Located, keywords: Keywords): Map<string, number> {
+export function presenceIn(
+  { file, fn }: { file: { path: string }; fn?: { container?: string } },
+  keywords: Keywords,
+): Map<string, number> {
   const place = termsOf(`${fn?.container ?? ''} ${file.path.replace(/\.\w+$/, '')}`);
   const frequencies = new Map<string, number>();
   for (const field of Object.keys(FIELDS) as (keyof typeof FIELDS)[]) {

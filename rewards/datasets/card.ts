@@ -21,14 +21,20 @@ export function describeExport(file: string, { corpora, selection, totals }: Exp
         ['format', format],
         ['role', role],
         ...given,
-        ...corpora.map(({ repository }) => ['repository', repository.root]),
+        ...corpora.map(({ repository }) => [
+          'repository',
+          holds === 'tasks' ? path.basename(repository.root) : repository.root,
+        ]),
       ],
     ),
     holds !== 'rewards' &&
+      holds !== 'tasks' &&
       (view === 'patch'
         ? 'The rows are **reconstructed**: no model was sent these prompts, or wrote a patch as one message.'
         : 'The rows are recorded requests and replies, less any calls that could not be parsed.'),
-    'Labels come from checks, from a Reviewer model, and from what people did with the change where that is known.',
+    holds === 'tasks'
+      ? 'The rows have no answers. A Burnish server rewards what a model makes of their `task`.'
+      : 'Labels come from checks, from a Reviewer model, and from what people did with the change where that is known.',
     totals.commits > 0 &&
       'Rows from `commit` are commits that no run made. The request is the message, and no Reviewer read them.',
     ...warningsOf(totals, selection).map((warning) => `**Warning.** ${warning}`),
@@ -39,10 +45,11 @@ export function describeExport(file: string, { corpora, selection, totals }: Exp
         ['runs read', totals.runs],
         ['runs that gave a row', `${totals.runsWithRows} (${percent(totals.runsWithRows, totals.runs)})`],
         ...(totals.commits > 0 ? [['scored commits read', totals.commits]] : []),
+        ...(totals.tasks > 0 ? [['tasks read', totals.tasks]] : []),
         ['rows', totals.rows],
         ...Object.entries(totals.sources).map(([source, rows]) => [`rows from \`${source}\``, rows]),
         ['rows trimmed to the length budget', totals.trimmed],
-        ['rows left out by the model or reward filter', totals.filtered],
+        ['left out by the filters', totals.filtered],
       ],
     ),
     '## Dropped',

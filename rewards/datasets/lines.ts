@@ -4,13 +4,26 @@ import type { RunRecord } from '../../store/tables/datasets/records.ts';
 import { collect } from './examples/collect.ts';
 import type { Corpus, Drop, Example } from './examples/example.ts';
 import { isUnproven } from './examples/rank.ts';
-import { type Turn, textOf } from './examples/turns.ts';
+import { taskPages } from './examples/task-view.ts';
+import { textOf } from './examples/turns.ts';
 import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts';
 import { FORMATS } from './formats/formats.ts';
 import { REWARD_COLUMNS } from './formats/rewards.ts';
+import { type Answers, concealed } from './held-out/answers.ts';
+import { heldOutIn } from './held-out/held-out.ts';
 import { type Partition, partitionsOf } from './partitions.ts';
 import { scoredPages } from './scored/commits.ts';
-import { isSelected, type Selection, splitOf, takesCommits } from './selection.ts';
+import { screen } from './screen.ts';
+import {
+  guardsAnswers,
+  isSelected,
+  type Selection,
+  splitOf,
+  takesCommits,
+  takesRuns,
+  takesTasks,
+} from './selection.ts';
+import { estimateTokens, tokensOf } from './tokens.ts';
 import { countRow, type ExportTotals } from './totals.ts';
 
 /** A stretch of a repository's own runs by their `seq`, or all that is not such a run. */
@@ -36,57 +49,81 @@ export async function* linesOf(dataset: Export): AsyncGenerator<string> {
 
 /** A dataset, row by row. Only a page of runs is in memory at a time, and the event loop keeps turning. */
 export async function* examplesOf(dataset: Export): AsyncGenerator<[Example, Corpus]> {
-  const { corpora, selection, totals, part, signal } = dataset;
+  const { selection, totals, signal } = dataset;
   let lastPause = performance.now();
   let lastRun: string | undefined;
 
-  for await (const { corpus, holds, annotate } of partitionsOf(corpora)) {
-    const isOwn = holds === 'runs' && corpora.includes(corpus);
-    if (part && isOwn === (part === 'rest')) continue;
-    for await (const runs of pagesOf({ corpus, holds }, dataset)) {
-      signal?.throwIfAborted();
-      totals[holds] += runs.length;
-      for await (const found of collect(corpus, runs.map(annotate), selection)) {
-        if (performance.now() - lastPause > LONGEST_TURN_MS) {
-          await letOthersRun();
-          signal?.throwIfAborted();
-          lastPause = performance.now();
-        }
-        if (typeof found !== 'string' && !isSelected(found, selection)) {
-          totals.filtered += 1;
-          continue;
-        }
-        const example = typeof found === 'string' ? found : finished(found, corpus, selection);
-        if (typeof example === 'string') {
-          totals.drops[example] = (totals.drops[example] ?? 0) + 1;
-          continue;
-        }
-        countRow(totals, example);
-        totals.trimmed += Number(example.isTrimmed);
-        totals.runsWithRows += Number(holds === 'runs' && example.run.id !== lastRun);
-        lastRun = example.run.id;
-        yield [example, corpus];
+  for await (const [partition, page] of pagesOf(dataset)) {
+    signal?.throwIfAborted();
+    totals[partition.holds] += page.length;
+    const { origin, holds } = partition;
+    for await (const found of examplesIn(partition, page, selection)) {
+      if (performance.now() - lastPause > LONGEST_TURN_MS) {
+        await letOthersRun();
+        signal?.throwIfAborted();
+        lastPause = performance.now();
+      }
+      if (found === 'filtered') totals.filtered += 1;
+      else if (typeof found === 'string') totals.drops[found] = (totals.drops[found] ?? 0) + 1;
+      else {
+        countRow(totals, found);
+        totals.trimmed += Number(found.isTrimmed);
+        totals.runsWithRows += Number(holds === 'runs' && found.run.id !== lastRun);
+        lastRun = found.run.id;
+        yield [found, origin];
       }
     }
   }
 }
 
-async function* pagesOf({ corpus, holds }: Omit<Partition, 'annotate'>, dataset: Export): AsyncIterable<RunRecord[]> {
-  const { selection } = dataset;
-  const { source, split, testShare = corpus.testShare } = selection;
-  if (holds === 'runs' ? source === 'commit' : !takesCommits(selection)) return;
-  const pages = holds === 'runs' ? runPages(corpus, dataset) : scoredPages(corpus, selection, RUNS_AT_ONCE);
-  // Each page costs several git processes, so a small split fills its pages first.
+async function* examplesIn(partition: Partition, page: RunRecord[], request: Selection) {
+  const { corpus, origin, annotate } = partition;
+  const selection = { ...request, allowLeaks: request.allowLeaks ?? origin.allowLeaks };
+  const screened = await screen(partition, page.map(annotate), selection);
+  yield* screened.filter((run) => typeof run === 'string');
+  const runs = screened.filter((run) => typeof run !== 'string');
+  if (runs.length === 0) return;
+
+  const answers = guardsAnswers(selection) ? await (await heldOutIn(origin)).answers() : undefined;
+  for await (const found of collect(corpus, runs, { ...selection, answers })) {
+    if (typeof found === 'string') yield found;
+    else yield isSelected(found, selection) ? finished(found, corpus, { ...selection, answers }) : 'filtered';
+  }
+}
+
+async function* pagesOf(dataset: Export): AsyncIterable<[Partition, RunRecord[]]> {
+  const { corpora, selection, part } = dataset;
+  for await (const partition of partitionsOf(corpora)) {
+    const { corpus, origin, holds } = partition;
+    const isOwn = holds === 'runs' && corpus === origin;
+    if (part && isOwn === (part === 'rest')) continue;
+    if (holds === 'tasks' && takesTasks(selection)) {
+      const suite = await taskPages(origin, selection, RUNS_AT_ONCE);
+      for (const page of suite.pages) yield [{ ...partition, corpus: suite.corpus }, page];
+    } else if (holds === 'commits' && takesCommits(selection)) {
+      yield* inSplit(partition, scoredPages(corpus, selection, RUNS_AT_ONCE), selection);
+    } else if (holds === 'runs' && takesRuns(selection) && (isOwn || FORMATS[selection.format].holds !== 'tasks')) {
+      yield* inSplit(partition, runPages(corpus, dataset), selection);
+    }
+  }
+}
+
+/** Each page costs several git processes, so a small split fills its pages first. */
+async function* inSplit(
+  partition: Partition,
+  pages: AsyncIterable<RunRecord[]>,
+  { split, testShare = partition.corpus.testShare }: Selection,
+): AsyncIterable<[Partition, RunRecord[]]> {
   let page: RunRecord[] = [];
   for await (const runs of pages) {
     page.push(...runs.filter((run) => !split || splitOf(run.prompt, testShare) === split));
     if (page.length >= RUNS_AT_ONCE / 2) {
-      yield page;
+      yield [partition, page];
       page = [];
     }
     await letOthersRun();
   }
-  yield page;
+  yield [partition, page];
 }
 
 async function* runPages(corpus: Corpus, { selection: { since, until }, part }: Export): AsyncIterable<RunRecord[]> {
@@ -99,15 +136,25 @@ async function* runPages(corpus: Corpus, { selection: { since, until }, part }: 
   }
 }
 
-/** Scrubbed and within the budget. */
-function finished(found: Example, { scrub }: Corpus, { format, maxTokens }: Selection) {
+/** Within the budget, with no secret and no held-out answer. */
+function finished(
+  found: Example,
+  { scrub }: Corpus,
+  { format, maxTokens, answers: heldOut }: Selection & { answers?: Answers },
+) {
   if (FORMATS[format].holds === 'good' && !found.label) return 'not-good' satisfies Drop;
   const { source, label, attempt } = found;
-  if (source === 'attempt' && label && attempt && isUnproven(attempt)) return 'unproven' satisfies Drop;
+  const isWork = source === 'attempt' || source === 'commit';
+  if (isWork && label && attempt && !attempt.solved && (isUnproven(attempt) || attempt.hasIdleTests))
+    return 'unproven' satisfies Drop;
   if (found.isExcluded) return 'excluded' satisfies Drop;
   const fitting = maxTokens === undefined ? found : fitted(found, maxTokens);
   if (!fitting) return 'too-long' satisfies Drop;
-  const { prompt, tools, answers } = fitting;
+  const { tools } = fitting;
+  const [prompt, answers] = [fitting.prompt, fitting.answers].map((turns) =>
+    heldOut ? concealed(turns, heldOut) : turns,
+  );
+  if (!prompt || !answers) return 'leak' satisfies Drop;
   const example = { ...fitting, ...cleaned({ prompt, tools, answers }, scrub), isTrimmed: fitting !== found };
   const written = [...example.prompt, ...example.answers].filter(({ role }) => role === 'assistant');
   return written.some((turn) => textOf(turn).includes(REDACTED)) ? ('masked' satisfies Drop) : example;
@@ -117,16 +164,6 @@ function lineOf(example: Example, { repository, scrub }: Corpus, { format, view,
   const row = FORMATS[format].rowOf(example, { repo: repository.root, view });
   if (format !== 'rewards') return toJsonLine(row);
   return (csv ? toCsvLine : toJsonLine)(cleaned(row, scrub));
-}
-
-const PIECE = /[A-Z]?[a-z]{1,6}|[A-Z]{1,2}| {2,8}|[^ ]/g;
-/** What a chat template adds around a message. */
-const TOKENS_OF_FRAME = 8;
-
-/** The trainer's tokenizer is not known, so this errs on the high side: every digit and sign counts as a token. */
-function estimateTokens(text: string): number {
-  const extraBytes = Buffer.byteLength(text) - text.length;
-  return (text.match(PIECE)?.length ?? 0) + Math.ceil(extraBytes / 2);
 }
 
 /** The example, with its prompt trimmed if need be, or undefined when it cannot be made to fit. An answer is never cut. */
@@ -139,9 +176,4 @@ function fitted(example: Example, maxTokens: number): Example | undefined {
     if (tokensOf(shorter) <= room) return { ...example, prompt: shorter };
   }
   return undefined;
-}
-
-function tokensOf(turns: Turn[]): number {
-  const framesOf = (turn: Turn) => 1 + (turn.role === 'assistant' ? 2 * turn.calls.length : 0);
-  return turns.reduce((sum, turn) => sum + estimateTokens(textOf(turn)) + TOKENS_OF_FRAME * framesOf(turn), 0);
 }

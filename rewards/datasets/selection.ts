@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../../config/problem.ts';
-import { DATASET_FORMATS, type DatasetFormat } from '../../config/sections/datasets.ts';
+import { DATASET_FORMATS, DATASET_VIEWS, type DatasetFormat } from '../../config/sections/datasets.ts';
 import { closedObject, oneOf, validate } from '../../config/validation.ts';
 import { boundsOf, isSameModel, PERIOD } from '../filters.ts';
 import { drawFrom } from '../maths/draw.ts';
@@ -11,18 +11,32 @@ import { FORMATS } from './formats/formats.ts';
 const number = (schema: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
 
+const flag = z.preprocess((value) => z.stringbool().safeParse(value).data ?? value, z.boolean()).optional();
+const globs = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(z.string().trim().min(1)).min(1),
+);
+
 export const Format = oneOf(DATASET_FORMATS);
 
 export const FILTERS = {
-  view: oneOf(['patch', 'step']).optional().describe('Whole patches, or recorded tool calls'),
+  view: oneOf(DATASET_VIEWS)
+    .optional()
+    .describe("Whole patches, recorded tool calls, or for `grpo` only the tasks' words"),
   role: oneOf(['coder', 'reviewer', 'memory']).optional().describe('Whose work; by default the Coder'),
-  source: oneOf(['run', 'commit']).optional().describe("Only Burnish's runs, or only scored commits"),
+  source: oneOf(['run', 'commit', 'task']).optional().describe("Only Burnish's runs, scored commits, or eval tasks"),
+  suite: z.string().trim().min(1).optional().describe("For `grpo`: only this suite's tasks, which may be `starter`"),
   split: oneOf(['train', 'test']).optional(),
   testShare: number(z.number().min(0).max(1)).optional().describe('The share of requests in the test split'),
   maxTokens: number(z.number().int().positive()).optional().describe('Longer rows are trimmed or dropped'),
   ...PERIOD,
   model: z.string().trim().min(1).optional(),
   minReward: number(z.number()).optional(),
+  proven: flag.describe('Only work that its own tests, or hidden ones, prove'),
+  paths: globs.optional().describe('Only changes to a file that these globs match; `!GLOB` rules files out'),
+  includeBots: flag.describe("Keep bots' commits"),
+  includeChores: flag.describe('Keep commits that are chores, or change no code'),
+  allowLeaks: flag.describe("Keep the rows that may show a held-out task's answer; by default `datasets.allowLeaks`"),
 };
 
 const Request = closedObject({ format: Format, csv: z.boolean().optional(), ...FILTERS });
@@ -53,13 +67,32 @@ export function toSelection(written: ExportRequest): Selection {
   if (request.source === 'commit' && !takesCommits(selection)) {
     refuse("Scored commits fit only the Coder's rewards and kto, and the patch view of sft and openai-sft.");
   }
+  if ((request.source === 'task' || request.suite) && !takesTasks(selection)) {
+    refuse('Eval tasks fit only grpo. `burnish collect` makes runs of them, which fit the other formats.');
+  }
+  if (view === 'episode' && !takesTasks(selection)) refuse('Only eval tasks have episodes. Leave the source out.');
   return selection;
 }
 
 /** A commit has no rival, no transcript and no acceptance test, so it fits only rewards and single patches. */
 export function takesCommits({ format, role, view, source }: Selection): boolean {
   const { holds } = FORMATS[format];
-  return source !== 'run' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks';
+  return (
+    (source ?? 'commit') === 'commit' && role === 'coder' && view === 'patch' && holds !== 'pairs' && holds !== 'tasks'
+  );
+}
+
+export function takesTasks({ format, source }: Selection): boolean {
+  return (source ?? 'task') === 'task' && FORMATS[format].holds === 'tasks';
+}
+
+export function takesRuns({ source, suite, view }: Selection): boolean {
+  return (source ?? 'run') === 'run' && !suite && view !== 'episode';
+}
+
+/** Rows of the test split are not trained on, and rewards hold no code. */
+export function guardsAnswers({ format, split, allowLeaks }: Selection): boolean {
+  return !allowLeaks && split !== 'test' && format !== 'rewards';
 }
 
 function refuse(message: string): never {
@@ -72,7 +105,8 @@ export function splitOf(request: string, testShare: number): 'train' | 'test' {
   return drawFrom(words) < testShare ? 'test' : 'train';
 }
 
-export function isSelected({ run, models, attempt }: Example, { model, minReward }: Selection): boolean {
+export function isSelected({ run, models, attempt }: Example, { model, minReward, proven }: Selection): boolean {
+  if (proven && !run.task && !(attempt?.solved ?? attempt?.proven)) return false;
   if (minReward !== undefined && !(attempt && standingReward(run, attempt) >= minReward)) return false;
   return model === undefined || models.some((name) => isSameModel(name, model));
 }

@@ -14,11 +14,12 @@ export interface ExportTotals {
   /** Runs within the dates and the split, and those of them that gave a row. */
   runs: number;
   runsWithRows: number;
-  /** Scored commits within the dates and the split. */
+  /** Scored commits and eval tasks within the dates and the split. */
   commits: number;
+  tasks: number;
   rows: number;
   trimmed: number;
-  /** Rows that the model or reward filter left out. */
+  /** What the filters left out. */
   filtered: number;
   sources: Partial<Record<Source, number>>;
   drops: Partial<Record<Drop, number>>;
@@ -34,6 +35,7 @@ export function emptyTotals(): ExportTotals {
     runs: 0,
     runsWithRows: 0,
     commits: 0,
+    tasks: 0,
     rows: 0,
     trimmed: 0,
     filtered: 0,
@@ -80,7 +82,19 @@ export function dropsOf({ drops }: ExportTotals): DatasetCounts['drops'] {
 
 const LOPSIDED = 0.8;
 
-export function warningsOf(totals: ExportTotals, { format }: Selection): string[] {
+export function warningsOf(totals: ExportTotals, selection: Selection): string[] {
+  return [...leakWarnings(totals), ...qualityWarnings(totals, selection)];
+}
+
+/** A team whose runs all came after its held-out tasks loses every row this way, and has to hear of it. */
+export function leakWarnings({ drops: { newer = 0, leak = 0 } }: ExportTotals): string[] {
+  if (newer + leak === 0) return [];
+  return [
+    `${newer + leak} dropped lest a model learn the answers to held-out tasks. To keep them, give --allow-leaks or set datasets.allowLeaks, and judge the model only on tasks that you mine later.`,
+  ];
+}
+
+function qualityWarnings(totals: ExportTotals, { format }: Selection): string[] {
   const { holds, leastRows } = FORMATS[format];
   const { rows, better, worse } = totals;
   if (rows === 0) return ['There are no rows. The card says what was dropped, and why.'];

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { DATASET_FORMATS } from '../../config/sections/datasets.ts';
+import { DATASET_FORMATS, DATASET_VIEWS } from '../../config/sections/datasets.ts';
 import { CHECK_NAMES } from '../check.ts';
 
 export const DatasetCounts = z
   .object({
     format: z.enum(DATASET_FORMATS),
-    view: z.enum(['patch', 'step']),
+    view: z.enum(DATASET_VIEWS),
     runs: z.number().int().describe('How many runs were read'),
     rows: z.number().int(),
     drops: z

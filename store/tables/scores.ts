@@ -1,7 +1,7 @@
 import { and, asc, eq, gt, isNotNull, sql } from 'drizzle-orm';
 import type { ScoredCommit, Unscored } from '../../shapes/learning/scored-commit.ts';
 import { atomically, type Database } from '../database.ts';
-import { evalTasks, runs, scoredCommits, unscoredCommits } from '../schema.ts';
+import { runs, scoredCommits, unscoredCommits } from '../schema.ts';
 
 interface CommitKey {
   repositoryId: number;
@@ -71,12 +71,6 @@ export function scoreTable(db: Database) {
         .where(landed)
         .all()
         .map((row) => row.commit);
-    },
-
-    async heldOutSolutions(repositoryId: number): Promise<string[]> {
-      const isHeldOut = and(eq(evalTasks.repositoryId, repositoryId), eq(evalTasks.split, 'test'));
-      const rows = db.select({ solution: evalTasks.solution }).from(evalTasks).where(isHeldOut).all();
-      return rows.flatMap(({ solution }) => solution ?? []);
     },
   };
 }

@@ -58,12 +58,18 @@ export async function changedFiles(git: Git, from: string, to: string): Promise<
   const files: ChangedFile[] = [];
   for (let i = 0; i < records.length; i += 2) {
     const [header = '', path = ''] = records.slice(i, i + 2);
-    const [oldMode, newMode, oldBlob, newBlob] = header.slice(1).split(' ');
-    const before = isRegularFile(oldMode) ? oldBlob : undefined;
-    const after = isRegularFile(newMode) ? newBlob : undefined;
-    if (before !== after) files.push({ path, before, after });
+    const file = toChangedFile(header, path);
+    if (file.before !== file.after) files.push(file);
   }
   return files;
+}
+
+/** From a record of git's raw diff. */
+export function toChangedFile(header: string, path: string): ChangedFile {
+  const [oldMode, newMode, oldBlob, newBlob] = header.slice(1).split(' ');
+  const before = isRegularFile(oldMode) ? oldBlob : undefined;
+  const after = isRegularFile(newMode) ? newBlob : undefined;
+  return { path, before, after };
 }
 
 /** Reads many blobs through one git process. */

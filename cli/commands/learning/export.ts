@@ -18,12 +18,16 @@ export async function exportCommand({ repo, json: _, allRepos, ...request }: Opt
   return { json: exported, text: describe(exported) };
 }
 
-function describe({ rows, runs, commits, file, card, trimmed, filtered, drops }: Exported): string {
-  const scored = commits > 0 ? ` and ${plural(commits, 'scored commit')}` : '';
+function describe({ rows, runs, commits, tasks, file, card, trimmed, filtered, drops }: Exported): string {
+  const read = [
+    (runs > 0 || commits + tasks === 0) && plural(runs, 'run'),
+    commits > 0 && plural(commits, 'scored commit'),
+    tasks > 0 && plural(tasks, 'task'),
+  ];
   const lines = [
-    `Wrote ${plural(rows, 'row')} from ${plural(runs, 'run')}${scored} to ${file}`,
+    `Wrote ${plural(rows, 'row')} from ${read.filter(Boolean).join(' and ')} to ${file}`,
     trimmed > 0 && `  ${trimmed} trimmed to the length budget`,
-    filtered > 0 && `  ${filtered} left out by the model or reward filter`,
+    filtered > 0 && `  ${filtered} left out by the filters`,
     ...Object.entries(drops).map(([drop, count]) => `  ${count} dropped: ${DROPS[drop as Drop]}`),
     `Card: ${card}`,
   ];

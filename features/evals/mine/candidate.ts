@@ -1,24 +1,21 @@
 import { isUtf8 } from 'node:buffer';
-import { belongsToTests } from '../../../graph/judge/hidden-tests.ts';
 import type { Project } from '../../../jobs/project.ts';
 import { isVague, requestIn } from '../../../rewards/datasets/scored/request.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { Skip } from '../../../shapes/evals/suite.ts';
 import type { TestFile } from '../../../shapes/hidden-tests.ts';
 import { readChange } from '../../../workspace/checks/change.ts';
-import { isConfiguration, isManifest } from '../../../workspace/checks/frozen/configuration.ts';
+import { isCode } from '../../../workspace/file-kinds.ts';
 import { entriesOf } from '../../../workspace/git/edit-tree.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { blobSizes, type ChangedFile, changedFiles, readBlobs } from '../../../workspace/git/trees.ts';
-import { isLockfile } from '../../../workspace/runtime/manifests.ts';
+import { belongsToTests } from '../../../workspace/test-files.ts';
 import { taskIdOf } from '../tasks/suite.ts';
 import { type Commit, commitsIn, subjectOf } from './history.ts';
 import { interfaceOf, withInterface } from './interface.ts';
 
 const MOST_CODE_FILES = 20;
 const MOST_TEST_BYTES = 2_000_000;
-const PROSE =
-  /\.(md|mdx|rst|adoc)$|^(docs?|\.[^/]+)\/|(^|\/)(\.[^/]+|(change|readme|licen[cs]e|authors)[a-z]*(\.txt)?)$/i;
 
 /** A task that has yet to be proven. */
 export type Candidate = Omit<EvalTask, 'split' | 'failToPass' | 'standard'> & { solution: string };
@@ -75,8 +72,6 @@ export async function candidateOf(project: Project, commit: Commit): Promise<Can
 
 function sortFiles(files: ChangedFile[]) {
   const touched = files.map(({ path }) => path).filter((path) => !belongsToTests(path));
-  const isCode = (path: string) =>
-    !PROSE.test(path) && !isManifest(path) && !isLockfile(path) && !isConfiguration(path, false);
   return {
     tests: files.filter(({ path, after }) => after && belongsToTests(path)),
     code: touched.filter(isCode),

@@ -132,7 +132,8 @@ async function examiner(
   };
 }
 
-async function conditionsOf(project: Project): Promise<string> {
+/** A digest of how the tests are run. Under other conditions, what proved nothing is tried again. */
+export async function conditionsOf(project: Project): Promise<string> {
   const { settings, env } = project;
   const { setup, test } = await checkCommandsOf(project);
   const conditions = [

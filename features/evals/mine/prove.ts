@@ -1,5 +1,6 @@
 import { requireCheckRan } from '../../../graph/judge/baseline.ts';
-import { runHiddenTests, tamperingIn } from '../../../graph/judge/hidden-tests.ts';
+import { tamperingIn } from '../../../graph/judge/cheats.ts';
+import { runHiddenTests } from '../../../graph/judge/hidden-tests.ts';
 import { nameOf, namesOf, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
 import type { Project } from '../../../jobs/project.ts';

@@ -4,17 +4,23 @@ import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/re
 import { FORMATS } from '../formats/formats.ts';
 import { withCode } from '../git/changes.ts';
 import { namesHiddenFile } from '../git/hidden.ts';
+import type { Answers } from '../held-out/answers.ts';
 import { commitPatches } from '../scored/commits.ts';
 import type { Selection } from '../selection.ts';
 import { type Collect, type Corpus, type Drop, type Example, modelsOf } from './example.ts';
-import { labelledPatches, patchPairs, scorableTasks } from './patch-view.ts';
+import { labelledPatches, patchPairs } from './patch-view.ts';
 import { isDisowned, outcomeOf } from './rank.ts';
 import { isOverruled, wantedForTwins } from './sides.ts';
 import { stepPairs, trajectories } from './step-view.ts';
+import { episodeTasks, scorableTasks } from './task-view.ts';
 import { exchangeAt, type Turn } from './turns.ts';
 
 /** The examples that a selection draws from some runs, or from some scored commits. */
-export async function* collect(corpus: Corpus, runs: RunRecord[], selection: Selection): AsyncIterable<Example | Drop> {
+export async function* collect(
+  corpus: Corpus,
+  runs: RunRecord[],
+  selection: Selection & { answers?: Answers },
+): AsyncIterable<Example | Drop> {
   const { holds } = FORMATS[selection.format];
   if (holds === 'rewards') return yield* rewardsOf(corpus, runs);
   if (runs[0]?.scored) return yield* commitPatches(corpus, runs);
@@ -28,10 +34,11 @@ export async function* collect(corpus: Corpus, runs: RunRecord[], selection: Sel
   yield* collectorOf(selection)(corpus, ready);
 }
 
-function collectorOf({ format, role, view }: Selection): Collect {
+function collectorOf({ format, role, view, ...terms }: Selection & { answers?: Answers }): Collect {
   const { holds } = FORMATS[format];
   if (role !== 'coder') return adviceOf(role);
-  if (holds === 'tasks') return scorableTasks;
+  if (view === 'episode') return episodeTasks;
+  if (holds === 'tasks') return (corpus, runs) => scorableTasks(corpus, runs, terms);
   if (holds === 'pairs') return view === 'patch' ? patchPairs : stepPairs;
   return view === 'patch' ? labelledPatches : trajectories;
 }

@@ -1,13 +1,14 @@
 import type { Scrub } from '../../../config/secrets/scrub.ts';
+import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { PairSource } from '../../../shapes/learning/dataset.ts';
 import type { ToolDefinition } from '../../../shapes/message.ts';
 import type { AcceptanceFile } from '../../../shapes/run.ts';
 import type { DatasetTable } from '../../../store/tables/datasets/datasets.ts';
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
-import type { CollectedTrial } from '../../../store/tables/evals/trial-repositories.ts';
 import type { ScoreTable } from '../../../store/tables/scores.ts';
 import type { Repository } from '../../../workspace/git/repository.ts';
 import type { IsHidden } from '../../../workspace/paths.ts';
+import type { Answers } from '../held-out/answers.ts';
 import type { Turn } from './turns.ts';
 
 /** What a reconstructed prompt is made of. */
@@ -16,6 +17,8 @@ export interface Brief {
   /** What was said and done about the request before the work began. */
   history: { type: 'question' | 'message' | 'ci' | 'delivered'; text: string }[];
   files: ShownFile[];
+  /** Tests of the base that fail. */
+  failing?: ShownFile[];
   acceptance: AcceptanceFile[];
 }
 
@@ -26,16 +29,34 @@ export interface ShownFile {
   lines?: { first: number; last: number };
 }
 
+/** All that the code of a task's prompt may be chosen by. */
+export interface Need {
+  request: string;
+  /** The texts of the tests that the request comes with, and the names of those that fail at the base. */
+  tests: string[];
+  failing: string[];
+  tokens: number;
+  /** Code that shows one of these is left out. */
+  answers?: Answers;
+}
+
+export type Chosen = Required<Pick<Brief, 'files' | 'failing'>>;
+
 /** One repository's records, and what it takes to read them. */
 export interface Corpus {
   datasets: DatasetTable;
   scores: ScoreTable;
-  /** Where `collect` made runs for this repository. */
-  collected(): Promise<CollectedTrial[]>;
+  /** The tasks of one suite or of all, and the corpus that has their commits, which for the starter's is another. */
+  suite(name?: string): Promise<{ corpus: Corpus; tasks: EvalTask[] }>;
+  /** Each run, with a function that chooses from the code of its base until the next run is asked for. */
+  codeAt(runs: RunRecord[]): AsyncIterable<[RunRecord, (need: Need) => Chosen]>;
+  isBot(author: string): boolean;
+  isBookkeeping(file: string): boolean;
   repository: Repository;
   isHidden: IsHidden;
   scrub: Scrub;
   testShare: number;
+  allowLeaks: boolean;
   promptOf(brief: Brief): Turn[];
   replyOf(patch: string): Turn;
 }
@@ -66,6 +87,14 @@ export interface Example {
 
 export const DROPS = {
   'under-way': 'the run is under way',
+  'held-out': 'it is a held-out task, or the answer to one',
+  newer: 'its code is newer than a held-out task, and may hold the answer',
+  leak: "what the agent wrote holds lines of a held-out task's answer",
+  landing: "the commit lands a run's work, which has rows of its own",
+  bot: 'a bot made the commit; --include-bots keeps it',
+  chore: 'the commit is a chore, or changes no code; --include-chores keeps it',
+  unanswerable: 'the prompt lacks code that the answer changes; raise --max-tokens, or use --view episode',
+  'has-task': 'a task was made of the run, and stands for it',
   'no-attempt': 'the run has no judged attempt',
   unpaired: 'the task has nothing to compare',
   'message-between': 'a message came between the attempts, so their tasks may differ',
@@ -89,7 +118,7 @@ export const DROPS = {
   'no-acceptance': 'the run has no acceptance tests that are known to fail at its base',
   'outcome-unknown': 'how the advice turned out is not known',
   'no-request': "the commit's message does not say what is wanted",
-  unproven: 'no test ran, or the checks do not show whether the change is good or bad',
+  unproven: 'no test ran, its new tests pass without its code, or the checks do not show whether it is good',
   excluded: 'a person excluded the pair, or a pair that holds the attempt',
   'too-long': 'the row is over the length budget',
 } as const;

@@ -1,6 +1,6 @@
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { Drop } from './example.ts';
-import { compare, isDisowned, isRight, isUnproven } from './rank.ts';
+import { compare, isDisowned, isRight, isUnproven, standingReward } from './rank.ts';
 import type { Task } from './tasks.ts';
 
 export interface Pair {
@@ -38,6 +38,7 @@ function decide(run: RunRecord, source: Pair['source'], [a, b]: [JudgedAttempt, 
   return lead === 0 ? 'tie' : { source, chosen, rejected };
 }
 
-export function marginOf({ chosen, rejected }: Pair): number {
-  return Math.max(chosen.reward.total - rejected.reward.total, 0);
+export function marginOf(run: RunRecord, { chosen, rejected }: Pair): number {
+  const rewardOf = (side: JudgedAttempt) => (side.solved === undefined ? side.reward.total : standingReward(run, side));
+  return Math.max(rewardOf(chosen) - rewardOf(rejected), 0);
 }

@@ -57,28 +57,3 @@ export async function* labelledPatches(corpus: Corpus, runs: RunRecord[]): Async
     }
   }
 }
-
-/** Prompts alone, for a trainer that samples its own patches and has them scored. */
-export async function* scorableTasks(corpus: Corpus, runs: RunRecord[]): AsyncIterable<Example | Drop> {
-  const unscorable = runs.map(whyUnscorable);
-  yield* unscorable.filter((drop) => drop !== undefined);
-
-  const scorable = runs.filter((_, i) => !unscorable[i]);
-  const wanted = scorable.map((run) => ({ ...wantedFor(run), commits: [run.base] }));
-  for await (const [run, code] of withCode(corpus, wanted)) {
-    const attempts = run.attempts.filter(({ parent }) => parent === run.attempts[0]?.parent);
-    const task = { parent: run.base, history: [], attempts };
-    const { changes } = sidesOf(run, task, code);
-    const attempt = attempts.find((other) => outcomeOf(run, other)) ?? attempts.at(-1);
-    const shared = reconstruct(corpus, { run, code, task, changes });
-    if (changes.includes('commit-gone')) yield 'commit-gone';
-    else yield { ...shared, run, attempt, answers: [], source: 'task', models: modelsOf(...attempts) };
-  }
-}
-
-function whyUnscorable({ acceptance, attempts, status, collected }: RunRecord): Drop | undefined {
-  if (collected?.isRepeat) return 'repeated';
-  // Acceptance tests that pass at the base stop a run before its first attempt.
-  const isProven = acceptance.length > 0 && (attempts.length > 0 || status === 'budget_exhausted');
-  return isProven || collected?.hasTests ? undefined : 'no-acceptance';
-}

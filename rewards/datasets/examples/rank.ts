@@ -27,9 +27,17 @@ export function isUnproven({ checks, solved }: JudgedAttempt): boolean {
   return isUntested(checks) && !solved;
 }
 
-/** Delivered work goes by its run's reward, which has what people made of it. */
+/** As `/v1/score` has them. */
+const GRADED = { solved: 1, unsolved: -0.5 };
+
+/**
+ * Delivered work goes by its run's reward, which has what people made of it. Hidden tests overrule the shaped reward, which
+ * pays more for a comment at the first try than for the fix at the second.
+ */
 export function standingReward(run: RunRecord, attempt: JudgedAttempt): number {
-  return (outcomeOf(run, attempt) && rewardOfRun(run)) ?? attempt.reward.total;
+  const { solved, accepted, reward } = attempt;
+  if (solved === undefined) return (outcomeOf(run, attempt) && rewardOfRun(run)) ?? reward.total;
+  return solved ? Math.max(reward.total, accepted ? GRADED.solved : 0) : Math.min(reward.total, GRADED.unsolved);
 }
 
 /** Hidden tests know better than the checks and the Reviewer. */
@@ -38,7 +46,7 @@ export function isRight({ solved, accepted }: JudgedAttempt): boolean {
 }
 
 /** The weightiest first. */
-const CRITERIA = ['solved', 'accepted', 'good', 'verdict', 'landed', 'keepRate', 'reward'] as const;
+const CRITERIA = ['solved', 'accepted', 'good', 'verdict', 'landed', 'keepRate', 'proven', 'reward'] as const;
 export type Criterion = (typeof CRITERIA)[number];
 
 /** Positive when `a` is better, and 0 for a tie. */
@@ -49,6 +57,7 @@ export function compare(run: RunRecord, a: JudgedAttempt, b: JudgedAttempt): num
 
 export function decidingCriterion(run: RunRecord, a: JudgedAttempt, b: JudgedAttempt): Criterion | undefined {
   const [ours, theirs] = [scoresOf(run, a), scoresOf(run, b)];
+  // A difference from NaN, which stands for unknown, decides nothing.
   return CRITERIA.find((criterion) => Math.abs(ours[criterion] - theirs[criterion]) > 1e-9);
 }
 
@@ -61,6 +70,7 @@ function scoresOf(run: RunRecord, attempt: JudgedAttempt): Record<Criterion, num
     verdict: isDisowned(run, attempt) ? -1 : Number(verdict === true),
     landed: Number(landed),
     keepRate: (landed && keepRate) || 0,
+    proven: Number(attempt.proven ?? Number.NaN),
     reward: attempt.reward.total,
   };
 }

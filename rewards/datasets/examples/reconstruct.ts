@@ -1,7 +1,7 @@
-import { REDACTED } from '../../../config/secrets/scrub.ts';
 import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import { isCode } from '../../../workspace/file-kinds.ts';
 import type { Change, Code } from '../git/changes.ts';
-import { secretLinesOf } from '../git/secret-lines.ts';
+import { safeLinesOf } from '../git/secret-lines.ts';
 import type { Corpus, Drop, Example, ShownFile } from './example.ts';
 import type { Task } from './tasks.ts';
 
@@ -14,9 +14,10 @@ interface TaskCode {
 
 type Lines = NonNullable<ShownFile['lines']>;
 
-/** Longer files, such as lockfiles, are always cut to the parts that matter. */
-const LONGEST_WHOLE_FILE = 100_000;
-const MARGINS = [40, 10, 0] as const;
+/** Longer files are cut to the parts that matter. */
+const LONGEST_WHOLE_FILE = 4000;
+/** With less around them, the lines that are shown would be the lines to change. */
+const MARGINS = [25, 10] as const;
 
 /**
  * The prompt that all of a task's patches answer: the request, and the parent's text of the files that any of them
@@ -37,7 +38,9 @@ export function reconstruct(corpus: Corpus, taskCode: TaskCode): Pick<Example, '
       history: task.history,
       acceptance,
       files: files.flatMap(({ path, text, places }) =>
-        text.length <= longestWhole ? [{ path, text }] : excerpts({ path, text }, places, { margin, ...corpus }),
+        text.length <= longestWhole
+          ? [{ path, text }]
+          : excerptsOf(path, safeLinesOf(text, corpus.scrub), places, isCode(path) ? margin : 0),
       ),
     });
   return {
@@ -62,22 +65,12 @@ function placesOf({ run, task, changes }: TaskCode): Map<string, Lines[]> {
   for (const { original } of task.attempts.flatMap((attempt) => attempt.duplicates)) {
     add(original.file, [{ first: original.startLine, last: original.endLine }]);
   }
-  // Every sample may have missed the files that matter.
-  for (const path of run.collected?.touched ?? []) add(path, []);
   for (const { path } of run.acceptance) places.delete(path);
   return places;
 }
 
-function excerpts(
-  { path, text }: ShownFile,
-  places: Lines[],
-  { margin, scrub }: { margin: number } & Pick<Corpus, 'scrub'>,
-): ShownFile[] {
-  const secret = secretLinesOf(text, scrub);
-  const lines = text
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => (secret.has(line) ? REDACTED : line));
+/** The parts of a file at some places, with neighbours joined. */
+export function excerptsOf(path: string, lines: string[], places: Lines[], margin = 0): ShownFile[] {
   const spans: Lines[] = [];
   for (const place of places.toSorted((a, b) => a.first - b.first)) {
     const span = { first: Math.max(place.first - margin, 1), last: Math.min(place.last + margin, lines.length) };
@@ -85,5 +78,8 @@ function excerpts(
     if (previous && span.first <= previous.last + 1) previous.last = Math.max(previous.last, span.last);
     else if (span.first <= span.last) spans.push(span);
   }
-  return spans.map((span) => ({ path, text: lines.slice(span.first - 1, span.last).join('\n'), lines: span }));
+  return spans.map((span) => {
+    const text = lines.slice(span.first - 1, span.last).join('\n');
+    return span.first === 1 && span.last === lines.length ? { path, text } : { path, text, lines: span };
+  });
 }

@@ -47,7 +47,17 @@ async function stepPair(
   if (await namesHiddenFile(corpus, run, [...prompt, ...answers])) return 'hidden';
   const models = modelsOf(chosen, rejected);
   const isExcluded = exclusionOf(run, pair, sides) !== undefined;
-  return { run, attempt: chosen, models, source: 'rivals', prompt, tools, answers, margin: marginOf(pair), isExcluded };
+  return {
+    run,
+    attempt: chosen,
+    models,
+    source: 'rivals',
+    prompt,
+    tools,
+    answers,
+    margin: marginOf(run, pair),
+    isExcluded,
+  };
 }
 
 function forkOf(better: Transcript, worse: Transcript): [Exchange, Exchange] | Drop {

@@ -1,21 +1,20 @@
-import type { DatasetFormat } from '../../../config/sections/datasets.ts';
+import path from 'node:path';
+import type { DatasetFormat, DatasetView } from '../../../config/sections/datasets.ts';
 import type { ToolDefinition } from '../../../shapes/message.ts';
 import type { Example } from '../examples/example.ts';
 import type { Turn } from '../examples/turns.ts';
 import { Float, type Row } from './encode.ts';
 import { toRewardRow } from './rewards.ts';
 
-type View = 'patch' | 'step';
-
 interface Context {
   repo: string;
-  view: View;
+  view: DatasetView;
 }
 
 interface Format {
   holds: 'rewards' | 'pairs' | 'labelled' | 'good' | 'tasks';
   /** The default comes first. */
-  views: [View, ...View[]];
+  views: [DatasetView, ...DatasetView[]];
   /** It can hold the Reviewer's and the Memory agent's calls. */
   takesAdvice?: true;
   /** With fewer, its trainer refuses the file or cannot fill a batch. */
@@ -63,16 +62,26 @@ export const FORMATS: Record<DatasetFormat, Format> = {
     views: ['step', 'patch'],
     takesAdvice: true,
     leastRows: BATCH,
-    rowOf: (example, context) => ({
-      messages: toTemplateMessages([...example.prompt, ...example.answers]),
-      ...about(example, context),
-    }),
+    rowOf: (example, context) => {
+      const turns = [...example.prompt, ...example.answers];
+      const messages = toTemplateMessages(turns);
+      // TRL reads no weight. Its one mask is a `prompt`, which it then prefers to `messages`.
+      const start = startOfGoodWork(turns);
+      const masked = context.view === 'step' && { prompt: messages.slice(0, start), completion: messages.slice(start) };
+      return { messages: weighted(turns, messages), ...masked, ...about(example, context) };
+    },
   },
   grpo: {
     holds: 'tasks',
-    views: ['patch'],
+    views: ['patch', 'episode'],
     leastRows: BATCH,
-    rowOf: ({ prompt, run }, { repo }) => ({ prompt: toTemplateMessages(prompt), task: run.id, repo, base: run.base }),
+    // The rows go to a trainer's machine, and a server knows a repository by its folder's name too.
+    rowOf: ({ prompt, run }, { repo }) => ({
+      prompt: toTemplateMessages(prompt),
+      task: run.id,
+      repo: path.basename(repo),
+      base: run.base,
+    }),
   },
   // Whole conversations, which OpenRLHF reads with no key flags. It ignores tools, so it has no step view.
   openrlhf: {
@@ -95,7 +104,7 @@ export const FORMATS: Record<DatasetFormat, Format> = {
     rowOf: ({ prompt, answers, tools }, { view }) => {
       const turns = [...prompt, ...answers];
       const isParallel = turns.some((turn) => turn.role === 'assistant' && turn.calls.length > 1);
-      const messages = toOpenAiMessages(turns);
+      const messages = weighted(turns, toOpenAiMessages(turns));
       return { messages, ...(view === 'step' && { tools: toTools(tools), parallel_tool_calls: isParallel }) };
     },
   },
@@ -142,23 +151,34 @@ function toTemplateMessages(turns: Turn[]): object[] {
   });
 }
 
-/**
- * For OpenAI, which takes arguments as strings and knows a result by its call's id. Replies that led to a rejected
- * attempt, or whose call failed, get no weight.
- */
+/** For OpenAI, which takes arguments as strings and knows a result by its call's id. */
 function toOpenAiMessages(turns: Turn[]): object[] {
-  const lastFeedback = turns.findLastIndex((turn) => turn.role === 'user' && turn.feedback);
-  const failed = new Set(turns.flatMap((turn) => (turn.role === 'tool' && turn.failed ? [turn.callId] : [])));
-  return turns.map((turn, position) => {
+  return turns.map((turn) => {
     const { role, content } = turn;
     if (turn.role === 'tool') return { role, tool_call_id: turn.callId, content };
     if (turn.role !== 'assistant') return { role, content };
-    const weight = Number(position > lastFeedback && !turn.calls.some(({ id }) => failed.has(id)));
     const calls = turn.calls.map(({ id, name, arguments: values }) => ({
       id,
       type: 'function',
       function: { name, arguments: JSON.stringify(values) },
     }));
-    return { role, content, ...(calls.length > 0 && { tool_calls: calls }), weight };
+    return { role, content, ...(calls.length > 0 && { tool_calls: calls }) };
+  });
+}
+
+/** The first reply after the last rejection. */
+function startOfGoodWork(turns: Turn[]): number {
+  const lastFeedback = turns.findLastIndex((turn) => turn.role === 'user' && turn.feedback);
+  return turns.findIndex(({ role }, position) => role === 'assistant' && position > lastFeedback);
+}
+
+/** The turns' messages, in which a reply that led to a rejected attempt, or whose call failed, has no weight. */
+function weighted(turns: Turn[], messages: object[]): object[] {
+  const start = startOfGoodWork(turns);
+  const failed = new Set(turns.flatMap((turn) => (turn.role === 'tool' && turn.failed ? [turn.callId] : [])));
+  return messages.map((message, position) => {
+    const turn = turns[position];
+    if (turn?.role !== 'assistant') return message;
+    return { ...message, weight: Number(position >= start && !turn.calls.some(({ id }) => failed.has(id))) };
   });
 }

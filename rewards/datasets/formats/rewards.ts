@@ -1,7 +1,7 @@
 import { CHECK_NAMES } from '../../../shapes/check.ts';
 import type { Outcome } from '../../../shapes/outcome.ts';
 import type { JudgedAttempt, RunRecord } from '../../../store/tables/datasets/records.ts';
-import { outcomeOf } from '../examples/rank.ts';
+import { outcomeOf, standingReward } from '../examples/rank.ts';
 import { Float, type Row } from './encode.ts';
 
 interface Facts {
@@ -59,6 +59,9 @@ const COLUMNS: Columns = {
   has_solved: ({ attempt }) => attempt.solved !== undefined,
   source: ({ run }) => (run.scored ? 'commit' : 'attempt'),
   overruled: ({ isOverruled }) => isOverruled,
+  proven: ({ attempt }) => attempt.proven ?? false,
+  has_proven: ({ attempt }) => attempt.proven !== null,
+  standing_reward: ({ run, attempt }) => new Float(standingReward(run, attempt)),
 };
 
 export const REWARD_COLUMNS = Object.keys(COLUMNS);

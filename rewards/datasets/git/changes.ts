@@ -43,7 +43,6 @@ export async function* withCode(corpus: Corpus, wanted: Wanted[]): AsyncIterable
     const paths = [
       ...keys.flatMap((key) => touched.get(key) ?? []).map((file) => file.path),
       ...run.attempts.flatMap((attempt) => attempt.duplicates).map(({ original }) => original.file),
-      ...(run.collected?.touched ?? []),
     ];
     const visible = [...new Set(paths)].filter((path) => !corpus.isHidden(path));
     return { run, keys, names: [...new Set(commits)].flatMap((commit) => visible.map((path) => `${commit}:${path}`)) };
@@ -76,13 +75,15 @@ export async function* withCode(corpus: Corpus, wanted: Wanted[]): AsyncIterable
 }
 
 function toChange(
-  { isHidden, scrub }: Corpus,
-  { acceptance }: RunRecord,
+  { isHidden, isBookkeeping, scrub }: Corpus,
+  { acceptance, scored }: RunRecord,
   patch: { files: FilePatch[]; originalOf(path: string): string },
 ): Change | Drop {
   const files: Change['files'] = [];
   for (const { path, text } of patch.files) {
     if (isHidden(path) || acceptance.some((file) => file.path === path)) continue;
+    // Its issue numbers, names and hashes cannot be foreseen from a commit's message.
+    if (scored && isBookkeeping(path)) continue;
     if (text === undefined) return 'not-text';
     files.push({ path, text: scrubPatch(text, patch.originalOf(path), scrub) });
   }

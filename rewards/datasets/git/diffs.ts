@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Range } from '../../../workspace/git/diff.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { unquotePath } from '../../../workspace/git/quoting.ts';
+import { type ChangedFile, toChangedFile } from '../../../workspace/git/trees.ts';
 
 interface Touched {
   path: string;
@@ -33,23 +34,29 @@ function diffEach(git: Git, keys: string[], flags: string[]): Promise<Buffer> {
 }
 
 /** The files that each range changes, by `keyOf`. A range whose commits are gone is left out. */
-export async function survey(git: Git, ranges: Range[]): Promise<Map<string, Touched[]>> {
+export async function changedBlobs(git: Git, ranges: Range[]): Promise<Map<string, ChangedFile[]>> {
   const ends = ranges.flatMap(({ from, to }) => [from, to]);
   const commits = await sizesOf(git, 'commit', ends);
   const keys = [...new Set(ranges.filter(({ from, to }) => commits.has(from) && commits.has(to)).map(keyOf))];
   if (keys.length === 0) return new Map();
 
   const fields = (await diffEach(git, keys, ['--raw', '-z'])).toString().split('\0').slice(0, -1).values();
-  const changes: { path: string; blobs: string[] }[][] = [];
+  const changes: ChangedFile[][] = [];
   for (const field of fields) {
-    if (!field.startsWith(':')) changes.push([]);
-    else changes.at(-1)?.push({ path: fields.next().value ?? '', blobs: field.split(' ').slice(2, 4) });
+    if (field.startsWith(':')) changes.at(-1)?.push(toChangedFile(field, fields.next().value ?? ''));
+    else changes.push([]);
   }
-  const versions = changes.flat().flatMap(({ blobs }) => blobs.filter((blob) => /[^0]/.test(blob)));
-  const sizes = await sizesOf(git, 'blob', versions);
-  const weigh = (blobs: string[]) => blobs.reduce((sum, blob) => sum + (sizes.get(blob) ?? 0), 0);
+  return new Map(keys.map((key, i) => [key, changes[i] ?? []]));
+}
+
+/** As `changedBlobs`, with the files' sizes. */
+export async function survey(git: Git, ranges: Range[]): Promise<Map<string, Touched[]>> {
+  const changes = await changedBlobs(git, ranges);
+  const versionsOf = ({ before, after }: ChangedFile) => [before, after].filter((blob) => blob !== undefined);
+  const sizes = await sizesOf(git, 'blob', [...changes.values()].flat().flatMap(versionsOf));
+  const weigh = (file: ChangedFile) => versionsOf(file).reduce((sum, blob) => sum + (sizes.get(blob) ?? 0), 0);
   return new Map(
-    keys.map((key, i) => [key, changes[i]?.map(({ path, blobs }) => ({ path, bytes: weigh(blobs) })) ?? []]),
+    [...changes].map(([key, files]) => [key, files.map((file) => ({ path: file.path, bytes: weigh(file) }))]),
   );
 }
 

@@ -9,6 +9,13 @@ export function secretLinesOf(text: string, scrub: Scrub): Set<string> {
   return new Set(text.split('\n').filter((line) => !harmless.has(line) && scrub(line) === line));
 }
 
+/** A file's lines, any of which may be shown without the others. */
+export function safeLinesOf(text: string, scrub: Scrub): string[] {
+  const secret = secretLinesOf(text, scrub);
+  const lines = text.replace(/\n$/, '').split('\n');
+  return secret.size === 0 ? lines : lines.map((line) => (secret.has(line) ? REDACTED : line));
+}
+
 /** Scrubs the patch of a file whose text was `original`. */
 export function scrubPatch(patch: string, original: string, scrub: Scrub): string {
   const secret = secretLinesOf(original, scrub);

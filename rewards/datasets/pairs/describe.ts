@@ -27,6 +27,7 @@ const WHY: Record<Criterion, string> = {
   verdict: 'A person accepted the chosen side.',
   landed: 'The chosen side landed.',
   keepRate: 'People kept more of the chosen side.',
+  proven: 'Only the chosen side has tests of its own that fail without its code.',
   reward: 'The chosen side earned the higher reward.',
 };
 

@@ -70,7 +70,10 @@ async function describeAll(partitions: Map<number, Partition>, runs: RunRecord[]
   const byRepository = groupBy(runs, (run) => run.repositoryId);
   const described = new Map<string, Described[]>();
   for (const [repositoryId, { corpus, annotate }] of partitions) {
-    const wanted = (byRepository.get(repositoryId) ?? []).map(annotate).map(wantedForPairs);
+    const wanted = (byRepository.get(repositoryId) ?? [])
+      .map(annotate)
+      .filter(({ withheld }) => !withheld)
+      .map(wantedForPairs);
     for await (const [run, code] of withCode(corpus, wanted)) {
       described.set(run.id, describePairs(run, code, corpus.scrub));
     }

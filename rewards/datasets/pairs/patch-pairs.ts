@@ -46,7 +46,7 @@ function inTask(run: RunRecord, task: Task, code: Code): (PatchPair | Drop)[] {
     if (seen.has(patches.join('\0'))) return 'repeated';
     seen.add(patches.join('\0'));
     const exclusion = exclusionOf(run, pair, sides);
-    return { ...pair, patches, margin: marginOf(pair), exclusion, task, changes: sides.changes };
+    return { ...pair, patches, margin: marginOf(run, pair), exclusion, task, changes: sides.changes };
   });
 }
 

@@ -1,16 +1,13 @@
 import { hash } from 'node:crypto';
 import type { ScoredCommit } from '../../../shapes/learning/scored-commit.ts';
-import { Outcome } from '../../../shapes/outcome.ts';
-import type { RunRecord } from '../../../store/tables/datasets/records.ts';
+import { blankRecord, type RunRecord } from '../../../store/tables/datasets/records.ts';
 import type { ScoreRow } from '../../../store/tables/scores.ts';
-import { areWhole } from '../../../workspace/git/presence.ts';
-import { readCommits } from '../../outcomes/history/commits.ts';
 import type { Corpus, Drop, Example } from '../examples/example.ts';
 import { rangeOf } from '../examples/rank.ts';
 import { reconstruct } from '../examples/reconstruct.ts';
 import { wantedFor } from '../examples/sides.ts';
 import { type Change, withCode } from '../git/changes.ts';
-import { sizesOf } from '../git/diffs.ts';
+import { heldOutIn } from '../held-out/held-out.ts';
 import type { Selection } from '../selection.ts';
 import { isVague, requestIn } from './request.ts';
 
@@ -23,36 +20,22 @@ export async function* scoredPages(
   const read = (after: number) => corpus.scores.after(corpus.repository.id, after, limit);
   let rows = await read(0);
   if (rows.length === 0) return;
-  const isShareable = await shareableIn(corpus);
+  const withheldOf = await withheldIn(corpus);
   const isInPeriod = ({ score: { committedAt: at } }: ScoreRow) => at >= (since ?? at) && at <= (until ?? at);
   for (let last = rows.at(-1); last; last = rows.at(-1)) {
-    yield rows.filter((row) => isShareable(row) && isInPeriod(row)).map(toRecord);
+    yield rows.filter(isInPeriod).map((row) => ({ ...toRecord(row), withheld: withheldOf(row) }));
     rows = await read(last.seq);
   }
 }
 
-function toRecord({ seq, repositoryId, commit, score }: ScoreRow): RunRecord {
-  const { parent, message, accepted, checks, duplicates, reward, committedAt: createdAt } = score;
+function toRecord({ commit, score }: ScoreRow): RunRecord {
+  const { parent, message, accepted, checks, duplicates, proven = null, reward, committedAt: createdAt } = score;
   const [summary = ''] = message.split(/\r?\n/, 1);
+  const judged = { accepted, checks, duplicates, proven, reward };
   return {
-    seq,
-    id: commit,
-    repositoryId,
-    status: 'succeeded',
-    prompt: requestIn([message], []),
-    base: parent,
+    ...blankRecord({ id: commit, prompt: requestIn([message], []), base: parent, createdAt }),
     commit,
-    candidate: 1,
-    acceptance: [],
-    createdAt,
-    outcome: Outcome.parse({}),
-    attempts: [
-      { number: 1, candidate: 1, commit, parent, summary, accepted, checks, duplicates, reward, createdAt, call: null },
-    ],
-    remarks: [],
-    mergedOn: [],
-    exclusions: [],
-    repeats: [],
+    attempts: [{ number: 1, candidate: 1, commit, parent, summary, ...judged, createdAt, call: null }],
     scored: score,
   };
 }
@@ -99,18 +82,13 @@ export function digestOf(text: string): string {
   return hash('sha1', text);
 }
 
-/**
- * Tells which scored commits may be exported. Not the answer to a held-out task: its solution, a commit of the branch
- * that the solution merges, or a cherry-pick of either. Nor a run's work, whose landing was found after it was scored.
- */
-async function shareableIn({ scores, repository: { id, git } }: Corpus): Promise<(row: ScoreRow) => boolean> {
-  const named = await scores.heldOutSolutions(id);
-  const present = [...(await sizesOf(git, 'commit', named)).keys()];
-  const answers = present.length > 0 ? await readCommits(git, present, '--no-walk') : [];
-  for (const { sha, parents } of answers.filter((answer) => answer.parents.length > 1)) {
-    if (await areWhole(git, [sha])) answers.push(...(await readCommits(git, [sha, `^${parents[0]}`])));
-  }
-  const commits = new Set([...named, ...(await scores.landings(id))]);
-  const identities = new Set(answers.map(({ identity }) => digestOf(identity)));
-  return ({ commit, identity }) => !commits.has(commit) && !identities.has(identity);
+/** A held-out answer may have been cherry-picked, and a run's landing may be found after it was scored. */
+async function withheldIn(corpus: Corpus): Promise<(row: ScoreRow) => RunRecord['withheld']> {
+  const { commits } = await heldOutIn(corpus);
+  const answers = new Set(commits.flatMap(({ sha, identity }) => [sha, digestOf(identity)]));
+  const landings = new Set(await corpus.scores.landings(corpus.repository.id));
+  return ({ commit, identity }) => {
+    if (answers.has(commit) || answers.has(identity)) return 'held-out';
+    return landings.has(commit) ? 'landing' : undefined;
+  };
 }

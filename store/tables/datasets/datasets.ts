@@ -7,6 +7,7 @@ import {
   attempts,
   conversations,
   evals,
+  evalTasks,
   exclusions,
   lessons,
   messages,
@@ -22,12 +23,13 @@ import {
   IS_REPLY,
   MODEL_CALL,
   type ModelCall,
-  REPEATS,
+  RELATIONS,
   type RecordQuery,
   type RunRecord,
   readRecords,
   readRuns,
 } from './records.ts';
+import { collectedTrials, heldOutState, heldOutTasks, taskStates } from './tasks.ts';
 
 export type TaughtLesson = Pick<
   typeof lessons.$inferSelect,
@@ -64,12 +66,21 @@ export function datasetTable(db: Database) {
 
     paired: async (query: PairedQuery): Promise<RunRecord[]> => readPaired(db, query),
 
-    /** The repositories that have runs of their own, collected ones, or scored commits. */
+    collected: async (repositoryId: number) => collectedTrials(db, repositoryId),
+
+    heldOutTasks: async (repositoryId: number) => heldOutTasks(db, repositoryId),
+
+    heldOutState: async (repositoryId: number) => heldOutState(db, repositoryId),
+
+    taskStates: async (repositoryId: number) => taskStates(db, repositoryId),
+
+    /** The repositories that have runs of their own, collected ones, scored commits or tasks. */
     async checkouts(): Promise<{ id: number; path: string }[]> {
       const withRuns = db.select({ id: runs.repositoryId }).from(runs);
       const collecting = db.select({ id: evals.repositoryId }).from(evals).where(eq(evals.purpose, 'collect'));
       const scored = db.select({ id: scoredCommits.repositoryId }).from(scoredCommits);
-      const hasRows = or(...[withRuns, collecting, scored].map((ids) => inArray(repositories.id, ids)));
+      const withTasks = db.select({ id: evalTasks.repositoryId }).from(evalTasks);
+      const hasRows = or(...[withRuns, collecting, scored, withTasks].map((ids) => inArray(repositories.id, ids)));
       return db
         .select()
         .from(repositories)
@@ -121,11 +132,11 @@ export function datasetTable(db: Database) {
           base,
           commit,
           round,
-          repeats: REPEATS,
+          ...RELATIONS,
           excluded: sql`(${excludedPairs})`,
         })
         .from(runs)
-        .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after), IS_NOT_HELD_OUT))
+        .where(and(eq(runs.repositoryId, repositoryId), gt(seq, after)))
         .orderBy(asc(seq))
         .limit(limit)
         .all();
@@ -148,6 +159,7 @@ function readPaired(db: Database, query: PairedQuery): RunRecord[] {
   const wasAltered = sql`${runs.outcome} ->> 'keptCommit' is not null`;
   const where = and(
     inArray(runs.repositoryId, repositoryIds),
+    IS_NOT_HELD_OUT,
     before === undefined ? undefined : lt(runs.seq, before),
     runId === undefined ? undefined : eq(runs.id, runId),
     onlyExcluded ? hasExclusion : or(exists(laterAttempts), wasAltered, hasExclusion),

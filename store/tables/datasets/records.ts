@@ -1,14 +1,16 @@
 import { and, asc, eq, gt, inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { Attempt, Reward } from '../../../shapes/attempt.ts';
+import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { ScoredCommit } from '../../../shapes/learning/scored-commit.ts';
 import { Outcome } from '../../../shapes/outcome.ts';
 import type { Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
-import { attempts, events, exclusions, rewards, runs, spans } from '../../schema.ts';
+import { attempts, evalTasks, events, exclusions, rewards, runs, spans } from '../../schema.ts';
 import { IS_NOT_HELD_OUT } from '../evals/suites.ts';
 import { EVENT_TYPE, REWARD, REWARD_OF_ATTEMPT, runsMadeIn } from '../expressions.ts';
 import type { RunRow } from '../runs.ts';
 import type { Exclusion } from './exclusions.ts';
+import type { CollectedTrial } from './tasks.ts';
 
 /** A request to a model. `messages` is how many its conversation held before the reply. */
 export interface ModelCall {
@@ -20,6 +22,7 @@ export interface ModelCall {
 
 export interface JudgedAttempt
   extends Pick<Attempt, 'number' | 'candidate' | 'commit' | 'parent' | 'summary' | 'accepted' | 'checks'> {
+  proven: Attempt['proven'];
   duplicates: Attempt['duplicates'];
   reward: Reward;
   createdAt: string;
@@ -27,6 +30,8 @@ export interface JudgedAttempt
   call: ModelCall | null;
   /** Whether it passes hidden tests, where the run has been graded by some. */
   solved?: boolean;
+  /** It has tests of its own, and they pass without its code. */
+  hasIdleTests?: boolean;
 }
 
 /** A question of the Coder's, a message of the user's, or the report of failed CI. */
@@ -47,8 +52,14 @@ export interface RunRecord extends Pick<RunRow, Kept | 'repositoryId'> {
   exclusions: Exclusion[];
   /** The latest other runs of the same request, with the same acceptance tests. */
   repeats: JudgedRun[];
-  /** Of a run that `collect` made: the files of its task's real fix, and whether an earlier run has the same task. */
-  collected?: { touched: string[]; hasTests: boolean; isRepeat: boolean };
+  /** It is a held-out task or its answer, or it is a commit that only lands a run's work. */
+  withheld?: 'held-out' | 'landing';
+  /** A task with tests was made of it. */
+  hasTask?: boolean;
+  /** The task of a run that `collect` made. */
+  collected?: CollectedTrial['task'];
+  /** Set when this is no run, but a task in the form of one. */
+  task?: EvalTask;
   /** Set when this is no run, but a scored commit in the form of one. */
   scored?: ScoredCommit;
 }
@@ -69,6 +80,7 @@ export interface RecordQuery {
 
 export const MODEL_CALL = sql`json_object('model', ${spans.name}, 'conversation', ${spans.detail} ->> 'conversation',
   'messages', ${spans.detail} ->> 'messages', 'at', ${spans.startedAt})`;
+const NO_OUTCOME = Outcome.parse({});
 const FATE_FIELDS = [
   'landed',
   'keepRate',
@@ -87,11 +99,31 @@ export const IS_REPLY = sql`${spans.kind} = 'model' and ${spans.errorClass} is n
 /** Without a limit, a request that is made every day would cost each of its runs a reading of all the others. */
 const MOST_REPEATS = 20;
 /** The ids of a run's repeats. */
-export const REPEATS = sql`(select json_group_array(id) from (
+const REPEATS = sql`(select json_group_array(id) from (
   select id from runs as other
   where other.repository_id = runs.repository_id and other.prompt = runs.prompt
     and other.acceptance = runs.acceptance and other.seq != runs.seq
   order by other.seq desc limit ${MOST_REPEATS}))`.mapWith((json): string[] => JSON.parse(json));
+
+/** What other runs and tasks have to do with a run. */
+export const RELATIONS = {
+  repeats: REPEATS,
+  isHeldOut: sql`not ${IS_NOT_HELD_OUT}`.mapWith(Boolean),
+  hasTask: sql`runs.id in (select run_id from ${evalTasks}
+    where run_id is not null and not removed and json_array_length(rest, '$.tests') > 0)`.mapWith(Boolean),
+};
+
+/** A run in which nothing has happened. Scored commits and tasks are given this form. */
+export function blankRecord({
+  id,
+  prompt,
+  base,
+  createdAt,
+}: Pick<RunRow, 'id' | 'prompt' | 'base' | 'createdAt'>): RunRecord {
+  const lists = { acceptance: [], attempts: [], remarks: [], mergedOn: [], exclusions: [], repeats: [] };
+  const state = { status: 'succeeded', commit: null, candidate: 1, outcome: NO_OUTCOME } as const;
+  return { id, prompt, base, createdAt, seq: 0, repositoryId: 0, ...state, ...lists };
+}
 
 /** Oldest first. */
 export function readRecords(db: Database, query: RecordQuery): RunRecord[] {
@@ -110,19 +142,20 @@ export function readRuns(db: Database, query: { where: SQL | undefined; order: S
   const { seq, id, repositoryId, status, prompt, base, commit, acceptance, createdAt } = runs;
   return db.$client.transaction(() => {
     const rows = db
-      .select({ seq, id, repositoryId, status, prompt, base, commit, acceptance, createdAt, repeats: REPEATS })
+      .select({ seq, id, repositoryId, status, prompt, base, commit, acceptance, createdAt, ...RELATIONS })
       .from(runs)
-      .where(and(query.where, IS_NOT_HELD_OUT))
+      .where(query.where)
       .orderBy(query.order)
       .limit(query.limit)
       .all();
     const ids = rows.map((row) => row.id);
     const judged = judgedRuns(db, [...new Set([...ids, ...rows.flatMap((row) => row.repeats)])]);
     const records = new Map<string, RunRecord>();
-    for (const row of rows) {
+    for (const { isHeldOut, ...row } of rows) {
       const own = judged.get(row.id);
       const repeats = row.repeats.flatMap((other) => judged.get(other) ?? []);
-      if (own) records.set(row.id, { ...row, ...own, repeats, remarks: [], mergedOn: [], exclusions: [] });
+      const withheld = isHeldOut ? 'held-out' : undefined;
+      if (own) records.set(row.id, { ...blankRecord(row), ...row, ...own, repeats, withheld });
     }
     for (const { runId, ...remark } of remarks(db, ids)) records.get(runId)?.remarks.push(remark);
     for (const { runId, parent } of merges(db, ids)) records.get(runId)?.mergedOn.push(parent);
@@ -164,6 +197,7 @@ function judgedAttempts(db: Database, runIds: string[]) {
       accepted,
       checks,
       duplicates,
+      proven: attempts.proven,
       createdAt,
       reward: REWARD,
       call,

@@ -14,7 +14,7 @@ const IS_SYNTHESISED = sql`(${evalTasks.rest} ->> 'source' is 'synth')`;
 
 const heldOut = (value: SQL) => sql`(select held.repository_id, ${value}
   from ${evalTasks} held left join ${runs} origin on origin.id = held.run_id
-  where held.split = 'test' and ${value} is not null)`;
+  where held.split = 'test' and held.rest ->> 'source' is not 'synth' and ${value} is not null)`;
 
 /** Of `runs`: it does not ask what a held-out task asks, and its commit is not the answer to one. */
 export const IS_NOT_HELD_OUT = sql`(

@@ -1,0 +1,112 @@
+// Held-out answers as text. Today's code holds them all, so age cannot keep them from the rows of synthesised tasks.
+import { batchesOf } from '../../../config/batches.ts';
+import { decodeText } from '../../../config/text-file.ts';
+import type { HeldOutTask } from '../../../store/tables/datasets/tasks.ts';
+import { isCode } from '../../../workspace/file-kinds.ts';
+import type { Repository } from '../../../workspace/git/repository.ts';
+import { readObjects } from '../../../workspace/git/trees.ts';
+import { belongsToTests } from '../../../workspace/test-files.ts';
+import type { Turn } from '../examples/turns.ts';
+import { changedBlobs, type FilePatch, readPatches } from '../git/diffs.ts';
+
+/** Less, such as `return total;`, stands in many places and gives nothing away. */
+const TELLING_LENGTH = 24;
+const TASKS_AT_ONCE = 500;
+const GAP = '…';
+/** What listings, search results, diffs and test runners put before a line of code. */
+const MARGIN = /^(?:[^\s:]+[:-](?=\d+[:-]))?\s*(?:\d+[:\t|-])?[+>-]?/;
+const IMPORT = /^\s*(import|from \S+ import|use|package) /;
+
+export interface Answers {
+  /** The numbers of those of `lines` that show an answer, from 0. */
+  among(lines: string[]): Set<number>;
+}
+
+/** A line as it is compared: empty if it says nothing. */
+function gistOf(line: string): string {
+  const code = line.replace(MARGIN, '');
+  return /[\p{L}\d]/u.test(code) && !IMPORT.test(code) ? code.replace(/\s+/g, '') : '';
+}
+
+/** Each line, and each line with the one before it. A short line tells much where it stands. */
+function* phrasesIn(lines: string[]): Iterable<{ phrase: string; at: number[] }> {
+  let before: { gist: string; at: number } | undefined;
+  for (const [at, line] of lines.entries()) {
+    const gist = gistOf(line);
+    if (!gist) continue;
+    yield { phrase: gist, at: [at] };
+    if (before) yield { phrase: `${before.gist}\n${gist}`, at: [before.at, at] };
+    before = { gist, at };
+  }
+}
+
+function countPhrases(texts: string[][]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const lines of texts) {
+    for (const { phrase } of phrasesIn(lines)) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** The hunks of a patch, before it or after. */
+function sideOf({ text = '' }: FilePatch, sign: '-' | '+'): string[][] {
+  const [, ...hunks] = text.split(/\n@@ .*/);
+  const isOnSide = (line: string) => line.startsWith(' ') || line.startsWith(sign);
+  return hunks.map((hunk) => hunk.split('\n').flatMap((line) => (isOnSide(line) ? line.slice(1) : [])));
+}
+
+/** An answer is the phrases that its solution brings into a file that had none like them. */
+export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTask[]): Promise<Answers | undefined> {
+  const ranges = tasks.flatMap(({ base, solution }) => (solution ? { from: base, to: solution } : []));
+  await archive?.provide(ranges.map(({ to }) => to));
+  const phrases = new Set<string>();
+  const isOfAnswer = ({ path }: { path: string }) => isCode(path) && !belongsToTests(path);
+
+  for (const batch of batchesOf(ranges, TASKS_AT_ONCE)) {
+    const changed = await changedBlobs(git, batch);
+    const solved = new Set([...changed.values()].flat().flatMap((file) => (isOfAnswer(file) && file.after) || []));
+    const blobs = await readObjects(git, [...solved]);
+    const inBlob = new Map([...blobs].map(([blob, bytes]) => [blob, countPhrases([decodeText(bytes).split('\n')])]));
+
+    for (const [key, patches] of await readPatches(git, [...changed.keys()])) {
+      const known = countPhrases(patches.flatMap((patch) => sideOf(patch, '-')));
+      for (const patch of patches.filter(isOfAnswer)) {
+        const inFile = inBlob.get(changed.get(key)?.find(({ path }) => path === patch.path)?.after ?? '');
+        for (const [phrase, count] of countPhrases(sideOf(patch, '+'))) {
+          if (!known.has(phrase) && (inFile?.get(phrase) ?? 0) <= count) phrases.add(phrase);
+        }
+      }
+    }
+  }
+  return phrases.size === 0 ? undefined : { among: (lines) => linesWith(phrases, lines) };
+}
+
+function linesWith(phrases: Set<string>, lines: string[]): Set<number> {
+  const shown = new Set<number>();
+  for (const { phrase, at } of phrasesIn(lines)) {
+    if (phrase.length < TELLING_LENGTH || !phrases.has(phrase)) continue;
+    // Of two lines, the one that was there before may stay.
+    const added = at.filter((number) => phrases.has(gistOf(lines[number] ?? '')));
+    for (const number of added.length > 0 ? added : at) shown.add(number);
+  }
+  return shown;
+}
+
+/** The turns with a gap for each line that the model was shown. Undefined if the model wrote one, which cannot be mended. */
+export function concealed(turns: Turn[], answers: Answers): Turn[] | undefined {
+  const written = turns.flatMap((turn) =>
+    turn.role === 'assistant' ? [turn.content, ...turn.calls.flatMap((call) => stringsIn(call.arguments))] : [],
+  );
+  if (written.some((text) => answers.among(text.split('\n')).size > 0)) return undefined;
+  return turns.map((turn) => {
+    if (turn.role === 'assistant') return turn;
+    const lines = turn.content.split('\n');
+    const shown = answers.among(lines);
+    return { ...turn, content: lines.map((line, at) => (shown.has(at) ? GAP : line)).join('\n') };
+  });
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
