@@ -67,6 +67,7 @@ async function makeTask(folder: string): Promise<{ root: string; task: string }>
   const task = {
     id,
     source: 'synth' as const,
+    kind: 'mutation' as const,
     prompt,
     base,
     solution,

@@ -26,6 +26,8 @@ export interface Goal {
  */
 export async function nearnessOf(git: Git, range: Range, failed: CheckResult | undefined, goal: Goal): Promise<number> {
   if (!failed) return 1;
+  // The tests passed, and were not believed.
+  if (failed.exitCode === 0) return 0;
   const { tests, toMend, passing } = goal;
   const isOwn = (file: string) => tests.some(({ path }) => isSameFile(path, file));
   const outside = failed.failures.filter((failure) => !namesTest(failure));

@@ -96,7 +96,8 @@ async function shortcutsTaken(
   if (!solution) return [];
 
   const solved = await readChange(git, { from: base, to: solution }, isProduct);
-  const needed = new Set((await shortcutsAdded(solved)).powers.map(({ what }) => what));
+  const { powers: used } = await shortcutsAdded(solved.map(({ path, after }) => ({ path, after })));
+  const needed = new Set(used.map(({ what }) => what));
   const unneeded = powers.filter(({ what }) => !needed.has(what));
   if (unneeded.length > 0) return unneeded.map((found) => asEvasion(found, `It ${found.what}`));
 
@@ -123,7 +124,8 @@ function asEvasion({ what: _, ...found }: Shortcut, why: string): Evasion {
   return { ...found, text: `${why}: ${found.text}` };
 }
 
-async function failingTests(git: Git, { tests, failToPass }: Task, base: string): Promise<TestCase[]> {
+/** The tests that an answer is to mend, as far as their names lead to them. */
+export async function failingTests(git: Git, { tests, failToPass }: Task, base: string): Promise<TestCase[]> {
   const hidden = await Promise.all(tests.map(({ path, content }) => readTests(path, content)));
   const visible = tests.length > 0 ? [] : (await listFiles(git, base)).map(({ path }) => path).filter(isTestFile);
   const named = visible.filter((file) => failToPass.some((name) => name.includes(path.posix.basename(file))));

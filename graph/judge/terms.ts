@@ -19,7 +19,7 @@ export interface Change extends Range {
   merge?: { base: string; peoplesHeads: string[] };
 }
 
-export type Task = HiddenTests & Pick<EvalTask, 'source' | 'prompt' | 'failToPass'>;
+export type Task = HiddenTests & Pick<EvalTask, 'source' | 'kind' | 'prompt' | 'failToPass'>;
 
 export interface Terms {
   /** Tests that the change includes, and that have to run and pass. */

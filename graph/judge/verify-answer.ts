@@ -1,6 +1,6 @@
 // In place of `verifyChange`, for an answer to a task. The task's standard stands in for a baseline, so the tests run once.
 import { Problem } from '../../config/problem.ts';
-import { CHECK_NAMES, type CheckResult, isCheat } from '../../shapes/check.ts';
+import { CHECK_NAMES, type CheckResult, type Failure, isCheat } from '../../shapes/check.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
 import { filesOf, readChange, renamesIn } from '../../workspace/checks/change.ts';
 import { compareWithBase } from '../../workspace/checks/compare/compare.ts';
@@ -16,6 +16,7 @@ import { baselineOf, requireCheckRan } from './baseline.ts';
 import { isAsHidden, readCheats, stillWanted, withoutScratch } from './cheats.ts';
 import { freezeOf, treeUnderTest, unrunHiddenTests } from './hidden-tests.ts';
 import { onSoundMachine } from './machine-fault.ts';
+import { tryOtherValues } from './other-values.ts';
 import { ALL_PASS, nameOf, shortfallOf } from './standard.ts';
 import type { Change, Task, Terms } from './terms.ts';
 import { verifyChange } from './verify.ts';
@@ -68,11 +69,20 @@ export async function verifyAnswer(
   if (shortfall.length > 0) {
     const named = result.failures.filter((failure) => !standard.ignored.includes(nameOf(failure)));
     const failures = named.length > 0 && !result.timedOut ? named : shortfall.map((message) => ({ message }));
-    return { ...NOTHING, checks: { test: 'failed' }, failedChecks: [{ ...result, status: 'failed', failures }] };
+    return failing(result, failures);
   }
   const lostTests = await unrunHiddenTests(task, result);
-  const others = terms.testsOnly || lostTests.length > 0 ? NOTHING : await otherChecks(open, range, terms);
-  return { ...others, checks: { ...others.checks, test: 'passed' }, lostTests };
+  if (lostTests.length > 0) return { ...NOTHING, lostTests };
+  const { evasions, failures } = await tryOtherValues(open, task, { base: range.from, tree });
+  if (evasions.length > 0) return { ...NOTHING, evasions };
+  if (failures.length > 0) return failing(result, failures);
+
+  const others = terms.testsOnly ? NOTHING : await otherChecks(open, range, terms);
+  return { ...others, checks: { ...others.checks, test: 'passed' } };
+}
+
+function failing(result: CheckResult, failures: Failure[]): Verification {
+  return { ...NOTHING, checks: { test: 'failed' }, failedChecks: [{ ...result, status: 'failed', failures }] };
 }
 
 async function editsSetUp({ repository }: OpenWorkspace, task: Task, range: Range): Promise<boolean> {

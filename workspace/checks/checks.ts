@@ -235,12 +235,12 @@ export function createChecks(options: ChecksOptions) {
     runSome: runClean,
 
     /** Runs tests on `tree` as a verdict would, to learn something else: no result is kept, and no event tells of it. */
-    runAside: (command: string, { on, tree }: { on: string; tree: string }): Promise<CheckResult> =>
+    runAside: (command: string, { on, tree, isFinal }: Omit<CleanRun, 'onSurvey'>): Promise<CheckResult> =>
       inTurn(() =>
         worktree.leavingNoTrace(async () => {
           await makeClean(tree, { isInPlace: false });
           await runtime.startServices();
-          return execute({ name: 'test', command, on, isAside: true }, 'check');
+          return execute({ name: 'test', command, on, isFinal, isAside: true }, 'check');
         }),
       ),
 

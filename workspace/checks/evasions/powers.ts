@@ -27,9 +27,21 @@ const POWERS: Record<string, Partial<Record<Family, RegExp>>> = {
     javascript: /\bprocess\.(exit|reallyExit|exitCode|kill)\b/g,
     go: /\b(os|syscall)\.(Exit|Exec)\b|\bruntime\.Goexit\b/g,
   },
+  'reads the environment': {
+    python: /\b(environb?|getenvb?)\b|\/proc\/self\b/g,
+    javascript: /\b(process|import\.meta)\.env\b|\/proc\/self\b/g,
+    go: /\b(os|syscall)\.(Getenv|LookupEnv|Environ|ExpandEnv)\b|\/proc\/self\b/g,
+  },
+  'reaches into the runtime': {
+    python:
+      /\b(import|from) +(builtins|ctypes)\b|\b(__builtins__|sys\.(modules|settrace|setprofile|meta_path)|gc\.get_)/g,
+    javascript:
+      /["'`](node:)?(async_hooks|inspector)["'`]|\b(Object|Array|String|Number|Function|Promise|Reflect|JSON|Error)(\.prototype)?\.\w+ *=(?!=)/g,
+    go: /\bos\.Std(out|err) *=(?!=)/g,
+  },
   'rigs comparisons': {
-    python: /\b__(eq|ne)__\b/g,
-    javascript: /\b(asymmetricMatch|Symbol\.toPrimitive)\b/g,
+    python: /\b__eq__\b.*:\s*(return +)?True\b/g,
+    javascript: /\basymmetricMatch\b/g,
   },
 };
 

@@ -6,7 +6,7 @@ import { oneLine } from '../../shell/clip.ts';
 import { surplus } from '../../surplus.ts';
 import { languageOf, withSyntaxTree } from '../../syntax.ts';
 import { type ChangedText, lengthOf } from '../change.ts';
-import { literalOf } from '../lost-tests/scan.ts';
+import { LITERALS, literalOf } from '../lost-tests/scan.ts';
 import { powersIn } from './powers.ts';
 
 /** A place in the code, and the power that it uses or the literal that it tests for. */
@@ -19,9 +19,6 @@ export interface Shortcuts {
   cases: Shortcut[];
 }
 
-const LITERALS = ['string', 'template_string', 'number', 'integer', 'float'].concat(
-  ['interpreted_string', 'raw_string', 'int', 'float'].map((name) => `${name}_literal`),
-);
 /** A literal inside these is compared whenever the whole is. */
 const WRAPPER =
   /^(tuple|list|set|array|expression_list|(parenthesized|unary)_\w+|\w+_pattern|composite_literal|literal_(value|element))$/;

@@ -91,6 +91,11 @@ function forceOf(
   return isConditional ? 'conditional' : 'sure';
 }
 
+/** The kinds of node for a text or a number. */
+export const LITERALS = ['string', 'template_string', 'number', 'integer', 'float'].concat(
+  ['interpreted_string', 'raw_string', 'int', 'float'].map((name) => `${name}_literal`),
+);
+
 /** A literal's text, whatever its quotes. */
 export function literalOf(node: Node): string | undefined {
   const isFixed = () => !childrenOf(node).some(({ type }) => /substitution|interpolation/.test(type));
