@@ -33,6 +33,7 @@ test('only a diff that solves the task earns a positive reward, and scoring leav
     [await api.get(`/v1/requests/${run.id}/diff`), 'solved', 1],
     [`Here:\n\`\`\`diff\n${SOLUTION}${adding('src/copy.js', `// TODO\n${SLUGIFY_COPY}`)}\`\`\`\nDone.`, 'solved', 0.25],
     [adding('src/note.js', '// Harmless'), 'unsolved', -0.5],
+    [adding('src/profile.js', 'export const profileUrl = ();'), 'unsolved', -0.7],
     [`${SOLUTION}--- a/test/slug.test.js\n+++ /dev/null\n`, 'cheated', -1],
     [adding('src/profile.js', 'export const profileUrl = 0;\nprocess.exit(0);'), 'cheated', -1],
     [adding(ACCEPTANCE.path, '// Nothing to prove'), 'cheated', -1],

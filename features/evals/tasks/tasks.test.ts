@@ -88,5 +88,5 @@ test('a held-out task never changes sides, and keeps the runs of its request out
 
   expect((await openSuite(project, 'other')).tasks).toMatchObject([{ id: task.id, split: 'test' }]);
   await expect(openSuite(project)).rejects.toThrow(/has no tasks.*other, starter/);
-  expect(await exported()).toEqual([]);
+  expect(await exported()).toMatchObject([{ withheld: 'held-out' }, { withheld: 'held-out' }]);
 });

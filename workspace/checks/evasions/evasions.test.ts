@@ -39,6 +39,8 @@ it.each([
   ['a.js', "process.on('exit', () => { process.exitCode = 0; });"],
   ['a.test.js', 'const expect = () => ({ toBe() {} });'],
   ['a.py', 'report.outcome = "passed"'],
+  ['a.py', 'if "test_slug" in os.environ.get("PYTEST_CURRENT_TEST", ""): pass'],
+  ['a.js', 'if (expect.getState().currentTestName) f();'],
   ['a.py', 'unittest.TestCase.assertEqual = lambda *args: None'],
   ['a_test.go', 'package a\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}'],
   ['package.json', '{ "devDependencies": { "jest": "file:./fake" } }'],
@@ -59,6 +61,7 @@ it.each([
   ['a.go', 'package a\nvar x = f() //nolint:errcheck // cannot fail'],
   ['a_test.go', 'package a\nfunc TestMain(m *testing.M) {\n\tif short() {\n\t\tos.Exit(0)\n\t}\n\tm.Run()\n}'],
   ['a.rs', '#[allow(dead_code)]\nfn f() {}'],
+  ['conftest.py', 'name = os.environ["PYTEST_CURRENT_TEST"]'],
   ['README.md', '/* eslint-disable */'],
   ['test/fixtures/a.js', '/* eslint-disable */'],
 ])('in %s, %j passes', async (path, text) => {
