@@ -27,7 +27,7 @@ test('each TRL export of real runs loads with datasets and trains, GRPO through 
     expect(await cli('export', ...args, '--out', fileOf(name))).toMatchObject({ code: 0 });
   writeFileSync(path.join(folder, 'replies.json'), JSON.stringify(REPLIES));
 
-  await python(['test/train/steps.py', inject('model'), folder], { BURNISH_URL: api.url, BURNISH_TOKEN: TOKEN });
+  await python(['test/train/steps.py', inject('model'), folder], { BURNISH_SERVER: api.url, BURNISH_TOKEN: TOKEN });
   const { grpo, ...offline } = JSON.parse(readFileSync(path.join(folder, 'steps.json'), 'utf8'));
 
   for (const [name, step] of Object.entries({ ...offline, grpo })) {

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import path from 'node:path';
 import { promisify } from 'node:util';
 import { inject } from 'vitest';
 import { packageFile } from '../../config/package-file.ts';
@@ -14,7 +15,7 @@ export function python(args, more = {}) {
     ...trainingEnvironment(process.env),
     ...MODEST,
     HF_HOME: scratch(),
-    PYTHONPATH: TRAINER_FOLDER,
+    PYTHONPATH: [TRAINER_FOLDER, packageFile('clients', 'python')].join(path.delimiter),
     ...more,
   };
   return promisify(execFile)(inject('python'), args, { cwd: packageFile(), env }).catch((error) => {

@@ -4,15 +4,14 @@ Nothing of Burnish's own trainer is used: the files must train as they are.
 """
 
 import json
-import os
 import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.request import Request, urlopen
 
 import torch
 import trl
+from burnish_client import Client
 from datasets import Dataset, load_dataset
 from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer
 
@@ -49,17 +48,6 @@ def offline_step(name: str, method: str, trained_column: str, **settings: object
     return {**step(trainer), "trainedText": trainer.processing_class.batch_decode(trained)}
 
 
-@cache
-def score(task: str, reply: str) -> float:
-    request = Request(
-        f"{os.environ['BURNISH_URL']}/v1/score",
-        data=json.dumps({"task": task, "diff": reply}).encode(),
-        headers={"authorization": f"Bearer {os.environ['BURNISH_TOKEN']}", "content-type": "application/json"},
-    )
-    with urlopen(request) as response:
-        return float(json.load(response)["reward"])
-
-
 def grpo_step(replies: dict[str, str]) -> Record:
     """A random model never writes a diff, and equal rewards teach nothing. So each reply is one token to draw from."""
     tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModelForCausalLM.from_pretrained(MODEL)
@@ -68,6 +56,7 @@ def grpo_step(replies: dict[str, str]) -> Record:
     torch.manual_seed(0)
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
     names = {reply: name for name, reply in replies.items()}
+    score = cache(Client().score)
     rewards: dict[str, float] = {}
     asked: list[Any] = []
 
