@@ -34,7 +34,8 @@ export async function fitAdapter(fitting: Fitting): Promise<Fitted> {
       if (answer.tooLittleData) return { tooLittleData: answer.problem };
       throw new Problem('invalid', answer.problem);
     }
-    const report = { adapter: out, recipe, ...answer.report, serving: servingOf(recipe, out) };
+    const serving = servingOf(recipe, out, answer.report.newTemplate);
+    const report = { adapter: out, recipe, ...answer.report, serving };
     await writeFile(path.join(draft, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
     await rename(draft, out);
     return { report };

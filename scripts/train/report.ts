@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { z } from 'zod';
 import type { TrainingSettings } from '../../config/sections/training.ts';
 import { shellWord } from '../../workspace/shell/word.ts';
@@ -21,6 +22,8 @@ type FigureName = keyof typeof FIGURE_LABELS;
 
 const Measured = z.object({
   device: z.string(),
+  /** The model's own chat template has no tools, so it learned with the one in the adapter's folder. */
+  newTemplate: z.boolean().default(false),
   rows: z.object({ train: z.number(), heldOut: z.number() }),
   dropped: z.record(z.string(), z.number()),
   trainedTokens: z.number(),
@@ -49,11 +52,14 @@ const SERVED_NAME = 'burnish-adapter';
 /** vLLM takes only these as its limit. */
 const SERVABLE_RANKS = [8, 16, 32, 64, 128, 256, 320, 512];
 
-export function servingOf({ model, rank }: Recipe, adapter: string): Serving {
+export const templateIn = (adapter: string): string => path.join(adapter, 'chat_template.jinja');
+
+export function servingOf({ model, rank }: Recipe, adapter: string, newTemplate = false): Serving {
   const rankLimit = SERVABLE_RANKS.find((limit) => limit >= rank) ?? rank;
   const lora = `--enable-lora --max-lora-rank ${rankLimit} --lora-modules ${shellWord(`${SERVED_NAME}=${adapter}`)}`;
+  const parser = newTemplate ? `hermes --chat-template ${shellWord(templateIn(adapter))}` : 'PARSER';
   return {
-    command: `vllm serve ${shellWord(model)} ${lora} --enable-auto-tool-choice --tool-call-parser PARSER`,
+    command: `vllm serve ${shellWord(model)} ${lora} --enable-auto-tool-choice --tool-call-parser ${parser}`,
     settings: { models: { coder: { name: `openai:${SERVED_NAME}`, baseUrl: 'http://127.0.0.1:8000/v1' } } },
   };
 }

@@ -2,7 +2,7 @@ import { expect, inject, test } from 'vitest';
 import { python } from './python.ts';
 
 const SETTINGS = 'scripts/train/pyproject.toml';
-const SOURCES = ['scripts/train', 'test/train'];
+const SOURCES = ['bench/training', 'clients/python', 'scripts/train', 'test/train'];
 
 test("the trainer's unit tests pass", async () => {
   const { stderr } = await python(['-m', 'unittest', 'discover', '--buffer', 'test/train'], {

@@ -17,6 +17,7 @@ from burnish_train.rows import Message, Row, read_splits
 from burnish_train.train import train
 from burnish_train.trainers import make_trainer
 from peft import AutoPeftModelForCausalLM
+from trl.chat_template_utils import smollm2_chat_template
 
 MODEL = os.environ["TINY_MODEL"]
 GOOD, BAD = {"path": "a.js", "start": 1}, {"query": "naïve\u2028"}
@@ -65,13 +66,24 @@ class TrainerTest(unittest.TestCase):
         columns: dict[Method, str] = {"dpo": "chosen_ids", "kto": "completion_ids", "sft": "labels"}
         for method, column in columns.items():
             plan = self.plan(method, rows_for(method))
-            rows, tokenizer = read_splits(plan)[0], load_tokenizer(MODEL)[0]
-            ours = [example.sides[0] for example in sift(rows, method, tokenizer, plan.max_tokens).kept]
-            theirs = make_trainer(plan, load_model(MODEL), tokenizer, rows).train_dataset[column]
+            tokenizer = load_tokenizer(MODEL)[0]
+            examples = sift(read_splits(plan)[0], method, tokenizer, plan.max_tokens).kept
+            theirs = make_trainer(plan, load_model(MODEL), tokenizer, examples).train_dataset[column]
             self.assertCountEqual(
-                [[side.ids[at] for at in side.trained] for side in ours],
+                [[example.sides[0].ids[at] for at in example.sides[0].trained] for example in examples],
                 [[token for token in ids if token >= 0] for ids in theirs],
             )
+
+    def test_a_reply_with_a_weight_of_zero_is_read_and_not_learned(self) -> None:
+        rows = rows_for("sft")
+        for row in rows:
+            row["messages"][1]["weight"], row["messages"][3]["weight"] = 1, 0
+        plan, tokenizer = self.plan("sft", rows), load_tokenizer(MODEL)[0]
+        examples = sift(read_splits(plan)[0], "sft", tokenizer, plan.max_tokens).kept
+        batch = next(iter(make_trainer(plan, load_model(MODEL), tokenizer, examples).get_train_dataloader()))
+        self.assertIn("naïve", tokenizer.decode(batch["input_ids"][0]))
+        learned = tokenizer.decode([token for token in batch["labels"][0].tolist() if token >= 0])
+        self.assertEqual(learned, f"<call>{json.dumps(calling(GOOD)[0]['tool_calls'][0]['function'])}</call><end>")
 
     def test_a_request_is_never_on_both_sides_however_the_file_was_saved(self) -> None:
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
@@ -96,11 +108,15 @@ class TrainerTest(unittest.TestCase):
         with self.assertRaisesRegex(TooLittleDataError, "the data has one kind"):
             train(self.plan("kto", rows_for("kto")[::2]))
 
-    def test_a_template_that_leaves_out_tool_calls_is_refused(self) -> None:
+    def test_a_template_that_leaves_out_tool_calls_is_replaced_if_it_is_chatml_and_else_refused(self) -> None:
         model = Path(shutil.copytree(MODEL, self.folder / "model"))
         (model / "chat_template.jinja").write_text("{% for message in messages %}{{ message.content }}{% endfor %}")
         with self.assertRaisesRegex(ProblemError, "leaves out tool calls"):
             train(self.plan("dpo", rows_for("dpo"), model=str(model)))
+
+        (model / "chat_template.jinja").write_text(smollm2_chat_template)
+        self.assertTrue(train(self.plan("sft", rows_for("sft"), model=str(model), epochs=0.5))["newTemplate"])
+        self.assertIn("<tool_call>", (self.folder / "out" / "chat_template.jinja").read_text())
 
 
 class FiguresTest(unittest.TestCase):

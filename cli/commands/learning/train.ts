@@ -24,14 +24,17 @@ export async function train({ repo, json: _, data, heldOut, out, python, ...over
 }
 
 function describe(report: Report): string {
-  const { recipe, rows, steps, adapter, serving } = report;
+  const { recipe, rows, steps, adapter, serving, newTemplate } = report;
+  const how = newTemplate
+    ? "The model's chat template has no tools, so it was trained with Qwen2.5's. To serve it with that:"
+    : "To serve it, with vLLM's tool parser for this model as PARSER:";
   return [
     `Trained ${recipe.model} by ${recipe.method.toUpperCase()} on ${plural(rows.train, 'row')}, in ${plural(steps, 'step')}.`,
     ...dropsOf(report),
     '',
     table([[`${plural(rows.heldOut, 'held-out row')} (95% intervals)`, 'before', 'after'], ...figureRows(report)]),
     '',
-    `The adapter is in ${adapter}. To serve it, with vLLM's tool parser for this model as PARSER:`,
+    `The adapter is in ${adapter}. ${how}`,
     indent(serving.command),
     'Then, in burnish.json:',
     indent(JSON.stringify(serving.settings)),

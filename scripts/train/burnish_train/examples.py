@@ -3,17 +3,18 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from jinja2 import TemplateError
 from transformers import PreTrainedTokenizerBase
 from trl.chat_template_utils import get_training_chat_template
 
-from .plan import Method, ProblemError
-from .rows import Message, Row, calls_in
+from .plan import Method
+from .rows import Message, Row
+from .template import not_rendered
 
 TOO_LONG = "over the length limit"
-ANOTHER_MODEL = "Choose an instruction-tuned model whose template takes tools, or the patch view."
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,9 @@ class Sifted:
 def sift(rows: list[Row], method: Method, tokenizer: PreTrainedTokenizerBase, max_tokens: int) -> Sifted:
     """A long row is dropped whole: cutting it could remove the answer, or all that tells the two sides apart."""
     try:
-        require_tool_calls_rendered(rows, tokenizer)
         examples = [Example(row, encode(row, method, tokenizer)) for row in rows]
     except (TemplateError, TypeError, ValueError) as error:
-        raise ProblemError(f"The model's chat template cannot render the data ({error}). {ANOTHER_MODEL}") from error
+        raise not_rendered(error) from error
 
     faults = [fault_in(example, max_tokens) for example in examples]
     too_long = [length_of(example) for example, fault in zip(examples, faults, strict=True) if fault == TOO_LONG]
@@ -75,7 +75,7 @@ def encode(row: Row, method: Method, tokenizer: PreTrainedTokenizerBase) -> list
     if method == "sft":
         template = get_training_chat_template(tokenizer, require_prefix_preservation=False)
         whole = apply(row["messages"], chat_template=template, return_assistant_tokens_mask=True)
-        return [Tokens(whole["input_ids"], [at for at, own in enumerate(whole["assistant_masks"]) if own and at > 0])]
+        return [Tokens(whole["input_ids"], weighted(whole["assistant_masks"], row["messages"]))]
 
     prompt: list[int] = apply(row["prompt"], add_generation_prompt=True)["input_ids"]
     columns = ["chosen", "rejected"] if method == "dpo" else ["completion"]
@@ -86,15 +86,12 @@ def encode(row: Row, method: Method, tokenizer: PreTrainedTokenizerBase) -> list
     return [Tokens(ids, list(range(start, len(ids)))) for ids in sides]
 
 
-def require_tool_calls_rendered(rows: list[Row], tokenizer: PreTrainedTokenizerBase) -> None:
-    """A template that knows no tools leaves the calls out in silence, and the model would learn to say nothing."""
-    call = next((call for row in rows for call in calls_in(row)), None)
-    if call is None:
-        return
-    question = {"role": "user", "content": "Go on."}
-    silent, calling = (
-        tokenizer.apply_chat_template([question, {"role": "assistant", "content": "", **more}], tokenize=False)
-        for more in ({}, {"tool_calls": [call]})
-    )
-    if silent == calling:
-        raise ProblemError(f"The model's chat template leaves out tool calls, which the data has. {ANOTHER_MODEL}")
+def weighted(mask: list[int], messages: list[Message]) -> list[int]:
+    """The positions of the replies, less those with a weight of 0. Each reply is one stretch of the mask."""
+    stretches = [list(stretch) for own, stretch in groupby(range(1, len(mask)), mask.__getitem__) if own]
+    weights = [message.get("weight") != 0 for message in messages if message["role"] == "assistant"]
+    if all(weights):
+        return [at for stretch in stretches for at in stretch]
+    if len(weights) != len(stretches):
+        raise ValueError("it does not mark each reply apart, so rejected work cannot be kept out of the loss")
+    return [at for stretch, weight in zip(stretches, weights, strict=True) if weight for at in stretch]

@@ -28,8 +28,10 @@ def load_model(name: str) -> PreTrainedModel:
 
 
 def has_bfloat16() -> bool:
-    """Most processors only emulate it, many times slower than they compute in full precision."""
-    return bool(torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False))
+    """Hardware that has it trains several times faster. The rest only emulates it, many times slower."""
+    if torch.accelerator.is_available():
+        return bool(torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def not_loaded(name: str, error: Exception) -> ProblemError:

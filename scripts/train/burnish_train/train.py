@@ -14,22 +14,23 @@ from .model import load_model, load_tokenizer
 from .plan import Plan, ProblemError, TooLittleDataError
 from .rows import read_splits
 from .scores import score_all
+from .template import lend_template
 from .trainers import make_trainer
 
 
 def train(plan: Plan) -> dict[str, object]:
     splits = read_splits(plan)
     tokenizer, context = load_tokenizer(plan.model)
+    template = lend_template(tokenizer, [row for rows in splits for row in rows])
     limit = min(plan.max_tokens, context or plan.max_tokens)
     training, held_out = (sift(rows, plan.method, tokenizer, limit) for rows in splits)
     require_rows(training, "to train on", plan.min_rows, limit)
     require_rows(held_out, "to hold out", 1, limit)
-    rows = [example.row for example in training.kept]
-    if plan.method == "kto" and len({row["label"] for row in rows}) == 1:
+    if plan.method == "kto" and len({example.row["label"] for example in training.kept}) == 1:
         raise TooLittleDataError("KTO needs accepted and rejected work, and the data has one kind. Use sft for now.")
 
     try:
-        trainer = make_trainer(plan, load_model(plan.model), tokenizer, rows)
+        trainer = make_trainer(plan, load_model(plan.model), tokenizer, training.kept)
         trainer.remove_callback(PrinterCallback)
         trainer.add_callback(Progress())
         # A new adapter changes nothing, so these are the base model's scores.
@@ -44,9 +45,12 @@ def train(plan: Plan) -> dict[str, object]:
         raise ProblemError("Training diverged, so no adapter was saved. Lower --learning-rate.")
 
     trainer.model.save_pretrained(plan.out)
+    if template:
+        Path(plan.out, "chat_template.jinja").write_text(template)
     write_scores(Path(plan.out, "held-out.jsonl"), held_out.kept, before, after)
     return {
         "device": trainer.model.device.type,
+        "newTemplate": template is not None,
         "rows": {"train": len(training.kept), "heldOut": len(held_out.kept)},
         "dropped": training.dropped + held_out.dropped,
         "trainedTokens": sum(len(side.trained) for example in training.kept for side in example.sides),

@@ -8,12 +8,18 @@ from peft import LoraConfig
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer
 from trl import DPOConfig, DPOTrainer, KTOConfig, KTOTrainer, SFTConfig, SFTTrainer
 
+from .examples import Example, Tokens
 from .model import has_bfloat16
 from .plan import Plan
 from .rows import Row
 
+IGNORED = -100
 
-def make_trainer(plan: Plan, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, rows: list[Row]) -> Trainer:
+
+def make_trainer(
+    plan: Plan, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, examples: list[Example]
+) -> Trainer:
+    rows = [labelled(example.sides[0]) if plan.method == "sft" else example.row for example in examples]
     # KTO estimates its baseline from the other rows of a pass, so it needs two at once.
     at_once = 2 if plan.method == "kto" else 1
     on_accelerator = model.device != torch.device("cpu")
@@ -27,6 +33,7 @@ def make_trainer(plan: Plan, model: PreTrainedModel, tokenizer: PreTrainedTokeni
         "pad_to_multiple_of": None,
         "seed": plan.seed,
         "bf16": has_bfloat16(),
+        "use_cpu": not on_accelerator,
         "dataloader_pin_memory": on_accelerator,
         # It saves memory at the price of a second forward pass, and a processor is shorter of time.
         "activation_checkpointing": on_accelerator,
@@ -51,7 +58,14 @@ def make_trainer(plan: Plan, model: PreTrainedModel, tokenizer: PreTrainedTokeni
         case "kto":
             return KTOTrainer(args=KTOConfig(**settings, beta=plan.beta, **label_weights(rows)), **parts)
         case "sft":
-            return SFTTrainer(args=SFTConfig(**settings, assistant_only_loss=True), **parts)
+            return SFTTrainer(args=SFTConfig(**settings), **parts)
+
+
+def labelled(tokens: Tokens) -> Row:
+    """TRL knows no weights of messages, so it is told which tokens to learn."""
+    trained = set(tokens.trained)
+    labels = [token if at in trained else IGNORED for at, token in enumerate(tokens.ids)]
+    return {"input_ids": tokens.ids, "labels": labels}
 
 
 def label_weights(rows: list[Row]) -> dict[str, float]:
