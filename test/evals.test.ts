@@ -8,7 +8,13 @@ import { teach } from './support/project.ts';
 import { fixes, setUpSuite } from './support/suite.ts';
 
 test('an eval grades by hidden tests, in repositories that hold only the base, and leaves production alone', async () => {
-  const coder = [call('ask_user', { question: 'Which?' }), call('no_such_tool'), fixes.right, fixes.wrong];
+  const coder = [
+    call('ask_user', { question: 'Which?' }),
+    call('no_such_tool'),
+    { text: 'Hm.' },
+    fixes.right,
+    fixes.wrong,
+  ];
   const { cli, model, repo, store, open, task, serve } = await setUpSuite({
     script: { coder },
     env: { QDRANT_URL: 'not a server' },
@@ -45,10 +51,10 @@ test('an eval grades by hidden tests, in repositories that hold only the base, a
     { status: 'complete', model: 'new', profile: { name: 'default', version: 1 } },
   ]);
   expect(json.trials).toMatchObject([
-    { solved: true, retrieval: 1, toolCalls: 4, validToolCalls: 3 },
+    { solved: true, retrieval: 1, toolCalls: 5, validToolCalls: 3 },
     { solved: false, runStatus: 'succeeded', failing: [expect.stringContaining('shouts a secret word')] },
   ]);
-  expect(json.summary).toMatchObject({ solveRate: 0.5, tokens: 6300, costUsd: null, validToolCallRate: 5 / 6 });
+  expect(json.summary).toMatchObject({ solveRate: 0.5, tokens: 7350, costUsd: null, validToolCallRate: 5 / 7 });
 
   const [first, second] = model.requests.coder;
   expect(first.text.match(/\w+ lesson$/gm)).toEqual(['early lesson']);

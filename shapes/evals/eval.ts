@@ -40,7 +40,7 @@ export const Trial = z
       .number()
       .nullable()
       .describe("The share of the real fix's existing files that recall or search showed; null when it has none"),
-    toolCalls: count.describe("The Coder's"),
+    toolCalls: count.describe("The Coder's. A reply without one counts as one that is not valid"),
     validToolCalls: count.describe('Those that did not fail for their arguments'),
   })
   .meta({ id: 'Trial' });

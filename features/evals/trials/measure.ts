@@ -27,6 +27,9 @@ export async function measure(project: Project, run: Run, task: EvalTask): Promi
   const duplicates = run.attempts.flatMap(({ candidate, duplicates }) =>
     duplicates.map(({ file, symbol }) => `${candidate} ${file} ${symbol}`),
   );
+  const { tools = [], messages = [] } = (await project.store.datasets.transcript(run.id, 'coder')) ?? {};
+  // The Coder has to call a tool in each reply. A call that its server could not parse arrives as one without.
+  const missed = tools.length > 0 ? messages.filter((one) => one.role === 'assistant' && !one.toolCalls.length) : [];
   return {
     runStatus: run.status,
     tokens: run.usage.inputTokens + run.usage.outputTokens,
@@ -34,8 +37,8 @@ export async function measure(project: Project, run: Run, task: EvalTask): Promi
     // Only the first trial of a task pays for its baseline, and which arm that falls to is chance.
     durationMs: timeCovered(spans.filter(({ detail }) => detail.on !== 'base')),
     duplicates: new Set(duplicates).size,
-    retrieval: await retrievalOf(project, run, task),
-    toolCalls: calls.length,
+    retrieval: await retrievalOf(project, run, { task, messages }),
+    toolCalls: calls.length + missed.length,
     validToolCalls: calls.filter(({ errorClass }) => errorClass !== 'InvalidArguments').length,
   };
 }
@@ -52,15 +55,18 @@ export function timeCovered(spans: Pick<Span, 'startedAt' | 'durationMs'>[]): nu
   return covered;
 }
 
-async function retrievalOf({ store, repository, isHidden }: Project, run: Run, task: EvalTask): Promise<number | null> {
+async function retrievalOf(
+  { store, repository, isHidden }: Project,
+  run: Run,
+  { task, messages }: { task: EvalTask; messages: readonly Message[] },
+): Promise<number | null> {
   const existing = new Set((await listFiles(repository.git, run.base)).map(({ path }) => path));
   const wanted = task.touched.filter((file) => existing.has(file) && !isHidden(file));
   if (wanted.length === 0) return null;
 
   const events = await store.events.ofTypes(run.id, ['recalled']);
   const recalled = events.flatMap((event) => (event.type === 'recalled' ? event.helpers.map(({ file }) => file) : []));
-  const transcript = await store.datasets.transcript(run.id, 'coder');
-  const shown = new Set([...recalled, ...searchedIn(transcript?.messages ?? [])]);
+  const shown = new Set([...recalled, ...searchedIn(messages)]);
   return wanted.filter((file) => shown.has(file)).length / wanted.length;
 }
 
