@@ -30,6 +30,8 @@ export const OTHER_AGENTS: Call[] = [
   ['record_lessons', { lessons: [] }],
 ];
 
+const SAID = 'That is as I expected, so I will go on to the next place.';
+
 /** An OpenAI-compatible endpoint on loopback that streams each reply at once. */
 export async function scriptedModel() {
   const plays: Play[] = [];
@@ -67,8 +69,8 @@ export async function scriptedModel() {
 
 export type ScriptedModel = Awaited<ReturnType<typeof scriptedModel>>;
 
-export function stream(response: ServerResponse, call: Call | undefined, requestLength: number): void {
-  const words = 'That is as I expected, so I will go on to the next place.'.split(/(?<= )/);
+export function stream(response: ServerResponse, call: Call | undefined, requestLength: number, said = SAID): void {
+  const words = said.split(/(?<= )/);
   const made = call && { name: call[0], arguments: JSON.stringify(call[1]) };
   const toolCalls = made && [
     { index: 0, id: `call_${crypto.randomUUID().slice(0, 13)}`, type: 'function', function: made },

@@ -28,7 +28,7 @@ export async function playScripts(scripts: Script[]) {
     const step = messages.filter(({ role }) => role === 'assistant').length;
     if (step >= script.calls.length) played.add(script);
     if (textOf('tool').some((text) => text.split('\n').includes(FOUND))) found.add(script);
-    return stream(response, script.calls[step] ?? FINISH, 0);
+    return stream(response, script.calls[step] ?? FINISH, 0, '');
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, played, found };
