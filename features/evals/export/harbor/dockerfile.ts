@@ -107,7 +107,7 @@ export async function dockerfileOf({ source, recipe, warn }: Job, { task, paths 
     setup && `RUN ${JSON.stringify(['/bin/sh', '-c', setup])}`,
     '# What the set-up has made is no part of an answer.',
     `RUN git -c core.quotePath=false ls-files --others --directory | sed 's|^|/|' | tee ${SET_UP_FILES} > .git/info/exclude`,
-    venvs.length > 0 && `ENV PATH=${quoted([...new Set(venvs)].join(':'))}:$PATH`,
+    venvs.length > 0 && `ENV PATH="${[...new Set(venvs), '$PATH'].join(':')}"`,
   ];
   return `${lines.filter((line) => typeof line === 'string').join('\n')}\n`;
 }

@@ -1,7 +1,8 @@
 // SWE-bench grades by the ids of single tests, passing ones too, which Burnish's own grading never needs.
 import { namingTests } from '../../../../workspace/checks/parse/tally.ts';
 
-const TIME = String.raw`(?: [(\[]?[\d.]+ ?m?s[)\]]?)?`;
+/** A title that ends in a time loses that too, or its id would depend on whether the runner adds another. */
+const TIME = String.raw`(?: [(\[]?[\d.]+ ?m?s[)\]]?)*`;
 const UNITTEST = String.raw`(\w+ \([\w.]+\))`;
 
 /** A result's line in each runner's output, with the id as its group. JavaScript and Perl read these alike. */

@@ -1,6 +1,7 @@
 // One file of SWE-bench instances, and beside it a git bundle with a branch for each, as SWE-smith publishes its own.
 import { isUtf8 } from 'node:buffer';
 import { appendFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { patchOf } from '../../../../workspace/git/diff.ts';
 import { editTree } from '../../../../workspace/git/edit-tree.ts';
 import type { Git } from '../../../../workspace/git/git.ts';
@@ -9,14 +10,12 @@ import { commitTree } from '../../../../workspace/git/refs.ts';
 import { commandEnvironment } from '../../../../workspace/shell/environment.ts';
 import { shellWord } from '../../../../workspace/shell/word.ts';
 import { belongsToTests } from '../../../../workspace/test-files.ts';
-import { type Format, LeftOut, type Parcel, type Recipe, WORKDIR } from '../format.ts';
+import { type Format, type Job, LeftOut, type Parcel, type Recipe, WORKDIR } from '../format.ts';
 import { RESULTS_IN_PERL } from './results.ts';
 import { testLister } from './test-lists.ts';
 
 /** So that a second export gives the same commits. */
 const DATED = { GIT_AUTHOR_DATE: '1735689600 +0000', GIT_COMMITTER_DATE: '1735689600 +0000' };
-/** Git writes a file over this size as a binary one, in ASCII. */
-const ALL_BINARY = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.bigFileThreshold', GIT_CONFIG_VALUE_0: '1' };
 
 export const sweBench: Format = {
   isFolder: false,
@@ -32,10 +31,8 @@ export const sweBench: Format = {
 
     async function add(parcel: Parcel): Promise<void> {
       const { task, prompt, tested, fixed } = parcel;
-      const [patch, testPatch] = await Promise.all([
-        textPatch(git, task.base, fixed),
-        textPatch(git, task.base, tested),
-      ]);
+      const patch = await textPatch(job, task.base, fixed);
+      const testPatch = await textPatch(job, task.base, tested);
       const { line, failToPass, passToPass } = await listTests(parcel);
       const { base, branch } = await commitsOf(git, parcel);
       if (!fixed) job.warn('Tasks with no known solution have an empty patch.');
@@ -85,13 +82,18 @@ function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** JSON holds no bytes but UTF-8. */
-async function textPatch(git: Git, from: string, to = from): Promise<string> {
+/** JSON holds only UTF-8. A patch with other bytes is written as for binary files, which is in ASCII. */
+async function textPatch({ source, scratch }: Job, from: string, to = from): Promise<string> {
   if (to === from) return '';
-  for (const differ of [git, git.with(ALL_BINARY)]) {
-    const patch = await patchOf(differ, { from, to });
-    if (isUtf8(patch)) return patch.toString();
-  }
+  const { git } = source.repository;
+  const plain = await patchOf(git, { from, to });
+  if (isUtf8(plain)) return plain.toString();
+
+  const attributes = join(scratch, 'attributes');
+  await writeFile(attributes, '* -diff\n');
+  const settings = ['-c', `core.attributesFile=${attributes}`, '-c', 'core.quotePath=true'];
+  const binary = await git.bytes([...settings, 'diff-tree', '-r', '--binary', from, to]);
+  if (isUtf8(binary)) return binary.toString();
   throw new LeftOut('not-text', 'Its patch is not UTF-8, which JSON needs.');
 }
 

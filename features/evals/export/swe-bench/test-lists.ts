@@ -28,9 +28,9 @@ export function testLister({ source, recipe, signal, onProgress }: Job): (parcel
   // Synthesised tasks share their solution's tree, so a thousand of them need one reference.
   const references = new Map<string, Promise<Reference>>();
 
-  async function inWorktree<T>({ task }: Parcel, work: (open: OpenWorkspace) => Promise<T>): Promise<T> {
+  async function inWorktree<T>({ task }: Parcel, when: string, work: (open: OpenWorkspace) => Promise<T>): Promise<T> {
     await requireHomeOutside(source);
-    onProgress?.(`Running the tests of ${task.id}`);
+    onProgress?.(`Running the tests of ${task.id} ${when}`);
     return borrowWorktree({ ...source, pool: 'export', signal }, task.base, work).catch((error: unknown) => {
       throw error instanceof Problem && !signal.aborted ? new LeftOut('cannot-run', error.message) : error;
     });
@@ -67,7 +67,8 @@ export function testLister({ source, recipe, signal, onProgress }: Job): (parcel
   return async (parcel) => {
     const { task, tested, fixed } = parcel;
     const tree = await referenceTreeOf(parcel);
-    const pending = references.get(tree) ?? inWorktree(parcel, (open) => referenceOf(open, parcel, tree));
+    const pending =
+      references.get(tree) ?? inWorktree(parcel, 'to name them', (open) => referenceOf(open, parcel, tree));
     references.set(tree, pending);
     const { line, passed, failed, idsOf } = await pending;
 
@@ -78,7 +79,7 @@ export function testLister({ source, recipe, signal, onProgress }: Job): (parcel
     if (!fixed) failing = areAllNamed ? named.flat().filter((id) => failed.has(id)) : [];
     else if (task.source === 'synth' && areAllNamed) failing = withParents(named.flat()).filter((id) => passed.has(id));
     else {
-      const before = await inWorktree(parcel, (open) => run(open, tested, line));
+      const before = await inWorktree(parcel, 'at its base', (open) => run(open, tested, line));
       failing = [...passed].filter((id) => !before.passed.has(id));
     }
 
