@@ -59,7 +59,7 @@ export class Worktree {
    * which must be given when `commit` holds the Coder's work.
    */
   async create(commit: string, base = commit, use: Use = 'runs'): Promise<void> {
-    await this.remove();
+    if (existsSync(this.root) || existsSync(this.stateFolder)) await this.remove();
     try {
       const hash = await resolveCommit(this.#repository.git, commit);
       if (!(await areWhole(this.#repository.git, [hash]))) {

@@ -6,11 +6,12 @@ import { type Score, scoreUnchecked } from '../../rewards/score.ts';
 import type { Message } from '../../shapes/message.ts';
 import type { Stop } from '../../shapes/run.ts';
 import { treeOf } from '../../workspace/git/refs.ts';
+import { giveBack } from '../../workspace/runtime/environments/copy.ts';
 import { openTaskCopy } from '../evals/tasks/copy.ts';
 import type { FoundTask } from '../evals/tasks/find.ts';
 import { requireTested, scoreTask } from '../evals/tasks/grade.ts';
 import { createPolicy } from './policy.ts';
-import { briefedRollout } from './rollout.ts';
+import { briefedRollout, stopRollout } from './rollout.ts';
 import type { Calls, Opening, StepResult } from './shapes.ts';
 
 /** All the state of one episode. Only plain data goes in or comes out, so it may be in another process. */
@@ -41,8 +42,7 @@ export async function openEpisode(found: FoundTask, { id, model, signal }: Optio
   const { rollout, transcript } = briefed;
 
   const asked = policy.asked();
-  // The worktree is given up at once, so that grading can have its packages.
-  const ended = code(rollout).finally(briefed.close);
+  const ended = code(rollout).finally(() => stopRollout(rollout));
   const { tools } = await Promise.race([asked, ended.then(() => asked)]).catch(closeCopy);
   const opening: Opening = {
     messages: transcript.flatMap(({ role, content }) =>
@@ -75,6 +75,7 @@ export async function openEpisode(found: FoundTask, { id, model, signal }: Optio
 
     async close() {
       await ended.catch(() => {});
+      await giveBack(rollout.worktree);
       await copy.close();
     },
   };

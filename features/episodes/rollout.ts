@@ -5,7 +5,6 @@ import { closeParts, openRollout, type Rollout } from '../../graph/rollout.ts';
 import type { OpenWorkspace } from '../../graph/worktrees.ts';
 import type { Model } from '../../models/model.ts';
 import type { RolloutSpec } from '../../shapes/spec.ts';
-import { giveBack } from '../../workspace/runtime/environments/copy.ts';
 import { Worktree } from '../../workspace/worktree.ts';
 import { type TaskCopy, termsOfTask } from '../evals/tasks/copy.ts';
 import type { FoundTask } from '../evals/tasks/find.ts';
@@ -53,21 +52,21 @@ export async function briefedRollout({ id, found, copy, model, reply, signal }: 
   const place = { worktree, installed, fault: new AbortController() };
   const rollout = playedBy(reply, await openRollout(spec, means, place));
 
-  async function close(): Promise<void> {
-    await closeParts(rollout);
-    await rollout.checks.arrived();
-    await giveBack(worktree);
-  }
-
   try {
     await worktree.create(base);
     // No baseline is told: the episodes of one task must all begin alike, whatever has been measured meanwhile.
     await Promise.all([briefCoder(rollout, []), setUp(rollout)]);
-    return { rollout, transcript, close };
+    return { rollout, transcript };
   } catch (error) {
-    await close();
+    await stopRollout(rollout);
     throw error;
   }
+}
+
+/** Ends all that it has running. */
+export async function stopRollout(rollout: Rollout): Promise<void> {
+  await closeParts(rollout);
+  await rollout.checks.arrived();
 }
 
 function playedBy(reply: Model['reply'], rollout: Rollout): Rollout {

@@ -7,6 +7,8 @@ import { type Repository, usersCheckout } from '../git/repository.ts';
 
 /** The tree of `base`, with every file as it was before Burnish's commits that the target lacks. Undefined if that is not to be had. */
 export async function trustedTree(repository: Repository, base: string, target?: string): Promise<string | undefined> {
+  // Its base has no history to look through, and an episode waits for each question to git.
+  if (repository.source?.isSealed) return treeOf(repository.git, base);
   const { git } = usersCheckout(repository);
   // A copy's settings name a branch of its own, which the checkout lacks.
   const branch = (!repository.source && target) || (await defaultTarget(git));

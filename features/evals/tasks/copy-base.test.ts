@@ -14,6 +14,8 @@ test('a copy holds the base and its submodule as they were then, and nothing bef
   repo.git('-C', 'vendor/lib', 'commit', '--all', '--message', 'Later');
   repo.commit({ 'a.js': 'after' });
   repo.git('gc', '--quiet');
+  const filter = ['filter.my "own".v2.clean', 'sed "s/\\./;/" # all\n'];
+  repo.git('config', ...filter);
 
   const to = path.join(scratch(), 'copy');
   await copyBase(await readOrigin(gitIn(repo.root), repo.root), { commit, to, packs: scratch() });
@@ -23,5 +25,6 @@ test('a copy holds the base and its submodule as they were then, and nothing bef
     expect(objects.match(/^(before|then|after)$/gm)).toEqual(['then']);
     expect(await git.text(['fsck', '--strict'])).toBe('');
   }
+  expect(await gitIn(to).text(['config', '--local', filter[0]])).toBe(filter[1]);
   expect(await gitIn(to).text(['rev-list', '--all'])).toBe(commit);
 });

@@ -31,7 +31,7 @@ export async function copyBase(origin: Origin, copy: Copy): Promise<void> {
     HEAD: `ref: refs/heads/${BRANCH}`,
     [`refs/heads/${BRANCH}`]: commit,
     shallow: commit,
-    config: formatOf(origin),
+    config: configOf(origin),
   };
   for (const [name, text] of Object.entries(files)) await writeFile(path.join(gitDir, name), `${text}\n`);
 
@@ -41,18 +41,24 @@ export async function copyBase(origin: Origin, copy: Copy): Promise<void> {
     await link(...ends).catch(() => copyFile(...ends));
   }
 
-  const git = gitIn(to);
-  for (const [key, value] of Object.entries(origin.config)) {
-    if (COPIED_CONFIG.test(key)) await git.text(['config', key, value]);
-  }
-  const largeFiles = path.join(origin.commonDir, 'lfs');
-  if (existsSync(largeFiles)) await git.text(['config', 'lfs.storage', largeFiles]);
   await copySubmodules(origin, copy);
 }
 
-function formatOf({ objectFormat }: Origin): string {
-  if (objectFormat === 'sha1') return '[core]\n\trepositoryformatversion = 0';
-  return `[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = ${objectFormat}`;
+function configOf({ objectFormat, config, commonDir }: Origin): string {
+  const largeFiles = path.join(commonDir, 'lfs');
+  const settings = {
+    'core.repositoryformatversion': objectFormat === 'sha1' ? '0' : '1',
+    ...(objectFormat !== 'sha1' && { 'extensions.objectformat': objectFormat }),
+    ...Object.fromEntries(Object.entries(config).filter(([key]) => COPIED_CONFIG.test(key))),
+    ...(existsSync(largeFiles) && { 'lfs.storage': largeFiles }),
+  };
+  const entries = Object.entries(settings).map(([key, value]) => {
+    const [section, ...inner] = key.split('.');
+    const name = inner.pop();
+    const subsection = inner.length > 0 ? ` ${quotePath(inner.join('.'))}` : '';
+    return `[${section}${subsection}]\n\t${name} = ${quotePath(value)}`;
+  });
+  return entries.join('\n');
 }
 
 /** The copy's own git packs it, borrowing the origin's objects for this one command. It knows the commit to have no parent. */

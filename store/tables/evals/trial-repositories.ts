@@ -1,6 +1,6 @@
-import { and, asc, eq, isNotNull, isNull, notExists, or, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, isNull, type SQL } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
-import { evals, evalTasks, repositories, runs, trialRepositories, trials, triedTasks } from '../../schema.ts';
+import { evals, repositories, runs, trialRepositories, trials, triedTasks } from '../../schema.ts';
 
 export interface TrialRepositoryRow {
   id: number;
@@ -17,15 +17,6 @@ export interface NewTrialRepository {
   originId: number;
   cacheId: number;
   hidden: string[];
-}
-
-export interface CollectedTrial {
-  id: number;
-  path: string;
-  taskId: string;
-  solvedAttempts: number[];
-  touched: string[];
-  hasTests: boolean;
 }
 
 const IS_ITS_TASK = and(eq(triedTasks.evalId, trials.evalId), eq(triedTasks.taskId, trials.taskId));
@@ -79,34 +70,6 @@ export function trialRepositoryTable(db: Database) {
     /** Undefined once it has been pruned. */
     standing: async (repositoryId: number): Promise<TrialRepositoryRow | undefined> =>
       standing(eq(id, repositoryId))[0],
-
-    /** Those whose runs `collect` has graded for a repository, less any whose task a suite has held out since. */
-    async collected(originId: number): Promise<CollectedTrial[]> {
-      const isSame = or(eq(evalTasks.id, trials.taskId), eq(evalTasks.prompt, sql`${triedTasks.task} ->> 'prompt'`));
-      const isHeldOut = and(eq(evalTasks.repositoryId, originId), eq(evalTasks.split, 'test'), isSame);
-      return db
-        .select({
-          id,
-          path: repositories.path,
-          taskId: trials.taskId,
-          solvedAttempts: sql`${trialRepositories.solvedAttempts}`.mapWith((json): number[] => JSON.parse(json)),
-          touched: sql`${triedTasks.task} -> 'touched'`.mapWith((json): string[] => JSON.parse(json)),
-          hasTests: sql`json_array_length(${triedTasks.task}, '$.tests') > 0`.mapWith(Boolean),
-        })
-        .from(trialRepositories)
-        .innerJoin(repositories, eq(repositories.id, id))
-        .innerJoin(trials, eq(trials.id, trialRepositories.trialId))
-        .innerJoin(triedTasks, IS_ITS_TASK)
-        .where(
-          and(
-            eq(repositories.originId, originId),
-            isNotNull(trialRepositories.solvedAttempts),
-            notExists(db.select({ id: evalTasks.id }).from(evalTasks).where(isHeldOut)),
-          ),
-        )
-        .orderBy(asc(id))
-        .all();
-    },
 
     /** Those that no export needs. */
     disposable: async (originId: number): Promise<TrialRepositoryRow[]> =>
