@@ -38,7 +38,16 @@ export function held(reply) {
 export async function scriptedModel(script = {}) {
   const scripts = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], ...script };
   const fallbacks = { reviewer: approve(), memory: learn(), doctor: call('ready') };
-  const requests = { coder: [], reviewer: [], memory: [], planner: [], subagent: [], doctor: [], improver: [] };
+  const requests = {
+    coder: [],
+    reviewer: [],
+    memory: [],
+    planner: [],
+    subagent: [],
+    doctor: [],
+    improver: [],
+    reword: [],
+  };
   const faults = [];
   let calls = 0;
 
@@ -87,6 +96,7 @@ const LAST_TOOLS = {
   memory: 'record_lessons',
   doctor: 'ready',
   improver: 'propose_changes',
+  reword: 'record_report',
 };
 
 async function sendEvents(response, texts, { choices: [{ message, finish_reason }], usage }) {

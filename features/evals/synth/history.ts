@@ -1,10 +1,10 @@
 // What past commits mean for synthesis: some can be undone, and some wrote code that is another task's answer.
 import parseDiff from 'parse-diff';
-import { belongsToTests } from '../../../graph/judge/hidden-tests.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { toLines } from '../../../workspace/git/quoting.ts';
 import { languageOf } from '../../../workspace/syntax.ts';
+import { belongsToTests } from '../../../workspace/test-files.ts';
 import { taskIdOf } from '../tasks/suite.ts';
 import { type Candidate, candidateOf, type SourceSplice } from './candidate.ts';
 import { type Reach, reachersAt } from './reach.ts';

@@ -5,7 +5,7 @@ import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import { Miss, type SkipReason } from '../../../shapes/evals/suite.ts';
 import type { SuiteKey } from '../../../store/tables/evals/suites.ts';
 import { saveTasks } from '../tasks/suite.ts';
-import type { Outcome } from './plan.ts';
+import type { Outcome } from './candidates.ts';
 
 /** Each save packs its commits for the database, which is dear for a single task. */
 const SAVE_EVERY_MS = 10_000;

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { tamperingIn } from '../../../graph/judge/hidden-tests.ts';
+import { tamperingIn } from '../../../graph/judge/cheats.ts';
 import { namesOf } from '../../../graph/judge/standard.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Failure } from '../../../shapes/check.ts';
@@ -41,7 +41,7 @@ export async function makeTask(making: Making, runner: Runner, candidate: Planne
     kind,
     functions: functionIds(candidate),
     failToPass: namesOf(failures),
-    prompt: project.scrub(symptomOf(failures, candidate, [project.cache.home, root, homedir()])),
+    prompt: project.scrub(symptomOf(failures, candidate.splices, [project.cache.home, root, homedir()])),
   });
 
   const first = await prover.firstFailures(runner, tree, candidate.reachers);

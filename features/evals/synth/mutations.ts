@@ -219,11 +219,23 @@ function barredIn(body: Node): Span[] {
   return [...unseen, ...logs, ...drivers].map(spanOf);
 }
 
-/** Whether only a declaration may be left of a name, which a linter would point at and Go refuses. */
-function isOrphaned(name: string, mutation: Mutation, { uses, around }: Context): boolean {
+/** Whether only the declaration is left of a name, which a linter would point at and Go refuses. */
+function isOrphaned(name: string, mutation: Mutation, { text, uses, around }: Context): boolean {
   if (name === 'self' || mutation.text.split(/[^\p{L}\p{N}_$]+/u).includes(name)) return false;
   const left = (uses.get(name) ?? []).filter((use) => !contains(mutation, spanOf(use)));
-  const isRead = (use: Node) => use.parent?.childForFieldName('left')?.id !== use.id || !/assign/.test(use.parent.type);
+  // Go imports by a path.
+  if (left.length === 0) return text.includes(`"${name}"`) || text.includes(`/${name}"`);
   const inside = left.filter((use) => contains(around, spanOf(use)));
-  return left.length < 2 || (inside.length > 0 && !inside.slice(1).some(isRead));
+  return (inside.length > 0 ? inside : left).every(isWritten);
+}
+
+function isWritten(use: Node): boolean {
+  const isListed = /^(expression|pattern)_list$/.test(use.parent?.type ?? '');
+  const node = (isListed && use.parent) || use;
+  const isNamedBy = (field: string) => node.parent?.childForFieldName(field)?.id === node.id;
+  const type = node.parent?.type ?? '';
+  if (/parameter|pattern|import|dotted_name/.test(type)) return !isNamedBy('value');
+  return (
+    (isNamedBy('left') && /assign|declaration|^for|range/.test(type)) || (isNamedBy('name') && !/argument/.test(type))
+  );
 }

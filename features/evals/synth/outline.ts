@@ -142,9 +142,11 @@ function removalOf(body: Node, { name, text, dialect, root, uses }: Removing): S
   const [first] = statementsOf(list);
   if (!first || /^(pass|raise|throw|panic|\.\.\.)(\W|$)/.test(first.text)) return undefined;
 
-  // Go's list of statements takes in the line end after it.
-  const end = body.startIndex + body.text.replace(list.type === 'block' ? /$/ : /\}$/, '').trimEnd().length;
-  const removed = { start: first.startIndex, end };
+  const inside = body.lastChild?.type === '}' ? body.text.slice(0, -1) : body.text;
+  const end = body.startIndex + inside.trimEnd().length;
+  let top = first;
+  while (top.previousSibling?.type === 'comment') top = top.previousSibling;
+  const removed = { start: top.startPosition.row > body.startPosition.row ? top.startIndex : first.startIndex, end };
   // Go refuses an import that nothing uses.
   const orphans = nodesIn(root, ['import_spec']).filter((spec) => {
     const local = spec.childForFieldName('name')?.text ?? /(\w+)(\/v\d+)?"$/.exec(spec.text)?.[1] ?? '';

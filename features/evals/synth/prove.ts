@@ -34,13 +34,15 @@ export function requireUsable(run: CheckResult): void {
 export type Prover = ReturnType<typeof createProver>;
 
 /** `runs` are of the whole suite on the tree `original`. A test that fails in any of them proves nothing. */
-export function createProver(original: string, runs: CheckResult[]) {
+export function createProver(original: string, runs: CheckResult[], probedMs: number) {
   const failsAlways = (name: string) => runs.every(({ failures }) => namesOf(failures).includes(name));
   const flaky = namesOf(runs.flatMap(({ failures }) => failures)).filter((name) => !failsAlways(name));
   const standard: Standard = standardOf(runs, flaky);
   const mostFailing = Math.min(MOST_NAMED, Math.max(ALWAYS_FEW, standard.ran / 2 || MOST_NAMED));
+  const quickestMs = Math.min(...runs.map(({ durationMs = 0 }) => durationMs));
+  // The slowest run had cold caches, and the quickest compiled nothing. The probed one, like a candidate's, is between.
   const limits = {
-    seconds: 3 + (2 * standard.durationMs) / 1000,
+    seconds: 3 + (2 * Math.max(quickestMs, Math.min(probedMs, standard.durationMs))) / 1000,
     failures: Math.floor(mostFailing) + standard.mayFail + 1,
   };
   const titles = titlesIn(runs[0]);
@@ -66,6 +68,7 @@ export function createProver(original: string, runs: CheckResult[]) {
   return {
     standard,
     mostFailing,
+    quickestMs,
 
     /** Runs the tests that reach the fault in `tree`. */
     async firstFailures(runner: Runner, tree: string, reachers: Reachers): Promise<Failure[] | Miss> {

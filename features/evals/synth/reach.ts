@@ -23,13 +23,13 @@ export type Reachers = ReadonlySet<string>;
 export type Reach = Map<Block, Reachers>;
 
 /** Where no probe reports, as when the tests run in a browser, every block counts as reached by some test. */
-export async function measureReach(runner: Runner, sources: Source[]): Promise<Reach> {
+export async function measureReach(runner: Runner, sources: Source[]): Promise<{ reach: Reach; probedMs: number }> {
   const { root } = runner;
   const [log, preload] = [path.join(root, '.burnish-reach'), path.join(root, '.burnish-reach.cjs')];
   const blocks = sources.flatMap(({ functions }) => functions.flatMap((one) => one.blocks));
   const numbers = new Map(blocks.map((block, number) => [block, number]));
 
-  await runner.runOnFiles(async () => {
+  const { durationMs: probedMs = 0 } = await runner.runOnFiles(async () => {
     await writeFile(preload, NODE_PRELOAD);
     for (const [i, source] of sources.entries()) {
       await writeFile(path.join(root, source.path), withProbes(source, { name: `_burnish_reach_${i}`, log, numbers }));
@@ -46,7 +46,7 @@ export async function measureReach(runner: Runner, sources: Source[]): Promise<R
     tests.set(said, test);
     if (block) reach.set(block, (reach.get(block) ?? new Set<string>()).add(test));
   }
-  return reach.size > 0 ? reach : new Map(blocks.map((block) => [block, new Set([UNKNOWN])]));
+  return { reach: reach.size > 0 ? reach : new Map(blocks.map((block) => [block, new Set([UNKNOWN])])), probedMs };
 }
 
 interface Probing {

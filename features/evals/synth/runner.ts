@@ -21,6 +21,8 @@ const READS_BYTECODE = 'export PYTHONPYCACHEPREFIX="$BURNISH_SCRATCH/bytecode";'
 const WRITES_BYTECODE = `${READS_BYTECODE} unset PYTHONDONTWRITEBYTECODE;`;
 /** Go would answer a second run from its cache, and show no flaky test. */
 const UNCACHED = 'export GOFLAGS="$(go env GOFLAGS 2>/dev/null) -count=1";';
+/** Probes in a hot loop can make a suite this many times slower. */
+const PROBED_SLOWDOWN = 10;
 const GO_PACKAGES = / \.\/\.\.\.(?= |$)/;
 
 export type Runner = Awaited<ReturnType<typeof openRunner>>;
@@ -37,7 +39,7 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
   const whole = checks.commands.test ?? '';
   await checks.tidy();
   await runtime.startServices();
-  let wholeRuns = 0;
+  let firstMs: number | undefined;
   let safeAt = 0;
 
   async function run(command: string, how: { exports: string; timeoutSeconds: number; purpose: 'base' | 'check' }) {
@@ -67,15 +69,17 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
     async runOriginal(): Promise<CheckResult> {
       await worktree.restore(original);
       safeAt = Date.now() + 1100;
-      const exports = wholeRuns++ > 0 ? `${WRITES_BYTECODE} ${UNCACHED}` : WRITES_BYTECODE;
-      return run(whole, { exports, timeoutSeconds: checks.timeouts.first, purpose: 'base' });
+      const exports = firstMs === undefined ? WRITES_BYTECODE : `${WRITES_BYTECODE} ${UNCACHED}`;
+      const result = await run(whole, { exports, timeoutSeconds: checks.timeouts.first, purpose: 'base' });
+      firstMs ??= result.durationMs ?? 0;
+      return result;
     },
 
     /** The whole suite on the files that `write` leaves. It gives the variables that they need. */
     async runOnFiles(write: () => Promise<string>): Promise<CheckResult> {
       await sleep(Math.max(0, safeAt - Date.now()), undefined, { signal });
       const exports = `${READS_BYTECODE} ${await write()}`;
-      return run(whole, { exports, timeoutSeconds: await checks.timeouts.secondsFor('test'), purpose: 'check' });
+      return run(whole, { exports, timeoutSeconds: 60 + (PROBED_SLOWDOWN * (firstMs ?? 0)) / 1000, purpose: 'check' });
     },
 
     async runOn(tree: string, command: string, { seconds, failures }: Limits): Promise<CheckResult> {

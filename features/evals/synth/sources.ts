@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { belongsToTests } from '../../../graph/judge/hidden-tests.ts';
 import { checkCommandsOf } from '../../../graph/workspace.ts';
 import type { Project } from '../../../jobs/project.ts';
 import { excludedPaths, writtenByProgram } from '../../../memory/index/exclusions.ts';
@@ -8,6 +7,7 @@ import { editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { blobSizes, listFiles, readBlobs, type TreeFile } from '../../../workspace/git/trees.ts';
 import { languageOf } from '../../../workspace/syntax.ts';
+import { belongsToTests } from '../../../workspace/test-files.ts';
 import { DIALECTS, type Dialect } from './dialects.ts';
 import { type FunctionOutline, outlineOf } from './outline.ts';
 

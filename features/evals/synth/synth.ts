@@ -178,8 +178,8 @@ interface Surveying {
 async function survey(job: Job, { runner, sources, allRuns }: Surveying): Promise<{ plan: Plan; prover: Prover }> {
   const { project, origin, ledger } = job;
   const { git } = project.repository;
-  const reach = await measureReach(runner, sources);
-  const prover = createProver(origin.tree, await allRuns());
+  const { reach, probedMs } = await measureReach(runner, sources);
+  const prover = createProver(origin.tree, await allRuns(), probedMs);
 
   const mined = ledger.everyTask.filter(({ source }) => source !== 'synth');
   const answers = await writtenBy(
@@ -199,10 +199,10 @@ async function survey(job: Job, { runner, sources, allRuns }: Surveying): Promis
     mostFailing: prover.mostFailing,
   });
 
-  const { durationMs, ignored } = prover.standard;
+  const { ignored } = prover.standard;
   const reached = functions.filter(({ blocks }) => blocks.some((block) => reach.has(block)));
   job.onProgress?.(
-    `The tests take ${seconds(durationMs)}, and reach ${reached.length} of ${plural(functions.length, 'function')}.`,
+    `The tests take ${seconds(prover.quickestMs)}, and reach ${reached.length} of ${plural(functions.length, 'function')}.`,
   );
   if (ignored.length > 0)
     job.onProgress?.(

@@ -125,6 +125,18 @@ describe('parseFailures', () => {
     });
   });
 
+  it("names a test that fails in a shared fixture by its own file, with the traceback's message", () => {
+    const output = [
+      '____ ERROR at setup of test_total ____',
+      'tests/conftest.py:6: in cart',
+      'E   ValueError: no cart',
+      '==== short test summary info ====',
+      'ERROR tests/test_cart.py::test_total - ValueErr...',
+    ];
+    const failure = { test: 'test_total', file: 'tests/test_cart.py', message: 'ValueError: no cart' };
+    expect(parse(output.join('\n'))).toEqual([failure]);
+  });
+
   it('keeps the lines that differ from a long diff', () => {
     const context = '    "same": 1,\n'.repeat(50);
     const [failure] = parse(` FAIL  |web| a.test.ts > b\nAssertionError: differs\n${context}-   3\n+   2\n${context}`);

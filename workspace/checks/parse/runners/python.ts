@@ -19,9 +19,16 @@ export function pytest(lines: string[]): Finding[] {
   const listed = summary(lines);
   const tracedIds = new Set(traced.map(idOf));
   const listedIds = new Set(listed.map(idOf));
-  // A failure in a shared fixture or an inherited test is traced to another file than it is listed under.
-  const tracedElsewhere = new Set(traced.filter((found) => !listedIds.has(idOf(found))).map(({ test }) => test));
-  return [...traced, ...listed.filter((found) => !tracedIds.has(idOf(found)) && !tracedElsewhere.has(found.test))];
+  const untraced = listed.filter((found) => !tracedIds.has(idOf(found)));
+  const byTest = groupBy(untraced, ({ test }) => test);
+  const placed = new Set<Finding>();
+  // A failure in a shared fixture or an inherited test is traced to another file than the one that its test is in.
+  const inOwnFiles = traced.map((found) => {
+    const entry = listedIds.has(idOf(found)) || !found.test ? undefined : byTest.get(found.test)?.shift();
+    if (entry) placed.add(entry);
+    return entry ? { ...entry, message: found.message } : found;
+  });
+  return [...inOwnFiles, ...untraced.filter((entry) => !placed.has(entry))];
 }
 
 function idOf({ file, test }: Finding): string {

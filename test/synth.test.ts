@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { setUp } from './support/burnish.ts';
+import { call } from './support/model.ts';
+
+const MATHS = `export function double(n) {
+  return n * 2;
+}
+
+export function isEven(n) {
+  return n % 2 === 0;
+}
+
+export function neverCalled(n) {
+  return n + 1;
+}
+`;
+const SIGN = `export function sign(n) {
+  return n < 0 ? 'minus' : 'plus';
+}
+`;
+const MENDED = SIGN.replace('{\n', "{\n  if (Number.isNaN(n)) throw new RangeError('No number');\n");
+const HEAD = "import assert from 'node:assert/strict';\nimport { test } from 'node:test';\n";
+const TESTS = `${HEAD}import { double, isEven } from '../src/maths.js';
+import { sign } from '../src/sign.js';
+import { half } from '../vendor/half.js';
+import { triple } from '../src/secret.js';
+test('doubles', () => assert.equal(double(3), 6));
+test('tells even numbers', () => assert.deepEqual([isEven(4), isEven(3)], [true, false]));
+test('signs', () => assert.deepEqual([sign(-1), sign(0), sign(1)], ['minus', 'plus', 'plus']));
+test('uses the others', () => assert.equal(half(triple(4)), 6));
+test('is always red', () => assert.equal(double(1), 'two'));
+`;
+const FILES = {
+  '.burnishignore': 'src/secret.js\n',
+  'src/maths.js': MATHS,
+  'src/sign.js': SIGN,
+  'src/secret.js': 'export const triple = (n) => n * 3;\n',
+  'vendor/half.js': 'export const half = (n) => n / 2;\n',
+  'test/maths.test.js': TESTS,
+};
+const settings = (command: string) => ({ checks: { test: command }, evals: { testShare: 0 } });
+
+test('synthesis makes tasks of all kinds that their solutions solve, and adds nothing the second time', async () => {
+  const world = { files: FILES, settings: settings('node test/maths.test.js'), env: { BURNISH_MODEL: '' } };
+  const { repo, cli, serve } = await setUp(world);
+  const refusing = `${TESTS}test('refuses NaN', () => assert.throws(() => sign(NaN), RangeError));\n`;
+  const head = repo.commit({ 'src/sign.js': MENDED, 'test/maths.test.js': refusing }, 'Refuse NaN');
+  repo.save({ 'src/maths.js': 'unfinished' });
+  const before = repo.git('status', '--porcelain', '--branch');
+
+  const first = await cli('eval', 'synth', '--limit', '2', '--json');
+  const { tasks, added } = (await cli('eval', 'synth', '--limit', '7', '--json')).json;
+  expect(tasks.slice(0, 2)).toEqual(first.json.tasks);
+  expect(added).toBe(5);
+  expect(new Set(tasks.map(({ kind }) => kind))).toEqual(new Set(['mutation', 'removal', 'revert', 'combination']));
+  expect(repo.git('status', '--porcelain', '--branch')).toBe(before);
+  expect(await cli('eval', 'synth', '--limit', '7', '--json')).toMatchObject({ stderr: '', json: { tasks, tried: 0 } });
+
+  for (const { base, solution, prompt, failToPass, functions, touched } of tasks) {
+    expect(repo.git('rev-list', solution).split('\n')).toEqual([solution, base]);
+    expect(repo.git('diff', '--name-only', solution, head)).toBe('');
+    expect(repo.git('diff', '--name-only', base, head).split('\n')).toEqual(touched);
+    expect(functions.join()).not.toMatch(/neverCalled|half|triple/);
+    expect(failToPass.join()).not.toContain('always red');
+    expect(prompt).toContain(failToPass[0]);
+    expect(prompt).not.toMatch(/src\/|return n/);
+  }
+  const revert = tasks.find(({ kind }) => kind === 'revert');
+  expect(repo.git('show', `${revert.base}:src/sign.js`)).toBe(SIGN.trim());
+  expect(revert.failToPass).toEqual(['test/maths.test.js > refuses NaN']);
+
+  const api = await serve();
+  const { id, base, solution, touched } = tasks.find(({ kind }) => kind === 'combination');
+  const outcomeOf = async (diff: string) => (await api.post('/v1/score', { task: id, diff: `${diff}\n` })).body.outcome;
+  const fix = repo.git('diff', '--unified=0', base, solution, '--', ...touched);
+  expect(await outcomeOf(repo.git('diff', base, solution))).toBe('solved');
+  expect(await outcomeOf(fix.slice(0, fix.search(/\n(diff --git.*\n.*\n.*\n.*\n)?@@[^\n]*(\n[-+].*)*$/)))).toBe(
+    'unsolved',
+  );
+
+  await cli('eval', 'remove', id);
+  const refilled = (await cli('eval', 'synth', '--limit', '7', '--json')).json.tasks;
+  expect(refilled.map((task) => task.id)).not.toContain(id);
+});
+
+test('a test that fails only when it is run apart proves nothing, and a model may reword a prompt', async () => {
+  const files = {
+    'src/maths.js': MATHS,
+    'test/a.js': `${HEAD}import { writeFileSync } from 'node:fs';\ntest('prepares', () => writeFileSync('ready', ''));\n`,
+    'test/b.test.js': `${HEAD}import { rmSync } from 'node:fs';\nimport { double } from '../src/maths.js';
+test('needs the other', () => { double(1); rmSync('ready'); });\n`,
+  };
+  // Like a runner that takes files, it runs them all unless it is given some.
+  const all = '[ $# = 0 ] && set test/a.js test/*.test.js; for file; do node --test $file || red=1; done; exit $red';
+  const script = { reword: () => call('record_report', { text: 'Slugs are wrong' }) };
+  const { cli, model } = await setUp({
+    script,
+    files: { ...files, 'run/mocha': all },
+    settings: settings('sh run/mocha'),
+  });
+
+  const { tasks, skipped } = (await cli('eval', 'synth', '--limit', '3', '--concurrency', '1', '--reword', '--json'))
+    .json;
+  expect(tasks.flatMap(({ functions }) => functions)).not.toContain('src/maths.js#double');
+  expect(skipped.flaky).toBeGreaterThan(0);
+  expect(tasks[0].prompt).toMatch(/^Slugs are wrong\n\nThe test "joins words by hyphens" fails\./);
+  expect(model.requests.reword[0].text).not.toContain('toLowerCase');
+});
+
+test('a suite that fails as it is, and a repository with no code, are refused with the remedy', async () => {
+  const { repo, cli } = await setUp({ settings: settings('echo no database; exit 1') });
+  expect(await cli('eval', 'synth')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/fails on the code as it is.*no database.*checks\.test/),
+  });
+  repo.commit({ 'src/slug.js': '// Nothing yet.\n' }, 'Empty the code');
+  expect(await cli('eval', 'synth')).toMatchObject({ code: 2, stderr: expect.stringContaining('has no function') });
+});
