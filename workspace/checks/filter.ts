@@ -9,8 +9,8 @@ import { scriptsIn } from './frozen/manifests.ts';
 import { joinParts, type Part, partsOf } from './parts.ts';
 
 /** Anything after which added words might not reach the test runner. */
-const COMPOUND = /[;&|<>()`#\n]|\\$/;
-const SCRIPT_CALL = /^(?:\w+=\S* +)*(npm|pnpm|yarn|bun) +(?:run(?:-script)? +)?(\w[\w:.-]*)( .*)?$/;
+export const COMPOUND = /[;&|<>()`#\n]|\\$/;
+export const SCRIPT_CALL = /^(?:\w+=\S* +)*(npm|pnpm|yarn|bun) +(?:run(?:-script)? +)?(\w[\w:.-]*)( .*)?$/;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/;
 const BUILDS_FIRST = /^\w+ run build && /;
 /** The files that a command can test. One that is not here runs JavaScript. */

@@ -46,8 +46,10 @@ const PYTHON: Dialect = {
   }),
 };
 
-/** Node's own runner tells a test nothing of itself, so this is loaded first. What a test starts inherits the name. */
-export const NODE_PRELOAD = 'if (process.env.NODE_TEST_CONTEXT) process.env.BURNISH_TEST_FILE ||= process.argv[1];\n';
+/** Node's own runner and Mocha tell the code nothing of the test, so this is loaded first. What a test starts inherits the name. */
+export const NODE_PRELOAD = `if (process.env.NODE_TEST_CONTEXT) process.env.BURNISH_TEST_FILE ||= process.argv[1];
+exports.mochaHooks = { beforeEach() { process.env.BURNISH_TEST_FILE = this.currentTest.file; } };
+`;
 
 const JAVASCRIPT: Dialect = {
   isTyped: false,

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { repository } from '../../../test/support/repository.ts';
+import { commandFor } from './narrow.ts';
 import { sidesOf } from './sides.ts';
 import { sourceOf } from './sources.ts';
 import { spliced } from './splice.ts';
@@ -103,4 +105,15 @@ test('whole files go to one side, a large one is divided by class, and what has 
   expect([later.get('a.py#one_a'), later.get('a.py#two_a')]).toEqual([other, other]);
   expect(new Set(sidesOf(weights, [], 0).values())).toEqual(new Set(['train']));
   expect(new Set(sidesOf(weights, [], 1).values())).toEqual(new Set(['test']));
+});
+
+test('a command is narrowed to the tests in place of those that it names', async () => {
+  const scripts = { test: "mocha --require test/hooks 'test/**/*-test.js'", unit: 'jest test', preunit: 'tsc' };
+  const { root } = repository({ 'package.json': JSON.stringify({ scripts }), 'sum/sum_test.go': '' });
+  const narrowed = (whole: string, file = 'test/sum-test.js') => commandFor(whole, [{ file, test: 'TestSum' }], root);
+  expect(await narrowed('npm test')).toMatch(/; mocha --require test\/hooks test\/sum-test.js$/);
+  expect(await narrowed('npm run unit')).toBe('npm run unit -- test/sum-test.js');
+  expect(await narrowed('node --test ./test/')).toBe('node --test test/sum-test.js');
+  expect(await narrowed('go test ./...', 'sum/sum_test.go')).toMatch(/-run=.*TestSum.* go test \.\/sum$/);
+  expect(await narrowed('make test')).toBeUndefined();
 });

@@ -4,6 +4,7 @@ import type { Project } from '../../../jobs/project.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import { Miss, type SkipReason } from '../../../shapes/evals/suite.ts';
 import type { SuiteKey } from '../../../store/tables/evals/suites.ts';
+import { conditionsOf } from '../mine/mine.ts';
 import { saveTasks } from '../tasks/suite.ts';
 import type { Outcome } from './candidates.ts';
 
@@ -25,7 +26,7 @@ function marksOf({ kind, functions, failToPass, prompt }: Likeness): string[] {
 export async function openLedger(project: Project, key: SuiteKey, { tree, retry }: { tree: string; retry?: boolean }) {
   const { suites } = project.store;
   const { repositoryId } = key;
-  const conditions = hash('sha1', JSON.stringify([project.settings.checks, tree, key.suite]));
+  const conditions = hash('sha1', JSON.stringify([await conditionsOf(project), tree, key.suite]));
   const missed = retry ? new Map<string, never>() : await suites.unproven(repositoryId, conditions);
   const rows = await suites.everyTask(repositoryId);
   const own = rows.filter(({ suite, task }) => suite === key.suite && task.source === 'synth');

@@ -45,11 +45,23 @@ export function createPlan({ functions, reach, reverts, earlier, inSuite, testSh
   const combined = new Set(inSuite.flatMap(({ kind, functions = [] }) => (kind === 'combination' ? functions : [])));
   const proven: Record<Split, ProvenMutation[]> = { train: [], test: [] };
 
+  /** Two ways to break the code may come to the same. The candidates in `reserved` are another kind's. */
+  const offered = new Set<string>();
+  function oneByOne(candidates: Iterable<Candidate>, reserved?: Set<string>): () => Candidate | undefined {
+    const iterator: Iterator<Candidate, undefined> = candidates[Symbol.iterator]();
+    return () => {
+      let { value } = iterator.next();
+      while (value && (offered.has(value.id) || reserved?.has(value.id))) ({ value } = iterator.next());
+      if (value) offered.add(value.id);
+      return value;
+    };
+  }
+
   function lanesOn(side: Split): Record<SynthKind, () => Candidate | undefined> {
     const isOwn = ({ id }: SourceFunction) => sides.get(id) === side;
     const ownReverts = reverts.filter((revert) => revert.functions.every(isOwn));
     return {
-      mutation: oneByOne(mutationsAmong(functions.filter(isOwn), known)),
+      mutation: oneByOne(mutationsAmong(functions.filter(isOwn), known), new Set(ownReverts.map(({ id }) => id))),
       removal: oneByOne(removalsAmong(functions.filter(isOwn), known)),
       revert: oneByOne(promisingReverts(ownReverts, known)),
       combination: () => combinationOf(proven[side], combined),
@@ -64,15 +76,6 @@ export function createPlan({ functions, reach, reverts, earlier, inSuite, testSh
   }
   for (const task of inSuite) count(task, 1);
 
-  /** Two ways to break the code may come to the same. */
-  const offered = new Set<string>();
-  function newIn(lane: () => Candidate | undefined): Candidate | undefined {
-    let candidate = lane();
-    while (candidate && offered.has(candidate.id)) candidate = lane();
-    if (candidate) offered.add(candidate.id);
-    return candidate;
-  }
-
   return {
     /** It counts as a task until `settle` says otherwise. Undefined when none is left, though a new task may bring one. */
     next(): Planned | undefined {
@@ -80,7 +83,7 @@ export function createPlan({ functions, reach, reverts, earlier, inSuite, testSh
       const first = lighterSide({ train: counts.train + 0.5, test: counts.test + 0.5 }, testShare);
       for (const kind of kinds) {
         for (const split of [first, first === 'test' ? 'train' : 'test'] as const) {
-          const candidate = newIn(lanes[split][kind]);
+          const candidate = lanes[split][kind]();
           if (!candidate) continue;
           count({ kind, split }, 1);
           return { ...candidate, split };
@@ -104,9 +107,4 @@ export function createPlan({ functions, reach, reverts, earlier, inSuite, testSh
 function broadness(reach: Reach, mostFailing: number): (reachers: Reachers) => boolean {
   const namesTests = [...reach.values()].some((reachers) => !reachers.has(UNKNOWN));
   return (reachers) => reachers.size > mostFailing || reachers.has(MANY) || (namesTests && reachers.has(UNKNOWN));
-}
-
-function oneByOne(candidates: Iterable<Candidate>): () => Candidate | undefined {
-  const iterator = candidates[Symbol.iterator]();
-  return () => iterator.next().value;
 }

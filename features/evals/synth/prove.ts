@@ -1,6 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { requireCheckRan } from '../../../graph/judge/baseline.ts';
-import { nameOf, namesOf, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
+import { nameOf, namesOf, standardOf } from '../../../graph/judge/standard.ts';
 import type { CheckResult, Failure } from '../../../shapes/check.ts';
 import type { Miss } from '../../../shapes/evals/suite.ts';
 import type { Standard } from '../../../shapes/hidden-tests.ts';
@@ -65,6 +65,29 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
     return control;
   }
 
+  function verdictOn(run: CheckResult): Failure[] | Miss {
+    if (run.exitCode === null) return 'hangs';
+    const failures = run.failures.filter(counts);
+    const isUnnamed = failures.length === 0 && run.status === 'failed' && ranIn(run.tallies) === 0;
+    if (isUnnamed || !failures.every(namesTest)) return 'does-not-load';
+    if (failures.length === 0) return 'unnoticed';
+    return namesOf(failures).length > mostFailing ? 'too-broad' : failures;
+  }
+
+  /** What `command` says of the fault in `tree`. Where it fails on the original too, the whole suite speaks instead. */
+  async function controlled(
+    runner: Runner,
+    tree: string,
+    command: string,
+    needsControl: (verdict: Failure[] | Miss) => boolean,
+  ) {
+    const run = await runner.runOn(tree, command, limits);
+    const verdict = verdictOn(run);
+    const wasWhole = command === runner.whole || (standard.ran > 0 && ranIn(run.tallies) === standard.ran);
+    if (wasWhole || !needsControl(verdict) || (await passesOnOriginal(runner, command))) return verdict;
+    return verdictOn(await runner.runOn(tree, runner.whole, limits));
+  }
+
   return {
     standard,
     mostFailing,
@@ -72,24 +95,15 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
 
     /** Runs the tests that reach the fault in `tree`. */
     async firstFailures(runner: Runner, tree: string, reachers: Reachers): Promise<Failure[] | Miss> {
-      const tests = testsAmong(reachers);
-      const run = await runner.runOn(tree, (tests && (await runner.commandFor(tests))) ?? runner.whole, limits);
-      if (run.exitCode === null) return 'hangs';
-      const failures = run.failures.filter(counts);
-      const isUnnamed = failures.length === 0 && run.status === 'failed' && ranIn(run.tallies) === 0;
-      if (isUnnamed || !failures.every(namesTest)) return 'does-not-load';
-      if (failures.length === 0) return 'unnoticed';
-      return namesOf(failures).length > mostFailing ? 'too-broad' : failures;
+      const command = await runner.commandFor(testsAmong(reachers) ?? []);
+      return controlled(runner, tree, command, (verdict) => verdict === 'does-not-load');
     },
 
     /** Those of the failures that come again, when their tests pass on the original in just the same way. */
     async steadyAmong(runner: Runner, tree: string, failures: Failure[]): Promise<Failure[]> {
-      const tests = failures.map(({ file = '', test = '' }) => ({ file, test }));
-      const command = (await runner.commandFor(tests)) ?? runner.whole;
-      const run = await runner.runOn(tree, command, limits);
-      if (run.exitCode === null || shortfallOf(run, { ...standard, ran: 0 }).length === 0) return [];
-      if (command !== runner.whole && !(await passesOnOriginal(runner, command))) return [];
-      const again = new Set(namesOf(run.failures));
+      const command = await runner.commandFor(failures.map(({ file = '', test = '' }) => ({ file, test })));
+      const verdict = await controlled(runner, tree, command, () => true);
+      const again = new Set(typeof verdict === 'string' ? [] : namesOf(verdict));
       return failures.filter((failure) => again.has(nameOf(failure)));
     },
   };

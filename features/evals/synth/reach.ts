@@ -34,7 +34,8 @@ export async function measureReach(runner: Runner, sources: Source[]): Promise<{
     for (const [i, source] of sources.entries()) {
       await writeFile(path.join(root, source.path), withProbes(source, { name: `_burnish_reach_${i}`, log, numbers }));
     }
-    return `export NODE_OPTIONS="$NODE_OPTIONS "${shellWord(`--require=${JSON.stringify(preload)}`)};`;
+    const option = shellWord(`--require ${JSON.stringify(preload)}`);
+    return `export NODE_OPTIONS="$NODE_OPTIONS "${option} MOCHA_OPTIONS="$MOCHA_OPTIONS "${option};`;
   });
 
   const reach = new Map<Block, Set<string>>();

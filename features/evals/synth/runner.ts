@@ -1,17 +1,11 @@
 // Runs the tests many times in one worktree, without the judge's tidying and without its rerun of failures.
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenWorkspace } from '../../../graph/worktrees.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
 import { namingTests } from '../../../workspace/checks/parse/tally.ts';
-import { partsOf } from '../../../workspace/checks/parts.ts';
-import { type NamedTest, onlyTests } from '../../../workspace/checks/rerun.ts';
+import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { runCheck } from '../../../workspace/checks/run-check.ts';
-import { shellWord } from '../../../workspace/shell/word.ts';
-import { languageOf } from '../../../workspace/syntax.ts';
-import { isTestFile } from '../../../workspace/test-files.ts';
-import { DIALECTS } from './dialects.ts';
+import { commandFor } from './narrow.ts';
 
 /**
  * Compiling the tests is most of a short pytest run, so their bytecode is kept, outside the worktree. Python takes
@@ -23,7 +17,6 @@ const WRITES_BYTECODE = `${READS_BYTECODE} unset PYTHONDONTWRITEBYTECODE;`;
 const UNCACHED = 'export GOFLAGS="$(go env GOFLAGS 2>/dev/null) -count=1";';
 /** Probes in a hot loop can make a suite this many times slower. */
 const PROBED_SLOWDOWN = 10;
-const GO_PACKAGES = / \.\/\.\.\.(?= |$)/;
 
 export type Runner = Awaited<ReturnType<typeof openRunner>>;
 
@@ -51,14 +44,6 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
       return { ...result, durationMs: Math.round(performance.now() - started) };
     }
     return runCheck({ name: 'test', command, root, listings, scrub, isJudged: false, execute });
-  }
-
-  /** Go links every package's tests before it asks which of them to run. */
-  function inPackagesOf(tests: NamedTest[]): string {
-    const areThere = tests.every(({ file }) => file.endsWith('_test.go') && existsSync(path.join(root, file)));
-    if (!areThere || partsOf(whole).length > 1 || !/^go test /.test(whole)) return whole;
-    const folders = new Set(tests.map(({ file }) => shellWord(`./${path.posix.dirname(file)}`)));
-    return whole.replace(GO_PACKAGES, () => ` ${[...folders].join(' ')}`);
   }
 
   return {
@@ -89,14 +74,6 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
       return run(command, { exports, timeoutSeconds: seconds, purpose: 'check' });
     },
 
-    /** Undefined where the command cannot be narrowed to these tests. */
-    async commandFor(tests: NamedTest[]): Promise<string | undefined> {
-      const selected = tests.map(({ file, test }) => {
-        const language = languageOf(file);
-        return { file, test: language && DIALECTS[language]?.selectsFiles ? '' : test };
-      });
-      const isSelectable = selected.every(({ file, test }) => file !== '' && (test !== '' || isTestFile(file)));
-      return isSelectable ? onlyTests(inPackagesOf(tests), selected, root) : undefined;
-    },
+    commandFor: async (tests: NamedTest[]) => (await commandFor(whole, tests, root)) ?? whole,
   };
 }
