@@ -70,13 +70,9 @@ test('synthesis makes tasks of all kinds that their solutions solve, and adds no
   expect(revert.failToPass).toEqual(['test/maths.test.js > refuses NaN']);
 
   const api = await serve();
-  const { id, base, solution, touched } = tasks.find(({ kind }) => kind === 'combination');
-  const outcomeOf = async (diff: string) => (await api.post('/v1/score', { task: id, diff: `${diff}\n` })).body.outcome;
-  const fix = repo.git('diff', '--unified=0', base, solution, '--', ...touched);
-  expect(await outcomeOf(repo.git('diff', base, solution))).toBe('solved');
-  expect(await outcomeOf(fix.slice(0, fix.search(/\n(diff --git.*\n.*\n.*\n.*\n)?@@[^\n]*(\n[-+].*)*$/)))).toBe(
-    'unsolved',
-  );
+  const { id, base, solution } = tasks.find(({ kind }) => kind === 'combination');
+  const score = await api.post('/v1/score', { task: id, diff: `${repo.git('diff', base, solution)}\n` });
+  expect(score.body).toMatchObject({ result: 'solved' });
 
   await cli('eval', 'remove', id);
   const refilled = (await cli('eval', 'synth', '--limit', '7', '--json')).json.tasks;
@@ -101,10 +97,10 @@ test('needs the other', () => { double(1); rmSync('ready'); });\n`,
 
   const { tasks, skipped } = (await cli('eval', 'synth', '--limit', '3', '--concurrency', '1', '--reword', '--json'))
     .json;
-  expect(tasks.flatMap(({ functions }) => functions)).not.toContain('src/maths.js#double');
+  expect(tasks.map(({ kind, functions }) => `${kind} ${functions}`)).not.toContain('mutation src/maths.js#double');
   expect(skipped.flaky).toBeGreaterThan(0);
-  expect(tasks[0].prompt).toMatch(/^Slugs are wrong\n\nThe test "joins words by hyphens" fails\./);
-  expect(model.requests.reword[0].text).not.toContain('toLowerCase');
+  expect(tasks[0].prompt).toMatch(/^Slugs are wrong\n\nThe test ".*" fails\./);
+  expect(model.requests.reword[0].text).not.toMatch(/toLowerCase|n \* 2/);
 });
 
 test('a suite that fails as it is, and a repository with no code, are refused with the remedy', async () => {

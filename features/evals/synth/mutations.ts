@@ -39,6 +39,7 @@ const SIBLINGS = bothWays(
 const REFINING = /^([lr]?strip|trim\w*|lower|upper|to(Lower|Upper)Case|replace(All)?|copy|filter|sort|reverse|slice)$/;
 /** TypeScript narrows a type by these, and its compiler would point at the line where one was changed. */
 const NARROWING = /\b(typeof|instanceof|in|null|undefined|isArray)\b|^[\s(!]*[\w.?]+[\s)]*$/;
+const NUMERIC = /^[\d.]+$|\.length$|^len\(|^[\w.]+ ?[*/] ?[\w.]+$/;
 const LOGGING = /^(await )?[\w.]*\b(console|log|logger|logging|warnings|debug|print|super)\b/i;
 
 function replace(node: Node, text: string, isSubtle = false): Mutation {
@@ -61,7 +62,8 @@ const wrongOperator: Slip = (node, context) => {
   const isLogical = LOGICAL.test(operator.type);
   if (isLogical ? [left, right].some((side) => narrows(side, context)) : narrows(node, context)) return [];
   // `in` has no opposite in JavaScript, and text can be added to but not subtracted from.
-  const isOnText = /^[-+*%]/.test(operator.type) && /["'`]/.test(node.text);
+  const mayJoinText = context.dialect.isTyped && operator.type.startsWith('+') && !NUMERIC.test(right.text);
+  const isOnText = mayJoinText || (/^[-+*%]/.test(operator.type) && /["'`]/.test(node.text));
   const opposite =
     isOnText || (operator.type === 'in' && node.type === 'binary_expression')
       ? undefined

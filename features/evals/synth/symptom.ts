@@ -30,7 +30,7 @@ export function symptomOf(failures: Failure[], fault: SourceSplice[], folders: s
   function portable(line: string): string {
     const unplaced = line.replace(MACHINE_PATH, (found) => `…/${found.split('/').at(-1)}`).replace(ADDRESS, '0x…');
     const hide = (rest: string, folder: string) => (folder.length > 1 ? rest.replaceAll(folder, '…') : rest);
-    return oneLine(folders.reduce(hide, unplaced), LONGEST_LINE);
+    return oneLine(folders.reduce(hide, unplaced), LONGEST_LINE).replace(/\p{Cc}/gu, escaped);
   }
 
   const told = failures.map(({ file, test = '', message }) => {
@@ -54,6 +54,8 @@ export function symptomOf(failures: Failure[], fault: SourceSplice[], folders: s
   );
   return renderPrompt('synth-task', { headline, failures: account }).toWellFormed();
 }
+
+const escaped = (control: string) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
 
 function firstOfEach<T>(items: T[], key: keyof T): T[] {
   return [...groupBy(items, (item) => item[key]).values()].map(([first]) => first);
