@@ -170,7 +170,8 @@ async function choose(contest: Contest, rivals: Rival[]): Promise<void> {
 
 /**
  * Accepted beats an answer that nothing needs to change, which beats rejected. Then the higher reward, then fewer
- * attempts, then the first. A candidate with no verdict comes last, though before one that wrote nothing.
+ * attempts, then a proven change, then the first. A candidate with no verdict comes last, though before one that wrote
+ * nothing.
  */
 export function bestOf([first, ...others]: [Rival, ...Rival[]], attempts: Attempt[]): Rival {
   const merits = ({ candidate, work, stop }: Rival): number[] => {
@@ -178,7 +179,7 @@ export function bestOf([first, ...others]: [Rival, ...Rival[]], attempts: Attemp
     const judged = attempts.filter((attempt) => attempt.candidate === candidate && attempt.reward);
     const result = judged.findLast(({ accepted }) => accepted) ?? judged.at(-1);
     if (!result?.reward) return [0, work ? 1 : 0, 0];
-    return [result.accepted ? 3 : 1, result.reward.total, -judged.length];
+    return [result.accepted ? 3 : 1, result.reward.total, -judged.length, result.proven ? 1 : 0];
   };
 
   return others.reduce((best, rival) => {

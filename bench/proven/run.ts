@@ -1,5 +1,5 @@
 // Plays a repository's latest commits that change both code and tests as runs: how many are proven, and at what cost.
-// Usage: tsx bench/proven/run.ts DIR [--commits N] [--compare] [--trace]
+// Usage: tsx bench/proven/run.ts DIR [COMMIT...] [--commits N] [--compare] [--trace]
 // DIR's own burnish.json is used if it has one. With --compare, each commit is played with checks.prove off too.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
@@ -19,11 +19,12 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { commits: { type: 'string', default: '12' }, compare: flag, trace: flag },
 });
-const [source] = positionals;
+const [source, ...named] = positionals;
 if (!source) throw new Error('Give a checkout.');
 
 const git = (...args: string[]) => execFileSync('git', ['-C', source, ...args], { encoding: 'utf8' }).trim();
-const commits = git('log', '--no-merges', '-1000', '--name-only', '--format=%x00%H %s')
+const revisions = named.length > 0 ? ['--no-walk', ...named] : ['-1000'];
+const commits = git('log', '--no-merges', '--name-only', '--format=%x00%H %s', ...revisions)
   .split('\0')
   .map((record) => record.split('\n').filter(Boolean))
   .filter(
@@ -48,6 +49,8 @@ async function open(checkout: string, prove: boolean) {
     const { tag } = model.add([
       ['run', { command: `git diff --binary HEAD ${hash} | git apply` }],
       ['finish', { summary: 'Apply the commit' }],
+      // The first may be answered with a hint about files that usually change too.
+      ['finish', { summary: 'Apply the commit' }],
     ]);
     const allowed = { allowLostTests: true, allowCheckChanges: true, limits: { attempts: 1 } };
     const [started, cpuMs] = [performance.now(), server.cpuMs()];
@@ -70,7 +73,8 @@ async function open(checkout: string, prove: boolean) {
 
 const proving = await open(source, true);
 const plain = values.compare ? await open(source, false) : undefined;
-const rows = [];
+type Played = Awaited<ReturnType<typeof proving.play>>;
+const rows: { name: string; on: Played; off?: Played }[] = [];
 for (const { hash, subject } of commits) {
   rows.push({ name: `${hash.slice(0, 7)} ${subject}`, on: await proving.play(hash), off: await plain?.play(hash) });
 }

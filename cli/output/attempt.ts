@@ -49,7 +49,7 @@ export function formatAttempt(attempt: Attempt): string {
   return [`${name} ${verdict}, reward ${formatReward(reward)}`, ...findings.map((line) => indent(line))].join('\n');
 }
 
-export function formatProven({ proven }: Partial<Pick<Attempt, 'proven'>>): string[] {
+export function formatProven({ proven }: Pick<Attempt, 'proven'>): string[] {
   if (proven) return ['proven: its tests fail without its code'];
   return proven === false ? [paint('dim', 'not proven: no test of its own fails without its code')] : [];
 }

@@ -4,6 +4,7 @@ import { type ChangedText, readChange } from '../../workspace/checks/change.ts';
 import { isConfiguration } from '../../workspace/checks/frozen/configuration.ts';
 import { holdsTests, liveTestsIn } from '../../workspace/checks/lost-tests/read-tests.ts';
 import { lostTest } from '../../workspace/checks/lost-tests/test-case.ts';
+import { isCode } from '../../workspace/file-kinds.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { type Edit, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -13,16 +14,9 @@ import { languageOf } from '../../workspace/syntax.ts';
 import { belongsToTests } from './hidden-tests.ts';
 import { splitRust } from './proven-rust.ts';
 
-const PROSE =
-  /\.(md|mdx|rst|adoc)$|^(docs?|\.[^/]+)\/|(^|\/)(\.[^/]+|(change|readme|licen[cs]e|authors)[a-z]*(\.txt)?)$/i;
 const SLOW_TO_BUILD = /\.(rs|java|kt|scala|cs|swift|c|cc|cpp)$/;
 /** Python's and Rust's doctests, and vitest's tests in the source. */
 const TEST_IN_CODE = /^\s*(>>> |\/\/[/!].*\bassert)|import\.meta\.vitest/;
-
-/** Of a file that is no test: whether it is the product's code or data, and not its docs, dependencies or tooling. */
-export function isCode(file: string): boolean {
-  return !PROSE.test(file) && !isManifest(file) && !isConfiguration(file, false);
-}
 
 export interface Split {
   hasCode: boolean;

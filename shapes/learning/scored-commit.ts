@@ -15,7 +15,6 @@ export const ScoredCommit = Attempt.omit({
     accepted: z
       .boolean()
       .describe('The checks pass, honestly, and there is no duplicate or violation. No Reviewer has read it'),
-    proven: Attempt.shape.proven.optional(),
     reward: Reward,
   })
   .meta({ id: 'ScoredCommit' });
