@@ -50,6 +50,8 @@ test('a run that repaired a duplicate is exported for each trainer', async () =>
   expect(messages.find(({ role }) => role === 'tool')).toMatchObject({ name: 'write_file' });
 
   expect(await (await get('rewards?csv=true')).text()).toMatch(/^task,repo,.*\r\n.*,0\.5,.*\r\n.*,1\.5,/);
+  expect(await rowsOf('dpo?paths=src&paths=!*.md&includeBots=true')).toEqual([pair]);
+  expect(await rowsOf('dpo?paths=docs')).toEqual([]);
   expect(await rowsOf('dpo?since=2999-01-01')).toEqual([]);
   expect(await (await get('grpo?view=step')).json()).toMatchObject({
     status: 400,

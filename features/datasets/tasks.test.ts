@@ -75,6 +75,17 @@ test("a synthesised task's prompt has its failing test and what that calls, and 
   expect(idsIn(await exported('grpo', { split: 'test' }))).toEqual(['shipping']);
 });
 
+test('a task that has the same answer as a held-out one is not trained on, even in episodes', async () => {
+  const { synthesise, mined, commit, exported } = await shop();
+  const faulty = commit({ 'src/shop.js': broken('voucher') });
+  await mined('held', faulty, commit({ 'src/shop.js': SHOP }, faulty), { split: 'test' });
+  await synthesise('voucher');
+  await synthesise('refund');
+
+  const episodes = await exported('grpo', { view: 'episode', split: 'train' });
+  expect([idsIn(episodes), episodes.drops]).toEqual([['refund'], { leak: 1 }]);
+});
+
 test('a held-out synthesised task costs history only the lines of its answer, and the rows that write them', async () => {
   const { synthesise, run, exported } = await shop();
   await synthesise('shipping', { split: 'test' });

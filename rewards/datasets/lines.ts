@@ -3,7 +3,7 @@ import { REDACTED } from '../../config/secrets/scrub.ts';
 import type { RunRecord } from '../../store/tables/datasets/records.ts';
 import { collect } from './examples/collect.ts';
 import type { Corpus, Drop, Example } from './examples/example.ts';
-import { isUnproven } from './examples/rank.ts';
+import { provesNothing } from './examples/rank.ts';
 import { taskPages } from './examples/task-view.ts';
 import { textOf } from './examples/turns.ts';
 import { cleaned, toCsvHeader, toCsvLine, toJsonLine } from './formats/encode.ts';
@@ -144,9 +144,8 @@ function finished(
 ) {
   if (FORMATS[format].holds === 'good' && !found.label) return 'not-good' satisfies Drop;
   const { source, label, attempt } = found;
-  const isWork = source === 'attempt' || source === 'commit';
-  if (isWork && label && attempt && !attempt.solved && (isUnproven(attempt) || attempt.hasIdleTests))
-    return 'unproven' satisfies Drop;
+  const isGoodWork = (source === 'attempt' || source === 'commit') && label;
+  if (isGoodWork && attempt && provesNothing(attempt)) return 'unproven' satisfies Drop;
   if (found.isExcluded) return 'excluded' satisfies Drop;
   const fitting = maxTokens === undefined ? found : fitted(found, maxTokens);
   if (!fitting) return 'too-long' satisfies Drop;

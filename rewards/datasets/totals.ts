@@ -90,7 +90,7 @@ export function warningsOf(totals: ExportTotals, selection: Selection): string[]
 export function leakWarnings({ drops: { newer = 0, leak = 0 } }: ExportTotals): string[] {
   if (newer + leak === 0) return [];
   return [
-    `${newer + leak} dropped lest a model learn the answers to held-out tasks. To keep them, give --allow-leaks or set datasets.allowLeaks, and judge the model only on tasks that you mine later.`,
+    `${newer + leak} dropped lest a model learn the answers to held-out tasks. To keep them, set datasets.allowLeaks or export with --allow-leaks, and judge the model only on tasks from later commits.`,
   ];
 }
 

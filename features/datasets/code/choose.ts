@@ -79,7 +79,7 @@ function importsOf({ files }: Base, path: string): Passage[] {
     0,
     Math.max(
       0,
-      passages.findIndex(({ name }) => name),
+      passages.findIndex(({ name }) => name && name !== '__all__'),
     ),
   );
   return head.reduce((sum, { tokens }) => sum + tokens, 0) <= MOST_TOKENS_OF_IMPORTS ? head : [];

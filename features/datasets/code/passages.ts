@@ -13,6 +13,8 @@ export interface Passage {
   /** The class that it is indented under. */
   owner?: { name: string; line: number };
   tokens: number;
+  /** The share of it that is code, and not comment. */
+  density: number;
   /** How strongly it holds each of its terms. */
   presence: Map<string, number>;
   identifiers: Set<string>;
@@ -26,6 +28,7 @@ const VARIABLE = /^(?:export +)?(?:(?:const|let|var) +)?(?:[\w$]+\.)*([\w$]+)(?:
 /** What else begins something of its own after a blank line: the margin, a decorator, a doc comment or a test. */
 const OPENING = /^\S|^(?: {0,4}|\t)(?:@|\/\*\*|\/\/\/|#\[)|^\s*(?:it|test|describe)\b[\w.]*\(/;
 const CLASS = /^\S.*\b(class|impl|struct|interface)\b|^(class|impl)\b/;
+const COMMENT = /"""[\s\S]*?"""|\/\*[\s\S]*?\*\/|^[ \t]*(?:#|\/\/).*/gm;
 const IDENTIFIER = /[\p{L}_$][\p{L}\d_$]*/gu;
 /** A passage ends at the next blank line once it has the first, and anywhere at the second. */
 const LONG = { lines: 70, most: 120 };
@@ -72,6 +75,7 @@ function nameIn(line: string): string | undefined {
 }
 
 function factsOf({ path, text, name = '', owner }: Pick<Passage, 'path' | 'text' | 'name' | 'owner'>) {
+  const code = text.replace(COMMENT, '');
   const keywords = {
     name: termsOf(name).join(' '),
     body: termsOf(text).join(' '),
@@ -81,7 +85,8 @@ function factsOf({ path, text, name = '', owner }: Pick<Passage, 'path' | 'text'
   };
   return {
     tokens: estimateTokens(text) + 1,
+    density: code.length / Math.max(text.length, 1),
     presence: presenceIn({ file: { path }, fn: { container: owner?.name } }, keywords),
-    identifiers: identifiersIn(text),
+    identifiers: identifiersIn(code),
   };
 }

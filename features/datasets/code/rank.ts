@@ -6,12 +6,15 @@ import type { Base } from './bases.ts';
 import { identifiersIn, type Passage } from './passages.ts';
 
 /** The best match of the words counts 1. */
-const WORTH = { wordsOfTests: 0.5, name: 1, owner: 0.4, file: 0.3, line: 1.5, callee: 0.6, unparsed: 0.5 };
+const WORTH = { wordsOfTests: 0.5, name: 1, owner: 0.4, quote: 1, file: 0.3, line: 1.5, callee: 0.6, unparsed: 0.5 };
 /** What the best passages use is followed this often, from this many of them. */
 const CALLS = { depth: 2, callers: 10 };
+/** A run of this many words that a passage has too is a quote, such as of a message. It is looked for in the best passages. */
+const QUOTES = { words: 4, most: 150, passages: 60 };
+const CONSTRUCTOR = /^(__init__|constructor|new)$/;
 const PATH = /([\w@./-]+\.\w+)(?:(?::|", line )(\d+))?/g;
 
-/** The passages that a request and its tests bear on, by how much. */
+/** The passages that a request and its tests bear on, by how much they are worth showing. */
 export function scorePassages(base: Base, request: string, tests: string[]): Map<Passage, number> {
   const scores = new Map<Passage, number>();
   const add = (passage: Passage, worth: number) => scores.set(passage, (scores.get(passage) ?? 0) + worth);
@@ -21,9 +24,14 @@ export function scorePassages(base: Base, request: string, tests: string[]): Map
   for (const [passage, share] of matchWords(base, asked)) add(passage, share);
   for (const [passage, share] of matchWords(base, tested)) add(passage, WORTH.wordsOfTests * share);
 
+  for (const passage of quoted(bestFirst(scores), wording.text)) add(passage, WORTH.quote);
+
   const names = new Set([...wording.names, ...identifiersIn(tests.join('\n'))]);
   for (const [passage, share] of declaring(base, names)) add(passage, WORTH.name * share);
-  for (const passage of base.passages) if (names.has(passage.owner?.name ?? '')) add(passage, WORTH.owner);
+  for (const passage of base.passages) {
+    if (names.has(passage.owner?.name ?? ''))
+      add(passage, CONSTRUCTOR.test(passage.name ?? '') ? WORTH.name : WORTH.owner);
+  }
   for (const [passage, worth] of mentioned(base, wording.text)) add(passage, worth);
 
   const followed = new Set<Passage>();
@@ -38,7 +46,9 @@ export function scorePassages(base: Base, request: string, tests: string[]): Map
     }
     for (const [callee, gain] of gains) add(callee, gain);
   }
-  for (const [passage, score] of scores) if (!languageOf(passage.path)) scores.set(passage, WORTH.unparsed * score);
+  for (const [passage, score] of scores) {
+    scores.set(passage, score * (languageOf(passage.path) ? 1 : WORTH.unparsed) * Math.sqrt(passage.density));
+  }
   return scores;
 }
 
@@ -67,6 +77,14 @@ function matchWords({ passages, holding }: Base, weights: Map<string, number>): 
   }
   for (const [passage, score] of scores) scores.set(passage, score / best);
   return scores;
+}
+
+function quoted(ranked: [Passage, number][], request: string): Passage[] {
+  const words = request.split(/\s+/).slice(0, QUOTES.most);
+  const runs = words.slice(QUOTES.words - 1).map((_, i) => words.slice(i, i + QUOTES.words).join(' '));
+  return ranked
+    .slice(0, QUOTES.passages)
+    .flatMap(([passage]) => (runs.some((run) => passage.text.includes(run)) ? passage : []));
 }
 
 /** Passages of one name share it, but a class means its own method. */

@@ -12,7 +12,7 @@ import { labelledPatches, patchPairs } from './patch-view.ts';
 import { isDisowned, outcomeOf } from './rank.ts';
 import { isOverruled, wantedForTwins } from './sides.ts';
 import { stepPairs, trajectories } from './step-view.ts';
-import { episodeTasks, scorableTasks } from './task-view.ts';
+import { scorableTasks } from './task-view.ts';
 import { exchangeAt, type Turn } from './turns.ts';
 
 /** The examples that a selection draws from some runs, or from some scored commits. */
@@ -37,8 +37,7 @@ export async function* collect(
 function collectorOf({ format, role, view, ...terms }: Selection & { answers?: Answers }): Collect {
   const { holds } = FORMATS[format];
   if (role !== 'coder') return adviceOf(role);
-  if (view === 'episode') return episodeTasks;
-  if (holds === 'tasks') return (corpus, runs) => scorableTasks(corpus, runs, terms);
+  if (holds === 'tasks') return (corpus, runs) => scorableTasks(corpus, runs, { ...terms, view });
   if (holds === 'pairs') return view === 'patch' ? patchPairs : stepPairs;
   return view === 'patch' ? labelledPatches : trajectories;
 }

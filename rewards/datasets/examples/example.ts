@@ -89,7 +89,7 @@ export const DROPS = {
   'under-way': 'the run is under way',
   'held-out': 'it is a held-out task, or the answer to one',
   newer: 'its code is newer than a held-out task, and may hold the answer',
-  leak: "what the agent wrote holds lines of a held-out task's answer",
+  leak: 'its answer shares lines with that of a held-out task',
   landing: "the commit lands a run's work, which has rows of its own",
   bot: 'a bot made the commit; --include-bots keeps it',
   chore: 'the commit is a chore, or changes no code; --include-chores keeps it',

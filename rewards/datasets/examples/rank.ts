@@ -27,6 +27,11 @@ export function isUnproven({ checks, solved }: JudgedAttempt): boolean {
   return isUntested(checks) && !solved;
 }
 
+/** It is no good example, though it may still be the better of a pair: a model would learn to write idle tests. */
+export function provesNothing(attempt: JudgedAttempt): boolean {
+  return isUnproven(attempt) || (attempt.hasIdleTests === true && !attempt.solved);
+}
+
 /** As `/v1/score` has them. */
 const GRADED = { solved: 1, unsolved: -0.5 };
 

@@ -2,12 +2,11 @@
 import { batchesOf } from '../../../config/batches.ts';
 import { isTested } from '../../../shapes/evals/eval-task.ts';
 import { blankRecord, type RunRecord } from '../../../store/tables/datasets/records.ts';
-import { isCode } from '../../../workspace/file-kinds.ts';
 import type { Range } from '../../../workspace/git/diff.ts';
 import { presentAmong } from '../../../workspace/git/presence.ts';
-import { belongsToTests } from '../../../workspace/test-files.ts';
+import { sum } from '../../maths/mean.ts';
 import { type FilePatch, keyOf, readPatches, survey } from '../git/diffs.ts';
-import type { Answers } from '../held-out/answers.ts';
+import { type Answers, isOfAnswer, sharesAnswer } from '../held-out/answers.ts';
 import { heldOutIn } from '../held-out/held-out.ts';
 import type { Selection } from '../selection.ts';
 import { tokensOf } from '../tokens.ts';
@@ -35,54 +34,57 @@ export async function taskPages(origin: Corpus, { suite, split, since, until }: 
   return { corpus, pages: batchesOf(records, limit) };
 }
 
-/** In an episode the model finds the code by itself, so every task can be answered. */
-export async function* episodeTasks(_: Corpus, tasks: RunRecord[]): AsyncIterable<Example> {
-  for (const run of tasks) yield exampleOf(run, [{ role: 'user', content: run.prompt }]);
-}
-
-/** The code is chosen from the request and the base alone. The answer is read only to drop a row that lacks what it changes. */
+/** The code is chosen from the request and the base alone. The answer is read only to drop a row. */
 export async function* scorableTasks(
   corpus: Corpus,
   runs: RunRecord[],
-  { maxTokens, answers }: { maxTokens?: number; answers?: Answers },
+  { view, maxTokens, answers }: Pick<Selection, 'view' | 'maxTokens'> & { answers?: Answers },
 ): AsyncIterable<Example | Drop> {
-  const { git, archive } = corpus.repository;
-  const ranges = runs.flatMap((run) => answerOf(run) ?? []);
-  await archive?.provide(ranges.map(({ to }) => to));
+  const solutionOf = await readSolutions(corpus, view === 'episode' && !answers ? [] : runs);
   const bases = await presentAmong(
-    git,
+    corpus.repository.git,
     runs.map(({ base }) => base),
   );
-  const drops = runs.map((run) => whyUnscorable(run) ?? (bases.has(run.base) ? undefined : 'commit-gone'));
-  yield* drops.filter((drop) => drop !== undefined);
+  const scorable: RunRecord[] = [];
+  for (const run of runs) {
+    const unscorable = whyUnscorable(run);
+    if (unscorable) yield unscorable;
+    else if (!bases.has(run.base)) yield 'commit-gone';
+    else if (answers && sharesAnswer(solutionOf(run), answers)) yield 'leak';
+    // In an episode the model finds the code by itself.
+    else if (view === 'episode') yield exampleOf(run, [{ role: 'user', content: run.prompt }]);
+    else scorable.push(run);
+  }
 
-  const sizes = [...(await survey(git, ranges))];
-  const isSmall = (files: { bytes: number }[]) =>
-    files.reduce((sum, { bytes }) => sum + bytes, 0) <= MOST_BYTES_OF_ANSWER;
-  const patches = await readPatches(
-    git,
-    sizes.flatMap(([key, files]) => (isSmall(files) ? key : [])),
-  );
-
-  for await (const [run, choose] of corpus.codeAt(runs.filter((_, i) => !drops[i]))) {
+  for await (const [run, choose] of corpus.codeAt(scorable)) {
     const acceptance = run.acceptance.filter((file) => !corpus.isHidden(file.path));
     const brief = { request: run.prompt, history: [], acceptance, files: [] };
     const tokens = maxTokens ? maxTokens - tokensOf(corpus.promptOf(brief)) - HEADING_TOKENS : USUAL_TOKENS;
+    const tests = acceptance.map(({ content }) => content);
     // The names of hidden tests would tell of the answer.
     const failing = run.task?.tests.length === 0 ? run.task.failToPass : [];
-    const chosen = choose({
-      request: run.prompt,
-      tests: acceptance.map(({ content }) => content),
-      failing,
-      tokens,
-      answers,
-    });
-    const range = answerOf(run);
-    const answer = (range && patches.get(keyOf(range))) ?? [];
+    const chosen = choose({ request: run.prompt, tests, failing, tokens, answers });
     if (tokens < 0) yield 'too-long';
-    else if (!isAnswerable(answer, chosen.files)) yield 'unanswerable';
+    else if (!isAnswerable(solutionOf(run), chosen.files)) yield 'unanswerable';
     else yield exampleOf(run, corpus.promptOf({ ...brief, ...chosen }));
   }
+}
+
+/** Gives the function that has a run's solution, without its tests, which a model need not write. Empty if none is known. */
+async function readSolutions({ repository: { git, archive } }: Corpus, runs: RunRecord[]) {
+  const ranges = runs.flatMap((run) => (whyUnscorable(run) ? [] : (answerOf(run) ?? [])));
+  await archive?.provide(ranges.map(({ to }) => to));
+  const small = [...(await survey(git, ranges))].filter(
+    ([, files]) => sum(files.map(({ bytes }) => bytes)) <= MOST_BYTES_OF_ANSWER,
+  );
+  const patches = await readPatches(
+    git,
+    small.map(([key]) => key),
+  );
+  return (run: RunRecord): FilePatch[] => {
+    const range = answerOf(run);
+    return (range && patches.get(keyOf(range))?.filter(isOfAnswer)) ?? [];
+  };
 }
 
 function exampleOf(run: RunRecord, prompt: Example['prompt']): Example {
@@ -110,10 +112,9 @@ function answerOf(run: RunRecord): Range | undefined {
   return accepted?.parent === run.base ? rangeOf(accepted) : undefined;
 }
 
-/** Each line of code that the answer changes is shown, and a neighbour of each that it adds. Tests need not be written. */
+/** Each line of code that the answer changes is shown, and a neighbour of each that it adds. */
 function isAnswerable(answer: FilePatch[], shown: ShownFile[]): boolean {
-  const isNeeded = ({ path }: FilePatch) => isCode(path) && !belongsToTests(path);
-  return answer.filter(isNeeded).every(({ path, text }) => {
+  return answer.every(({ path, text }) => {
     if (text === undefined) return false;
     if (text.includes('\n--- /dev/null\n')) return true;
     const parts = shown.filter((file) => file.path === path);

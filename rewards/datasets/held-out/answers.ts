@@ -10,7 +10,7 @@ import type { Turn } from '../examples/turns.ts';
 import { changedBlobs, type FilePatch, readPatches } from '../git/diffs.ts';
 
 /** Less, such as `return total;`, stands in many places and gives nothing away. */
-const TELLING_LENGTH = 24;
+const TELLING_LENGTH = { line: 24, pair: 18 };
 const TASKS_AT_ONCE = 500;
 const GAP = '…';
 /** What listings, search results, diffs and test runners put before a line of code. */
@@ -20,6 +20,10 @@ const IMPORT = /^\s*(import|from \S+ import|use|package) /;
 export interface Answers {
   /** The numbers of those of `lines` that show an answer, from 0. */
   among(lines: string[]): Set<number>;
+}
+
+export function isOfAnswer({ path }: { path: string }): boolean {
+  return isCode(path) && !belongsToTests(path);
 }
 
 /** A line as it is compared: empty if it says nothing. */
@@ -60,7 +64,6 @@ export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTa
   const ranges = tasks.flatMap(({ base, solution }) => (solution ? { from: base, to: solution } : []));
   await archive?.provide(ranges.map(({ to }) => to));
   const phrases = new Set<string>();
-  const isOfAnswer = ({ path }: { path: string }) => isCode(path) && !belongsToTests(path);
 
   for (const batch of batchesOf(ranges, TASKS_AT_ONCE)) {
     const changed = await changedBlobs(git, batch);
@@ -84,12 +87,22 @@ export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTa
 function linesWith(phrases: Set<string>, lines: string[]): Set<number> {
   const shown = new Set<number>();
   for (const { phrase, at } of phrasesIn(lines)) {
-    if (phrase.length < TELLING_LENGTH || !phrases.has(phrase)) continue;
+    if (phrase.length < TELLING_LENGTH[at.length === 1 ? 'line' : 'pair'] || !phrases.has(phrase)) continue;
     // Of two lines, the one that was there before may stay.
     const added = at.filter((number) => phrases.has(gistOf(lines[number] ?? '')));
     for (const number of added.length > 0 ? added : at) shown.add(number);
   }
   return shown;
+}
+
+/** Whether a task's own solution adds some of an answer, as when a synthesised task undoes a held-out commit. */
+export function sharesAnswer(solution: FilePatch[], answers: Answers): boolean {
+  const shownOn = (sign: '-' | '+') =>
+    solution
+      .flatMap((patch) => sideOf(patch, sign))
+      .flatMap((lines) => [...answers.among(lines)].map((at) => lines[at]));
+  const before = new Set(shownOn('-'));
+  return shownOn('+').some((line) => !before.has(line));
 }
 
 /** The turns with a gap for each line that the model was shown. Undefined if the model wrote one, which cannot be mended. */
