@@ -30,6 +30,7 @@ test('signs', () => assert.deepEqual([sign(-1), sign(0), sign(1)], ['minus', 'pl
 test('uses the others', () => assert.equal(half(triple(4)), 6));
 test('is always red', () => assert.equal(double(1), 'two'));
 `;
+const REFUSING = `${TESTS}test('refuses NaN', () => assert.throws(() => sign(NaN), RangeError));\n`;
 const FILES = {
   '.burnishignore': 'src/secret.js\n',
   'src/maths.js': MATHS,
@@ -43,8 +44,7 @@ const settings = (command: string) => ({ checks: { test: command }, evals: { tes
 test('synthesis makes tasks of all kinds that their solutions solve, and adds nothing the second time', async () => {
   const world = { files: FILES, settings: settings('node test/maths.test.js'), env: { BURNISH_MODEL: '' } };
   const { repo, cli, serve } = await setUp(world);
-  const refusing = `${TESTS}test('refuses NaN', () => assert.throws(() => sign(NaN), RangeError));\n`;
-  const head = repo.commit({ 'src/sign.js': MENDED, 'test/maths.test.js': refusing }, 'Refuse NaN');
+  const head = repo.commit({ 'src/sign.js': MENDED, 'test/maths.test.js': REFUSING }, 'Refuse NaN');
   repo.save({ 'src/maths.js': 'unfinished' });
   const before = repo.git('status', '--porcelain', '--branch');
 
@@ -101,6 +101,17 @@ test('needs the other', () => { double(1); rmSync('ready'); });\n`,
   expect(skipped.flaky).toBeGreaterThan(0);
   expect(tasks[0].prompt).toMatch(/^Slugs are wrong\n\nThe test ".*" fails\./);
   expect(model.requests.reword[0].text).not.toMatch(/toLowerCase|n \* 2/);
+});
+
+test('code that a held-out mined task wrote makes no task, and its commit is not undone', async () => {
+  const checks = { test: 'node test/maths.test.js' };
+  const { repo, cli } = await setUp({ files: FILES, settings: { checks, evals: { testShare: 1 } } });
+  repo.commit({ 'src/sign.js': MENDED, 'test/maths.test.js': REFUSING }, 'Make sign refuse NaN with a RangeError');
+  expect((await cli('eval', 'mine', '--json')).json.tasks).toMatchObject([{ split: 'test' }]);
+
+  const { json, stderr } = await cli('eval', 'synth', '--limit', '3', '--json');
+  expect(stderr).toContain('Leaving out 1 function');
+  expect(json.tasks.flatMap(({ touched }) => touched)).toEqual(['src/maths.js', 'src/maths.js', 'src/maths.js']);
 });
 
 test('a suite that fails as it is, and a repository with no code, are refused with the remedy', async () => {

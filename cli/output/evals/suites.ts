@@ -41,7 +41,7 @@ const REASONS: Record<SkipReason, string> = {
 
 const NO_TASK = `No candidate made a task. The tests have to run the checkout's own files, not a build or an installed copy,
 and to name those that fail, as pytest, unittest, Vitest, Jest, Mocha, node --test, go test and JUnit reports do.
-Mend checks.setup or checks.test in burnish.json.`;
+Mend checks.setup or checks.test in burnish.json. If you mend something else, add --retry.`;
 
 export function formatSynthesis({ suite, tasks, added, tried, skipped, stoppedAt }: Synthesis): string {
   const kinds = SynthKind.options.map((kind) => {
@@ -121,13 +121,15 @@ export function formatTask(task: EvalTask): string {
 }
 
 function taskTable(tasks: TaskSummary[]): string {
-  const rows = tasks.map(({ id, split, failToPass, prompt }) => [
+  const hasKinds = tasks.some(({ kind }) => kind);
+  const rows = tasks.map(({ id, split, source, kind, failToPass, prompt }) => [
     id,
     split,
+    ...(hasKinds ? [kind ?? source] : []),
     String(failToPass.length),
     oneLine(prompt.split('\n', 1).join(''), 72),
   ]);
-  return table([['Task', 'Split', 'Tests', 'Prompt'], ...rows]);
+  return table([['Task', 'Split', ...(hasKinds ? ['Kind'] : []), 'Tests', 'Prompt'], ...rows]);
 }
 
 function listed(title: string, items: string[]): string {

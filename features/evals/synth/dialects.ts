@@ -26,7 +26,7 @@ export interface Dialect {
   reporter(reporter: Reporter): { head: string; tail: string };
 }
 
-/** `posix`, since tests mock `os` and `open`. */
+/** It uses `posix` and no built-in name, since tests mock `os` and `open`, and a module may define its own `set`. */
 const PYTHON: Dialect = {
   isTyped: false,
   selectsFiles: false,

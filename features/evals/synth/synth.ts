@@ -3,7 +3,6 @@ import { availableParallelism } from 'node:os';
 import { joinParagraphs } from '../../../agents/prompt.ts';
 import { requireModel } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
-import { plural, seconds } from '../../../config/words.ts';
 import { requireHomeOutside, targetOf } from '../../../graph/workspace.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
 import type { Project } from '../../../jobs/project.ts';
@@ -13,14 +12,12 @@ import { type Miss, type Synthesis, summaryOfTask } from '../../../shapes/evals/
 import { resolveCommit, treeOf } from '../../../workspace/git/refs.ts';
 import { requireTestCommand } from '../tasks/fail-to-pass.ts';
 import { ownSuite } from '../tasks/suite.ts';
-import { revertsIn, writtenBy } from './history.ts';
-import { type Ledger, openLedger } from './ledger.ts';
+import { openLedger } from './ledger.ts';
 import { type Making, makeTask, type Origin } from './make-task.ts';
-import { createPlan, type Plan } from './plan.ts';
-import { createProver, type Prover, requireUsable } from './prove.ts';
-import { measureReach } from './reach.ts';
+import { requireUsable } from './prove.ts';
 import { openRunner, type Runner } from './runner.ts';
-import { readSources, type Source } from './sources.ts';
+import { readSources } from './sources.ts';
+import { survey } from './survey.ts';
 
 /** Of the whole suite on the original. They set the standard, and show the flaky tests. */
 const ORIGINAL_RUNS = 4;
@@ -155,11 +152,7 @@ async function fillSuite(job: Job): Promise<void> {
   signal.throwIfAborted();
 }
 
-function record(
-  { ledger, counts }: Pick<Job, 'counts'> & { ledger: Ledger },
-  id: string,
-  made: EvalTask | Miss,
-): Promise<void> {
+function record({ ledger, counts }: Job, id: string, made: EvalTask | Miss): Promise<void> {
   counts.tried++;
   if (typeof made !== 'string') {
     counts.added++;
@@ -167,46 +160,4 @@ function record(
   }
   counts.skipped[made] = (counts.skipped[made] ?? 0) + 1;
   return ledger.noteMiss(id, made);
-}
-
-interface Surveying {
-  runner: Runner;
-  sources: Source[];
-  allRuns(): Promise<CheckResult[]>;
-}
-
-async function survey(job: Job, { runner, sources, allRuns }: Surveying): Promise<{ plan: Plan; prover: Prover }> {
-  const { project, origin, ledger } = job;
-  const { git } = project.repository;
-  const { reach, probedMs } = await measureReach(runner, sources);
-  const prover = createProver(origin.tree, await allRuns(), probedMs);
-
-  const mined = ledger.everyTask.filter(({ source }) => source !== 'synth');
-  const answers = await writtenBy(
-    git,
-    mined.filter(({ split }) => split === 'test'),
-    sources,
-  );
-  const functions = sources.flatMap((source) => source.functions).filter((one) => !answers.has(one));
-  const reverts = await revertsIn(git, { head: origin.commit, sources, reach, tasks: mined });
-  const plan = createPlan({
-    functions,
-    reach,
-    reverts: reverts.filter((revert) => !revert.functions.some((one) => answers.has(one))),
-    earlier: ledger.everyTask,
-    inSuite: ledger.tasks,
-    testShare: project.settings.evals.testShare,
-    mostFailing: prover.mostFailing,
-  });
-
-  const { ignored } = prover.standard;
-  const reached = functions.filter(({ blocks }) => blocks.some((block) => reach.has(block)));
-  job.onProgress?.(
-    `The tests take ${seconds(prover.quickestMs)}, and reach ${reached.length} of ${plural(functions.length, 'function')}.`,
-  );
-  if (ignored.length > 0)
-    job.onProgress?.(
-      `No task will count ${plural(ignored.length, 'failing or flaky test')}, such as ${project.scrub(ignored[0] ?? '')}.`,
-    );
-  return { plan, prover };
 }

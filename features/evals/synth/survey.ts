@@ -1,0 +1,54 @@
+// What has to be known before the first candidate: how the tests do on the original, what they reach, and the history.
+import { plural, seconds } from '../../../config/words.ts';
+import type { CheckResult } from '../../../shapes/check.ts';
+import { revertsIn, writtenBy } from './history.ts';
+import type { Making } from './make-task.ts';
+import { createPlan, type Plan } from './plan.ts';
+import { createProver, type Prover } from './prove.ts';
+import { measureReach } from './reach.ts';
+import type { Runner } from './runner.ts';
+import type { Source } from './sources.ts';
+
+interface Job extends Pick<Making, 'project' | 'origin' | 'ledger'> {
+  onProgress?(line: string): void;
+}
+
+interface Means {
+  runner: Runner;
+  sources: Source[];
+  /** Every run of the whole suite on the original, once there are enough. */
+  allRuns(): Promise<CheckResult[]>;
+}
+
+export async function survey(job: Job, { runner, sources, allRuns }: Means): Promise<{ plan: Plan; prover: Prover }> {
+  const { project, origin, ledger, onProgress } = job;
+  const { git } = project.repository;
+  const { reach, probedMs } = await measureReach(runner, sources);
+  const prover = createProver(origin.tree, await allRuns(), probedMs);
+
+  const all = sources.flatMap((source) => source.functions);
+  const reached = all.filter(({ blocks }) => blocks.some((block) => reach.has(block)));
+  const extent = `${reached.length} of ${plural(all.length, 'function')}`;
+  onProgress?.(`The tests take ${seconds(prover.quickestMs)}, and reach ${extent}.`);
+  const { ignored } = prover.standard;
+  if (ignored.length > 0) {
+    onProgress?.(`No task will count ${plural(ignored.length, 'failing or flaky test')}, such as ${ignored[0]}.`);
+  }
+
+  const mined = ledger.everyTask.filter(({ source }) => source !== 'synth');
+  const heldOut = mined.filter(({ split }) => split === 'test');
+  const answers = await writtenBy(git, heldOut, sources);
+  if (answers.size > 0)
+    onProgress?.(`Leaving out ${plural(answers.size, 'function')} with the answer to a held-out task.`);
+  const reverts = await revertsIn(git, { head: origin.commit, sources, reach, tasks: mined });
+  const plan = createPlan({
+    functions: all.filter((one) => !answers.has(one)),
+    reach,
+    reverts: reverts.filter((revert) => !revert.functions.some((one) => answers.has(one))),
+    earlier: ledger.everyTask,
+    inSuite: ledger.tasks,
+    testShare: project.settings.evals.testShare,
+    mostFailing: prover.mostFailing,
+  });
+  return { plan, prover };
+}
