@@ -3,6 +3,7 @@ import { groupBy } from '../../../config/group-by.ts';
 import { validate } from '../../../config/validation.ts';
 import { firstFew, firstOf, plural } from '../../../config/words.ts';
 import type { ExportedTasks } from '../../../features/evals/export/export.ts';
+import { shellWord } from '../../../workspace/shell/word.ts';
 import type { CommonOptions } from '../../command.ts';
 import { command } from '../../context.ts';
 import { paint } from '../../output/terminal.ts';
@@ -27,7 +28,7 @@ function describe({ format, paths: [out, bundle], exported, skipped, warnings }:
     ...firstOf(reasons, 20),
     bundle && `Their bases are the branches of ${bundle}`,
     ...warnings.map((warning) => `${paint('yellow', 'Warning:')} ${warning}`),
-    out && format === 'harbor' && `Check them with: harbor run --path ${out} --agent oracle`,
+    out && format === 'harbor' && `Check them with: harbor run --path ${shellWord(out)} --agent oracle`,
   ];
   return lines.filter(Boolean).join('\n');
 }

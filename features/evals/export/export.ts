@@ -52,10 +52,11 @@ export async function exportTasks(project: Project, request: ExportRequest): Pro
   const scratch = await scratchBeside(targets[0]);
   const drafts = format.paths(path.join(scratch, 'drafts', path.basename(targets[0])));
   const job: Job = { source: suite.source, recipe, scratch, drafts, signal, warn, onProgress };
-  const parcels = await openParcels(job, tasks);
+  let parcels: Awaited<ReturnType<typeof openParcels>> | undefined;
   const skipped: ExportedTasks['skipped'] = [];
   try {
     await mkdir(path.dirname(drafts[0]));
+    parcels = await openParcels(job, tasks);
     const writer = await format.open(job);
     for (const task of tasks) {
       signal.throwIfAborted();
@@ -76,7 +77,7 @@ export async function exportTasks(project: Project, request: ExportRequest): Pro
     const paths = exported > 0 ? targets : [];
     return { format: request.format, suite: suite.name, paths, exported, skipped, warnings: [...warnings] };
   } finally {
-    parcels.close();
+    parcels?.close();
     await removeAll(scratch);
   }
 }

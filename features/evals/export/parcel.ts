@@ -117,7 +117,8 @@ export async function openParcels({ source, scratch, warn }: Job, tasks: EvalTas
     const submodule = files.find(({ mode }) => mode === SUBMODULE);
     if (submodule) throw inSubmodule(submodule.name);
     for (const tree of [trees.tested, trees.fixed]) await requireFitChange(task.base, tree);
-    const own = await Promise.all([...groupBy(files, placeOf).values()].map(partOf));
+    const own: string[] = [];
+    for (const together of groupBy(files, placeOf).values()) own.push(await partOf(together));
 
     const hidden = (sides.get(true) ?? []).map(({ name }) => name);
     if (hidden.length > 0) warn('Files that .burnishignore hides are left out. Tests that need them will fail.');

@@ -75,9 +75,11 @@ export function testLister({ source, recipe, signal, onProgress }: Job): (parcel
     const ignored = new Set(task.standard?.ignored.flatMap(idsOf));
     const named = task.failToPass.map(idsOf);
     const areAllNamed = named.length > 0 && named.every((ids) => ids.length > 0);
+    // A panic ends a Go package's run, so the tests after it were never seen to fail.
+    const isComplete = task.source === 'synth' && !task.touched.some((file) => file.endsWith('.go'));
     let failing: string[];
     if (!fixed) failing = areAllNamed ? named.flat().filter((id) => failed.has(id)) : [];
-    else if (task.source === 'synth' && areAllNamed) failing = withParents(named.flat()).filter((id) => passed.has(id));
+    else if (isComplete && areAllNamed) failing = named.flat().filter((id) => passed.has(id));
     else {
       const before = await inWorktree(parcel, 'at its base', (open) => run(open, tested, line));
       failing = [...passed].filter((id) => !before.passed.has(id));
@@ -97,12 +99,4 @@ async function run({ worktree, checks, runtime }: OpenWorkspace, tree: string, l
   await runtime.startServices();
   const { output } = await runtime.shell(line, { purpose: 'check', timeoutSeconds: checks.timeouts.first });
   return resultsIn(output);
-}
-
-/** A Go test fails with any of its subtests. */
-function withParents(ids: string[]): string[] {
-  return ids.flatMap((id) => {
-    const parts = id.startsWith('Test') ? id.split('/') : [id];
-    return parts.map((_, i) => parts.slice(0, i + 1).join('/'));
-  });
 }
