@@ -11,8 +11,8 @@ const SHOP = NAMES.map(code).join('\n');
 const TESTS = NAMES.map((name, i) => `test('case ${i}', () => {\n  equal(${name}(order), 7);\n});\n`).join('\n');
 const broken = (name) => SHOP.replace(body(name), body(name).replace('+ 1', '- 1'));
 
-async function shop() {
-  const world = await records({ 'src/shop.js': SHOP, 'test/shop.test.js': TESTS });
+async function shop(files = {}) {
+  const world = await records({ 'src/shop.js': SHOP, 'test/shop.test.js': TESTS, ...files });
   const { repo, base, repositoryId, commit } = world;
   const { store } = await world.project();
   const key = { repositoryId, suite: 'main' };
@@ -99,6 +99,16 @@ test('a held-out synthesised task costs history only the lines of its answer, an
   const { text, rows, drops } = await exported('sft');
   expect([rows, drops]).toEqual([1, { leak: 1 }]);
   expect([text.includes(body('discount')), text.includes(body('shipping'))]).toEqual([true, false]);
+});
+
+test('a line that other files have too is no answer', async () => {
+  const { synthesise, run, exported } = await shop({
+    'src/post.js': `const post = (order) => {\n${body('shipping')}\n};\n`,
+  });
+  await synthesise('shipping', { split: 'test' });
+  await run([{ files: { 'b.js': `${body('shipping')}\n` }, accepted: true }]);
+
+  expect(await exported('kto')).toMatchObject({ rows: 1 });
 });
 
 test('training rows are older than every held-out task, and those that are not are counted, with the remedy', async () => {

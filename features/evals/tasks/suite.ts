@@ -29,7 +29,7 @@ export async function openSuite(project: Project, name = DEFAULT_SUITE): Promise
   const option = key.suite === DEFAULT_SUITE ? '' : ` --suite ${key.suite}`;
   throw new Problem(
     'not-found',
-    `The suite "${key.suite}" has no tasks. Fill it with \`burnish eval mine${option}\`, or choose another with --suite: ${[...others, STARTER_SUITE].join(', ')}.`,
+    `The suite "${key.suite}" has no tasks. Fill it with \`burnish eval mine${option}\` or \`burnish eval synth${option}\`, or choose another with --suite: ${[...others, STARTER_SUITE].join(', ')}.`,
   );
 }
 

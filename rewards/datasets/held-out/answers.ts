@@ -3,15 +3,19 @@ import { batchesOf } from '../../../config/batches.ts';
 import { decodeText } from '../../../config/text-file.ts';
 import type { HeldOutTask } from '../../../store/tables/datasets/tasks.ts';
 import { isCode } from '../../../workspace/file-kinds.ts';
+import type { Range } from '../../../workspace/git/diff.ts';
+import type { Git } from '../../../workspace/git/git.ts';
+import { presentAmong } from '../../../workspace/git/presence.ts';
 import type { Repository } from '../../../workspace/git/repository.ts';
-import { readObjects } from '../../../workspace/git/trees.ts';
+import { listFiles, readObjects } from '../../../workspace/git/trees.ts';
+import { languageOf } from '../../../workspace/syntax.ts';
 import { belongsToTests } from '../../../workspace/test-files.ts';
 import type { Turn } from '../examples/turns.ts';
 import { changedBlobs, type FilePatch, readPatches } from '../git/diffs.ts';
 
 /** Less, such as `return total;`, stands in many places and gives nothing away. */
 const TELLING_LENGTH = { line: 24, pair: 18 };
-const TASKS_AT_ONCE = 500;
+const AT_ONCE = 200;
 const GAP = '…';
 /** What listings, search results, diffs and test runners put before a line of code. */
 const MARGIN = /^(?:[^\s:]+[:-](?=\d+[:-]))?\s*(?:\d+[:\t|-])?[+>-]?/;
@@ -59,17 +63,33 @@ function sideOf({ text = '' }: FilePatch, sign: '-' | '+'): string[][] {
   return hunks.map((hunk) => hunk.split('\n').flatMap((line) => (isOnSide(line) ? line.slice(1) : [])));
 }
 
-/** An answer is the phrases that its solution brings into a file that had none like them. */
+/** An answer is the phrases that its solution brings, and that its base has nowhere for the Coder to see. */
 export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTask[]): Promise<Answers | undefined> {
-  const ranges = tasks.flatMap(({ base, solution }) => (solution ? { from: base, to: solution } : []));
-  await archive?.provide(ranges.map(({ to }) => to));
-  const phrases = new Set<string>();
+  const solved = tasks.flatMap(({ source, base, solution }) => (solution ? { source, from: base, to: solution } : []));
+  await archive?.provide(solved.map(({ to }) => to));
+  const synthesised = solved.filter(({ source }) => source === 'synth');
+  const phrases = await phrasesOf(git, synthesised);
+  // These tasks share their code, so one reading of it finds the lines that several files have alike.
+  const [tree] = await presentAmong(
+    git,
+    synthesised.slice(-1).map(({ to }) => to),
+  );
+  for (const phrase of tree ? await inSeveralFiles(git, tree, phrases) : []) phrases.delete(phrase);
+  for (const phrase of await phrasesOf(
+    git,
+    solved.filter(({ source }) => source !== 'synth'),
+  ))
+    phrases.add(phrase);
+  return phrases.size === 0 ? undefined : { among: (lines) => linesWith(phrases, lines) };
+}
 
-  for (const batch of batchesOf(ranges, TASKS_AT_ONCE)) {
+/** Those that some change brings into a file that had none like them. */
+async function phrasesOf(git: Git, ranges: Range[]): Promise<Set<string>> {
+  const phrases = new Set<string>();
+  for (const batch of batchesOf(ranges, AT_ONCE)) {
     const changed = await changedBlobs(git, batch);
-    const solved = new Set([...changed.values()].flat().flatMap((file) => (isOfAnswer(file) && file.after) || []));
-    const blobs = await readObjects(git, [...solved]);
-    const inBlob = new Map([...blobs].map(([blob, bytes]) => [blob, countPhrases([decodeText(bytes).split('\n')])]));
+    const solved = [...changed.values()].flat().flatMap((file) => (isOfAnswer(file) && file.after) || []);
+    const inBlob = await countInBlobs(git, solved);
 
     for (const [key, patches] of await readPatches(git, [...changed.keys()])) {
       const known = countPhrases(patches.flatMap((patch) => sideOf(patch, '-')));
@@ -81,7 +101,28 @@ export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTa
       }
     }
   }
-  return phrases.size === 0 ? undefined : { among: (lines) => linesWith(phrases, lines) };
+  return phrases;
+}
+
+async function inSeveralFiles(git: Git, tree: string, phrases: Set<string>): Promise<string[]> {
+  const files = (await listFiles(git, tree)).filter((file) => isOfAnswer(file) && languageOf(file.path));
+  const holders = new Map<string, number>();
+  for (const batch of batchesOf(files, AT_ONCE)) {
+    for (const counts of (
+      await countInBlobs(
+        git,
+        batch.map(({ blob }) => blob),
+      )
+    ).values()) {
+      for (const phrase of counts.keys()) if (phrases.has(phrase)) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
+    }
+  }
+  return [...holders].flatMap(([phrase, count]) => (count > 1 ? phrase : []));
+}
+
+async function countInBlobs(git: Git, blobs: string[]): Promise<Map<string, Map<string, number>>> {
+  const contents = await readObjects(git, [...new Set(blobs)]);
+  return new Map([...contents].map(([blob, bytes]) => [blob, countPhrases([decodeText(bytes).split('\n')])]));
 }
 
 function linesWith(phrases: Set<string>, lines: string[]): Set<number> {
