@@ -59,7 +59,7 @@ const timings: (string | number)[][] = [];
 const hunts: (string | number)[][] = [];
 for (const root of positionals.map((folder) => path.resolve(process.env.INIT_CWD ?? '.', folder))) {
   const [name, git] = [path.basename(root), gitIn(root)];
-  const server = await serve({ home, roots: [root], env, stderr: 'inherit' });
+  const server = await serve({ home, roots: [root], env });
   const sample = await sampleOf(server, Math.max(Number(values.timed), Number(values.hunted)));
 
   const played: Awaited<ReturnType<typeof solve>>[] = [];

@@ -33,7 +33,7 @@ export async function openEpisode(found: FoundTask, { id, model, signal }: Optio
   const { task } = found;
   requireTested(task);
   const policy = createPolicy();
-  const copy = await openTaskCopy(found);
+  const copy = await openTaskCopy(found, signal);
   const closeCopy = async (error: unknown) => {
     await copy.close();
     throw error;

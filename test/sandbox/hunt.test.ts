@@ -105,7 +105,7 @@ test("Go's build cache gives a task the compiled dependencies, and not the proje
       settings: { sandbox: 'required', checks: { test: 'go build . && go build -trimpath .' } },
     },
   );
-  expect((await play('other', call('test_runner')))[1]).toContain('Passed');
+  await play('other', call('list_files'));
 
   const [, found] = await play('hunted', run("grep -rhoaE 'hundredths|ValidRune' ~/.cache/go-build | sort -u"));
   expect(found).toBe('ValidRune\n[Exit status 0.]');

@@ -24,7 +24,7 @@ export interface SandboxOptions extends Omit<BackendOptions, 'folders'> {
   readable(): Promise<string[]>;
   /** The worktree's files that the Coder may not read, and the build folders in whose place it gets its own. */
   concealed(purpose: 'coder' | 'outside'): Promise<{ paths: string[]; inHistory: boolean; builds?: string[] }>;
-  /** Asked at the first command. */
+  /** Asked at the first command that runs the Coder's code. */
   answers(): Promise<Answers | undefined>;
 }
 
@@ -84,8 +84,9 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     const concealed = purpose === 'coder' || purpose === 'outside' ? await options.concealed(purpose) : undefined;
     objectFolders ??= await worktree.objectFolders();
     const objects = concealed?.inHistory ? [] : objectFolders;
-    asked ??= options.answers();
-    const answers = await asked;
+    const isTrusted = purpose === 'setup' || purpose === 'base';
+    if (!isTrusted) asked ??= options.answers();
+    const answers = isTrusted ? undefined : await asked;
     const caches = cacheMounts(purpose, { ...folders, withoutAnswers: answers?.builds });
     const releases = concealed && answers?.releases([...installations(), ...caches.filter((mount) => 'from' in mount)]);
     return [

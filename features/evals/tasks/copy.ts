@@ -16,6 +16,7 @@ import type { Repository } from '../../../workspace/git/repository.ts';
 import { type Origin, readOrigin } from '../../../workspace/git/setup/origin.ts';
 import { BRANCH, copyBase } from './copy-base.ts';
 import type { FoundTask } from './find.ts';
+import { warmUpBuilds } from './warm-up.ts';
 
 type Projects = Pick<FoundTask, 'project' | 'source'>;
 
@@ -32,7 +33,10 @@ export interface TaskCopy {
  * Each call makes a copy of its own, since work leaves objects in it that commands can read. All copies from one
  * source share their prepared environments, their index and their check results, under `workspace.repository.id`.
  */
-export async function openTaskCopy({ task, project, source }: FoundTask): Promise<TaskCopy> {
+export async function openTaskCopy(
+  { task, project, source }: FoundTask,
+  signal = new AbortController().signal,
+): Promise<TaskCopy> {
   await requireHomeOutside(project);
   const { git, root } = source.repository;
   const [base, origin, settings] = await Promise.all([
@@ -49,7 +53,9 @@ export async function openTaskCopy({ task, project, source }: FoundTask): Promis
     ]);
     const isSealed = task.source === 'synth';
     const copy = { ...terms, id: terms.cacheId, root: to, checkout: source.repository, isSealed };
-    return { workspace: await openCopy(project, copy, settings), base, name, close: release };
+    const workspace = await openCopy(project, copy, settings);
+    await warmUpBuilds(workspace, base, signal);
+    return { workspace, base, name, close: release };
   } catch (error) {
     await release();
     throw error;
