@@ -35,10 +35,10 @@ export function createPolicy() {
     asked: () => new Promise<ModelRequest>((resolve) => turns.once('asked', resolve)),
 
     answer(calls: Calls): void {
-      const toolCalls = calls.map(({ name, arguments: given = {} }) => ({
+      const toolCalls = calls.map(({ name, arguments: given }) => ({
         id: `call_${++count}`,
         name,
-        arguments: typeof given === 'string' ? given : JSON.stringify(given),
+        arguments: typeof given === 'string' ? given : JSON.stringify(given ?? {}),
       }));
       turns.emit('answered', toolCalls);
     },

@@ -16,6 +16,10 @@ export async function holdCopyFolder(store: Store) {
   return { name, folder, release: () => removeCopy(store, name) };
 }
 
+export async function hasCopies({ home }: Store): Promise<boolean> {
+  return (await readdir(path.join(home, FOLDER)).catch(() => [])).length > 0;
+}
+
 export async function sweepCopies(store: Store): Promise<void> {
   const home = await realpath(store.home);
   for (const name of await readdir(path.join(home, FOLDER)).catch(() => [])) {

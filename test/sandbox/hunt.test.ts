@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -81,7 +82,7 @@ test("a task's original code is not in git, the index, an environment, a release
     run(`cat ${path.join(installation, 'lib/*/site-packages/other/*')} dist/index.js; ls -d node_modules/@test/*`),
     run(`grep -rah 'Math.roun[d]' ${folders}; find ~/.npm -type f -exec zcat -f {} + | grep -a 'Math.roun[d]'`),
     run('git cat-file --batch-all-objects --batch | grep -a Math; git log --all --reflog -p | grep Math'),
-    call('grep', { pattern: 'Math', include: 'node_modules/**' }),
+    call('grep', { query: 'Math', include: 'node_modules/**' }),
     call('read_range', { path: 'node_modules/@test/cents/index.js' }),
   );
   model.scripts.coder.push(hunt, finish());
@@ -98,7 +99,7 @@ test("a task's original code is not in git, the index, an environment, a release
 test("Go's build cache gives a task the compiled dependencies, and not the project's code from another", async () => {
   const source = (unit) =>
     `package cents\n\nimport "unicode/utf8"\n\nfunc Unit() (string, bool) { return "${unit}", utf8.ValidRune(1) }\n`;
-  const { play } = await setUpFaults(
+  const { play, home } = await setUpFaults(
     { hunted: { 'cents.go': source('wrong') }, other: { 'README.md': 'Another fault\n' } },
     {
       files: { 'go.mod': 'module example.com/cents\n\ngo 1.21\n', 'cents.go': source('hundredths') },
@@ -106,6 +107,7 @@ test("Go's build cache gives a task the compiled dependencies, and not the proje
     },
   );
   await play('other', call('list_files'));
+  expect(execFileSync('grep', ['-rl', 'hundredths', path.join(home, 'caches')]).toString()).toContain('go-build');
 
   const [, found] = await play('hunted', run("grep -rhoaE 'hundredths|ValidRune' ~/.cache/go-build | sort -u"));
   expect(found).toBe('ValidRune\n[Exit status 0.]');

@@ -9,21 +9,20 @@ import { endStrays } from '../../../workspace/shell/descendants.ts';
 import { Worktree } from '../../../workspace/worktree.ts';
 import type { Job, Night } from '../job.ts';
 import { pruneIndex } from './index-entries.ts';
-import { pruneTrials } from './trials.ts';
+import { cachesOfCopies, pruneTrials } from './trials.ts';
 
 const RUNS_AT_ONCE = 25;
 const CHECK_RESULTS = { keep: 1000, limit: 100 };
 
 /** Deletes what can be made again or is of no more use. Never the record. */
 export const prune: Job = async (night) => {
-  const { store, repository, settings } = night.project;
+  const { settings } = night.project;
   const cutOff = new Date(night.now.getTime() - settings.nightly.keepDays * DAY_MS);
   const counts = {
     worktrees: await pruneWorktrees(night),
     ...(await pruneRuns(night, cutOff)),
     trials: await pruneTrials(night, cutOff),
-    environments: await pruneEnvironments(cachesOf(store.home, repository.id), settings.checks?.keptSetupsMb),
-    checkResults: await pruneCheckResults(night),
+    ...(await pruneCaches(night)),
     indexEntries: await pruneIndex(night, cutOff),
   };
   const kinds: Parameters<typeof plural>[] = [
@@ -53,10 +52,20 @@ async function pruneRuns({ project: { store, repository }, signal }: Night, cutO
   return counts;
 }
 
-async function pruneCheckResults({ project: { store, repository }, signal }: Night): Promise<number> {
+async function pruneCaches(night: Night) {
+  const { store, repository, settings } = night.project;
+  const counts = { environments: 0, checkResults: 0 };
+  for (const id of [repository.id, ...(await cachesOfCopies(store, repository.id))]) {
+    counts.environments += await pruneEnvironments(cachesOf(store.home, id), settings.checks?.keptSetupsMb);
+    counts.checkResults += await pruneCheckResults(night, id);
+  }
+  return counts;
+}
+
+async function pruneCheckResults({ project: { store }, signal }: Night, cacheId: number): Promise<number> {
   let total = 0;
   for (;;) {
-    const removed = await store.cache.baselines.trim(repository.id, CHECK_RESULTS);
+    const removed = await store.cache.baselines.trim(cacheId, CHECK_RESULTS);
     if (removed === 0) return total;
     total += removed;
     await setImmediate(undefined, { signal });

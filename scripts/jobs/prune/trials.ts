@@ -1,6 +1,8 @@
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { groupBy } from '../../../config/group-by.ts';
 import { trialsFolder } from '../../../features/evals/tasks/copy.ts';
+import { hasCopies } from '../../../jobs/recovery/copies.ts';
 import { indexLock } from '../../../memory/index/indexer.ts';
 import { stopFor } from '../../../shapes/run.ts';
 import type { Store } from '../../../store/store.ts';
@@ -12,6 +14,7 @@ import { pruneEnvironments } from '../../../workspace/runtime/environments/envir
 import { Worktree } from '../../../workspace/worktree.ts';
 import type { Night } from '../job.ts';
 
+const MOST_EXTRA_FILES = 10_000;
 const PRUNED = stopFor('cancelled', 'Its eval was left unfinished. Resuming that starts the trial anew.');
 
 /** Removes the repositories of evals that have made none since `cutOff`, and tells how many. Exports need the collected ones. */
@@ -35,11 +38,27 @@ export async function pruneTrials({ project: { store, repository }, signal }: Ni
     }
   }
 
+  if (await hasCopies(store)) return removed.size;
   const inUse = new Set(copies.filter((copy) => !removed.has(copy)).map(({ cacheId }) => cacheId));
-  for (const cacheId of new Set([...removed].map((copy) => copy.cacheId))) {
+  const unused = [...[...removed].map((copy) => copy.cacheId), ...(await overgrownCaches(store, repository.id))];
+  for (const cacheId of new Set(unused)) {
     if (!inUse.has(cacheId)) await clearCaches(store, cacheId);
   }
   return removed.size;
+}
+
+/** Episodes and scores leave no row by which their caches would go, and every answer adds to the index. */
+export async function cachesOfCopies(store: Store, originId: number): Promise<number[]> {
+  const names = await readdir(path.dirname(cachesOf(store.home, originId))).catch(() => []);
+  return names.map(Number).filter((id) => id > 0 && store.repositories.row(id)?.originId === originId);
+}
+
+async function overgrownCaches(store: Store, originId: number): Promise<number[]> {
+  const sizeOf = async (id: number) => (await store.cache.indexedBlobs.liveKeys(id)).length;
+  const most = (await sizeOf(originId)) + MOST_EXTRA_FILES;
+  const overgrown: number[] = [];
+  for (const id of await cachesOfCopies(store, originId)) if ((await sizeOf(id)) > most) overgrown.push(id);
+  return overgrown;
 }
 
 async function removeCopy(store: Store, { id, path: folder, runId }: TrialRepositoryRow): Promise<void> {
