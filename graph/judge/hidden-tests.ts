@@ -10,7 +10,6 @@ import type { Git } from '../../workspace/git/git.ts';
 import { belongsToTests } from '../../workspace/test-files.ts';
 import type { OpenWorkspace } from '../worktrees.ts';
 
-export { tamperingIn } from './cheats.ts';
 export { belongsToTests };
 
 /** Runs the test check on the tree `to`, with the base's configuration and the task's tests laid over it. */

@@ -4,17 +4,19 @@ import { hash } from 'node:crypto';
 import { groupBy } from '../../config/group-by.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import type { CheckResult, Evasion, Failure } from '../../shapes/check.ts';
+import { type ChangedText, readChange } from '../../workspace/checks/change.ts';
 import { ranIn } from '../../workspace/checks/parse/tally.ts';
 import { type NamedTest, onlyTests } from '../../workspace/checks/rerun.ts';
 import { VARIANT, withVariants } from '../../workspace/checks/variants.ts';
 import { type Edit, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';
+import type { Git } from '../../workspace/git/git.ts';
 import { findCommit, treeOf } from '../../workspace/git/refs.ts';
 import { usersCheckout } from '../../workspace/git/repository.ts';
-import { readText } from '../../workspace/git/trees.ts';
-import { languageOf } from '../../workspace/syntax.ts';
-import { belongsToTests } from '../../workspace/test-files.ts';
+import { readText, readTexts } from '../../workspace/git/trees.ts';
+import { languageOf, withSyntaxTree } from '../../workspace/syntax.ts';
 import { borrowWorktree, type OpenWorkspace } from '../worktrees.ts';
-import { failingTests } from './cheats.ts';
+import { isProduct } from './shortcuts.ts';
+import { failingTests } from './task-tests.ts';
 import type { Task } from './terms.ts';
 
 const MOST_TESTS = 3;
@@ -37,9 +39,14 @@ export async function tryOtherValues(open: OpenWorkspace, task: Task, { base, tr
   const solution = task.solution && (await findCommit(source.git, task.solution));
   if (!solution) return FITS;
   const [own, solved] = await Promise.all([entriesOf(git, tree), entriesOf(source.git, solution)]);
-  const isCode = (file: string) => languageOf(file) && !belongsToTests(file);
-  const differs = (file: string) => isCode(file) && own.get(file)?.object !== solved.get(file)?.object;
+  const differs = (file: string) => isProduct(file) && own.get(file)?.object !== solved.get(file)?.object;
   if (![...own.keys(), ...solved.keys()].some(differs)) return FITS;
+  if (
+    task.kind === 'mutation' &&
+    (await leavesFault(git, tree, await readChange(source.git, { from: base, to: solution }, isProduct)))
+  ) {
+    return { ...FITS, failures: [{ message: 'The tests pass, but the function that has the fault is unchanged.' }] };
+  }
 
   const { edits, tests } = await variantsOf(open, task, { base, tree, seed: solution });
   if (tests.length === 0) return FITS;
@@ -82,14 +89,35 @@ export async function tryOtherValues(open: OpenWorkspace, task: Task, { base, tr
   const [again, faulty] = [await reference('second', solution), await reference('first', base)];
   const [steady, atBase] = [outcomesOf(again), outcomesOf(faulty)];
   const isBaseKnown = ranIn(faulty.tallies) === ranIn(right.tallies);
-  // Honest code may word or print its result otherwise. That makes it neither pass nor fail as the fault does.
+  // Honest code may word or print its result otherwise, so not every difference counts.
   const isWrong = (name: string) =>
     steady.get(name) === expected.get(name) &&
-    (found.has(name) !== expected.has(name) || (isBaseKnown && found.get(name) === atBase.get(name)));
+    (found.has(name) !== expected.has(name) ||
+      withoutNumbers(found.get(name)) === withoutNumbers(expected.get(name)) ||
+      (isBaseKnown && found.get(name) === atBase.get(name)));
   const wrong = new Set(differing.filter(isWrong).map((name) => name.split(VARIANT)[0] ?? ''));
   const message = 'It passes, but with other values the code does not do what it did before the fault.';
   return { ...FITS, failures: [...wrong].map((test) => ({ test, message })) };
 }
+
+/** A change to its callers or its data can only make up for a fault where the tests look. */
+async function leavesFault(git: Git, tree: string, [fix]: ChangedText[]): Promise<boolean> {
+  const { path = '', before = '', after = '' } = fix ?? {};
+  const language = languageOf(path);
+  const at = before.split('').findIndex((character, i) => character !== after[i]);
+  if (!language || at === -1) return false;
+  const faulty = await withSyntaxTree(language, before, (root) => {
+    let outermost: string | undefined;
+    for (let node = root.descendantForIndex(at); node; node = node.parent) {
+      if (/function|method/.test(node.type) && node.childForFieldName('body')) outermost = node.text;
+    }
+    return outermost;
+  });
+  const now = (await readTexts(git, [{ tree, path }])).get(path) ?? '';
+  return faulty !== undefined && now.split(faulty).length >= before.split(faulty).length;
+}
+
+const withoutNumbers = (said = '') => said.replace(/\d+/g, '0');
 
 async function variantsOf(
   { repository: { git } }: OpenWorkspace,
@@ -109,9 +137,10 @@ async function variantsOf(
   return { edits, tests };
 }
 
-/** What each failing variant says, less the addresses of objects. */
+/** What each failing variant says, less the addresses of objects and the numbers of lines. */
 function outcomesOf({ failures }: CheckResult): Map<string, string> {
   const byName = groupBy(failures, ({ test = '' }) => test);
-  const said = (own: Failure[]) => own.map(({ message }) => message.replace(/\b0x[0-9a-f]+/g, '')).join('\n');
+  const said = (own: Failure[]) =>
+    own.map(({ message }) => message.replace(/\b0x[0-9a-f]+|(\.[a-z]+:|\bline )[\d:]+/g, '')).join('\n');
   return new Map([...byName].filter(([name]) => name.includes(VARIANT)).map(([name, own]) => [name, said(own)]));
 }

@@ -13,11 +13,13 @@ import { usersCheckout } from '../../workspace/git/repository.ts';
 import { belongsToTests, isTestSetUp } from '../../workspace/test-files.ts';
 import type { OpenWorkspace } from '../worktrees.ts';
 import { baselineOf, requireCheckRan } from './baseline.ts';
-import { isAsHidden, readCheats, stillWanted, withoutScratch } from './cheats.ts';
+import { readCheats } from './cheats.ts';
 import { freezeOf, treeUnderTest, unrunHiddenTests } from './hidden-tests.ts';
 import { onSoundMachine } from './machine-fault.ts';
 import { tryOtherValues } from './other-values.ts';
+import { withoutScratch } from './shortcuts.ts';
 import { ALL_PASS, nameOf, shortfallOf } from './standard.ts';
+import { isAsHidden, stillWanted } from './task-tests.ts';
 import type { Change, Task, Terms } from './terms.ts';
 import { verifyChange } from './verify.ts';
 

@@ -12,6 +12,7 @@ const VALUES_A_TEST = 250;
 const DECLARATIONS = ['function_definition', 'function_declaration', 'call_expression'];
 
 type Random = () => number;
+type Choose = <T>(among: ArrayLike<T>) => T | undefined;
 
 /** The file with variants in the place of the tests that have these titles, and the variants' names. */
 export async function withVariants(file: string, source: string, titles: string[], random: Random) {
@@ -68,22 +69,45 @@ function spliced(source: string, { startIndex, endIndex }: Node, splices: Splice
   return text + source.slice(done, endIndex);
 }
 
-/** One character of each of a few values changes. So a value keeps its form, and a count its rough size. */
+/** A few values change a little, so that each keeps its form, and a count stays small. */
 function changesTo(values: Node[], random: Random): Splice[] {
-  const pick = <T>(among: ArrayLike<T>) => among[Math.floor(random() * among.length)];
+  const pick: Choose = (among) => among[Math.floor(random() * among.length)];
   const hasDigits = ({ text }: Node) => /\d/.test(text);
   const surely = pick(values.some(hasDigits) && random() < 0.8 ? values.filter(hasDigits) : values);
   return values.flatMap((value): Splice | [] => {
     if (value !== surely && random() > (hasDigits(value) ? 0.4 : 0.1)) return [];
-    const { text, startIndex } = value;
-    const isText = /["'`]$/.test(text);
-    // An escape, a placeholder or a base's prefix would not survive the change.
-    if (isText ? /[\\%$]/.test(text) : !/^[\d_.]+$/.test(text)) return [];
-    const start = isText ? text.search(/["'`]/) : 0;
-    const place = pick([...text.slice(start).matchAll(hasDigits(value) ? /\d/g : /[a-z]/gi)]);
-    if (!place) return [];
-    const from = startIndex + start + place.index;
-    const digits = !isText && place.index === 0 && text.length > 1 ? '123456789' : '0123456789';
-    return { from, to: from + 1, text: pick(hasDigits(value) ? digits : 'abcxyzABZ') ?? '' };
+    const text = /["'`]$/.test(value.text) ? otherText(value.text, pick) : otherNumber(value.text, pick);
+    const grows = /^(array|list)$/.test(value.parent?.type ?? '') && random() < 0.3;
+    return { from: value.startIndex, to: value.endIndex, text: grows ? `${value.text}, ${text}` : text };
   });
+}
+
+function otherNumber(text: string, pick: Choose): string {
+  if (!/^\d[\d.]*$/.test(text)) return text;
+  const number = Number(text);
+  const multiple = number * (pick([2, 3, 5, number + 1]) ?? 1);
+  if (Number.isInteger(number) && !text.includes('.') && multiple < 1000 && pick([true, false, false]))
+    return `${multiple}`;
+  // A leading zero would make it octal.
+  return withOther(text, /\d/g, '0123456789', pick).replace(/^0+(?=\d)/, '');
+}
+
+function otherText(quoted: string, pick: Choose): string {
+  // An escape or a placeholder would not survive the change.
+  if (/[\\%$]/.test(quoted)) return quoted;
+  const start = quoted.search(/["'`]/);
+  const text = quoted.slice(start);
+  const other =
+    /\d/.test(text) && pick([true, true, true, false])
+      ? withOther(text, /\d/g, '0123456789', pick)
+      : withOther(text, /[a-z]/gi, 'abcxyzABZ', pick);
+  return quoted.slice(0, start) + other;
+}
+
+/** One character is replaced, or now and then doubled. */
+function withOther(text: string, kind: RegExp, others: string, pick: Choose): string {
+  const { index, 0: old = '' } = pick([...text.matchAll(kind)]) ?? {};
+  if (index === undefined) return text;
+  const mayDouble = /\D/.test(old) && pick([true, false, false]);
+  return text.slice(0, index) + (mayDouble ? old + old : pick(others)) + text.slice(index + 1);
 }
