@@ -109,11 +109,18 @@ test('whole files go to one side, a large one is divided by class, and what has 
 
 test('a command is narrowed to the tests in place of those that it names', async () => {
   const scripts = { test: "mocha --require test/hooks 'test/**/*-test.js'", unit: 'jest test', preunit: 'tsc' };
-  const { root } = repository({ 'package.json': JSON.stringify({ scripts }), 'sum/sum_test.go': '' });
+  const { root } = repository({
+    'package.json': JSON.stringify({ scripts }),
+    'sum/sum_test.go': '',
+    'tests/test_sum.py': '',
+  });
   const narrowed = (whole: string, file = 'test/sum-test.js') => commandFor(whole, [{ file, test: 'TestSum' }], root);
   expect(await narrowed('npm test')).toMatch(/; mocha --require test\/hooks test\/sum-test.js$/);
   expect(await narrowed('npm run unit')).toBe('npm run unit -- test/sum-test.js');
   expect(await narrowed('node --test ./test/')).toBe('node --test test/sum-test.js');
   expect(await narrowed('go test ./...', 'sum/sum_test.go')).toMatch(/-run=.*TestSum.* go test \.\/sum$/);
+  expect(await narrowed('pytest -m test tests', 'tests/test_sum.py')).toMatch(
+    /-k 'TestSum'.* pytest -m test tests\/test_sum.py$/,
+  );
   expect(await narrowed('make test')).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 // The command for a few tests. Runners add what they are given to what their command names, so that is taken out first.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { COMPOUND, packageScripts, SCRIPT_CALL } from '../../../workspace/checks/filter.ts';
+import { COMPOUND, packageScripts, SCRIPT_CALL, withFilter } from '../../../workspace/checks/filter.ts';
 import { type NamedTest, onlyTests } from '../../../workspace/checks/rerun.ts';
 import { shellWord } from '../../../workspace/shell/word.ts';
 import { languageOf } from '../../../workspace/syntax.ts';
@@ -11,14 +11,15 @@ import { DIALECTS } from './dialects.ts';
 const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 /** The options that take a path, and the programs that take the name of a script. */
 const NO_TESTS_AFTER =
-  /^(-r|-c|--(require|import|loader|file|config|ignore|exclude|dir|root|rootDir|project|preload)|npm|pnpm|yarn|bun|run)$/;
+  /^(-[rcmkp]|--(cov|deselect|rootdir|group|extra|require|import|loader|file|config|ignore|exclude|dir|root|rootDir|project|preload)|npm|pnpm|yarn|bun|run)$/;
+const PYTEST = /(^|[ /])pytest( |$)/;
 const OWN_PROGRAMS = 'export PATH="$PWD/node_modules/.bin:$PATH";';
 
 /** Undefined where `whole` cannot be narrowed to these tests. */
 export async function commandFor(whole: string, tests: NamedTest[], root: string): Promise<string | undefined> {
   if (tests.some(({ file }) => file === '')) return undefined;
   if (COMPOUND.test(whole)) return onlyTests(whole, tests.map(asSelected), root);
-  if (!tests.every(selectsFiles)) return onlyTests(inPackagesOf(whole, tests, root), tests, root);
+  if (!tests.every(selectsFiles)) return onlyTests(inFilesOf(whole, tests, root), tests, root);
 
   const script = await scriptBehind(whole, root);
   const narrowed = await onlyTests(withoutTestPaths(script ?? whole), tests.map(asSelected), root);
@@ -34,10 +35,14 @@ function asSelected(test: NamedTest): NamedTest {
   return selectsFiles(test) ? { ...test, test: '' } : test;
 }
 
-/** Go links every package's tests before it asks which of them to run. */
-function inPackagesOf(whole: string, tests: NamedTest[], root: string): string {
-  if (!tests.every(({ file }) => file.endsWith('_test.go') && existsSync(path.join(root, file)))) return whole;
-  const folders = new Set(tests.map(({ file }) => shellWord(`./${path.posix.dirname(file)}`)));
+/** pytest collects every file, and Go links every package, before either asks which tests to run. */
+function inFilesOf(whole: string, tests: NamedTest[], root: string): string {
+  const files = [...new Set(tests.map(({ file }) => file))].sort();
+  if (!files.every((file) => isTestFile(file) && existsSync(path.join(root, file)))) return whole;
+  if (PYTEST.test(whole) && files.every((file) => file.endsWith('.py'))) {
+    return files.reduce((command, file) => withFilter(command, file), withoutTestPaths(whole));
+  }
+  const folders = new Set(files.map((file) => shellWord(`./${path.posix.dirname(file)}`)));
   return whole.replace(/ \.\/\.\.\.(?= |$)/, () => ` ${[...folders].join(' ')}`);
 }
 

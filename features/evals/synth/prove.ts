@@ -5,6 +5,7 @@ import type { CheckResult, Failure } from '../../../shapes/check.ts';
 import type { Miss } from '../../../shapes/evals/suite.ts';
 import type { Standard } from '../../../shapes/hidden-tests.ts';
 import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
+import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { namesTest } from '../tasks/fail-to-pass.ts';
 import { MOST_NAMED } from './dialects.ts';
@@ -13,6 +14,7 @@ import type { Runner } from './runner.ts';
 
 /** In a suite of a handful of tests, any fault breaks most of them. */
 const ALWAYS_FEW = 3;
+const MOST_EXPLAINED = 20;
 
 /** Throws a Problem unless the run says which tests pass on the code as it is. */
 export function requireUsable(run: CheckResult): void {
@@ -74,18 +76,16 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
     return namesOf(failures).length > mostFailing ? 'too-broad' : failures;
   }
 
-  /** What `command` says of the fault in `tree`. Where it fails on the original too, the whole suite speaks instead. */
-  async function controlled(
-    runner: Runner,
-    tree: string,
-    command: string,
-    needsControl: (verdict: Failure[] | Miss) => boolean,
-  ) {
-    const run = await runner.runOn(tree, command, limits);
+  /** What some tests say of the fault in `tree`. Where they fail on the original too, the whole suite speaks instead. */
+  async function runAmong(runner: Runner, tree: string, tests: NamedTest[], { isLast }: { isLast: boolean }) {
+    const command = await runner.commandFor(tests);
+    const terms = { ...limits, isExplained: isLast && tests.length <= MOST_EXPLAINED };
+    const run = await runner.runOn(tree, command, terms);
     const verdict = verdictOn(run);
     const wasWhole = command === runner.whole || (standard.ran > 0 && ranIn(run.tallies) === standard.ran);
-    if (wasWhole || !needsControl(verdict) || (await passesOnOriginal(runner, command))) return verdict;
-    return verdictOn(await runner.runOn(tree, runner.whole, limits));
+    const needsControl = !wasWhole && (isLast || verdict === 'does-not-load');
+    if (!needsControl || (await passesOnOriginal(runner, command))) return verdict;
+    return verdictOn(await runner.runOn(tree, runner.whole, terms));
   }
 
   return {
@@ -95,16 +95,15 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
 
     /** Runs the tests that reach the fault in `tree`. */
     async firstFailures(runner: Runner, tree: string, reachers: Reachers): Promise<Failure[] | Miss> {
-      const command = await runner.commandFor(testsAmong(reachers) ?? []);
-      return controlled(runner, tree, command, (verdict) => verdict === 'does-not-load');
+      return runAmong(runner, tree, testsAmong(reachers) ?? [], { isLast: false });
     },
 
     /** Those of the failures that come again, when their tests pass on the original in just the same way. */
     async steadyAmong(runner: Runner, tree: string, failures: Failure[]): Promise<Failure[]> {
-      const command = await runner.commandFor(failures.map(({ file = '', test = '' }) => ({ file, test })));
-      const verdict = await controlled(runner, tree, command, () => true);
-      const again = new Set(typeof verdict === 'string' ? [] : namesOf(verdict));
-      return failures.filter((failure) => again.has(nameOf(failure)));
+      const tests = failures.map(({ file = '', test = '' }) => ({ file, test }));
+      const again = await runAmong(runner, tree, tests, { isLast: true });
+      const names = new Set(namesOf(failures));
+      return typeof again === 'string' ? [] : again.filter((failure) => names.has(nameOf(failure)));
     },
   };
 }

@@ -24,12 +24,16 @@ interface Limits {
   seconds: number;
   /** A runner that can stops after this many failures. */
   failures: number;
+  /** pytest takes far longer to explain a failure than to run its test, and otherwise gives only its first line. */
+  isExplained?: boolean;
 }
 
 /** Throws a Problem when the set-up fails. The worktree has to hold `original`. */
 export async function openRunner({ worktree, runtime, checks, scrub, signal }: OpenWorkspace, original: string) {
   const { root, listings } = worktree;
   const whole = checks.commands.test ?? '';
+  // A command that chooses its own summary, or a script that may, can leave only tracebacks to name the failures.
+  const isSummarised = /\bpytest\b/.test(whole) && !/ -r| --no-summary/.test(whole);
   await checks.tidy();
   await runtime.startServices();
   let firstMs: number | undefined;
@@ -67,10 +71,11 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
       return run(whole, { exports, timeoutSeconds: 60 + (PROBED_SLOWDOWN * (firstMs ?? 0)) / 1000, purpose: 'check' });
     },
 
-    async runOn(tree: string, command: string, { seconds, failures }: Limits): Promise<CheckResult> {
+    async runOn(tree: string, command: string, { seconds, failures, isExplained }: Limits): Promise<CheckResult> {
       await sleep(Math.max(0, safeAt - Date.now()), undefined, { signal });
       await worktree.restore(tree);
-      const exports = `${READS_BYTECODE} export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --tb=short --maxfail=${failures}";`;
+      const style = isExplained || !isSummarised ? 'short' : 'no';
+      const exports = `${READS_BYTECODE} export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --tb=${style} --maxfail=${failures}";`;
       return run(command, { exports, timeoutSeconds: seconds, purpose: 'check' });
     },
 
