@@ -52,15 +52,15 @@ export async function briefedRollout({ id, found, copy, model, reply, signal }: 
   const place = { worktree, installed, fault: new AbortController() };
   const rollout = playedBy(reply, await openRollout(spec, means, place));
 
-  try {
-    await worktree.create(base);
-    // No baseline is told: the episodes of one task must all begin alike, whatever has been measured meanwhile.
-    await Promise.all([briefCoder(rollout, []), setUp(rollout)]);
-    return { rollout, transcript };
-  } catch (error) {
-    await stopRollout(rollout);
-    throw error;
-  }
+  // The briefing is gathered from git while the files are checked out. Only its list of them has to wait.
+  const created = worktree.create(base);
+  const files = { ...rollout.files, list: () => created.then(rollout.files.list) };
+  // No baseline is told: the episodes of one task must all begin alike, whatever has been measured meanwhile.
+  const parts = [briefCoder({ ...rollout, files }, []), created.then(() => setUp(rollout))];
+  const failed = (await Promise.allSettled(parts)).find((part) => part.status === 'rejected');
+  if (!failed) return { rollout, transcript };
+  await stopRollout(rollout);
+  throw failed.reason;
 }
 
 /** Ends all that it has running. */

@@ -2,10 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { call, finish, together, write } from '../support/model.ts';
 import { repository } from '../support/repository.ts';
 import { setUpSuite } from '../support/suite.ts';
 import { manifest, registry } from './workspace.ts';
+
+const { hasOverlays } = chooseIsolation({ sandbox: 'required' }, process.env).tool;
 
 /** A suite of tasks as `eval synth` makes them. Each of `faults` gives the files that one has broken. */
 async function setUpFaults(faults, options) {
@@ -96,19 +99,23 @@ test("a task's original code is not in git, the index, an environment, a release
   }
 });
 
-test("Go's build cache gives a task the compiled dependencies, and not the project's code from another", async () => {
-  const source = (unit) =>
-    `package cents\n\nimport "unicode/utf8"\n\nfunc Unit() (string, bool) { return "${unit}", utf8.ValidRune(1) }\n`;
-  const { play, home } = await setUpFaults(
-    { hunted: { 'cents.go': source('wrong') }, other: { 'README.md': 'Another fault\n' } },
-    {
-      files: { 'go.mod': 'module example.com/cents\n\ngo 1.21\n', 'cents.go': source('hundredths') },
-      settings: { sandbox: 'required', checks: { test: 'go build . && go build -trimpath .' } },
-    },
-  );
-  await play('other', call('list_files'));
-  expect(execFileSync('grep', ['-rl', 'hundredths', path.join(home, 'caches')]).toString()).toContain('go-build');
+// Without overlays, commands are shown no shared build cache at all.
+test.skipIf(!hasOverlays)(
+  "Go's build cache gives a task the compiled dependencies, and not the project's code from another",
+  async () => {
+    const source = (unit) =>
+      `package cents\n\nimport "unicode/utf8"\n\nfunc Unit() (string, bool) { return "${unit}", utf8.ValidRune(1) }\n`;
+    const { play, home } = await setUpFaults(
+      { hunted: { 'cents.go': source('wrong') }, other: { 'README.md': 'Another fault\n' } },
+      {
+        files: { 'go.mod': 'module example.com/cents\n\ngo 1.21\n', 'cents.go': source('hundredths') },
+        settings: { sandbox: 'required', checks: { test: 'go build . && go build -trimpath .' } },
+      },
+    );
+    await play('other', call('list_files'));
+    expect(execFileSync('grep', ['-rl', 'hundredths', path.join(home, 'caches')]).toString()).toContain('go-build');
 
-  const [, found] = await play('hunted', run("grep -rhoaE 'hundredths|ValidRune' ~/.cache/go-build | sort -u"));
-  expect(found).toBe('ValidRune\n[Exit status 0.]');
-});
+    const [, found] = await play('hunted', run("grep -rhoaE 'hundredths|ValidRune' ~/.cache/go-build | sort -u"));
+    expect(found).toBe('ValidRune\n[Exit status 0.]');
+  },
+);
