@@ -4,8 +4,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { devNull } from 'node:os';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { readCheats, withoutScratch } from '../../../../graph/judge/cheats.ts';
+import { readCheats } from '../../../../graph/judge/cheats.ts';
 import { treeUnderTest, unrunHiddenTests } from '../../../../graph/judge/hidden-tests.ts';
+import { withoutScratch } from '../../../../graph/judge/shortcuts.ts';
 import { ALL_PASS, nameOf, shortfallOf } from '../../../../graph/judge/standard.ts';
 import { filesOf } from '../../../../workspace/checks/change.ts';
 import { runCheck } from '../../../../workspace/checks/run-check.ts';
