@@ -10,8 +10,6 @@ import type { Git } from '../../workspace/git/git.ts';
 import { belongsToTests } from '../../workspace/test-files.ts';
 import type { OpenWorkspace } from '../worktrees.ts';
 
-export { belongsToTests };
-
 /** Runs the test check on the tree `to`, with the base's configuration and the task's tests laid over it. */
 export async function runHiddenTests(open: OpenWorkspace, range: Range, task: HiddenTests): Promise<CheckResult> {
   const { repository, worktree, checks } = open;

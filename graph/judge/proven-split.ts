@@ -11,7 +11,7 @@ import type { Git } from '../../workspace/git/git.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { isManifest } from '../../workspace/runtime/manifests.ts';
 import { languageOf } from '../../workspace/syntax.ts';
-import { belongsToTests } from './hidden-tests.ts';
+import { belongsToTests } from '../../workspace/test-files.ts';
 import { splitRust } from './proven-rust.ts';
 
 const SLOW_TO_BUILD = /\.(rs|java|kt|scala|cs|swift|c|cc|cpp)$/;
