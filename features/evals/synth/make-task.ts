@@ -47,7 +47,7 @@ export async function makeTask(making: Making, runner: Runner, candidate: Planne
   const first = await prover.firstFailures(runner, tree, candidate.reachers);
   if (typeof first === 'string') return first;
   if (ledger.isNearCopy(describe(first))) return 'repeat';
-  const failures = await prover.steadyAmong(runner, tree, first);
+  const failures = await prover.steadyAmong(runner, tree, first, candidate.reachers);
   if (failures.length === 0) return 'flaky';
 
   // With the origin's date, the same fault always makes the same commits.

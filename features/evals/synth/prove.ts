@@ -7,6 +7,7 @@ import type { Standard } from '../../../shapes/hidden-tests.ts';
 import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
 import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
+import { isTestFile } from '../../../workspace/test-files.ts';
 import { namesTest } from '../tasks/fail-to-pass.ts';
 import { MOST_NAMED } from './dialects.ts';
 import { type Reachers, testsAmong } from './reach.ts';
@@ -99,8 +100,10 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
     },
 
     /** Those of the failures that come again, when their tests pass on the original in just the same way. */
-    async steadyAmong(runner: Runner, tree: string, failures: Failure[]): Promise<Failure[]> {
-      const tests = failures.map(({ file = '', test = '' }) => ({ file, test }));
+    async steadyAmong(runner: Runner, tree: string, failures: Failure[], reachers: Reachers): Promise<Failure[]> {
+      const named = failures.map(({ file = '', test = '' }) => ({ file, test }));
+      // A stack may end before it comes to its test's file.
+      const tests = named.every(({ file }) => isTestFile(file)) ? named : (testsAmong(reachers) ?? []);
       const again = await runAmong(runner, tree, tests, { isLast: true });
       const names = new Set(namesOf(failures));
       return typeof again === 'string' ? [] : again.filter((failure) => names.has(nameOf(failure)));

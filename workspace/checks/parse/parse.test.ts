@@ -143,6 +143,12 @@ describe('parseFailures', () => {
     expect(failure).toEqual({ test: 'b', file: 'a.test.ts', message: 'AssertionError: differs\n-   3\n+   2' });
   });
 
+  it("places a failure of Mocha's in its test's file, and not in a helper's", () => {
+    const frames = ['same (file:///repo/test/asserts.js:4:10)', 'Context.<anonymous> (file:///repo/test/arc.js:9:3)'];
+    const output = `  1 failing\n\n  1) draws an arc:\n     Error: no\n${frames.map((frame) => `      at ${frame}\n`).join('')}`;
+    expect(parse(output)).toMatchObject([{ test: 'draws an arc', file: 'test/arc.js', line: 9 }]);
+  });
+
   it('gets through megabytes of nearly matching lines', () => {
     const starts = [
       '',

@@ -1,3 +1,4 @@
+import { isTestFile } from '../../../test-files.ts';
 import { blocksOf, type Finding, placeInStack, shorten, textBefore, V8_FRAME } from '../finding.ts';
 import { groupsOf, type Reader, sumOf, totalsIn } from '../tally-reader.ts';
 
@@ -71,9 +72,12 @@ export function mocha(lines: string[]): Finding[] {
     const titleLength = block.findIndex((line) => line.endsWith(':')) + 1;
     if (titleLength === 0) return [];
     const names = block.slice(0, titleLength).map((line) => line.trim());
+    // Mocha names no file. The first frames may be in the code, or in a helper that many tests share.
+    const files = body.map((line) => placeInStack([line], V8_FRAME).file);
+    const own = files.findLast((file) => file && isTestFile(file));
     return {
       test: names.join(' > ').slice(0, -1),
-      ...placeInStack(body, V8_FRAME),
+      ...placeInStack(body, V8_FRAME, own),
       message: textBefore(block.slice(titleLength), /^ +at /),
     };
   });
