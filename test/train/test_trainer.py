@@ -17,6 +17,7 @@ from burnish_train.rows import Message, Row, read_splits
 from burnish_train.train import train
 from burnish_train.trainers import make_trainer
 from peft import AutoPeftModelForCausalLM
+from trl import SFTTrainer
 from trl.chat_template_utils import smollm2_chat_template
 
 MODEL = os.environ["TINY_MODEL"]
@@ -80,7 +81,10 @@ class TrainerTest(unittest.TestCase):
             row["messages"][1]["weight"], row["messages"][3]["weight"] = 1, 0
         plan, tokenizer = self.plan("sft", rows), load_tokenizer(MODEL)[0]
         examples = sift(read_splits(plan)[0], "sft", tokenizer, plan.max_tokens).kept
-        batch = next(iter(make_trainer(plan, load_model(MODEL), tokenizer, examples).get_train_dataloader()))
+        trainer = make_trainer(plan, load_model(MODEL), tokenizer, examples)
+        batch = next(iter(trainer.get_train_dataloader()))
+        ours, theirs = (kind.compute_loss(trainer, trainer.model, batch).item() for kind in (type(trainer), SFTTrainer))
+        self.assertAlmostEqual(ours, theirs, places=2)
         self.assertIn("naïve", tokenizer.decode(batch["input_ids"][0]))
         learned = tokenizer.decode([token for token in batch["labels"][0].tolist() if token >= 0])
         self.assertEqual(learned, f"<call>{json.dumps(calling(GOOD)[0]['tool_calls'][0]['function'])}</call><end>")

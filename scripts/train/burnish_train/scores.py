@@ -16,9 +16,13 @@ def score_all(model: PreTrainedModel, examples: list[Example]) -> list[list[Scor
 def score(model: PreTrainedModel, tokens: Tokens) -> Score:
     ids = torch.tensor(tokens.ids, device=model.device)
     positions = torch.tensor(tokens.trained, device=model.device)
+    return Score(log_likelihood=-loss_at(model, ids, positions).item(), tokens=len(positions))
+
+
+def loss_at(model: PreTrainedModel, ids: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    """Summed over those positions."""
     # Logits for a whole prompt would take gigabytes. Some architectures give them all the same.
     logits = model(input_ids=ids[None], logits_to_keep=positions - 1, use_cache=False).logits[0]
     if len(logits) != len(positions):
         logits = logits[positions - 1]
-    loss = torch.nn.functional.cross_entropy(logits.float(), ids[positions], reduction="sum")
-    return Score(log_likelihood=-loss.item(), tokens=len(positions))
+    return torch.nn.functional.cross_entropy(logits.float(), ids[positions], reduction="sum")

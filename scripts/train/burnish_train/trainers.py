@@ -12,6 +12,7 @@ from .examples import Example, Tokens
 from .model import has_bfloat16
 from .plan import Plan
 from .rows import Row
+from .scores import loss_at
 
 IGNORED = -100
 
@@ -58,7 +59,18 @@ def make_trainer(
         case "kto":
             return KTOTrainer(args=KTOConfig(**settings, beta=plan.beta, **label_weights(rows)), **parts)
         case "sft":
-            return SFTTrainer(args=SFTConfig(**settings), **parts)
+            return (SFTTrainer if on_accelerator else ProcessorSFTTrainer)(args=SFTConfig(**settings), **parts)
+
+
+class ProcessorSFTTrainer(SFTTrainer):  # type: ignore[misc]
+    """Without a GPU, TRL computes logits for every token. A row is mostly prompt, so that is mostly waste."""
+
+    def compute_loss(
+        self, model: PreTrainedModel, inputs: Row, num_items_in_batch: int | None = None, **_: object
+    ) -> torch.Tensor:
+        (ids,), (labels,) = inputs["input_ids"], inputs["labels"]
+        positions = (labels != IGNORED).nonzero()[:, 0]
+        return loss_at(model, ids, positions) / (num_items_in_batch or len(positions))
 
 
 def labelled(tokens: Tokens) -> Row:
