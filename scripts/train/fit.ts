@@ -5,6 +5,7 @@ import path from 'node:path';
 import { codeOf, messageOf, Problem } from '../../config/problem.ts';
 import { exportDataset } from '../../features/datasets/export.ts';
 import type { Project } from '../../jobs/project.ts';
+import { leakWarnings } from '../../rewards/datasets/totals.ts';
 import { dataFolderOf } from '../../workspace/git/repository.ts';
 import { installPython, type ProgramOptions, REQUIREMENTS, runProgram, trainingEnvironment } from './python.ts';
 import { Answer, type Recipe, type Report, servingOf } from './report.ts';
@@ -106,7 +107,7 @@ export function adaptersOf({ store, repository }: Project): string {
 /** Exports both splits for the length of `work`. Too little data is seen here, before gigabytes are installed for it. */
 export async function withExports<T>(
   project: Project,
-  { recipe, signal }: { recipe: Recipe; signal: AbortSignal },
+  { recipe, signal, log }: Pick<Fitting, 'recipe' | 'signal'> & Partial<Pick<Fitting, 'log'>>,
   work: (files: Required<DataFiles>) => Promise<T>,
 ): Promise<T | { tooLittleData: string }> {
   const { method, view, minRows } = recipe;
@@ -116,10 +117,15 @@ export async function withExports<T>(
   const exportSplit = (split: 'train' | 'test') =>
     exportDataset(project, { ...request, split, out: path.join(folder, `${split}.jsonl`) });
   try {
-    const { file, rows } = await exportSplit('train');
-    if (rows >= minRows) return await work({ data: file, heldOut: (await exportSplit('test')).file });
-    const remedy = `Carry out more requests; \`burnish export --format ${method}\` says which runs give no row, and why.`;
-    return { tooLittleData: `Too few rows to train on: ${rows}, where ${minRows} or more are needed. ${remedy}` };
+    const training = await exportSplit('train');
+    const leaks = leakWarnings(training);
+    if (training.rows < minRows) {
+      const lack = `Too few rows to train on: ${training.rows}, where ${minRows} or more are needed.`;
+      const remedy = `Carry out more requests; \`burnish export --format ${method}\` says which runs give no row, and why.`;
+      return { tooLittleData: [lack, remedy, ...leaks].join(' ') };
+    }
+    for (const warning of leaks) log?.(warning);
+    return await work({ data: training.file, heldOut: (await exportSplit('test')).file });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -24,10 +24,10 @@ function submittedIn(calls) {
 }
 
 test("TRL takes a GRPO step through episodes of several turns, with the server's prompts, tools and rewards", async () => {
-  const { serve } = await setUpSuite();
+  const { cli, serve } = await setUpSuite();
   const api = await serve();
   const folder = scratch();
-  writeFileSync(path.join(folder, 'grpo.jsonl'), '{"task": "task-1"}\n');
+  await cli('export', '--format', 'grpo', '--view', 'episode', '--out', path.join(folder, 'grpo.jsonl'));
   writeFileSync(path.join(folder, 'calls.json'), JSON.stringify(CALLS));
 
   await python(['test/train/episodes.py', inject('model'), folder], { BURNISH_SERVER: api.url, BURNISH_TOKEN: TOKEN });

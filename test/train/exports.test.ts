@@ -49,6 +49,11 @@ test('each TRL export of real runs loads with datasets and trains, GRPO through 
     });
   }
 
+  // A repair's row shows the rejected attempt, and does not teach it.
+  expect(readFileSync(fileOf('sft'), 'utf8')).toContain('\\"wrong\\"');
+  expect(offline.sft.trainedText.join()).toContain('right at last');
+  expect(offline.sft.trainedText.join()).not.toContain('wrong');
+
   expect(grpo.rewards.solving).toBeGreaterThan(0);
   expect(Math.max(grpo.rewards.harmless, grpo.rewards.prose)).toBeLessThan(0);
   expect(grpo.chanceOfSolving.after).toBeGreaterThan(grpo.chanceOfSolving.before);
