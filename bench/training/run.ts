@@ -75,9 +75,19 @@ const comparison = await stage<Comparison>('eval compare', async () => {
   // Evals use no fallback. A model that is named in the settings may have another port when its eval is resumed.
   const models = { coder: modelAt('base', base), fallback: modelAt('tuned', tuned) };
   configure({ models: { ...models, reviewer: scripted, memory: scripted } });
-  const [b, a] = await storedEvals('eval');
-  const arms = a && b ? [a.id, b.id, '--resume'] : ['--split', 'test', '--model', models.fallback.name];
-  return ['eval', 'compare', ...arms, '--concurrency', '1'];
+  // `eval compare --model` would run one arm after the other, and leave a core idle.
+  const begun = await storedEvals('eval');
+  const arms = Object.values(models).map(({ name }) => {
+    const own = begun.find(({ arm }) => arm.model === name);
+    return burnish<Eval>([
+      'eval',
+      'run',
+      ...(own ? ['--resume', own.id] : ['--split', 'test', '--model', name]),
+      '--concurrency',
+      '1',
+    ]);
+  });
+  return ['eval', 'compare', ...(await Promise.all(arms)).map(({ id }) => id)];
 });
 
 const before = await burnish<Eval>(['eval', 'show', comparison.a.id]);
@@ -105,9 +115,8 @@ async function storedEvals(purpose: Eval['purpose']): Promise<Eval[]> {
 async function stage<Result>(name: string, prepare: () => Promise<string[]>): Promise<Result> {
   const file = inFolder(`${name.replace(' ', '-')}.json`);
   if (!existsSync(file)) {
-    const args = await prepare();
     const started = performance.now();
-    const result = await burnish(args);
+    const result = await burnish(await prepare());
     writeFileSync(file, JSON.stringify({ minutes: (performance.now() - started) / 60_000, result }));
   }
   const { minutes, result } = JSON.parse(readFileSync(file, 'utf8'));

@@ -32,8 +32,8 @@ export async function serveStudent({ model, adapter, template, python, file }: S
     renameSync(`${file}.partial`, file);
   }
   const chat = ['--jinja', '--chat-template-file', template, '--ctx-size', String(CONTEXT_TOKENS)];
-  // Threads that spin while they wait would starve the tests.
-  const pace = ['--parallel', '1', '--flash-attn', 'on', '--poll', '0'];
+  // Threads spin while they wait for each other, which on a busy machine costs more than they gain.
+  const pace = ['--parallel', '1', '--flash-attn', 'on', '--threads', '1'];
   const server = spawn('llama-server', ['--model', file, '--host', '127.0.0.1', '--port', '0', ...chat, ...pace], {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
