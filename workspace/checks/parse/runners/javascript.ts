@@ -59,6 +59,7 @@ function failuresIn(file: string | undefined, lines: string[]): Finding[] {
   });
 }
 
+const AT = /^ +at /;
 const MOCHA_FAILING = /^ {2}\d+ failing$/;
 const MOCHA_PASSING = /^ {2}\d+ passing/;
 const MOCHA_FAILURE = /^ {2}\d+\) (?<title>.+)$/;
@@ -73,12 +74,13 @@ export function mocha(lines: string[]): Finding[] {
     if (titleLength === 0) return [];
     const names = block.slice(0, titleLength).map((line) => line.trim());
     // Mocha names no file. The first frames may be in the code, or in a helper that many tests share.
-    const files = body.map((line) => placeInStack([line], V8_FRAME).file);
+    const end = body.findIndex((line, i) => !AT.test(line) && AT.test(body[i - 1] ?? ''));
+    const files = (end === -1 ? body : body.slice(0, end)).map((line) => placeInStack([line], V8_FRAME).file);
     const own = files.findLast((file) => file && isTestFile(file));
     return {
       test: names.join(' > ').slice(0, -1),
       ...placeInStack(body, V8_FRAME, own),
-      message: textBefore(block.slice(titleLength), /^ +at /),
+      message: textBefore(block.slice(titleLength), AT),
     };
   });
 }
