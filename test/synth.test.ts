@@ -114,6 +114,20 @@ test('code that a held-out mined task wrote makes no task, and its commit is not
   expect(json.tasks.flatMap(({ touched }) => touched)).toEqual(['src/maths.js', 'src/maths.js', 'src/maths.js']);
 });
 
+test('no task brings back a secret, or breaks code among the documents', async () => {
+  const token = `ghp_${'A1b2C3d4E5f6'.repeat(3)}`;
+  const login = (fallback: string) => `export function login(token) {\n${fallback}  return token;\n}\n`;
+  const tests = `${HEAD}import { login } from '../src/login.js';\nimport { double } from '../docs/maths.js';
+test('doubles', () => assert.equal(double(3), 6));\n`;
+  const files = { 'src/login.js': login(`  token ||= '${token}';\n`), 'docs/maths.js': MATHS, 'test/a.test.js': tests };
+  const { repo, cli } = await setUp({ files, settings: settings('node test/a.test.js') });
+  const refusing = `${tests}test('has no token of its own', () => assert.equal(login(''), ''));\n`;
+  repo.commit({ 'src/login.js': login(''), 'test/a.test.js': refusing }, 'Drop the token');
+
+  const { tasks } = (await cli('eval', 'synth', '--concurrency', '1', '--json')).json;
+  expect(tasks).toMatchObject([{ kind: 'removal', touched: ['src/login.js'] }]);
+});
+
 test('a suite that fails as it is, and a repository with no code, are refused with the remedy', async () => {
   const { repo, cli } = await setUp({ settings: settings('echo no database; exit 1') });
   expect(await cli('eval', 'synth')).toMatchObject({

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
+import { groupBy } from '../../config/group-by.ts';
 import type { Project } from '../../jobs/project.ts';
 import { isBot } from '../../memory/history/log.ts';
 import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
@@ -78,10 +79,10 @@ export function corpusOf(project: Project): Corpus {
   return corpus;
 }
 
-/** Each once, though several suites have it. */
+/** Each once. Where several suites have a task, a server grades by the first. */
 async function ownTasks({ store, repository }: Project): Promise<EvalTask[]> {
   const kept = (await store.suites.everyTask(repository.id)).filter(({ removed }) => !removed);
-  return [...new Map(kept.map(({ task }) => [task.id, task])).values()];
+  return [...groupBy(kept, ({ task }) => task.id).values()].map(([first]) => first.task);
 }
 
 /** How many rows an export would have. */

@@ -101,6 +101,33 @@ test('a held-out synthesised task costs history only the lines of its answer, an
   expect([text.includes(body('discount')), text.includes(body('shipping'))]).toEqual([true, false]);
 });
 
+test('an answer is kept out though it starts like the margin of a listing, or its file is not UTF-8', async () => {
+  const sum = (sign) => `total = (\n    price_of(order)\n    ${sign} shipping_costs_of(order, rates)\n)\n`;
+  const city = (call) => Buffer.from(`# Köln\ncity = ${call}\n`, 'latin1');
+  const { mined, commit, base, run, exported } = await shop({ 'sum.py': sum('-'), 'city.py': city('None') });
+  const solution = commit({ 'sum.py': sum('+'), 'city.py': city('nearest_city_to(order.address)') });
+  await mined('held', base, solution, { split: 'test' });
+  const listing = `${sum('+')}city = nearest_city_to(order.address)`.replace(/^/gm, '12|');
+  const messages = [...step('read_range', {}, listing), ...step('finish', {})];
+  await run([{ files: { 'b.js': 'b\n' }, accepted: true, messages }]);
+
+  const { text } = await exported('sft');
+  expect(text).toContain('price_of');
+  expect(text).not.toMatch(/shipping_costs_of|nearest_city_to/);
+});
+
+test('a task is dropped if its solution solves a held-out one too, or is too large to be read', async () => {
+  const { base, commit, mined, exported } = await shop();
+  const short = commit({ 'src/new.js': 'new\n' });
+  await mined('held', base, short, { split: 'test' });
+  await mined('gathered', base, short, { source: 'run' });
+  await mined('large', base, commit({ 'src/shop.js': broken('refund'), 'yarn.lock': 'x\n'.repeat(2_100_000) }), {
+    source: 'run',
+  });
+
+  expect(await exported('grpo')).toMatchObject({ rows: 0, drops: { 'held-out': 2, 'too-large': 1 } });
+});
+
 test('a line that other files have too is no answer', async () => {
   const { synthesise, run, exported } = await shop({
     'src/post.js': `const post = (order) => {\n${body('shipping')}\n};\n`,

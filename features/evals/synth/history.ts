@@ -1,5 +1,6 @@
 // What past commits mean for synthesis: some can be undone, and some wrote code that is another task's answer.
 import parseDiff from 'parse-diff';
+import type { Project } from '../../../jobs/project.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { toLines } from '../../../workspace/git/quoting.ts';
@@ -20,7 +21,7 @@ const TIDIES = /\b(typos?|typ(es?|ing)|lint\w*|mypy|docs?|docstrings?|comments?|
 
 /** The commits that still revert cleanly, each without its change to tests. Those that came with tests are first. */
 export async function revertsIn(
-  git: Git,
+  { repository: { git }, scrub }: Project,
   { head, sources, reach, tasks }: { head: string; sources: Source[]; reach: Reach; tasks: EvalTask[] },
 ): Promise<Candidate[]> {
   const byPath = new Map(sources.map((source) => [source.path, source]));
@@ -36,6 +37,9 @@ export async function revertsIn(
       return source ? chunks.map((chunk) => undo(chunk, source)) : [];
     });
     if (!splices.every((splice) => splice !== undefined)) return [];
+    // A secret that the commit took out would come back, and one that it wrote is never shown to the Coder.
+    const texts = splices.flatMap(({ source, start, end, text }) => [text, source.text.slice(start, end)]);
+    if (texts.some((text) => scrub(text) !== text)) return [];
     const functions = [...new Set(splices.flatMap(functionsUnder))];
     const reachers = new Set(functions.flatMap((one) => [...(reachersAt(reach, one) ?? [])]));
     return reachers.size > 0 ? candidateOf({ kind: 'revert', functions, splices, reachers }) : [];

@@ -3,6 +3,7 @@ import { checkCommandsOf } from '../../../graph/workspace.ts';
 import type { Project } from '../../../jobs/project.ts';
 import { excludedPaths, writtenByProgram } from '../../../memory/index/exclusions.ts';
 import { freezeConfiguration } from '../../../workspace/checks/frozen/frozen.ts';
+import { isCode } from '../../../workspace/file-kinds.ts';
 import { editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
 import type { Git } from '../../../workspace/git/git.ts';
 import { blobSizes, listFiles, readBlobs, type TreeFile } from '../../../workspace/git/trees.ts';
@@ -66,7 +67,7 @@ async function changeableFiles(project: Project, tree: string): Promise<TreeFile
   const { git } = project.repository;
   const code = (await listFiles(git, tree)).filter(({ path }) => {
     const language = languageOf(path);
-    return language && language in DIALECTS && !belongsToTests(path);
+    return language && language in DIALECTS && isCode(path) && !belongsToTests(path);
   });
   const { excluded } = await excludedPaths(git, code, project.isHidden);
   const sizes = await blobSizes(

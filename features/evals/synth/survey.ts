@@ -40,7 +40,7 @@ export async function survey(job: Job, { runner, sources, allRuns }: Means): Pro
   const answers = await writtenBy(git, heldOut, sources);
   if (answers.size > 0)
     onProgress?.(`Leaving out ${plural(answers.size, 'function')} with the answer to a held-out task.`);
-  const reverts = await revertsIn(git, { head: origin.commit, sources, reach, tasks: mined });
+  const reverts = await revertsIn(project, { head: origin.commit, sources, reach, tasks: mined });
   const plan = createPlan({
     functions: all.filter((one) => !answers.has(one)),
     reach,

@@ -40,7 +40,7 @@ export async function* scorableTasks(
   runs: RunRecord[],
   { view, maxTokens, answers }: Pick<Selection, 'view' | 'maxTokens'> & { answers?: Answers },
 ): AsyncIterable<Example | Drop> {
-  const solutionOf = await readSolutions(corpus, view === 'episode' && !answers ? [] : runs);
+  const { solutionOf, isTooLarge } = await readSolutions(corpus, view === 'episode' && !answers ? [] : runs);
   const bases = await presentAmong(
     corpus.repository.git,
     runs.map(({ base }) => base),
@@ -50,6 +50,7 @@ export async function* scorableTasks(
     const unscorable = whyUnscorable(run);
     if (unscorable) yield unscorable;
     else if (!bases.has(run.base)) yield 'commit-gone';
+    else if (isTooLarge(run)) yield 'too-large';
     else if (answers && sharesAnswer(solutionOf(run), answers)) yield 'leak';
     // In an episode the model finds the code by itself.
     else if (view === 'episode') yield exampleOf(run, [{ role: 'user', content: run.prompt }]);
@@ -70,20 +71,24 @@ export async function* scorableTasks(
   }
 }
 
-/** Gives the function that has a run's solution, without its tests, which a model need not write. Empty if none is known. */
 async function readSolutions({ repository: { git, archive } }: Corpus, runs: RunRecord[]) {
   const ranges = runs.flatMap((run) => (whyUnscorable(run) ? [] : (answerOf(run) ?? [])));
   await archive?.provide(ranges.map(({ to }) => to));
-  const small = [...(await survey(git, ranges))].filter(
-    ([, files]) => sum(files.map(({ bytes }) => bytes)) <= MOST_BYTES_OF_ANSWER,
-  );
+  const touched = await survey(git, ranges);
+  const small = [...touched].filter(([, files]) => sum(files.map(({ bytes }) => bytes)) <= MOST_BYTES_OF_ANSWER);
   const patches = await readPatches(
     git,
     small.map(([key]) => key),
   );
-  return (run: RunRecord): FilePatch[] => {
+  const keyFor = (run: RunRecord) => {
     const range = answerOf(run);
-    return (range && patches.get(keyOf(range))?.filter(isOfAnswer)) ?? [];
+    return range ? keyOf(range) : '';
+  };
+  return {
+    /** Without its tests, which a model need not write. Empty if none is known. */
+    solutionOf: (run: RunRecord) => patches.get(keyFor(run))?.filter(isOfAnswer) ?? [],
+    /** Then nothing shows that its row can be answered, and gives no answer away. */
+    isTooLarge: (run: RunRecord) => touched.has(keyFor(run)) && !patches.has(keyFor(run)),
   };
 }
 

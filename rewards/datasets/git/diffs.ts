@@ -64,6 +64,8 @@ export interface FilePatch {
   path: string;
   /** Undefined for a change that text cannot express. */
   text: string | undefined;
+  /** The same with a mark for each byte that is not UTF-8, to read but not to apply. */
+  readable: string;
 }
 
 const FLAGS = ['--patch', '--no-color', '--no-ext-diff', '--no-textconv'];
@@ -87,5 +89,6 @@ function toFilePatch(latin1: string): FilePatch {
   const path = unquotePath(names.slice(0, (names.length - 1) / 2)).slice('a/'.length);
   const isText = isUtf8(bytes) && !text.includes('\nBinary files ');
   // No model can foresee the hashes, and `git apply` does without them.
-  return { path, text: isText ? text.replace(/\nindex [^\n]*/, '') : undefined };
+  const readable = text.replace(/\nindex [^\n]*/, '');
+  return { path, text: isText ? readable : undefined, readable };
 }

@@ -18,7 +18,7 @@ const TELLING_LENGTH = { line: 24, pair: 18 };
 const AT_ONCE = 200;
 const GAP = '…';
 /** What listings, search results, diffs and test runners put before a line of code. */
-const MARGIN = /^(?:[^\s:]+[:-](?=\d+[:-]))?\s*(?:\d+[:\t|-])?[+>-]?/;
+const MARGIN = /^(?:(?:[^\s:]+[:-](?=\d+[:-]))?\s*\d+[:\t|-])?[+>-]?/;
 const IMPORT = /^\s*(import|from \S+ import|use|package) /;
 
 export interface Answers {
@@ -32,8 +32,7 @@ export function isOfAnswer({ path }: { path: string }): boolean {
 
 /** A line as it is compared: empty if it says nothing. */
 function gistOf(line: string): string {
-  const code = line.replace(MARGIN, '');
-  return /[\p{L}\d]/u.test(code) && !IMPORT.test(code) ? code.replace(/\s+/g, '') : '';
+  return /[\p{L}\d]/u.test(line) && !IMPORT.test(line) ? line.replace(/\s+/g, '') : '';
 }
 
 /** Each line, and each line with the one before it. A short line tells much where it stands. */
@@ -57,8 +56,8 @@ function countPhrases(texts: string[][]): Map<string, number> {
 }
 
 /** The hunks of a patch, before it or after. */
-function sideOf({ text = '' }: FilePatch, sign: '-' | '+'): string[][] {
-  const [, ...hunks] = text.split(/\n@@ .*/);
+function sideOf({ readable }: FilePatch, sign: '-' | '+'): string[][] {
+  const [, ...hunks] = readable.split(/\n@@ .*/);
   const isOnSide = (line: string) => line.startsWith(' ') || line.startsWith(sign);
   return hunks.map((hunk) => hunk.split('\n').flatMap((line) => (isOnSide(line) ? line.slice(1) : [])));
 }
@@ -75,12 +74,9 @@ export async function readAnswers({ git, archive }: Repository, tasks: HeldOutTa
     synthesised.slice(-1).map(({ to }) => to),
   );
   for (const phrase of tree ? await inSeveralFiles(git, tree, phrases) : []) phrases.delete(phrase);
-  for (const phrase of await phrasesOf(
-    git,
-    solved.filter(({ source }) => source !== 'synth'),
-  ))
-    phrases.add(phrase);
-  return phrases.size === 0 ? undefined : { among: (lines) => linesWith(phrases, lines) };
+  const historic = solved.filter(({ source }) => source !== 'synth');
+  for (const phrase of await phrasesOf(git, historic)) phrases.add(phrase);
+  return phrases.size === 0 ? undefined : { among: (lines) => linesShowing(phrases, lines) };
 }
 
 /** Those that some change brings into a file that had none like them. */
@@ -108,12 +104,8 @@ async function inSeveralFiles(git: Git, tree: string, phrases: Set<string>): Pro
   const files = (await listFiles(git, tree)).filter((file) => isOfAnswer(file) && languageOf(file.path));
   const holders = new Map<string, number>();
   for (const batch of batchesOf(files, AT_ONCE)) {
-    for (const counts of (
-      await countInBlobs(
-        git,
-        batch.map(({ blob }) => blob),
-      )
-    ).values()) {
+    const blobs = batch.map(({ blob }) => blob);
+    for (const counts of (await countInBlobs(git, blobs)).values()) {
       for (const phrase of counts.keys()) if (phrases.has(phrase)) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
     }
   }
@@ -123,6 +115,13 @@ async function inSeveralFiles(git: Git, tree: string, phrases: Set<string>): Pro
 async function countInBlobs(git: Git, blobs: string[]): Promise<Map<string, Map<string, number>>> {
   const contents = await readObjects(git, [...new Set(blobs)]);
   return new Map([...contents].map(([blob, bytes]) => [blob, countPhrases([decodeText(bytes).split('\n')])]));
+}
+
+/** Code may itself begin like a margin, with a sign or a number, so the lines are read both ways. */
+function linesShowing(phrases: Set<string>, lines: string[]): Set<number> {
+  const bare = lines.map((line) => line.replace(MARGIN, ''));
+  const readings = bare.some((line, at) => line !== lines[at]) ? [lines, bare] : [lines];
+  return new Set(readings.flatMap((reading) => [...linesWith(phrases, reading)]));
 }
 
 function linesWith(phrases: Set<string>, lines: string[]): Set<number> {

@@ -17,14 +17,18 @@ export const heldOutIn = onceEach(async ({ datasets, repository }: Corpus) => {
   const solutions = historic.flatMap(({ solution }) => solution ?? []);
   await repository.archive?.provide(solutions);
   const commits = await commitsOf(repository, solutions);
+  const solving = [...commits.values()].flat();
+  const hashes = new Set(solving.map(({ sha }) => sha));
   // A removed task judges no model any more, so it holds back nothing but its own rows.
   const standing = tasks.filter(({ removed }) => !removed);
   let answers: ReturnType<typeof readAnswers> | undefined;
 
   return {
     /** The solutions, and the commits of the branches that those merge. */
-    commits: [...commits.values()].flat(),
-    hasTask: ({ id, prompt }: Pick<EvalTask, 'id' | 'prompt'>) => ids.has(id) || prompts.has(prompt),
+    commits: solving,
+    /** A run's task and the task that is mined from its commit have only their solution in common. */
+    hasTask: ({ id, prompt, solution }: Pick<EvalTask, 'id' | 'prompt' | 'solution'>) =>
+      ids.has(id) || prompts.has(prompt) || hashes.has(solution ?? ''),
     newerAmong: ageOf(
       repository.git,
       standing.filter(({ source }) => source !== 'synth'),
