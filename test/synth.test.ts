@@ -114,18 +114,26 @@ test('code that a held-out mined task wrote makes no task, and its commit is not
   expect(json.tasks.flatMap(({ touched }) => touched)).toEqual(['src/maths.js', 'src/maths.js', 'src/maths.js']);
 });
 
-test('no task brings back a secret, or breaks code among the documents', async () => {
+test('no task brings back a secret, or breaks code that is among the documents or has a built copy', async () => {
   const token = `ghp_${'A1b2C3d4E5f6'.repeat(3)}`;
   const login = (fallback: string) => `export function login(token) {\n${fallback}  return token;\n}\n`;
   const tests = `${HEAD}import { login } from '../src/login.js';\nimport { double } from '../docs/maths.js';
-test('doubles', () => assert.equal(double(3), 6));\n`;
-  const files = { 'src/login.js': login(`  token ||= '${token}';\n`), 'docs/maths.js': MATHS, 'test/a.test.js': tests };
+import { sign } from '../src/sign.js';
+test('doubles', () => assert.deepEqual([double(3), sign(1)], [6, 'plus']));\n`;
+  const files = {
+    'src/sign.js': SIGN,
+    'dist/all.js': SIGN.replaceAll("'", '"'),
+    'src/login.js': login(`  token ||= '${token}';\n`),
+    'docs/maths.js': MATHS,
+    'test/a.test.js': tests,
+  };
   const { repo, cli } = await setUp({ files, settings: settings('node test/a.test.js') });
   const refusing = `${tests}test('has no token of its own', () => assert.equal(login(''), ''));\n`;
   repo.commit({ 'src/login.js': login(''), 'test/a.test.js': refusing }, 'Drop the token');
 
-  const { tasks } = (await cli('eval', 'synth', '--concurrency', '1', '--json')).json;
-  expect(tasks).toMatchObject([{ kind: 'removal', touched: ['src/login.js'] }]);
+  const { json, stderr } = await cli('eval', 'synth', '--concurrency', '1', '--json');
+  expect(stderr).toContain('1 function with a copy in a generated file, such as dist/all.js');
+  expect(json.tasks).toMatchObject([{ kind: 'removal', touched: ['src/login.js'] }]);
 });
 
 test('a suite that fails as it is, and a repository with no code, are refused with the remedy', async () => {

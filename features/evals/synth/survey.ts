@@ -1,13 +1,14 @@
 // What has to be known before the first candidate: how the tests do on the original, what they reach, and the history.
 import { plural, seconds } from '../../../config/words.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
+import { builtCopiesOf } from './built-copies.ts';
 import { revertsIn, writtenBy } from './history.ts';
 import type { Making } from './make-task.ts';
 import { createPlan, type Plan } from './plan.ts';
 import { createProver, type Prover } from './prove.ts';
 import { measureReach } from './reach.ts';
 import type { Runner } from './runner.ts';
-import type { Source } from './sources.ts';
+import type { Source, SourceFunction } from './sources.ts';
 
 interface Job extends Pick<Making, 'project' | 'origin' | 'ledger'> {
   onProgress?(line: string): void;
@@ -40,11 +41,19 @@ export async function survey(job: Job, { runner, sources, allRuns }: Means): Pro
   const answers = await writtenBy(git, heldOut, sources);
   if (answers.size > 0)
     onProgress?.(`Leaving out ${plural(answers.size, 'function')} with the answer to a held-out task.`);
+  const copies = await builtCopiesOf(project, origin.tree, reached);
+  if (copies.size > 0) {
+    const [file] = copies.values();
+    onProgress?.(
+      `Leaving out ${plural(copies.size, 'function')} with a copy in a generated file, such as ${file}. To use them, commit a .burnishignore that hides such files.`,
+    );
+  }
+  const isUsable = (one: SourceFunction) => !answers.has(one) && !copies.has(one);
   const reverts = await revertsIn(project, { head: origin.commit, sources, reach, tasks: mined });
   const plan = createPlan({
-    functions: all.filter((one) => !answers.has(one)),
+    functions: all.filter(isUsable),
     reach,
-    reverts: reverts.filter((revert) => !revert.functions.some((one) => answers.has(one))),
+    reverts: reverts.filter((revert) => revert.functions.every(isUsable)),
     earlier: ledger.everyTask,
     inSuite: ledger.tasks,
     testShare: project.settings.evals.testShare,
