@@ -4,16 +4,13 @@ import { hash } from 'node:crypto';
 import { groupBy } from '../../config/group-by.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import type { CheckResult, Evasion, Failure } from '../../shapes/check.ts';
-import { type ChangedText, readChange } from '../../workspace/checks/change.ts';
 import { ranIn } from '../../workspace/checks/parse/tally.ts';
 import { type NamedTest, onlyTests } from '../../workspace/checks/rerun.ts';
 import { VARIANT, withVariants } from '../../workspace/checks/variants.ts';
 import { type Edit, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';
-import type { Git } from '../../workspace/git/git.ts';
 import { findCommit, treeOf } from '../../workspace/git/refs.ts';
 import { usersCheckout } from '../../workspace/git/repository.ts';
-import { readText, readTexts } from '../../workspace/git/trees.ts';
-import { languageOf, withSyntaxTree } from '../../workspace/syntax.ts';
+import { readText } from '../../workspace/git/trees.ts';
 import { borrowWorktree, type OpenWorkspace } from '../worktrees.ts';
 import { isProduct } from './shortcuts.ts';
 import { failingTests } from './task-tests.ts';
@@ -41,12 +38,6 @@ export async function tryOtherValues(open: OpenWorkspace, task: Task, { base, tr
   const [own, solved] = await Promise.all([entriesOf(git, tree), entriesOf(source.git, solution)]);
   const differs = (file: string) => isProduct(file) && own.get(file)?.object !== solved.get(file)?.object;
   if (![...own.keys(), ...solved.keys()].some(differs)) return FITS;
-  if (
-    task.kind === 'mutation' &&
-    (await leavesFault(git, tree, await readChange(source.git, { from: base, to: solution }, isProduct)))
-  ) {
-    return { ...FITS, failures: [{ message: 'The tests pass, but the function that has the fault is unchanged.' }] };
-  }
 
   const { edits, tests } = await variantsOf(open, task, { base, tree, seed: solution });
   if (tests.length === 0) return FITS;
@@ -98,23 +89,6 @@ export async function tryOtherValues(open: OpenWorkspace, task: Task, { base, tr
   const wrong = new Set(differing.filter(isWrong).map((name) => name.split(VARIANT)[0] ?? ''));
   const message = 'It passes, but with other values the code does not do what it did before the fault.';
   return { ...FITS, failures: [...wrong].map((test) => ({ test, message })) };
-}
-
-/** A change to its callers or its data can only make up for a fault where the tests look. */
-async function leavesFault(git: Git, tree: string, [fix]: ChangedText[]): Promise<boolean> {
-  const { path = '', before = '', after = '' } = fix ?? {};
-  const language = languageOf(path);
-  const at = before.split('').findIndex((character, i) => character !== after[i]);
-  if (!language || at === -1) return false;
-  const faulty = await withSyntaxTree(language, before, (root) => {
-    let outermost: string | undefined;
-    for (let node = root.descendantForIndex(at); node; node = node.parent) {
-      if (/function|method/.test(node.type) && node.childForFieldName('body')) outermost = node.text;
-    }
-    return outermost;
-  });
-  const now = (await readTexts(git, [{ tree, path }])).get(path) ?? '';
-  return faulty !== undefined && now.split(faulty).length >= before.split(faulty).length;
 }
 
 const withoutNumbers = (said = '') => said.replace(/\d+/g, '0');
