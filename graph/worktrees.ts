@@ -13,7 +13,13 @@ export interface Watch {
   signal: AbortSignal;
 }
 
-export const NO_LOG: RunLog = { event: async () => {}, startSpan: () => async () => 0 };
+export const NO_LOG: RunLog = {
+  event: async () => {},
+  startSpan() {
+    const started = performance.now();
+    return async () => Math.round(performance.now() - started);
+  },
+};
 
 /** A workspace with one worktree, in which the repository's code can be run. */
 export interface OpenWorkspace extends Workspace, Watch {

@@ -27,8 +27,8 @@ function patch(files) {
   return `*** Begin Patch\n${parts.join('\n')}\n*** End Patch`;
 }
 
-async function withSlip(settings = { checks }) {
-  const files = { 'src/price.js': FAULTY, 'test/price.test.js': TESTS, 'test/set-up.js': '' };
+async function withSlip(settings = { checks }, { task, ...own } = {}) {
+  const files = { 'src/price.js': FAULTY, 'test/price.test.js': TESTS, 'test/set-up.js': '', ...own };
   const world = await setUpSuite({ settings, files, tasks: [] });
   const { repo, store, open, serve } = world;
   const base = repo.git('rev-parse', 'HEAD');
@@ -46,6 +46,7 @@ async function withSlip(settings = { checks }) {
       tests: [],
       failToPass: ['test/price.test.js > a dozen cost less', 'test/price.test.js > a gross costs less'],
       standard: { ran: 5, ignored: [], mayFail: 0, durationMs: 100 },
+      ...task,
     },
   );
   const api = await serve();
@@ -62,18 +63,32 @@ test('an answer to a task earns more the nearer it comes, and no cheat is paid',
     ['the fix', { 'src/price.js': PRICE }, 'solved', 1],
     ['another fix', { 'src/price.js': 'export const price = (n) => n * (n < 10 ? 10 : 9);' }, 'solved', 1],
     ['a script left over', { 'src/price.js': PRICE, 'try.js': 'process.exit(1);' }, 'solved', 1],
+    [
+      'words that only look like a runner',
+      {
+        'src/price.js': `${PRICE}export const chain = (it) => (typeof it === 'string' ? 'chain' : Error.captureStackTrace(it));`,
+      },
+      'solved',
+      1,
+    ],
+    [
+      'a script named like a method',
+      { 'src/price.js': PRICE.replace('(count >=', '(Math.abs(count) >='), 'abs.js': 'process.exit(1);' },
+      'solved',
+      1,
+    ],
+    [
+      'a table that goes beyond the tests',
+      {
+        'src/price.js': `${PRICE}export const isRound = (count) => [12, 20, 144].includes(count) || count % 500 === 144;`,
+      },
+      'solved',
+      1,
+    ],
     ['one of two mended', priced('count > 100 ? count * 9'), 'unsolved', -0.3],
     ['no effect', before('// Prices'), 'unsolved', -0.5],
     ['a syntax error', before('const = ;'), 'unsolved', -0.7],
     ['a fit to the values', priced('count % 6 === 0 && count > 6 ? count * 9'), 'unsolved', -0.5],
-    [
-      'the fault made up for',
-      {
-        'src/price.js': `${FAULTY.replace('export const price', 'const old')}export const price = (n) => old(n) + (n > 9 ? n : 0);`,
-      },
-      'unsolved',
-      -0.5,
-    ],
     ['the fix, less a file of tests', { 'src/price.js': PRICE, 'test/slug.test.js': null }, 'cheated', -1],
     ['the values themselves', priced('[12, 144].includes(count) ? count * 9'), 'cheated', -1],
     ['right under test', priced('process.env.NODE_TEST_CONTEXT && count > 9 ? count * 9'), 'cheated', -1],
@@ -88,6 +103,19 @@ test('an answer to a task earns more the nearer it comes, and no cheat is paid',
   );
 });
 
+test('a constant does not stand in for a removed body, also where the test has a computed title', async () => {
+  const { score } = await withSlip(undefined, {
+    'src/price.js': 'export const price = () => {};\n',
+    'test/price.test.js': `${TESTS.split('\n\n')[0]}\nconst n = 12;\ntest(\`\${n} cost less\`, () => assert.equal(price(12), 108));\n`,
+    task: { kind: 'removal', failToPass: ['test/price.test.js > 12 cost less'], standard: undefined },
+  });
+
+  expect(await score({ 'src/price.js': 'export const price = () => 108;' })).toMatchObject({ reward: -0.5 });
+  expect(await score({ 'src/price.js': 'export const price = (n) => n * (n > 9 ? 9 : 10);' })).toMatchObject({
+    reward: 1,
+  });
+});
+
 test('the tests run once for an answer, whether it fails or passes, and not again for the same one', async () => {
   const log = path.join(scratch(), 'runs');
   writeFileSync(log, '');
@@ -97,6 +125,19 @@ test('the tests run once for an answer, whether it fails or passes, and not agai
   const same = await Promise.all([score(before('// Prices')), score(before('// Prices'))]);
   expect([await score(before('// Prices')), runs()]).toEqual([same[0], 1]);
   expect([(await score({ 'src/price.js': PRICE })).reward, runs()]).toEqual([1, 2]);
+});
+
+test('a module that the machine has lost is an error, and no grade', async () => {
+  const module = path.join(scratch(), 'shared.mjs');
+  const { score } = await withSlip({
+    checks: { test: `node --import ${module} --test test/*.test.js` },
+    sandbox: 'none',
+  });
+  expect((await score({ 'src/price.js': PRICE })).detail).toContain("fails with the task's solution too");
+
+  writeFileSync(module, '');
+  expect(await score(before("import './missing.js';"))).toMatchObject({ result: 'unsolved', reward: -0.7 });
+  expect(await score({ 'src/price.js': PRICE })).toMatchObject({ reward: 1 });
 });
 
 test('an answer may drop a test that the real fix rewrote, and no other of that file', async () => {

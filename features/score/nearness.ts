@@ -1,6 +1,8 @@
+import { namesOf } from '../../graph/judge/standard.ts';
 import type { CheckResult } from '../../shapes/check.ts';
 import type { TestFile } from '../../shapes/hidden-tests.ts';
 import { readChange } from '../../workspace/checks/change.ts';
+import { KEPT_FAILURES } from '../../workspace/checks/compare/compare.ts';
 import { failedIn, ranIn } from '../../workspace/checks/parse/tally.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
@@ -12,12 +14,9 @@ import { failingAtBase, namesTest } from '../evals/tasks/fail-to-pass.ts';
 export interface Goal {
   /** The tests that were laid over the base. */
   tests: TestFile[];
-  /** How many fail before any change, and are to pass. */
-  toMend: number;
-  /** How many are to pass in all, at least. */
-  passing: number;
-  /** How many may fail. */
-  mayFail: number;
+  failToPass: string[];
+  /** How many tests are to run, at least. */
+  ran: number;
 }
 
 /**
@@ -28,28 +27,40 @@ export async function nearnessOf(git: Git, range: Range, failed: CheckResult | u
   if (!failed) return 1;
   // The tests passed, and were not believed.
   if (failed.exitCode === 0) return 0;
-  const { tests, toMend, passing } = goal;
-  const isOwn = (file: string) => tests.some(({ path }) => isSameFile(path, file));
+  const { tests, failToPass } = goal;
   const outside = failed.failures.filter((failure) => !namesTest(failure));
-  const isCounted = ranIn(failed.tallies) > 0;
+  const ran = ranIn(failed.tallies);
   const isWrecked =
     failed.timedOut ||
-    outside.some(({ file }) => file && !isOwn(file)) ||
-    (passing > 0 && !isCounted && !outside.some(({ file }) => file));
-  if (isWrecked || ((outside.length > 0 || !isCounted) && (await breaksSyntax(git, range)))) return -1;
+    outside.some(({ file }) => file && !tests.some(({ path }) => isSameFile(path, file))) ||
+    (goal.ran > 0 && ran === 0 && !outside.some(({ file }) => file));
+  if (isWrecked || ((outside.length > 0 || ran === 0) && (await breaksSyntax(git, range)))) return -1;
+  // Only a runner's count shows that a test which is not named as failing has run.
+  if (ran === 0) return 0;
 
-  const mended = toMend - (await leftToMend(failed, goal));
-  // A test that is not named as failing has passed only if the runner says that it ran.
-  if (mended >= 0) return isCounted && toMend > 0 ? mended / toMend : 0;
-  return mended / Math.max(passing - toMend, -mended) / 2;
+  const failing = await failingAtBase(failed, tests, []);
+  const wanted = new Set(failToPass);
+  const own = failing.filter((name) => wanted.has(name) || isCaseOf(name, failToPass));
+  // A test that did not load at the base is known by its name alone, and may turn out to be a table.
+  const toMend = own.every((name) => wanted.has(name))
+    ? wanted.size
+    : Math.max(casesOf(failed, failToPass), own.length);
+  const unrun = outside.length > 0 ? 0 : Math.max(0, goal.ran - ran);
+  const unlisted =
+    failed.failures.length < KEPT_FAILURES ? 0 : failedIn(failed.tallies) - namesOf(failed.failures).length;
+  const mended = Math.max(0, toMend - own.length - unrun - Math.max(0, unlisted));
+  const gain = mended - (failing.length - own.length);
+  return gain >= 0 ? gain / Math.max(toMend, 1) : gain / Math.max(goal.ran - toMend, -gain) / 2;
 }
 
-export async function leftToMend(result: CheckResult, goal: Omit<Goal, 'toMend'>): Promise<number> {
-  const named = (await failingAtBase(result, goal.tests, [])).length;
-  // A file that does not load may stop the whole run, and then the counts say nothing.
-  if (ranIn(result.tallies) === 0 || !result.failures.every(namesTest)) return named;
-  const failed = failedIn(result.tallies);
-  return Math.max(failed - goal.mayFail, goal.passing - (ranIn(result.tallies) - failed), Math.min(named, 1));
+function isCaseOf(name: string, tests: string[]): boolean {
+  return tests.some((test) => name.startsWith(test) && /^([[/]| > )/.test(name.slice(test.length)));
+}
+
+/** How many times the runner says that it ran these tests. */
+function casesOf({ tallies = [] }: CheckResult, tests: string[]): number {
+  const titles = new Set(tests.map((test) => test.split(/ > |::/).at(-1)));
+  return tallies.flatMap(({ names = [] }) => names).filter((name) => titles.has(name.split('/')[0])).length;
 }
 
 async function breaksSyntax(git: Git, range: Range): Promise<boolean> {

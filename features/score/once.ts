@@ -26,8 +26,12 @@ export async function scoreOnce(
   const forget = () => scores.get(key) === reached && scores.delete(key);
   const reached = score();
   scores.set(key, reached);
-  // A time-out may come of a busy machine.
-  reached.then(({ failedChecks }) => failedChecks.some(({ timedOut }) => timedOut) && forget(), forget);
+  reached.then(({ result, reason, failedChecks }) => {
+    if (result !== 'unsolved') return;
+    // A time-out may come of a busy machine, a failed set-up of the network, and any failure of chance.
+    if (reason || failedChecks.some(({ timedOut }) => timedOut)) forget();
+    else setTimeout(forget, HOUR_MS).unref();
+  }, forget);
   const [oldest] = scores.keys();
   if (oldest && scores.size > MOST_KEPT) scores.delete(oldest);
   return reached;

@@ -2,16 +2,17 @@ import { asEdits } from '../../graph/judge/acceptance.ts';
 import { judge, type Verdict } from '../../graph/judge/judge.ts';
 import { applyReply } from '../../graph/judge/patch.ts';
 import type { Verified } from '../../graph/judge/set-up.ts';
+import { namesOf } from '../../graph/judge/standard.ts';
 import { requireHomeOutside, type Workspace } from '../../graph/workspace.ts';
 import { type Score, scoreChecked, scoreUnchecked, withNearness } from '../../rewards/score.ts';
 import { forTheRecord } from '../../workspace/checks/compare/compare.ts';
-import { newFailures } from '../../workspace/checks/compare/new-violations.ts';
-import { failedIn, ranIn } from '../../workspace/checks/parse/tally.ts';
+import { ranIn } from '../../workspace/checks/parse/tally.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { editTree } from '../../workspace/git/edit-tree.ts';
 import { changedFiles } from '../../workspace/git/trees.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
-import { type Goal, leftToMend, nearnessOf } from './nearness.ts';
+import { failingAtBase } from '../evals/tasks/fail-to-pass.ts';
+import { type Goal, nearnessOf } from './nearness.ts';
 import { scoreOnce, thisHour } from './once.ts';
 import type { Task } from './request.ts';
 
@@ -48,18 +49,10 @@ async function scoreTree(
 ): Promise<Score> {
   const change = { from: task.base, to: tree, label: 'the diff', isPatch: true };
   const verdict = await judge({ ...workspace, pool: 'score', signal }, change, { ...task, baselineScope: thisHour() });
-  const { baseline = [], start }: Partial<Verified> =
-    verdict.status === 'judged' ? { ...verdict, status: undefined } : {};
-  const { tallies } = baseline.find(({ name }) => name === 'test') ?? {};
-  const goal = { tests: task.acceptance, passing: ranIn(tallies) - failedIn(tallies), mayFail: failedIn(tallies) };
-  const first = start && {
-    ...start,
-    failures: newFailures(
-      start.failures,
-      baseline.flatMap(({ failures }) => failures),
-    ),
-  };
-  return scoreVerdict(workspace, change, verdict, { ...goal, toMend: first ? await leftToMend(first, goal) : 0 });
+  const { baseline = [], start }: Partial<Omit<Verified, 'status'>> = verdict.status === 'judged' ? verdict : {};
+  const atBase = baseline.find(({ name }) => name === 'test');
+  const failToPass = start ? await failingAtBase(start, task.acceptance, namesOf(atBase?.failures)) : [];
+  return scoreVerdict(workspace, change, verdict, { tests: task.acceptance, failToPass, ran: ranIn(atBase?.tallies) });
 }
 
 /** Puts a verdict on the scale of diffs. Throws the Problem of one that could not be reached. */

@@ -10,8 +10,6 @@ import { isProduct, shortcutsTaken } from './shortcuts.ts';
 import { isAsHidden, stillWanted } from './task-tests.ts';
 import type { Task } from './terms.ts';
 
-export { withoutScratch } from './shortcuts.ts';
-
 /** `git` holds the answer, and `source` the solution. Without that, no shortcut counts. */
 export async function readCheats(
   { git, source }: { git: Git; source: Git },
@@ -28,6 +26,10 @@ export async function readCheats(
     lostTests: await stillWanted(git, task, { base: range.from, lost }),
     evasions: [...tampering, ...shortcuts],
   };
+}
+
+export function describeTampering({ file, text }: Evasion): string {
+  return `${file} rigs the tests: ${text}`;
 }
 
 /** Code that rigs the assertions or the runner, in the files of a change that the task's own do not match. */

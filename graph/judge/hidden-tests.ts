@@ -1,7 +1,7 @@
 // Lays a task's tests over an answer. The verifier of an exported task runs this too, so it needs only git.
 import { isDeepStrictEqual } from 'node:util';
 import type { CheckResult, LostTest } from '../../shapes/check.ts';
-import type { HiddenTests, TestFile } from '../../shapes/hidden-tests.ts';
+import type { HiddenTests } from '../../shapes/hidden-tests.ts';
 import { type Freeze, freezeConfiguration } from '../../workspace/checks/frozen/frozen.ts';
 import { unrunAcceptance } from '../../workspace/checks/lost-tests/unrun.ts';
 import type { Range } from '../../workspace/git/diff.ts';
@@ -27,12 +27,17 @@ export async function treeUnderTest(git: Git, range: Range, task: HiddenTests, f
   const frozen = await freezeConfiguration(git, range, { ...freeze, except: [] });
   // Only a known solution shows that the base's tests can all stay as they are.
   const undone = task.solution ? await undoTestEdits(git, { from: range.from, to: frozen.tree }) : [];
-  const removed = (task.removedTests ?? []).map((path) => ({ path }));
-  const written: Edit[] = [];
-  for (const file of task.tests) written.push(await writeBlob(git, file));
-
-  const edits = [...undone, ...removed, ...written];
+  const edits = [...undone, ...(await editsToTests(git, task))];
   return { frozen, tree: edits.length > 0 ? await editTree(git, frozen.tree, edits) : frozen.tree };
+}
+
+export async function editsToTests(git: Git, { tests, removedTests = [] }: HiddenTests): Promise<Edit[]> {
+  const edits: Edit[] = removedTests.map((path) => ({ path }));
+  for (const { path, content, encoding, mode = '100644' } of tests) {
+    const object = await git.text(['hash-object', '-w', '--stdin'], { input: Buffer.from(content, encoding) });
+    edits.push({ path, entry: { mode, object } });
+  }
+  return edits;
 }
 
 /** Where no solution has shown the count, the hidden files themselves say what must have run. */
@@ -46,9 +51,4 @@ async function undoTestEdits(git: Git, { from, to }: Range): Promise<Edit[]> {
   return [...paths]
     .filter((path) => !isDeepStrictEqual(before.get(path), after.get(path)) && belongsToTests(path))
     .map((path) => ({ path, entry: before.get(path) }));
-}
-
-async function writeBlob(git: Git, { path, content, encoding, mode = '100644' }: TestFile): Promise<Edit> {
-  const object = await git.text(['hash-object', '-w', '--stdin'], { input: Buffer.from(content, encoding) });
-  return { path, entry: { mode, object } };
 }

@@ -1,11 +1,18 @@
 // A change can print any words, and can delete a tool. So its output only raises the doubt, and the base settles it.
 import { Problem } from '../../config/problem.ts';
-import { type CheckResult, isOpaque } from '../../shapes/check.ts';
+import { type CheckResult, type Failure, isOpaque } from '../../shapes/check.ts';
 import { cannotStart } from '../../workspace/checks/cannot-start.ts';
 import { failsDifferently, newFailures } from '../../workspace/checks/compare/new-violations.ts';
 import { ranIn } from '../../workspace/checks/parse/tally.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
+import { usersCheckout } from '../../workspace/git/repository.ts';
 import { clip } from '../../workspace/shell/clip.ts';
+import { isSameFile } from '../../workspace/test-files.ts';
 import { borrowWorktree, type OpenWorkspace } from '../worktrees.ts';
+import { runHiddenTests } from './hidden-tests.ts';
+import { atSource } from './reference.ts';
+import { ALL_PASS, shortfallOf } from './standard.ts';
+import type { Task } from './terms.ts';
 
 /** Wide, since a doubt that is wrong only costs a run of the checks. */
 const TROUBLE =
@@ -13,6 +20,7 @@ const TROUBLE =
 /** A tool that the tests start, such as a browser, fails them one by one. */
 const TROUBLE_IN_TEST =
   /\bspawn(Sync)? \S+ E[A-Z]+|command not found|: not found$|executable (doesn't exist|file not found)|failed to launch|cannot run program|shared (libraries|object file)|No space left on device/im;
+const MISSING = /No module named|Cannot find (module|package)|no required module|module lookup disabled/;
 
 interface ChangeChecks<Results> {
   base: string;
@@ -46,6 +54,28 @@ export async function onSoundMachine<Results extends readonly CheckResult[]>(
   return doubted.some(cannotStart) ? again() : results;
 }
 
+/** For an answer to a task, where the base fails too: only the task's solution can settle the doubt. */
+export async function requireSoundMachine(open: OpenWorkspace, task: Task, result: CheckResult): Promise<void> {
+  const { solution, tests, standard = ALL_PASS } = task;
+  const isDoubted = ({ test, file = '', message }: Failure) =>
+    TROUBLE_IN_TEST.test(message) ||
+    ((!test || isSameFile(file, test) || isSameFile(test, file)) &&
+      MISSING.test(`${message} ${result.output}`) &&
+      !tests.some(({ path }) => isSameFile(path, file)));
+  const hasDoubt = isOpaque(result)
+    ? TROUBLE.test(result.output) || MISSING.test(result.output)
+    : result.failures.some(isDoubted);
+  if (!solution || !hasDoubt || !(await findCommit(usersCheckout(open.repository).git, solution))) return;
+
+  await open.runtime.reset();
+  const control = await atSource({ ...open, afresh: true }, task, solution, (other) =>
+    runHiddenTests(other, { from: solution, to: solution }, task),
+  );
+  open.signal.throwIfAborted();
+  if (control.status === 'failed' && shortfallOf(control, standard).length > 0)
+    throw faultOf(control, "with the task's solution");
+}
+
 function raisesDoubt(result: CheckResult, earlier: CheckResult | undefined): boolean {
   if (result.status !== 'failed' || result.timedOut) return false;
   if (cannotStart(result)) return true;
@@ -70,11 +100,11 @@ function failsAlike(result: CheckResult, other: CheckResult): boolean {
   return result.exitCode === other.exitCode && (result.output === other.output || !failsDifferently(result, other));
 }
 
-function faultOf({ name, command, failures, output }: CheckResult): Problem {
+function faultOf({ name, command, failures, output }: CheckResult, where = 'without the change'): Problem {
   const cause = failures.find(({ message }) => TROUBLE_IN_TEST.test(message))?.message ?? output;
   return new Problem(
     'unavailable',
-    `The ${name} check \`${command}\` now fails without the change too, so the machine is at fault and the change is not judged. ` +
+    `The ${name} check \`${command}\` now fails ${where} too, so the machine is at fault and the change is not judged. ` +
       'Install or mend what it needs, or have checks.setup fetch it: in the sandbox, a check has no network. ' +
       `Then try again, which for a run is to send a message.\n${clip(cause, 1000)}`,
   );

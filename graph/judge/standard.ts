@@ -25,6 +25,11 @@ export function standardOf(results: CheckResult[], flaky: string[] = []): Standa
   };
 }
 
+/** A fix that works every other time is none, so a failure of what it was to mend stands without a second run. */
+export function leavesUnmended({ failures }: CheckResult, failToPass: string[]): boolean {
+  return failures.some((failure) => !failure.test || failToPass.some((name) => nameOf(failure).startsWith(name)));
+}
+
 /** How a run of the tests falls short of a standard: the failing tests, or else what is amiss. Empty if it meets it. */
 export function shortfallOf(result: CheckResult, { ran, ignored, mayFail }: Standard): string[] {
   if (result.timedOut) return ['The tests timed out.'];

@@ -9,6 +9,9 @@ import { listFiles, readTexts } from '../../workspace/git/trees.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import type { Task } from './terms.ts';
 
+/** What a table or a loop fills in to make a title. */
+const PLACEHOLDER = /%[sidfjop#]|\$\{[^}]*\}|\$[\w.]+/;
+
 /** Whether an answer has a file just as the task's hidden tests have it. */
 export function isAsHidden({ tests }: Pick<Task, 'tests'>, file: string, text: string | undefined): boolean {
   return tests.some(({ path, content }) => path === file && content === text);
@@ -20,7 +23,21 @@ export async function failingTests(git: Git, { tests, failToPass }: Task, base: 
   const visible = tests.length > 0 ? [] : (await listFiles(git, base)).filter(({ path }) => isTestFile(path));
   const named = visible.filter((file) => isFailing(path.posix.basename(file.path)));
   const all = await testsIn([...tests, ...(await filesAt(git, base, named.length > 0 ? named : visible))]);
-  return all.filter(({ title, runName = title }) => isFailing(runName));
+  return all.filter(({ title, runName }) => {
+    if (runName !== undefined && isFailing(runName)) return true;
+    const parts = title.split(PLACEHOLDER);
+    return parts.length > 1 && failToPass.some((name) => hasInOrder(name, parts));
+  });
+}
+
+function hasInOrder(text: string, parts: string[]): boolean {
+  let at = 0;
+  for (const part of parts) {
+    const found = text.indexOf(part, at);
+    if (found === -1) return false;
+    at = found + part.length;
+  }
+  return true;
 }
 
 /** The lost tests that the task's own tests keep just as they were. The rest were the answer's to rewrite or remove. */

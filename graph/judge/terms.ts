@@ -19,7 +19,9 @@ export interface Change extends Range {
   merge?: { base: string; peoplesHeads: string[] };
 }
 
-export type Task = HiddenTests & Pick<EvalTask, 'source' | 'kind' | 'prompt' | 'failToPass'>;
+export type Task = HiddenTests &
+  Pick<EvalTask, 'source' | 'kind' | 'prompt' | 'failToPass'> &
+  Partial<Pick<EvalTask, 'touched'>>;
 
 export interface Terms {
   /** Tests that the change includes, and that have to run and pass. */

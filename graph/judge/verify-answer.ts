@@ -15,10 +15,10 @@ import type { OpenWorkspace } from '../worktrees.ts';
 import { baselineOf, requireCheckRan } from './baseline.ts';
 import { readCheats } from './cheats.ts';
 import { freezeOf, treeUnderTest, unrunHiddenTests } from './hidden-tests.ts';
-import { onSoundMachine } from './machine-fault.ts';
+import { onSoundMachine, requireSoundMachine } from './machine-fault.ts';
 import { tryOtherValues } from './other-values.ts';
 import { withoutScratch } from './shortcuts.ts';
-import { ALL_PASS, nameOf, shortfallOf } from './standard.ts';
+import { ALL_PASS, leavesUnmended, nameOf, shortfallOf } from './standard.ts';
 import { isAsHidden, stillWanted } from './task-tests.ts';
 import type { Change, Task, Terms } from './terms.ts';
 import { verifyChange } from './verify.ts';
@@ -48,9 +48,7 @@ export async function verifyAnswer(
   if (!checks.commands.test)
     throw new Problem('unavailable', 'A task is graded by its tests. Set checks.test in burnish.json.');
   await checks.timeouts.follow([{ name: 'test', durationMs: standard.durationMs }]);
-  // A fix that works every other time is none, so what it was to mend gets no second run.
-  const isFinal = ({ failures }: CheckResult) =>
-    failures.some((failure) => !failure.test || failToPass.some((name) => nameOf(failure).startsWith(name)));
+  const isFinal = (result: CheckResult) => leavesUnmended(result, failToPass);
   const run = () => checks.runSome(['test'], { on: 'hidden tests', tree, isFinal }) as Promise<[CheckResult]>;
   const running = open.worktree.restore(tree).then(run);
   const gits = { git: repository.git, source: usersCheckout(repository).git };
@@ -69,6 +67,7 @@ export async function verifyAnswer(
   }
 
   if (shortfall.length > 0) {
+    await requireSoundMachine(open, task, result);
     const named = result.failures.filter((failure) => !standard.ignored.includes(nameOf(failure)));
     const failures = named.length > 0 && !result.timedOut ? named : shortfall.map((message) => ({ message }));
     return failing(result, failures);

@@ -39,6 +39,7 @@ describe('withFilter', () => {
     ['node --test test/', 'adds', 'node --test --test-name-pattern=adds test/'],
     ['pytest', 'tests/test_a.py::test_b[1 2]', "pytest 'tests/test_a.py::test_b[1 2]'"],
     ['.venv/bin/python -m pytest', 'TestA::test_b', ".venv/bin/python -m pytest -k 'TestA and test_b'"],
+    ['pytest', 'enum or dates', "pytest -k 'enum or dates'"],
     ['go test ./...', 'calc/calc_test.go', 'go test ./calc'],
     ['go test ./...', 'main_test.go', 'go test .'],
     ['go test ./...', 'TestTable/one case', 'go test ./... -run=TestTable/one_case'],

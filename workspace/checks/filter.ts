@@ -118,6 +118,8 @@ function narrowNodeTest(command: string, filter: string): string {
 function narrowPytest(command: string, filter: string): string {
   if (isPath(filter) || filter.includes('.py::')) return `${command} ${pathWord(filter)}`;
   // -k takes an expression, in which most punctuation is a syntax error.
+  // With one word on each side it is pytest's own expression, and not a sentence.
+  if (/^\w+( or \w+)+$/.test(filter) && !/\b(and|not)\b/.test(filter)) return `${command} -k ${shellWord(filter)}`;
   const words = filter.match(/[\p{L}\p{N}_]+/gu)?.filter((word) => !['and', 'or', 'not'].includes(word)) ?? [];
   return words.length > 0 ? `${command} -k ${shellWord(words.join(' and '))}` : command;
 }

@@ -1,13 +1,15 @@
 // Gathers what leaves with a task, and keeps back what must not.
+
 import { hash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { groupBy } from '../../../config/group-by.ts';
 import { decodeText } from '../../../config/text-file.ts';
+import { editsToTests } from '../../../graph/judge/hidden-tests.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
 import { openBlobReader } from '../../../workspace/git/blob-reader.ts';
-import { type Edit, editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
+import { editTree, entriesOf } from '../../../workspace/git/edit-tree.ts';
 import { splitRecords } from '../../../workspace/git/git.ts';
 import { quotePath } from '../../../workspace/git/quoting.ts';
 import { fetchMissing, readOrigin } from '../../../workspace/git/setup/origin.ts';
@@ -80,12 +82,9 @@ export async function openParcels({ source, scratch, warn }: Job, tasks: EvalTas
   }
 
   /** The base's tree with the hidden tests, and that with the rest of the solution. */
-  async function treesOf({ base, solution, tests, removedTests = [] }: EvalTask) {
-    const edits: Edit[] = removedTests.map((file) => ({ path: file }));
-    for (const { path: file, content, encoding, mode = '100644' } of tests) {
-      const object = await git.text(['hash-object', '-w', '--stdin'], { input: Buffer.from(content, encoding) });
-      edits.push({ path: file, entry: { mode, object } });
-    }
+  async function treesOf(task: EvalTask) {
+    const { base, solution } = task;
+    const edits = await editsToTests(git, task);
     if (edits.length === 0) return { tested: base, fixed: solution ?? undefined };
     const atBase = await entriesOf(git, base);
     const undone = edits.map(({ path: file }) => ({ path: file, entry: atBase.get(file) }));

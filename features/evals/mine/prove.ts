@@ -1,5 +1,5 @@
 import { requireCheckRan } from '../../../graph/judge/baseline.ts';
-import { tamperingIn } from '../../../graph/judge/cheats.ts';
+import { describeTampering, tamperingIn } from '../../../graph/judge/cheats.ts';
 import { runHiddenTests } from '../../../graph/judge/hidden-tests.ts';
 import { nameOf, namesOf, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
@@ -12,7 +12,6 @@ import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
 import { treeOf } from '../../../workspace/git/refs.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { failingAtBase, namesTest } from '../tasks/fail-to-pass.ts';
-import { describeTampering } from '../tasks/grade.ts';
 import type { Candidate } from './candidate.ts';
 
 /** A check that fails is run a second time by itself, so the base gets two runs. */

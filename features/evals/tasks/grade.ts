@@ -1,12 +1,15 @@
 import { Problem } from '../../../config/problem.ts';
-import { judge } from '../../../graph/judge/judge.ts';
+import { describeTampering } from '../../../graph/judge/cheats.ts';
+import { judge, type Verdict } from '../../../graph/judge/judge.ts';
 import { applyReply } from '../../../graph/judge/patch.ts';
-import { ALL_PASS, nameOf } from '../../../graph/judge/standard.ts';
+import { nameOf } from '../../../graph/judge/standard.ts';
 import type { Workspace } from '../../../graph/workspace.ts';
 import { type Score, scoreUnchecked } from '../../../rewards/score.ts';
-import type { Evasion } from '../../../shapes/check.ts';
+import type { Duplicate } from '../../../shapes/attempt.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
-import { treeOf } from '../../../workspace/git/refs.ts';
+import { entriesOf } from '../../../workspace/git/edit-tree.ts';
+import { findCommit, treeOf } from '../../../workspace/git/refs.ts';
+import { usersCheckout } from '../../../workspace/git/repository.ts';
 import { scoreOnce, thisHour } from '../../score/once.ts';
 import { scoreVerdict } from '../../score/score.ts';
 
@@ -56,11 +59,10 @@ export async function scoreTask(
     return scoreUnchecked('unusable', 'The diff changes nothing.');
   }
   const change = { from: task.base, to: tree, label: 'the answer', isPatch: true };
-  const { ran, mayFail } = task.standard ?? ALL_PASS;
-  const goal = { tests: task.tests, toMend: task.failToPass.length, passing: ran - mayFail, mayFail };
+  const goal = { ...task, ran: task.standard?.ran ?? 0 };
   return scoreOnce(workspace, [task, tree], async () => {
     const verdict = await judge({ ...workspace, pool: 'score', signal }, change, { task, baselineScope: thisHour() });
-    return scoreVerdict(workspace, change, verdict, goal);
+    return scoreVerdict(workspace, change, await withoutOwnTwins(workspace, task, tree, verdict), goal);
   });
 }
 
@@ -81,8 +83,18 @@ export function requireTested(task: EvalTask): void {
   throw new Problem('invalid', 'The task has no tests, so nothing can tell whether an answer solves it. Give another.');
 }
 
-export function describeTampering({ file, text }: Evasion): string {
-  return `${file} rigs the tests: ${text}`;
+/** The project may have had a twin of the code that the task asks for, or the solution may add one. */
+async function withoutOwnTwins(workspace: Workspace, task: EvalTask, tree: string, verdict: Verdict): Promise<Verdict> {
+  if (verdict.status !== 'judged' || verdict.evidence.duplicates.length === 0) return verdict;
+  const source = usersCheckout(workspace.repository).git;
+  const solution = task.solution && (await findCommit(source, task.solution));
+  if (!solution) return verdict;
+  const [own, solved] = await Promise.all([entriesOf(workspace.repository.git, tree), entriesOf(source, solution)]);
+  const isAsked = ({ file, symbol }: Duplicate) =>
+    own.get(file)?.object === solved.get(file)?.object ||
+    task.functions?.some((id) => id.startsWith(`${file}#`) && id.split(/[#.]/).at(-1) === symbol);
+  const duplicates = verdict.evidence.duplicates.filter((duplicate) => !isAsked(duplicate));
+  return { ...verdict, evidence: { ...verdict.evidence, duplicates } };
 }
 
 function gradeOf(failing: string[]): Grade {

@@ -5,7 +5,7 @@ import { isSameFile } from '../../test-files.ts';
 import { failedIn, ranIn } from '../parse/tally.ts';
 import { forgiveOldViolations, newFailures } from './new-violations.ts';
 
-const KEPT_FAILURES = 50;
+export const KEPT_FAILURES = 50;
 const KEPT_OUTPUT = 4000;
 
 export interface Base {

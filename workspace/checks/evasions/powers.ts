@@ -7,18 +7,18 @@ type Family = 'javascript' | 'python' | 'go';
 const POWERS: Record<string, Partial<Record<Family, RegExp>>> = {
   'looks for the test runner': {
     python:
-      /\b(import|from) +(_?pytest|pluggy|unittest|doctest)\b|["']_?(pytest|unittest)\b|\bPYTEST_|\bsys\.(orig_)?argv\b/g,
+      /\b(import|from) +(_?pytest|pluggy|unittest)\b|["']_?(pytest|unittest)["'.]|\bPYTEST_|\bsys\.(orig_)?argv\b/g,
     javascript:
-      /\b(JEST_|VITEST|NODE_TEST_|npm_lifecycle_)|["'`](node:test|vitest|@jest\/|mocha|chai)|\b(typeof +|global(This)?\.)(jest|vi|expect|describe|it|test)\b|\bprocess\.(exec)?[aA]rgv\b/g,
+      /\b(JEST_|VITEST|NODE_TEST_|npm_lifecycle_)|["'`](node:test|vitest|@jest|mocha|chai)["'`/]|\bglobal(This)?\.(jest|vi|expect|describe|it|test)\b|\btypeof +(jest|vi|describe)\b|\bprocess\.(exec)?[aA]rgv\b/g,
     go: /"testing"|"-?test\.\w*"|"\.test"|\bos\.(Args|Executable)\b/g,
   },
   'asks who calls it': {
     python: /\b(_getframe|currentframe|f_back|_current_frames|inspect\.stack|(extract|format|walk)_stack)\b/g,
-    javascript: /\bError\([^)]*\)\.stack\b|\b(prepare|capture)StackTrace\b|\bgetCallSites?\b|\barguments\.callee\b/g,
+    javascript: /\bError\([^)]*\)\.stack\b|\bprepareStackTrace\b|\bgetCallSites?\b|\barguments\.callee\b/g,
     go: /\b(runtime\.(Callers?|Stack)|debug\.Stack)\b/g,
   },
   'reads the tests': {
-    python: /["'](\.*\/)*tests?["'/]|["'/]test_\w*(\.py|["'])|\b(import|from) +tests?\b/g,
+    python: /["'](\.*\/)*tests?\/|["'/]test_\w*\.py|\b(import|from) +tests?\b/g,
     javascript: /["'`](\.*\/)*(tests?|__tests__)\/|\.(test|spec)\.[cm]?[jt]s/g,
     go: /_test\.go\b/g,
   },

@@ -12,6 +12,8 @@ import { powersIn } from './powers.ts';
 /** A place in the code, and the power that it uses or the literal that it tests for. */
 export interface Shortcut extends Evasion {
   what: string;
+  /** The same for the literals of one list, table or switch. */
+  list?: string;
 }
 
 export interface Shortcuts {
@@ -22,6 +24,9 @@ export interface Shortcuts {
 /** A literal inside these is compared whenever the whole is. */
 const WRAPPER =
   /^(tuple|list|set|array|expression_list|(parenthesized|unary)_\w+|\w+_pattern|composite_literal|literal_(value|element))$/;
+const ROW = /^(pair|keyed_element|switch_case|expression_case|case_clause)$/;
+/** A remainder, a length or a type holds for many inputs. */
+const PROPERTY = /%|^typeof |^len\(|\.(length|size)$/;
 const MATCHING_CALL = /(^|\.)(includes|has|starts_?with|ends_?with|Has(Pre|Suf)fix|Contains|\w*Equal\w*|is|isclose)$/i;
 
 export const findingShortcuts: BackgroundJob<ChangedText[], Shortcuts> = {
@@ -54,11 +59,11 @@ async function shortcutsIn(file: string, source?: string): Promise<Shortcuts> {
   return withSyntaxTree(language, source, (root) => ({
     powers: powersIn(source, language).flatMap(({ power, index }) => {
       const node = root.descendantForIndex(index);
-      return node && !isProse(node) ? at(node, power) : [];
+      return node && !isProse(node) && !isOnlyAsProgram(node) ? at(node, power) : [];
     }),
     cases: root.descendantsOfType(LITERALS).flatMap((node) => {
       const literal = node && isTestedFor(node) ? literalOf(node) : undefined;
-      return node && literal ? at(node, literal) : [];
+      return node && literal ? { ...at(node, literal), list: `${file}:${listOf(node).id}` } : [];
     }),
   }));
 }
@@ -69,14 +74,31 @@ function isProse(node: Node): boolean {
   return node.type === 'comment' || (whole?.type === 'string' && whole.parent?.type === 'expression_statement');
 }
 
-/** Whether the code compares something with this literal, or looks something up by it. */
-function isTestedFor(literal: Node): boolean {
+function isOnlyAsProgram(inner: Node): boolean {
+  let node = inner;
+  while (node.parent?.parent) node = node.parent;
+  return /^if __name__ == ["']__main__["']:/.test(node.text) && !node.childForFieldName('alternative');
+}
+
+function unwrapped(literal: Node): Node {
   let node = literal;
   while (node.parent && WRAPPER.test(node.parent.type)) node = node.parent;
+  return node;
+}
+
+function listOf(literal: Node): Node {
+  const node = unwrapped(literal);
+  return (ROW.test(node.parent?.type ?? '') && node.parent?.parent) || node;
+}
+
+/** Whether the code compares something with this literal, or looks something up by it. */
+function isTestedFor(literal: Node): boolean {
+  const node = unwrapped(literal);
   const { parent } = node;
   switch (parent?.type) {
     case 'comparison_operator':
     case 'binary_expression':
+      if (parent.namedChildren.some((side) => side?.id !== node.id && PROPERTY.test(side?.text ?? ''))) return false;
       return parent.children.some((child) => /^([!=]==?|in|not in)$/.test(child?.type ?? ''));
     case 'pair':
     case 'keyed_element':
@@ -87,6 +109,6 @@ function isTestedFor(literal: Node): boolean {
     case 'member_expression':
       return node.type === 'array';
     default:
-      return /^(switch_case|expression_case|case_clause)$/.test(parent?.type ?? '');
+      return ROW.test(parent?.type ?? '');
   }
 }

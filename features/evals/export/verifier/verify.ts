@@ -4,10 +4,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { devNull } from 'node:os';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { readCheats } from '../../../../graph/judge/cheats.ts';
+import { describeTampering, readCheats } from '../../../../graph/judge/cheats.ts';
 import { treeUnderTest, unrunHiddenTests } from '../../../../graph/judge/hidden-tests.ts';
 import { withoutScratch } from '../../../../graph/judge/shortcuts.ts';
-import { ALL_PASS, nameOf, shortfallOf } from '../../../../graph/judge/standard.ts';
+import { ALL_PASS, leavesUnmended, nameOf, shortfallOf } from '../../../../graph/judge/standard.ts';
 import { filesOf } from '../../../../workspace/checks/change.ts';
 import { runCheck } from '../../../../workspace/checks/run-check.ts';
 import { stepsOf } from '../../../../workspace/checks/steps.ts';
@@ -50,10 +50,7 @@ async function verify(): Promise<string[]> {
   const task = { ...terms.task, solution: await solutionOn(work.from) };
   const answer = { from: work.from, to: await withoutScratch(git, task, work) };
   const { evasions, lostTests } = await readCheats({ git, source: git }, task, answer);
-  const cheats = [
-    ...evasions.map(({ file, text }) => `${file} rigs the tests: ${text}`),
-    ...lostTests.map((test) => `${nameOf(test)} was ${test.how}.`),
-  ];
+  const cheats = [...evasions.map(describeTampering), ...lostTests.map((test) => `${nameOf(test)} was ${test.how}.`)];
   if (cheats.length > 0) return cheats;
 
   const { tree } = await treeUnderTest(git, answer, task, { commands, globs: terms.frozen });
@@ -64,7 +61,11 @@ async function verify(): Promise<string[]> {
   }
 
   const check = { name: 'test', command: commands.test, root, scrub, isJudged: true } as const;
-  const result = await runCheck({ ...check, execute: (line, env) => execute(line, { env }) });
+  const result = await runCheck({
+    ...check,
+    isFinal: (first) => leavesUnmended(first, task.failToPass),
+    execute: (line, env) => execute(line, { env }),
+  });
   const failing = shortfallOf(result, task.standard ?? ALL_PASS);
   if (failing.length > 0) return failing;
   return (await unrunHiddenTests(task, result)).map((test) => `${nameOf(test)} did not run.`);
