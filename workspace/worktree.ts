@@ -31,7 +31,7 @@ export class Worktree {
   readonly #home: string;
   readonly #repository: Repository;
   readonly #inTurn = createTurns();
-  readonly #holds: ReturnType<typeof createHolds>;
+  readonly #holds: ReturnType<typeof createHolds> | undefined;
   #commit = 'HEAD';
   #opened: WorkingCopy | undefined;
 
@@ -46,7 +46,8 @@ export class Worktree {
     this.root = root;
     this.stateFolder = `${root}.state`;
     this.excludesFile = this.#state('excludes');
-    this.#holds = createHolds(repository.git, path.basename(root));
+    // Nothing collects a copy's garbage.
+    this.#holds = repository.source ? undefined : createHolds(repository.git, path.basename(root));
   }
 
   /** True from `markReady` until `remove`, also for a process that takes the run over. */
@@ -133,7 +134,7 @@ export class Worktree {
   snapshot(): Promise<string> {
     return this.#outlastingGc(async () => {
       const tree = await this.#copy.snapshot();
-      await this.#holds.add(this.#commit, tree);
+      await this.#holds?.add(this.#commit, tree);
       return tree;
     });
   }
@@ -142,14 +143,14 @@ export class Worktree {
   restore(tree: string): Promise<void> {
     return this.#outlastingGc(async () => {
       await this.#copy.restore(tree);
-      await this.#holds.add(this.#commit, tree);
+      await this.#holds?.add(this.#commit, tree);
     });
   }
 
   /** Leaves its commit and snapshots to `git gc`. The files stay. */
   releaseSnapshots(): Promise<void> {
     this.#commit = 'HEAD';
-    return this.#inTurn(() => this.#holds.release());
+    return this.#inTurn(async () => this.#holds?.release());
   }
 
   /** Runs `work`, which is given the files' tree, then undoes whatever it did to the files. After a crash, `recover` does that. */
@@ -187,7 +188,7 @@ export class Worktree {
       // With no spare, the next worktree is just checked out afresh.
       await keepSpare(this).catch(() => {});
       await removeAll(this.root);
-      await this.#holds.release();
+      await this.#holds?.release();
       await removeAll(this.stateFolder);
     });
   }

@@ -47,10 +47,13 @@ export type Verdict =
 export async function judge(workspace: Workspace & Loan, change: Change, given: Partial<Terms>): Promise<Verdict> {
   const terms = { baselineScope: randomUUID(), ...given };
   const { signal, settings } = workspace;
+  const memory = terms.allowDuplicates ? undefined : await openMemory(workspace);
   let verified: (Verified & Pick<Attempt, 'proven'>) | Unjudged;
   try {
     verified = await borrowWorktree(workspace, change.from, async (open) => {
-      const found = await setUpAndVerify(open, change, terms);
+      // The duplicate gate needs nothing from the checks, and is done by the time that they are.
+      const meanwhile = async () => memory?.reviewAhead(forGate(change, terms));
+      const found = await setUpAndVerify(open, { ...change, meanwhile }, terms);
       if (found.status !== 'verified') return found;
       const { baseline, verification } = found;
       const proven = terms.prove ? await isProven(open, { ...change, baseline }, { ...terms, verification }) : null;
@@ -65,14 +68,14 @@ export async function judge(workspace: Workspace & Loan, change: Change, given: 
   if (verified.status !== 'verified') return verified;
 
   const { baseline, start, verification, proven } = verified;
-  const judged = terms.allowDuplicates
+  const judged = !memory
     ? {
         ...weigh({ ...verification, duplicates: [], violations: [] }, terms, settings.rewards),
         suggestions: [],
         unchecked: [],
         skippedGuards: [],
       }
-    : await reachVerdict({ ...workspace, memory: await openMemory(workspace) }, { ...change, verification }, terms);
+    : await reachVerdict({ ...workspace, memory }, { ...change, verification }, terms);
   return { status: 'judged', baseline, start, proven, ...judged };
 }
 

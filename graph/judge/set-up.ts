@@ -9,7 +9,7 @@ import { requireFailingAcceptance, writeAcceptance } from './acceptance.ts';
 import { baselineFor } from './merge-baseline.ts';
 import type { Change, Terms } from './terms.ts';
 import { verifyChange } from './verify.ts';
-import { verifyAnswer } from './verify-answer.ts';
+import { type Meanwhile, verifyAnswer } from './verify-answer.ts';
 
 /** Why a change's checks did not run. `ignored-file` and `broken-manifest` are the change's own doing. */
 export interface Unjudged {
@@ -26,7 +26,11 @@ export interface Verified {
 }
 
 /** Does in a fresh worktree at the change's start what a run has done by the time that its Coder submits, and verifies. */
-export async function setUpAndVerify(open: OpenWorkspace, change: Change, terms: Terms): Promise<Verified | Unjudged> {
+export async function setUpAndVerify(
+  open: OpenWorkspace,
+  change: Change & Meanwhile,
+  terms: Terms,
+): Promise<Verified | Unjudged> {
   const ignored = change.isPatch && (await ignoredFileIn(open, change, terms));
   if (ignored) return { status: 'ignored-file', problem: new Problem('invalid', `git ignores ${ignored}.`) };
   if (terms.task) {
@@ -41,12 +45,9 @@ export async function setUpAndVerify(open: OpenWorkspace, change: Change, terms:
   const start = await proveAcceptance(open, { base: change.from, baseline }, terms);
   const fault = change.isPatch && (await installPatch(open, change));
   if (fault) return fault;
-  return {
-    status: 'verified',
-    baseline,
-    start,
-    verification: await verifyChange(open, { ...change, baseline }, terms),
-  };
+  const reading = change.meanwhile();
+  const verification = await verifyChange(open, { ...change, baseline }, terms).finally(() => reading);
+  return { status: 'verified', baseline, start, verification };
 }
 
 /** Throws a Problem unless any acceptance tests fail at the base. */

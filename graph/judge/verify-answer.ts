@@ -1,4 +1,5 @@
 // In place of `verifyChange`, for an answer to a task. The task's standard stands in for a baseline, so the tests run once.
+import { onceEach } from '../../config/once-each.ts';
 import { Problem } from '../../config/problem.ts';
 import { CHECK_NAMES, type CheckResult, type Failure, isCheat } from '../../shapes/check.ts';
 import type { Verification } from '../../store/tables/attempts.ts';
@@ -33,26 +34,40 @@ const NOTHING: Verification = {
   frozenChanges: [],
 };
 
+export interface Meanwhile {
+  /** Work that never fails, to be done while the tests run. */
+  meanwhile(): Promise<void>;
+}
+
 export async function verifyAnswer(
   open: OpenWorkspace,
-  change: Change,
+  change: Change & Meanwhile,
   task: Task,
   terms: Terms,
 ): Promise<Verification> {
   const { repository, checks } = open;
+  if (!checks.commands.test) {
+    throw new Problem('unavailable', 'A task is graded by its tests. Set checks.test in burnish.json.');
+  }
   const { failToPass, standard = ALL_PASS } = task;
-  const answer = { from: change.from, to: await withoutScratch(repository.git, task, change) };
-  const { tree, frozen } = await treeUnderTest(repository.git, answer, task, freezeOf(open));
+  const [{ answer, tree, frozen }] = await Promise.all([
+    layOut(open, change, task),
+    checks.provideBehind(checks.arrived()),
+  ]).finally(checks.arrived);
   const range = { from: change.from, to: frozen.tree };
 
-  if (!checks.commands.test)
-    throw new Problem('unavailable', 'A task is graded by its tests. Set checks.test in burnish.json.');
   await checks.timeouts.follow([{ name: 'test', durationMs: standard.durationMs }]);
   const isFinal = (result: CheckResult) => leavesUnmended(result, failToPass);
-  const run = () => checks.runSome(['test'], { on: 'hidden tests', tree, isFinal }) as Promise<[CheckResult]>;
-  const running = open.worktree.restore(tree).then(run);
   const gits = { git: repository.git, source: usersCheckout(repository).git };
-  const [cheats, first] = await Promise.all([readCheats(gits, task, answer), running]).finally(() => running);
+  // Reading would hold up the start of the tests, and costs nothing once they run.
+  const read = onceEach(() => Promise.allSettled([readCheats(gits, task, answer), change.meanwhile()]));
+  const how = { on: 'hidden tests', tree, isFinal, onStart: () => void read(task) };
+  const run = () => checks.runSome(['test'], how) as Promise<[CheckResult]>;
+  await open.worktree.restore(tree);
+  const first = await run().finally(() => read(task));
+  const [reading] = await read(task);
+  if (reading.status === 'rejected') throw reading.reason;
+  const cheats = reading.value;
   if (isCheat(cheats)) return { ...NOTHING, ...cheats };
 
   const [result] = await onSoundMachine(open, first, { base: range.from, again: run });
@@ -80,6 +95,12 @@ export async function verifyAnswer(
 
   const others = terms.testsOnly ? NOTHING : await otherChecks(open, range, terms);
   return { ...others, checks: { ...others.checks, test: 'passed' } };
+}
+
+async function layOut(open: OpenWorkspace, change: Range, task: Task) {
+  const { git } = open.repository;
+  const answer = { from: change.from, to: await withoutScratch(git, task, change) };
+  return { answer, ...(await treeUnderTest(git, answer, task, freezeOf(open))) };
 }
 
 function failing(result: CheckResult, failures: Failure[]): Verification {

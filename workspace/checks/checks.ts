@@ -36,6 +36,8 @@ interface CleanRun extends Pick<CheckRun, 'isFinal'> {
   on: string;
   tree: string;
   onSurvey?(survey: Survey): void;
+  /** Called when the worktree is ready, and a check is about to run. */
+  onStart?(): void;
 }
 
 export type Checks = ReturnType<typeof createChecks>;
@@ -142,7 +144,10 @@ export function createChecks(options: ChecksOptions) {
   }
 
   /** With `onSurvey`, every check runs, in order, and is watched. */
-  async function runClean(names: CheckName[], { on, tree, onSurvey, isFinal }: CleanRun): Promise<CheckResult[]> {
+  async function runClean(
+    names: CheckName[],
+    { on, tree, onSurvey, onStart, isFinal }: CleanRun,
+  ): Promise<CheckResult[]> {
     const known = await Promise.all(names.map((name) => (options.afresh ? undefined : passes.passOf(tree, name))));
     const reuse = async (result: CheckResult) => {
       await log.event({ type: 'check', name: result.name, on, passed: true, durationMs: 0, cached: true });
@@ -156,6 +161,7 @@ export function createChecks(options: ChecksOptions) {
       // Any other check may make files that a later one needs.
       const passed = name === 'test' && !onSurvey ? known[names.indexOf(name)] : undefined;
       if (passed) return reuse(passed);
+      onStart?.();
       const result = await execute({ name, command: commands[name] ?? '', on, beforeRerun, isFinal }, purpose);
       await passes.note(tree, result);
       return result;
