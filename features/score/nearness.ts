@@ -1,4 +1,4 @@
-import { namesOf } from '../../graph/judge/standard.ts';
+import { namesOf, namesTest } from '../../graph/judge/standard.ts';
 import type { CheckResult } from '../../shapes/check.ts';
 import type { TestFile } from '../../shapes/hidden-tests.ts';
 import { readChange } from '../../workspace/checks/change.ts';
@@ -8,7 +8,7 @@ import type { Range } from '../../workspace/git/diff.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { languageOf, withSyntaxTree } from '../../workspace/syntax.ts';
 import { isSameFile } from '../../workspace/test-files.ts';
-import { failingAtBase, namesTest } from '../evals/tasks/fail-to-pass.ts';
+import { failingAtBase } from '../evals/tasks/fail-to-pass.ts';
 
 /** What a run of the tests is measured against. */
 export interface Goal {

@@ -11,7 +11,7 @@ import { isSameFile } from '../../workspace/test-files.ts';
 import { borrowWorktree, type OpenWorkspace } from '../worktrees.ts';
 import { runHiddenTests } from './hidden-tests.ts';
 import { atSource } from './reference.ts';
-import { ALL_PASS, shortfallOf } from './standard.ts';
+import { ALL_PASS, namesTest, shortfallOf } from './standard.ts';
 import type { Task } from './terms.ts';
 
 /** Wide, since a doubt that is wrong only costs a run of the checks. */
@@ -57,14 +57,12 @@ export async function onSoundMachine<Results extends readonly CheckResult[]>(
 /** For an answer to a task, where the base fails too: only the task's solution can settle the doubt. */
 export async function requireSoundMachine(open: OpenWorkspace, task: Task, result: CheckResult): Promise<void> {
   const { solution, tests, standard = ALL_PASS } = task;
-  const isDoubted = ({ test, file = '', message }: Failure) =>
-    TROUBLE_IN_TEST.test(message) ||
-    ((!test || isSameFile(file, test) || isSameFile(test, file)) &&
-      MISSING.test(`${message} ${result.output}`) &&
-      !tests.some(({ path }) => isSameFile(path, file)));
-  const hasDoubt = isOpaque(result)
-    ? TROUBLE.test(result.output) || MISSING.test(result.output)
-    : result.failures.some(isDoubted);
+  const lacksModule = MISSING.test(result.output);
+  // A hidden test may import what the answer was to write.
+  const isHidden = ({ file = '' }: Failure) => tests.some(({ path }) => isSameFile(path, file));
+  const isDoubted = (failure: Failure) =>
+    TROUBLE_IN_TEST.test(failure.message) || (lacksModule && !namesTest(failure) && !isHidden(failure));
+  const hasDoubt = isOpaque(result) ? lacksModule || TROUBLE.test(result.output) : result.failures.some(isDoubted);
   if (!solution || !hasDoubt || !(await findCommit(usersCheckout(open.repository).git, solution))) return;
 
   await open.runtime.reset();
@@ -72,8 +70,8 @@ export async function requireSoundMachine(open: OpenWorkspace, task: Task, resul
     runHiddenTests(other, { from: solution, to: solution }, task),
   );
   open.signal.throwIfAborted();
-  if (control.status === 'failed' && shortfallOf(control, standard).length > 0)
-    throw faultOf(control, "with the task's solution");
+  if (control.status === 'passed' || shortfallOf(control, standard).length === 0) return;
+  throw faultOf(control, "with the task's solution");
 }
 
 function raisesDoubt(result: CheckResult, earlier: CheckResult | undefined): boolean {

@@ -1,12 +1,18 @@
 import { type CheckResult, type Failure, isOpaque } from '../../shapes/check.ts';
 import type { Standard } from '../../shapes/hidden-tests.ts';
 import { failedIn, ranIn } from '../../workspace/checks/parse/tally.ts';
+import { isSameFile } from '../../workspace/test-files.ts';
 
 export const ALL_PASS: Standard = { ran: 0, ignored: [], mayFail: 0, durationMs: 0 };
 
 /** A failure with no test is a file that did not load. */
 export function nameOf({ file, test }: Pick<Failure, 'file' | 'test'>): string {
   return [...new Set([file, test])].filter(Boolean).join(' > ') || 'an error outside the tests';
+}
+
+/** Node's runner reports a file that does not load as a test with the file's name. */
+export function namesTest({ file = '', test }: Failure): boolean {
+  return test !== undefined && !isSameFile(file, test) && !isSameFile(test, file);
 }
 
 export function namesOf(failures: Failure[] = []): string[] {
@@ -27,7 +33,7 @@ export function standardOf(results: CheckResult[], flaky: string[] = []): Standa
 
 /** A fix that works every other time is none, so a failure of what it was to mend stands without a second run. */
 export function leavesUnmended({ failures }: CheckResult, failToPass: string[]): boolean {
-  return failures.some((failure) => !failure.test || failToPass.some((name) => nameOf(failure).startsWith(name)));
+  return failures.some((failure) => !namesTest(failure) || failToPass.some((name) => nameOf(failure).startsWith(name)));
 }
 
 /** How a run of the tests falls short of a standard: the failing tests, or else what is amiss. Empty if it meets it. */

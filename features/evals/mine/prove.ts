@@ -1,7 +1,7 @@
 import { requireCheckRan } from '../../../graph/judge/baseline.ts';
 import { describeTampering, tamperingIn } from '../../../graph/judge/cheats.ts';
 import { runHiddenTests } from '../../../graph/judge/hidden-tests.ts';
-import { nameOf, namesOf, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
+import { nameOf, namesOf, namesTest, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
@@ -11,7 +11,7 @@ import type { TestFile } from '../../../shapes/hidden-tests.ts';
 import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
 import { treeOf } from '../../../workspace/git/refs.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
-import { failingAtBase, namesTest } from '../tasks/fail-to-pass.ts';
+import { failingAtBase } from '../tasks/fail-to-pass.ts';
 import type { Candidate } from './candidate.ts';
 
 /** A check that fails is run a second time by itself, so the base gets two runs. */

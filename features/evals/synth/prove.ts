@@ -1,6 +1,6 @@
 import { Problem } from '../../../config/problem.ts';
 import { requireCheckRan } from '../../../graph/judge/baseline.ts';
-import { nameOf, namesOf, standardOf } from '../../../graph/judge/standard.ts';
+import { nameOf, namesOf, namesTest, standardOf } from '../../../graph/judge/standard.ts';
 import type { CheckResult, Failure } from '../../../shapes/check.ts';
 import type { Miss } from '../../../shapes/evals/suite.ts';
 import type { Standard } from '../../../shapes/hidden-tests.ts';
@@ -8,7 +8,6 @@ import { failedIn, ranIn } from '../../../workspace/checks/parse/tally.ts';
 import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { isTestFile } from '../../../workspace/test-files.ts';
-import { namesTest } from '../tasks/fail-to-pass.ts';
 import { MOST_NAMED } from './dialects.ts';
 import { type Reachers, testsAmong } from './reach.ts';
 import type { Runner } from './runner.ts';

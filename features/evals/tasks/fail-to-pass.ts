@@ -1,7 +1,7 @@
 import { Problem } from '../../../config/problem.ts';
-import { nameOf, namesOf } from '../../../graph/judge/standard.ts';
+import { nameOf, namesOf, namesTest } from '../../../graph/judge/standard.ts';
 import { checkCommandsOf, type Workspace } from '../../../graph/workspace.ts';
-import { type CheckResult, type Failure, isOpaque } from '../../../shapes/check.ts';
+import { type CheckResult, isOpaque } from '../../../shapes/check.ts';
 import type { TestFile } from '../../../shapes/hidden-tests.ts';
 import { readTests } from '../../../workspace/checks/lost-tests/read-tests.ts';
 import { lostTest } from '../../../workspace/checks/lost-tests/test-case.ts';
@@ -27,11 +27,6 @@ export async function failingAtBase(before: CheckResult, tests: TestFile[], igno
   // The runner fails and does not say where, so the files have to stand for their tests.
   const isUnplaced = named.length === 0 && (isOpaque(before) || unnamed.length > 0) && ignored.length === 0;
   return isUnplaced ? tests.map(({ path }) => path).filter((path) => !isSample(path)) : named;
-}
-
-/** Node's runner reports a file that does not load as a test with the file's name. */
-export function namesTest({ file = '', test }: Failure): boolean {
-  return test !== undefined && !isSameFile(file, test) && !isSameFile(test, file);
 }
 
 async function testsOf({ path, content }: TestFile, ignored: string[]): Promise<string[]> {
