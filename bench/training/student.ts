@@ -34,9 +34,9 @@ export async function serveStudent({ model, adapter, template, python, file }: S
   const chat = ['--jinja', '--chat-template-file', template, '--ctx-size', String(CONTEXT_TOKENS)];
   // Threads spin while they wait for each other, which on a busy machine costs more than they gain.
   const pace = ['--parallel', '1', '--flash-attn', 'on', '--threads', '1'];
-  const server = spawn('llama-server', ['--model', file, '--host', '127.0.0.1', '--port', '0', ...chat, ...pace], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+  // Replies mostly repeat what is before them, so guessing ahead from that is faster, and picks the same tokens.
+  const args = ['--host', '127.0.0.1', '--port', '0', ...chat, ...pace, '--spec-type', 'ngram-simple'];
+  const server = spawn('llama-server', ['--model', file, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
   process.on('exit', () => server.kill());
   return new Promise((resolve, reject) => {
     const log: string[] = [];
