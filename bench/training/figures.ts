@@ -4,7 +4,7 @@ import { sum } from '../../rewards/maths/mean.ts';
 import { wilsonInterval } from '../../rewards/maths/wilson.ts';
 import { dropsOf, figureRows, type Report } from '../../scripts/train/report.ts';
 import type { Comparison, Difference } from '../../shapes/evals/comparison.ts';
-import type { Eval } from '../../shapes/evals/eval.ts';
+import type { Eval, Trial } from '../../shapes/evals/eval.ts';
 import type { Synthesis } from '../../shapes/evals/suite.ts';
 import { printTable } from '../support.ts';
 
@@ -34,20 +34,21 @@ export function printFigures({ tasks, collected, trained, comparison, before, af
     console.log(`On ${trained.rows.heldOut} other rows, the ${label} went from ${old} to ${now}.`);
   console.log(`Minutes: ${stages.map(({ name, minutes }) => `${name} ${minutes.toFixed(1)}`).join(', ')}.\n`);
 
-  const both = (cellOf: (arm: Eval) => string) => [before, after].map(cellOf);
+  const paired = new Set(comparison.tasks.map(({ taskId }) => taskId));
+  const arms = [before, after].map((arm) => arm.trials.filter(({ taskId }) => paired.has(taskId)));
   const { solveRate, validToolCallRate } = comparison.figures;
   printTable(
     [`On ${comparison.tasks.length} held-out tasks (95% intervals)`, 'Before', 'After', 'Difference'],
     [
-      ['solved', ...both(({ summary }) => `${summary.solved} of ${summary.graded}`), ''],
+      ['solved', ...arms.map((arm) => `${arm.filter((one) => one.solved).length} of ${arm.length}`), ''],
       ['solve rate', ...rates(solveRate)],
-      ['valid tool calls', ...both(callsIn), ''],
+      ['valid tool calls', ...arms.map(callsIn), ''],
       ['their share, by task', ...rates(validToolCallRate)],
     ],
   );
 }
 
-function callsIn({ trials }: Eval): string {
+function callsIn(trials: Trial[]): string {
   return `${sum(trials.map((one) => one.validToolCalls))} of ${sum(trials.map((one) => one.toolCalls))}`;
 }
 

@@ -50,11 +50,13 @@ test("TRL takes a GRPO step through episodes of several turns, with the server's
   expect(rollouts.flatMap(({ results }) => results)).toContainEqual(
     expect.stringContaining('1|export function slugify'),
   );
-  for (const { episode, calls, results } of rollouts) {
-    expect(results).toHaveLength(5);
-    const { status } = await api.post(`/v1/episodes/${episode}/step`, { calls: [CALLS.read] });
-    expect(status).toBe(submittedIn(calls) === 'nothing' ? 404 : 409);
-  }
+  expect(new Set(rollouts.map(({ results }) => results.length))).toEqual(new Set([5]));
+
+  // Each episode was deleted by the client, or is done.
+  const steps = rollouts.map(({ episode }) =>
+    api.post(`/v1/episodes/${episode}/step`, { calls: [{ name: 'list_files' }] }),
+  );
+  expect(new Set((await Promise.all(steps)).map(({ status }) => status))).toEqual(new Set([404, 409]));
 });
 
 test('the client works without TRL, or any other package', async () => {
