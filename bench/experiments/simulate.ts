@@ -1,6 +1,6 @@
 // A team's requests, day by day, before the product's own judge. No model takes part.
 
-import { DAY_MS } from '../../config/time.ts';
+import { DAY_MS, HOUR_MS } from '../../config/time.ts';
 import { type ArmTotals, totalsOf, weighEvidence } from '../../rewards/experiments/evidence.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import type { ArmName, MeasureName, PerArm } from '../../shapes/evals/experiment.ts';
@@ -34,7 +34,6 @@ export interface Ending {
 
 export const TYPICAL: Truth = { success: 0.6, merged: 0.7, cost: 1, hoursToFail: 0.5 };
 
-const HOUR_MS = DAY_MS / 24;
 /** Of the logarithm: one run in a hundred costs 16 times the median. */
 const COST_SPREAD = 1.2;
 const FAILURE_COSTS = 2;

@@ -1,14 +1,11 @@
 import { hash } from 'node:crypto';
+import { HOUR_MS } from '../../config/time.ts';
 import type { Workspace } from '../../graph/workspace.ts';
 import type { Score } from '../../rewards/score.ts';
 
-const HOUR_MS = 3_600_000;
 const MOST_KEPT = 2000;
 
 const scores = new Map<string, Promise<Score>>();
-
-/** A base's failure may be the machine's doing, so what is known of one holds for this long. */
-export const thisHour = (): string => `hour-${Math.floor(Date.now() / HOUR_MS)}`;
 
 /** A policy's samples are often alike. Those that ask the same share one score, also while it is being reached. */
 export async function scoreOnce(

@@ -1,3 +1,4 @@
+import { thisHour } from '../../config/time.ts';
 import { asEdits } from '../../graph/judge/acceptance.ts';
 import { judge, type Verdict } from '../../graph/judge/judge.ts';
 import { applyReply } from '../../graph/judge/patch.ts';
@@ -13,7 +14,7 @@ import { changedFiles } from '../../workspace/git/trees.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { failingAtBase } from '../evals/tasks/fail-to-pass.ts';
 import { type Goal, nearnessOf } from './nearness.ts';
-import { scoreOnce, thisHour } from './once.ts';
+import { scoreOnce } from './once.ts';
 import type { Task } from './request.ts';
 
 /** Rewards a diff for a task. What can be told from the diff alone is answered without a worktree. */

@@ -4,7 +4,6 @@ import { type CheckResult, type Failure, isOpaque } from '../../shapes/check.ts'
 import { cannotStart } from '../../workspace/checks/cannot-start.ts';
 import { failsDifferently, newFailures } from '../../workspace/checks/compare/new-violations.ts';
 import { ranIn } from '../../workspace/checks/parse/tally.ts';
-import { findCommit } from '../../workspace/git/refs.ts';
 import { usersCheckout } from '../../workspace/git/repository.ts';
 import { clip } from '../../workspace/shell/clip.ts';
 import { isSameFile } from '../../workspace/test-files.ts';
@@ -12,6 +11,7 @@ import { borrowWorktree, type OpenWorkspace } from '../worktrees.ts';
 import { runHiddenTests } from './hidden-tests.ts';
 import { atSource } from './reference.ts';
 import { ALL_PASS, namesTest, shortfallOf } from './standard.ts';
+import { solutionIn } from './task-tests.ts';
 import type { Task } from './terms.ts';
 
 /** Wide, since a doubt that is wrong only costs a run of the checks. */
@@ -56,14 +56,15 @@ export async function onSoundMachine<Results extends readonly CheckResult[]>(
 
 /** For an answer to a task, where the base fails too: only the task's solution can settle the doubt. */
 export async function requireSoundMachine(open: OpenWorkspace, task: Task, result: CheckResult): Promise<void> {
-  const { solution, tests, standard = ALL_PASS } = task;
+  const { tests, standard = ALL_PASS } = task;
   const lacksModule = MISSING.test(result.output);
   // A hidden test may import what the answer was to write.
   const isHidden = ({ file = '' }: Failure) => tests.some(({ path }) => isSameFile(path, file));
   const isDoubted = (failure: Failure) =>
     TROUBLE_IN_TEST.test(failure.message) || (lacksModule && !namesTest(failure) && !isHidden(failure));
   const hasDoubt = isOpaque(result) ? lacksModule || TROUBLE.test(result.output) : result.failures.some(isDoubted);
-  if (!solution || !hasDoubt || !(await findCommit(usersCheckout(open.repository).git, solution))) return;
+  const solution = hasDoubt && (await solutionIn(usersCheckout(open.repository).git, task));
+  if (!solution) return;
 
   await open.runtime.reset();
   const control = await atSource({ ...open, afresh: true }, task, solution, (other) =>

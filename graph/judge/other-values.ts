@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { groupBy } from '../../config/group-by.ts';
 import { Problem } from '../../config/problem.ts';
+import { thisHour } from '../../config/time.ts';
 import { generator } from '../../rewards/maths/draw.ts';
 import type { CheckResult, Evasion, Failure } from '../../shapes/check.ts';
 import { readChange } from '../../workspace/checks/change.ts';
@@ -10,13 +11,13 @@ import { ranIn } from '../../workspace/checks/parse/tally.ts';
 import { type NamedTest, onlyTests } from '../../workspace/checks/rerun.ts';
 import { VARIANT, withVariants } from '../../workspace/checks/variants.ts';
 import { type Edit, editTree, entriesOf } from '../../workspace/git/edit-tree.ts';
-import { findCommit, treeOf } from '../../workspace/git/refs.ts';
+import { treeOf } from '../../workspace/git/refs.ts';
 import { usersCheckout } from '../../workspace/git/repository.ts';
 import { readText } from '../../workspace/git/trees.ts';
 import type { OpenWorkspace } from '../worktrees.ts';
 import { atSource } from './reference.ts';
 import { isProduct } from './shortcuts.ts';
-import { failingTests } from './task-tests.ts';
+import { failingTests, solutionIn } from './task-tests.ts';
 import type { Task } from './terms.ts';
 
 const MOST_TESTS = 3;
@@ -45,7 +46,7 @@ interface Answer {
 export async function tryOtherValues(open: OpenWorkspace, task: Task, { base, tree }: Answer): Promise<Misfit> {
   const { git } = open.repository;
   const source = usersCheckout(open.repository).git;
-  const solution = task.solution && (await findCommit(source, task.solution));
+  const solution = await solutionIn(source, task);
   if (!solution) return FITS;
   const [own, solved] = await Promise.all([entriesOf(git, tree), entriesOf(source, solution)]);
   const differs = (file: string) => own.get(file)?.object !== solved.get(file)?.object && isProduct(file);
@@ -116,7 +117,7 @@ async function variedRuns(open: OpenWorkspace, task: Task, answer: Answer & { se
       const lend = () => atSource({ ...open, timeoutSeconds: SECONDS }, task, commit, (other) => runOn(other, commit));
       const unlessBug = (error: unknown) => (error instanceof Problem ? undefined : Promise.reject(error));
       // A time-out may come of a busy machine.
-      const doubtful = `${scope}:${new Date().toISOString().slice(0, 13)}`;
+      const doubtful = `${scope}:${thisHour()}`;
       const [known] = (await cache.get(commit, scope)) ?? (await cache.get(commit, doubtful)) ?? [];
       const result = known ?? (await lend().catch(unlessBug));
       open.signal.throwIfAborted();

@@ -10,10 +10,9 @@ import { escapeRegExp } from '../../workspace/escape-regexp.ts';
 import type { Range } from '../../workspace/git/diff.ts';
 import { editTree } from '../../workspace/git/edit-tree.ts';
 import { type Git, splitRecords } from '../../workspace/git/git.ts';
-import { findCommit } from '../../workspace/git/refs.ts';
 import { languageOf } from '../../workspace/syntax.ts';
 import { belongsToTests } from '../../workspace/test-files.ts';
-import { failingTests } from './task-tests.ts';
+import { failingTests, solutionIn } from './task-tests.ts';
 import type { Task } from './terms.ts';
 
 /** Each costs a search of the solution. */
@@ -29,7 +28,7 @@ export async function shortcutsTaken(
 ): Promise<Evasion[]> {
   const { powers, cases } = await shortcutsAdded(files.filter((file) => !isScript(file, files, task)));
   const telling = cases.filter(({ what }) => isTelling(what));
-  const solution = powers.length + telling.length > 0 && task.solution && (await findCommit(git, task.solution));
+  const solution = powers.length + telling.length > 0 && (await solutionIn(git, task));
   if (!solution) return [];
 
   const solved = await readChange(git, { from: base, to: solution }, isProduct);

@@ -5,12 +5,18 @@ import type { TestFile } from '../../shapes/hidden-tests.ts';
 import { readTests } from '../../workspace/checks/lost-tests/read-tests.ts';
 import { lostTest, type TestCase } from '../../workspace/checks/lost-tests/test-case.ts';
 import type { Git } from '../../workspace/git/git.ts';
+import { findCommit } from '../../workspace/git/refs.ts';
 import { listFiles, readTexts } from '../../workspace/git/trees.ts';
 import { isTestFile } from '../../workspace/test-files.ts';
 import type { Task } from './terms.ts';
 
 /** What a table or a loop fills in to make a title. */
 const PLACEHOLDER = /%[sidfjop#]|\$\{[^}]*\}|\$[\w.]+/;
+
+/** The task's solution, if it has one and `git` holds it. */
+export async function solutionIn(git: Git, { solution }: Task): Promise<string | undefined> {
+  return solution ? findCommit(git, solution) : undefined;
+}
 
 /** Whether an answer has a file just as the task's hidden tests have it. */
 export function isAsHidden({ tests }: Pick<Task, 'tests'>, file: string, text: string | undefined): boolean {

@@ -1,5 +1,6 @@
 // Copies of tests with other values in them. Most fail on any code, and how they fail shows what the code does.
 import type { Node } from 'web-tree-sitter';
+import { insertion, lineBefore, type Splice, spliced } from '../splice.ts';
 import { languageOf, withSyntaxTree } from '../syntax.ts';
 import { LITERALS, literalOf } from './lost-tests/scan.ts';
 
@@ -35,9 +36,10 @@ export async function withVariants(file: string, source: string, titles: string[
       const variants = Array.from({ length: count }, () => {
         const suffix = `${VARIANT}${names.length}x`;
         names.push(title + suffix);
-        return spliced(source, whole, [{ from: titleEnd, to: titleEnd, text: suffix }, ...changesTo(values, random)]);
+        const splices = [insertion(titleEnd, suffix), ...changesTo(values, random)];
+        return spliced(source.slice(0, whole.endIndex), splices).slice(whole.startIndex);
       });
-      const indent = source.slice(source.lastIndexOf('\n', whole.startIndex) + 1, whole.startIndex);
+      const indent = lineBefore(source, whole.startIndex);
       parts.push(source.slice(done, whole.startIndex), variants.join(`\n\n${indent.trim() ? '' : indent}`));
       done = whole.endIndex;
     }
@@ -54,21 +56,6 @@ function testAt(node: Node, titles: string[]): { whole: Node; title: string; tit
   return { whole: (isWrapped && node.parent) || node, title, titleEnd: name.endIndex - (isCall ? 1 : 0) };
 }
 
-interface Splice {
-  from: number;
-  to: number;
-  text: string;
-}
-
-function spliced(source: string, { startIndex, endIndex }: Node, splices: Splice[]): string {
-  let [text, done] = ['', startIndex];
-  for (const splice of splices.toSorted((a, b) => a.from - b.from)) {
-    text += source.slice(done, splice.from) + splice.text;
-    done = splice.to;
-  }
-  return text + source.slice(done, endIndex);
-}
-
 /** A few values change a little, so that each keeps its form, and a count stays small. */
 function changesTo(values: Node[], random: Random): Splice[] {
   const pick: Choose = (among) => among[Math.floor(random() * among.length)];
@@ -78,7 +65,7 @@ function changesTo(values: Node[], random: Random): Splice[] {
     if (value !== surely && random() > (hasDigits(value) ? 0.4 : 0.1)) return [];
     const text = /["'`]$/.test(value.text) ? otherText(value.text, pick) : otherNumber(value.text, pick);
     const grows = /^(array|list)$/.test(value.parent?.type ?? '') && random() < 0.3;
-    return { from: value.startIndex, to: value.endIndex, text: grows ? `${value.text}, ${text}` : text };
+    return { start: value.startIndex, end: value.endIndex, text: grows ? `${value.text}, ${text}` : text };
   });
 }
 

@@ -1,9 +1,9 @@
 import { groupBy } from '../../../config/group-by.ts';
 import type { SynthKind } from '../../../shapes/evals/eval-task.ts';
+import { type Splice, spliced } from '../../../workspace/splice.ts';
 import { taskIdOf } from '../tasks/suite.ts';
 import type { Reachers } from './reach.ts';
 import type { Source, SourceFunction } from './sources.ts';
-import { type Splice, spliced } from './splice.ts';
 
 export interface SourceSplice extends Splice {
   source: Source;

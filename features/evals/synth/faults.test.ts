@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { repository } from '../../../test/support/repository.ts';
+import { spliced } from '../../../workspace/splice.ts';
 import { commandFor } from './narrow.ts';
 import { sidesOf } from './sides.ts';
 import { sourceOf } from './sources.ts';
-import { spliced } from './splice.ts';
 import { symptomOf } from './symptom.ts';
 
 /** Each mutation as the lines that it brings, or else as the lines that it takes out. */

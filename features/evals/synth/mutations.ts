@@ -1,8 +1,8 @@
 // The slips that a person makes, as edits of a syntax tree. One table serves every language.
 import type { Node } from 'web-tree-sitter';
+import { contains, lineBefore, linesAround, type Span, type Splice } from '../../../workspace/splice.ts';
 import type { Dialect } from './dialects.ts';
 import { BLOCKS, childrenOf, nodesIn, spanOf, statementsOf } from './nodes.ts';
-import { contains, lineBefore, linesAround, type Span, type Splice } from './splice.ts';
 
 export interface Mutation extends Splice {
   /** A test that does not get here cannot notice it. */

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Span } from './splice.ts';
+import type { Span } from '../../../workspace/splice.ts';
 
 /** The nodes whose children are statements. */
 export const BLOCKS = ['block', 'statement_block', 'statement_list', 'switch_case', 'switch_default'];

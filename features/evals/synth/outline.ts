@@ -1,11 +1,11 @@
 // Reads one file into what synthesis needs of it: its functions, where probes go, and how each function can be broken.
 import type { Node } from 'web-tree-sitter';
 import { groupBy } from '../../../config/group-by.ts';
+import { contains, insertion, lineBefore, linesAround, type Span, type Splice } from '../../../workspace/splice.ts';
 import { type Language, withSyntaxTree } from '../../../workspace/syntax.ts';
 import type { Dialect } from './dialects.ts';
 import { type Mutation, mutationsIn } from './mutations.ts';
 import { BLOCKS, childrenOf, nodesIn, spanOf, statementsOf } from './nodes.ts';
-import { contains, insertion, lineBefore, linesAround, type Span, type Splice } from './splice.ts';
 
 const FUNCTIONS = [
   'function_definition',

@@ -6,12 +6,12 @@ import { createInterface } from 'node:readline';
 import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { entryAt } from '../../../workspace/paths.ts';
 import { shellWord } from '../../../workspace/shell/word.ts';
+import { insertion, spliced } from '../../../workspace/splice.ts';
 import { isSample, isTestFile } from '../../../workspace/test-files.ts';
 import { MANY, NODE_PRELOAD } from './dialects.ts';
 import type { Block } from './outline.ts';
 import type { Runner } from './runner.ts';
 import type { Source, SourceFunction } from './sources.ts';
-import { insertion, spliced } from './splice.ts';
 
 /** The code ran outside any test, as it does at an import, or under a runner that does not name its tests. */
 export const UNKNOWN = '';

@@ -5,9 +5,9 @@ import { firstOf, plural } from '../../../config/words.ts';
 import { nameOf } from '../../../graph/judge/standard.ts';
 import type { Failure } from '../../../shapes/check.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
+import { linesAround } from '../../../workspace/splice.ts';
 import { belongsToTests } from '../../../workspace/test-files.ts';
 import type { SourceSplice } from './candidate.ts';
-import { linesAround } from './splice.ts';
 
 const MOST_SHOWN = 4;
 const MOST_LISTED = 8;

@@ -1,16 +1,18 @@
 import { Problem } from '../../../config/problem.ts';
+import { thisHour } from '../../../config/time.ts';
 import { describeTampering } from '../../../graph/judge/cheats.ts';
 import { judge, type Verdict } from '../../../graph/judge/judge.ts';
 import { applyReply } from '../../../graph/judge/patch.ts';
 import { nameOf } from '../../../graph/judge/standard.ts';
+import { solutionIn } from '../../../graph/judge/task-tests.ts';
 import type { Workspace } from '../../../graph/workspace.ts';
 import { type Score, scoreUnchecked } from '../../../rewards/score.ts';
 import type { Duplicate } from '../../../shapes/attempt.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
 import { entriesOf } from '../../../workspace/git/edit-tree.ts';
-import { findCommit, treeOf } from '../../../workspace/git/refs.ts';
+import { treeOf } from '../../../workspace/git/refs.ts';
 import { usersCheckout } from '../../../workspace/git/repository.ts';
-import { scoreOnce, thisHour } from '../../score/once.ts';
+import { scoreOnce } from '../../score/once.ts';
 import { scoreVerdict } from '../../score/score.ts';
 
 export interface Grade {
@@ -87,7 +89,7 @@ export function requireTested(task: EvalTask): void {
 async function withoutOwnTwins(workspace: Workspace, task: EvalTask, tree: string, verdict: Verdict): Promise<Verdict> {
   if (verdict.status !== 'judged' || verdict.evidence.duplicates.length === 0) return verdict;
   const source = usersCheckout(workspace.repository).git;
-  const solution = task.solution && (await findCommit(source, task.solution));
+  const solution = await solutionIn(source, task);
   if (!solution) return verdict;
   const [own, solved] = await Promise.all([entriesOf(workspace.repository.git, tree), entriesOf(source, solution)]);
   const isAsked = ({ file, symbol }: Duplicate) =>
