@@ -6,10 +6,11 @@ import { z } from 'zod';
 import type { Context } from '../app/context.ts';
 import { VERSION } from '../config/package-file.ts';
 import { Problem } from '../config/problem.ts';
+import { hashOfToken } from '../config/secrets/token.ts';
 import { toProblem } from '../config/validation.ts';
 import { addPages, CONTENT_SECURITY_POLICY } from './dashboard/pages.ts';
 import { addSignInRoute } from './dashboard/sign-in.ts';
-import { limitBody, readJson, refuseWhile, requireToken } from './guards.ts';
+import { limitBody, readJson, refuseWhile, requireScope } from './guards.ts';
 import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
@@ -20,6 +21,7 @@ import { datasetRoutes } from './routes/datasets.ts';
 import { deliveryRoutes } from './routes/deliveries.ts';
 import { episodeRoutes } from './routes/episodes.ts';
 import { evalRoutes } from './routes/evals.ts';
+import { addFleetRoutes } from './routes/fleet.ts';
 import { healthRoutes } from './routes/health.ts';
 import { learningRoutes } from './routes/learning.ts';
 import { runRoutes } from './routes/runs.ts';
@@ -58,7 +60,8 @@ export interface AppOptions {
   isDraining(): boolean;
 }
 
-export function createApp(context: Context, { token, rateLimit, isDraining }: AppOptions): OpenAPIHono {
+export function createApp(served: Context, { token, rateLimit, isDraining }: AppOptions): OpenAPIHono {
+  const context = { ...served, adminTokenHash: hashOfToken(token) };
   const app = new OpenAPIHono({
     defaultHook(result) {
       if (!result.success)
@@ -76,13 +79,13 @@ export function createApp(context: Context, { token, rateLimit, isDraining }: Ap
   // A compressor holds back what a stream has sent so far.
   app.get('*', except(['/v1/requests/:id/events', '/v1/exports/*', '/mcp'], compress()));
   // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
-  app.use('/v1/*', requireToken(token));
-  app.use('/metrics', requireToken(token));
+  app.use('/v1/*', requireScope(context, 'admin'));
+  app.use('/metrics', requireScope(context, 'admin'));
   const newWork = ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request', '/v1/episodes'];
   app.on('POST', newWork, refuseWhile(isDraining));
   const limits = [limitRate(rateLimit), limitBody, readJson];
   app.use('/v1/*', ...limits);
-  app.use('/mcp', requireToken(token), ...limits);
+  app.use('/mcp', requireScope(context, 'admin'), ...limits);
   app.use('/auth/*', limitBody, readJson);
 
   app.openapi(health, (c) =>
@@ -93,6 +96,7 @@ export function createApp(context: Context, { token, rateLimit, isDraining }: Ap
   addPages(app);
   addSignInRoute(app, token);
   addMcpRoute(app, context, isDraining);
+  addFleetRoutes(app, context);
   for (const add of ROUTES.flat()) add(app, context);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });

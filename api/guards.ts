@@ -1,8 +1,18 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import type { Context } from '../app/context.ts';
+import { identifyCaller } from '../app/tokens.ts';
 import { messageOf, Problem, shuttingDown } from '../config/problem.ts';
 import { decodeText } from '../config/text-file.ts';
+import { type Caller, hasScope, type TokenScope } from '../shapes/token.ts';
+
+declare module 'hono' {
+  interface ContextVariableMap {
+    /** Set by `requireScope`. */
+    caller: Caller;
+  }
+}
 
 const LARGEST_BODY_MB = 2;
 
@@ -12,16 +22,26 @@ export function isSameSecret(given: string, secret: string): boolean {
   return timingSafeEqual(digest(given), digest(secret));
 }
 
-export function requireToken(token: string): MiddlewareHandler {
+/** Lets a token with that scope pass, and leaves its owner in `c.get('caller')`. */
+export function requireScope(context: Context, scope: TokenScope): MiddlewareHandler {
   return async (c, next) => {
-    const given = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
-    if (!given || !isSameSecret(given, token)) {
+    const token = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
+    const caller = token && (await identifyCaller.run({ token }, context));
+    if (!caller) {
       throw new Problem(
         'unauthorized',
-        `The token is ${given ? 'wrong' : 'missing'}. Send "Authorization: Bearer TOKEN" with the server's BURNISH_TOKEN, ` +
-          'or else the contents of the file "token" in its data folder.',
+        `The token is ${token ? 'wrong or revoked' : 'missing'}. Send "Authorization: Bearer TOKEN" with a token from ` +
+          `\`burnish tokens create\`, or the server's BURNISH_TOKEN, or else the contents of the file "token" in its data folder.`,
       );
     }
+    if (!hasScope(caller, scope)) {
+      throw new Problem(
+        'forbidden',
+        `This needs the scope ${scope}, and the token "${caller.name}" has ${caller.scopes.join(' and ')}. ` +
+          `On the server, \`burnish tokens create NAME --scope ${scope}\` makes one that has it.`,
+      );
+    }
+    c.set('caller', caller);
     await next();
   };
 }

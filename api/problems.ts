@@ -7,6 +7,7 @@ import { storageFaultIn } from '../config/storage-faults.ts';
 const HTTP_MEANING = {
   invalid: [400, 'Bad Request'],
   unauthorized: [401, 'Unauthorized'],
+  forbidden: [403, 'Forbidden'],
   'not-found': [404, 'Not Found'],
   conflict: [409, 'Conflict'],
   'too-large': [413, 'Content Too Large'],

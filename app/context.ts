@@ -7,6 +7,7 @@ import type { Host, Project } from '../jobs/project.ts';
 import type { Scheduler } from '../scripts/nightly/scheduler.ts';
 import type { RunEvent } from '../shapes/event.ts';
 import type { Run } from '../shapes/run.ts';
+import type { Caller } from '../shapes/token.ts';
 import type { RunLog } from '../store/run-log.ts';
 import { openStore } from '../store/store.ts';
 import type { Capacity } from '../store/tables/queue.ts';
@@ -20,6 +21,10 @@ export interface Context {
   signal: AbortSignal;
   /** The repository that is meant where a call names none. */
   repo?: string;
+  /** Whose token the call came with. Without one, it comes from this machine's user, who may do anything. */
+  caller?: Caller;
+  /** Of the server's own token, which is not among the named ones. */
+  adminTokenHash?: string;
   /** Is given the way to mask the secrets of each project that the call opens. */
   onSecrets?(scrub: Scrub): void;
   /** Hears how far the indexing has come. */

@@ -1,6 +1,6 @@
 /** `unavailable` is anything outside the request that has to be mended: a model, a set-up, git, the disk. */
 export type ProblemKind =
-  'invalid' | 'unauthorized' | 'not-found' | 'conflict' | 'too-large' | 'too-many' | 'unavailable';
+  'invalid' | 'unauthorized' | 'forbidden' | 'not-found' | 'conflict' | 'too-large' | 'too-many' | 'unavailable';
 
 interface ProblemOptions extends ErrorOptions {
   /** For a failure that passes: when the same request is worth sending again. */

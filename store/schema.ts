@@ -12,4 +12,5 @@ export * from './schema/proposals.ts';
 export * from './schema/runs.ts';
 export * from './schema/scores.ts';
 export * from './schema/suites.ts';
+export * from './schema/tokens.ts';
 export * from './schema/triage.ts';

@@ -31,6 +31,7 @@ import { scoreTable } from './tables/scores.ts';
 import { signalTable } from './tables/signals.ts';
 import { spanTable } from './tables/spans.ts';
 import { statsTable } from './tables/stats/stats.ts';
+import { tokenTable } from './tables/tokens.ts';
 import { alertTable } from './tables/triage/alerts.ts';
 import { callTable } from './tables/triage/calls.ts';
 import { ticketTable } from './tables/triage/tickets.ts';
@@ -75,6 +76,7 @@ export async function openStore(home: string) {
     promotions: patient(promotionTable(db)),
     deliveries: patient(deliveryTable(db)),
     batches: patient(batchTable(db, owners)),
+    tokens: patient(tokenTable(db)),
     leftovers: patient(leftoverTable(db)),
 
     backUp: (file: string, signal: AbortSignal): Promise<void> => backUp(db.$client.name, file, signal),

@@ -1,8 +1,17 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { link, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '../problem.ts';
 import { readTextFile } from '../text-file.ts';
+
+/** Its prefix lets the scrubber mask it, although only its hash is kept. */
+export function newNamedToken(): string {
+  return `burnish_${randomBytes(24).toString('hex')}`;
+}
+
+export function hashOfToken(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
 
 export function tokenFile(home: string): string {
   return path.join(home, 'token');

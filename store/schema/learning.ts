@@ -25,6 +25,7 @@ export const lessons = sqliteTable(
     retiredBecause: text(),
     /** When it was first offered for `learnings.md`. */
     proposedAt: text(),
+    createdBy: text(),
     createdAt: timestamp(),
   },
   (table) => [index('lessons_by_repository').on(table.repositoryId, table.status)],
@@ -59,6 +60,8 @@ export const signals = sqliteTable(
     stalls: integer().notNull().default(0),
     /** What it has taught. Null while it waits. */
     lessonIds: json<string[]>(),
+    /** Who said it, and so is the maker of what it teaches. */
+    createdBy: text(),
   },
   (table) => [uniqueIndex('signals_by_key').on(table.repositoryId, table.key), index('signals_by_run').on(table.runId)],
 );
