@@ -7,6 +7,7 @@ export * from './schema/datasets.ts';
 export * from './schema/deliveries.ts';
 export * from './schema/evals.ts';
 export * from './schema/experiments.ts';
+export * from './schema/fleet.ts';
 export * from './schema/learning.ts';
 export * from './schema/proposals.ts';
 export * from './schema/runs.ts';

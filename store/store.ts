@@ -18,6 +18,9 @@ import { suiteTable } from './tables/evals/suites.ts';
 import { trialRepositoryTable } from './tables/evals/trial-repositories.ts';
 import { eventTable } from './tables/events.ts';
 import { experimentTable } from './tables/experiments/experiments.ts';
+import { fleetJobTable } from './tables/fleet/jobs.ts';
+import { savedFileTable } from './tables/fleet/saved-files.ts';
+import { workerTable } from './tables/fleet/workers.ts';
 import { leftoverTable } from './tables/leftovers.ts';
 import { lessonTable } from './tables/lessons/lessons.ts';
 import { nightTable } from './tables/nights.ts';
@@ -51,6 +54,9 @@ export async function openStore(home: string) {
     repositories: patient(repositoryTable(db)),
     keptCommits: patient(keptCommitTable(db)),
     queue: patient(runQueue(db, owners)),
+    fleetJobs: patient(fleetJobTable(db, owners)),
+    workers: patient(workerTable(db)),
+    savedFiles: patient(savedFileTable(db)),
     runs: patient(runTable(db)),
     rivals: patient(rivalTable(db)),
     attempts: patient(attemptTable(db)),

@@ -81,14 +81,6 @@ export const runs = sqliteTable(
     destinations: json<Destinations>(),
     /** The checkout that asked for it, and gets its branch. Null for a trial. */
     checkoutId: integer(),
-    /** Raised at each claim. A worker's write under an older number is refused. */
-    claim: integer().notNull().default(0),
-    /** Set while a worker of the fleet holds the run: the name of its token. */
-    claimToken: text(),
-    /** That worker's name. */
-    claimWorker: text(),
-    /** Each worktree's files as a worker last saved them, by the worktree's name. */
-    savedFiles: json<Record<string, { tip: string; commit: string }>>(),
     createdBy: text(),
     createdAt: timestamp(),
     updatedAt: timestamp().$onUpdateFn(now),
