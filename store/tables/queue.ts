@@ -20,7 +20,7 @@ export type NewRun = Pick<
   RunRow,
   'repositoryId' | 'prompt' | 'base' | 'target' | 'limits' | 'acceptance' | 'idempotencyKey' | 'fingerprint'
 > &
-  Partial<Pick<RunRow, 'id' | 'candidates' | 'destinations' | 'checkoutId'>> &
+  Partial<Pick<RunRow, 'id' | 'candidates' | 'destinations' | 'checkoutId' | 'createdBy'>> &
   Partial<Switches> & { terms?: RunTerms; settings?: Settings | null };
 
 interface NewMessage extends Partial<Switches> {
