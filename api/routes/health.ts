@@ -10,6 +10,7 @@ import {
   requestRemedy,
   runTriage,
 } from '../../app/health/triage.ts';
+import { listWorkers } from '../../app/health/workers.ts';
 import { route, sendQueued } from '../route.ts';
 
 export const healthRoutes = [
@@ -20,6 +21,10 @@ export const healthRoutes = [
   route('GET /v1/stats/trends', getTrends, {
     summary: 'Get only the reward and the first-try, duplicate and keep rates, by day',
     returns: 'A day without requests is left out',
+  }),
+  route('GET /v1/workers', listWorkers, {
+    summary: "List the fleet's workers, and count the jobs that wait for them",
+    returns: 'Without a fleet, both lists are empty',
   }),
   route('GET /metrics', getMetrics, {
     summary: 'Get the metrics for Prometheus',
