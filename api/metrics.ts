@@ -2,6 +2,7 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Metrics } from '../app/health/stats.ts';
 import { grouped } from '../rewards/stats/arithmetic.ts';
 import { mergeModelCalls, mergeToolCalls } from '../rewards/stats/calls.ts';
+import { FleetWorker, JobKind } from '../shapes/fleet.ts';
 import { AlertKind } from '../shapes/health/alert.ts';
 import { Status } from '../shapes/run.ts';
 
@@ -11,14 +12,9 @@ const SECONDS = [5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
  * Made anew from the record for each scrape, so a restart resets nothing, and other processes' runs count.
  * Only what can never be taken back is a counter: a message or a revert changes a run's status or outcome.
  */
-export function registryOf({ repos, runs, alertCounts }: Metrics): Registry {
+export function registryOf({ repos, runs, alertCounts, fleets }: Metrics): Registry {
   const registry = new Registry();
-  const named = (name: string, help: string, labels: string[] = []) => ({
-    name: `burnish_${name}`,
-    help,
-    labelNames: ['repo', ...labels],
-    registers: [registry],
-  });
+  const named = namesIn(registry);
   const statuses = new Gauge(named('runs', 'Runs by their present status', ['status']));
   const results = new Gauge(
     named('run_results', 'Runs by what they count as: one that has delivered stays a success', ['result']),
@@ -77,5 +73,36 @@ export function registryOf({ repos, runs, alertCounts }: Metrics): Registry {
       if (costUsd !== null) cost.inc({ repo, model }, costUsd);
     }
   }
+  if (fleets.length > 0) addFleets(registry, fleets);
   return registry;
+}
+
+function addFleets(registry: Registry, fleets: Metrics['fleets']): void {
+  const named = namesIn(registry);
+  const workers = new Gauge(named('workers', 'Workers by their state towards the repository', ['state']));
+  const slots = new Gauge(named('worker_slots', 'The most jobs at once, on the workers that take the repository'));
+  const jobs = new Gauge(named('queue_jobs', "The fleet's jobs that wait, or that workers hold", ['kind', 'state']));
+
+  for (const { repo, items, queue } of fleets) {
+    for (const state of [...FleetWorker.shape.state.options, 'refusing']) workers.set({ repo, state }, 0);
+    slots.set({ repo }, 0);
+    for (const { state, repos, concurrency } of items) {
+      const isRefusing = state === 'working' && repos.some(({ refusal }) => refusal !== null);
+      workers.inc({ repo, state: isRefusing ? 'refusing' : state });
+      if (state === 'working' && !isRefusing) slots.inc({ repo }, concurrency);
+    }
+    for (const kind of JobKind.options) {
+      const depth = queue.find((one) => one.kind === kind);
+      for (const state of ['waiting', 'held'] as const) jobs.set({ repo, kind, state }, depth?.[state] ?? 0);
+    }
+  }
+}
+
+function namesIn(registry: Registry) {
+  return (name: string, help: string, labels: string[] = []) => ({
+    name: `burnish_${name}`,
+    help,
+    labelNames: ['repo', ...labels],
+    registers: [registry],
+  });
 }

@@ -3,9 +3,11 @@ import { closedObject } from '../../config/validation.ts';
 import { type RunFacts, readFacts } from '../../rewards/stats/facts.ts';
 import { readStats, StatsFilters } from '../../rewards/stats/stats.ts';
 import type { AlertCount } from '../../shapes/health/alert.ts';
+import type { Fleet } from '../../shapes/health/fleet.ts';
 import { Stats, Trends } from '../../shapes/health/stats.ts';
 import { defineOperation } from '../operation.ts';
 import { RepoName } from '../schemas.ts';
+import { hasFleet, listWorkers } from './workers.ts';
 
 export const getStats = defineOperation({
   name: 'getStats',
@@ -34,6 +36,8 @@ export interface Metrics {
   repos: string[];
   runs: RunFacts[];
   alertCounts: AlertCount[];
+  /** For each repository, if the server is a coordinator. */
+  fleets: (Fleet & { repo: string })[];
 }
 
 export const getMetrics = defineOperation({
@@ -44,6 +48,9 @@ export const getMetrics = defineOperation({
     const { store, server } = scope;
     const repositoryIds = await scope.repositoryIds();
     const runs = await readFacts(store.stats, { repositoryIds });
-    return { repos: server?.roots ?? [], runs, alertCounts: await store.triage.alertCounts(repositoryIds) };
+    const repos = server?.roots ?? [];
+    const fleetOf = async (repo: string) => ({ repo, ...(await listWorkers.run({ repo }, scope)) });
+    const fleets = hasFleet(scope.env) ? await Promise.all(repos.map(fleetOf)) : [];
+    return { repos, runs, fleets, alertCounts: await store.triage.alertCounts(repositoryIds) };
   },
 });

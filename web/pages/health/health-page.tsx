@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
-import { useAddress } from '../../state/address.ts';
+import { isInUse, useFleet } from '../../api/fleet.ts';
+import { useAddress, useRepo } from '../../state/address.ts';
 import { useArrival } from '../../state/arrival.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -13,6 +14,7 @@ import { Experiments, ExperimentView } from './experiments/experiments.tsx';
 import { Anomalies } from './failures/anomalies.tsx';
 import { TicketView } from './failures/ticket.tsx';
 import { Tickets } from './failures/tickets.tsx';
+import { FleetView } from './fleet.tsx';
 import styles from './health-page.module.css';
 import { Overview } from './overview/overview.tsx';
 
@@ -24,12 +26,16 @@ const TABS = [
   { label: 'Experiments', href: '/health/experiments' },
 ];
 
+const FLEET_TAB = { label: 'Fleet', href: '/health/fleet' };
+
 export function HealthPage(): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
   const view = useArrival<HTMLDivElement>(location, { onlyIfLost: true });
-  const current = TABS.findLast(({ href }) => location.startsWith(href));
-  const tabs = TABS.map((tab) => ({ label: tab.label, href: address(tab.href), isCurrent: tab === current }));
+  const hasFleet = isInUse(useFleet(useRepo()).data) || location === FLEET_TAB.href;
+  const shown = hasFleet ? [...TABS, FLEET_TAB] : TABS;
+  const current = shown.findLast(({ href }) => location.startsWith(href));
+  const tabs = shown.map((tab) => ({ label: tab.label, href: address(tab.href), isCurrent: tab === current }));
   return (
     <Page title="Health">
       <Tabs label="Health" tabs={tabs} />
@@ -49,6 +55,7 @@ export function HealthPage(): ReactNode {
           <Route path="/health/evals/:id">{({ id }) => <EvalView id={id} />}</Route>
           <Route path="/health/experiments" component={Experiments} />
           <Route path="/health/experiments/:id">{({ id }) => <ExperimentView id={id} />}</Route>
+          <Route path={FLEET_TAB.href} component={FleetView} />
           <Route>
             <Empty title="There is no page at this address">Choose one of the tabs above.</Empty>
           </Route>

@@ -7,6 +7,7 @@ import type { Alert } from '../../../shapes/health/alert.ts';
 import type { Stats } from '../../../shapes/health/stats.ts';
 import type { NightRecord } from '../../../shapes/learning/night.ts';
 import type { Status } from '../../../shapes/run.ts';
+import { isInUse, totalsOf, useFleet } from '../../api/fleet.ts';
 import { EVERY_MS, useJson, useListing } from '../../api/queries.ts';
 import { usePilots, useWaitingRuns } from '../../api/waiting.ts';
 import { useAddress, useRepo } from '../../state/address.ts';
@@ -30,6 +31,7 @@ export function Summary(): ReactNode {
       </Figure>
       <Attention since={since} statuses={day?.statuses} />
       <Progress />
+      <Workers />
     </Figures>
   );
 }
@@ -87,6 +89,19 @@ function Progress(): ReactNode {
           <Link href={address('/learning')}>Trend</Link>
         </>
       )}
+    </Figure>
+  );
+}
+
+function Workers(): ReactNode {
+  const address = useAddress();
+  const fleet = useFleet(useRepo()).data;
+  if (!isInUse(fleet)) return null;
+  const { workers, held, waiting, isStuck } = totalsOf(fleet);
+  return (
+    <Figure label="Fleet" value={plural(workers, 'worker')}>
+      {plural(held, 'job')} under way, {count(waiting)} waiting.{' '}
+      <Link href={address('/health/fleet')}>{isStuck ? 'Some cannot start' : 'Workers'}</Link>
     </Figure>
   );
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, Route, Switch, useParams } from 'wouter';
 import type { Run } from '../../../shapes/run.ts';
 import { ApiError, path } from '../../api/client.ts';
+import { isUnderWay } from '../../api/events.ts';
 import { useAddress } from '../../state/address.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -11,6 +12,7 @@ import { Activity } from './activity/activity.tsx';
 import { Graph } from './head/graph.tsx';
 import styles from './head/head.module.css';
 import { About, Facts, Recalled, Request, titleOf } from './head/head.tsx';
+import { NoWorkerNotice } from './head/worker.tsx';
 import { useOverview, useProgress, useRun } from './live/records.ts';
 import { Decisions, Deliveries, PilotApproval } from './reply/actions.tsx';
 import { RejectionReason } from './reply/rejection.tsx';
@@ -52,6 +54,7 @@ function LiveRun({ run }: { run: Run }): ReactNode {
     >
       <div className="stack">
         <Request run={run} />
+        {isUnderWay(run.status) && <NoWorkerNotice run={run} />}
         {asksWhy && <RejectionReason run={run} onClose={() => setAsksWhy(false)} />}
         <PilotApproval run={run} />
         <Deliveries run={run} />

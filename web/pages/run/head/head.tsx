@@ -15,6 +15,7 @@ import { compact, decimal, dollars, firstLine, percent, plural, shortCommit } fr
 import { Time } from '../../../ui/time.tsx';
 import { Detail, Details } from '../details.tsx';
 import styles from './head.module.css';
+import { Holder } from './worker.tsx';
 
 const LONGEST_TITLE = 110;
 
@@ -51,6 +52,7 @@ export function About({ run, connection }: { run: Run; connection: Connection })
       <span>
         Asked <Time at={run.createdAt} />
       </span>
+      {isUnderWay(run.status) && <Holder run={run} />}
       {run.candidates > 1 && (
         <span>
           Candidate {run.candidate} of {run.candidates}
