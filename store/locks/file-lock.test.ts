@@ -12,3 +12,20 @@ test('as many hold a lock as it has slots, and one more waits until it is cancel
   expect(await hold(() => hold(async () => 'both'))).toBe('both');
   await expect(hold(() => hold(() => hold(async () => 'all')))).rejects.toThrow('Full');
 });
+
+test('waiters in one process get a lock in the order of their coming, past one that gives up', async () => {
+  const file = path.join(await folderWith(), 'lock');
+  const cancel = new AbortController();
+  const served = [];
+  const wait = (name, signal?) => withLock(file, async () => served.push(name), { signal }).catch(() => {});
+
+  const waiters = await withLock(file, async () => {
+    const waiting = [wait('leaves', cancel.signal), ...[1, 2, 3, 4, 5].map((number) => wait(number))];
+    cancel.abort();
+    await waiting[0];
+    return waiting;
+  });
+  await Promise.all(waiters);
+
+  expect(served).toEqual([1, 2, 3, 4, 5]);
+});

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { codeOf } from '../../config/problem.ts';
@@ -29,11 +30,30 @@ interface Wait {
   onWait?(): Promise<void>;
 }
 
+/** This process's waiters for each lock, oldest first. */
+const lines = new Map<string, Set<EventEmitter>>();
+const firstIn = (name: string): EventEmitter | undefined => lines.get(name)?.values().next().value;
+
+/** Only the first in line tries the lock: hundreds that each opened its file again and again would starve the holder. */
+async function waitInLine(name: string, take: () => Unlock | undefined, signal?: AbortSignal) {
+  const wakeUps = new EventEmitter();
+  const line = lines.get(name) ?? new Set();
+  lines.set(name, line.add(wakeUps));
+  try {
+    await until(() => firstIn(name) === wakeUps, { signal, everyMs: 60_000, wakeUps });
+    // A wait that can be cancelled may be long. Each has a pace of its own, so that no two processes keep meeting.
+    return await until(take, { signal, everyMs: (signal ? 100 : 20) * (0.5 + Math.random()), wakeUps });
+  } finally {
+    line.delete(wakeUps);
+    if (line.size === 0) lines.delete(name);
+    firstIn(name)?.emit('wake');
+  }
+}
+
 /** Runs `work` while holding the file's lock. Each further slot is a file beside it. */
 export async function withLock<T>(file: string, work: () => Promise<T>, wait: Wait = {}): Promise<T> {
   const { signal, slots = 1, onWait } = wait;
-  // A wait that can be cancelled is one that may be long.
-  const everyMs = signal ? 100 : 20;
+  const name = `${slots} ${file}`;
   const take = (): Unlock | undefined => {
     for (let slot = 0; slot < slots; slot++) {
       const unlock = tryLock(slot === 0 ? file : `${file}.${slot}`);
@@ -45,14 +65,14 @@ export async function withLock<T>(file: string, work: () => Promise<T>, wait: Wa
   let unlock = take();
   if (!unlock) {
     await onWait?.();
-    // Each waiter has a pace of its own, so that no two keep meeting.
-    unlock = await until(take, { signal, everyMs: everyMs * (0.5 + Math.random()) });
+    unlock = await waitInLine(name, take, signal);
   }
   if (!unlock) throw signal?.reason;
   try {
     return await work();
   } finally {
     unlock();
+    firstIn(name)?.emit('wake');
   }
 }
 
