@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { ticks } from '../../config/wait.ts';
 import type { NumberedEvent } from '../../shapes/event.ts';
 import { Run, Status } from '../../shapes/run.ts';
 import { Span } from '../../shapes/span.ts';
@@ -42,7 +41,7 @@ export const followRun = defineOperation({
 });
 
 async function* eventsAfter(store: Store, runId: string, after: number, signal: AbortSignal) {
-  for await (const _ of ticks({ signal, everyMs: 50 })) {
+  for await (const _ of store.events.watch(runId, signal)) {
     // Asked first: a status and its event are stored together, so a run at rest has no event still to come.
     const isUnderWay = await store.runs.isUnderWay(runId);
     const events = await store.events.after(runId, after);

@@ -4,9 +4,11 @@ import { openStore } from '../store.ts';
 
 it("a meter counts a round's own work, and what all runs have spent since midnight", async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-01-01T23:59:00Z') });
-  const store = await openStore(await folderWith());
+  const home = await folderWith();
+  const [store, elsewhere] = [await openStore(home), await openStore(home)];
   onTestFinished(() => {
     store.close();
+    elsewhere.close();
     vi.useRealTimers();
   });
   const request = {
@@ -19,7 +21,7 @@ it("a meter counts a round's own work, and what all runs have spent since midnig
   };
   const [own, other] = [await store.queue.enqueue(request), await store.queue.enqueue(request)];
   const add = ({ id, round }, span) =>
-    store.spans.add({
+    elsewhere.spans.add({
       runId: id,
       round,
       kind: 'model',
@@ -46,4 +48,9 @@ it("a meter counts a round's own work, and what all runs have spent since midnig
   vi.setSystemTime('2026-01-02T00:01:00Z');
   await add(other, { costUsd: 4 });
   expect(await read()).toEqual({ ...spent, costTodayUsd: 4 });
+
+  await add(other, { costUsd: 8, startedAt: '2026-01-01T23:59:59Z' });
+  await add(other, { costUsd: 16 });
+  expect(await store.spans.meter(other.id, other.round)()).toMatchObject({ costUsd: 30, costTodayUsd: 20 });
+  expect(await read()).toEqual({ ...spent, costTodayUsd: 20 });
 });

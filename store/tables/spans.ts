@@ -8,11 +8,11 @@ import {
   gte,
   inArray,
   max,
-  or,
   type Placeholder,
   type SQL,
   sql,
 } from 'drizzle-orm';
+import { onceEach } from '../../config/once-each.ts';
 import type { Usage } from '../../shapes/run.ts';
 import type { Span } from '../../shapes/span.ts';
 import type { RolloutKey } from '../../shapes/spec.ts';
@@ -49,13 +49,15 @@ const UNSET = {
   costUsd: null,
   errorClass: null,
 };
-const NOTHING: Spending = { steps: 0, tokens: 0, unpricedTokens: 0, costUsd: 0, activeMs: 0, costTodayUsd: 0 };
-const MEASURES = Object.keys(NOTHING) as (keyof Spending)[];
+const NOTHING = { steps: 0, tokens: 0, unpricedTokens: 0, costUsd: 0, activeMs: 0 };
+const MEASURES = Object.keys(NOTHING) as (keyof typeof NOTHING)[];
+const IS_OF_RUN = eq(spans.runId, sql.placeholder('runId'));
+const IS_NEW = gt(spans.id, sql.placeholder('id'));
 
 const sum = (value: SQL) => sql<number>`total(${value})`;
 
-export function usageOf(db: Database, runId: string): Usage {
-  const row = db
+const usageByRun = onceEach((db: Database) =>
+  db
     .select({
       inputTokens: sum(sql`${spans.inputTokens}`),
       cachedTokens: sum(sql`${spans.cachedTokens}`),
@@ -66,14 +68,18 @@ export function usageOf(db: Database, runId: string): Usage {
       outsideTurns: sum(sql`iif(${spans.kind} = 'model' and ${TOKENS} = 0, ${spans.detail} ->> 'outside', 0)`),
     })
     .from(spans)
-    .where(eq(spans.runId, runId))
-    .get();
-  const { outsideTurns, estimates, ...usage } = aggregate(row);
+    .where(IS_OF_RUN)
+    .prepare(),
+);
+
+export function usageOf(db: Database, runId: string): Usage {
+  const { outsideTurns, estimates, ...usage } = aggregate(usageByRun(db).get({ runId }));
   return { ...usage, ...(estimates > 0 && { costEstimated: true }), ...(outsideTurns > 0 && { outsideTurns }) };
 }
 
 export function spanTable(db: Database) {
   const spentAfter = prepareSpentAfter(db);
+  const costToday = dailyCost(db);
   const { id: _id, ...written } = getTableColumns(spans);
   const placeholders = Object.fromEntries(Object.keys(written).map((name) => [name, sql.placeholder(name)]));
   const insert = db
@@ -108,59 +114,65 @@ export function spanTable(db: Database) {
         .orderBy(asc(spans.id))
         .all(),
 
-    /** Gives a round's spending so far. Spans are only ever added, so each reading adds up just the new ones. */
+    /** Gives a round's spending so far. Spans are only ever added, so each reading adds up just the run's new ones. */
     meter(runId: string, round: number, candidate = 1): () => Promise<Spending> {
-      let last: { day: string; id: number; spent: Spending } | undefined;
+      let last = { id: 0, spent: NOTHING };
       const since = budgetsSince(db, runId, round);
       return async () => {
-        const day = new Date().toISOString().slice(0, 10);
-        if (last?.day !== day) last = { day, id: firstId(db, { runId, day }) - 1, spent: NOTHING };
-        const { lastId, ...spent } = aggregate(spentAfter.get({ runId, since, round, candidate, day, id: last.id }));
+        const { lastId, ...spent } = aggregate(spentAfter.get({ runId, since, round, candidate, id: last.id }));
         for (const measure of MEASURES) spent[measure] += last.spent[measure];
-        last = { day, id: lastId ?? last.id, spent };
-        return spent;
+        last = { id: lastId ?? last.id, spent };
+        return { ...spent, costTodayUsd: costToday() };
       };
     },
   };
 }
 
-function firstId(db: Database, { runId, day }: { runId: string; day: string }): number {
-  const first = db
-    .select({ id: sql<number>`coalesce(min(+${spans.id}), (select max(${spans.id}) from ${spans}), 0)` })
-    .from(spans)
-    .where(or(eq(spans.runId, runId), gte(spans.startedAt, day)))
-    .get();
-  return aggregate(first).id;
-}
-
 function prepareSpentAfter(db: Database) {
-  const isInRound = and(
-    eq(spans.runId, sql.placeholder('runId')),
-    between(spans.round, sql.placeholder('since'), sql.placeholder('round')),
-  );
-  const inRound = (value: SQL) => sql<number>`total(${value}) filter (where ${isInRound})`;
   const isStep = sql`${spans.kind} = 'model' and ${spans.agent} in ('coder', 'subagent') and ${spans.errorClass} is null`;
   const isUntimed = sql`${spans.kind} = 'check' or ${inArray(spans.name, UNTIMED_TOOLS)}`;
   const waitedMs = sql`coalesce(${spans.detail} ->> 'waitedMs', 0)`;
-  const isToday = sql`${spans.startedAt} >= ${sql.placeholder('day')}`;
+  return db
+    .select({
+      lastId: max(spans.id),
+      steps: sum(sql`${isStep} and ${spans.candidate} = ${sql.placeholder('candidate')}`),
+      tokens: sum(TOKENS),
+      unpricedTokens: sum(sql`iif(${spans.costUsd} is null, ${TOKENS} - ${spans.cachedTokens} * 0.9, 0)`),
+      costUsd: sum(sql`${spans.costUsd}`),
+      activeMs: sum(sql`iif(${isUntimed}, 0, ${spans.durationMs} - ${waitedMs})`),
+    })
+    .from(spans)
+    .where(and(IS_OF_RUN, IS_NEW, between(spans.round, sql.placeholder('since'), sql.placeholder('round'))))
+    .prepare();
+}
+
+/** One running total for all meters, so that a span is added up once, however many rollouts are under way. */
+function dailyCost(db: Database): () => number {
+  const isToday = gte(spans.startedAt, sql.placeholder('day'));
   const origin = db
     .select({ id: repositories.originId })
     .from(runs)
     .innerJoin(repositories, eq(repositories.id, runs.repositoryId))
     .where(eq(runs.id, spans.runId));
-  return db
-    .select({
-      lastId: max(spans.id),
-      steps: inRound(sql`${isStep} and ${spans.candidate} = ${sql.placeholder('candidate')}`),
-      tokens: inRound(TOKENS),
-      unpricedTokens: inRound(sql`iif(${spans.costUsd} is null, ${TOKENS} - ${spans.cachedTokens} * 0.9, 0)`),
-      costUsd: inRound(sql`${spans.costUsd}`),
-      activeMs: inRound(sql`iif(${isUntimed}, 0, ${spans.durationMs} - ${waitedMs})`),
-      costTodayUsd: sum(sql`iif(${spans.costUsd} > 0 and ${isToday} and ${origin} is null, ${spans.costUsd}, 0)`),
-    })
-    .from(spans)
-    .where(gt(spans.id, sql.placeholder('id')))
-    .prepare();
+  const costOf = (where: SQL) =>
+    db
+      .select({
+        id: sql<number>`(select coalesce(max(id), 0) from spans)`,
+        costUsd: sum(sql`iif(${spans.costUsd} > 0 and ${isToday} and ${origin} is null, ${spans.costUsd}, 0)`),
+      })
+      .from(spans)
+      .where(where)
+      .prepare();
+  const [sinceMidnight, sinceLastReading] = [costOf(isToday), costOf(IS_NEW)];
+
+  let last = { day: '', id: 0, costUsd: 0 };
+  return () => {
+    const day = new Date().toISOString().slice(0, 10);
+    const isSameDay = day === last.day;
+    const { id, costUsd } = aggregate((isSameDay ? sinceLastReading : sinceMidnight).get({ day, id: last.id }));
+    last = { day, id, costUsd: costUsd + (isSameDay ? last.costUsd : 0) };
+    return last.costUsd;
+  };
 }
 
 function aggregate<Row>(row: Row | undefined): Row {

@@ -1,4 +1,4 @@
-import { and, asc, eq, isNull, type SQL } from 'drizzle-orm';
+import { and, asc, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { evals, repositories, runs, trialRepositories, trials, triedTasks } from '../../schema.ts';
 
@@ -36,6 +36,24 @@ export function trialRepositoryTable(db: Database) {
       .orderBy(asc(id))
       .all();
 
+  // Prepared once, since every request about a run asks.
+  const termsById = db
+    .select({
+      evalId: evals.id,
+      originId: evals.repositoryId,
+      source: evals.source,
+      arm: evals.arm,
+      task: triedTasks.task,
+      cacheId,
+      hidden,
+    })
+    .from(trialRepositories)
+    .innerJoin(trials, eq(trials.id, trialRepositories.trialId))
+    .innerJoin(evals, eq(evals.id, trials.evalId))
+    .innerJoin(triedTasks, IS_ITS_TASK)
+    .where(eq(id, sql.placeholder('repositoryId')))
+    .prepare();
+
   return {
     /** Makes it the trial's repository, and the trial one that has not ended. */
     add: async ({ path, originId, ...values }: NewTrialRepository): Promise<number> =>
@@ -49,23 +67,7 @@ export function trialRepositoryTable(db: Database) {
       }),
 
     /** The terms of a trial, if that is what the repository is for. */
-    find: async (repositoryId: number) =>
-      db
-        .select({
-          evalId: evals.id,
-          originId: evals.repositoryId,
-          source: evals.source,
-          arm: evals.arm,
-          task: triedTasks.task,
-          cacheId,
-          hidden,
-        })
-        .from(trialRepositories)
-        .innerJoin(trials, eq(trials.id, trialRepositories.trialId))
-        .innerJoin(evals, eq(evals.id, trials.evalId))
-        .innerJoin(triedTasks, IS_ITS_TASK)
-        .where(eq(id, repositoryId))
-        .get(),
+    find: async (repositoryId: number) => termsById.get({ repositoryId }),
 
     /** Undefined once it has been pruned. */
     standing: async (repositoryId: number): Promise<TrialRepositoryRow | undefined> =>

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, sql } from 'drizzle-orm';
 import { atomically, type Database } from '../../database.ts';
 import { newId } from '../../ids.ts';
 import { checkouts, keptCommits, keptPacks, scoredCommits } from '../../schema.ts';
@@ -16,9 +16,14 @@ const PART_BYTES = 16_000_000;
 export type KeptCommitTable = ReturnType<typeof keptCommitTable>;
 
 export function keptCommitTable(db: Database) {
-  const of = (repositoryId: number) => eq(keptCommits.repositoryId, repositoryId);
-  const newest = (repositoryId: number) =>
-    db.select().from(keptCommits).where(of(repositoryId)).orderBy(desc(keptCommits.seq)).limit(1).get();
+  const last = db
+    .select()
+    .from(keptCommits)
+    .where(eq(keptCommits.repositoryId, sql.placeholder('repositoryId')))
+    .orderBy(desc(keptCommits.seq))
+    .limit(1)
+    .prepare();
+  const newest = (repositoryId: number) => last.get({ repositoryId });
 
   return {
     newest: async (repositoryId: number): Promise<KeptCommit | undefined> => newest(repositoryId),
@@ -28,7 +33,7 @@ export function keptCommitTable(db: Database) {
       db
         .select()
         .from(keptCommits)
-        .where(and(of(repositoryId), gt(keptCommits.seq, seq)))
+        .where(and(eq(keptCommits.repositoryId, repositoryId), gt(keptCommits.seq, seq)))
         .orderBy(asc(keptCommits.seq))
         .all(),
 

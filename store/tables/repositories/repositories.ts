@@ -27,16 +27,32 @@ const BASES_TRIED = 50;
 export type RepositoryTable = ReturnType<typeof repositoryTable>;
 
 export function repositoryTable(db: Database) {
-  const rowOf = (id: number) => db.select().from(repositories).where(eq(repositories.id, id)).get();
+  // Prepared once, since opening a project asks them all, for every request and every claim.
+  const [anId, aPath] = [sql.placeholder('id'), sql.placeholder('path')];
+  const byId = db.select().from(repositories).where(eq(repositories.id, anId)).prepare();
+  const copyByPath = db
+    .select()
+    .from(repositories)
+    .where(and(eq(repositories.path, aPath), isNotNull(repositories.originId)))
+    .prepare();
+  const checkoutsByPath = db.select().from(checkouts).where(eq(checkouts.path, aPath)).prepare();
+  const checkoutsById = db
+    .select()
+    .from(checkouts)
+    .where(and(eq(checkouts.repositoryId, anId), eq(checkouts.retired, false)))
+    .orderBy(asc(checkouts.id))
+    .prepare();
+  const seen = db.select({ id: checkouts.id }).from(checkouts).where(eq(checkouts.repositoryId, repositories.id));
+  const unseen = db
+    .select()
+    .from(repositories)
+    .where(and(isNull(repositories.originId), notExists(seen)))
+    .orderBy(asc(repositories.id))
+    .prepare();
+
+  const rowOf = (id: number) => byId.get({ id });
   const atPath = (path: string) =>
     db.select().from(repositories).where(eq(repositories.path, path)).orderBy(desc(repositories.id)).get();
-  const checkoutsOf = (id: number) =>
-    db
-      .select()
-      .from(checkouts)
-      .where(and(eq(checkouts.repositoryId, id), eq(checkouts.retired, false)))
-      .orderBy(asc(checkouts.id))
-      .all();
 
   function register(path: string, originId?: number): number {
     const isTaken = db.select().from(repositories).where(eq(repositories.name, path)).get();
@@ -76,24 +92,17 @@ export function repositoryTable(db: Database) {
 
     row: (id: number): RepositoryRow | undefined => rowOf(id),
 
-    copyAt: async (path: string): Promise<RepositoryRow | undefined> =>
-      db
-        .select()
-        .from(repositories)
-        .where(and(eq(repositories.path, path), isNotNull(repositories.originId)))
-        .get(),
+    copyAt: async (path: string): Promise<RepositoryRow | undefined> => copyByPath.get({ path }),
 
-    checkoutsAt: async (path: string): Promise<CheckoutRow[]> =>
-      db.select().from(checkouts).where(eq(checkouts.path, path)).all(),
+    checkoutsAt: async (path: string): Promise<CheckoutRow[]> => checkoutsByPath.all({ path }),
 
     /** Oldest first, less the retired ones. */
-    checkoutsOf: async (id: number): Promise<CheckoutRow[]> => checkoutsOf(id),
+    checkoutsOf: async (id: number): Promise<CheckoutRow[]> => checkoutsById.all({ id }),
 
     allCheckouts: async (): Promise<CheckoutRow[]> => db.select().from(checkouts).orderBy(asc(checkouts.id)).all(),
 
     /** Users' repositories of which only a path is known, each with commits that it had, newest first. */
     async knownByPath(): Promise<(RepositoryRow & { commits: string[] })[]> {
-      const seen = db.select({ id: checkouts.id }).from(checkouts).where(eq(checkouts.repositoryId, repositories.id));
       const commitsIn = (table: typeof runs | typeof scoredCommits, id: number) =>
         db
           .select({ commit: 'base' in table ? table.base : table.commit })
@@ -103,11 +112,7 @@ export function repositoryTable(db: Database) {
           .limit(BASES_TRIED)
           .all()
           .map(({ commit }) => commit);
-      return db
-        .select()
-        .from(repositories)
-        .where(and(isNull(repositories.originId), notExists(seen)))
-        .orderBy(asc(repositories.id))
+      return unseen
         .all()
         .map((row) => ({ ...row, commits: [...commitsIn(runs, row.id), ...commitsIn(scoredCommits, row.id)] }));
     },

@@ -22,7 +22,8 @@ export interface Digest<Facts> {
   factsOf(history: RunHistory): Facts;
 }
 
-const RUNS_PER_TURN = 100;
+/** Every run under way is stale after each of its steps, and no other request is answered during a turn. */
+const RUNS_PER_TURN = 20;
 
 export type StatsTable = ReturnType<typeof statsTable>;
 
