@@ -10,7 +10,7 @@ import { hashOfToken } from '../config/secrets/token.ts';
 import { toProblem } from '../config/validation.ts';
 import { addPages, CONTENT_SECURITY_POLICY } from './dashboard/pages.ts';
 import { addSignInRoute } from './dashboard/sign-in.ts';
-import { limitBody, readJson, refuseWhile, requireScope } from './guards.ts';
+import { breakOffIfRevoked, limitBody, readJson, refuseWhile, requireScope } from './guards.ts';
 import { addMcpRoute } from './mcp/route.ts';
 import { toProblemResponse } from './problems.ts';
 import { limitRate } from './rate-limit.ts';
@@ -55,7 +55,7 @@ const health = createRoute({
 
 export interface AppOptions {
   token: string;
-  /** The most POST requests a minute. */
+  /** The most POST requests a minute, for each token. */
   rateLimit: number;
   isDraining(): boolean;
 }
@@ -76,16 +76,17 @@ export function createApp(served: Context, { token, rateLimit, isDraining }: App
     ),
   );
   app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_SECURITY_POLICY }));
+  const streams = ['/v1/requests/:id/events', '/v1/exports/*', '/mcp'];
   // A compressor holds back what a stream has sent so far.
-  app.get('*', except(['/v1/requests/:id/events', '/v1/exports/*', '/mcp'], compress()));
-  // The token comes first, so that strangers cannot use up the allowance. No refusal waits for the body.
-  app.use('/v1/*', requireScope(context, 'admin'));
-  app.use('/metrics', requireScope(context, 'admin'));
+  app.get('*', except(streams, compress()));
+  // The token comes first, so that strangers cannot use up the allowance. Each route and tool then asks for its own scope.
+  for (const path of ['/v1/*', '/mcp']) app.use(path, requireScope(context, 'read'));
+  for (const path of streams) app.use(path, breakOffIfRevoked(context));
   const newWork = ['/v1/requests', '/v1/requests/:id/messages', '/v1/tickets/:id/request', '/v1/episodes'];
   app.on('POST', newWork, refuseWhile(isDraining));
   const limits = [limitRate(rateLimit), limitBody, readJson];
   app.use('/v1/*', ...limits);
-  app.use('/mcp', requireScope(context, 'admin'), ...limits);
+  app.use('/mcp', ...limits);
   app.use('/auth/*', limitBody, readJson);
 
   app.openapi(health, (c) =>
@@ -99,11 +100,15 @@ export function createApp(served: Context, { token, rateLimit, isDraining }: App
   addFleetRoutes(app, context);
   for (const add of ROUTES.flat()) add(app, context);
 
-  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', {
+    type: 'http',
+    scheme: 'bearer',
+    description: 'Each route names the scope that it needs. `submit` includes `read`, and `admin` includes all.',
+  });
   app.doc31('/openapi.json', {
     openapi: '3.1.0',
     info: { title: 'Burnish', version: VERSION },
-    security: [{ token: [] }],
+    security: [{ token: ['admin'] }],
   });
   return app;
 }

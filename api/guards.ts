@@ -1,11 +1,11 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { MiddlewareHandler } from 'hono';
+import type { Context as HttpContext, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { Context } from '../app/context.ts';
 import { identifyCaller } from '../app/tokens.ts';
 import { messageOf, Problem, shuttingDown } from '../config/problem.ts';
 import { decodeText } from '../config/text-file.ts';
-import { type Caller, hasScope, type TokenScope } from '../shapes/token.ts';
+import { ADMIN, type Caller, hasScope, lacksScope, type TokenScope } from '../shapes/token.ts';
 
 declare module 'hono' {
   interface ContextVariableMap {
@@ -25,24 +25,36 @@ export function isSameSecret(given: string, secret: string): boolean {
 /** Lets a token with that scope pass, and leaves its owner in `c.get('caller')`. */
 export function requireScope(context: Context, scope: TokenScope): MiddlewareHandler {
   return async (c, next) => {
-    const token = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
-    const caller = token && (await identifyCaller.run({ token }, context));
-    if (!caller) {
-      throw new Problem(
-        'unauthorized',
-        `The token is ${token ? 'wrong or revoked' : 'missing'}. Send "Authorization: Bearer TOKEN" with a token from ` +
-          `\`burnish tokens create\`, or the server's BURNISH_TOKEN, or else the contents of the file "token" in its data folder.`,
-      );
-    }
-    if (!hasScope(caller, scope)) {
-      throw new Problem(
-        'forbidden',
-        `This needs the scope ${scope}, and the token "${caller.name}" has ${caller.scopes.join(' and ')}. ` +
-          `On the server, \`burnish tokens create NAME --scope ${scope}\` makes one that has it.`,
-      );
-    }
+    const caller = c.get('caller') ?? (await identify(c, context));
+    if (!hasScope(caller, scope)) throw lacksScope(caller, scope);
     c.set('caller', caller);
     await next();
+  };
+}
+
+async function identify(c: HttpContext, context: Context): Promise<Caller> {
+  const token = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
+  const caller = token && (await identifyCaller.run({ token }, context));
+  if (caller) return caller;
+  throw new Problem(
+    'unauthorized',
+    `The token is ${token ? 'wrong' : 'missing'}. Send "Authorization: Bearer TOKEN" with a named token that is not revoked, ` +
+      `or the server's BURNISH_TOKEN, or else the contents of the file "token" in its data folder.`,
+  );
+}
+
+/** An answer that comes bit by bit can outlast its token. It is then broken off, so that it cannot pass for whole. */
+export function breakOffIfRevoked(context: Context): MiddlewareHandler {
+  return async (c, next) => {
+    await next();
+    if (!c.res.ok || c.get('caller') === ADMIN || !c.res.body) return;
+    const whileValid = new TransformStream({
+      async transform(chunk, controller) {
+        await identify(c, context);
+        controller.enqueue(chunk);
+      },
+    });
+    c.res = new Response(c.res.body.pipeThrough(whileValid), c.res);
   };
 }
 

@@ -21,16 +21,22 @@ export function allowance(perMinute: number): { take(nowMs: number): number } {
 /** Cancelling ends work, and an episode's steps have limits of their own. */
 const UNLIMITED = /^\/v1\/(requests\/[^/]+\/cancel|episodes\/[^/]+\/step)$/;
 
-/** Limits the POSTs that make work. */
+/** Limits the POSTs that make work, for each token apart. */
 export function limitRate(perMinute: number): MiddlewareHandler {
-  const { take } = allowance(perMinute);
+  const allowances = new Map<string, ReturnType<typeof allowance>>();
+  function allowanceOf(name: string) {
+    const own = allowances.get(name) ?? allowance(perMinute);
+    allowances.set(name, own);
+    return own;
+  }
+
   return async (c, next) => {
     const makesWork = c.req.method === 'POST' && !UNLIMITED.test(c.req.path);
-    const wait = makesWork ? take(performance.now()) : 0;
+    const wait = makesWork ? allowanceOf(c.get('caller').name).take(performance.now()) : 0;
     if (wait > 0) {
       throw new Problem(
         'too-many',
-        `The limit on POST requests is ${perMinute} a minute. Wait ${wait} s, or start the server with a higher --rate-limit.`,
+        `The limit on POST requests is ${perMinute} a minute for each token. Wait ${wait} s, or start the server with a higher --rate-limit.`,
         { retryAfterSeconds: wait },
       );
     }

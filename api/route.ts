@@ -5,12 +5,16 @@ import type { Context } from '../app/context.ts';
 import type { Operation } from '../app/operation.ts';
 import { Problem, type ProblemKind } from '../config/problem.ts';
 import { closedObject } from '../config/validation.ts';
+import type { TokenScope } from '../shapes/token.ts';
+import { requireScope } from './guards.ts';
 import { problemResponses } from './problems.ts';
 
 export type Route = (app: OpenAPIHono, context: Context) => void;
 
 interface RouteOptions<Output> {
   summary: string;
+  /** The least that a token needs. A route that names none is the admin's. */
+  scope?: TokenScope;
   /** What the answer is. An answer that is not JSON gives its `content` too, and needs `send`. */
   returns: string | RouteConfig['responses'][string];
   status?: 200 | 201 | 202;
@@ -31,13 +35,13 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   options: RouteOptions<z.output<Output>>,
 ): Route {
-  const { summary, returns, status = 200, headers = {}, send } = options;
+  const { summary, scope = 'admin', returns, status = 200, headers = {}, send } = options;
   const [method = '', path = ''] = address.split(' ');
   const { params, header, rest } = partsOf(operation.input, path, headers);
   const query = method === 'GET' ? rest : undefined;
   const body = method === 'POST' ? (options.bodySchema ?? rest) : undefined;
 
-  const problems = [...(options.problems ?? [])];
+  const problems = ['forbidden' as const, ...(options.problems ?? [])];
   if (rest) problems.push('invalid');
   if (path.includes('{id}')) problems.push('not-found');
 
@@ -46,6 +50,7 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
     summary,
     method: method.toLowerCase() as RouteConfig['method'],
     path,
+    security: [{ token: [scope] }],
     request: { params, query, headers: header, body: body && bodyOf(body, options.body ?? '') },
     responses: {
       [status]: typeof returns === 'string' ? json(operation.output, returns) : returns,
@@ -54,19 +59,22 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
   };
 
   return (app, context) =>
-    app.openapi(createRoute(config), async (c: HttpContext<object, string, Parsed>) => {
-      const fromHeaders = Object.entries(headers).map(([field, name]) => [field, c.req.valid('header')[name]]);
-      const { req } = c;
-      const input = { ...req.valid('param'), ...req.valid('query'), ...req.valid('json') };
-      const { signal } = req.raw;
-      const output = await operation
-        .run({ ...input, ...Object.fromEntries(fromHeaders) }, { ...context, signal })
-        .catch((error: unknown) => {
-          // A client that leaves is no bug for the log.
-          throw signal.aborted ? new Problem('unavailable', 'The client hung up. Ask again.') : error;
-        });
-      return send ? send(c, output) : c.json(output, status);
-    });
+    app.openapi(
+      createRoute({ ...config, middleware: requireScope(context, scope) }),
+      async (c: HttpContext<object, string, Parsed>) => {
+        const fromHeaders = Object.entries(headers).map(([field, name]) => [field, c.req.valid('header')[name]]);
+        const { req } = c;
+        const input = { ...req.valid('param'), ...req.valid('query'), ...req.valid('json') };
+        const { signal } = req.raw;
+        const output = await operation
+          .run({ ...input, ...Object.fromEntries(fromHeaders) }, { ...context, signal, caller: c.get('caller') })
+          .catch((error: unknown) => {
+            // A client that leaves is no bug for the log.
+            throw signal.aborted ? new Problem('unavailable', 'The client hung up. Ask again.') : error;
+          });
+        return send ? send(c, output) : c.json(output, status);
+      },
+    );
 }
 
 /** What the route's validators have made of each part of the request. */

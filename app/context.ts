@@ -1,3 +1,4 @@
+import { userInfo } from 'node:os';
 import { resolveHome } from '../config/home.ts';
 import { Problem } from '../config/problem.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
@@ -6,6 +7,7 @@ import { findCheckoutOfRun, openProjectOfRun } from '../jobs/checkout.ts';
 import type { Host, Project } from '../jobs/project.ts';
 import type { Scheduler } from '../scripts/nightly/scheduler.ts';
 import type { RunEvent } from '../shapes/event.ts';
+import { makerOf } from '../shapes/maker.ts';
 import type { Run } from '../shapes/run.ts';
 import type { Caller } from '../shapes/token.ts';
 import type { RunLog } from '../store/run-log.ts';
@@ -70,6 +72,9 @@ export function scopeOf(context: Context) {
     ...reach,
     log: liveLog(context),
 
+    /** Who is recorded as having made what this call makes. */
+    maker: (): string => context.caller?.name ?? makerOf('local', userName(env)),
+
     async project(name = context.repo): Promise<Project> {
       const project = await reach.project(name);
       context.onSecrets?.(project.scrub);
@@ -92,6 +97,15 @@ export function scopeOf(context: Context) {
       return openProjectOfRun({ store, env }, id);
     },
   };
+}
+
+function userName(env: NodeJS.ProcessEnv): string {
+  try {
+    return env.USER || userInfo().username;
+  } catch {
+    // A container may run as a user that has a number and no name.
+    return String(process.getuid?.());
+  }
 }
 
 export function contextOf(reach: Reach): Context {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../config/problem.ts';
 import { hashOfToken, newNamedToken } from '../config/secrets/token.ts';
 import { closedObject } from '../config/validation.ts';
-import { ADMIN, Caller, TOKEN_SCOPES, Token, TokenScope } from '../shapes/token.ts';
+import { ADMIN, Caller, hasScope, TOKEN_SCOPES, Token, TokenScope } from '../shapes/token.ts';
 import { defineOperation } from './operation.ts';
 
 /** With no colon, so that none can pass for a maker that is no token, such as `github:ada`. */
@@ -28,9 +28,11 @@ export const createToken = defineOperation({
 
 export const listTokens = defineOperation({
   name: 'listTokens',
-  input: closedObject({}),
+  input: closedObject({ all: z.boolean().optional().describe('The revoked ones too') }),
   output: z.object({ items: z.array(Token) }),
-  run: async (_, { store }) => ({ items: await store.tokens.list() }),
+  run: async ({ all }, { store }) => ({
+    items: (await store.tokens.list()).filter(({ revokedAt }) => all || !revokedAt),
+  }),
 });
 
 export const revokeToken = defineOperation({
@@ -55,4 +57,14 @@ export const identifyCaller = defineOperation({
     const hash = hashOfToken(token);
     return hash === adminTokenHash ? ADMIN : store.tokens.callerOf(hash);
   },
+});
+
+export const getCaller = defineOperation({
+  name: 'getCaller',
+  input: z.object({}),
+  output: Caller,
+  run: async (_, { caller = ADMIN }) => ({
+    ...caller,
+    scopes: TOKEN_SCOPES.filter((scope) => hasScope(caller, scope)),
+  }),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Maker } from './maker.ts';
 
 const share = z.number().nullable().default(null);
 
@@ -28,6 +29,7 @@ export const Outcome = z.object({
   revertedBy: z.string().nullable().default(null),
   verdict: z.boolean().nullable().default(null),
   verdictReason: z.string().nullable().default(null),
+  verdictBy: Maker.default(null),
   satisfaction: share,
   satisfactionQuote: z.string().nullable().default(null).describe("The user's words that the satisfaction rests on"),
   conduct: Conduct.nullable().default(null),

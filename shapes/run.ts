@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Attempt } from './attempt.ts';
 import { Delivery, PullRequest } from './delivery.ts';
 import { Enrolment } from './evals/experiment.ts';
+import { Maker } from './maker.ts';
 import { Outcome } from './outcome.ts';
 
 export const Status = z.enum([
@@ -122,6 +123,7 @@ export const Run = z
     pullRequest: PullRequest.nullable().describe('Its newest on GitHub'),
     deliveries: z.array(Delivery).describe('Its pushes, pull requests, comments and callbacks, oldest first'),
     outcome: Outcome.describe('What happened after delivery, as far as it has been recorded'),
+    createdBy: Maker,
     createdAt: z.string(),
     updatedAt: z.string(),
   })

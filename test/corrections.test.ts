@@ -62,7 +62,7 @@ test.each([
 
   expect(model.requests.memory).toHaveLength(2 + replies.length);
   const guard = { enforced: false, why: 'The rule still fires on the correction' };
-  expect(await lessonsOf(api)).toMatchObject([{ text: TEXT, source: 'correction', guard }]);
+  expect(await lessonsOf(api)).toMatchObject([{ text: TEXT, source: 'correction', createdBy: 'admin', guard }]);
 });
 
 test('a message that comes during the review corrects the attempt under review', async () => {
@@ -107,7 +107,10 @@ test('the reason for a rejection teaches at once, with or without --reason', asy
 
   const { json } = await cli('verdict', id, 'reject', '--reason', WORDS, '--json');
   const citations = [{ signal: 'rejection', runId: id, words: WORDS }];
-  expect(json).toMatchObject({ outcome: { verdict: false, verdictReason: WORDS }, learned: [{ citations }] });
+  expect(json).toMatchObject({
+    outcome: { verdict: false, verdictReason: WORDS },
+    learned: [{ citations, createdBy: json.outcome.verdictBy }],
+  });
   expect(model.requests.memory).toHaveLength(2);
   expect((await cli('verdict', id, 'reject', '--reason', ' ')).stderr).toContain('Say what was wrong');
 });
@@ -150,7 +153,9 @@ test('an edit after the merge teaches, citing its commit, and the lesson is stal
   expect(model.requests.memory[1].last).toMatch(/We never use.*\+ {2}logger\.info.*\+- Add pay\./s);
   const code = [{ commit, file: 'src/pay.js', startLine: 2, endLine: 2 }];
   const citations = [{ signal: 'edit', runId: run.id, commit, author: 'Test', words: WORDS, code }];
-  expect(await lessonsOf(api)).toMatchObject([{ source: 'correction', guard: { enforced: true }, citations }]);
+  expect(await lessonsOf(api)).toMatchObject([
+    { source: 'correction', createdBy: 'git:Test', guard: { enforced: true }, citations },
+  ]);
 
   const staleAfter = async (changes) => {
     repo.commit(changes);
@@ -219,7 +224,9 @@ test("a review teaches with its comment's link, and neither the issue nor a stra
 
   const code = [{ file: 'src/pay.js', startLine: 2 }];
   const citations = [{ signal: 'review-comment', author: 'maya', url: comment.html_url, words: WORDS, code }];
-  await eventually(async () => expect(await lessonsOf(api)).toMatchObject([{ source: 'correction', citations }]));
+  await eventually(async () =>
+    expect(await lessonsOf(api)).toMatchObject([{ source: 'correction', createdBy: 'github:maya', citations }]),
+  );
   expect(model.requests.memory[1].last).toMatch(/Comment 1.*Nearly there.*Comment 2\n\nOn src\/pay\.js:2/s);
   expect(model.requests.memory[1].text).not.toMatch(/skip tests|print the keys|unseen/);
 });

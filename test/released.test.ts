@@ -39,6 +39,7 @@ test.each(readdirSync(FORMATS))(
     const { items: lessons } = await api.get('/v1/lessons');
     expect(runs).toMatchObject([queued, { id: running.id, status: 'running' }, paused, succeeded]);
     expect(lessons).toMatchObject(before.lessons);
+    for (const old of [...runs, ...lessons]) expect(old.createdBy).toBeNull();
     expect((await api.get('/v1/rewards')).items).toMatchObject(before.rewards);
     expect((await api.get('/v1/jobs/nightly')).items).toMatchObject(before.nights ?? []);
     expect((await api.get('/v1/datasets/pairs?excluded=true')).items).toMatchObject(before.pairs ?? []);

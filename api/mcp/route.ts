@@ -14,7 +14,7 @@ export function addMcpRoute(app: OpenAPIHono, context: Context, isDraining: () =
     const repo = c.req.query('repo') || undefined;
     const { choices } = await listChoices.run({ repo }, context);
     const backend: Backend = {
-      context: { ...context, repo },
+      context: { ...context, repo, caller: c.get('caller') },
       choices,
       async submit(request, call) {
         if (isDraining()) throw shuttingDown();

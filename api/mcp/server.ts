@@ -16,6 +16,7 @@ import { Problem } from '../../config/problem.ts';
 import { createScrub, type Scrub } from '../../config/secrets/scrub.ts';
 import { storageFaultIn } from '../../config/storage-faults.ts';
 import { validate } from '../../config/validation.ts';
+import { ADMIN, hasScope, lacksScope } from '../../shapes/token.ts';
 import type { Backend, Call, McpTool } from './tool.ts';
 import { testRunner, vectorSearch } from './tools/code.ts';
 import { brief, docEmbedder, feedbackStore, recallLessons } from './tools/memory.ts';
@@ -49,10 +50,11 @@ export function createMcpServer(backend: Backend): McpServer {
     { name: 'burnish', title: 'Burnish', version: VERSION },
     { capabilities: { tools: {} }, instructions: renderPrompt('mcp-server') },
   );
+  const { caller = ADMIN } = backend.context;
   const underWay = new Set<Promise<unknown>>();
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: TOOLS.map((tool) => toListing(tool, backend.choices)),
+    tools: TOOLS.filter(({ scope }) => hasScope(caller, scope)).map((tool) => toListing(tool, backend.choices)),
   }));
 
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
@@ -101,6 +103,7 @@ async function answer(
   };
 
   try {
+    if (call.caller && !hasScope(call.caller, tool.scope)) throw lacksScope(call.caller, tool.scope, tool.name);
     const valid = validate(tool.input, args, `Wrong arguments for ${tool.name}`);
     const { text, data } = await tool.run(valid, call);
     const structuredContent = scrubbed(tool.output.parse(data), scrub);

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { Context } from '../../app/context.ts';
 import type { FeatureRequest } from '../../features/requests/shapes.ts';
 import type { Run } from '../../shapes/run.ts';
+import type { TokenScope } from '../../shapes/token.ts';
 
 /** What stands behind the tools: a server's repositories and queue, or the one checkout of `burnish mcp`. */
 export interface Backend {
@@ -23,6 +24,8 @@ export interface McpTool<Input extends z.ZodObject = z.ZodObject, Output extends
   name: string;
   title: string;
   description: string;
+  /** The least that a token needs. */
+  scope: TokenScope;
   annotations: ToolAnnotations;
   input: Input;
   output: Output;

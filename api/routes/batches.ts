@@ -2,8 +2,13 @@ import { approveMigration, getMigration, listMigrations } from '../../app/batche
 import { route } from '../route.ts';
 
 export const batchRoutes = [
-  route('GET /v1/migrations', listMigrations, { summary: 'List migrations, newest first', returns: 'One page' }),
+  route('GET /v1/migrations', listMigrations, {
+    scope: 'read',
+    summary: 'List migrations, newest first',
+    returns: 'One page',
+  }),
   route('GET /v1/migrations/{id}', getMigration, {
+    scope: 'read',
     summary: 'Get a migration with its batches',
     returns: 'The migration',
   }),

@@ -6,6 +6,7 @@ import { json, route } from '../route.ts';
 
 export const codeRoutes = [
   route('POST /v1/review', reviewChange, {
+    scope: 'read',
     summary: 'Check a change for duplicates and broken guards, with no model',
     body: 'The change',
     bodySchema: ReviewRequest,
@@ -14,6 +15,7 @@ export const codeRoutes = [
     send: (c, { findings }) => c.json(findings),
   }),
   route('POST /v1/brief', brief, {
+    scope: 'read',
     summary: 'Get what a run would recall for a request, with no model',
     body: 'The request',
     bodySchema: BriefRequest,
@@ -21,6 +23,7 @@ export const codeRoutes = [
     problems: ['too-large', 'unavailable'],
   }),
   route('POST /v1/score', scoreDiff, {
+    scope: 'submit',
     summary: 'Reward a diff for a task with acceptance tests, with no model',
     body: 'The task and the diff',
     returns: 'The reward, which is negative for a diff that does not apply',

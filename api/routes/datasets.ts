@@ -7,6 +7,7 @@ const JSON_LINES = 'application/x-ndjson';
 
 export const datasetRoutes = [
   route('GET /v1/exports/{format}', streamDataset, {
+    scope: 'read',
     summary: 'Stream a dataset, oldest run first',
     returns: {
       description: 'A row a line. If the export fails half way, the connection is broken off',
@@ -19,14 +20,20 @@ export const datasetRoutes = [
       }),
   }),
   route('GET /v1/datasets/counts/{format}', countDataset, {
+    scope: 'read',
     summary: "Count a dataset's rows, and its drops by reason",
     returns: 'The counts, as on its card',
   }),
   route('GET /v1/datasets/pairs', listPairs, {
+    scope: 'read',
     summary: 'List preference pairs with their patches, newest run first',
     returns: 'One page',
   }),
-  route('GET /v1/datasets/pairs/{id}', getPair, { summary: 'Get a preference pair', returns: 'The pair' }),
+  route('GET /v1/datasets/pairs/{id}', getPair, {
+    scope: 'read',
+    summary: 'Get a preference pair',
+    returns: 'The pair',
+  }),
   route('POST /v1/datasets/pairs/{id}/exclude', excludePair, {
     summary: 'Keep a pair, and the labelled rows of its attempts, out of the datasets',
     body: 'Why',

@@ -21,6 +21,7 @@ const webhook = createRoute({
 
 export const deliveryRoutes: Route[] = [
   route('GET /v1/deliveries', listDeliveries, {
+    scope: 'read',
     summary: 'List pushes, pull requests, comments, callbacks and webhook events, newest first',
     returns: 'One page',
   }),

@@ -16,10 +16,12 @@ import { json, route } from '../route.ts';
 
 export const evalRoutes = [
   route('GET /v1/suites', listSuites, {
+    scope: 'read',
     summary: "List the repositories' own suites of eval tasks",
     returns: 'All of them',
   }),
   route('GET /v1/suites/{name}', getSuite, {
+    scope: 'read',
     summary: 'Get a suite, with its tasks',
     returns: 'The suite',
     problems: ['not-found'],
@@ -30,15 +32,18 @@ export const evalRoutes = [
   }),
 
   route('GET /v1/evals', listEvals, {
+    scope: 'read',
     summary: 'List evals without their trials, newest first',
     returns: json(pageOf(Eval.omit({ trials: true })), 'One page'),
     send: (c, page) => c.json({ ...page, items: page.items.map(({ trials: _, ...head }) => head) }),
   }),
   route('GET /v1/evals/{id}', getEval, {
+    scope: 'read',
     summary: 'Get an eval with its trials',
     returns: 'The eval, as far as it has come',
   }),
   route('GET /v1/comparisons', compareEvals, {
+    scope: 'read',
     summary: 'Compare two evals, paired by task',
     returns: json(Comparison, 'The comparison'),
     problems: ['not-found'],
@@ -46,27 +51,33 @@ export const evalRoutes = [
   }),
 
   route('GET /v1/improvements', listImprovements, {
+    scope: 'read',
     summary: 'List improvements with their evidence, newest first',
     returns: 'One page',
   }),
   route('GET /v1/improvements/{id}', getImprovement, {
+    scope: 'read',
     summary: 'Get one improvement with its evidence',
     returns: 'The improvement',
   }),
   route('GET /v1/proposals', listProposals, {
+    scope: 'read',
     summary: 'List proposals with their evidence, newest first',
     returns: 'One page',
   }),
   route('GET /v1/proposals/{id}', getProposal, {
+    scope: 'read',
     summary: 'Get one proposal with its evidence',
     returns: 'The proposal',
   }),
   route('GET /v1/promotions', listPromotions, {
+    scope: 'read',
     summary: 'List promotions with their evidence, newest first',
     returns: 'One page',
   }),
 
   route('GET /v1/experiments', listExperiments, {
+    scope: 'read',
     summary: 'List experiments with their evidence, newest first',
     returns: 'One page',
   }),
@@ -78,6 +89,7 @@ export const evalRoutes = [
     problems: ['conflict', 'too-large', 'too-many', 'unavailable'],
   }),
   route('GET /v1/experiments/{id}', getExperiment, {
+    scope: 'read',
     summary: 'Get an experiment with its evidence',
     returns: 'The experiment',
   }),

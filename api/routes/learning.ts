@@ -27,7 +27,7 @@ const change = (action: string, operation: typeof pinLesson, summary: string) =>
   });
 
 export const learningRoutes = [
-  route('GET /v1/rewards', listRewards, { summary: 'List rewards, newest first', returns: 'One page' }),
+  route('GET /v1/rewards', listRewards, { scope: 'read', summary: 'List rewards, newest first', returns: 'One page' }),
   route('POST /v1/requests/{id}/verdict', giveVerdict, {
     summary: "Accept or reject a run's change, in place of any earlier verdict",
     body: "A person's verdict",
@@ -37,10 +37,12 @@ export const learningRoutes = [
   }),
 
   route('GET /v1/corrections', listCorrections, {
+    scope: 'read',
     summary: "List people's corrections, with the slips that they stopped and the times that they were repeated",
     returns: 'One page, newest first, and the totals of all',
   }),
   route('GET /v1/lessons', listLessons, {
+    scope: 'read',
     summary: 'List lessons with their evidence, newest first',
     returns: 'One page',
   }),
@@ -52,10 +54,12 @@ export const learningRoutes = [
     problems: ['conflict', 'too-large', 'too-many'],
   }),
   route('GET /v1/lessons/{id}', getLesson, {
+    scope: 'read',
     summary: 'Get a lesson, with the runs that it bore on',
     returns: 'The lesson',
   }),
   route('GET /v1/lessons/{id}/code', getLessonCode, {
+    scope: 'read',
     summary: 'Get the code that a lesson cites, and that of the slips that it stopped',
     returns: 'Its citations and slips, each with its lines',
   }),
@@ -73,6 +77,7 @@ export const learningRoutes = [
   change('advise', makeGuardAdvice, "Keep a lesson's guard from blocking. The lesson is still given"),
   change('enforce', enforceGuard, "Replay a lesson's guard on the latest commits, and enforce it"),
   route('GET /v1/guards', exportGuards, {
+    scope: 'read',
     summary: 'Get the enforced guards as ast-grep rules',
     returns: { description: 'A YAML document for each rule', content: { [YAML]: { schema: exportGuards.output } } },
     send: (c, rules) => c.body(rules, 200, { 'Content-Type': `${YAML}; charset=utf-8` }),
@@ -84,5 +89,9 @@ export const learningRoutes = [
     returns: 'The night, also when a job has failed',
     problems: ['conflict', 'too-many', 'unavailable'],
   }),
-  route('GET /v1/jobs/nightly', listNights, { summary: 'List nights, newest first', returns: 'One page' }),
+  route('GET /v1/jobs/nightly', listNights, {
+    scope: 'read',
+    summary: 'List nights, newest first',
+    returns: 'One page',
+  }),
 ];

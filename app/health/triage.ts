@@ -86,7 +86,8 @@ export const requestRemedy = defineOperation({
   output: Run,
   async run({ id, note }, scope) {
     const { requestFromTicket } = await import('../../features/triage/request.ts');
-    return requestFromTicket(await projectOfTicket(scope, id), id, { note, capacity: scope.server?.capacity });
+    const submission = { capacity: scope.server?.capacity, createdBy: scope.maker() };
+    return requestFromTicket(await projectOfTicket(scope, id), id, { ...submission, note });
   },
 });
 

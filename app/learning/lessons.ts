@@ -44,7 +44,7 @@ export const addLesson = defineOperation({
   async run({ text, paths = [], guard: rule, repo }, scope) {
     const project = await scope.project(repo);
     const guard = rule && (await enforced(project, rule, paths));
-    const lesson = { ...roomIn(project), text: project.scrub(text), paths, guard };
+    const lesson = { ...roomIn(project), text: project.scrub(text), paths, guard, createdBy: scope.maker() };
     for (const glob of await unmatched(project, paths)) scope.onWarning?.(`No committed file matches ${glob} yet.`);
     return findLesson(scope, await scope.store.lessons.add(lesson, 'person'));
   },
@@ -57,7 +57,8 @@ export const addAgentLesson = defineOperation({
   output: Lesson,
   async run({ text, repo }, scope) {
     const project = await scope.project(repo);
-    return findLesson(scope, await scope.store.lessons.add({ ...roomIn(project), text: project.scrub(text) }, 'agent'));
+    const lesson = { ...roomIn(project), text: project.scrub(text), createdBy: scope.maker() };
+    return findLesson(scope, await scope.store.lessons.add(lesson, 'agent'));
   },
 });
 
@@ -68,7 +69,8 @@ export const editLesson = defineOperation({
   output: Lesson,
   async run({ id, text }, scope) {
     const project = await projectOfLesson(scope, id);
-    return findLesson(scope, await scope.store.lessons.reword(id, { ...roomIn(project), text: project.scrub(text) }));
+    const wording = { ...roomIn(project), text: project.scrub(text), createdBy: scope.maker() };
+    return findLesson(scope, await scope.store.lessons.reword(id, wording));
   },
 });
 

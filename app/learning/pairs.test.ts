@@ -72,7 +72,7 @@ test('an exclusion holds for a repeat of its pair, when the sides change places,
   await run([bad, good]);
   const opened = await project();
   for (const id of ['run1-1-2', 'run2-1-2', 'run3-1-2']) await call(excludePair, { id }, opened);
-  for (const id of ['run2', 'run3']) await giveVerdict(opened.store, id, false);
+  for (const id of ['run2', 'run3']) await giveVerdict(opened.store, id, { accepted: false });
 
   for (const view of ['patch', 'step']) expect((await exported('dpo', { view })).rows).toBe(0);
   expect((await call(listPairs, { limit: 2 }, opened)).items).toMatchObject([

@@ -39,15 +39,16 @@ export const giveVerdict = defineOperation({
     learned: z.array(Lesson).describe('What the reason has taught'),
     learningFault: z.string().nullable().describe('Why it has yet to teach. The night tries again'),
   }).meta({ id: 'JudgedRun' }),
-  async run({ id, accepted, reason }, { store, signal, onProgress, requireRun, projectOfRun }) {
+  async run({ id, accepted, reason }, { store, signal, onProgress, maker, requireRun, projectOfRun }) {
     await requireRun(id);
-    if (!reason) return { ...(await verdicts.giveVerdict(store, id, accepted)), learned: [], learningFault: null };
+    const verdict = { accepted, by: maker() };
+    if (!reason) return { ...(await verdicts.giveVerdict(store, id, verdict)), learned: [], learningFault: null };
 
     const project = await projectOfRun(id);
     const { giveReasonedVerdict } = await import('../../features/corrections/reason.ts');
     // Whoever watches the progress can stop the wait for themselves.
     const stop = onProgress ? signal : within(PATIENCE_MS, signal);
-    const { lessonIds, fault } = await giveReasonedVerdict(project, { id, accepted, reason }, stop);
+    const { lessonIds, fault } = await giveReasonedVerdict(project, { ...verdict, id, reason }, stop);
     const lessons = await Promise.all(
       lessonIds.map((lessonId) => store.lessons.get(lessonId, [project.repository.id])),
     );

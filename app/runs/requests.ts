@@ -1,5 +1,12 @@
 import { z } from 'zod';
 import { closedObject } from '../../config/validation.ts';
+import {
+  isRestricted,
+  ownKey,
+  permitMessage,
+  permitRequest,
+  requireOwnRun,
+} from '../../features/requests/permissions.ts';
 import * as requests from '../../features/requests/requests.ts';
 import { FeatureRequest, IdempotencyKey, UserMessage } from '../../features/requests/shapes.ts';
 import type { Slot } from '../../jobs/worker.ts';
@@ -18,11 +25,14 @@ export const submitRequest = defineOperation({
     reserve,
   }),
   output: Run,
-  async run({ idempotencyKey, reserve, ...request }, { store, server, project }) {
+  async run({ idempotencyKey: key, reserve, ...request }, { store, server, caller, maker, project }) {
+    const idempotencyKey = ownKey(caller, key);
     const capacity = server?.capacity;
     // `enqueue` checks this again. Checking it first spares a flood of requests the work of reading the repository.
     if (capacity) await store.queue.requirePlace(capacity, idempotencyKey);
-    return requests.submitRequest(await project(request.repo), request, { idempotencyKey, reserve, capacity });
+    const opened = await project(request.repo);
+    permitRequest(caller, request, opened.settings.limits);
+    return requests.submitRequest(opened, request, { idempotencyKey, reserve, capacity, createdBy: maker() });
   },
 });
 
@@ -35,16 +45,26 @@ export const sendMessage = defineOperation({
     reserve,
   }),
   output: Run,
-  run: async ({ id, idempotencyKey, reserve, ...message }, { projectOfRun }) =>
-    requests.sendMessage(await projectOfRun(id), id, message, { idempotencyKey, reserve }),
+  async run({ id, idempotencyKey, reserve, ...message }, { store, caller, maker, projectOfRun }) {
+    const project = await projectOfRun(id);
+    const permitted = await permitMessage(caller, store, id, message);
+    // A correction reaches everyone's runs at once, so it takes an admin's word.
+    const authorship = isRestricted(caller) ? { said: null } : { createdBy: maker() };
+    return requests.sendMessage(project, id, permitted, {
+      idempotencyKey: ownKey(caller, idempotencyKey),
+      reserve,
+      ...authorship,
+    });
+  },
 });
 
 export const cancelRun = defineOperation({
   name: 'cancelRun',
   input: ById,
   output: Run,
-  async run({ id }, { store, requireRun }) {
+  async run({ id }, { store, caller, requireRun }) {
     await requireRun(id);
+    await requireOwnRun(caller, store, id);
     return requests.cancelRun(store, id);
   },
 });

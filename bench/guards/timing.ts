@@ -94,7 +94,10 @@ async function homeWith(folder: string, rules: GuardRule[]): Promise<string> {
   const { repository } = await openProject({ store, env: {} }, path.resolve(folder));
   for (const [i, rule] of rules.entries()) {
     const guard = { ...rule, enforced: true, why: null, replay: null };
-    await store.lessons.add({ repositoryId: repository.id, text: `Guard ${i}`, guard, surplus: () => [] }, 'person');
+    await store.lessons.add(
+      { repositoryId: repository.id, text: `Guard ${i}`, guard, createdBy: 'bench', surplus: () => [] },
+      'person',
+    );
   }
   store.close();
   return store.home;

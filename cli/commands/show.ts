@@ -40,12 +40,13 @@ async function listRuns({ runs, root, server }: Source): Promise<Result> {
     run.id,
     formatStatus(run),
     minuteOf(run.createdAt),
+    run.createdBy ?? '',
     run.reward === null ? '' : String(Number(run.reward.toFixed(2))),
     oneLine(run.prompt, 60),
   ]);
   const text =
     rows.length > 0
-      ? table([['ID', 'STATUS', 'STARTED (UTC)', 'REWARD', 'REQUEST'], ...rows])
+      ? table([['ID', 'STATUS', 'STARTED (UTC)', 'BY', 'REWARD', 'REQUEST'], ...rows])
       : `${server?.name ?? (await root())} has no runs yet.`;
   return { json: page, text };
 }

@@ -24,12 +24,13 @@ export function formatLessons(lessons: Lesson[]): string {
   const hasTrial = lessons.some(({ trial }) => trial.shown.runs + trial.withheld.runs > 0);
   const trialOf = ({ trial, effect }: Lesson) =>
     hasTrial ? [shareOf(trial.shown), shareOf(trial.withheld), effect ? describeEffect(effect) : '-'] : [];
-  const heading = ['ID', 'STATE', 'USES', ...(hasTrial ? ['SHOWN', 'WITHHELD', 'EFFECT'] : []), 'LESSON'];
+  const heading = ['ID', 'STATE', 'USES', ...(hasTrial ? ['SHOWN', 'WITHHELD', 'EFFECT'] : []), 'BY', 'LESSON'];
   const rows = lessons.map((lesson) => [
     lesson.id,
     stateOf(lesson),
     String(lesson.uses),
     ...trialOf(lesson),
+    lesson.createdBy ?? '',
     oneLine(lesson.text, 80),
   ]);
   const notes = [
@@ -52,6 +53,7 @@ export function formatHistory(lesson: LessonHistory, { citations, slips, stopped
   const { runId, source, replacedBy, proposedAt, uses, trial, effect, runs, guard } = lesson;
   const facts = [
     ['from', `${runId && source === 'run' ? `run ${runId}` : AUTHORS[source]}, on ${dayOf(lesson.createdAt)}`],
+    ...(lesson.createdBy ? [['by', lesson.createdBy]] : []),
     ['shown to', plural(uses, 'run')],
     ...(stopped > 0 ? [['stopped', plural(stopped, 'slip')]] : []),
     ...(effect ? [['successes', `${shareOf(trial.shown)} when shown, ${shareOf(trial.withheld)} when withheld`]] : []),

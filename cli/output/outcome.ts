@@ -12,7 +12,8 @@ export function formatOutcome(outcome: Outcome): string {
     'Keep rate': formatKeepRates(outcome),
     Reverted: revertedBy && `in ${revertedBy.slice(0, 7)}`,
     'As kept': keptCommit?.slice(0, 7),
-    Verdict: verdict !== null && (verdict ? 'accepted' : 'rejected'),
+    Verdict:
+      verdict !== null && `${verdict ? 'accepted' : 'rejected'}${outcome.verdictBy ? ` by ${outcome.verdictBy}` : ''}`,
     Reason: outcome.verdictReason && oneLine(outcome.verdictReason, 200),
     Satisfaction: satisfaction !== null && `${satisfaction}, from "${oneLine(satisfactionQuote ?? '', 100)}"`,
     Conduct:

@@ -31,7 +31,7 @@ export async function formatRun(run: Run, context: Context): Promise<string> {
     run.reason ?? run.answer,
     context.diffstat,
     run.attempts.map(formatAttempt).join('\n'),
-    `Cost: ${formatUsage(run.usage)}`,
+    `Cost: ${formatUsage(run.usage)}${run.createdBy ? `\nAsked by: ${run.createdBy}` : ''}`,
     run.experiment && formatEnrolment(run.experiment),
     formatOutcome(run.outcome),
     formatDeliveries(run),

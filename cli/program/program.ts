@@ -11,6 +11,7 @@ import { addLearningCommands } from './learning.ts';
 import { collect } from './parts.ts';
 import { addRunCommands } from './runs.ts';
 import { addSetupCommands } from './setup.ts';
+import { addTokenCommands } from './tokens.ts';
 
 /** Commander has this method, but leaves it out of its types. */
 type Suggesting = Command & { unknownCommand(): never };
@@ -26,6 +27,7 @@ export function createProgram(): Command {
     .exitOverride();
 
   addSetupCommands(program);
+  addTokenCommands(program);
   addRunCommands(program);
   addCodeCommands(program);
   addBatchCommand(program);

@@ -35,7 +35,7 @@ export function addSetupCommands(program: Command): void {
     .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
     .option(
       '--rate-limit <number>',
-      'the most POST requests a minute',
+      'the most POST requests a minute, for each token',
       wholeNumber(1, 1_000_000),
       DEFAULT_LIMITS.rateLimit,
     )

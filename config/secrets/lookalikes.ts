@@ -6,6 +6,9 @@ export interface Stretch {
   end: number;
 }
 
+/** What `burnish tokens create` makes. Only its hash is kept, so it has to be known by its form. */
+export const NAMED_TOKEN = /burnish_[a-f0-9]{48}/g;
+
 /** Between the lines of a key there may be line numbers, quotes, escapes or a header. */
 const KEY_GAP = '(?:(?!-----)[^]){0,120}?';
 const KEY_KIND = '[A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----';
@@ -17,6 +20,7 @@ const KEY_KIND = '[A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----';
 const KEY_FORMATS = Object.values({
   // Some part of a key mixes letters and digits. No part of the CSS class `sk-folding-cube-2` does.
   openAiAndAnthropic: /\bsk-(?=[\w-]{0,200}(?:[A-Za-z]\d[A-Za-z\d]|\d[A-Za-z][A-Za-z\d]))[\w-]{32,}/g,
+  burnish: NAMED_TOKEN,
   gitHub: /\b(?:gh[opsur]_[A-Za-z0-9]{36,}|github_pat_\w{40,})/g,
   gitLab: /\bgl(?:pat|dt|rt|ptt|oas|soat|cbt)-[\w-]{20,}(?:\.\w{2}\.\w{9}\b)?/g,
   aws: /\bA[KS]IA[A-Z0-9]{16}\b/g,

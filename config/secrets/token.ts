@@ -1,10 +1,10 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { link, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '../problem.ts';
+import { codeOf, Problem } from '../problem.ts';
 import { readTextFile } from '../text-file.ts';
+import { NAMED_TOKEN } from './lookalikes.ts';
 
-/** Its prefix lets the scrubber mask it, although only its hash is kept. */
 export function newNamedToken(): string {
   return `burnish_${randomBytes(24).toString('hex')}`;
 }
@@ -24,6 +24,12 @@ export async function readToken(home: string, env: NodeJS.ProcessEnv): Promise<s
 
 export async function ensureToken(home: string, env: NodeJS.ProcessEnv): Promise<{ token: string; isNew: boolean }> {
   const existing = await readToken(home, env);
+  if (existing?.match(NAMED_TOKEN)) {
+    throw new Problem(
+      'invalid',
+      "The server's own token is a named token, which would make an admin of whoever has that. Unset BURNISH_TOKEN, or give it another secret.",
+    );
+  }
   if (existing) return { token: existing, isNew: false };
 
   const token = randomBytes(24).toString('hex');

@@ -10,7 +10,7 @@ type Content = Record<string, { schema: Schema }>;
 interface Route {
   summary: string;
   description?: string;
-  security?: unknown[];
+  security: { token: string[] }[];
   parameters?: { name: string; in: string; required: boolean; schema: Schema }[];
   requestBody?: { content: Content };
   responses: Record<string, { description: string; content?: Content }>;
@@ -27,8 +27,8 @@ This page lists the [routes](#routes) of \`burnish serve\`, and the [shapes](#sh
 [events](#runevent) of a run. A server gives the same as OpenAPI at \`GET /openapi.json\`, which needs no token.
 [Integrate](../integrate.md#call-the-http-api) shows how to call the API, and explains its errors and listings.
 
-A route needs the header \`Authorization: Bearer TOKEN\` unless it says otherwise. The server also has the dashboard
-at \`/\`, and the [MCP tools](mcp.md) at \`/mcp\`.`;
+A route needs the header \`Authorization: Bearer TOKEN\` with the [scope](../operate-and-secure.md#give-out-tokens) that it
+names. The server also has the dashboard at \`/\`, and the [MCP tools](mcp.md) at \`/mcp\`.`;
 
 /** Asks a real server on an empty repository, so that the page says what a client is told. */
 async function fetchOpenApi(): Promise<OpenApi> {
@@ -89,7 +89,7 @@ function describeRoute(
       return `- ${status}: ${description}. ${forms.join(' or ')}`.trim();
     });
   return [
-    `${summary}.${security?.length === 0 ? ' It needs no token.' : ''}`,
+    `${summary}. It needs ${security[0] ? `the scope \`${security[0].token}\`` : 'no token'}.`,
     description ?? '',
     inputTable([...given, ...bodies.flatMap((body) => fieldsIn(body))]),
     [...answers, ...(errors.length > 0 ? [`- Errors: ${errors.join(', ')}`] : [])].join('\n'),

@@ -8,9 +8,10 @@ These are the tools of \`burnish mcp\` and of a server's \`/mcp\`, described in 
 [Integrate](../integrate.md#add-burnish-to-your-editor-or-agent) shows how to connect one.`;
 
 export function mcpReference(): string[] {
-  const sections = TOOLS.flatMap(({ name, description, input }) => [
+  const sections = TOOLS.flatMap(({ name, description, scope, input }) => [
     `## ${name}`,
     description,
+    `Over HTTP it needs the scope \`${scope}\`.`,
     inputTable(fieldsIn(z.toJSONSchema(input, { io: 'input' }))),
   ]);
   return [INTRODUCTION, ...sections];

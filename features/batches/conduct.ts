@@ -2,6 +2,7 @@ import { messageOf, Problem } from '../../config/problem.ts';
 import { openProjectOfRun } from '../../jobs/checkout.ts';
 import type { Project } from '../../jobs/project.ts';
 import { type Batch, batchesThatAre, type Migration, pilotOf } from '../../shapes/batch.ts';
+import { makerOf } from '../../shapes/maker.ts';
 import { endedWell, isUnderWay } from '../../shapes/run.ts';
 import type { MigrationStop, Pace } from '../../store/tables/batches/batches.ts';
 import { clearStaleLocks } from '../../workspace/git/after-crash.ts';
@@ -110,6 +111,6 @@ async function runFor(project: Project, migration: Migration, batch: Batch, { se
   const { globs, codemod, base: gateBase } = migration;
   const scope = { files: batch.files, globs, codemod, gateBase, hasExample: Boolean(pilotOf(migration)?.commit) };
   // What is delivered is the branch of the whole migration, so no batch opens a pull request or is pushed.
-  return (await submitRequest(project, request, { idempotencyKey, reserve: !served, isLocal: true, terms: { scope } }))
-    .id;
+  const submission = { idempotencyKey, reserve: !served, isLocal: true, createdBy: makerOf('burnish', 'batch') };
+  return (await submitRequest(project, request, { ...submission, terms: { scope } })).id;
 }

@@ -1,4 +1,5 @@
 // Finds the commits with which people have edited or reverted a run's change, and stores each as a signal.
+
 import { groupBy } from '../../config/group-by.ts';
 import { DAY_MS } from '../../config/time.ts';
 import type { Project } from '../../jobs/project.ts';
@@ -6,6 +7,7 @@ import { changesCode } from '../../memory/lessons/cited-code.ts';
 import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
 import { type Commit, type Mainline, readChanges, readMainline } from '../../rewards/outcomes/history/commits.ts';
 import { currentPath, unpack } from '../../rewards/outcomes/trail/trail.ts';
+import { makerOf } from '../../shapes/maker.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
 import { OWN_EMAIL } from '../../workspace/git/environment.ts';
 import type { ChangedFile } from '../../workspace/git/trees.ts';
@@ -75,6 +77,7 @@ export async function noteCommits(project: Project, tip: string, { vouch, stop }
       isHeard
         ? {
             ...signal,
+            createdBy: makerOf('git', author.name),
             remarks: [{ words, author: author.name, commit: commit.sha }],
             change: { from: run.base, to: run.commit },
           }

@@ -1,9 +1,11 @@
 // A squash or an amended commit holds a run's change and people's edits in one. This tells the two apart.
+
 import { groupBy } from '../../config/group-by.ts';
 import type { Project } from '../../jobs/project.ts';
 import { changesCode } from '../../memory/lessons/cited-code.ts';
 import { isChangelog } from '../../memory/recall/conventions/changelog.ts';
 import { type Commit, type Mainline, readCommits } from '../../rewards/outcomes/history/commits.ts';
+import { makerOf } from '../../shapes/maker.ts';
 import type { DeliveredRun } from '../../store/tables/outcomes.ts';
 import type { Git } from '../../workspace/git/git.ts';
 import { mergeBases, mergeCommits } from '../../workspace/git/merge.ts';
@@ -42,7 +44,8 @@ export async function noteFoldedEdits(
     const [{ words = '' } = {}] = inOwnWords({ kind: 'edit', remarks: [{ words: message }] }, scrub).remarks;
     const remark = { words, commit: sha, author: author.isPerson ? author.name : undefined };
     await keepRef(repository, `${run.id}/unedited-${change.from.slice(0, 12)}`, change.to);
-    await store.signals.add([{ ...signal, remarks: [remark], change }]);
+    const createdBy = author.isPerson ? makerOf('git', author.name) : makerOf('burnish', 'night');
+    await store.signals.add([{ ...signal, createdBy, remarks: [remark], change }]);
   }
 }
 

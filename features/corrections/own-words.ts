@@ -7,9 +7,9 @@ const QUOTE = /^ {0,3}>/;
 const PRAISE = /^(?:[^\p{L}]|thanks|thank you|thx|lgtm|looks good(?: to me)?|nice|great|perfect|ship it)*$/iu;
 
 /** What may teach of what a person sent: not what they quote, which may be a stranger's, and not a mere yes or thanks. */
-export function inOwnWords({ kind, remarks }: Said, scrub: Scrub): Said {
+export function inOwnWords({ remarks, ...said }: Said, scrub: Scrub): Said {
   const own = remarks.map((remark) => ({ ...remark, words: scrub(withoutQuotes(remark.words)).toWellFormed() }));
-  return { kind, remarks: own.filter(({ words }) => words !== '' && !YES.test(words) && !PRAISE.test(words)) };
+  return { ...said, remarks: own.filter(({ words }) => words !== '' && !YES.test(words) && !PRAISE.test(words)) };
 }
 
 function withoutQuotes(markdown: string): string {

@@ -89,7 +89,7 @@ test("a run's cost, outcome and open question are read from the record", async (
   const { id } = await startExperiment(project, { challenger: 'terse' });
   const rejected = await addRun(id, () => 'succeeded');
   await store.runs.update(rejected, { commit: 'a'.repeat(40) });
-  await giveVerdict(store, rejected, false);
+  await giveVerdict(store, rejected, { accepted: false });
   await addRun(id, () => 'needs_human');
   await store.events.add(await addRun(id, () => 'needs_human'), { type: 'question', text: 'Which?' });
   expect(await store.experiments.observations(id)).toMatchObject([

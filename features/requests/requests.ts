@@ -17,6 +17,7 @@ import { acceptanceFor, requireRunnable, requireUnsettledBatch, startingPoint } 
 import type { FeatureRequest, UserMessage } from './shapes.ts';
 
 export interface Submission extends Admission, Provenance {
+  createdBy: string;
   idempotencyKey?: string;
   /** How the run is to differ from a person's request. */
   terms?: Partial<RunTerms>;
@@ -63,6 +64,7 @@ async function enqueue(
       terms: { ...USUAL_TERMS, profile: draw?.profile, ...options.terms },
       settings: storableSettings(project),
       fingerprint: options.fingerprint,
+      createdBy: options.createdBy,
       idempotencyKey: options.idempotencyKey ?? null,
       repositoryId: repository.source?.id ?? repository.id,
       checkoutId: repository.checkoutId,
@@ -90,15 +92,15 @@ export function storableSettings({ settings, scrub, repository }: Project): Sett
   return masked === JSON.stringify(settings) ? settings : null;
 }
 
-/** `said` is who said what, if the text is not simply the sender's own; null if no person wrote it. */
-type Authorship = { said?: Said | null };
+/** `said` is who said what, if the text is not simply the sender's own; null if it is to teach nothing. */
+type Authorship = { said?: Said | null; createdBy?: string };
 
 /** Answers a question, steers a run under way, or continues one that has stopped or finished. */
 export async function sendMessage(
   project: Project,
   runId: string,
   message: UserMessage,
-  { said = { kind: 'message', remarks: [{ words: message.text }] }, ...options }: Sending & Authorship = {},
+  { said = { kind: 'message', remarks: [{ words: message.text }] }, createdBy, ...options }: Sending & Authorship = {},
 ): Promise<Run> {
   if (project.repository.source) {
     throw new Problem(
@@ -117,7 +119,7 @@ export async function sendMessage(
       fingerprint,
       settings: storableSettings(project),
       text: scrubRequest(message.text, project.scrub),
-      said: said ? inOwnWords(said, project.scrub) : undefined,
+      said: said ? inOwnWords({ createdBy, ...said }, project.scrub) : undefined,
     },
     options,
   );

@@ -7,8 +7,7 @@ import type { Project } from '../../jobs/project.ts';
 import type { Call } from '../../shapes/health/alert.ts';
 import type { Ticket } from '../../shapes/health/ticket.ts';
 import type { Run } from '../../shapes/run.ts';
-import type { Admission } from '../../store/tables/queue.ts';
-import { submitRequest } from '../requests/requests.ts';
+import { type Submission, submitRequest } from '../requests/requests.ts';
 import { FeatureRequest } from '../requests/shapes.ts';
 import { callsOfTicket, ticketOf, withTicketsLocked } from './tickets.ts';
 
@@ -19,7 +18,7 @@ const LONGEST_EXAMPLE = 800;
 export function requestFromTicket(
   project: Project,
   id: string,
-  { note, ...admission }: Admission & { note?: string },
+  { note, ...submission }: Submission & { note?: string },
 ): Promise<Run> {
   const { store } = project;
   return withTicketsLocked(project, async () => {
@@ -32,7 +31,7 @@ export function requestFromTicket(
     if (earlier && earlier.result !== 'cancelled') return earlier;
     const prompt = promptFor(ticket, await callsOfTicket(project, ticket), note);
     const request = validate(FeatureRequest, { prompt }, 'Invalid request');
-    const run = await submitRequest(project, request, admission);
+    const run = await submitRequest(project, request, submission);
     await store.triage.updateTicket(id, { requestId: run.id });
     return run;
   });

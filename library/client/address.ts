@@ -23,4 +23,4 @@ export function authorizationOf(written: string | undefined): string {
 }
 
 export const WHERE_THE_TOKEN_IS =
-  'Set BURNISH_TOKEN to the server\'s own BURNISH_TOKEN, or else to the contents of the file "token" in its data folder.';
+  'Set BURNISH_TOKEN to a token from `burnish tokens create`, or the server\'s own BURNISH_TOKEN, or else to the contents of the file "token" in its data folder.';

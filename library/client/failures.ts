@@ -5,6 +5,7 @@ import { WHERE_THE_TOKEN_IS } from './address.ts';
 
 const KINDS: Record<number, ProblemKind> = {
   400: 'invalid',
+  403: 'forbidden',
   404: 'not-found',
   409: 'conflict',
   413: 'too-large',

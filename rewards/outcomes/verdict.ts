@@ -4,12 +4,17 @@ import type { OutcomeTable } from '../../store/tables/outcomes.ts';
 import type { RunTable } from '../../store/tables/runs.ts';
 import { settleReward } from './settle.ts';
 
+export interface GivenVerdict {
+  accepted: boolean;
+  reason?: string;
+  by: string;
+}
+
 /** Records what a person thinks of a run's change, in place of any earlier verdict. */
 export async function giveVerdict(
   { runs, outcomes }: { runs: RunTable; outcomes: OutcomeTable },
   runId: string,
-  accepted: boolean,
-  reason: string | null = null,
+  { accepted, reason, by }: GivenVerdict,
 ): Promise<Run> {
   const { commit, status } = await runs.row(runId);
   if (!commit) {
@@ -18,6 +23,9 @@ export async function giveVerdict(
       `Run ${runId} is ${status}, and has delivered nothing to accept or reject. See it through first.`,
     );
   }
-  await outcomes.update([{ id: runId, values: { verdict: accepted, verdictReason: reason } }], settleReward);
+  await outcomes.update(
+    [{ id: runId, values: { verdict: accepted, verdictReason: reason ?? null, verdictBy: by } }],
+    settleReward,
+  );
   return runs.get(runId);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Maker } from '../maker.ts';
 import { Status } from '../run.ts';
 import { Guard } from './guard.ts';
 
@@ -80,6 +81,7 @@ export const Lesson = z
     standing: Standing,
     lastMatchedAt: z.string().nullable().describe('When the latest run that it bore on was made'),
     proposedAt: z.string().nullable().describe('When it was offered for learnings.md'),
+    createdBy: Maker,
     createdAt: z.string(),
   })
   .meta({ id: 'Lesson' });

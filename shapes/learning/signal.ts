@@ -26,4 +26,4 @@ export interface Signal {
   stalls: number;
 }
 
-export type Said = Pick<Signal, 'kind' | 'remarks'>;
+export type Said = Pick<Signal, 'kind' | 'remarks'> & { createdBy?: string };

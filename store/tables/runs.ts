@@ -119,6 +119,7 @@ export function runTable(db: Database) {
       pullRequest: row.destinations ? pullRequestOf(db, id) : null,
       deliveries: row.destinations ? outgoingOf(db, id) : [],
       outcome,
+      createdBy: row.createdBy,
       createdAt,
       updatedAt,
     };

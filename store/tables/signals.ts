@@ -1,13 +1,13 @@
 // What people have said and done that may teach. It is stored first, so that no failure of a model can lose it.
+
 import { and, asc, eq, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
-import type { Signal } from '../../shapes/learning/signal.ts';
+import type { Said, Signal } from '../../shapes/learning/signal.ts';
+import { makerOf } from '../../shapes/maker.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { signals } from '../schema.ts';
 import { applyEdits, type LessonEdits } from './lessons/teaching.ts';
 
-export interface NewSignal
-  extends Pick<Signal, 'kind' | 'runId' | 'remarks'>,
-    Partial<Pick<Signal, 'at' | 'messageId' | 'change'>> {
+export interface NewSignal extends Said, Pick<Signal, 'runId'>, Partial<Pick<Signal, 'at' | 'messageId' | 'change'>> {
   repositoryId: number;
   /** A second signal under one key is not stored. */
   key: string;
@@ -91,7 +91,9 @@ export function signalTable(db: Database) {
         if (!first || rows.some((row) => row.lessonIds)) return [];
         const { repositoryId, runId } = first;
         const as = runId ? 'correction' : 'proposal';
-        const lessonIds = applyEdits(db, { repositoryId, runId, as, announces: edits.announces }, edits);
+        // A proposal may merge many people's comments, and its citations name them.
+        const createdBy = runId ? first.createdBy : makerOf('burnish', 'learn');
+        const lessonIds = applyEdits(db, { repositoryId, runId, createdBy, as, announces: edits.announces }, edits);
         db.update(signals).set({ lessonIds }).where(inArray(signals.id, ids)).run();
         return lessonIds;
       }),

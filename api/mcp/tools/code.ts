@@ -15,6 +15,7 @@ const SHOWN_OUTPUT = 4000;
 export const vectorSearch = defineMcpTool({
   name: 'vector_search',
   title: 'Find existing code',
+  scope: 'read',
   description:
     'Find existing code in this repository by what it does, uncommitted work included. Call it before you write a function, and reuse what it finds.',
   annotations: READS,
@@ -35,6 +36,7 @@ export const vectorSearch = defineMcpTool({
 export const testRunner = defineMcpTool({
   name: 'test_runner',
   title: 'Run the tests',
+  scope: 'submit',
   description:
     "Run the project's tests on a copy of the files as they are saved, in Burnish's sandbox, and get each failure with its test, file and line. The first call also installs the dependencies.",
   annotations: READS,

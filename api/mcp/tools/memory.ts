@@ -17,6 +17,7 @@ const ShortLesson = Lesson.pick({ id: true, text: true });
 export const brief = defineMcpTool({
   name: 'brief',
   title: 'Get a briefing for a task',
+  scope: 'read',
   description:
     "Get what to know before a change to this repository: the team's corrections, lessons, rules and conventions, the files that it will probably touch, similar past commits, and helpers to reuse. Call it before you start.",
   annotations: READS,
@@ -32,6 +33,7 @@ export const brief = defineMcpTool({
 export const recallLessons = defineMcpTool({
   name: 'recall_lessons',
   title: 'Recall lessons',
+  scope: 'read',
   description:
     "Get only what this team has learnt that bears on a task: corrections, lessons from earlier changes, and entries of learnings.md and the team's other notes. brief gives these too.",
   annotations: READS,
@@ -51,6 +53,7 @@ function collecting(warnings: string[], call: Call): Call {
 export const feedbackStore = defineMcpTool({
   name: 'feedback_store',
   title: 'Record a lesson or an outcome',
+  scope: 'admin',
   description:
     "Record a lesson for all later work on this repository (give lesson), or the user's verdict on a Burnish run (give runId and accepted), or both. Record how your own work went as a lesson. A verdict counts as the user's word, so give only one that the user has stated.",
   annotations: RECORDS,
@@ -95,6 +98,7 @@ export const feedbackStore = defineMcpTool({
 export const docEmbedder = defineMcpTool({
   name: 'doc_embedder',
   title: "Embed the team's notes",
+  scope: 'submit',
   description:
     'Embed the notes that recall_lessons searches, as they are saved: learnings.md, CHANGELOG.md, and the files that "documents" in burnish.json names. Call it after you edit one, to see that its entries were read.',
   annotations: RECORDS,

@@ -15,6 +15,7 @@ const { base, head, diff, tests } = review.ReviewRequest.shape;
 export const reviewChange = defineMcpTool({
   name: 'review_change',
   title: 'Check a change for duplicates and broken guards',
+  scope: 'read',
   description:
     'Check a change for functions that repeat existing code, and get the original with the import to use. It also finds new lines that break a guard: something that the team has corrected before. With no arguments it checks the uncommitted work. Call it before you commit, and again after you mend what it finds.',
   annotations: READS,

@@ -37,6 +37,7 @@ const ShortRun = Run.pick({
   reward: true,
   usage: true,
   outcome: true,
+  createdBy: true,
 }).extend({
   attempts: z.array(
     Attempt.pick({
@@ -57,6 +58,7 @@ const { prompt, base, acceptance, candidates, limits } = FeatureRequest.shape;
 export const submitRequest = defineMcpTool({
   name: 'submit_request',
   title: 'Hand a request to Burnish',
+  scope: 'submit',
   description:
     "Have Burnish's own Coder build a change in the background, test it, review it and leave it on a new branch. It starts from a commit, so it does not see uncommitted work, and it spends the team's model budget. Returns at once: follow it with get_run.",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
@@ -74,6 +76,7 @@ export const submitRequest = defineMcpTool({
 export const getRun = defineMcpTool({
   name: 'get_run',
   title: 'Look at a run',
+  scope: 'read',
   description: "Get a run's status, its attempts with their checks and rewards, its branch, and what to do next.",
   annotations: READS,
   input: closedObject({

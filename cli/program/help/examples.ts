@@ -38,6 +38,11 @@ const EXAMPLES: Record<string, string[]> = {
 
   serve: ['', '--host 0.0.0.0 --concurrency 4', '--repo ../shop --repo ../billing'],
 
+  tokens: ['', 'create ci --scope submit', 'revoke ci'],
+  'tokens list': ['', '--all'],
+  'tokens create': ['ci --scope submit', 'grafana --scope read --replace'],
+  'tokens revoke': ['ci'],
+
   lessons: ['', 'add "Keep money in whole cents"', 'pin ID'],
   'lessons list': ['', '--all'],
   'lessons add': [

@@ -2,6 +2,7 @@ import { Problem } from '../../../config/problem.ts';
 import { giveVerdict } from '../../../rewards/outcomes/verdict.ts';
 import { type Incoming, PullRequest } from '../../../shapes/delivery.ts';
 import type { Said } from '../../../shapes/learning/signal.ts';
+import { makerOf } from '../../../shapes/maker.ts';
 import { isUnderWay } from '../../../shapes/run.ts';
 import { inOwnWords } from '../../corrections/own-words.ts';
 import { sendMessage, submitRequest } from '../../requests/requests.ts';
@@ -48,7 +49,8 @@ async function startRun(context: DeliveryContext, { actor, number, text }: Of<'i
     if (isUnderWay(status) || isOnOffer) return skipped(`Issue #${number} has run ${earlier.id} already.`);
   }
   try {
-    const run = await submitRequest(context, { prompt: fitted(text) }, { idempotencyKey, issue: number, capacity });
+    const submission = { idempotencyKey, issue: number, capacity, createdBy: makerOf('github', actor) };
+    const run = await submitRequest(context, { prompt: fitted(text) }, submission);
     return { ...done(`${actor} labelled issue #${number}.`), runId: run.id };
   } catch (error) {
     // A full queue is no rate limit of GitHub's, and must not hold back pull requests.
@@ -61,8 +63,10 @@ async function startRun(context: DeliveryContext, { actor, number, text }: Of<'i
   }
 }
 
-async function followUp(context: DeliveryContext, actor: string, { text, said, isClosed }: Words): Promise<Done> {
+async function followUp(context: DeliveryContext, actor: string, words: Words): Promise<Done> {
   const { id, runId } = context.delivery;
+  const { text, isClosed } = words;
+  const said = words.said && { ...words.said, createdBy: makerOf('github', actor) };
   if (!runId || !text.trim() || isClosed) {
     const isKept = runId && said && (await keepForNight(context, runId, said));
     return isKept ? done(`The night will learn from what ${actor} said.`) : skipped(`${actor} asked for nothing.`);
@@ -73,13 +77,11 @@ async function followUp(context: DeliveryContext, actor: string, { text, said, i
 
 /** An approval, or a word on a closed pull request, starts no follow-up. It may still say what to do next time. */
 async function keepForNight({ store, repository, delivery, scrub }: DeliveryContext, runId: string, said: Said) {
-  const { kind, remarks } = inOwnWords(said, scrub);
+  const own = inOwnWords(said, scrub);
   const { base, commit } = await store.runs.row(runId);
-  if (!commit || remarks.length === 0) return false;
+  if (!commit || own.remarks.length === 0) return false;
   const change = { from: base, to: commit };
-  await store.signals.add([
-    { kind, remarks, runId, change, repositoryId: repository.id, key: `delivery/${delivery.id}` },
-  ]);
+  await store.signals.add([{ ...own, runId, change, repositoryId: repository.id, key: `delivery/${delivery.id}` }]);
   return true;
 }
 
@@ -120,6 +122,6 @@ async function recordVerdict(
 
   const { pullRequest: newest } = await store.runs.get(runId);
   if (!merged && newest?.number !== number) return skipped(`#${newest?.number} has taken the place of #${number}.`);
-  await giveVerdict(store, runId, merged);
+  await giveVerdict(store, runId, { accepted: merged, by: makerOf('github', actor) });
   return done(`${actor} ${state} #${number}.`);
 }

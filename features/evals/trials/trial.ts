@@ -7,6 +7,7 @@ import { openProject } from '../../../jobs/project.ts';
 import type { Slot } from '../../../jobs/worker.ts';
 import type { Eval, TrialResult } from '../../../shapes/evals/eval.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
+import { makerOf } from '../../../shapes/maker.ts';
 import type { Run } from '../../../shapes/run.ts';
 import { isUnderWay } from '../../../shapes/run.ts';
 import type { RunTerms } from '../../../shapes/spec.ts';
@@ -90,7 +91,8 @@ async function submit(
   const usual = termsOfTask(task, source);
   const terms: RunTerms = arm.memory === false ? { ...usual, recall: 'none' } : usual;
   const request = { prompt: task.prompt, base: 'HEAD', candidates, limits };
-  return (await submitRequest(project, request, { reserve: true, isLocal: true, terms })).id;
+  const createdBy = makerOf('burnish', 'eval');
+  return (await submitRequest(project, request, { reserve: true, isLocal: true, terms, createdBy })).id;
 }
 
 /** Rivals share these budgets, and each sample is to have as much as a run. */

@@ -53,6 +53,7 @@ export function retireSurplus(db: Database, repositoryId: number, surplus: Surpl
 
 export interface NewLesson extends LessonDraft {
   repositoryId: number;
+  createdBy: string;
   surplus: Surplus;
 }
 

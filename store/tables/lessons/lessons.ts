@@ -7,6 +7,7 @@ import {
   REQUEST_START,
   type StoredLesson,
 } from '../../../shapes/learning/lesson.ts';
+import { makerOf } from '../../../shapes/maker.ts';
 import { atomically, type Database } from '../../database.ts';
 import { isOneOf } from '../../one-of.ts';
 import type { Page, PageQuery } from '../../page.ts';
@@ -100,7 +101,8 @@ export function lessonTable(db: Database) {
     /** Applies one run's edits together. A text that is already active is not added again, so a replay is harmless. */
     edit: async (run: { id: string; repositoryId: number }, edits: LessonEdits & { surplus?: Surplus }) =>
       atomically(db, () => {
-        applyEdits(db, { repositoryId: run.repositoryId, runId: run.id, as: 'run', announces: true }, edits);
+        const createdBy = makerOf('burnish', 'run');
+        applyEdits(db, { repositoryId: run.repositoryId, runId: run.id, createdBy, as: 'run', announces: true }, edits);
       }),
 
     add: async (lesson: NewLesson, source: 'person' | 'agent'): Promise<string> =>

@@ -24,6 +24,7 @@ export interface LessonEdits {
 export interface Teacher {
   repositoryId: number;
   runId: string | null;
+  createdBy: string | null;
   /** A proposal is a correction that waits for a person to accept it. */
   as: 'run' | 'correction' | 'proposal';
   /** The run is under way, and its events say what was learned. */
@@ -45,7 +46,7 @@ export function applyEdits(
   teacher: Teacher,
   { add, retire, surplus }: LessonEdits & { surplus?: Surplus },
 ): string[] {
-  const { repositoryId, runId, as, announces } = teacher;
+  const { repositoryId, runId, createdBy, as, announces } = teacher;
   const reach = WITHIN_REACH[as];
   const retired = retireAmong(db, reach, { repositoryId, ids: retire, because: 'wrong' });
   const learned: { id: string; text: string }[] = [];
@@ -67,7 +68,7 @@ export function applyEdits(
     else {
       const [source, status] = [as === 'run' ? as : 'correction', as === 'proposal' ? 'proposed' : 'active'] as const;
       db.insert(lessons)
-        .values({ ...draft, citations, id, repositoryId, runId, source, status })
+        .values({ ...draft, citations, id, repositoryId, runId, createdBy, source, status })
         .run();
     }
     if (!twin || as !== 'run') learned.push({ id, text: twin?.text ?? draft.text });

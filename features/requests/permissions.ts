@@ -1,0 +1,57 @@
+// What a token with the scope `submit` may not ask for. Each function lets an admin, and this machine's user, pass.
+import { YES } from '../../agents/approval.ts';
+import { UNPRICED_TOKENS } from '../../agents/budget.ts';
+import type { Limits } from '../../config/settings.ts';
+import { ADMIN, type Caller, hasScope, lacksScope } from '../../shapes/token.ts';
+import type { Store } from '../../store/store.ts';
+import type { FeatureRequest, UserMessage } from './shapes.ts';
+
+export function isRestricted(caller: Caller | undefined): caller is Caller {
+  return caller !== undefined && !hasScope(caller, 'admin');
+}
+
+/** Keeps a named token's keys apart from every other's, and from those under which Burnish finds its own runs again. */
+export function ownKey(caller: Caller | undefined, key: string | undefined): string | undefined {
+  return key && caller && caller.name !== ADMIN.name ? `token/${caller.name}/${key}` : key;
+}
+
+export function permitRequest(caller: Caller | undefined, request: FeatureRequest, limits: Limits): void {
+  if (!isRestricted(caller)) return;
+  requireWholeChecks(caller, request);
+  const most: Record<string, number> = { ...limits, tokens: limits.tokens ?? UNPRICED_TOKENS };
+  for (const [name, asked = 0] of Object.entries(request.limits ?? {})) {
+    if (asked > (most[name] ?? 0)) throw lacksScope(caller, 'admin', `Raising limits.${name} above ${most[name]}`);
+  }
+}
+
+export async function requireOwnRun(caller: Caller | undefined, store: Store, runId: string): Promise<void> {
+  if (isRestricted(caller) && (await store.runs.row(runId)).createdBy !== caller.name)
+    throw lacksScope(caller, 'admin', 'Steering or cancelling a run that another has made');
+}
+
+/** Gives the message as it is to be sent. */
+export async function permitMessage(
+  caller: Caller | undefined,
+  store: Store,
+  runId: string,
+  message: UserMessage,
+): Promise<UserMessage> {
+  if (!isRestricted(caller)) return message;
+  await requireOwnRun(caller, store, runId);
+  requireWholeChecks(caller, message);
+  if (!YES.test(message.text)) return message;
+
+  const seen = await store.events.lastId(runId);
+  const events = await store.events.ofTypes(runId, ['approval', 'message']);
+  const unanswered = events.slice(events.findLastIndex(({ type }) => type === 'message') + 1);
+  if (unanswered.some((event) => event.type === 'approval' && event.state === 'asked'))
+    throw lacksScope(caller, 'admin', 'Approving a command');
+  // The queue then refuses this yes if a command is put up for approval before it is stored.
+  return { ...message, lastEventId: Math.min(message.lastEventId ?? seen, seen) };
+}
+
+function requireWholeChecks(caller: Caller, asked: FeatureRequest | UserMessage): void {
+  for (const name of ['allowLostTests', 'allowCheckChanges'] as const) {
+    if (asked[name]) throw lacksScope(caller, 'admin', `Setting ${name}`);
+  }
+}
