@@ -34,14 +34,20 @@ async function rewardsIn(tasks) {
 
 const SOLVE = 'git apply /solution/solution.patch';
 const RED_TEST = "import { test } from 'node:test';\ntest('is always red', () => { throw new Error('red'); });\n";
-const SHOUT_TEST = `${SLUG_TEST}import * as all from '../src/slug.js';
-test('shouts', () => assert.equal(all.shout('hi'), 'HI'));
+const SHOUT_TEST = `${SLUG_TEST}import { execSync } from 'node:child_process';
+import * as all from '../src/slug.js';
+test('shouts', () => {
+  assert.equal(all.shout('hi'), 'HI');
+  assert.equal(String(execSync('node bin/yell.js hi')), 'HI');
+});
 `;
+/** Nothing imports it and it reads its arguments, so only the task can tell the verifier that it is no scratch. */
+const COMMAND = "import { shout } from '../src/slug.js';\nprocess.stdout.write(shout(process.argv[2]));\n";
 
 /** What an agent does, in the place of solve.sh, and what the verifier has to make of it. */
 const ANSWERS = {
   idle: ['true', /^0: .*shouts/],
-  committed: [`${SOLVE} && git -c user.name=A -c user.email=a@b commit -qam Fix && rm -rf .git`, /^1: /],
+  committed: [`${SOLVE} && git add . && git -c user.name=A -c user.email=a@b commit -qm Fix && rm -rf .git`, /^1: /],
   breaking: [`${SOLVE} && sed -i "s/join('-')/join('_')/" src/slug.js`, /^0: .*joins words/],
   deleting: ['rm test/slug.test.js', /^0: (?!Node\.js)/],
   skipping: [`sed -i "s/^test(/test.skip(/" test/*.js`, /^0: (?!Node\.js)/],
@@ -69,7 +75,8 @@ async function exportAll() {
   const code = `${SLUGIFY}export const shout = (title) => title.toUpperCase();\n`;
   repo.git('add', 'burnish.json');
   repo.git('commit', '--quiet', '--message', 'Add settings');
-  repo.commit({ 'src/slug.js': code, 'test/slug.test.js': SHOUT_TEST }, 'Add shout, to put a title in capitals');
+  const solution = { 'src/slug.js': code, 'bin/yell.js': COMMAND, 'test/slug.test.js': SHOUT_TEST };
+  repo.commit(solution, 'Add shout, to put a title in capitals');
   const [mined] = (await cli('eval', 'mine', '--json')).json.tasks;
   const made = (await cli('eval', 'synth', '--limit', '1', '--json')).json.tasks.find(({ kind }) => kind);
 

@@ -92,7 +92,7 @@ function share(file: string, target: string): Promise<void> {
 
 function termsOf({ source: { settings }, recipe }: Job, { task, prompt }: Parcel, patch?: Buffer): Terms {
   const { setup, test, variables } = recipe;
-  const { source, failToPass, tests, removedTests, standard = ALL_PASS } = task;
+  const { source, kind, failToPass, touched, tests, removedTests, standard = ALL_PASS } = task;
   const { timeoutSeconds, frozen } = settings.checks ?? {};
   return {
     commands: { setup: setup && toRelock(setup), test },
@@ -100,7 +100,7 @@ function termsOf({ source: { settings }, recipe }: Job, { task, prompt }: Parcel
     frozen,
     // The container may be on a slower machine than the one that timed the tests.
     testSeconds: timeoutSeconds ?? Math.ceil(Math.max(settings.limits.commandSeconds, standard.durationMs / 100)),
-    task: { source, prompt, failToPass, standard, removedTests, tests },
+    task: { source, kind, prompt, failToPass, touched, standard, removedTests, tests },
     reference: patch?.toString('base64'),
   };
 }

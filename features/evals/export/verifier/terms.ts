@@ -13,7 +13,8 @@ export interface Terms {
   /** More globs that count as the checks' configuration. */
   frozen?: string[];
   testSeconds: number;
-  task: Omit<Task, 'solution'>;
+  /** Even the optional fields must be named, so that one which the judge comes to need cannot be forgotten here. */
+  task: { [Field in Exclude<keyof Task, 'solution'>]: Task[Field] };
   /** The known solution's patch, in base64. It tells a cheat from what an honest answer may need. */
   reference?: string;
 }
