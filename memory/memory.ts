@@ -12,7 +12,7 @@ import { reviewChange } from './duplicates/gate.ts';
 import { findTwins, type OtherRun, unmergedWork } from './duplicates/unmerged.ts';
 import { createHistory } from './history/history.ts';
 import { createCodeIndex } from './index/code-index.ts';
-import { fill, type Gap, type IndexerOptions, indexLock } from './index/indexer.ts';
+import { fill, type IndexerOptions, indexLock } from './index/indexer.ts';
 import { CODE_SPACES, openSpaces } from './index/spaces.ts';
 import { createExamples } from './recall/examples.ts';
 import { createNearness } from './recall/meaning.ts';
@@ -68,7 +68,10 @@ async function openParts(options: MemoryOptions) {
   const { cache, repository, env, settings } = options;
   const vectors = await openVectors(cache, repository, env);
   const spaces = await openSpaces({ ...options, vectors, embedders: settings.embedders, home: cache.home });
-  const index = createCodeIndex(spaces, { ...options, fillElsewhere: (gap: Gap) => elsewhere(options, 'fill', gap) });
+  const index = createCodeIndex(spaces, {
+    ...options,
+    fillElsewhere: (missing) => elsewhere(options, 'fill', missing),
+  });
   return { ...options, ...settings.duplicates, git: repository.git, vectors, spaces, index };
 }
 

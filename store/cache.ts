@@ -5,6 +5,7 @@ import { baselineTable } from './tables/caches/baselines.ts';
 import { indexedBlobTable } from './tables/caches/indexed-blobs.ts';
 import { indexedCommitTable } from './tables/caches/indexed-commits.ts';
 import { keywordTable } from './tables/caches/keywords.ts';
+import { receiptTable } from './tables/caches/receipts.ts';
 import { vectorTable } from './tables/caches/vectors.ts';
 
 export type Cache = ReturnType<typeof openCache>;
@@ -18,6 +19,7 @@ export function openCache(home: string, db: Database, patient: Patience) {
     indexedBlobs: patient(indexedBlobTable(db)),
     indexedCommits: patient(indexedCommitTable(db)),
     keywords: patient(keywordTable(db)),
+    receipts: patient(receiptTable(db)),
     vectors: patient(vectorTable(db)),
 
     /** A checkpoint is of use only with its worktree. Loaded on demand, so that most commands never load LangGraph. */

@@ -57,7 +57,7 @@ export function createDocuments(options: DocumentOptions) {
   /** Embeds the entries that have no vector yet. */
   async function fill(entries: Entry[]) {
     const byKey = new Map(entries.map((entry) => [keyOf(textOf(entry)), entry]));
-    return { byKey, ...(await fillSpace(space, entries.map(textOf), embed)) };
+    return { byKey, embedded: await fillSpace(space, entries.map(textOf), embed) };
   }
 
   async function rank(entries: Entry[], topic: string): Promise<Entry[]> {
@@ -81,7 +81,8 @@ export function createDocuments(options: DocumentOptions) {
     /** Leaves a vector for each entry, and no others. */
     sync: (target: string, warn?: Warn) =>
       alone(async () => {
-        const { byKey, embedded, others: stale } = await fill(await read(target, warn));
+        const { byKey, embedded } = await fill(await read(target, warn));
+        const stale = [...(await space.keys())].filter((key) => !byKey.has(key));
         await space.remove(stale);
         return { entries: byKey.size, embedded, forgotten: stale.length };
       }),

@@ -10,7 +10,7 @@ import { isCode, toEntry } from './entry.ts';
 import { excludedPaths } from './exclusions.ts';
 import { type IndexerOptions, indexEntries } from './indexer.ts';
 import type { Hit, IndexedFile, Located } from './located.ts';
-import type { Aspect, Spaces } from './spaces.ts';
+import { type Aspect, COUNT_OF, type Spaces } from './spaces.ts';
 
 /** Some files as the index sees them. */
 export interface View {
@@ -100,7 +100,11 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
       const groups = await spaces[aspect].vectors.get(new Set(chunks.map((chunk) => chunk.file.key)));
       return chunks.map(({ file, position }) => {
         const vector = groups.get(file.key)?.[position];
-        if (!vector) throw new Error(`The index has no vector for a part of ${file.path}.`);
+        if (!vector)
+          throw new Problem(
+            'unavailable',
+            `The index has no vector for a part of ${file.path}. Try again, which stores it.`,
+          );
         return vector;
       });
     },
@@ -110,8 +114,7 @@ export function createCodeIndex(spaces: Spaces, options: IndexerOptions & { isHi
       queries: Float32Array[],
       search: { files: IndexedFile[]; limit: number; minimum: number },
     ): Promise<Hit[][]> {
-      const count = aspect === 'structure' ? 'functionCount' : 'chunkCount';
-      const among = new Set(search.files.filter((file) => file[count] > 0).map((file) => file.key));
+      const among = new Set(search.files.filter((file) => file[COUNT_OF[aspect]] > 0).map((file) => file.key));
       return locate(
         await spaces[aspect].vectors.nearest(queries, { among, limit: search.limit, minimum: search.minimum }),
         search.files,

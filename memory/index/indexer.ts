@@ -7,7 +7,7 @@ import { blobSizes, readBlobs } from '../../workspace/git/trees.ts';
 import { type Analysis, emptyAnalysis } from './analysis/analyse.ts';
 import { type Lane, openLanes } from './analysis/pool.ts';
 import { type Entry, isCode } from './entry.ts';
-import type { Spaces } from './spaces.ts';
+import { ASPECTS, type Aspect, COUNT_OF, type Spaces } from './spaces.ts';
 
 /** The name of the lock that whoever adds to a repository's index, or removes from it, holds. */
 export const indexLock = (repositoryId: number): string => `index-${repositoryId}`;
@@ -19,7 +19,7 @@ export interface IndexerOptions {
   /** Told how many of the blobs that are new to the index are done, starting with none. */
   onProgress?(done: number, total: number): void;
   /** Has the background process do the same. */
-  fillElsewhere?(gap: Gap): Promise<void>;
+  fillElsewhere?(missing: Entry[]): Promise<void>;
 }
 
 /** Beyond this, a file in no parsed language is data. Source files have no limit. */
@@ -31,12 +31,6 @@ const MODEL_BATCH = { bytes: 50_000, count: 50 };
 
 type Sized = Entry & { size: number };
 type Analysed = Analysis & { key: string };
-
-/** The entries that the index lacks, and the keys that each space holds already. */
-export interface Gap {
-  missing: Entry[];
-  stored: Record<keyof Spaces, Set<string>>;
-}
 
 type Filling = IndexerOptions & { spaces: Spaces };
 
@@ -52,41 +46,40 @@ export async function indexEntries(
   const survey = async (wanted: Entry[]) => {
     const keys = wanted.map(({ key }) => key);
     const summaries = await cache.indexedBlobs.summaries(repository.id, keys);
-    const [structure, description] = await Promise.all([
-      spaces.structure.vectors.keys(keys),
-      spaces.description.vectors.keys(keys),
-    ]);
-    const missing = wanted.filter(({ key }) => {
-      const summary = summaries.get(key);
-      if (!summary) return true;
-      return (summary.functionCount > 0 && !structure.has(key)) || (summary.chunkCount > 0 && !description.has(key));
-    });
-    return { summaries, gap: { stored: { structure, description }, missing } };
+    const lackingIn = async (aspect: Aspect) => {
+      const expected = keys.filter((key) => summaries.get(key)?.[COUNT_OF[aspect]]);
+      const stored = await spaces[aspect].vectors.keys(expected);
+      return expected.filter((key) => !stored.has(key));
+    };
+    const lacking = new Set((await Promise.all(ASPECTS.map(lackingIn))).flat());
+    return { summaries, missing: wanted.filter(({ key }) => !summaries.has(key) || lacking.has(key)) };
   };
 
   if (unique.size === 0) return new Map();
-  const { summaries, gap } = await survey([...unique.values()]);
-  if (gap.missing.length === 0) return summaries;
+  const { summaries, missing } = await survey([...unique.values()]);
+  if (missing.length === 0) return summaries;
   return cache.exclusively(indexLock(repository.id), async () => {
     // Whoever held the lock may have done the same work.
-    await fill((await survey(gap.missing)).gap, { ...options, spaces });
-    const keys = gap.missing.map(({ key }) => key);
+    await fill((await survey(missing)).missing, { ...options, spaces });
+    const keys = missing.map(({ key }) => key);
     for (const [key, summary] of await cache.indexedBlobs.summaries(repository.id, keys)) summaries.set(key, summary);
     return summaries;
   });
 }
 
 /** Analyses what is missing in batches, on as many threads as pay, and saves each batch as it is done. */
-export async function fill(gap: Gap, filling: Filling): Promise<void> {
-  const { missing, stored } = gap;
+export async function fill(missing: Entry[], filling: Filling): Promise<void> {
   const { cache, repository, spaces, signal, onProgress, fillElsewhere } = filling;
   const sized = await withSizes(repository, missing);
-  if (fillElsewhere && (await isHeavy(() => sized.reduce((sum, { size }) => sum + size, 0)))) return fillElsewhere(gap);
+  if (fillElsewhere && (await isHeavy(() => sized.reduce((sum, { size }) => sum + size, 0))))
+    return fillElsewhere(missing);
   const tooLarge = sized.filter(isTooLarge).map(({ key }) => ({ key, ...emptyAnalysis('too-large') }));
   await cache.indexedBlobs.put(repository.id, tooLarge);
 
   const wanted = sized.filter((entry) => !isTooLarge(entry));
   const keepTexts = Boolean(spaces.structure.model ?? spaces.description.model);
+  // Machines that start together would otherwise pay for the same batches, in step.
+  if (keepTexts && spaces.description.vectors.isShared) shuffle(wanted);
   const toBatches = (entries: Sized[]) => batchesByBytes(entries, ({ size }) => size, keepTexts ? MODEL_BATCH : BATCH);
   // A parser never gives back the memory that a huge file took, so only one lane meets those.
   const huge = toBatches(wanted.filter(({ size }) => size > HUGE_FILE));
@@ -99,7 +92,7 @@ export async function fill(gap: Gap, filling: Filling): Promise<void> {
   const work = async (lane: Lane, batches: Iterable<Entry[]>) => {
     for (const batch of batches) {
       signal?.throwIfAborted();
-      await save(await analyseBatch(batch, { lane, repository, keepTexts }), stored, filling);
+      await save(await analyseBatch(batch, { lane, repository, keepTexts }), filling);
       done += batch.length;
       onProgress?.(done, missing.length);
     }
@@ -118,6 +111,11 @@ async function withSizes({ git }: Repository, entries: Entry[]): Promise<Sized[]
   const blobs = entries.map((entry) => entry.blob);
   const sizes = await blobSizes(git, blobs);
   return entries.map((entry, i) => ({ ...entry, size: sizes[i] ?? 0 }));
+}
+
+function shuffle(entries: Sized[]): void {
+  const places = new Map(entries.map((entry) => [entry, Math.random()]));
+  entries.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
 }
 
 function isTooLarge(entry: Sized): boolean {
@@ -141,16 +139,15 @@ async function analyseBatch(
   return analyses.map((analysis, i) => ({ ...analysis, key: batch[i]?.key ?? '' }));
 }
 
-async function save(
-  blobs: Analysed[],
-  stored: Gap['stored'],
-  { cache, repository, spaces, signal }: Filling,
-): Promise<void> {
+async function save(blobs: Analysed[], { cache, repository, spaces, signal }: Filling): Promise<void> {
   // Where one model serves both aspects, a function's text is embedded once.
   const embedded = new Map<string, Float32Array>();
-  for (const aspect of ['description', 'structure'] as const) {
+  for (const aspect of ASPECTS) {
     const { model, vectors } = spaces[aspect];
-    const lacking = blobs.filter((blob) => blob[aspect].length > 0 && !stored[aspect].has(blob.key));
+    const wanted = blobs.filter((blob) => blob[aspect].length > 0);
+    // Asked this late because another machine may be filling the same space.
+    const stored = await vectors.keys(wanted.map(({ key }) => key));
+    const lacking = wanted.filter(({ key }) => !stored.has(key));
     const textsOf = (blob: Analysis) => blob.texts.slice(0, blob[aspect].length);
     if (model) {
       if (model !== spaces.description.model) embedded.clear();

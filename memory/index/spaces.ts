@@ -7,7 +7,11 @@ import { WORDS } from '../embedders/words.ts';
 import type { VectorSpace, VectorStore } from '../vectors/vector-store.ts';
 
 /** Functions have a vector for the duplicate gate; all chunks have one for search. */
-export type Aspect = 'structure' | 'description';
+export const ASPECTS = ['description', 'structure'] as const;
+export type Aspect = (typeof ASPECTS)[number];
+
+/** Where a blob's summary says how many vectors it has. */
+export const COUNT_OF = { description: 'chunkCount', structure: 'functionCount' } as const;
 
 interface Space {
   vectors: VectorSpace;

@@ -7,20 +7,20 @@ const BATCH = 100;
 
 export const keyOf = (text: string): string => hash('sha1', text);
 
-/** Embeds the texts that `space` has no vector for. Gives how many those were, and the keys that it holds beside them. */
+/** Embeds the texts that `space` has no vector for. Gives how many those were. */
 export async function fillSpace(
   space: VectorSpace,
   texts: string[],
   embed: (texts: string[]) => Promise<Float32Array[]>,
-): Promise<{ embedded: number; others: string[] }> {
+): Promise<number> {
   const byKey = new Map(texts.map((text) => [keyOf(text), text]));
-  const stored = await space.keys();
+  const stored = await space.keys([...byKey.keys()]);
   const missing = [...byKey].filter(([key]) => !stored.has(key));
   for (const batch of batchesOf(missing, BATCH)) {
     const vectors = await embed(batch.map(([, text]) => text));
     await space.put(batch.map(([key], i) => ({ key, vectors: vectors.slice(i, i + 1) })));
   }
-  return { embedded: missing.length, others: [...stored].filter((key) => !byKey.has(key)) };
+  return missing.length;
 }
 
 /** The cosine of each text to `topic`, by the search embedder. The built-in one knows only words, and gives nothing. */

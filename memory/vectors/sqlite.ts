@@ -20,6 +20,7 @@ export function sqliteVectors(cache: Cache, repositoryId: number): VectorStore {
 
 function sqliteSpace(cache: Cache, spaceKey: SpaceKey): VectorSpace {
   return {
+    isShared: false,
     keys: (among) => cache.vectors.keys(spaceKey, among && among.length <= FEW_KEYS ? among : undefined),
     put: (groups) => cache.vectors.put(spaceKey, groups),
     remove: (keys) => cache.vectors.remove(spaceKey, keys),

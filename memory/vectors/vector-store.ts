@@ -10,7 +10,7 @@ export interface Match {
 }
 
 export interface NearestOptions {
-  /** Only these groups are searched. */
+  /** Only these groups are searched. They must be stored: a shared space throws if one has gone. */
   among: ReadonlySet<string>;
   limit: number;
   /** The lowest cosine that counts, itself included. */
@@ -22,7 +22,12 @@ export interface NearestOptions {
  * A group is never empty, and never changes once it is put.
  */
 export interface VectorSpace {
-  /** The groups that are stored whole. A store may leave out those that are not `among` these. */
+  /** Other machines may add and remove groups at any time. */
+  isShared: boolean;
+  /**
+   * The groups that are stored whole. A store may leave out those that are not `among` these.
+   * A shared one has to ask its server about each that is absent, every time.
+   */
   keys(among?: string[]): Promise<Set<string>>;
   put(groups: VectorGroup[]): Promise<void>;
   remove(keys: string[]): Promise<void>;

@@ -1,6 +1,6 @@
 // Git and the other tables can rebuild these.
 
-import { blob, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { CheckResult } from '../../shapes/check.ts';
 import type { Chunk, ContentExclusion } from '../../shapes/code/chunk.ts';
 import { flag, json, serial } from './columns.ts';
@@ -59,6 +59,20 @@ export const vectors = sqliteTable(
     data: blob({ mode: 'buffer' }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.repositoryId, table.space, table.key] })],
+);
+
+/** What this machine has found stored in Qdrant, as `memory/vectors/qdrant/stock.ts` describes. */
+export const vectorReceipts = sqliteTable(
+  'vector_receipts',
+  {
+    id: serial(),
+    place: text().notNull(),
+    epoch: text().notNull(),
+    /** How many points the place held at the time. */
+    count: integer().notNull(),
+    keys: json<string[]>().notNull(),
+  },
+  (table) => [index('vector_receipts_by_epoch').on(table.place, table.epoch)],
 );
 
 /**

@@ -1,19 +1,19 @@
-import { createHash } from 'node:crypto';
-import { expect, inject, onTestFinished, test } from 'vitest';
-import { qdrantVectors } from '../../memory/vectors/qdrant/qdrant.ts';
+import { hash } from 'node:crypto';
+import { expect, onTestFinished, test } from 'vitest';
 import { setUp, totals } from '../support/burnish.ts';
 import { chunked, pairsOf } from '../support/code.ts';
 import { attempts } from '../support/sample.ts';
+import { watchedServer } from './watched-server.ts';
 
 test('review, search and a run work on Qdrant, and a wiped server is refilled', async () => {
-  const server = { url: inject('qdrantUrl'), apiKey: inject('qdrantKey') };
-  const { cli, repo, home } = await setUp({
+  const { options: server, machine } = watchedServer();
+  const { cli, repo } = await setUp({
     files: { 'src/list.js': chunked() },
     script: { coder: [attempts.duplicate, attempts.clean] },
     env: { QDRANT_URL: server.url, QDRANT_API_KEY: server.apiKey },
   });
-  const tenant = createHash('sha1').update(`${home}\0${repo.root}`).digest('hex');
-  const wipe = () => qdrantVectors({ ...server, tenant }).clear('');
+  const open = await machine();
+  const wipe = () => open(hash('sha1', repo.root)).clear('');
   onTestFinished(wipe);
   repo.save({ 'src/pages.js': chunked('paginate') });
 

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { expect, inject, onTestFinished, vi } from 'vitest';
 import { qdrantVectors } from '../../memory/vectors/qdrant/qdrant.ts';
+import { openStore } from '../../store/store.ts';
+import { scratch } from '../support/repository.ts';
 import { faultsOf, type SentRequest } from './openapi.ts';
 
 const realFetch = fetch;
+
+export const isSearch = ({ path }: SentRequest) => path.endsWith('/points/query/batch');
 
 /**
  * The server, for one test. When the test ends, the store's requests are checked against the OpenAPI document,
@@ -14,6 +18,7 @@ export function watchedServer() {
   const base = new URL(options.url).href.replace(/\/+$/, '');
   const prefix = `test-${randomUUID().slice(0, 8)}-`;
   const sent: SentRequest[] = [];
+  let bytes = 0;
   let pending: { isIt: (request: SentRequest) => boolean; act: () => Promise<unknown> } | undefined;
 
   const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url, init) => {
@@ -25,7 +30,9 @@ export function watchedServer() {
       pending = undefined;
       await act();
     }
-    return realFetch(url, init);
+    const response = await realFetch(url, init);
+    bytes += request.body.length + (await response.clone().arrayBuffer()).byteLength;
+    return response;
   });
 
   /** A request that goes around the store. */
@@ -55,7 +62,20 @@ export function watchedServer() {
     sent,
     send,
     wipe,
-    open: async (tenant: string) => qdrantVectors({ ...options, tenant }),
+
+    /** A new data folder. Each store that it opens stands for a process of that machine. */
+    async machine() {
+      const store = await openStore(scratch());
+      onTestFinished(() => store.close());
+      return (tenant: string) => qdrantVectors({ ...options, tenant, receipts: store.cache.receipts });
+    },
+
+    /** The bytes that go to the server and back during `work`. */
+    async trafficOf(work: () => Promise<unknown>): Promise<number> {
+      const before = bytes;
+      await work();
+      return bytes - before;
+    },
 
     /** Holds back the next such request until `act` is done, as another process or a fault might. */
     before(isIt: (request: SentRequest) => boolean, act: () => Promise<unknown>): void {

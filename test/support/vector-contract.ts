@@ -76,17 +76,15 @@ export function vectorContract(backend: () => Promise<Backend>): void {
   test('a removed group is gone, and the others stay', async () => {
     const space = await spaceWith([group('a', EAST, NORTH), group('b', EAST)]);
     await space.remove(['a', 'unknown']);
-    expect([[...(await space.keys())], await placesNearEast(space, { among: new Set(['a', 'b']) })]).toEqual([
-      ['b'],
-      ['b#0'],
-    ]);
+    expect(await space.keys(['a', 'b'])).toEqual(new Set(['b']));
+    expect(await placesNearEast(space)).toEqual(['b#0']);
   });
 
   describe('storing', () => {
     test('a new space is empty', async () => {
       const space = await spaceWith([]);
       expect(await space.get(['a'])).toEqual(new Map());
-      expect(await placesNearEast(space, { among: new Set(['a']) })).toEqual([]);
+      expect(await space.keys(['a'])).toEqual(new Set());
       expect(await space.keys()).toEqual(new Set());
     });
 
@@ -174,7 +172,7 @@ export function vectorContract(backend: () => Promise<Backend>): void {
 
     test('only the groups in `among` are searched', async () => {
       const space = await spaceWith([group('removed', EAST), group('kept', scoring(0.5))]);
-      expect(await placesNearEast(space, { among: new Set(['kept', 'absent']), limit: 1 })).toEqual(['kept#0']);
+      expect(await placesNearEast(space, { among: new Set(['kept']), limit: 1 })).toEqual(['kept#0']);
       expect(await placesNearEast(space, { among: new Set() })).toEqual([]);
     });
 
@@ -215,7 +213,7 @@ export function vectorContract(backend: () => Promise<Backend>): void {
 
       expect(await ours.keys()).toEqual(new Set(['a']));
       expect(await ours.get(['a', 'b'])).toEqual(new Map([['a', [NORTH]]]));
-      expect(await placesNearEast(ours, { among: new Set(['a', 'b']), minimum: 0.5 })).toEqual([]);
+      expect(await placesNearEast(ours, { minimum: 0.5 })).toEqual([]);
     });
 
     test('spaces share nothing, however alike or odd their ids', async () => {
@@ -265,7 +263,7 @@ export function vectorContract(backend: () => Promise<Backend>): void {
 
       await store.clear(prefix);
       expect(await space.get(['a'])).toEqual(new Map());
-      expect(await placesNearEast(space, { among: new Set(['a']) })).toEqual([]);
+      expect(await space.keys(['a'])).toEqual(new Set());
       await space.put([group('a', NORTH)]);
       expect(await placesNearEast(space)).toEqual(['a#0']);
     });

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { Problem } from '../../../config/problem.ts';
 import type { Match } from '../vector-store.ts';
 import type { Connection } from './connection.ts';
+import { pointId } from './names.ts';
 
 export type Collection = ReturnType<typeof openCollection>;
 
 /** A part of one tenant's points. */
 export interface Selection {
   keys?: string[];
-  exceptKeys?: string[];
   position?: number;
 }
 
@@ -19,6 +19,8 @@ export interface Search {
   /** Only higher scores count. */
   above: number;
 }
+
+type Payload = { space: string; key: string; position: number } & ({ count: number } | { epoch: string });
 
 /** Strict mode refuses a filter on any other field. */
 const INDEXES = {
@@ -35,11 +37,11 @@ const Found = z.object({ score: z.number(), payload: z.object({ key: z.string(),
 export function openCollection(connection: Connection, { name, tenant }: { name: string; tenant: string }) {
   const { ask, address } = connection;
 
-  function filterFor({ keys, exceptKeys, position }: Selection): Schemas['Filter'] {
+  function filterFor({ keys, position }: Selection): Schemas['Filter'] {
     const must: Schemas['Condition'][] = [{ key: 'tenant', match: { value: tenant } }];
     if (keys) must.push({ key: 'key', match: { any: keys } });
     if (position !== undefined) must.push({ key: 'position', match: { value: position } });
-    return exceptKeys?.length ? { must, must_not: [{ key: 'key', match: { any: exceptKeys } }] } : { must };
+    return { must };
   }
 
   async function write(request: (client: QdrantClient) => Promise<unknown>): Promise<void> {
@@ -56,12 +58,16 @@ export function openCollection(connection: Connection, { name, tenant }: { name:
   }
 
   return {
+    place: `${name}/${tenant}`,
+
     async createIfMissing(dimensions: number): Promise<void> {
       if (await exists()) return;
       try {
         // Between unit vectors Dot is the cosine, and unlike Cosine it stores them unchanged. Exact search uses no graph.
+        // One shard applies a request as a whole, and in its turn.
+        const vectors = { size: dimensions, distance: 'Dot' } as const;
         await ask(z.boolean(), (client) =>
-          client.createCollection(name, { vectors: { size: dimensions, distance: 'Dot' }, hnsw_config: { m: 0 } }),
+          client.createCollection(name, { vectors, hnsw_config: { m: 0 }, shard_number: 1 }),
         );
       } catch (error) {
         const hasLostRace = await exists();
@@ -78,16 +84,20 @@ export function openCollection(connection: Connection, { name, tenant }: { name:
       }
     },
 
-    upsert(points: { id: string; vector: number[]; payload: object }[]): Promise<void> {
-      const owned = points.map((point) => ({ ...point, payload: { ...point.payload, tenant } }));
+    upsert(points: { vector: Float32Array; payload: Payload }[]): Promise<void> {
+      const owned = points.map(({ vector, payload }) => ({
+        id: pointId(tenant, payload.key, payload.position),
+        vector: [...vector],
+        payload: { ...payload, tenant },
+      }));
       return write((client) => client.upsert(name, { wait: true, points: owned }));
     },
 
     delete: (selection: Selection) =>
       write((client) => client.delete(name, { wait: true, filter: filterFor(selection) })),
 
-    async count(selection: Selection): Promise<number> {
-      const request = { filter: filterFor(selection), exact: true };
+    async count(): Promise<number> {
+      const request = { filter: filterFor({}), exact: true };
       return (await ask(z.object({ count: z.number() }), (client) => client.count(name, request))).count;
     },
 

@@ -11,12 +11,11 @@ export const FEW_KEYS = 500;
 const MOST_QUERIES = 64;
 const MATCH_BYTES = 200;
 
-interface Options extends NearestOptions {
-  /** The groups known to be stored outside `among`. There may be more by now. */
-  others: string[];
-}
-
-export async function nearestIn(collection: Collection, queries: Float32Array[], options: Options): Promise<Match[][]> {
+export async function nearestIn(
+  collection: Collection,
+  queries: Float32Array[],
+  options: NearestOptions,
+): Promise<Match[][]> {
   const { among, limit } = options;
   const results: Match[][] = [];
   let open = queries.map((vector, at) => ({ vector, at }));
@@ -39,18 +38,16 @@ export async function nearestIn(collection: Collection, queries: Float32Array[],
  * The searches to try in turn. A filter travels with every query, so a long one comes last: first we ask for more
  * matches than are wanted and drop the strangers. The last search admits no stranger, so it settles every query.
  */
-function searchesFor({ among, others, limit, minimum }: Options): Search[] {
+function searchesFor({ among, limit, minimum }: NearestOptions): Search[] {
   // The slack also turns Qdrant's ">" into "≥".
   const above = withRoundingSlack(minimum);
   const closed: Search = { selection: { keys: [...among] }, limit, above };
   if (among.size <= FEW_KEYS) return [closed];
 
-  const exceptKeys = others.length <= FEW_KEYS ? others : [];
-  const strangersPerGroup = (others.length - exceptKeys.length) / among.size;
-  const widened = [2, 16]
-    .map((factor) => Math.ceil(factor * limit * (1 + strangersPerGroup)))
+  const widened = [2, 16, 128]
+    .map((factor) => factor * limit)
     .filter((wider) => wider < among.size)
-    .map((wider): Search => ({ selection: { exceptKeys }, limit: wider, above }));
+    .map((wider): Search => ({ selection: {}, limit: wider, above }));
   return [...widened, closed];
 }
 

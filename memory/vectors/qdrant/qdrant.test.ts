@@ -4,6 +4,8 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Problem } from '../../../config/problem.ts';
+import { openStore } from '../../../store/store.ts';
+import { folderWith } from '../../../test/support/unit.ts';
 import { checkQdrant, qdrantVectors } from './qdrant.ts';
 
 const apiKey = 'a-secret-key';
@@ -31,6 +33,12 @@ function answering(status: number, body: string | object, headers = {}): Request
     response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
 }
 
+async function vectorsAt(options: { url: string; apiKey: string }) {
+  const store = await openStore(await folderWith());
+  onTestFinished(() => store.close());
+  return qdrantVectors({ ...options, tenant: 't', receipts: store.cache.receipts });
+}
+
 async function problemOf(work: Promise<unknown>): Promise<string> {
   const error = await work.catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(Problem);
@@ -39,7 +47,7 @@ async function problemOf(work: Promise<unknown>): Promise<string> {
 }
 
 async function expectEverythingToFail(options: { url: string; apiKey: string }, reason: RegExp): Promise<void> {
-  const store = qdrantVectors({ ...options, tenant: 't' });
+  const store = await vectorsAt(options);
   const space = store.space({ id: 's', dimensions: 2 });
   const operations = [
     checkQdrant(options),
@@ -97,8 +105,8 @@ test('a server that hangs is given up on', async () => {
 });
 
 test.each(['acknowledged', 'wait_timeout'])('a write that is only %s fails', async (status) => {
-  const result = { exists: true, payload_schema: { tenant: {}, key: {}, position: {} }, status };
-  const store = qdrantVectors({ ...(await serve(answering(200, { result }))), tenant: 't' });
+  const result = { exists: true, payload_schema: { tenant: {}, key: {}, position: {} }, points: [], status };
+  const store = await vectorsAt(await serve(answering(200, { result })));
   const put = store.space({ id: 's', dimensions: 2 }).put([{ key: 'a', vectors: [EAST] }]);
   expect(await problemOf(put)).toContain(`did not complete a write (${status})`);
 });

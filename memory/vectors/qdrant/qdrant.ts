@@ -1,23 +1,18 @@
 import { z } from 'zod';
+import type { ReceiptTable } from '../../../store/tables/caches/receipts.ts';
 import type { VectorStore } from '../vector-store.ts';
 import { type Collection, openCollection } from './collection.ts';
 import { type Connection, connect, type QdrantOptions } from './connection.ts';
-import { collectionName, mayHoldSpace } from './names.ts';
-import { HEADS, qdrantSpace } from './space.ts';
+import { mayHoldSpace } from './names.ts';
+import { qdrantSpace } from './space.ts';
 
 /** Vectors in a Qdrant server: a collection for each space, which all repositories share as tenants. */
-export function qdrantVectors(options: QdrantOptions & { tenant: string }): VectorStore {
-  const { tenant } = options;
+export function qdrantVectors(options: QdrantOptions & { tenant: string; receipts: ReceiptTable }): VectorStore {
+  const { tenant, receipts } = options;
   const connection = connect(options);
-  const seenByCollection = new Map<string, { id: string; seen: Set<string> }>();
 
   return {
-    space({ id, dimensions }) {
-      const name = collectionName({ id, dimensions });
-      const seen = seenByCollection.get(name)?.seen ?? new Set();
-      seenByCollection.set(name, { id, seen });
-      return qdrantSpace(connection, { tenant, id, dimensions, seen });
-    },
+    space: ({ id, dimensions }) => qdrantSpace(connection, { tenant, id, dimensions, receipts }),
 
     async clear(prefix) {
       for (const name of await collectionNames(connection)) {
@@ -25,10 +20,8 @@ export function qdrantVectors(options: QdrantOptions & { tenant: string }): Vect
         const collection = openCollection(connection, { name, tenant });
         await collection.addMissingIndexes();
         if (!(await spaceIdOf(collection))?.startsWith(prefix)) continue;
-        await collection.delete(HEADS);
         await collection.delete({});
       }
-      for (const { id, seen } of seenByCollection.values()) if (id.startsWith(prefix)) seen.clear();
     },
   };
 }
