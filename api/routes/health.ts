@@ -15,18 +15,22 @@ import { route, sendQueued } from '../route.ts';
 
 export const healthRoutes = [
   route('GET /v1/stats', getStats, {
+    scope: 'read',
     summary: 'Get the statistics, in total and by day, model, profile, repository and tool',
     returns: 'A figure is null when nothing is known of it',
   }),
   route('GET /v1/stats/trends', getTrends, {
+    scope: 'read',
     summary: 'Get only the reward and the first-try, duplicate and keep rates, by day',
     returns: 'A day without requests is left out',
   }),
   route('GET /v1/workers', listWorkers, {
+    scope: 'read',
     summary: "List the fleet's workers, and count the jobs that wait for them",
     returns: 'Without a fleet, both lists are empty',
   }),
   route('GET /metrics', getMetrics, {
+    scope: 'read',
     summary: 'Get the metrics for Prometheus',
     returns: { description: "In Prometheus's text format", content: { 'text/plain': { schema: z.string() } } },
     async send(c, metrics) {
@@ -41,9 +45,9 @@ export const healthRoutes = [
     returns: 'The tickets',
     problems: ['too-many', 'unavailable'],
   }),
-  route('GET /v1/alerts', listAlerts, { summary: 'List alerts, newest first', returns: 'One page' }),
-  route('GET /v1/tickets', listTickets, { summary: 'List tickets, newest first', returns: 'One page' }),
-  route('GET /v1/tickets/{id}', getTicket, { summary: 'Get a ticket', returns: 'The ticket' }),
+  route('GET /v1/alerts', listAlerts, { scope: 'read', summary: 'List alerts, newest first', returns: 'One page' }),
+  route('GET /v1/tickets', listTickets, { scope: 'read', summary: 'List tickets, newest first', returns: 'One page' }),
+  route('GET /v1/tickets/{id}', getTicket, { scope: 'read', summary: 'Get a ticket', returns: 'The ticket' }),
   route('POST /v1/tickets/{id}/dismiss', dismissTicket, {
     summary: 'Set a ticket aside until its failure raises an alert',
     returns: 'The ticket',

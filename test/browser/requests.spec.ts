@@ -28,6 +28,23 @@ test('the printed link signs in and leaves no code behind; without it, the token
   await expect(page.getByText('No requests yet')).toBeVisible();
 });
 
+test('a read token is shown what it can read and no way to change it, until it is revoked', async () => {
+  const { api, cli } = await setUpServer({ script: { coder: [call('ask_user', { question: 'Under which path?' })] } });
+  const { id } = await api.run();
+  const { token } = (await cli('tokens', 'create', 'wall', '--scope', 'read', '--json')).json;
+  const page = await open(api, `/requests/${id}`, { link: api.url, mayFail: /401/ });
+  await page.getByLabel('Token').fill(token);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('wall, read only')).toBeVisible();
+  await expect(page.getByText(/^Asked .* by admin$/)).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'The Coder asks' })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^(Answer|Cancel the run)$/ })).toHaveCount(0);
+  await audit(page, 'read-only');
+
+  await cli('tokens', 'revoke', 'wall');
+  await expect(page).toHaveTitle('Sign in · Burnish', { timeout: 10_000 });
+});
+
 test('runs that wait for a person come first, and the filters live in the URL', async () => {
   const question = call('ask_user', { question: `Under which path? ${MARKUP}` });
   const { serve, repo } = await setUp({ script: { coder: [question, attempts.clean, { status: 400, body: {} }] } });

@@ -2,6 +2,7 @@ import type { Query } from '@tanstack/react-query';
 import { Activity, Database, Inbox, LogOut, SunMoon, TrendingUp } from 'lucide-react';
 import { Component, type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { Link, useLocation } from 'wouter';
+import { useCaller } from '../api/caller.ts';
 import { ApiError, token } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
 import { useRepositories, useUnknownRepo } from '../api/repositories.ts';
@@ -26,6 +27,7 @@ const SECTIONS = [
 export function Frame({ children }: { children: ReactNode }): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
+  const caller = useCaller();
   const unknownRepo = useUnknownRepo();
   const [, first, second] = location.split('/');
   const section = first || 'requests';
@@ -59,6 +61,12 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           <Button look="quiet" aria-label="Sign out" title="Sign out" onClick={() => token.set(null)}>
             <LogOut />
           </Button>
+          {caller && (
+            <span className={styles.caller} title={`Your token, with the scopes ${caller.scopes.join(', ')}`}>
+              {caller.name}
+              {!caller.scopes.includes('submit') && ', read only'}
+            </span>
+          )}
         </div>
       </header>
       <main id="content" ref={main} className={styles.main} tabIndex={-1}>

@@ -44,7 +44,7 @@ async function redeem(code: string): Promise<void> {
 
 async function tryToken(pasted: string): Promise<void> {
   const given = pasted.trim().replace(/^(Bearer|Token:)\s+/i, '');
-  const wrong = new Error("That is not this server's token.");
+  const wrong = new Error("That is not this server's token, or it has been revoked.");
   if (!/^[ -~]+$/.test(given)) throw wrong;
   await call('/v1/repositories', { headers: { authorization: `Bearer ${given}` } }).catch((error: unknown) => {
     throw error instanceof ApiError && error.status === 401 ? wrong : error;
@@ -64,8 +64,9 @@ function AskForToken({ linkError }: { linkError: Error | null }): ReactNode {
         <img src={logo} alt="" width={32} height={32} />
         <h1>Sign in to Burnish</h1>
         <p className="muted">
-          Open the link that <code>burnish serve</code> printed, or paste the server's token: its{' '}
-          <code>BURNISH_TOKEN</code>, or else the file <code>token</code> in its data folder.
+          Open the link that <code>burnish serve</code> printed, or paste a token from{' '}
+          <code>burnish tokens create</code>. The server's own is its <code>BURNISH_TOKEN</code>, or else the file{' '}
+          <code>token</code> in its data folder.
         </p>
         <Field label="Token">
           <input

@@ -1,15 +1,19 @@
 import { SlidersHorizontal } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import type { TokenScope } from '../../shapes/token.ts';
+import { Allowed } from './allowed.tsx';
 import styles from './button.module.css';
 
 interface ButtonProps extends ComponentProps<'button'> {
   look?: 'plain' | 'primary' | 'quiet' | 'danger';
   /** Its action is under way. It takes no clicks meanwhile, but unlike a disabled button it keeps the focus. */
   isBusy?: boolean;
+  /** It is hidden from a token without this scope. */
+  needs?: TokenScope;
 }
 
-export function Button({ look = 'plain', isBusy, onClick, ...props }: ButtonProps): ReactNode {
-  return (
+export function Button({ look = 'plain', isBusy, needs, onClick, ...props }: ButtonProps): ReactNode {
+  const button = (
     <button
       type="button"
       className={styles.button}
@@ -19,6 +23,7 @@ export function Button({ look = 'plain', isBusy, onClick, ...props }: ButtonProp
       {...props}
     />
   );
+  return needs ? <Allowed scope={needs}>{button}</Allowed> : button;
 }
 
 interface OptionsButtonProps {

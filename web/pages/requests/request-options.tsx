@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FeatureRequest } from '../../../features/requests/shapes.ts';
+import { Allowed } from '../../ui/allowed.tsx';
 import { Checkbox, Field } from '../../ui/form.tsx';
 import styles from './new-request.module.css';
 
@@ -11,9 +12,9 @@ interface OptionsProps {
 }
 
 const SWITCHES = [
-  { name: 'debug', label: 'Debug mode' },
-  { name: 'allowLostTests', label: 'May remove tests' },
-  { name: 'allowCheckChanges', label: "May change the checks' configuration" },
+  { name: 'debug', label: 'Debug mode', scope: 'submit' },
+  { name: 'allowLostTests', label: 'May remove tests', scope: 'admin' },
+  { name: 'allowCheckChanges', label: "May change the checks' configuration", scope: 'admin' },
 ] as const;
 
 /** The server checks the values, and says what is wrong with them. */
@@ -50,13 +51,14 @@ export function RequestOptions({ options, onChange }: OptionsProps): ReactNode {
 export function Switches({ options, onChange }: OptionsProps): ReactNode {
   return (
     <div className={styles.switches}>
-      {SWITCHES.map(({ name, label }) => (
-        <Checkbox
-          key={name}
-          label={label}
-          checked={options[name] ?? false}
-          onChange={({ target }) => onChange({ [name]: target.checked })}
-        />
+      {SWITCHES.map(({ name, label, scope }) => (
+        <Allowed key={name} scope={scope}>
+          <Checkbox
+            label={label}
+            checked={options[name] ?? false}
+            onChange={({ target }) => onChange({ [name]: target.checked })}
+          />
+        </Allowed>
       ))}
     </div>
   );

@@ -7,6 +7,7 @@ import { LIST_EVERY_MS, usePilots, useWaitingRuns } from '../../api/waiting.ts';
 import { useAddress, useRepo, useSearchParam } from '../../state/address.ts';
 import { useSettled } from '../../state/settled.ts';
 import { useShortcut } from '../../state/shortcut.ts';
+import { Allowed } from '../../ui/allowed.tsx';
 import { optionsOf, STATUSES } from '../../ui/badge.tsx';
 import { Select } from '../../ui/form.tsx';
 import { firstLine } from '../../ui/format.ts';
@@ -21,7 +22,9 @@ export function RequestsPage(): ReactNode {
   return (
     <Page title="Requests">
       <Summary />
-      <NewRequest />
+      <Allowed scope="submit">
+        <NewRequest />
+      </Allowed>
       <RunLists />
     </Page>
   );

@@ -6,6 +6,7 @@ import { path, post } from '../../../api/client.ts';
 import { type Listing, queryClient, useAction, useJson } from '../../../api/queries.ts';
 import { useAddress } from '../../../state/address.ts';
 import { useShortcut } from '../../../state/shortcut.ts';
+import { Allowed } from '../../../ui/allowed.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Form } from '../../../ui/form.tsx';
 import { Page } from '../../../ui/page.tsx';
@@ -75,14 +76,16 @@ function Exclusion({ pair: { id, source, exclusion } }: { pair: PreferencePair }
             {exclusion.reason && `: ${exclusion.reason}`}
           </p>
         ) : (
-          <input
-            aria-label="Reason to exclude it"
-            placeholder="What is wrong with it? (optional)"
-            value={reason}
-            onChange={(event) => setReason(event.target.value)}
-          />
+          <Allowed scope="admin">
+            <input
+              aria-label="Reason to exclude it"
+              placeholder="What is wrong with it? (optional)"
+              value={reason}
+              onChange={(event) => setReason(event.target.value)}
+            />
+          </Allowed>
         )}
-        <Button ref={button} type="submit" isBusy={change.isPending}>
+        <Button needs="admin" ref={button} type="submit" isBusy={change.isPending}>
           {exclusion ? 'Restore' : 'Exclude'}
         </Button>
         <p className={styles.effect}>

@@ -45,7 +45,7 @@ export function ExperimentReport({ experiment }: { experiment: Experiment }): Re
     </>
   );
   const action = status !== 'ended' && (
-    <Button look="danger" isBusy={stop.isPending} onClick={stopIfSure}>
+    <Button needs="admin" look="danger" isBusy={stop.isPending} onClick={stopIfSure}>
       Stop
     </Button>
   );

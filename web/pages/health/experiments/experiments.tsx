@@ -5,6 +5,7 @@ import { path, post } from '../../../api/client.ts';
 import { EVERY_MS, useAction, useJson, useListing } from '../../../api/queries.ts';
 import { useRepositories } from '../../../api/repositories.ts';
 import { useAddress, useRepo } from '../../../state/address.ts';
+import { Allowed } from '../../../ui/allowed.tsx';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Field, Form, Select } from '../../../ui/form.tsx';
@@ -59,7 +60,7 @@ export function Experiments(): ReactNode {
           );
         }}
       </Listed>
-      {listing.data && <NewExperiment experiments={listing.data} />}
+      <Allowed scope="admin">{listing.data && <NewExperiment experiments={listing.data} />}</Allowed>
     </>
   );
 }

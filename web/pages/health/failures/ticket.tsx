@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Incidence, Ticket } from '../../../../shapes/health/ticket.ts';
 import type { Run } from '../../../../shapes/run.ts';
+import { useMay } from '../../../api/caller.ts';
 import { path, post } from '../../../api/client.ts';
 import { EVERY_MS, useAction, useJson } from '../../../api/queries.ts';
 import { useAddress } from '../../../state/address.ts';
@@ -56,7 +57,7 @@ function Standing({ ticket }: { ticket: Ticket }): ReactNode {
     </>
   );
   const action = (
-    <Button isBusy={change.isPending} onClick={() => change.mutate()}>
+    <Button needs="admin" isBusy={change.isPending} onClick={() => change.mutate()}>
       {isOpen ? 'Dismiss' : 'Reopen'}
     </Button>
   );
@@ -110,7 +111,7 @@ function Remedies({ ticket }: { ticket: Ticket }): ReactNode {
   const run = useJson<Run>(path`/v1/requests/${requestId ?? ''}`, { enabled: !!requestId, everyMs: EVERY_MS }).data;
   const request = useAction(() => post<Run>(path`/v1/tickets/${id}/request`, { note }));
   const task = useAction(() => post(path`/v1/tickets/${id}/eval`));
-  const mayRequest = status === 'open' && (!requestId || run?.result === 'cancelled');
+  const mayRequest = useMay('admin') && status === 'open' && (!requestId || run?.result === 'cancelled');
 
   function follow(made: Run): void {
     setNote('');
@@ -137,7 +138,7 @@ function Remedies({ ticket }: { ticket: Ticket }): ReactNode {
               Request a fix
             </Button>
           )}
-          <Button isBusy={task.isPending} onClick={() => task.mutate()}>
+          <Button needs="admin" isBusy={task.isPending} onClick={() => task.mutate()}>
             Make an eval task
           </Button>
           <span className="muted" role="status">

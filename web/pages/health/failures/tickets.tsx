@@ -41,7 +41,7 @@ export function Tickets(): ReactNode {
   const actions = (
     <>
       <Select label="Status" value={status} options={STATUS_OPTIONS} onChange={setStatus} />
-      <Button isBusy={triage.isPending} onClick={() => triage.mutate()}>
+      <Button needs="admin" isBusy={triage.isPending} onClick={() => triage.mutate()}>
         {triage.isPending ? 'Running triage…' : 'Run triage'}
       </Button>
     </>

@@ -34,6 +34,7 @@ export function Facts({ lesson }: { lesson: Lesson }): ReactNode {
         {runId ? <Link href={address(path`/requests/${runId}`)}>{AUTHORS[source]}</Link> : AUTHORS[source]},{' '}
         <Time at={lesson.createdAt} />
       </span>
+      {lesson.createdBy && source !== 'run' && <span>By {lesson.createdBy}</span>}
       {lesson.paths.length > 0 && (
         <span>
           For <code>{lesson.paths.join(', ')}</code>

@@ -16,7 +16,7 @@ export function GuardSection({ lesson, guard }: { lesson: Lesson; guard: Guard }
   const toggle = useAction(() => post(path`/v1/lessons/${lesson.id}/${enforced ? 'advise' : 'enforce'}`));
   const isActive = lesson.status === 'active';
   const actions = isActive && (
-    <Button isBusy={toggle.isPending} onClick={() => toggle.mutate()}>
+    <Button needs="admin" isBusy={toggle.isPending} onClick={() => toggle.mutate()}>
       {enforced ? 'Make it advice' : 'Enforce it'}
     </Button>
   );

@@ -45,7 +45,7 @@ export function LessonItem({ lesson, words, onDone, children }: LessonItemProps)
     // The second click of a double click would land on what has taken this button's place.
     const act = (event: MouseEvent) => event.detail < 2 && change.mutate(action);
     return (
-      <Button look="quiet" title={meaning} isBusy={change.isPending} onClick={act}>
+      <Button needs="admin" look="quiet" title={meaning} isBusy={change.isPending} onClick={act}>
         {label}
       </Button>
     );
@@ -56,7 +56,7 @@ export function LessonItem({ lesson, words, onDone, children }: LessonItemProps)
       <div className={styles.text}>{words}</div>
       <div className={styles.actions}>
         {(isActive || isProposed) && (
-          <Button ref={editor.button} look="quiet" aria-expanded={editor.isOpen} onClick={editor.toggle}>
+          <Button needs="admin" ref={editor.button} look="quiet" aria-expanded={editor.isOpen} onClick={editor.toggle}>
             Edit
           </Button>
         )}

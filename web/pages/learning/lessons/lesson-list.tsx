@@ -40,7 +40,7 @@ export function LessonList(): ReactNode {
   const actions = (
     <>
       <Select label="Status" value={status} options={STATUS_OPTIONS} onChange={setStatus} />
-      <Button ref={adder.button} aria-expanded={adder.isOpen} onClick={adder.toggle}>
+      <Button needs="admin" ref={adder.button} aria-expanded={adder.isOpen} onClick={adder.toggle}>
         <Plus />
         Add a lesson
       </Button>

@@ -59,7 +59,7 @@ function LatestOf({ repo, isAlone }: { repo: string; isAlone: boolean }): ReactN
       </Loaded>
       <Failure error={run.error} />
       <div>
-        <Button isBusy={run.isPending} onClick={() => run.mutate()}>
+        <Button needs="admin" isBusy={run.isPending} onClick={() => run.mutate()}>
           {run.isPending ? 'Running…' : 'Run the night now'}
         </Button>
       </div>

@@ -51,6 +51,7 @@ export function About({ run, connection }: { run: Run; connection: Connection })
       <code>{run.id}</code>
       <span>
         Asked <Time at={run.createdAt} />
+        {run.createdBy && ` by ${run.createdBy}`}
       </span>
       {isUnderWay(run.status) && <Holder run={run} />}
       {run.candidates > 1 && (
@@ -105,10 +106,13 @@ function PullRequestLink({ number, url, state }: PullRequest): ReactNode {
   );
 }
 
-function OutcomeFacts({ verdict, verdictReason, landing, revertedBy, keepRate, satisfaction }: Outcome): ReactNode {
+function OutcomeFacts(outcome: Outcome): ReactNode {
+  const { verdict, verdictBy, verdictReason, landing, revertedBy, keepRate, satisfaction } = outcome;
   return (
     <>
-      <Detail name="Verdict">{verdict !== null && (verdict ? 'Accepted' : 'Rejected')}</Detail>
+      <Detail name="Verdict">
+        {verdict !== null && `${verdict ? 'Accepted' : 'Rejected'}${verdictBy ? ` by ${verdictBy}` : ''}`}
+      </Detail>
       <Detail name="Landed">
         {landing && (
           <>

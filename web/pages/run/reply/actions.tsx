@@ -2,6 +2,7 @@ import { CircleStop, ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Delivery } from '../../../../shapes/delivery.ts';
 import type { Run } from '../../../../shapes/run.ts';
+import { useMaySteer } from '../../../api/caller.ts';
 import { path, post } from '../../../api/client.ts';
 import { isUnderWay } from '../../../api/events.ts';
 import { useAction } from '../../../api/queries.ts';
@@ -21,7 +22,7 @@ const VERDICTS = [
 export function Decisions({ run, onVerdict }: { run: Run; onVerdict(accepted: boolean): void }): ReactNode {
   const verdict = useRunAction((accepted: boolean) => post(path`/v1/requests/${run.id}/verdict`, { accepted }));
   const cancel = useRunAction(() => post(path`/v1/requests/${run.id}/cancel`));
-  const mayCancel = isUnderWay(run.status) || run.status === 'needs_human';
+  const mayCancel = useMaySteer(run) && (isUnderWay(run.status) || run.status === 'needs_human');
 
   function decide(accepted: boolean): void {
     // To send the same verdict again would wipe its reason.
@@ -35,6 +36,7 @@ export function Decisions({ run, onVerdict }: { run: Run; onVerdict(accepted: bo
         VERDICTS.map(({ accepted, label, Icon }) => (
           <Button
             key={label}
+            needs="admin"
             title="Your verdict on the change. It merges and deletes nothing."
             aria-pressed={run.outcome.verdict === accepted}
             isBusy={verdict.isPending}
@@ -74,6 +76,7 @@ export function PilotApproval({ run }: { run: Run }): ReactNode {
           <Button
             ref={keepFocus}
             look="primary"
+            needs="admin"
             isBusy={approve.isPending}
             onClick={() => approve.mutate(migration.id)}
           >
@@ -104,7 +107,7 @@ export function Deliveries({ run }: { run: Run }): ReactNode {
           </p>
         ))}
         <div>
-          <Button ref={keepFocus} isBusy={retry.isPending} onClick={() => retry.mutate()}>
+          <Button ref={keepFocus} needs="admin" isBusy={retry.isPending} onClick={() => retry.mutate()}>
             Try again now
           </Button>
         </div>

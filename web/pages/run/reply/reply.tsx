@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { UserMessage } from '../../../../features/requests/shapes.ts';
 import type { Run } from '../../../../shapes/run.ts';
+import { useMaySteer } from '../../../api/caller.ts';
 import { path, post } from '../../../api/client.ts';
 import { useDraft } from '../../../state/draft.ts';
 import { useIdempotencyKey } from '../../../state/idempotency-key.ts';
@@ -22,6 +23,7 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
   const [switched, setSwitched] = useState<Options>({});
   const switches = { ...useOverview(run.id)?.switches, ...switched };
   const [showsSwitches, setShowsSwitches] = useState(false);
+  const maySteer = useMaySteer(run);
   const once = useIdempotencyKey();
   const send = useRunAction(async ({ message, onSent }: { message: UserMessage; onSent?(): void }) => {
     // Events go on arriving after a lost answer, and do not make the message another.
@@ -48,9 +50,22 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
     send.mutate({ message: { text: 'approve', lastEventId, ...switched } });
   }
 
+  const tone = run.reason ? STATUSES[run.status].tone : undefined;
+  if (!maySteer) {
+    return (
+      (asking ?? run.reason ?? run.answer) && (
+        <div className={`message-box ${styles.reply}`} data-tone={tone}>
+          <div className={styles.need}>
+            <Need run={run} asking={asking} />
+          </div>
+        </div>
+      )
+    );
+  }
+
   return (
     <Form aria-label="Message to the Coder" onSubmit={submit}>
-      <div className={`message-box ${styles.reply}`} data-tone={run.reason ? STATUSES[run.status].tone : undefined}>
+      <div className={`message-box ${styles.reply}`} data-tone={tone}>
         <div className={styles.need} aria-live="polite">
           <Need run={run} asking={asking} />
         </div>
@@ -78,7 +93,7 @@ export function Reply({ run, progress }: { run: Run; progress: Progress }): Reac
             {button}
           </Button>
           {isApproval && (
-            <Button ref={keepFocus} look="primary" isBusy={send.isPending} onClick={approve}>
+            <Button ref={keepFocus} needs="admin" look="primary" isBusy={send.isPending} onClick={approve}>
               Approve
             </Button>
           )}
