@@ -1,89 +1,72 @@
-// Carries requests through a server that is killed again and again, with a model that fails one call in ten.
-// Exits with 1 if anything is lost, doubled or left behind. docs/benchmarks.md has the method.
+// Carries requests through a server that is killed again and again, or through a fleet that is beset by faults, with a
+// model that fails one call in ten. Exits with 1 if anything is lost, doubled or left behind. docs/benchmarks.md has
+// the method.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
-import { z } from 'zod';
-import { draw } from '../../rewards/maths/draw.ts';
+import { until } from '../../config/wait.ts';
 import { printTable, WORK } from '../support.ts';
-import { audit, type Ended, faultsOf } from './audit.ts';
+import { audit, type Ended } from './audit.ts';
 import { seeTicketThrough } from './client.ts';
+import { startFleet } from './fleet/fleet.ts';
+import { enterOwnNetwork } from './fleet/machines.ts';
 import { serveModel } from './model.ts';
+import { readOptions } from './options.ts';
 import { createProject } from './project.ts';
-import { superviseServer } from './server.ts';
+import { type Progress, SERVER, startAlone } from './server.ts';
+import { benchIn } from './service.ts';
 import { ticketsUpTo } from './tickets.ts';
 
-const LONGEST_DELAY_MS = 2000;
-/** Of the kills. The others wait until the server listens, or a slow machine would get most of them in its start. */
-const IMPATIENT_SHARE = 0.1;
+/** On a fleet a reply takes up to this long, so that faults find rollouts under way at every step. */
+const LONGEST_REPLY_MS = 600;
 
-const whole = (least: number, usual: number) => z.coerce.number().int().min(least).default(usual);
-const Options = z.object({
-  requests: whole(1, 200),
-  concurrency: whole(1, 8),
-  kills: whole(0, 30),
-  seed: whole(0, 1),
-  sandbox: z.enum(['none', 'required']).default('none'),
-});
-const flags = Object.fromEntries(Object.keys(Options.shape).map((name) => [name, { type: 'string' as const }]));
-const parsed = Options.safeParse(parseArgs({ options: flags }).values);
-if (!parsed.success) {
-  console.error(z.prettifyError(parsed.error));
-  process.exit(2);
-}
-const { requests, concurrency, kills, seed, sandbox } = parsed.data;
+const options = readOptions();
+const { requests, concurrency, seed, sandbox, workers } = options;
+const host = workers ? enterOwnNetwork() : '127.0.0.1';
 
 mkdirSync(WORK, { recursive: true });
 const folder = realpathSync(mkdtempSync(path.join(WORK, 'chaos-')));
-for (const name of ['user', 'tmp']) mkdirSync(path.join(folder, name));
-const git = createProject(path.join(folder, 'repo'), sandbox);
-const tickets = ticketsUpTo(requests);
-const model = await serveModel(tickets, seed);
-const server = superviseServer({ folder, modelUrl: model.url, concurrency });
+const bench = benchIn(folder);
+const { flaws } = bench;
+const git = createProject(path.join(folder, SERVER, 'repo'), sandbox);
+const tickets = ticketsUpTo(requests, { isFleet: workers > 0 });
+const model = await serveModel(tickets, { seed, host, longestReplyMs: workers ? LONGEST_REPLY_MS : 0 });
+const target = await (workers ? startFleet : startAlone)(bench, options, model.url);
 const started = performance.now();
 
-const waiting = tickets.values();
 const ended: Ended[] = [];
-const faults: string[] = [];
-let killsMade = 0;
-const isGoing = () => ended.length < requests && faults.length === 0;
+const progress: Progress = { submitted: 0, ended: 0, isGoing: () => ended.length < requests && flaws.length === 0 };
+const waiting = tickets.values();
 
 async function submitInTurn(): Promise<void> {
   for (const ticket of waiting) {
-    if (isGoing()) ended.push({ ticket, run: await seeTicketThrough(server, ticket) });
+    await until(() => !progress.isGoing() || ticket.number <= target.mostSubmitted());
+    if (!progress.isGoing()) return;
+    progress.submitted++;
+    const run = await seeTicketThrough(ticket, { url: target.url, isGoing: progress.isGoing, onSent: model.goOn });
+    if (run) progress.ended = ended.push({ ticket, run });
   }
 }
 
-/** Each kill waits for a drawn number of runs to end, then for a drawn delay, so a fast machine gets as many as a slow one. */
-async function killAtRandom(): Promise<void> {
-  const marks = Array.from({ length: kills }, (_, kill) => draw(seed, 'mark', kill) * (requests - concurrency));
-  for (const mark of marks.sort((a, b) => a - b)) {
-    const isPatient = draw(seed, 'patience', killsMade) >= IMPATIENT_SHARE;
-    while (isGoing() && (ended.length < mark || (isPatient && !server.url()))) await sleep(20);
-    await sleep(draw(seed, 'delay', killsMade) * LONGEST_DELAY_MS);
-    if (!isGoing()) return;
-    await server.killAndRestart();
-    console.error(`Kill ${++killsMade} of ${kills}, with ${ended.length} of ${requests} runs ended`);
-  }
-}
-
-const jobs = [killAtRandom(), ...Array.from({ length: concurrency }, submitInTurn)];
-await Promise.all(jobs.map((job) => job.catch((error: unknown) => faults.push(String(error)))));
+const jobs = [target.disturb(progress), ...Array.from({ length: concurrency }, submitInTurn)];
+await Promise.all(jobs.map((job) => job.catch((error: unknown) => flaws.push(String(error)))));
 const seconds = Math.round((performance.now() - started) / 1000);
-faults.push(
-  ...faultsOf([
-    ['Exit status after SIGTERM', await server.stop('SIGTERM'), 0],
-    ['Surviving processes', await server.endSurvivors(), []],
-  ]),
-  ...audit(folder, git, ended),
-);
+await target.stop();
+flaws.push(...audit(path.join(folder, SERVER), git, ended));
 
-const succeeded = ended.filter(({ run }) => run.status === 'succeeded').length;
-printTable(
-  ['Seed', 'Requests', 'At a time', 'Kills', 'Model calls', 'Failed calls', 'Succeeded', 'Faults', 'Seconds'],
-  [[seed, requests, concurrency, killsMade, model.tally.calls, model.tally.failed, succeeded, faults.length, seconds]],
-);
-if (faults.length > 0) console.log(`\n${faults.join('\n')}\n\nThe repository and the data are kept in ${folder}`);
+const { columns, rows = [] } = target.report();
+const result = {
+  Seed: seed,
+  Requests: requests,
+  'At a time': concurrency,
+  ...columns,
+  'Model calls': model.tally.calls,
+  'Failed calls': model.tally.failed,
+  Succeeded: ended.filter(({ run }) => run.status === 'succeeded').length,
+  Flaws: flaws.length,
+  Seconds: seconds,
+};
+for (const table of [rows, [result]]) if (table[0]) printTable(Object.keys(table[0]), table.map(Object.values));
+if (flaws.length > 0)
+  console.log(`\n${flaws.join('\n')}\n\nThe repository, the data and the log are kept in ${folder}`);
 else rmSync(folder, { recursive: true, force: true });
-process.exit(faults.length > 0 ? 1 : 0);
+process.exit(flaws.length > 0 ? 1 : 0);

@@ -1,15 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnderWay, type Run } from '../../shapes/run.ts';
 import { TOKEN } from '../server.ts';
-import type { Server } from './server.ts';
 import { promptOf, type Ticket } from './tickets.ts';
 
-const POLL_MS = 200;
-/** Only there to turn a run that hangs into a fault. */
+const POLL_MS = 400;
+/** Only there to turn a run that hangs into a flaw. */
 const PATIENCE_MS = 600_000;
 
-/** Does what a careful user does: submits until the server answers, answers its question, and waits for the end. */
-export async function seeTicketThrough(server: Server, ticket: Ticket): Promise<Run> {
+interface Means {
+  url(): string | undefined;
+  isGoing(): boolean;
+  /** Called once the server has taken the ticket's message. */
+  onSent(ticket: Ticket): void;
+}
+
+/**
+ * Does what a careful user does: submits until the server answers, says what the ticket has to say, and waits for the
+ * end. Undefined if the benchmark ends first.
+ */
+export async function seeTicketThrough(ticket: Ticket, server: Means): Promise<Run | undefined> {
   const deadline = performance.now() + PATIENCE_MS;
 
   /** Undefined when it is not known what became of the request. */
@@ -28,15 +37,23 @@ export async function seeTicketThrough(server: Server, ticket: Ticket): Promise<
     return JSON.parse(answer.text);
   }
 
+  const { message, candidates } = ticket;
   let id: string | undefined;
-  while (performance.now() < deadline && server.surprises.length === 0) {
-    const run = await (id ? send(`/${id}`) : send('', { prompt: promptOf(ticket) }));
+  let isSent = false;
+  while (server.isGoing()) {
+    if (performance.now() > deadline) throw new Error(`Ticket ${ticket.number} (run ${id}) never ended.`);
+    const run = await (id ? send(`/${id}`) : send('', { prompt: promptOf(ticket), candidates }));
     id ??= run?.id;
-    // A message that was stored has queued the run, so one that still asks has not had its answer.
-    if (ticket.answer && run?.reason?.startsWith('The Coder asks'))
-      await send(`/${id}/messages`, { text: ticket.answer });
+    const isAtWork = run && isUnderWay(run.status) && run.usage.toolCalls > 0;
+    const isDue = { asked: run?.cause === 'question', cancelled: run?.cause === 'cancelled', 'at work': isAtWork };
+    if (message && !isSent && isDue[message.when]) {
+      // A repeat has the same key, and sends nothing.
+      while (server.isGoing() && !(await send(`/${id}/messages`, { text: message.text }))) await sleep(POLL_MS);
+      isSent = true;
+      server.onSent(ticket);
+    } else if (message?.when === 'cancelled' && !isSent && isAtWork) await send(`/${id}/cancel`, {});
     else if (run && !isUnderWay(run.status)) return run;
     await sleep(POLL_MS);
   }
-  throw new Error(server.surprises[0] ?? `Ticket ${ticket.number} (run ${id}) never ended.`);
+  return undefined;
 }

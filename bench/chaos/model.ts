@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../config/wait.ts';
 import { draw } from '../../rewards/maths/draw.ts';
-import { type Call, numberIn, type Ticket } from './tickets.ts';
+import { type Call, isInterrupted, numberIn, type Ticket } from './tickets.ts';
 
 interface ChatRequest {
   stream?: boolean;
@@ -18,39 +20,49 @@ const FAILURES: ((response: ServerResponse) => void)[] = [
   (response) => response.destroy(),
 ];
 
-/** An OpenAI-compatible model on loopback. Its reply depends on the request alone, so a replayed call gets the same. */
-export async function serveModel(tickets: Ticket[], seed: number) {
+/** An OpenAI-compatible model. Its reply depends on the request alone, so a replayed call gets the same. */
+export async function serveModel(tickets: Ticket[], options: { seed: number; host: string; longestReplyMs: number }) {
+  const { seed, host, longestReplyMs } = options;
+  const told = new Set<Ticket>();
   const tally = { calls: 0, failed: 0 };
 
   const server = createServer(async (incoming, response) => {
     // The caller may be killed in mid-sentence.
     const request = (await json(incoming).catch(() => undefined)) as ChatRequest | undefined;
     if (!request) return response.destroy();
-    const fail = FAILURES[Math.floor((draw(seed, 'call', tally.calls++) / FAILING_SHARE) * FAILURES.length)];
+    const call = tally.calls++;
+    const fail = FAILURES[Math.floor((draw(seed, 'call', call) / FAILING_SHARE) * FAILURES.length)];
     if (fail) {
       tally.failed++;
       return fail(response);
     }
     const ticket = tickets[numberIn(JSON.stringify(request.messages)) - 1];
     const calls = ticket && decide(request, ticket);
-    return calls ? reply(response, request, calls) : refuse(response, 400, 'The script has no such step.');
+    if (!calls) return refuse(response, 400, 'The script has no such step.');
+    await sleep(draw(seed, 'reply', call) * longestReplyMs);
+    if (stepOf(request) === ticket.heldStep) await until(() => told.has(ticket) || response.destroyed);
+    return reply(response, request, calls);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, host), 'listening');
   server.unref();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, tally };
+  const url = `http://${host}:${(server.address() as AddressInfo).port}/v1`;
+  return { url, tally, goOn: (ticket: Ticket) => void told.add(ticket) };
 }
 
-function decide({ tools, messages }: ChatRequest, { steps, lesson }: Ticket): Call[] | undefined {
+function decide(request: ChatRequest, { steps, lesson }: Ticket): Call[] | undefined {
+  const { tools, messages } = request;
   const offers = (name: string) => tools.some((tool) => tool.function.name === name);
   if (offers('submit_review')) return [['submit_review', { approved: true, comments: [] }]];
   if (offers('record_lessons')) return [['record_lessons', { lessons: lesson ? [{ text: lesson }] : [] }]];
 
+  const isRepeat = isInterrupted(messages.findLast(({ role }) => role === 'tool')?.content ?? '');
+  return steps[stepOf(request)]?.map(([name, args, again = args]) => [name, isRepeat ? again : args]);
+}
+
+/** A command that a kill cut short is run again, so its step does not count. */
+function stepOf({ messages }: ChatRequest): number {
   const replies = messages.filter(({ role }) => role === 'assistant');
-  // A command that a kill cut short is run again.
-  const repeats = messages.filter(
-    ({ role, content }) => role === 'tool' && /interrupted/.test(JSON.stringify(content)),
-  );
-  return steps[replies.length - repeats.length];
+  return replies.length - messages.filter(({ role, content }) => role === 'tool' && isInterrupted(content)).length;
 }
 
 function reply(response: ServerResponse, { stream, messages }: ChatRequest, calls: Call[]): void {

@@ -1,74 +1,78 @@
-import { readdirSync, readFileSync } from 'node:fs';
+// One `burnish serve` that does all the work, and is killed again and again.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Launched, launch } from '../server.ts';
+import { until } from '../../config/wait.ts';
+import { draw } from '../../rewards/maths/draw.ts';
+import { TOKEN } from '../server.ts';
+import { BURNISH } from '../support.ts';
+import type { Options } from './options.ts';
+import { asJson, type Bench, defineService } from './service.ts';
 
-export type Server = ReturnType<typeof superviseServer>;
+/** The name of the server, and so of the folder that has its checkout and data. */
+export const SERVER = 'server';
+export const LONGEST_DELAY_MS = 2000;
+/** Of the kills. The others wait until the server listens, or a slow machine would get most of them in its start. */
+const IMPATIENT_SHARE = 0.1;
 
-/** Keeps one `burnish serve` going on the data in `folder`. */
-export function superviseServer(options: { folder: string; modelUrl: string; concurrency: number }) {
-  const { folder, modelUrl, concurrency } = options;
-  // Every command inherits the PATH, so this entry marks all that the server starts, and nothing else.
-  const mark = path.join(folder, 'mark');
-  const env = {
-    PATH: `${process.env.PATH}:${mark}`,
-    HOME: path.join(folder, 'user'),
-    TMPDIR: path.join(folder, 'tmp'),
-    BURNISH_MODEL: 'openai:scripted',
-    OPENAI_BASE_URL: modelUrl,
-    OPENAI_API_KEY: 'key-of-the-chaos-benchmark',
-  };
-  const [home, roots] = [path.join(folder, 'data'), [path.join(folder, 'repo')]];
-  const surprises: string[] = [];
-  let url: string | undefined;
+export interface Progress {
+  submitted: number;
+  ended: number;
+  isGoing(): boolean;
+}
 
-  function start(): Launched {
-    const launched = launch({ home, roots, flags: ['--concurrency', String(concurrency)], env, stderr: 'inherit' });
-    const { child, listening } = launched;
-    void listening.then((announcement) => {
-      if (!child.killed) url = announcement.url;
-    });
-    child.on('exit', (code, signal) => {
-      if (!child.killed) surprises.push(`The server exited by itself, with ${signal ?? code}.`);
-    });
-    return launched;
-  }
+/** What takes the requests, and what is done to it meanwhile. */
+export interface Target {
+  /** Undefined while the server is not listening. */
+  url(): string | undefined;
+  /** How many requests may have been submitted by now. */
+  mostSubmitted(): number;
+  disturb(progress: Progress): Promise<void>;
+  stop(): Promise<void>;
+  /** Its columns of the result, and its own table. */
+  report(): { columns: Record<string, string | number>; rows?: Record<string, string | number>[] };
+}
 
-  let current = start();
+export const modelEnv = (url: string) => ({
+  BURNISH_MODEL: 'openai:scripted',
+  OPENAI_BASE_URL: url,
+  OPENAI_API_KEY: 'key-of-the-chaos-benchmark',
+});
 
-  function stop(signal: NodeJS.Signals): Promise<number | null> {
-    url = undefined;
-    current.child.kill(signal);
-    return current.exited;
-  }
+export function defineServer(bench: Bench, how: { within?: string[]; flags(): string[]; env: NodeJS.ProcessEnv }) {
+  const repo = path.join(bench.folder, SERVER, 'repo');
+  return defineService<{ url: string }>(bench, {
+    name: SERVER,
+    command: () => [...(how.within ?? []), ...BURNISH, 'serve', '--json', '--repo', repo, ...how.flags()],
+    env: { BURNISH_TOKEN: TOKEN, ...how.env },
+    announcementIn: asJson,
+  });
+}
+
+export function startAlone(bench: Bench, { requests, concurrency, kills, seed }: Options, modelUrl: string): Target {
+  const flags = () => ['--port', '0', '--concurrency', String(concurrency)];
+  const server = defineServer(bench, { flags, env: modelEnv(modelUrl) });
+  let made = 0;
+  server.start();
 
   return {
-    surprises,
-    stop,
+    url: () => server.announced()?.url,
+    mostSubmitted: () => requests,
+    stop: server.end,
+    report: () => ({ columns: { Kills: made } }),
 
-    /** Undefined while it is not listening. */
-    url: () => url,
-
-    async killAndRestart(): Promise<void> {
-      await stop('SIGKILL');
-      current = start();
-    },
-
-    /** Ends the processes that have outlived the server, and names them. Finds none without /proc. */
-    async endSurvivors(): Promise<string[]> {
-      await sleep(500);
-      const pids = process.platform === 'linux' ? readdirSync('/proc').filter((name) => /^\d+$/.test(name)) : [];
-      return pids.flatMap((pid) => {
-        try {
-          if (!readFileSync(`/proc/${pid}/environ`, 'utf8').includes(mark)) return [];
-          const command = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
-          process.kill(Number(pid), 'SIGKILL');
-          return [command];
-        } catch {
-          // It has ended, or is another user's.
-          return [];
-        }
-      });
+    /** Each kill waits for a drawn number of runs to end, then for a drawn delay, so a fast machine gets as many as a slow one. */
+    async disturb(progress) {
+      const marks = Array.from({ length: kills }, (_, kill) => draw(seed, 'mark', kill) * (requests - concurrency));
+      for (const mark of marks.sort((a, b) => a - b)) {
+        const isPatient = draw(seed, 'patience', made) >= IMPATIENT_SHARE;
+        const isDue = () => progress.ended >= mark && (!isPatient || server.announced());
+        await until(() => !progress.isGoing() || isDue(), { everyMs: 20 });
+        await sleep(draw(seed, 'delay', made) * LONGEST_DELAY_MS);
+        if (!progress.isGoing()) return;
+        await server.stop('SIGKILL');
+        server.start();
+        console.error(`Kill ${++made} of ${kills}, with ${progress.ended} of ${requests} runs ended`);
+      }
     },
   };
 }

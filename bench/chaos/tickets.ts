@@ -1,24 +1,31 @@
 // What is asked, what the Coder does about it, and what must come of it.
 import { PRICE } from './project.ts';
 
-export type Call = [tool: string, args: object];
+/** A careful Coder makes the call with `again` after it has been told that the first was interrupted. */
+export type Call = [tool: string, args: object, again?: object];
 
 export interface Ticket {
   number: number;
   kind: string;
   /** The Coder's replies, in order. */
   steps: Call[][];
-  /** Every file that the branch changes, with its content. */
-  files: Record<string, string>;
+  /** Every file that the branch changes, with its content, or null if it is deleted. */
+  files: Record<string, string | null>;
   rewards: number[];
-  answer?: string;
+  candidates?: number;
+  /** What the user says: when the Coder has asked, while it works, or after cancelling it at work. */
+  message?: { text: string; when: 'asked' | 'at work' | 'cancelled' };
+  /** The model holds this step back until the message is sent, so that the run cannot end before it. */
+  heldStep?: number;
   lesson?: string;
 }
 
 const write = (path: string, content: string): Call => ['write_file', { path, content }];
 const finish = (summary: string): Call => ['finish', { summary }];
 
-const KINDS: Record<string, (number: number, file: string, code: string) => Omit<Ticket, 'number' | 'kind'>> = {
+type Plan = (number: number, file: string, code: string) => Omit<Ticket, 'number' | 'kind'>;
+
+const KINDS: Record<string, Plan> = {
   clean: (_, file, code) => ({
     steps: [[['read_range', { path: 'src/price.js' }]], [write(file, code)], [['test_runner', {}]], [finish('Add it')]],
     files: { [file]: code },
@@ -62,15 +69,44 @@ const KINDS: Record<string, (number: number, file: string, code: string) => Omit
     steps: [[write(file, code), ['ask_user', { question: 'Is the price right?' }]], [finish('Add it as agreed')]],
     files: { [file]: code },
     rewards: [1.7],
-    answer: `Yes, ${number} cents.`,
+    message: { text: `Yes, ${number} cents.`, when: 'asked' },
+  }),
+};
+
+/** Each step needs the files that the earlier ones left, and a command that ran twice would double its line. */
+function ledger(number: number) {
+  const run = (command: string, isDone: string): Call => ['run', { command }, { command: `${isDone} || ${command}` }];
+  const append = (line: string, file: string) => run(`echo ${line} >> ${file}`, `grep -qsx ${line} ${file}`);
+  return {
+    steps: [
+      [append(`opened-${number}`, 'CHANGES.md')],
+      [['str_replace', { path: 'CHANGES.md', old: `opened-${number}`, new: `opened-${number}\nedited` }]],
+      [run('mv CHANGES.md LEDGER.md', 'test -e LEDGER.md')],
+      [append('closed', 'LEDGER.md')],
+      [finish('Keep a ledger')],
+    ] satisfies Call[][],
+    files: { 'CHANGES.md': null, 'LEDGER.md': `END\nopened-${number}\nedited\nclosed\n` },
+    rewards: [1.7],
+  };
+}
+
+/** These try what must cross from one machine to another: saved files, messages and cancellations. */
+const FLEET_KINDS: Record<string, Plan> = {
+  ledger,
+  rivals: (number) => ({ ...ledger(number), candidates: 2, rewards: [1.7, 1.7] }),
+  told: (number) => ({ ...ledger(number), heldStep: 2, message: { text: `Mind ${number}.`, when: 'at work' } }),
+  cancelled: (number) => ({
+    ...ledger(number),
+    heldStep: 2,
+    message: { text: `Go on, ${number}.`, when: 'cancelled' },
   }),
 };
 
 /** The kinds take turns. */
-export function ticketsUpTo(count: number): Ticket[] {
+export function ticketsUpTo(count: number, { isFleet }: { isFleet: boolean }): Ticket[] {
   const tickets: Ticket[] = [];
   while (tickets.length < count) {
-    for (const [kind, plan] of Object.entries(KINDS)) {
+    for (const [kind, plan] of Object.entries({ ...KINDS, ...(isFleet && FLEET_KINDS) })) {
       const number = tickets.length + 1;
       const code = `import { formatPrice } from './price.js';\n\nexport const offer = formatPrice(${number});\n`;
       tickets.push({ number, kind, ...plan(number, `src/offer-${number}.js`, code) });
@@ -78,6 +114,9 @@ export function ticketsUpTo(count: number): Ticket[] {
   }
   return tickets.slice(0, count);
 }
+
+/** Whether a tool's result says that a kill cut the call short. */
+export const isInterrupted = (result: unknown): boolean => /was interrupted/.test(JSON.stringify(result));
 
 /** The number is on the second line, since other runs are shown the first as an example. */
 export const promptOf = ({ number }: Ticket): string => `Show the price of an offer.\nTicket: ${number}`;
