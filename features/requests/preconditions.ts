@@ -3,10 +3,10 @@ import path from 'node:path';
 import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
-import { checkCommandsOf, requireHomeOutside, targetOf } from '../../graph/workspace.ts';
+import { checkCommandsOf, requireHomeOutside } from '../../graph/workspace.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
-import { fetchTarget, findCommit, resolveCommit } from '../../workspace/git/refs.ts';
+import { fetchTarget, findCommit, findDefaultTarget, resolveCommit } from '../../workspace/git/refs.ts';
 import { describeLeaks, leaksIn } from '../../workspace/leaks.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 
@@ -24,12 +24,12 @@ export function requireAgents(project: Pick<Project, 'settings' | 'env' | 'repos
 
 /** A target's tip is provisional: it is fetched and read again when the run starts. */
 export async function startingPoint(project: Project, ref?: string): Promise<{ base: string; target: string | null }> {
-  const { repository } = project;
+  const { repository, settings } = project;
   const { git } = repository;
   if (ref) return { base: await resolveCommit(git, ref), target: null };
 
-  const target = await targetOf(project);
-  let base = await findCommit(git, target);
+  const { target, tip } = settings.target ? { target: settings.target, tip: undefined } : await findDefaultTarget(git);
+  let base = tip ?? (await findCommit(git, target));
   let fetchError = '';
   if (!base) {
     await fetchTarget(repository, target).catch((error: unknown) => {

@@ -81,24 +81,30 @@ export function runTable(db: Database) {
   const holdUps = new Map<string, string>();
   const specRow = (id: string) => db.select().from(specs).where(eq(specs.runId, id)).get();
 
+  // Prepared once, since a list asks them for each run, and a rollout or a follower at each step.
+  const given = sql.placeholder('id');
+  const statusOf = db.select({ status: runs.status }).from(runs).where(eq(runs.id, given)).prepare();
+  const messagesOf = db.select().from(inbox).where(eq(inbox.runId, given)).orderBy(asc(inbox.id)).prepare();
+  const placeOf = db
+    .select({ path: sql<string>`coalesce(${checkouts.path}, ${repositories.path})` })
+    .from(runs)
+    .innerJoin(repositories, eq(repositories.id, runs.repositoryId))
+    .leftJoin(checkouts, and(eq(checkouts.id, runs.checkoutId), eq(checkouts.retired, false)))
+    .where(eq(runs.id, given))
+    .prepare();
+  const recalledIn = db
+    .select()
+    .from(lessonUses)
+    .where(and(eq(lessonUses.runId, given), eq(lessonUses.withheld, false)))
+    .prepare();
+
   const toRun = (row: Omit<RunRow, 'seq'>): Run => {
     const { id, status, result, reason, prompt, base, branch, commit, work, candidate, createdAt, updatedAt } = row;
     const attempts = attemptsOf(db, id);
     const outcome = Outcome.parse(row.outcome);
-    const repository = db.select().from(repositories).where(eq(repositories.id, row.repositoryId)).get();
-    const checkout = db
-      .select({ path: checkouts.path })
-      .from(checkouts)
-      .where(and(eq(checkouts.id, row.checkoutId ?? 0), eq(checkouts.retired, false)))
-      .get();
-    const uses = db
-      .select()
-      .from(lessonUses)
-      .where(and(eq(lessonUses.runId, id), eq(lessonUses.withheld, false)))
-      .all();
     return {
       id,
-      repo: (checkout ?? repository)?.path ?? '',
+      repo: placeOf.get({ id })?.path ?? '',
       status,
       result,
       cause: row.cause,
@@ -113,7 +119,7 @@ export function runTable(db: Database) {
       candidate,
       attempts,
       reward: status === 'answered' ? null : rewardOfRun({ candidate, attempts, outcome }),
-      recalledLessons: uses.map((use) => use.lessonId),
+      recalledLessons: recalledIn.all({ id }).map((use) => use.lessonId),
       experiment: enrolmentOf(db, id),
       usage: usageOf(db, id),
       pullRequest: row.destinations ? pullRequestOf(db, id) : null,
@@ -135,7 +141,7 @@ export function runTable(db: Database) {
     settings: async (id: string): Promise<Settings | null> => Settings.nullable().parse(specRow(id)?.settings ?? null),
     withKey: async (idempotencyKey: string): Promise<RunRow | undefined> => rowWithKey(db, idempotencyKey),
 
-    isUnderWay: async (id: string): Promise<boolean> => isUnderWay(rowOf(db, id).status),
+    isUnderWay: async (id: string): Promise<boolean> => isUnderWay((statusOf.get({ id }) ?? rowOf(db, id)).status),
 
     async list(query: PageQuery & { status?: Status; result?: Status; search?: string }): Promise<Page<Run>> {
       const only = and(
@@ -186,7 +192,7 @@ export function runTable(db: Database) {
     },
 
     /** Everything that the user has said since the request, oldest first. */
-    messages: async (id: string) => db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(asc(inbox.id)).all(),
+    messages: async (id: string) => messagesOf.all({ id }),
 
     /** Notes that the Coder has read a message. Once it has read them all, they do not start the run again. */
     markRead: async (id: string, messageId: number) =>

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { repository } from '../../test/support/repository.ts';
 import { gitIn } from './git.ts';
-import { treeOf } from './refs.ts';
+import { defaultRemote, treeOf } from './refs.ts';
 
 test('git is asked once about a hash, and every time about a name that may move', async () => {
   const repo = repository({ 'a.txt': 'a' });
@@ -23,4 +23,13 @@ test('a commit that was missing is found once it has been fetched', async () => 
   await expect(treeOf(git, commit)).rejects.toThrow('rev-parse failed');
   here.git('fetch', '--quiet', there.root, 'main');
   expect(await treeOf(git, commit)).toBe(tree);
+});
+
+test('a change to the remotes shows at once', async () => {
+  const repo = repository({ 'a.txt': 'a' });
+  expect(await defaultRemote(gitIn(repo.root))).toBeUndefined();
+  repo.git('remote', 'add', 'first', '../elsewhere');
+  expect(await defaultRemote(gitIn(repo.root))).toBe('first');
+  repo.git('remote', 'rename', 'first', 'other');
+  expect(await defaultRemote(gitIn(repo.root))).toBe('other');
 });

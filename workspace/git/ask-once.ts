@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
 import type { Git } from './git.ts';
 
 export const HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
@@ -29,5 +31,36 @@ function forgetOldest(answers: Map<string, string>): void {
     if (characters <= MOST_CHARACTERS && answers.size <= MOST_ANSWERS) return;
     answers.delete(question);
     characters -= answer.length;
+  }
+}
+
+/** A configuration may include other files, whose changes show only after this long. */
+const CONFIGURED_FOR_MS = 2000;
+
+const recent = new Map<string, string>();
+
+/**
+ * `git.text`, for a question about how the repository is set up, which a busy server asks many times a second. The
+ * answer is kept for a moment, unless the repository's configuration changes.
+ */
+export async function askLately(git: Git, args: string[]): Promise<string> {
+  const stamp = git.folder && configurationStamp(git.folder);
+  if (!stamp) return git.text(args);
+  const question = [git.folder, stamp, ...args].join('\0');
+  const known = recent.get(question);
+  if (known !== undefined) return known;
+  const answer = await git.text(args);
+  recent.set(question, answer);
+  setTimeout(() => recent.delete(question), CONFIGURED_FOR_MS).unref();
+  return answer;
+}
+
+/** Undefined for a linked worktree, or a folder within a checkout. */
+function configurationStamp(folder: string): string | undefined {
+  try {
+    const { ino, size, ctimeNs } = statSync(path.join(folder, '.git', 'config'), { bigint: true });
+    return `${ino} ${size} ${ctimeNs}`;
+  } catch {
+    return undefined;
   }
 }

@@ -11,6 +11,8 @@ interface GitOptions {
 
 /** Runs git in one folder. No hook, pager, editor or prompt ever starts. */
 export interface Git {
+  /** Where it finds its repository. Undefined when a variable names that. */
+  folder?: string;
   bytes(args: string[], options?: GitOptions): Promise<Buffer>;
   /** The output without its last line end. */
   text(args: string[], options?: GitOptions): Promise<string>;
@@ -52,6 +54,7 @@ export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
   };
 
   return {
+    folder: env.GIT_DIR ? undefined : folder,
     bytes,
     start,
     text: async (args, options) => toText(await bytes(args, options)),

@@ -1,5 +1,5 @@
 import { Problem } from '../../config/problem.ts';
-import { askOnce } from './ask-once.ts';
+import { askLately, askOnce } from './ask-once.ts';
 import type { Git } from './git.ts';
 import { isContention } from './locks.ts';
 import { wholeAmong } from './presence.ts';
@@ -42,6 +42,11 @@ export async function defaultRemote(git: Git): Promise<string | undefined> {
 
 /** The repository's default branch: the remote's where there is one, else the local one. */
 export async function defaultTarget(git: Git): Promise<string> {
+  return (await findDefaultTarget(git)).target;
+}
+
+/** With its tip, where looking for it has shown that. */
+export async function findDefaultTarget(git: Git): Promise<{ target: string; tip?: string }> {
   const remote = await defaultRemote(git);
   const remoteHead = remote && (await git.probe(['symbolic-ref', '--short', `refs/remotes/${remote}/HEAD`]));
   const candidates = [
@@ -49,10 +54,11 @@ export async function defaultTarget(git: Git): Promise<string> {
     ...(remote ? USUAL_BRANCHES.map((branch) => `${remote}/${branch}`) : []),
     ...USUAL_BRANCHES,
   ];
-  for (const candidate of candidates) {
-    if (await findCommit(git, candidate)) return candidate;
+  for (const target of candidates) {
+    const tip = await findCommit(git, target);
+    if (tip) return { target, tip };
   }
-  return (await git.probe(['symbolic-ref', '--short', 'HEAD'])) ?? 'HEAD';
+  return { target: (await git.probe(['symbolic-ref', '--short', 'HEAD'])) ?? 'HEAD' };
 }
 
 /** Brings a target such as `origin/main` up to date. A local target needs nothing. */
@@ -153,5 +159,5 @@ export async function writeNote({ git, exclusively }: Repository, commit: string
 }
 
 async function remotesOf(git: Git): Promise<string[]> {
-  return (await git.text(['remote'])).split('\n').filter(Boolean);
+  return (await askLately(git, ['remote'])).split('\n').filter(Boolean);
 }

@@ -6,6 +6,7 @@ import type { Cache } from '../../store/cache.ts';
 import type { KeptCommitTable } from '../../store/tables/repositories/kept-commits.ts';
 import type { RepositoryTable } from '../../store/tables/repositories/repositories.ts';
 import { type Archive, openArchive } from './archive/archive.ts';
+import { askLately } from './ask-once.ts';
 import { type Git, gitIn } from './git.ts';
 import { identify } from './identity/identify.ts';
 import { outwaitingOtherGits } from './locks.ts';
@@ -65,7 +66,7 @@ function requireFolder(root: string): void {
 export async function requireCommit(root: string): Promise<void> {
   requireFolder(root);
   const git = gitIn(root);
-  if (await git.probe(['rev-parse', '--verify', '--quiet', 'HEAD'])) return;
+  if (await askLately(git, ['rev-parse', '--verify', '--quiet', 'HEAD']).catch(() => undefined)) return;
   if (await git.probe(['rev-list', '--max-count=1', '--all'])) return;
   throw new Problem('invalid', `${root} has no commit yet. Make a first one: Burnish works from commits.`);
 }
@@ -77,7 +78,7 @@ export function usersCheckout(repository: Repository): Repository {
 
 /** The git folder that all worktrees of a repository share. */
 export function commonDirOf(git: Git): Promise<string> {
-  return git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  return askLately(git, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
 }
 
 /** Recognises the repository at `root`, and gives the checkout any of its kept commits that it lacks. */

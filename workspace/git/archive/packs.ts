@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { askLately } from '../ask-once.ts';
 import { type Git, splitRecords } from '../git.ts';
 import { toLines } from '../quoting.ts';
 
@@ -51,7 +52,7 @@ function isStored(mode: string | undefined): boolean {
 
 /** Stores the objects that git lacks. Many packs go through one process, as one pack: their offsets are relative. */
 export async function unpack(git: Git, packs: AsyncIterable<Buffer>): Promise<void> {
-  const algorithm = await git.text(['rev-parse', '--show-object-format']);
+  const algorithm = await askLately(git, ['rev-parse', '--show-object-format']);
   const checksumBytes = createHash(algorithm).digest().length;
   let waiting: Buffer[] = [];
   let bytes = 0;
