@@ -48,8 +48,13 @@ export function measure(command: string[], env: NodeJS.ProcessEnv = {}): Measure
   return { seconds, cpuSeconds: user + system, megabytes: kilobytes / 1024, stdout: result.stdout };
 }
 
+/** `share` is below 1. */
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
+}
+
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+  return quantile(values, 0.5);
 }
 
 export function printTable(header: string[], rows: (string | number)[][]): void {

@@ -3,12 +3,13 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import type { Run } from '../../shapes/run.ts';
 import type { Span } from '../../shapes/span.ts';
-import { serve } from '../server.ts';
+import { type BenchServer, serve } from '../server.ts';
 import { scratchFolder } from '../support.ts';
 import type { Call, Play, ScriptedModel } from './scripted-model.ts';
 import type { Action } from './workload.ts';
 
 export const AT_ONCE = 8;
+export const FINISH: Call = ['finish', { summary: 'Add comments' }];
 
 /** The built server, on a new data folder. */
 export async function startBurnish(repo: string, model: ScriptedModel) {
@@ -21,19 +22,10 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
     stderr: 'inherit',
   });
 
-  const send = (route: string, body?: object) => server.send(`/v1/requests${route}`, body);
-
   return {
-    /** Carries a request to its commit while following its events, as a user's client would. */
     async run(actions: Action[], start?: Play['start']): Promise<Play> {
-      const play = model.add([...actions.map(toCall), ['finish', { summary: 'Add comments' }]], start);
-      const { id } = (await (await send('', { prompt: `Add the comments of ${play.tag}` })).json()) as Run;
-      await (await send(`/${id}/events`)).text();
-
-      const { status, reason } = (await (await send(`/${id}`)).json()) as Run;
-      const { spans } = (await (await send(`/${id}/trace`)).json()) as { spans: Span[] };
-      const failed = spans.find((span) => span.errorClass);
-      if (status !== 'succeeded' || failed) throw new Error(`The run went wrong: ${reason ?? JSON.stringify(failed)}`);
+      const play = model.add([...actions.map(toCall), FINISH], start);
+      await playThrough(server, play);
       return play;
     },
 
@@ -51,6 +43,19 @@ export async function startBurnish(repo: string, model: ScriptedModel) {
   };
 }
 
+/** Carries a request to its commit while following its events, as a user's client would. Gives the run's id. */
+export async function playThrough(server: BenchServer, { tag }: Play): Promise<string> {
+  const send = (route: string, body?: object) => server.send(`/v1/requests${route}`, body);
+  const { id } = (await (await send('', { prompt: `Add the comments of ${tag}` })).json()) as Run;
+  await (await send(`/${id}/events`)).text();
+
+  const { status, reason } = (await (await send(`/${id}`)).json()) as Run;
+  const { spans } = (await (await send(`/${id}/trace`)).json()) as { spans: Span[] };
+  const failed = spans.find((span) => span.errorClass);
+  if (status !== 'succeeded' || failed) throw new Error(`The run went wrong: ${reason ?? JSON.stringify(failed)}`);
+  return id;
+}
+
 /** Settings are read anew for each run. */
 export function configure(repo: string, model: ScriptedModel, coder: object = {}): void {
   const settings = {
@@ -61,7 +66,7 @@ export function configure(repo: string, model: ScriptedModel, coder: object = {}
   writeFileSync(path.join(repo, 'burnish.json'), JSON.stringify(settings));
 }
 
-function toCall(action: Action): Call {
+export function toCall(action: Action): Call {
   if (action.kind === 'read') return ['read_range', { path: action.file }];
   if (action.kind === 'grep') return ['grep', { query: action.query }];
   return ['str_replace', { path: action.file, old: action.old, new: action.new }];
