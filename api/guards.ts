@@ -50,7 +50,11 @@ export function breakOffIfRevoked(context: Context): MiddlewareHandler {
     if (!c.res.ok || c.get('caller') === ADMIN || !c.res.body) return;
     const whileValid = new TransformStream({
       async transform(chunk, controller) {
-        await identify(c, context);
+        await identify(c, context).catch((error: unknown) => {
+          if (!(error instanceof Problem && error.kind === 'unauthorized')) throw error;
+          // Only the server's log gets this.
+          throw new Problem('unauthorized', `Broke off ${c.req.path}: the token "${c.get('caller').name}" is revoked.`);
+        });
         controller.enqueue(chunk);
       },
     });

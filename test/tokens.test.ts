@@ -89,6 +89,9 @@ test("a submit token cannot weaken a run, approve a command, teach, or touch ano
   for (const [more, words] of [
     [{ allowLostTests: true }, 'allowLostTests'],
     [{ allowCheckChanges: true }, 'allowCheckChanges'],
+    [{ acceptance: [{ path: './test/slug.test.js', content: '' }] }, '(test/slug.test.js)'],
+    [{ acceptance: [{ path: 'test/.mocharc.json', content: '{}' }] }, '(test/.mocharc.json)'],
+    [{ acceptance: [{ path: 'test/slug.test.js/a.test.js', content: '' }] }, '(test/slug.test.js)'],
     [{ limits: { costUsd: 5.01 } }, 'limits.costUsd above 5'],
   ]) {
     expect(await as.ci.post('/v1/requests', { prompt, ...more })).toMatchObject(forbidden(words));
@@ -119,6 +122,8 @@ test("a submit token cannot weaken a run, approve a command, teach, or touch ano
   const [shown] = await Promise.all([cli('show', id), cli('lessons', 'add', 'Name tests for behaviour')]);
   expect(shown.stdout).toMatch(/Asked by: ci\n.*Verdict +accepted by ada/s);
   expect((await cli('lessons')).stdout).toMatch(/local:grace +Name.*\n.* ada +Sort.*\n.* admin +Keep/);
+  const acceptance = [{ path: 'test/new.test.js', content: '' }];
+  expect((await as.bot.post('/v1/requests', { prompt, acceptance })).body.createdBy).toBe('bot');
 });
 
 test('a token is kept hashed, has its own rate limit, and opens nothing once it is revoked', async () => {

@@ -31,7 +31,7 @@ export const submitRequest = defineOperation({
     // `enqueue` checks this again. Checking it first spares a flood of requests the work of reading the repository.
     if (capacity) await store.queue.requirePlace(capacity, idempotencyKey);
     const opened = await project(request.repo);
-    permitRequest(caller, request, opened.settings.limits);
+    await permitRequest(caller, opened, request);
     return requests.submitRequest(opened, request, { idempotencyKey, reserve, capacity, createdBy: maker() });
   },
 });

@@ -1,9 +1,16 @@
 // What a token with the scope `submit` may not ask for. Each function lets an admin, and this machine's user, pass.
+
 import { YES } from '../../agents/approval.ts';
 import { UNPRICED_TOKENS } from '../../agents/budget.ts';
-import type { Limits } from '../../config/settings.ts';
+import { asEdits } from '../../graph/judge/acceptance.ts';
+import { checkCommandsOf } from '../../graph/workspace.ts';
+import type { Project } from '../../jobs/project.ts';
 import { ADMIN, type Caller, hasScope, lacksScope } from '../../shapes/token.ts';
 import type { Store } from '../../store/store.ts';
+import { freezeConfiguration } from '../../workspace/checks/frozen/frozen.ts';
+import { editTree } from '../../workspace/git/edit-tree.ts';
+import { changedFiles } from '../../workspace/git/trees.ts';
+import { acceptanceFor, startingPoint } from './preconditions.ts';
 import type { FeatureRequest, UserMessage } from './shapes.ts';
 
 export function isRestricted(caller: Caller | undefined): caller is Caller {
@@ -15,13 +22,28 @@ export function ownKey(caller: Caller | undefined, key: string | undefined): str
   return key && caller && caller.name !== ADMIN.name ? `token/${caller.name}/${key}` : key;
 }
 
-export function permitRequest(caller: Caller | undefined, request: FeatureRequest, limits: Limits): void {
+export async function permitRequest(caller: Caller | undefined, project: Project, request: FeatureRequest) {
   if (!isRestricted(caller)) return;
   requireWholeChecks(caller, request);
+  const { limits } = project.settings;
   const most: Record<string, number> = { ...limits, tokens: limits.tokens ?? UNPRICED_TOKENS };
   for (const [name, asked = 0] of Object.entries(request.limits ?? {})) {
     if (asked > (most[name] ?? 0)) throw lacksScope(caller, 'admin', `Raising limits.${name} above ${most[name]}`);
   }
+  const [file] = await replacedByAcceptance(project, request);
+  if (file)
+    throw lacksScope(caller, 'admin', `Replacing a file or configuring a check by an acceptance test (${file})`);
+}
+
+/** The judge lets acceptance files stand, so one that replaces a file or configures a check would do what the switches do. */
+async function replacedByAcceptance(project: Project, { acceptance = [], base }: FeatureRequest): Promise<string[]> {
+  if (acceptance.length === 0) return [];
+  const { git } = project.repository;
+  const { base: from } = await startingPoint(project, base);
+  const to = await editTree(git, from, asEdits(await acceptanceFor(project, acceptance)));
+  const replaced = (await changedFiles(git, from, to)).filter(({ before }) => before).map(({ path }) => path);
+  const freeze = { commands: await checkCommandsOf(project), globs: project.settings.checks?.frozen, except: [] };
+  return [...replaced, ...(await freezeConfiguration(git, { from, to }, freeze)).changes];
 }
 
 export async function requireOwnRun(caller: Caller | undefined, store: Store, runId: string): Promise<void> {
