@@ -10,7 +10,7 @@ export type Role = (typeof ALL_ROLES)[number];
 /** One `T` for each key of the `models` setting that is in use. */
 export type Lineup<T> = Partial<Record<keyof Settings['models'], T>>;
 
-const PROVIDERS = {
+export const PROVIDERS = {
   openai: {
     keyEnv: 'OPENAI_API_KEY',
     urlEnv: 'OPENAI_BASE_URL',

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, Problem } from '../../config/problem.ts';
+import { readTextFile } from '../../config/text-file.ts';
 import type { Cache } from '../../store/cache.ts';
 import type { KeptCommitTable } from '../../store/tables/repositories/kept-commits.ts';
 import type { RepositoryTable } from '../../store/tables/repositories/repositories.ts';
@@ -24,6 +25,8 @@ export interface Repository {
   git: Git;
   /** Set on a copy that must not see later work. */
   source?: CopySource;
+  /** Set on a worker's clone, with the folders that its commands must not read. */
+  mirror?: { hidden: string[] };
   /** Runs writes to refs one at a time across processes, and again if another git was in the way. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -45,6 +48,9 @@ export interface Registry {
   keptCommits: KeptCommitTable;
   cache: Cache;
 }
+
+/** A worker's clone has its `name` and `hidden` in this file, for any process that opens it. */
+export const MIRROR_MARK = '.git/burnish-mirror.json';
 
 /** The root of the checkout that holds `folder`. */
 export async function findCheckout(folder: string): Promise<string> {
@@ -90,6 +96,11 @@ export async function openRepository(registry: Registry, root: string): Promise<
     const lock = `git-${hash('sha1', shared)}`;
     return outwaitingOtherGits(() => registry.cache.exclusively(lock, work));
   };
+  const mark = await readTextFile(path.join(root, MIRROR_MARK));
+  if (mark) {
+    const { name, hidden }: { name: string; hidden: string[] } = JSON.parse(mark);
+    return { id: await registry.repositories.idOf(root), name, root, git, exclusively, mirror: { hidden } };
+  }
   const copy = await registry.repositories.copyAt(root);
   if (copy) return { id: copy.id, name: copy.name ?? root, root, git, exclusively };
 

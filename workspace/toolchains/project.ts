@@ -32,16 +32,23 @@ const kept = new Map<string, Pin[]>();
 /** The programs for a project's commands, by the pins at its root and in the folders that the commands enter. */
 export async function toolchainOf(project: Project): Promise<Toolchain & { commands: CheckCommands }> {
   const all = Object.values(project.commands).join('\n');
-  const used = (['pnpm', 'yarn', 'bun'] as const).filter((manager) => mentions(all, manager));
-  // Packages that no set-up installs were made for the default version.
-  const isFree = (tool: Tool) => mentions(project.commands.setup ?? '', INSTALLERS[tool] ?? tool);
-  const pins = (await trustedPins(project, foldersIn(all))).filter((pin) => !pin.isInferred || isFree(pin.tool));
+  const { pins, used } = await pinsOf(project);
   const toolchain = chooseToolchain(pins, used, project);
   for (const program of WRAPPERS) {
     const [call] = new RegExp(`(\\bcd \\S+ && )?[\\w./-]*/${program}\\b`).exec(all) ?? [];
     if (call) toolchain.fetches.push({ program, command: `(${call} --version)` });
   }
   return { ...toolchain, commands: project.isSandboxed ? withFetches(project, toolchain) : project.commands };
+}
+
+/** The versions that a project asks for, and the package managers that its commands name. */
+export async function pinsOf(project: Omit<Project, keyof Place>): Promise<{ pins: Pin[]; used: Tool[] }> {
+  const all = Object.values(project.commands).join('\n');
+  const used = (['pnpm', 'yarn', 'bun'] as const).filter((manager) => mentions(all, manager));
+  // Packages that no set-up installs were made for the default version.
+  const isFree = (tool: Tool) => mentions(project.commands.setup ?? '', INSTALLERS[tool] ?? tool);
+  const pins = (await trustedPins(project, foldersIn(all))).filter((pin) => !pin.isInferred || isFree(pin.tool));
+  return { pins, used };
 }
 
 /** Only the set-up has the network, so what fetches itself has to run in it. */
@@ -64,7 +71,10 @@ function foldersIn(commands: string): string[] {
   return [...new Set([...folders, '.'])];
 }
 
-async function trustedPins({ repository, base, settings }: Project, folders: string[]): Promise<Pin[]> {
+async function trustedPins(
+  { repository, base, settings }: Omit<Project, keyof Place>,
+  folders: string[],
+): Promise<Pin[]> {
   const key = JSON.stringify([base, folders]);
   const known = kept.get(key);
   if (known) return known;

@@ -1,20 +1,15 @@
 // A repository that holds a task's base and nothing else, so that no answer can be looked up in it.
-import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { packageFile } from '../../../config/package-file.ts';
 import type { Settings } from '../../../config/settings.ts';
 import { checkCommandsOf, requireHomeOutside } from '../../../graph/workspace.ts';
+import { termsOfCopies } from '../../../jobs/fleet/mirror/copy-terms.ts';
 import { openCopy, type Project } from '../../../jobs/project.ts';
 import { holdCopyFolder } from '../../../jobs/recovery/copies.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { RunTerms } from '../../../shapes/spec.ts';
-import type { Store } from '../../../store/store.ts';
-import { stands } from '../../../workspace/git/identity/sighting.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
-import type { Repository } from '../../../workspace/git/repository.ts';
-import { type Origin, readOrigin } from '../../../workspace/git/setup/origin.ts';
-import { BRANCH, copyBase } from './copy-base.ts';
+import { BRANCH, copyBase } from '../../../workspace/git/setup/copy-base.ts';
+import { readOrigin } from '../../../workspace/git/setup/origin.ts';
 import type { FoundTask } from './find.ts';
 import { warmUpBuilds } from './warm-up.ts';
 
@@ -79,37 +74,4 @@ export async function settingsOfCopies({ project, source }: Projects): Promise<S
 export function termsOfTask({ knownUntil, runId }: EvalTask, source: Project): RunTerms {
   const recall = { repositoryId: source.repository.id, asOf: knownUntil, exceptRunId: runId };
   return { attended: false, learns: false, mcp: false, recall };
-}
-
-export async function trialsFolder(store: Store): Promise<string> {
-  return path.join(await realpath(store.home), 'trials');
-}
-
-/** Under which id copies keep their caches, and what their commands must not read. `origin` is the source's. */
-export async function termsOfCopies({ project, source }: Projects, origin: Origin) {
-  const { store, repository } = project;
-  const own = project === source ? [] : await foldersOf(repository, await readOrigin(repository.git, repository.root));
-  const caches = path.join(await trialsFolder(store), `caches-${repository.id}-${source.repository.id}`);
-  const hidden = [
-    ...own,
-    ...(await foldersOf(source.repository, origin)),
-    ...(await store.repositories.checkoutsOf(repository.id)).filter(stands).map((checkout) => checkout.path),
-    packageFile('examples', 'starter'),
-    packageFile('.git'),
-  ];
-  return { cacheId: await store.repositories.idOf(caches, repository.id), hidden: [...new Set(hidden)] };
-}
-
-/** Every place on this machine that git knows to hold the repository's files or objects. */
-async function foldersOf({ git, root }: Repository, { commonDir, objectFolders }: Origin): Promise<string[]> {
-  const [listing, urls = ''] = await Promise.all([
-    git.text(['worktree', 'list', '--porcelain']),
-    git.probe(['config', '--get-regexp', '^remote\\..*\\.url$']),
-  ]);
-  const worktrees = listing.match(/(?<=^worktree ).*/gm) ?? [];
-  const localRemotes = [...urls.matchAll(/^\S+ (?:file:\/\/)?([/.].*)$/gm)].map(([, url = '']) =>
-    path.resolve(root, url),
-  );
-  const folders = [root, commonDir, ...objectFolders, ...worktrees, ...localRemotes];
-  return folders.filter((folder) => existsSync(folder));
 }

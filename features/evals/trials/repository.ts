@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { SETTINGS_FILE } from '../../../config/settings-file.ts';
 import { writeWhole } from '../../../config/text-file.ts';
+import { termsOfCopies, trialsFolder } from '../../../jobs/fleet/mirror/copy-terms.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Store } from '../../../store/store.ts';
 import type { TrialRow } from '../../../store/tables/evals/evals.ts';
 import { resolveCommit } from '../../../workspace/git/refs.ts';
+import { copyBase } from '../../../workspace/git/setup/copy-base.ts';
 import { readOrigin } from '../../../workspace/git/setup/origin.ts';
-import { termsOfCopies, trialsFolder } from '../tasks/copy.ts';
-import { copyBase } from '../tasks/copy-base.ts';
 import type { EvalSetup } from './setup.ts';
 
 /** The repository of a trial, and its run if that has been made. */

@@ -2,9 +2,9 @@ import type { Settings } from '../../../config/settings.ts';
 import { requireHomeOutside } from '../../../graph/workspace.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
+import { BRANCH } from '../../../workspace/git/setup/copy-base.ts';
 import { chooseIsolation } from '../../../workspace/sandbox/availability.ts';
 import { settingsOfCopies } from '../tasks/copy.ts';
-import { BRANCH } from '../tasks/copy-base.ts';
 import { coderIn, settingsFor } from './arm.ts';
 
 /** What all the trials of an eval run with. */

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { groupBy } from '../../../config/group-by.ts';
-import { trialsFolder } from '../../../features/evals/tasks/copy.ts';
+import { trialsFolder } from '../../../jobs/fleet/mirror/copy-terms.ts';
 import { hasCopies } from '../../../jobs/recovery/copies.ts';
 import { indexLock } from '../../../memory/index/indexer.ts';
 import { stopFor } from '../../../shapes/run.ts';

@@ -48,7 +48,7 @@ export async function frozenAttributes(origin: Origin, commit: string, names: st
   return flatten([await personal(globalFile(origin)), ...committed, await personal(local)]);
 }
 
-function globalFile({ config }: Origin): string {
+export function globalFile({ config }: Origin): string {
   const standard = path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'git', 'attributes');
   return config['core.attributesfile']?.replace(/^~(?=\/)/, homedir()) ?? standard;
 }

@@ -20,7 +20,7 @@ export interface Origin {
 }
 
 const WANTED_CONFIG =
-  '^(filter\\.|core\\.(attributesfile|sharedrepository)$|extensions\\.partialclone$|remote\\..*\\.promisor$|submodule\\..*\\.update$)';
+  '^(filter\\.|core\\.(attributesfile|sharedrepository)$|extensions\\.partialclone$|remote\\..*\\.promisor$|lfs\\.storage$|submodule\\..*\\.update$)';
 
 export function gitOf({ folder, gitDir }: Pick<Origin, 'folder' | 'gitDir'>): Git {
   return gitIn(folder, { GIT_DIR: gitDir, GIT_WORK_TREE: folder });
@@ -39,6 +39,15 @@ export async function readOrigin(git: Git, folder: string): Promise<Origin> {
   return { folder, gitDir, commonDir, objectFolders, objectFormat, config };
 }
 
+/** For fetching files. Otherwise the remote takes it that whoever has a commit has its files. */
+export const WITHOUT_NEGOTIATION = { GIT_CONFIG_PARAMETERS: "'fetch.negotiationAlgorithm=noop'" };
+
+/** The objects of a commit or tree that a partial clone lacks, as far as it can tell. */
+export async function missingIn(git: Git, revision: string): Promise<string[]> {
+  const listed = await git.text(['rev-list', '--objects', '--missing=print', '--max-count=1', revision, '--']);
+  return listed.match(/(?<=^\?)\w+$/gm) ?? [];
+}
+
 /** In a partial clone, downloads the files of a commit or tree that are not here yet. */
 export async function fetchMissing(origin: Origin, revision: string): Promise<void> {
   const remote = promisorOf(origin);
@@ -46,9 +55,8 @@ export async function fetchMissing(origin: Origin, revision: string): Promise<vo
   const git = gitOf(origin);
   // A missing tree hides the files that it holds, so those take a second round.
   for (let round = 0; round < 2; round++) {
-    const listed = await git.text(['rev-list', '--objects', '--missing=print', '--max-count=1', revision, '--']);
-    const missing = listed.match(/(?<=^\?)\w+$/gm);
-    if (!missing) return;
+    const missing = await missingIn(git, revision);
+    if (missing.length === 0) return;
     const options = [
       '--no-tags',
       '--no-prune',
@@ -59,8 +67,7 @@ export async function fetchMissing(origin: Origin, revision: string): Promise<vo
     await git
       .text(['fetch', '--quiet', ...options, '--stdin', '--', remote], {
         input: `${missing.join('\n')}\n`,
-        // Otherwise the remote takes it that whoever has a commit has its files.
-        env: { GIT_CONFIG_PARAMETERS: "'fetch.negotiationAlgorithm=noop'" },
+        env: WITHOUT_NEGOTIATION,
         signal: AbortSignal.timeout(5 * FETCH_TIMEOUT_MS),
       })
       .catch((error: unknown) => {
@@ -73,7 +80,7 @@ export async function fetchMissing(origin: Origin, revision: string): Promise<vo
   }
 }
 
-function promisorOf({ config }: Origin): string | undefined {
+export function promisorOf({ config }: Origin): string | undefined {
   const key = Object.keys(config).find((name) => /^remote\..*\.promisor$/.test(name) && config[name] === 'true');
   return key?.slice('remote.'.length, -'.promisor'.length) ?? config['extensions.partialclone'];
 }

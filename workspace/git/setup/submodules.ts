@@ -2,13 +2,28 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Problem } from '../../../config/problem.ts';
-import { gitIn, parseConfig } from '../git.ts';
+import { type Git, gitIn, parseConfig, splitRecords } from '../git.ts';
 import { FETCH_TIMEOUT_MS, findCommit } from '../refs.ts';
 import { gitOf, type Origin, readOrigin } from './origin.ts';
 
 export interface Gitlink {
   path: string;
   commit: string;
+}
+
+export async function gitlinksOf(git: Git, commit: string): Promise<Gitlink[]> {
+  return splitRecords(await git.text(['ls-tree', '-r', '-d', '-z', '--full-tree', commit])).flatMap((record) => {
+    const [, pinned, place] = /^160000 commit (\w+)\t(.*)$/s.exec(record) ?? [];
+    return pinned && place ? { path: place, commit: pinned } : [];
+  });
+}
+
+/** The `.gitmodules` of `commit`, and the name that it gives the submodule at `place`. */
+export async function submoduleIn(git: Git, commit: string, place: string) {
+  const listed = await git.probe(['config', '-z', '--list', '--no-includes', `--blob=${commit}:.gitmodules`]);
+  const modules = parseConfig(listed ?? '');
+  const key = Object.keys(modules).find((name) => /^submodule\..+\.path$/.test(name) && modules[name] === place);
+  return { name: key?.slice('submodule.'.length, -'.path'.length), modules };
 }
 
 /**
@@ -20,11 +35,7 @@ export async function findSubmodule(
   link: Gitlink,
   { base, scratch }: { base: string; scratch: string },
 ): Promise<Origin | undefined> {
-  const listed = await gitOf(parent).probe(['config', '-z', '--list', '--no-includes', `--blob=${base}:.gitmodules`]);
-  const modules = parseConfig(listed ?? '');
-  const key = Object.keys(modules).find((name) => /^submodule\..+\.path$/.test(name) && modules[name] === link.path);
-  const name = key?.slice('submodule.'.length, -'.path'.length);
-
+  const { name, modules } = await submoduleIn(gitOf(parent), base, link.path);
   const own = await usersCopy(parent, link, name);
   if (own || name === undefined) return own;
   const update = `submodule.${name}.update`;

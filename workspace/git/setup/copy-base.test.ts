@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { repository, scratch } from '../../../test/support/repository.ts';
-import { gitIn } from '../../../workspace/git/git.ts';
-import { readOrigin } from '../../../workspace/git/setup/origin.ts';
+import { gitIn } from '../git.ts';
 import { copyBase } from './copy-base.ts';
+import { readOrigin } from './origin.ts';
 
 test('a copy holds the base and its submodule as they were then, and nothing before or after', async () => {
   const inner = repository({ 'lib.js': 'then' });

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { copyFile, link, mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { removeAll } from '../../../workspace/git/files/folders.ts';
-import { gitIn, splitRecords } from '../../../workspace/git/git.ts';
-import { quotePath } from '../../../workspace/git/quoting.ts';
-import { fetchMissing, gitOf, type Origin } from '../../../workspace/git/setup/origin.ts';
-import { findSubmodule } from '../../../workspace/git/setup/submodules.ts';
+import { removeAll } from '../files/folders.ts';
+import { gitIn } from '../git.ts';
+import { quotePath } from '../quoting.ts';
+import { fetchMissing, gitOf, type Origin } from './origin.ts';
+import { findSubmodule, gitlinksOf } from './submodules.ts';
 
 export const BRANCH = 'main';
 
 /** How files are checked out. Nothing that names a remote is among them. */
-const COPIED_CONFIG = /^(filter\.|core\.attributesfile$|submodule\..*\.update$)/;
+export const COPIED_CONFIG = /^(filter\.|core\.attributesfile$|submodule\..*\.update$)/;
 
 interface Copy {
   commit: string;
@@ -46,11 +46,18 @@ export async function copyBase(origin: Origin, copy: Copy): Promise<void> {
 
 function configOf({ objectFormat, config, commonDir }: Origin): string {
   const largeFiles = path.join(commonDir, 'lfs');
+  return configText(objectFormat, {
+    ...Object.fromEntries(Object.entries(config).filter(([key]) => COPIED_CONFIG.test(key))),
+    ...(existsSync(largeFiles) && { 'lfs.storage': largeFiles }),
+  });
+}
+
+/** The text of a repository's `config`. */
+export function configText(objectFormat: string, config: Record<string, string>): string {
   const settings = {
     'core.repositoryformatversion': objectFormat === 'sha1' ? '0' : '1',
     ...(objectFormat !== 'sha1' && { 'extensions.objectformat': objectFormat }),
-    ...Object.fromEntries(Object.entries(config).filter(([key]) => COPIED_CONFIG.test(key))),
-    ...(existsSync(largeFiles) && { 'lfs.storage': largeFiles }),
+    ...config,
   };
   const entries = Object.entries(settings).map(([key, value]) => {
     const [section, ...inner] = key.split('.');
@@ -78,11 +85,9 @@ async function packOf(origin: Origin, { commit, to, packs }: Copy): Promise<stri
 
 /** Each goes where a checkout would have it, which is where a worktree looks first. */
 async function copySubmodules(origin: Origin, { commit, to, packs }: Copy): Promise<void> {
-  for (const record of splitRecords(await gitOf(origin).text(['ls-tree', '-r', '-d', '-z', '--full-tree', commit]))) {
-    const [, pinned, place] = /^160000 commit (\w+)\t(.*)$/s.exec(record) ?? [];
-    if (!pinned || !place) continue;
-    const scratch = path.join(packs, `${pinned}.download`);
-    const inner = await findSubmodule(origin, { path: place, commit: pinned }, { base: commit, scratch });
-    if (inner) await copyBase(inner, { commit: pinned, to: path.join(to, place), packs });
+  for (const link of await gitlinksOf(gitOf(origin), commit)) {
+    const scratch = path.join(packs, `${link.commit}.download`);
+    const inner = await findSubmodule(origin, link, { base: commit, scratch });
+    if (inner) await copyBase(inner, { commit: link.commit, to: path.join(to, link.path), packs });
   }
 }
