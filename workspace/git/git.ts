@@ -54,7 +54,7 @@ export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
   };
 
   return {
-    folder: env.GIT_DIR ? undefined : folder,
+    folder: 'GIT_DIR' in env ? undefined : folder,
     bytes,
     start,
     text: async (args, options) => toText(await bytes(args, options)),
