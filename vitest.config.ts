@@ -9,6 +9,7 @@ export default defineConfig({
       'dist/**',
       'examples/**',
       'test/agents/**',
+      'test/fleet/**',
       'test/harbor/**',
       'test/qdrant/**',
       'test/onnx/**',

@@ -1,3 +1,4 @@
+import type { BaseCheckpointSaver } from '@langchain/langgraph';
 import type { Database } from './database.ts';
 import { locksIn } from './locks/file-lock.ts';
 import type { Patience } from './locks/patience.ts';
@@ -23,7 +24,7 @@ export function openCache(home: string, db: Database, patient: Patience) {
     vectors: patient(vectorTable(db)),
 
     /** A checkpoint is of use only with its worktree. Loaded on demand, so that most commands never load LangGraph. */
-    async checkpointer() {
+    async checkpointer(): Promise<BaseCheckpointSaver> {
       const { SqliteSaver } = await import('@langchain/langgraph-checkpoint-sqlite');
       return patient(new SqliteSaver(db.$client));
     },
