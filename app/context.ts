@@ -4,6 +4,7 @@ import { Problem } from '../config/problem.ts';
 import type { Scrub } from '../config/secrets/scrub.ts';
 import type { Episodes } from '../features/episodes/episodes.ts';
 import { findCheckoutOfRun, openProjectOfRun } from '../jobs/checkout.ts';
+import type { Coordinator } from '../jobs/fleet/coordinator/coordinator.ts';
 import type { Host, Project } from '../jobs/project.ts';
 import type { Scheduler } from '../scripts/nightly/scheduler.ts';
 import type { RunEvent } from '../shapes/event.ts';
@@ -56,6 +57,7 @@ export interface Reach extends Host {
     capacity: Capacity;
     nights: Scheduler;
     episodes: Episodes;
+    coordinator?: Coordinator;
     /** The repository that a run is in, or for whose evals it was made. */
     ownerOf(runId: string): Promise<Repository>;
   };

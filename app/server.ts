@@ -8,11 +8,13 @@ import { createEpisodes } from '../features/episodes/episodes.ts';
 import { requireAgents, requireRunnable } from '../features/requests/preconditions.ts';
 import { RUN_HOOKS } from '../features/requests/see-through.ts';
 import { newAlerts } from '../features/triage/alerts.ts';
+import type { Coordinator } from '../jobs/fleet/coordinator/coordinator.ts';
 import { type Host, openProject } from '../jobs/project.ts';
 import { queuedRuns } from '../jobs/runs.ts';
 import { createWorker, type Worker } from '../jobs/worker.ts';
 import { prepareStats } from '../rewards/stats/stats.ts';
 import { createScheduler, type Scheduler } from '../scripts/nightly/scheduler.ts';
+import { LOCK_SECONDS } from '../shapes/fleet.ts';
 import { describeWrongChoice, isNamed } from '../shapes/repository.ts';
 import type { Repository } from '../workspace/git/repository.ts';
 import { type Context, contextOf, type Reach } from './context.ts';
@@ -21,6 +23,7 @@ import { defineOperation } from './operation.ts';
 const Serving = z.object({
   roots: z.array(z.string()).describe('The checkouts to serve'),
   concurrency: z.int().describe('The most runs and rivals at once'),
+  lockSeconds: z.number().optional().describe('How long a silent worker keeps a job'),
   maxQueue: z.int().describe('The most runs that may wait'),
   nightly: z.boolean().describe("Whether this server keeps the repositories' nightly schedules"),
 });
@@ -29,6 +32,8 @@ export interface ServerWork {
   /** For the server's requests. */
   context: Context;
   worker: Worker;
+  /** Its runs go to a fleet, and its own worker starts none. */
+  isCoordinator: boolean;
   /** Gives the worker its sources: runs, deliveries, migrations, alerts and nights. */
   start(): Promise<void>;
   /** Stops the worker, and ends the episodes. */
@@ -39,25 +44,26 @@ export const prepareServer = defineOperation({
   name: 'prepareServer',
   input: Serving,
   output: z.custom<ServerWork>(),
-  async run({ roots, concurrency, maxQueue, nightly }, { store, env, onWarning }) {
+  async run({ roots, concurrency, maxQueue, nightly, lockSeconds = LOCK_SECONDS }, { store, env, onWarning }) {
     const host = { store, env };
     const projects = await Promise.all(roots.map((root) => openProject(host, root)));
+    const repositories = projects.map(({ repository }) => repository);
+    const coordinator = await coordinatorFor(host, { repositories, concurrency, lockSeconds });
     for (const project of projects) {
       await requireRunnable(project).catch((error: unknown) => {
         onWarning?.(`Requests for ${project.repository.root} will be refused. ${messageOf(error)}`);
       });
     }
 
-    const repositories = projects.map(({ repository }) => repository);
     const worker = createWorker({ concurrency });
     const nights = createScheduler(host, worker);
-    const reach = servedReach(host, repositories, maxQueue, nights);
+    const reach = servedReach(host, repositories, { maxQueue, nights, coordinator });
     const { ids, capacity, episodes } = reach.server;
 
     async function start(): Promise<void> {
       await prepareStats(store.stats, { repositoryIds: ids });
       const sources = [
-        queuedRuns(host, runnable(host, repositories), RUN_HOOKS),
+        coordinator?.source ?? queuedRuns(host, runnable(host, repositories), RUN_HOOKS),
         dueDeliveries({ ...host, capacity }, repositories),
         approvedMigrations(host, repositories),
         newAlerts(store, ids),
@@ -66,12 +72,32 @@ export const prepareServer = defineOperation({
       for (const source of sources) worker.takeFrom(source);
     }
 
-    return { context: contextOf(reach), worker, start, stop: () => Promise.all([worker.stop(), episodes.close()]) };
+    const stop = () => Promise.all([worker.stop(), episodes.close()]).finally(coordinator?.close);
+    return { context: contextOf(reach), worker, isCoordinator: coordinator !== undefined, start, stop };
   },
 });
 
+async function coordinatorFor(
+  host: Host,
+  { repositories, concurrency, lockSeconds }: { repositories: Repository[]; concurrency: number; lockSeconds: number },
+): Promise<Coordinator | undefined> {
+  if (host.env.BURNISH_REDIS_URL?.trim()) {
+    const { openCoordinator } = await import('../jobs/fleet/coordinator/coordinator.ts');
+    return openCoordinator(host, { repositories, lockMs: lockSeconds * 1000, hooks: RUN_HOOKS });
+  }
+  if (concurrency > 0) return undefined;
+  throw new Problem(
+    'invalid',
+    'With --concurrency 0 only a fleet could run anything. Set BURNISH_REDIS_URL, or give 1 or more.',
+  );
+}
+
 /** The repositories that one server works on. A request reaches no other, even one in the same database. */
-function servedReach(host: Host, repositories: Repository[], maxQueue: number, nights: Scheduler) {
+function servedReach(
+  host: Host,
+  repositories: Repository[],
+  { maxQueue, nights, coordinator }: { maxQueue: number; nights: Scheduler; coordinator?: Coordinator },
+) {
   const { store } = host;
   const ids = [...new Set(repositories.map(({ id }) => id))];
   const roots = repositories.map(({ root }) => root);
@@ -114,6 +140,7 @@ function servedReach(host: Host, repositories: Repository[], maxQueue: number, n
       roots,
       capacity: { most: maxQueue, repositoryIds: ids },
       nights,
+      coordinator,
       episodes: createEpisodes(),
       ownerOf,
     },

@@ -19,10 +19,16 @@ export interface RolloutRecord extends AgentRecord {
   submitAttempt(attempt: Pick<Attempt, 'commit' | 'parent' | 'summary'>): Promise<number>;
   saveVerification(number: number, verification: Verification & Pick<Attempt, 'proven'>): Promise<void>;
   saveVerdict(attempt: Attempt, decision: Decision): Promise<Attempt>;
+  /** Writes an attempt's verdict as a git note on its commit. */
+  noteAttempt(number: number): Promise<void>;
+  /** The saved files are older, and go. */
   saveWork(commit: string | null): Promise<void>;
+  saveFiles(files: SavedFiles): Promise<void>;
+  savedFiles(): Promise<SavedFiles | null>;
   /** Why nothing needed to change. */
   saveAnswer(answer: string | null): Promise<void>;
-  saveBranch(branch: string, commit: string): Promise<void>;
+  /** Points a branch of the user's checkout at the accepted attempt. False if git would make none. */
+  deliver(number: number): Promise<boolean>;
 
   /** The active lessons that the spec lets it recall. */
   lessons(): Promise<ActiveLesson[]>;
@@ -41,6 +47,12 @@ export interface RolloutRecord extends AgentRecord {
   otherRuns(): Promise<OtherRun[]>;
   /** Whether people have reverted, rejected or excluded a run's change. */
   isDisowned(change: PastChange): Promise<boolean>;
+}
+
+/** A worktree's files, with the objects that its base lacks: see workspace/git/transfer.ts. */
+export interface SavedFiles {
+  tree: string;
+  objects: string;
 }
 
 /** How far a rollout has come. Nodes tell from it what is left to do. */

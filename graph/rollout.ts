@@ -16,7 +16,8 @@ import { endStrays } from '../workspace/shell/descendants.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import { createGroundwork, type Groundwork } from './groundwork.ts';
 import { type LastNode, runPipeline } from './pipeline.ts';
-import type { RolloutRecord } from './record.ts';
+import type { RolloutRecord, SavedFiles } from './record.ts';
+import { filePacker, restoreSaved } from './saved-files.ts';
 import { stopAfter, throwStorageFault } from './stop.ts';
 import { keepWork } from './work.ts';
 import type { Workspace } from './workspace.ts';
@@ -28,6 +29,8 @@ export interface Means {
   workspace: Workspace;
   /** Aborts with SHUTDOWN or CANCELLATION. */
   signal: AbortSignal;
+  /** Where the worktree may be lost: hears of the files as soon as a call may have changed them, ahead of its result. */
+  onEdit?(files: Promise<SavedFiles | undefined>): void;
 }
 
 /** What every node gets. */
@@ -64,7 +67,7 @@ export function briefRollout(spec: RolloutSpec, means: Means): Promise<Stop | nu
 /** Keeps the work, and clears away the worktree, that a dead owner has left of a rollout which is not to go on now. */
 export async function closeRollout(spec: RolloutSpec, means: Omit<Means, 'signal'>): Promise<void> {
   const worktree = await worktreeOf(spec, means.workspace);
-  if (!existsSync(worktree.stateFolder) && !existsSync(worktree.root)) return;
+  if (!existsSync(worktree.stateFolder) && !existsSync(worktree.root) && !(await means.record.savedFiles())) return;
   await recover(spec, means.workspace, worktree);
   await clearAway(spec, means, worktree);
 }
@@ -108,7 +111,7 @@ interface Place {
 
 export async function openRollout(
   spec: RolloutSpec,
-  { record, workspace, ...means }: Means,
+  { record, workspace, onEdit, ...means }: Means,
   { worktree, fault, installed = ({ checks }) => checks.arrived() }: Place,
 ): Promise<Rollout> {
   const signal = AbortSignal.any([means.signal, fault.signal]);
@@ -116,6 +119,8 @@ export async function openRollout(
   const { env, secrets, scrub, isHidden, repository } = workspace;
   const session = await openSession(spec, { record, env, secrets, signal });
   const { log } = session;
+  const packFiles = filePacker({ spec, record, repository, worktree });
+  session.afterEdit = onEdit && (() => onEdit(packFiles()));
   const timeoutSeconds = spec.limits.commandSeconds;
   const open = await openWorktree(workspace, { worktree, base: spec.base, timeoutSeconds, log, signal });
   const onProgress = (done: number, total: number) => {
@@ -157,7 +162,9 @@ async function recover({ runId }: RolloutSpec, { repository, cache }: Workspace,
 
 /** The work is committed before its files go, so a crash between the two loses nothing. */
 async function clearAway(spec: RolloutSpec, { record, workspace }: Omit<Means, 'signal'>, worktree: Worktree) {
-  if (worktree.isReady) await keepWork({ ...workspace, spec, record, worktree });
+  const work = { ...workspace, spec, record, worktree };
+  if (!worktree.isReady) await restoreSaved(work);
+  if (worktree.isReady) await keepWork(work);
   await giveBack(worktree);
   await worktree.remove();
 }

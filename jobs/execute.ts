@@ -3,10 +3,10 @@ import { Problem } from '../config/problem.ts';
 import type { Settings } from '../config/settings.ts';
 import { loadSettings } from '../config/settings-file.ts';
 import { until } from '../config/wait.ts';
-import { runRollout } from '../graph/rollout.ts';
 import { CANCELLATION, SHUTDOWN, stopAfter } from '../graph/stop.ts';
 import { tryFetch } from '../graph/workspace.ts';
 import type { Stop } from '../shapes/run.ts';
+import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Store } from '../store/store.ts';
 import type { RunRow } from '../store/tables/runs.ts';
 import { resolveCommit } from '../workspace/git/refs.ts';
@@ -14,7 +14,8 @@ import { checkoutOfRun } from './checkout.ts';
 import { type Host, openProject, type Project } from './project.ts';
 import { rolloutRecord } from './record.ts';
 import { SWEEPING } from './recovery/sweep.ts';
-import { runRivals } from './rivals.ts';
+import { runRollouts } from './rivals.ts';
+import { rivalsRecord } from './rivals-record.ts';
 import { specOf } from './spec.ts';
 import type { Slot } from './worker.ts';
 
@@ -44,18 +45,22 @@ export async function executeRun(host: Host, { id }: RunRow, execution: Executio
       const settings =
         (await store.runs.settings(id)) ?? (await mendedSettings(store, id, { root, signal, standAside }));
       const project = await openProject(host, root, settings);
-      await fixBase(project, id);
-      await execution.beforeRollout?.(project, id);
-
-      const spec = await specOf(project, id);
-      if ((await store.rivals.of(id)).length > 0) return await runRivals({ project, spec, signal, borrow });
-      return await runRollout(spec, { record: rolloutRecord(project, spec), workspace: project, signal });
+      const spec = await startRun(project, id, execution);
+      const meansOf = (own: RolloutSpec) => ({ record: rolloutRecord(project, own), workspace: project, signal });
+      return await runRollouts({ spec, record: rivalsRecord(store, spec), meansOf, signal, borrow });
     } catch (error) {
       if (signal.reason === SHUTDOWN) return undefined;
       return stopAfter(error, signal, [store.home, (await store.runs.get(id)).repo]);
     }
   });
   await (stop ? releaseRun(store, id, stop, execution) : store.queue.leave(id));
+}
+
+/** Settles what the run stands on. It is safe to call again for a run that resumes. */
+export async function startRun(project: Project, runId: string, { beforeRollout }: Execution): Promise<RolloutSpec> {
+  await fixBase(project, runId);
+  await beforeRollout?.(project, runId);
+  return specOf(project, runId);
 }
 
 export async function releaseRun(store: Store, runId: string, stop: Stop, { beforeStop }: Execution): Promise<void> {

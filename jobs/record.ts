@@ -6,11 +6,13 @@ import { targetOf } from '../graph/workspace.ts';
 import { RUNS_COMPARED } from '../memory/duplicates/unmerged.ts';
 import { settleProposals } from '../memory/lessons/adoption.ts';
 import { surplusOver } from '../memory/lessons/curation.ts';
+import type { Attempt } from '../shapes/attempt.ts';
 import { isFromOneRival } from '../shapes/event.ts';
 import type { Citation } from '../shapes/learning/lesson.ts';
 import type { RolloutKey, RolloutSpec } from '../shapes/spec.ts';
 import type { ActiveLesson } from '../store/tables/lessons/lessons.ts';
 import type { RunRow } from '../store/tables/runs.ts';
+import { advanceBranch, writeNote } from '../workspace/git/refs.ts';
 import { isDisowned } from './disowned.ts';
 import type { Project } from './project.ts';
 import { standingOf } from './standing.ts';
@@ -20,7 +22,6 @@ export function agentRecord(project: Project, key: RolloutKey & { isRival?: bool
   const { store, repository, meter } = project;
   const { runId, round, candidate } = key;
   const spending = store.spans.meter(runId, round, candidate);
-  const conversationIds = new Map<string, number>();
 
   return {
     event: (event) => store.events.add(runId, key.isRival && isFromOneRival(event) ? { ...event, candidate } : event),
@@ -50,12 +51,11 @@ export function agentRecord(project: Project, key: RolloutKey & { isRival?: bool
       return { allowLostTests, allowCheckChanges, debug };
     },
     async conversation(name, tools) {
-      const { id, ...stored } = await store.conversations.open(runId, name, tools);
-      conversationIds.set(name, id);
+      const { id: _, ...stored } = await store.conversations.open(runId, name, tools);
       return stored;
     },
     async append(name, message, messageKey) {
-      const id = conversationIds.get(name);
+      const id = store.conversations.idOf(runId, name);
       if (id === undefined) throw new Error(`The conversation ${name} of run ${runId} has not been opened.`);
       await store.conversations.append(id, message, messageKey);
     },
@@ -64,8 +64,15 @@ export function agentRecord(project: Project, key: RolloutKey & { isRival?: bool
 
 /** The store, as one rollout sees it. */
 export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecord {
-  const { store, settings } = project;
+  const { store, settings, repository } = project;
   const { runId, round, candidate, isRival } = spec;
+  const repositoryId = repository.source?.id ?? repository.id;
+
+  async function attemptNumbered(number: number): Promise<Attempt> {
+    const attempt = (await store.attempts.of(runId)).find((one) => one.number === number);
+    if (!attempt) throw new Error(`Run ${runId} has no attempt ${number}.`);
+    return attempt;
+  }
 
   return {
     ...agentRecord(project, spec),
@@ -88,27 +95,52 @@ export function rolloutRecord(project: Project, spec: RolloutSpec): RolloutRecor
     submitAttempt: (attempt) => store.attempts.submit({ ...attempt, runId, round, candidate }),
     saveVerification: (number, verification) => store.attempts.saveVerification(runId, number, verification),
     saveVerdict: (attempt, decision) => store.attempts.saveVerdict(runId, attempt, decision),
-    saveWork: (work) => (isRival ? store.rivals.saveWork(spec, work) : store.runs.update(runId, { work })),
+    async noteAttempt(number) {
+      const { commit, accepted, checks, reward } = await attemptNumbered(number);
+      await writeNote(repository, commit, JSON.stringify({ run: runId, attempt: number, accepted, checks, reward }));
+    },
+    async saveWork(work) {
+      const saving = isRival ? store.rivals.saveWork(spec, work) : store.runs.update(runId, { work });
+      await Promise.all([saving, store.savedFiles.forget(spec)]);
+    },
+    saveFiles: ({ tree, objects }) => store.savedFiles.save(spec, { tree, pack: Buffer.from(objects, 'base64') }),
+    async savedFiles() {
+      const saved = await store.savedFiles.of(spec);
+      return saved ? { tree: saved.tree, objects: saved.pack.toString('base64') } : null;
+    },
     saveAnswer: (answer) => store.runs.update(runId, { answer }),
-    saveBranch: (branch, commit) => store.runs.update(runId, { base: spec.base, branch, commit, work: null }),
+    async deliver(number) {
+      const run = await store.runs.row(runId);
+      const { own, footing } = await standingOf(store, { ...run, candidate });
+      const commit = footing?.parent ?? own;
+      // A branch that someone has checked out or committed to is theirs now, so a follow-up gets another.
+      // The last name serves a repository with a branch called `burnish`, beside which git allows no `burnish/…`.
+      const names = [run.branch ?? `burnish/${runId}`, `burnish/${runId}-${number}`, `burnish-${runId}-${number}`];
+      for (const branch of names) {
+        if (!(await advanceBranch(repository, branch, commit))) continue;
+        await store.runs.update(runId, { base: spec.base, branch, commit, work: null });
+        return true;
+      }
+      return false;
+    },
 
     lessons: () => lessonsFor(project, spec),
     noteDraws: (draws) => store.lessons.noteDraws(runId, draws),
     async editLessons(edits) {
       const surplus = surplusOver(settings.lessons.budget);
-      await store.lessons.edit(await store.runs.row(runId), { ...edits, surplus });
+      await store.lessons.edit({ id: runId, repositoryId }, { ...edits, surplus });
     },
     async signals() {
       return { signals: await store.signals.ofRun(runId), request: ownRequestOf(await store.runs.row(runId)) };
     },
     corrections: () => store.signals.taughtIn(runId),
     async settleSignal(id, edits) {
+      if (!(await store.signals.ofRun(runId)).some((signal) => signal.id === id)) return;
       if (edits) await store.signals.settle([id], { ...edits, announces: true });
       else await store.signals.noteStall(id);
     },
     failedCalls: () => store.spans.failedCalls({ runId, round, candidate }),
     async otherRuns() {
-      const { repositoryId } = await store.runs.row(runId);
       return (await store.runs.withCommits(repositoryId, RUNS_COMPARED))
         .filter(({ id }) => id !== runId)
         .map(({ id, status, base, branch, commit, work }) => ({ id, status, base, branch, commit, work }));

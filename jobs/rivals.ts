@@ -3,7 +3,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { Annotation, END, Send, START, StateGraph } from '@langchain/langgraph';
 import { exceededBudget } from '../agents/budget.ts';
-import { BRIEFING } from '../agents/coder.ts';
 import { conversationName, openConversation, unheardMessages } from '../agents/loop/conversation.ts';
 import { briefRollout, closeRollout, type Means, runRollout } from '../graph/rollout.ts';
 import { CANCELLATION, throwStorageFault } from '../graph/stop.ts';
@@ -12,13 +11,13 @@ import type { Attempt } from '../shapes/attempt.ts';
 import { CANCELLED, endedWell, type Stop, stopFor } from '../shapes/run.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Rival } from '../store/tables/rivals.ts';
-import type { Project } from './project.ts';
-import { rolloutRecord } from './record.ts';
+import type { RivalsRecord } from './rivals-record.ts';
 import { asRival } from './spec.ts';
 import { createWorker } from './worker.ts';
 
-interface Contest {
-  project: Project;
+export interface Contest {
+  record: RivalsRecord;
+  meansOf(spec: RolloutSpec): Means;
   /** The run's, as if it had one Coder. */
   spec: RolloutSpec;
   signal: AbortSignal;
@@ -29,6 +28,12 @@ interface Contest {
 /** A rival that has not ended: it waits for an answer, or broke off on a fault that its run outlasts. */
 type Holdup = { candidate: number } & ({ stop: Stop } | { error: unknown });
 
+/** Takes a run to its stop: its one rollout, or its rivals. */
+export async function runRollouts(contest: Contest): Promise<Stop> {
+  const { record, spec, meansOf } = contest;
+  return (await record.rivals()).length > 0 ? runRivals(contest) : runRollout(spec, meansOf(spec));
+}
+
 /**
  *           ┌─ rival ─┐
  * brief → Send  rival  → choose → remember → deliver
@@ -36,10 +41,9 @@ type Holdup = { candidate: number } & ({ stop: Stop } | { error: unknown });
  *
  * Every step reads from the record what is left to do, so this is safe to call again after a crash or a pause.
  */
-export async function runRivals(contest: Contest): Promise<Stop> {
-  const { project, spec, signal } = contest;
-  const { store } = project;
-  const rivals = () => store.rivals.of(spec.runId);
+async function runRivals(contest: Contest): Promise<Stop> {
+  const { record, spec, signal } = contest;
+  const { rivals } = record;
 
   if (!(await rivals()).some(({ isChosen }) => isChosen)) {
     const unbriefed = await brief(contest, await rivals());
@@ -53,9 +57,8 @@ export async function runRivals(contest: Contest): Promise<Stop> {
       await closeRollout(...rolloutOf(contest, rival)).catch((error: unknown) => throwStorageFault(error, []));
     }
 
-    const asker = (await rivals()).find(({ candidate }) => candidate === asking?.candidate);
-    if (asking && asker && signal.reason !== CANCELLATION) {
-      await store.rivals.show(asker);
+    if (asking && signal.reason !== CANCELLATION) {
+      await record.showRival(asking.candidate);
       return asking.stop;
     }
     await choose(contest, await rivals());
@@ -64,26 +67,21 @@ export async function runRivals(contest: Contest): Promise<Stop> {
   const chosen = (await rivals()).find(({ isChosen }) => isChosen);
   if (!chosen?.stop) return CANCELLED;
   const best = { ...spec, candidate: chosen.candidate, chosen: chosen.stop };
-  return runRollout(best, { record: rolloutRecord(project, best), workspace: project, signal });
+  return runRollout(best, contest.meansOf(best));
 }
 
-function rolloutOf({ project, spec, signal }: Contest, rival: Rival): [RolloutSpec, Means] {
+function rolloutOf({ spec, meansOf }: Contest, rival: Rival): [RolloutSpec, Means] {
   const own = asRival(spec, rival);
-  return [own, { record: rolloutRecord(project, own), workspace: project, signal }];
+  return [own, meansOf(own)];
 }
 
 /** Rivals start alike, from the first one's briefing and plan. A stop before that is no rival's doing, and is the run's. */
-async function brief(contest: Contest, [first, ...others]: Rival[]): Promise<Stop | null> {
-  const { conversations } = contest.project.store;
-  const { runId } = contest.spec;
-  const from = conversationName('coder', 1);
-  if (first && !(await conversations.holds(runId, from, BRIEFING))) {
+async function brief(contest: Contest, [first]: Rival[]): Promise<Stop | null> {
+  if (first && !(await contest.record.isBriefed())) {
     const stop = await briefRollout(...rolloutOf(contest, first));
     if (stop) return stop;
   }
-  for (const { candidate } of others) {
-    await conversations.copy(runId, { from, to: conversationName('coder', candidate), through: BRIEFING });
-  }
+  await contest.record.shareBriefing();
   return null;
 }
 
@@ -130,31 +128,21 @@ async function play(contest: Contest, rival: Rival): Promise<Stop | undefined> {
   if (contest.signal.reason === CANCELLATION || (rival.candidate > 1 && (await isSpent()))) return undefined;
   const stop = await runRollout(spec, means);
   if (stop.asks) return stop;
-  await end(contest, rival, stop);
+  await contest.record.endRival(rival.candidate, stop);
   return undefined;
-}
-
-async function end({ project: { store }, spec }: Contest, { candidate }: Rival, stop: Stop): Promise<void> {
-  const { runId, round } = spec;
-  const rivals = await store.rivals.of(runId);
-  const work = rivals.find((rival) => rival.candidate === candidate)?.work ?? null;
-  const { steps } = await store.spans.meter(runId, round, candidate)();
-  await store.rivals.end(runId, { type: 'candidate', candidate, candidates: rivals.length, round, stop, work, steps });
 }
 
 /** Chooses none if the run was cancelled before any rival had ended or written anything. */
 async function choose(contest: Contest, rivals: Rival[]): Promise<void> {
-  const { store } = contest.project;
-  const { runId } = contest.spec;
   const isCancelled = contest.signal.reason === CANCELLATION;
   const [first, ...others] = rivals.filter(({ stop, work }) => stop || work);
   if (!first) return;
   if (!isCancelled && rivals.some(({ stop }) => !stop)) {
     const text = `The run's budget lasted for only ${1 + others.length} of its ${rivals.length} candidates.`;
-    await store.events.add(runId, { type: 'warning', text });
+    await contest.meansOf(contest.spec).record.event({ type: 'warning', text });
   }
 
-  const attempts = await store.attempts.of(runId);
+  const attempts = await contest.record.allAttempts();
   const best = bestOf([first, ...others], attempts);
   const { candidate } = best;
   const isAccepted = attempts.some((attempt) => attempt.candidate === candidate && attempt.accepted);
@@ -165,7 +153,7 @@ async function choose(contest: Contest, rivals: Rival[]): Promise<void> {
   // What the user said of their own accord after the winner had ended must not be lost on it.
   const conversation = await openConversation(record, conversationName('coder', candidate));
   const hasNews = (await unheardMessages({ record, candidate }, conversation)).some(({ question }) => !question);
-  await store.rivals.choose(best, { stop, wake: hasNews && endedWell(stop.status) && !isCancelled });
+  await contest.record.chooseRival(candidate, { stop, wake: hasNews && endedWell(stop.status) && !isCancelled });
 }
 
 /**

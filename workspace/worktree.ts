@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { realpath, rm, writeFile } from 'node:fs/promises';
+import { appendFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Problem } from '../config/problem.ts';
 import { readTextFile, writeWhole } from '../config/text-file.ts';
 import { removeAll } from './git/files/folders.ts';
 import type { Listings } from './git/files/listings.ts';
-import type { RawName } from './git/files/names.ts';
+import { exactPattern, type RawName } from './git/files/names.ts';
 import { WorkingCopy } from './git/files/working-copy.ts';
 import { createHolds } from './git/holds.ts';
 import { createTurns } from './git/locks.ts';
@@ -15,7 +15,7 @@ import type { Repository } from './git/repository.ts';
 import { checkOut, LAYOUT_FILE, relink } from './git/setup/check-out.ts';
 import { type Origin, readOrigin } from './git/setup/origin.ts';
 import { keepSpare, sparesOf, type Use } from './git/setup/spares.ts';
-import { toRaw } from './raw-text.ts';
+import { fromRaw, toRaw } from './raw-text.ts';
 
 const RETURN_TO = 'return-to';
 
@@ -112,6 +112,12 @@ export class Worktree {
   /** Keeps the files that are untracked now, such as those that a set-up made, out of every snapshot. */
   excludeUntracked(): Promise<void> {
     return this.#inEach((copy) => copy.excludeUntracked());
+  }
+
+  /** Keeps what is about to be put at these paths out of every snapshot, also of one that is under way. */
+  exclude(entries: RawName[]): Promise<void> {
+    const patterns = entries.map((entry) => `${exactPattern(fromRaw(entry))}\n`);
+    return this.#inTurn(() => appendFile(this.excludesFile, patterns.join('')));
   }
 
   /** Whether snapshots would leave this file out. */

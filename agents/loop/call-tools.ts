@@ -44,6 +44,7 @@ export async function answerOpenCalls(
 
     for (const { call, result } of await Promise.all(running)) {
       const message = await presentResult(agent, step, { call, result });
+      if (role === 'coder' && !toolFor(agent, call)?.parallel) session.afterEdit?.();
       await conversation.append(message);
       step.results.push(message);
       const subject = session.scrub(subjectOf(call)).slice(0, 200).toWellFormed();

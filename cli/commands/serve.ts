@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { signInLink } from '../../api/dashboard/link.ts';
 import type { ServerLimits } from '../../api/limits.ts';
 import { startServer } from '../../api/server.ts';
+import { joinFleet } from '../../app/fleet.ts';
 import { prepareServer } from '../../app/server.ts';
 import { resolveHome } from '../../config/home.ts';
 import { keepHeapLean } from '../../config/lean-heap.ts';
 import { ensureToken, tokenFile } from '../../config/secrets/token.ts';
 import { findCheckout } from '../../workspace/git/repository.ts';
-import { type CommonOptions, EXIT } from '../command.ts';
+import type { CommonOptions } from '../command.ts';
 import { withContext } from '../context.ts';
-import { onInterrupt } from '../interruptible.ts';
+import { drainOn, nextInterrupt } from '../interruptible.ts';
 import { paint, printJson, printLine, progress } from '../output/terminal.ts';
 
 interface ServeOptions extends CommonOptions, ServerLimits {
@@ -17,11 +17,9 @@ interface ServeOptions extends CommonOptions, ServerLimits {
   host: string;
   concurrency: number;
   drainSeconds: number;
+  lockSeconds: number;
   nightly: boolean;
 }
-
-/** A step that cannot be interrupted, such as a slow fetch, does not keep the process. It is safe to replay. */
-const LEAVING_MS = 3000;
 
 export async function serve(options: ServeOptions): Promise<undefined> {
   keepHeapLean();
@@ -34,10 +32,14 @@ export async function serve(options: ServeOptions): Promise<undefined> {
     const file = tokenFile(resolveHome(env));
     // Printed before the port is opened, since the first start is the only one that prints it.
     if (isNew && !options.json) printLine(`Generated a token, kept in ${file}\nToken: ${paint('bold', token)}`);
-    const interrupted = new Promise<{ signal: NodeJS.Signals; again: Promise<unknown> }>((resolve) =>
-      onInterrupt((signal) => resolve({ signal, again: new Promise(onInterrupt) })),
-    );
+    const interrupted = nextInterrupt();
     const server = await startServer(work, { ...options, hostname: options.host, token });
+
+    const { concurrency } = options;
+    const own =
+      work.isCoordinator && concurrency > 0
+        ? await joinFleet({ server: server.url, token, env, concurrency })
+        : undefined;
 
     const dashboard = signInLink(server.url, token);
     if (options.json) printJson({ url: server.url, dashboard, repos: roots, ...(isNew && { token }) });
@@ -47,13 +49,13 @@ export async function serve(options: ServeOptions): Promise<undefined> {
       printLine(`Dashboard: ${paint('bold', dashboard)}`);
     }
 
-    const { signal, again } = await interrupted;
-    if (signal === 'SIGTERM') {
-      progress(`Draining: runs under way have ${options.drainSeconds} s to finish. A second signal stops at once.`);
-      await Promise.race([server.drain(), again, sleep(options.drainSeconds * 1000, undefined, { ref: false })]);
-    }
-    progress('Stopping. Runs under way resume at the next start.');
-    setTimeout(() => process.exit(EXIT.done), LEAVING_MS).unref();
+    await drainOn(await interrupted, options.drainSeconds, () => Promise.all([server.drain(), own?.drain()]));
+    progress(
+      work.isCoordinator
+        ? 'Stopping. Workers wait for the next start.'
+        : 'Stopping. Runs under way resume at the next start.',
+    );
+    await own?.stop();
     await server.close();
   });
   return undefined;

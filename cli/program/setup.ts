@@ -31,7 +31,12 @@ export function addSetupCommands(program: Command): void {
     .description('start the dashboard and the HTTP API, work through the queue, and run the nightly jobs')
     .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .option('--concurrency <number>', 'the most runs and rivals at once', wholeNumber(1, 256), 2)
+    .option(
+      '--concurrency <number>',
+      'the most runs and rivals at once; 0 leaves all to a fleet',
+      wholeNumber(0, 256),
+      2,
+    )
     .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
     .option(
       '--rate-limit <number>',
@@ -41,7 +46,17 @@ export function addSetupCommands(program: Command): void {
     )
     .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
     .option('--no-nightly', 'keep no nightly schedule in this process')
+    .option('--lock-seconds <number>', 'in a fleet, how long a silent worker keeps a job', wholeNumber(1, 3600), 15)
     .action(calling(async () => (await import('../commands/serve.ts')).serve));
+
+  program
+    .command('worker')
+    .description("join a server's fleet, and do its runs, gradings and episodes")
+    .requiredOption('--server <url>', "the coordinator's address")
+    .option('--concurrency <number>', 'the most jobs and rivals at once', wholeNumber(1, 256), 2)
+    .option('--name <name>', "in lists of workers; by default the machine's, with a number")
+    .option('--drain-seconds <number>', 'how long jobs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
+    .action(calling(async () => (await import('../commands/worker.ts')).worker));
 
   program
     .command('demo')

@@ -56,6 +56,8 @@ export function episodeRecord(workspace: Project, spec: RolloutSpec) {
       progress.work = commit;
     },
     saveAnswer: nothing,
+    saveFiles: nothing,
+    savedFiles: async () => null,
     lessons: () => lessonsFor(workspace, spec),
     isDisowned: (change) => isDisowned(workspace, change),
 
@@ -71,7 +73,8 @@ export function episodeRecord(workspace: Project, spec: RolloutSpec) {
     editLessons: pastFinish,
     saveVerification: pastFinish,
     saveVerdict: pastFinish,
-    saveBranch: pastFinish,
+    noteAttempt: pastFinish,
+    deliver: pastFinish,
   };
   return { record, transcript: transcript as readonly Message[] };
 }

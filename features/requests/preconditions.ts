@@ -4,6 +4,7 @@ import { outsideAgentOf } from '../../agents/outside/agent.ts';
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { checkCommandsOf, requireHomeOutside } from '../../graph/workspace.ts';
+import { hasFleet } from '../../jobs/fleet/ask.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
 import { fetchTarget, findCommit, findDefaultTarget, resolveCommit } from '../../workspace/git/refs.ts';
@@ -11,7 +12,8 @@ import { describeLeaks, leaksIn } from '../../workspace/leaks.ts';
 import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 
 export async function requireRunnable(project: Project): Promise<void> {
-  requireAgents(project);
+  // Workers have keys and a sandbox of their own, and say if they lack any.
+  if (!(await hasFleet(project))) requireAgents(project);
   await requireHomeOutside(project);
 }
 

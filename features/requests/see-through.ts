@@ -1,5 +1,6 @@
 // What the features add to a run's start and stop, which jobs/ knows nothing of.
 import type { BeforeStop, Execution } from '../../jobs/execute.ts';
+import { runOnFleet } from '../../jobs/fleet/ask.ts';
 import type { Host } from '../../jobs/project.ts';
 import { runToStop } from '../../jobs/runs.ts';
 import type { Slot } from '../../jobs/worker.ts';
@@ -19,8 +20,9 @@ const reportStop: BeforeStop = async (store, runId, stop) => {
 
 export const RUN_HOOKS: Execution = { beforeRollout: catchUp, beforeStop: reportStop };
 
-/** A job for the worker: sees one run to its stop in this process, and sends what is then to go out. */
+/** A job for the worker: sees one run to its stop, in this process or on the fleet, and sends what is then to go out. */
 export async function seeThrough(host: Host, runId: string, slot: Slot): Promise<void> {
-  if (!slot.leave.aborted) await runToStop(host, runId, { ...slot, ...RUN_HOOKS });
+  if (slot.leave.aborted) return;
+  if (!(await runOnFleet(host, runId, slot))) await runToStop(host, runId, { ...slot, ...RUN_HOOKS });
   if (!slot.leave.aborted) await sendAfterRun(host, runId, slot.leave);
 }

@@ -5,6 +5,7 @@ import { baselineOf } from '../judge/baseline.ts';
 import type { Update } from '../pipeline.ts';
 import type { Progress } from '../record.ts';
 import type { Rollout } from '../rollout.ts';
+import { savedTree } from '../saved-files.ts';
 import { runCodemod } from '../scope.ts';
 
 /** Makes a worktree with any work so far. Its dependencies and its baseline are made first, or behind the Coder. */
@@ -12,7 +13,7 @@ export async function prepare(rollout: Rollout): Promise<Update> {
   const { spec, record, worktree, runtime, checks, groundwork, settings, log, signal } = rollout;
   const { base, acceptance } = spec;
   signal.throwIfAborted();
-  const { tip, work, footing } = await record.progress();
+  const { tip, work: kept, footing } = await record.progress();
   const measured = mergeOf(footing)?.base ?? tip;
   if (worktree.isReady) {
     if (await groundwork.isProven(measured)) await groundwork.start(measured);
@@ -27,6 +28,7 @@ export async function prepare(rollout: Rollout): Promise<Update> {
     });
   }
 
+  const work = (await savedTree(rollout)) ?? kept;
   await worktree.create(tip, base);
   // These must fail a run before a model is paid, and so cannot be done behind the Coder.
   const mustProve =

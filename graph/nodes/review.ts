@@ -10,7 +10,7 @@ import { stopFor } from '../../shapes/run.ts';
 import type { ActiveLesson } from '../../store/tables/lessons/lessons.ts';
 import { evasionsAdded } from '../../workspace/checks/evasions/evasions.ts';
 import { visibleDiff } from '../../workspace/git/diff.ts';
-import { treeOf, writeNote } from '../../workspace/git/refs.ts';
+import { treeOf } from '../../workspace/git/refs.ts';
 import { ciNoteForReviewer } from '../ci.ts';
 import { noteForReviewer } from '../footing.ts';
 import { type Judged, reachVerdict, weigh } from '../judge/judge.ts';
@@ -29,8 +29,8 @@ const NOT_CODE = /\.(md|txt|rst|json|ya?ml|toml|lock|snap)$/i;
 
 /** The judge's second stage gives the attempt its verdict and its reward. If the checks passed, any Reviewer has a say. */
 export async function review(rollout: Rollout): Promise<Update> {
-  const { spec, record, repository, memory, settings } = rollout;
-  const { runId, base } = spec;
+  const { spec, record, memory, settings } = rollout;
+  const { base } = spec;
   const progress = await record.progress();
   let attempt = latestAttempt(progress);
 
@@ -64,13 +64,8 @@ export async function review(rollout: Rollout): Promise<Update> {
     });
   }
 
-  const { number, accepted, checks, reward } = attempt;
-  await writeNote(
-    repository,
-    attempt.commit,
-    JSON.stringify({ run: runId, attempt: number, accepted, checks, reward }),
-  );
-  return accepted ? { stop: stopFor('accepted') } : {};
+  await record.noteAttempt(attempt.number);
+  return attempt.accepted ? { stop: stopFor('accepted') } : {};
 }
 
 export function gateTerms({ spec, session }: Rollout) {

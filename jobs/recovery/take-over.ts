@@ -27,7 +27,7 @@ let suspects: Promise<unknown> = Promise.resolve();
 /** Executes a run whose owner died, unless the run is what keeps killing its owners. */
 export async function takeOver(host: Host, run: ClaimedRun, execution: Execution = {}): Promise<void> {
   const { store } = host;
-  const crashes = 1 + crashesWithoutProgress(await store.events.ofTypes(run.id, ['status', 'node', 'tool', 'warning']));
+  const crashes = await crashesOf(store, run.id);
   const resume = async () => {
     await store.events.add(run.id, RESUMED);
     await executeRun(host, run, execution);
@@ -39,9 +39,18 @@ export async function takeOver(host: Host, run: ClaimedRun, execution: Execution
     suspects = turn.catch(() => {});
     return turn;
   }
+  await giveUp(host, run.id, execution);
+}
+
+/** With the one that has just orphaned it. */
+export async function crashesOf({ events }: Host['store'], runId: string): Promise<number> {
+  return 1 + crashesWithoutProgress(await events.ofTypes(runId, ['status', 'node', 'tool', 'warning']));
+}
+
+export async function giveUp(host: Host, runId: string, execution: Execution): Promise<void> {
   // What cannot be cleared now is left to the next sweep.
-  await closeRollouts(host, run.id).catch(console.error);
-  await releaseRun(store, run.id, KEEPS_CRASHING, execution);
+  await closeRollouts(host, runId).catch(console.error);
+  await releaseRun(host.store, runId, KEEPS_CRASHING, execution);
 }
 
 /** How often a run has been resumed after a crash since it, or one of its rivals, last got any further. */

@@ -78,10 +78,11 @@ export function attemptTable(db: Database) {
       db.update(attempts).set(verification).where(is(runId, number)).run();
     },
 
-    /** Stores the verdict, its reward and its event together. */
+    /** Stores the verdict, its reward and its event together, and once. */
     saveVerdict: async (runId: string, attempt: Attempt, { reward, ...verdict }: Decision): Promise<Attempt> =>
       atomically(db, () => {
         const judged = { ...attempt, ...verdict, reward };
+        if (attemptsOf(db, runId).some((one) => one.number === attempt.number && one.reward)) return judged;
         db.update(attempts).set(verdict).where(is(runId, attempt.number)).run();
         db.insert(rewards)
           .values({ runId, attempt: attempt.number, ...reward })

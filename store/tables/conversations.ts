@@ -30,7 +30,15 @@ export function conversationTable(db: Database) {
       .where(and(eq(conversations.runId, runId), eq(conversations.name, name), eq(messages.key, key)))
       .get();
 
+  const named = db
+    .select({ id: conversations.id })
+    .from(conversations)
+    .where(and(eq(conversations.runId, sql.placeholder('runId')), eq(conversations.name, sql.placeholder('name'))))
+    .prepare();
+
   return {
+    idOf: (runId: string, name: string): number | undefined => named.get({ runId, name })?.id,
+
     holds: async (runId: string, name: string, key: string): Promise<boolean> => find(runId, name, key) !== undefined,
 
     /** Starts `to` as `from` started, up to the message whose key is `through`. Does nothing if `to` exists. */

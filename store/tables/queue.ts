@@ -8,7 +8,7 @@ import { type RunTerms, USUAL_TERMS } from '../../shapes/spec.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
 import type { Presence } from '../locks/presence.ts';
-import { events, inbox, runs, specs } from '../schema.ts';
+import { events, fleetJobs, inbox, runs, savedFiles, specs } from '../schema.ts';
 import { addOutgoing, outgoingAtStop } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
 import { EVENT_TYPE } from './expressions.ts';
@@ -68,6 +68,8 @@ export interface RunQueue {
   claimable(repositoryIds: number[]): Promise<string[]>;
   /** Takes the run, if it is claimable. */
   claim(scope: { runId: string }): Promise<ClaimedRun | undefined>;
+  /** Notes that a worker of the fleet has the run. `owner` is the process that waits for it, by default this one. */
+  handOut(runId: string, owner: string | null): Promise<void>;
   /** Gives a run up unfinished, for the next owner to resume. */
   leave(runId: string): Promise<void>;
   /** Ends the owner's work on a run. It is queued again if a message came too late for the Coder. */
@@ -86,11 +88,14 @@ const RETRY_AFTER_SECONDS = 10;
 const QUEUED = { status: 'queued' } as const;
 
 export function runQueue(db: Database, owners: Presence): RunQueue {
+  /** Its worker, if it has one, is refused from now on. */
+  const endJob = (runId: string) => db.delete(fleetJobs).where(eq(fleetJobs.runId, runId)).run();
   const moveTo = (runId: string, state: Stop | { status: 'queued' | 'running' }, values: Partial<RunRow> = {}) => {
     const { status, cause, reason } = { cause: undefined, reason: null, ...state };
     updateRow(db, runId, { status, cause: cause ?? null, reason, ...values });
     addEvent(db, runId, { type: 'status', status, cause, reason });
     if (isUnderWay(state.status)) return;
+    endJob(runId);
     const stopped = rowOf(db, runId);
     addOutgoing(db, stopped, outgoingAtStop(stopped));
   };
@@ -175,16 +180,27 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
       return atomically(db, () => {
         const run = findFree();
         if (!run) return undefined;
+        endJob(run.id);
         moveTo(run.id, { status: 'running' }, { owner: owners.self() });
         return { ...rowOf(db, run.id), isOrphan: run.status === 'running' && run.owner !== null };
       });
     },
+
+    handOut: async (runId, asker) =>
+      atomically(db, () => {
+        const { status } = rowOf(db, runId);
+        const owner = asker ?? owners.self();
+        if (status === 'queued') moveTo(runId, { status: 'running' }, { owner });
+        if (status === 'running') updateRow(db, runId, { owner });
+      }),
 
     leave: async (runId) => updateRow(db, runId, { owner: null }),
 
     release: async (runId, stop) =>
       durably(db, () => {
         const run = rowOf(db, runId);
+        endJob(runId);
+        db.delete(savedFiles).where(eq(savedFiles.runId, runId)).run();
         forgetRivalsIfChosen(db, runId);
         if (run.wake) return startRound(run, null);
         if (stop.asks) addEvent(db, runId, { ...stop.asks, ...(run.candidates > 1 && { candidate: run.candidate }) });

@@ -40,6 +40,7 @@ export function rivalTable(db: Database) {
 
     end: async (runId: string, end: CandidateEnd) =>
       atomically(db, () => {
+        if (rivalsOf(db, runId).some(({ candidate, stop }) => candidate === end.candidate && stop)) return;
         update({ runId, candidate: end.candidate }, { stop: end.stop });
         addEvent(db, runId, end);
       }),
@@ -51,6 +52,7 @@ export function rivalTable(db: Database) {
     choose: async (rival: Rival, { stop, wake }: { stop: Stop; wake: boolean }) =>
       atomically(db, () => {
         const { runId, candidate, work } = rival;
+        if (rivalsOf(db, runId).some(({ isChosen }) => isChosen)) return;
         update(rival, { stop, isChosen: true });
         addEvent(db, runId, { type: 'chosen', candidate, round: rowOf(db, runId).round, stop });
         updateRow(db, runId, {

@@ -67,7 +67,11 @@ export async function setUpServer(options, ...args) {
   return { ...world, api: await world.serve(...args) };
 }
 
-async function serve(args, place) {
+/** The fleet's suite puts a coordinator and a worker in the place of each server. */
+export const servers = { start: startServer };
+const serve = (args, place) => servers.start(args, place);
+
+export async function startServer(args, place) {
   const { child, exited } = start(['serve', '--port', '0', '--json', ...args], place);
   const log = text(child.stderr);
   const failed = exited.then(async () => Promise.reject(new Error(`The server exited: ${await log}`)));

@@ -63,13 +63,10 @@ export function fleetJobTable(db: Database, owners: Presence) {
   }
 
   return {
-    /** Offers the fleet a job that this process waits for. */
+    /** Offers the fleet a job that this process waits for. A run that has a job keeps that one. */
     async ask(job: Pick<JobRow, 'kind' | 'repositoryId' | 'priority'> & Partial<Pick<JobRow, 'runId' | 'errand'>>) {
       const made = { ...job, id: newId(), asker: owners.self() };
-      atomically(db, () => {
-        if (job.runId) db.delete(jobs).where(eq(runId, job.runId)).run();
-        db.insert(jobs).values(made).run();
-      });
+      db.insert(jobs).values(made).onConflictDoNothing().run();
       return made.id;
     },
 
@@ -84,6 +81,14 @@ export function fleetJobTable(db: Database, owners: Presence) {
           db.insert(jobs).values(job).run();
         }
       });
+    },
+
+    /** Takes over the runs that workers have held since before this coordinator started. */
+    async adoptRuns(repositoryIds: number[]): Promise<void> {
+      const isServed = and(inArray(repositoryId, repositoryIds), isNull(asker));
+      const served = db.select({ runId }).from(jobs).where(isServed);
+      const isHandedOut = and(eq(runs.status, 'running'), inArray(runs.id, served));
+      db.update(runs).set({ owner: owners.self() }).where(isHandedOut).run();
     },
 
     /** Oldest first. */
@@ -102,7 +107,8 @@ export function fleetJobTable(db: Database, owners: Presence) {
     claim: async (jobId: string, holder: Holder): Promise<(OpenJob & { isNew: boolean }) | undefined> =>
       durably(db, () => {
         const job = byId.get({ id: jobId });
-        if (!job || job.lock === holder.lock) return job && { ...job, isNew: false };
+        if (!job) return undefined;
+        if (job.lock === holder.lock) return job.token === holder.token ? { ...job, isNew: false } : undefined;
         // Every queue that can take a job is offered it. Only in the holder's does a new lock mean that it has stalled.
         if (job.workerId && job.queue !== holder.queue) return undefined;
         const next = { ...holder, claim: job.claim + 1, written: 0, isOrphan: job.isOrphan || job.workerId !== null };
@@ -114,14 +120,15 @@ export function fleetJobTable(db: Database, owners: Presence) {
 
     /**
      * Makes a claim's writes, from the one numbered `first`, but none that it has made before. Each must reach the
-     * database before its first `await`. Gives their promises.
+     * database before its first `await`. Gives how they went.
      */
-    write: async (held: Claim, first: number, writes: (() => Promise<unknown>)[]): Promise<Promise<unknown>[]> =>
+    write: async (held: Claim, first: number, writes: (() => Promise<unknown>)[]) =>
       atomically(db, () => {
         const done = requireHeld(held).written;
         noteWritten.run({ id: held.id, written: Math.max(done, first + writes.length) });
-        return writes.slice(Math.max(0, done - first)).map((write) => write());
-      }),
+        // In an object, since a transaction may not end in a promise.
+        return { made: Promise.allSettled(writes.slice(Math.max(0, done - first)).map((write) => write())) };
+      }).made,
 
     /** Frees the job for any worker, if it is still under this claim. */
     free: async (job: Pick<Claim, 'id' | 'claim'>, how: { isOrphan: boolean }): Promise<boolean> =>

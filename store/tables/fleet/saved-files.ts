@@ -2,7 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import type { Database } from '../../database.ts';
 import { savedFiles } from '../../schema.ts';
 
-export type SavedFiles = Pick<typeof savedFiles.$inferSelect, 'tree' | 'pack'>;
+type Saved = Pick<typeof savedFiles.$inferSelect, 'tree' | 'pack'>;
 type Key = { runId: string; candidate: number };
 
 export function savedFileTable(db: Database) {
@@ -13,11 +13,13 @@ export function savedFileTable(db: Database) {
     .values({ runId: given('runId'), candidate: given('candidate'), tree: given('tree'), pack: given('pack') })
     .onConflictDoUpdate({ target: [runId, candidate], set: { tree: sql`excluded.tree`, pack: sql`excluded.pack` } })
     .prepare();
-  const is = (key: Key) => and(eq(runId, key.runId), eq(candidate, key.candidate));
+  const isGiven = and(eq(runId, given('runId')), eq(candidate, given('candidate')));
+  const forget = db.delete(savedFiles).where(isGiven).prepare();
+  const find = db.select({ tree, pack }).from(savedFiles).where(isGiven).prepare();
 
   return {
-    save: async ({ runId, candidate }: Key, files: SavedFiles) => void save.run({ runId, candidate, ...files }),
-    of: async (key: Key): Promise<SavedFiles | null> =>
-      db.select({ tree, pack }).from(savedFiles).where(is(key)).get() ?? null,
+    save: async ({ runId, candidate }: Key, files: Saved) => void save.run({ runId, candidate, ...files }),
+    forget: async (key: Key) => void forget.run({ runId: key.runId, candidate: key.candidate }),
+    of: async ({ runId, candidate }: Key): Promise<Saved | undefined> => find.get({ runId, candidate }),
   };
 }

@@ -2,11 +2,11 @@
 // a spare: all that has changed in it is deleted, and the next worktree takes it by renaming, and fills the gaps.
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { appendFile, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { removeAll } from '../../git/files/folders.ts';
-import { exactPattern, folderOf, foldersOf, locate, type RawName } from '../../git/files/names.ts';
+import { folderOf, foldersOf, locate, type RawName } from '../../git/files/names.ts';
 import { entryAt } from '../../paths.ts';
 import { fromRaw, toRaw } from '../../raw-text.ts';
 import type { Worktree } from '../../worktree.ts';
@@ -48,7 +48,7 @@ export function hasRoomFor({ entries }: Environment, { root }: Worktree): boolea
 /** Puts the environment into a worktree that has room for it, or holds `intact` of it already. Git is not involved. */
 export async function furnish(environment: Environment, worktree: Worktree, intact?: Inventory): Promise<Inventory> {
   const { folder, entries, names, madeIn } = environment;
-  await appendFile(worktree.excludesFile, entries.map((entry) => `${exactPattern(fromRaw(entry))}\n`).join(''));
+  await worktree.exclude(entries);
   const present = intact ?? (await takeSpare(environment, worktree));
   const [mentions, here] = [new Set(environment.mentions), placeOf(worktree)];
   const relocate = (bytes: Buffer) => Buffer.from(bytes.toString('latin1').replaceAll(madeIn, here), 'latin1');

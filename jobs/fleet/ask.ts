@@ -1,0 +1,112 @@
+// How any process on the coordinator's machine has the fleet do work: it writes a job into the record, and waits.
+
+import { EventEmitter } from 'node:events';
+import { Problem } from '../../config/problem.ts';
+import { until } from '../../config/wait.ts';
+import { type JobKind, PRIORITY } from '../../shapes/fleet.ts';
+import type { Host, Project } from '../project.ts';
+import type { Slot } from '../worker.ts';
+import { outputOf } from './protocol.ts';
+
+/** Work that runs a repository's code, and is no run. Only plain data goes in or comes out. */
+export interface Errand<Input, Output, Calls = object> {
+  name: string;
+  kind: Exclude<JobKind, 'run'>;
+  run(input: Input, site: Site<Calls>): Promise<Output>;
+}
+
+/** Where an errand is carried out: in the process that asks for it, or on a worker. */
+export interface Site<Calls = object> extends Pick<Slot, 'standAside'> {
+  project: Project;
+  /** The one whose git holds the errand's commits. Mostly it is `project`. */
+  source: Project;
+  signal: AbortSignal;
+  /** Back to the asker, which has to be the server. Each must be safe to make again. */
+  calls: Calls;
+}
+
+interface Asking<Calls>
+  extends Pick<Site<Calls>, 'project' | 'signal'>,
+    Partial<Pick<Site<Calls>, 'source' | 'calls'>> {
+  /** Those that the errand reads, of `source`. */
+  commits: string[];
+}
+
+/** The errands that this process waits for, by their jobs' ids. */
+export const awaited = new Map<string, { calls: object; wakeUps: EventEmitter }>();
+
+export const coordinatorLock = (repositoryId: number) => `coordinator-${repositoryId}`;
+
+/** Remembered, so that a command waits out its coordinator's restart. */
+const coordinated = new WeakMap<Host['store'], Set<number>>();
+
+/** The id of the repository whose fleet takes this one's work, if there is a fleet. */
+async function fleetFor({ store, env }: Host, repositoryId: number): Promise<number | undefined> {
+  if (!env.BURNISH_REDIS_URL?.trim()) return undefined;
+  const id = store.repositories.row(repositoryId)?.originId ?? repositoryId;
+  const known = coordinated.get(store) ?? new Set();
+  coordinated.set(store, known);
+  if (!known.has(id) && !(await store.ifFree(coordinatorLock(id), async () => true))) known.add(id);
+  return known.has(id) ? id : undefined;
+}
+
+export async function hasFleet(project: Project): Promise<boolean> {
+  return (await fleetFor(project, project.repository.id)) !== undefined;
+}
+
+/** Carries an errand out: on the fleet if there is one, and otherwise here. */
+export async function runErrand<Input, Output, Calls extends object>(
+  errand: Errand<Input, Output, Calls>,
+  input: Input,
+  { project, source = project, signal, calls = {} as Calls, commits }: Asking<Calls>,
+): Promise<Output> {
+  const { store } = project;
+  const repositoryId = await fleetFor(project, project.repository.id);
+  if (!repositoryId) return errand.run(input, { project, source, signal, calls, standAside: (waiting) => waiting });
+
+  const roots = { project: project.repository.root, ...(source !== project && { source: source.repository.root }) };
+  const job = { kind: errand.kind, repositoryId, priority: PRIORITY.training };
+  const id = await store.fleetJobs.ask({ ...job, errand: { name: errand.name, roots, commits, input } });
+  const wakeUps = new EventEmitter();
+  awaited.set(id, { calls, wakeUps });
+  try {
+    const result = await until(() => store.fleetJobs.result(id), { signal, wakeUps, everyMs: 200 });
+    if (!result) throw signal.reason;
+    return outputOf(result) as Output;
+  } finally {
+    awaited.delete(id);
+    await store.fleetJobs.withdraw(id);
+  }
+}
+
+/** For a caller that would otherwise hold its connection open until a worker joins. */
+export async function requireWorker(project: Project): Promise<void> {
+  const id = await fleetFor(project, project.repository.id);
+  if (!id) return;
+  const working = (await project.store.workers.list([id])).filter(({ state }) => state === 'working');
+  const refusals = working.flatMap(({ name, repos }) => repos.map(({ refusal }) => refusal && `${name}: ${refusal}`));
+  if (refusals.includes(null)) return;
+  const remedy = refusals[0] ?? 'Start one with `burnish worker`.';
+  throw new Problem('unavailable', `No worker takes this repository. ${remedy}`, { retryAfterSeconds: 10 });
+}
+
+/** Waits until the fleet has taken a run to its stop, or has been told to leave it. False if there is no fleet. */
+export async function runOnFleet(host: Host, runId: string, { leave }: Pick<Slot, 'leave'>): Promise<boolean> {
+  const { store } = host;
+  const run = await store.runs.row(runId);
+  const repositoryId = await fleetFor(host, run.repositoryId);
+  if (!repositoryId) return false;
+
+  const isTrial = repositoryId !== run.repositoryId;
+  const priority = isTrial ? PRIORITY.training : PRIORITY.people;
+  const isUnderWay = () => store.runs.isUnderWay(runId);
+  const ask = () => store.fleetJobs.ask({ kind: 'run', repositoryId, priority, runId });
+  const id = (await store.queue.claimable([run.repositoryId])).includes(runId) ? await ask() : undefined;
+  // A trial's job is withdrawn at its eval's cap.
+  const isWithdrawn = async () => isTrial && id !== undefined && !(await store.fleetJobs.find(id));
+  await until(async () => !(await isUnderWay()) || isWithdrawn(), { signal: leave });
+
+  if (id) await store.fleetJobs.withdraw(id);
+  if ((await store.runs.row(runId)).owner === store.owners.self()) await store.queue.leave(runId);
+  return true;
+}

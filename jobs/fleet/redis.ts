@@ -1,0 +1,34 @@
+import { Redis } from 'ioredis';
+import { Problem, rootMessageOf } from '../../config/problem.ts';
+
+export const KEY_PREFIX = 'burnish';
+
+const RETRY_MS = 500;
+
+export type RedisAddress = ReturnType<typeof redisOptionsIn>;
+
+export function redisOptionsIn(env: NodeJS.ProcessEnv) {
+  const url = URL.parse(env.BURNISH_REDIS_URL?.trim() ?? '');
+  if (!url || !['redis:', 'rediss:', 'unix:'].includes(url.protocol)) {
+    throw new Problem(
+      'invalid',
+      'BURNISH_REDIS_URL must be the address of Redis or Valkey, such as redis://:PASSWORD@host:6379, rediss://… or unix:///path.',
+    );
+  }
+  const address = url.protocol === 'unix:' ? decodeURIComponent(url.pathname) : url.href;
+  const { host, port, path, username, password, db, family, tls } = new Redis(address, { lazyConnect: true }).options;
+  const login = { username: username || undefined, password: password || undefined };
+  return { host, port, path, db, family, tls, ...login, retryStrategy: () => RETRY_MS };
+}
+
+/** Gives a listener that logs a fault once, and again only if it comes back after a quiet minute. */
+export function complainer(subject: string): (error: unknown) => void {
+  const heardAt = new Map<string, number>();
+  return (error) => {
+    const message = rootMessageOf(error);
+    const now = performance.now();
+    for (const [old, at] of heardAt) if (now - at > 60_000) heardAt.delete(old);
+    if (!heardAt.has(message)) console.error(`${subject}: ${message}`);
+    heardAt.set(message, now);
+  };
+}
