@@ -1,15 +1,18 @@
 // A mirror's copies of the files that the checkout lends: see lent-files.ts.
 import { rmdir } from 'node:fs/promises';
 import path from 'node:path';
+import { batchesOf } from '../../../config/batches.ts';
 import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { reclaimFolder, removeAll } from '../../../workspace/git/files/folders.ts';
 import { entryAt } from '../../../workspace/paths.ts';
+import type { Visit } from './commits.ts';
 import type { LentFile } from './lent-files.ts';
-import type { Visit } from './mirror.ts';
 import { digestOf } from './order.ts';
 
 /** A file's stamp on the coordinator, and that of its copy here, which a checkout may have written over. */
 type Copies = Map<string, [theirs: string, ours: string]>;
+
+const AT_ONCE = 8;
 
 export function createBorrowedFiles(root: string, restoreCommitted: () => Promise<unknown>) {
   const ledger = path.join(root, '.git', 'burnish-borrowed.json');
@@ -25,9 +28,6 @@ export function createBorrowedFiles(root: string, restoreCommitted: () => Promis
 
   async function fetchFile({ link }: Visit, { path: name, kind }: LentFile): Promise<void> {
     const file = path.join(root, name);
-    // A committed link on the way would lead out of the mirror.
-    await reclaimFolder(root, kind === 'folder' ? name : path.dirname(name));
-    if (kind === 'folder') return;
     if (entryAt(file)?.isDirectory()) await removeAll(file);
     await link.download(`file?path=${encodeURIComponent(name)}`, { file, drafts, isProgram: kind === 'program' });
   }
@@ -64,9 +64,16 @@ export function createBorrowedFiles(root: string, restoreCommitted: () => Promis
       for (const file of due) copies.set(file.path, ['', '']);
       await save();
       try {
-        for (const file of due) {
-          await fetchFile(visit, file);
-          copies.set(file.path, [file.stamp, stampOf(file.path)]);
+        // A committed link on the way would lead out of the mirror.
+        const folders = due.map((file) => (file.kind === 'folder' ? file.path : path.dirname(file.path)));
+        for (const folder of new Set(folders)) if (folder !== '.') await reclaimFolder(root, folder);
+        for (const batch of batchesOf(due, AT_ONCE)) {
+          const fetches = batch.map(async (file) => {
+            if (file.kind !== 'folder') await fetchFile(visit, file);
+            copies.set(file.path, [file.stamp, stampOf(file.path)]);
+          });
+          await Promise.allSettled(fetches);
+          await Promise.all(fetches);
         }
         await remove(copies, unused);
       } finally {

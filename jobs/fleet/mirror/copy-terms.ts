@@ -20,6 +20,7 @@ export async function termsOfCopies({ project, source }: { project: Project; sou
   const caches = path.join(await trialsFolder(store), `caches-${repository.id}-${source.repository.id}`);
   const hidden = [
     ...own,
+    ...(repository.mirror?.hidden ?? []),
     ...(await foldersOf(source.repository, origin)),
     ...(await store.repositories.checkoutsOf(repository.id)).filter(stands).map((checkout) => checkout.path),
     packageFile('examples', 'starter'),
@@ -29,7 +30,7 @@ export async function termsOfCopies({ project, source }: { project: Project; sou
 }
 
 /** Every place on this machine that git knows to hold the repository's files or objects. */
-async function foldersOf({ git, root }: Repository, { commonDir, objectFolders }: Origin): Promise<string[]> {
+export async function foldersOf({ git, root }: Repository, { commonDir, objectFolders }: Origin): Promise<string[]> {
   const [listing, urls = ''] = await Promise.all([
     git.text(['worktree', 'list', '--porcelain']),
     git.probe(['config', '--get-regexp', '^remote\\..*\\.url$']),

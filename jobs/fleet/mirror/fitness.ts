@@ -40,7 +40,8 @@ export interface Needs {
   lenient: Tool[];
   /** The Coder's script comes with the code. */
   isCoderLent: boolean;
-  hasLargeFiles: boolean;
+  /** The commands of the git filters that its files go through, such as that of Git LFS. */
+  filters: string[];
   /** The checks rely on the checkout's own node_modules. */
   copiesPackages: boolean;
 }
@@ -72,7 +73,7 @@ export async function needsOf(project: Project): Promise<Needs> {
     variables: { fixed: Object.fromEntries(named), defaults },
     ...(await toolNeeds(repository.root, stamp, () => toolsOf(project))),
     isCoderLent: wordsOf(settings.coder?.command ?? []).some((word) => lent.includes(path.normalize(word))),
-    hasLargeFiles: (await extrasOf(await originOf(repository))).hasLargeFiles,
+    filters: await filtersOf(project),
     copiesPackages: await copiesPackages(project),
   };
 }
@@ -93,6 +94,17 @@ async function toolsOf(project: Project) {
     describeChoices({ ...own, choices: [choice] }).some(({ isMet }) => !isMet),
   );
   return { commands: [commands, plainest], pins, managers: used, lenient: unmet.map(({ tool }) => tool) };
+}
+
+async function filtersOf({ repository }: Project): Promise<string[]> {
+  const origin = await originOf(repository);
+  const { config, texts } = (await gitStateOf(repository)).state;
+  const rules = [await readTextFile(path.join(repository.root, '.gitattributes')), ...Object.values(texts)].join('\n');
+  const names = Array.from(rules.matchAll(/^[^#\n]*\sfilter=(\S+)/gm), ([, name]) => name);
+  if ((await extrasOf(origin)).hasLargeFiles) names.push('lfs');
+  return [...new Set(names)].flatMap(
+    (name) => config[`filter.${name}.process`] || config[`filter.${name}.clean`] || [],
+  );
 }
 
 /** Checks that a worker detects for itself come with a set-up, since it finds no packages to copy. */
@@ -138,8 +150,8 @@ function lackOfTools(needs: Needs, { store, env }: Host): string | undefined {
     return "Its checks use the packages that are installed in the coordinator's checkout, which a worker cannot copy. Set checks.setup in burnish.json, such as to `npm ci`.";
   }
   if (!findProgram('git', env)) return 'git is not on the PATH. Install git 2.31 or later.';
-  if (needs.hasLargeFiles && !findProgram('git-lfs', env))
-    return 'It uses Git LFS, and git-lfs is not on the PATH. Install it.';
+  const [filter] = needs.filters.flatMap((test) => missingPrograms({ test: test.replace(/^git lfs/, 'git-lfs') }, env));
+  if (filter) return `Git passes its files through ${filter}, which is not on the PATH. Install it.`;
 
   const toolchain = chooseToolchain(needs.pins, needs.managers, { home: store.home, env, isSandboxed: false });
   const choices = toolchain.choices.filter(

@@ -1,7 +1,9 @@
 // What a mirror copies of a checkout's git folder. While nothing there changes, the coordinator starts no process for it.
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { onceEach } from '../../../config/once-each.ts';
 import { readTextFile } from '../../../config/text-file.ts';
 import { parseConfig } from '../../../workspace/git/git.ts';
 import { glanceAt } from '../../../workspace/git/identity/sighting.ts';
@@ -10,6 +12,7 @@ import type { Repository } from '../../../workspace/git/repository.ts';
 import { globalFile } from '../../../workspace/git/setup/attributes.ts';
 import { COPIED_CONFIG } from '../../../workspace/git/setup/copy-base.ts';
 import { type Origin, promisorOf, readOrigin } from '../../../workspace/git/setup/origin.ts';
+import { foldersOf } from './copy-terms.ts';
 import { remembered } from './remembered.ts';
 
 export interface GitState {
@@ -29,6 +32,13 @@ export interface GitState {
   texts: Record<string, string>;
 }
 
+interface Described {
+  digest: string;
+  state: GitState;
+  /** Every place on this machine that git knows to hold its files or objects. */
+  folders: string[];
+}
+
 export const MIRRORED_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 /** Each run adds one, so a mirror gets only those that a job asks for. */
 export const RUNS_BRANCH = /^refs\/(heads|remotes\/[^/]+)\/burnish(\/|$)/;
@@ -39,17 +49,19 @@ export const REF_FORMAT = '--format=%(refname) %(if)%(symref)%(then)ref: %(symre
 const TICK_MS = { fine: 20, coarse: 2000 };
 
 const origins = remembered<Origin>();
-const states = remembered<{ digest: string; state: GitState }>();
+const states = remembered<Described>();
+/** The folders of each checkout's refs. While none of them changes, there is no new one to look for. */
+const refFolders = onceEach((_: Origin) => ({ places: [] as string[], stamp: undefined as string | undefined }));
 
 export function originOf({ git, root }: Repository): Promise<Origin> {
   return origins(root, JSON.stringify(glanceAt(root)), () => readOrigin(git, root));
 }
 
-export async function gitStateOf(repository: Repository): Promise<{ digest: string; state: GitState }> {
+export async function gitStateOf(repository: Repository): Promise<Described> {
   const origin = await originOf(repository);
   return states(repository.root, stampOf(origin), async () => {
     const state = await readState(repository, origin);
-    return { digest: hash('sha1', JSON.stringify(state)), state };
+    return { digest: hash('sha1', JSON.stringify(state)), state, folders: await foldersOf(repository, origin) };
   });
 }
 
@@ -75,7 +87,7 @@ export function largeFilesOf({ commonDir, config }: Pick<Origin, 'commonDir' | '
 export async function extrasOf(origin: Origin): Promise<{ hasSubmodules: boolean; hasLargeFiles: boolean }> {
   const attributes = (await readTextFile(path.join(origin.folder, '.gitattributes'))) ?? '';
   const modules = [path.join(origin.folder, '.gitmodules'), path.join(origin.commonDir, 'modules')];
-  const isInUse = existsSync(largeFilesOf(origin)) || attributes.includes('filter=lfs');
+  const isInUse = (await readdir(largeFilesOf(origin)).catch(() => [])).length > 0 || attributes.includes('filter=lfs');
   return {
     hasSubmodules: modules.some((place) => existsSync(place)),
     // With no filter, the coordinator's own worktrees would hold the pointers.
@@ -86,7 +98,10 @@ export async function extrasOf(origin: Origin): Promise<{ hasSubmodules: boolean
 /** The settings by which files are checked out. */
 export function checkoutConfigOf({ config }: Origin): Record<string, string> {
   const isSent = (key: string) => COPIED_CONFIG.test(key) && key !== 'core.attributesfile';
-  return Object.fromEntries(Object.entries(config).filter(([key]) => isSent(key)));
+  const sent = Object.fromEntries(Object.entries(config).filter(([key]) => isSent(key)));
+  const keepsPointers =
+    /^(1|true|on|yes)$/i.test(process.env.GIT_LFS_SKIP_SMUDGE ?? '') && 'filter.lfs.process' in sent;
+  return keepsPointers ? { ...sent, 'filter.lfs.process': 'git-lfs filter-process --skip' } : sent;
 }
 
 async function readState({ git, root }: Repository, known: Origin): Promise<GitState> {
@@ -129,12 +144,19 @@ function textFilesOf(origin: Origin): Record<string, string> {
 /** Git writes a ref by renaming a file, which changes its folder's time. Undefined while a change is too fresh to tell. */
 function stampOf(origin: Origin): string | undefined {
   const { gitDir, commonDir } = origin;
-  const places = [
+  const known = refFolders(origin);
+  if (known.stamp && known.stamp === stampOfAll(known.places)) return known.stamp;
+  known.places = [
     ...['HEAD', 'reftable'].map((name) => path.join(gitDir, name)),
-    ...['packed-refs', 'reftable', 'config', 'shallow'].map((name) => path.join(commonDir, name)),
+    ...['packed-refs', 'reftable', 'config', 'shallow', 'worktrees'].map((name) => path.join(commonDir, name)),
     ...Object.values(textFilesOf(origin)),
     ...MIRRORED_REFS.flatMap((name) => foldersUnder(commonDir, name)),
   ];
+  known.stamp = stampOfAll(known.places);
+  return known.stamp;
+}
+
+function stampOfAll(places: string[]): string | undefined {
   const found = places.map((place) => statSync(place, { throwIfNoEntry: false }));
   const isFresh = (time: number) => Math.abs(Date.now() - time) < (time % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine);
   if (found.some((stats) => stats && isFresh(stats.ctimeMs))) return undefined;
@@ -148,6 +170,7 @@ function foldersUnder(gitDir: string, name: string): string[] {
     const inner = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
     return [folder, ...inner.flatMap((entry) => foldersUnder(gitDir, `${name}/${entry.name}`))];
   } catch {
-    return [];
+    // It may be made later.
+    return [folder];
   }
 }

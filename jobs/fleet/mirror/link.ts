@@ -5,8 +5,10 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { mayBeProxied, proxiedFetch } from '../../../config/fetch.ts';
-import { codeOf, messageOf, Problem, type ProblemKind, rootMessageOf } from '../../../config/problem.ts';
+import { codeOf, Problem, type ProblemKind, rootMessageOf } from '../../../config/problem.ts';
+import { pause } from '../../../config/wait.ts';
 import type { Git } from '../../../workspace/git/git.ts';
+import { outwaitingOtherGits } from '../../../workspace/git/locks.ts';
 import { toLines } from '../../../workspace/git/quoting.ts';
 import { Unreachable } from '../unreachable.ts';
 
@@ -24,9 +26,8 @@ const KINDS: Partial<Record<number, ProblemKind>> = {
   404: 'not-found',
   409: 'conflict',
 };
-/** As git reports a connection that failed, or broke. Its exit status does not tell. */
-const CUT_OFF = /unable to access|RPC failed|hung up|early EOF|unexpected disconnect|bytes of body are still expected/;
-/** The coordinator's git sends a sign of life every five seconds. */
+const TRIES = 3;
+/** The coordinator's git sends a sign of life every second. */
 const SILENCE_SECONDS = 60;
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-prune', '--no-write-fetch-head', '--no-recurse-submodules'];
 
@@ -41,7 +42,9 @@ export function linkTo({ token, signal, ...access }: Access) {
 
   async function send(route: string, init: RequestInit = {}): Promise<Response> {
     const headers = { authorization, ...init.headers };
-    const response = await proxiedFetch(`${url}/${route}`, { ...init, headers, signal }).catch(cutOff);
+    // To follow a redirect, `fetch` would keep a copy of all that it sends.
+    const request = { ...init, headers, signal, redirect: 'error' } as const;
+    const response = await proxiedFetch(`${url}/${route}`, request, { isUnbounded: true }).catch(cutOff);
     if (response.ok) return response;
     const { status } = response;
     const { detail } = (await response.json().catch(() => ({}))) as { detail?: string };
@@ -107,19 +110,39 @@ export function linkTo({ token, signal, ...access }: Access) {
       if (objects.length === 0) return;
       const { remote = 'coordinator', options = [] } = how;
       const given = { input: toLines([...new Set(objects)]), env: gitVariables(remote), signal };
-      await git.text([...FETCH, ...options, '--stdin', '--', remote], given).catch(async (error: unknown) => {
-        signal.throwIfAborted();
-        // Git hides why it was refused. A request of our own finds out.
-        await (
-          await send('info/refs?service=git-upload-pack', { headers: { 'git-protocol': 'version=2' } })
-        ).arrayBuffer();
-        const isRefused = /remote error|aborting due to|fatal: (write|index-pack).*(space|quota)/.test(
-          messageOf(error),
-        );
-        throw CUT_OFF.test(messageOf(error)) && !isRefused
-          ? new Unreachable('a fetch was cut off', { cause: error })
-          : error;
-      });
+      for (let tries = 1; ; tries++) {
+        try {
+          await outwaitingOtherGits(() => git.text([...FETCH, ...options, '--stdin', '--', remote], given));
+          return;
+        } catch (error) {
+          // Git does not say whether it was cut off or refused. A request of our own throws for either.
+          const probe = await send('info/refs?service=git-upload-pack', { headers: { 'git-protocol': 'version=2' } });
+          await probe.body?.cancel();
+          if (tries === TRIES) throw error;
+          await pause(tries * 500, signal);
+        }
+      }
     },
   };
+}
+
+/** A job that is stopped does not wait for its turn behind the fetches of others. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+/**
+ * For what the coordinator could not get either. It may never be needed, and if it is, checking it out fails as it
+ * would there. So this only logs why.
+ */
+export function passOver(error: unknown): false {
+  const isLacking = error instanceof Problem && ['not-found', 'unavailable'].includes(error.kind);
+  if (!isLacking || error instanceof Unreachable) throw error;
+  console.error(error.message);
+  return false;
 }

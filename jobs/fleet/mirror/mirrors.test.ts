@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: settings name variables in this way
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { serve } from '@hono/node-server';
 import { expect, onTestFinished, test } from 'vitest';
@@ -91,6 +91,7 @@ test('a mirror follows the refs of a checkout, and asks for nothing while they s
 
   repo.git('commit', '--amend', '--message', 'Rewritten');
   repo.git('branch', '--move', 'topic', 'topic/a');
+  await first.git.text(['update-ref', 'refs/burnish-run-held-1', 'HEAD']);
   writeFileSync(path.join(first.root, '.git/refs/heads/develop.lock'), 'of a worker that was killed');
   restart();
   expect((await open()).project.repository.id).toBe(first.id);
@@ -106,6 +107,20 @@ test('a mirror follows the refs of a checkout, and asks for nothing while they s
   repo.git('branch', '--delete', '--force', 'burnish/one');
   await mirrored.compareWith({ commits: [], branches: ['burnish/one'] });
   expect(await findCommit(first.git, 'burnish/one')).toBeUndefined();
+});
+
+test('the refs of old runs leave a mirror within the hour', async () => {
+  const { open } = await pair(repository({ 'a.js': 'one' }).root);
+  const first = await open();
+  const { git, root } = first.project.repository;
+  await first.close();
+  const longAgo = git.with({ GIT_COMMITTER_DATE: '2020-01-01T00:00:00Z' });
+  const old = await commitTree(longAgo, { tree: 'HEAD^{tree}', parent: 'HEAD', message: 'Old' });
+  await git.text(['update-ref', 'refs/burnish/old/1', old]);
+  await git.text(['update-ref', 'refs/burnish/new/1', 'HEAD']);
+  utimesSync(path.join(root, '.git/burnish-tidied'), 1, 1);
+  await (await open()).close();
+  await expect.poll(() => git.text(['for-each-ref', '--format=%(refname)', 'refs/burnish'])).toBe('refs/burnish/new/1');
 });
 
 test('git is shown no private ref, and cannot push', async () => {

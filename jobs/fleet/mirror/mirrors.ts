@@ -9,12 +9,13 @@ import { copyBase } from '../../../workspace/git/setup/copy-base.ts';
 import { readOrigin } from '../../../workspace/git/setup/origin.ts';
 import { type Host, openCopy, openProject, type Project } from '../../project.ts';
 import { holdCopyFolder } from '../../recovery/copies.ts';
+import type { Stay, Visit } from './commits.ts';
 import { termsOfCopies } from './copy-terms.ts';
 import { environmentOf } from './environment.ts';
 import { type GitState, RUNS_BRANCH } from './git-state.ts';
-import { largeFilesIn } from './large-files.ts';
+import { fetchLargeFiles } from './large-files.ts';
 import { type Access, linkTo } from './link.ts';
-import { createMirror, type Mirror, type Visit } from './mirror.ts';
+import { createMirror, type Mirror } from './mirror.ts';
 import type { ProjectOrder } from './order.ts';
 import type { Holdings } from './serve.ts';
 
@@ -43,18 +44,18 @@ export function createMirrors(host: Host) {
       const visit = { link: linkTo(access), order: order.checkout };
       let mirrored: Mirrored | undefined;
       try {
-        const state = await mirror.follow(visit, [dataFolderAround(home), ...order.checkout.hidden]);
+        const state = await mirror.enter(visit, [dataFolderAround(home), ...order.checkout.hidden]);
         mirrored = await openCheckout({ ...host, env: environmentOf(order, host.env) }, order, {
           mirror,
           visit,
           state,
         });
-        if (order.copy) mirrored = await openTrial(mirrored, order.copy, visit);
+        if (order.copy) mirrored = await openTrial(mirrored, order.copy, { ...visit, state });
         await mirrored.provide(commits);
         return mirrored;
       } catch (error) {
-        mirror.files.release(visit);
-        await mirrored?.close();
+        if (mirrored) await mirrored.close();
+        else mirror.leave(visit);
         throw error;
       }
     },
@@ -71,30 +72,30 @@ async function openCheckout(
   { settings }: ProjectOrder,
   { mirror, visit, state }: { mirror: Mirror; visit: Visit; state: GitState },
 ): Promise<Mirrored> {
+  const stay = { ...visit, state };
   const targets = [`refs/heads/${settings.target}`, `refs/remotes/${settings.target}`].filter((ref) =>
     RUNS_BRANCH.test(ref),
   );
-  if (targets.length > 0) await mirror.provide(visit, state, { commits: [], branches: targets, toCheckOut: false });
+  if (targets.length > 0) await mirror.commits.compareWith(stay, { commits: [], branches: targets });
   const project = await openProject(host, mirror.root, settings);
   const { repository } = project;
   // As on the coordinator, git then fetches an old file when it needs one.
   if (state.partial) repository.git = repository.git.with(visit.link.gitVariables(state.partial.remote));
   return {
     project,
-    provide: (commits) => mirror.provide(visit, state, { commits: hashesIn(commits), branches: [], toCheckOut: true }),
+    provide: (commits) => mirror.commits.provide(stay, hashesIn(commits)),
     compareWith: ({ commits, branches }) =>
-      mirror.provide(visit, state, {
+      mirror.commits.compareWith(stay, {
         commits: hashesIn(commits),
         branches: [...new Set(branches)].map((name) => `refs/heads/${name}`).filter((ref) => RUNS_BRANCH.test(ref)),
-        toCheckOut: false,
       }),
-    sendLargeFiles: async () => (visit.order.hasLargeFiles ? mirror.largeFiles.send(visit.link) : undefined),
-    close: async () => mirror.files.release(visit),
+    sendLargeFiles: async () => (visit.order.hasLargeFiles ? mirror.sendLargeFiles(visit.link) : undefined),
+    close: async () => mirror.leave(visit),
   };
 }
 
 /** A copy like the coordinator's, made from the mirror. It is given only what that copy has. */
-async function openTrial(source: Mirrored, copy: NonNullable<ProjectOrder['copy']>, visit: Visit): Promise<Mirrored> {
+async function openTrial(source: Mirrored, copy: NonNullable<ProjectOrder['copy']>, visit: Stay): Promise<Mirrored> {
   const { store, repository: checkout } = source.project;
   await source.provide([copy.base]);
   const { folder, release } = await holdCopyFolder(store);
@@ -129,7 +130,11 @@ async function openTrial(source: Mirrored, copy: NonNullable<ProjectOrder['copy'
       const own = await fetchOwn(wanted);
       await source.provide(wanted.filter((commit) => !own.includes(commit)));
       for (const commit of visit.order.hasLargeFiles ? own : []) {
-        await largeFilesIn(git, path.join(checkout.root, '.git')).fetch(visit.link, commit);
+        await fetchLargeFiles(
+          visit.link,
+          { git, gitDir: path.join(checkout.root, '.git'), config: visit.state.config },
+          commit,
+        );
       }
     },
     compareWith: async ({ commits }) => void (await fetchOwn(hashesIn(commits))),

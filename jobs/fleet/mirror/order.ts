@@ -5,6 +5,7 @@ import type { Settings } from '../../../config/settings.ts';
 import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Store } from '../../../store/store.ts';
+import { stands } from '../../../workspace/git/identity/sighting.ts';
 import { usersCheckout } from '../../../workspace/git/repository.ts';
 import type { Project } from '../../project.ts';
 import { type SentVariables, variablesToSend } from './environment.ts';
@@ -41,6 +42,8 @@ export async function describeProject(project: Project): Promise<ProjectOrder> {
   const { store, settings, env, repository } = project;
   const checkout = usersCheckout(repository);
   const origin = await originOf(checkout);
+  const { digest, folders } = await gitStateOf(checkout);
+  const others = (await store.repositories.checkoutsOf(checkout.id)).filter(stands).map((row) => row.path);
   const { source } = repository;
   const [base = ''] = source ? await shallowOf(path.join(repository.root, '.git')) : [];
   return {
@@ -49,8 +52,8 @@ export async function describeProject(project: Project): Promise<ProjectOrder> {
     checkout: {
       key: digestOf([await installationOf(store), checkout.id, checkout.root, origin.objectFormat]).slice(0, 16),
       name: checkout.name,
-      hidden: [...new Set([store.home, checkout.root, origin.commonDir])],
-      gitDigest: (await gitStateOf(checkout)).digest,
+      hidden: [...new Set([store.home, ...folders, ...others])],
+      gitDigest: digest,
       filesDigest: digestOf(await listLentFiles(project)),
       ...(await extrasOf(origin)),
     },

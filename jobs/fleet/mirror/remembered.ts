@@ -17,3 +17,6 @@ export function remembered<Value>() {
     return value;
   };
 }
+
+/** A stamp for what may change without a sign. */
+export const thisMinute = (): string => String(Math.floor(Date.now() / 60_000));

@@ -44,8 +44,10 @@ async function answerForRepository(project: Project, request: Request, at: { isC
   const repository = at.isCopy ? project.repository : usersCheckout(project.repository);
   const origin = await originOf(repository);
   switch (at.route) {
-    case 'state':
-      return Response.json(await gitStateOf(repository));
+    case 'state': {
+      const { digest, state } = await gitStateOf(repository);
+      return Response.json({ digest, state });
+    }
     case 'holdings':
       return Response.json(await holdingsOf(repository, await questionIn(request)));
     case 'files':

@@ -13,6 +13,7 @@ const SETTINGS = [
   'uploadpack.hideRefs=refs',
   ...MIRRORED_REFS.map((refs) => `uploadpack.hideRefs=!${refs}`),
   'uploadpack.allowFilter=true',
+  'uploadpack.keepAlive=1',
 ].flatMap((setting) => ['-c', setting]);
 
 const capabilities = remembered<Buffer>();
@@ -36,7 +37,7 @@ export async function answerGit(origin: Origin, request: Request, route: string)
   const advertise = () => git.bytes([...args, '--advertise-refs']);
   // In version 2 this names no ref.
   const body = isModern
-    ? await capabilities(origin.gitDir, origin.objectFormat, advertise)
+    ? await capabilities(origin.objectFormat, '', advertise)
     : Buffer.concat([Buffer.from(`001e# service=${SERVICE}\n0000`), await advertise()]);
   return new Response(new Uint8Array(body), { headers: headers('advertisement') });
 }

@@ -10,7 +10,7 @@ import { findSubmodule, gitlinksOf } from './submodules.ts';
 export const BRANCH = 'main';
 
 /** How files are checked out. Nothing that names a remote is among them. */
-export const COPIED_CONFIG = /^(filter\.|core\.attributesfile$|submodule\..*\.update$)/;
+export const COPIED_CONFIG = /^(filter\.|lfs\.fetch|core\.attributesfile$|submodule\..*\.update$)/;
 
 interface Copy {
   commit: string;

@@ -20,7 +20,7 @@ export interface Origin {
 }
 
 const WANTED_CONFIG =
-  '^(filter\\.|core\\.(attributesfile|sharedrepository)$|extensions\\.partialclone$|remote\\..*\\.promisor$|lfs\\.storage$|submodule\\..*\\.update$)';
+  '^(filter\\.|core\\.(attributesfile|sharedrepository)$|extensions\\.partialclone$|remote\\..*\\.promisor$|lfs\\.(storage|fetch(in|ex)clude)$|submodule\\..*\\.update$)';
 
 export function gitOf({ folder, gitDir }: Pick<Origin, 'folder' | 'gitDir'>): Git {
   return gitIn(folder, { GIT_DIR: gitDir, GIT_WORK_TREE: folder });
