@@ -26,13 +26,17 @@ export function variablesToSend(settings: Settings, env: NodeJS.ProcessEnv): Sen
     ...Object.values(PROVIDERS).flatMap(({ keyEnv, accountEnv }) => [keyEnv, ...Object.values(accountEnv)]),
     ...models.flatMap(({ apiKeyEnv = '', headers = {} }) => [apiKeyEnv, ...variablesIn(headers)]),
     ...(settings.coder?.env ?? []),
-    // Such as PATH and HOME, which describe one machine.
-    ...Object.keys(commandEnvironment(env)),
   ]);
   const named = variablesIn([settings.checks?.env, settings.mcpServers]).filter((name) => !kept.has(name));
+  // Such as HTTPS_PROXY and PATH, which describe one machine. Its paths are of no use on another.
+  const ofMachine = commandEnvironment(env);
+  const portable = named.filter((name) => name in ofMachine && !env[name]?.startsWith('/'));
   const valuesOf = (names: string[]) =>
     Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
-  return { fixed: valuesOf([...named, 'BURNISH_MODEL']), defaults: valuesOf(addresses) };
+  return {
+    fixed: valuesOf([...named.filter((name) => !(name in ofMachine)), 'BURNISH_MODEL']),
+    defaults: valuesOf([...addresses, ...portable]),
+  };
 }
 
 /** The environment of a job on a worker whose own is `own`. */
@@ -53,7 +57,7 @@ export function environmentOf(
 }
 
 /** No scrubber would learn of it from a job's environment. */
-function mask(name: string, value: string | undefined): void {
+export function mask(name: string, value: string | undefined): void {
   if (!value || masked.has(value)) return;
   masked.add(value);
   const secrets = name === 'BURNISH_TOKEN' ? configuredKey(value) : secretsInVariables({ [name]: value });

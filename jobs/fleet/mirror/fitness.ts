@@ -117,11 +117,15 @@ async function copiesPackages({ settings, repository: { root } }: Project): Prom
   );
 }
 
-/** Null if this machine can take the repository's jobs. Otherwise why not, with the remedy. */
-export async function refusalOf(needs: Needs, host: Host): Promise<string | null> {
+/** Null if this machine can take the repository's jobs. Otherwise why not, with the remedy. Gradings, proofs and episodes call no agent. */
+export async function refusalOf(needs: Needs, host: Host, { withAgents = true } = {}): Promise<string | null> {
   const env = environmentOf(needs, host.env);
   try {
-    requireAgents(needs, { ...host, env });
+    chooseIsolation(needs.settings, env);
+    for (const embedder of Object.values(needs.settings.embedders)) {
+      if (!/^(builtin$|onnx:)/i.test(embedder.name)) resolveEndpoint(embedder, env);
+    }
+    if (withAgents) requireAgents(needs, { ...host, env });
     fillVariables(needs.settings.checks?.env ?? {}, { ...env, BURNISH_PORT: '', BURNISH_SCRATCH: '' }, 'checks.env');
     return lackOfTools(needs, { ...host, env }) ?? null;
   } catch (error) {
@@ -131,12 +135,7 @@ export async function refusalOf(needs: Needs, host: Host): Promise<string | null
 }
 
 function requireAgents({ settings, isCoderLent }: Needs, { store, env }: Host): void {
-  chooseIsolation(settings, env);
   chooseModels(settings, env);
-  for (const embedder of Object.values(settings.embedders)) {
-    if (/^openai:/i.test(embedder.name) || embedder.baseUrl) resolveEndpoint(embedder, env);
-  }
-
   const program = programOf(settings.coder?.command ?? []) ?? 'sh';
   const interpreter = /^[^/].*\//.test(program) ? 'sh' : program;
   const coder = isCoderLent ? { ...settings.coder, command: [interpreter] } : settings.coder;

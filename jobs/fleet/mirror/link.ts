@@ -42,8 +42,8 @@ export function linkTo({ token, signal, ...access }: Access) {
 
   async function send(route: string, init: RequestInit = {}): Promise<Response> {
     const headers = { authorization, ...init.headers };
-    // To follow a redirect, `fetch` would keep a copy of all that it sends.
-    const request = { ...init, headers, signal, redirect: 'error' } as const;
+    // `fetch` leaves a listener on its signal, and to follow a redirect it would keep a copy of all that it sends.
+    const request = { ...init, headers, signal: AbortSignal.any([signal]), redirect: 'error' } as const;
     const response = await proxiedFetch(`${url}/${route}`, request, { isUnbounded: true }).catch(cutOff);
     if (response.ok) return response;
     const { status } = response;

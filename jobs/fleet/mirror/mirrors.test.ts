@@ -284,6 +284,13 @@ test("the checks' variables and the choice of model travel, and no key does", as
   expect(project.scrub(`${DB_PASSWORD} ${TOKEN} z1x2c3v4b5n6`)).toBe('[redacted] [redacted] [redacted]');
 });
 
+test('a worker with no key is fit for what calls no model', async () => {
+  const host = await hostWith({});
+  const needs = await needsOf(await openProject(host, repository({ 'burnish.json': '{"sandbox":"none"}' }).root));
+  expect(await refusalOf(needs, host)).toMatch(/No model is set/);
+  expect(await refusalOf(needs, host, { withAgents: false })).toBeNull();
+});
+
 test.each([
   [{}, {}, null],
   [{ checks: { test: 'ulimit -n 99; node --test' }, coder: { command: 'node agent.js' } }, { 'agent.js': '' }, null],

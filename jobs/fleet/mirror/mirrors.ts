@@ -1,6 +1,7 @@
 // How a worker that shares no folder with its coordinator gets a project to work in.
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { readToken } from '../../../config/secrets/token.ts';
 import { commandsIn } from '../../../config/sections/checks.ts';
 import { CHECK_NAMES } from '../../../shapes/check.ts';
 import { HASH } from '../../../workspace/git/ask-once.ts';
@@ -11,7 +12,7 @@ import { type Host, openCopy, openProject, type Project } from '../../project.ts
 import { holdCopyFolder } from '../../recovery/copies.ts';
 import type { Stay, Visit } from './commits.ts';
 import { termsOfCopies } from './copy-terms.ts';
-import { environmentOf } from './environment.ts';
+import { environmentOf, mask } from './environment.ts';
 import { type GitState, RUNS_BRANCH } from './git-state.ts';
 import { fetchLargeFiles } from './large-files.ts';
 import { type Access, linkTo } from './link.ts';
@@ -41,6 +42,8 @@ export function createMirrors(host: Host) {
       const root = path.join(home, 'mirrors', order.checkout.key);
       const mirror = mirrors.get(root) ?? createMirror(host.store, root);
       mirrors.set(root, mirror);
+      // With no sandbox, a command could read the token of a coordinator on this machine.
+      mask('BURNISH_TOKEN', await readToken(dataFolderAround(home), {}));
       const visit = { link: linkTo(access), order: order.checkout };
       let mirrored: Mirrored | undefined;
       try {
