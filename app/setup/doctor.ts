@@ -11,6 +11,7 @@ import { diagnoseCoder, examineMcpServers, examineModels } from './agents.ts';
 import { diagnoseChecks, diagnoseSandbox } from './checks.ts';
 import { examineDelivery } from './delivery.ts';
 import { type Diagnosis, examine, Finding } from './finding.ts';
+import { examineFleet } from './fleet.ts';
 
 export const examineSetup = defineOperation({
   name: 'examineSetup',
@@ -19,6 +20,7 @@ export const examineSetup = defineOperation({
   async run(_, scope) {
     const git = await examine('git', gitVersion);
     const project = await scope.project();
+    const { findings, excuse } = await examineFleet(project);
     return [
       git,
       await examine('data', async () => {
@@ -26,14 +28,15 @@ export const examineSetup = defineOperation({
         return scope.store.home;
       }),
       await examine('repository', () => target(project)),
-      await examine('checks', () => diagnoseChecks(project)),
-      ...(project.settings.coder ? [await examine('coder', () => diagnoseCoder(project))] : []),
-      ...(await examineModels(project)),
+      excuse(await examine('checks', () => diagnoseChecks(project))),
+      ...(project.settings.coder ? [excuse(await examine('coder', () => diagnoseCoder(project)))] : []),
+      ...(await examineModels(project)).map(excuse),
       await examine('vectors', () => vectors(project)),
       await examine('embedders', () => embedders(project)),
-      await examine('sandbox', () => diagnoseSandbox(project)),
-      ...(await examineMcpServers(project)),
+      excuse(await examine('sandbox', () => diagnoseSandbox(project))),
+      ...(await examineMcpServers(project)).map(excuse),
       ...(await examineDelivery(project)),
+      ...findings,
     ];
   },
 });

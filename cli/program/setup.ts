@@ -26,28 +26,16 @@ export function addSetupCommands(program: Command): void {
     .option('--checks', 'also run the set-up, the services and the checks, as a run would')
     .action(calling(async () => (await import('../commands/doctor.ts')).doctor));
 
-  program
-    .command('serve')
+  const inAll = new Option('--concurrency <number>', 'the most runs and rivals at once; 0 leaves all to a fleet');
+  addServerOptions(program.command('serve'), inAll.argParser(wholeNumber(0, 256)))
     .description('start the dashboard and the HTTP API, work through the queue, and run the nightly jobs')
-    .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
-    .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .option(
-      '--concurrency <number>',
-      'the most runs and rivals at once; 0 leaves all to a fleet',
-      wholeNumber(0, 256),
-      2,
-    )
-    .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
-    .option(
-      '--rate-limit <number>',
-      'the most POST requests a minute, for each token',
-      wholeNumber(1, 1_000_000),
-      DEFAULT_LIMITS.rateLimit,
-    )
-    .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
-    .option('--no-nightly', 'keep no nightly schedule in this process')
-    .option('--lock-seconds <number>', 'in a fleet, how long a silent worker keeps a job', wholeNumber(1, 3600), 15)
     .action(calling(async () => (await import('../commands/serve.ts')).serve));
+
+  const onEach = new Option('--concurrency <number>', 'the most jobs and rivals at once, on each worker');
+  const fleet = program.command('fleet').option('--workers <number>', 'how many to start', wholeNumber(1, 64), 2);
+  addServerOptions(fleet, onEach.argParser(wholeNumber(1, 256)))
+    .description('try a fleet on this machine: start Valkey or Redis, a server and its workers')
+    .action(calling(async () => (await import('../commands/fleet.ts')).fleet));
 
   program
     .command('worker')
@@ -74,4 +62,21 @@ export function addSetupCommands(program: Command): void {
     .addOption(new Option('--carry-out <id>', 'do the work of a request that a client has submitted').hideHelp())
     .addHelpText('after', MCP_EXAMPLES)
     .action(calling(async () => (await import('../commands/mcp.ts')).mcp));
+}
+
+function addServerOptions(command: Command, concurrency: Option): Command {
+  return command
+    .option('--port <number>', '0 takes any free port', wholeNumber(0, 65_535), 7878)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .addOption(concurrency.default(2))
+    .option('--max-queue <number>', 'the most runs that may wait', wholeNumber(1, 1_000_000), DEFAULT_LIMITS.maxQueue)
+    .option(
+      '--rate-limit <number>',
+      'the most POST requests a minute, for each token',
+      wholeNumber(1, 1_000_000),
+      DEFAULT_LIMITS.rateLimit,
+    )
+    .option('--drain-seconds <number>', 'how long runs under way may go on after SIGTERM', wholeNumber(0, 86_400), 25)
+    .option('--no-nightly', 'keep no nightly schedule in this process')
+    .option('--lock-seconds <number>', 'in a fleet, how long a silent worker keeps a job', wholeNumber(1, 3600), 15);
 }

@@ -46,6 +46,7 @@ test('failures show as rates, alerts and tickets, and a ticket is dismissed, reo
   await expect(page.getByText('No runs in this period')).toBeVisible();
   await follow('Anomalies');
   await expect(page.getByText('No anomalies')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Fleet' })).toHaveCount(0);
   await page.goto(`${api.url}/health/tickets?status=mistyped`);
   await expect(page.getByText('No open tickets')).toBeVisible();
 

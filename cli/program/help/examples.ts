@@ -36,6 +36,7 @@ const EXAMPLES: Record<string, string[]> = {
   drift: ['--since v1.0', '--since main~50 --head main'],
   index: ['', '--rebuild'],
 
+  fleet: ['', '--workers 4 --concurrency 1'],
   worker: ['--server http://burnish.internal:7878 --concurrency 4'],
   serve: ['', '--host 0.0.0.0 --concurrency 4', '--repo ../shop --repo ../billing'],
 

@@ -6,7 +6,7 @@ const GROUPS = {
   'Getting started:': ['demo', 'init', 'doctor'],
   'Making changes:': ['run', 'show', 'cancel', 'refresh', 'deliver', 'verdict', 'batch'],
   'Checking and searching code:': ['review', 'brief', 'search', 'score', 'drift', 'index'],
-  'Serving a team and its agents:': ['serve', 'worker', 'tokens', 'mcp', 'deliveries'],
+  'Serving a team and its agents:': ['serve', 'fleet', 'worker', 'tokens', 'mcp', 'deliveries'],
   'Learning from runs:': ['lessons', 'learn', 'nightly', 'export', 'collect', 'train'],
   'Measuring and improving:': ['stats', 'triage', 'eval', 'experiment'],
 };

@@ -10,8 +10,9 @@ import { type Label, LabelBadge } from '../../ui/badge.tsx';
 import { Figure, Figures } from '../../ui/figures.tsx';
 import { count, plural } from '../../ui/format.ts';
 import { Section } from '../../ui/page.tsx';
+import { Refusals, refusalsOf } from '../../ui/refusals.tsx';
 import { RepoBadge } from '../../ui/repositories.tsx';
-import { Empty, Loaded, Notice, WithCommands } from '../../ui/states.tsx';
+import { Empty, Loaded, Notice } from '../../ui/states.tsx';
 import { type Column, Noted, Table } from '../../ui/table.tsx';
 import { Time } from '../../ui/time.tsx';
 
@@ -47,6 +48,7 @@ export function FleetView(): ReactNode {
 function Standing({ fleet }: { fleet: Fleet }): ReactNode {
   const { items, queue } = fleet;
   const { workers, slots, held, waiting, isStuck } = totalsOf(fleet);
+  const refusals = refusalsOf(items);
   return (
     <>
       {isStuck && <Notice tone="warn">Some jobs cannot start, because no worker takes their repository.</Notice>}
@@ -68,6 +70,13 @@ function Standing({ fleet }: { fleet: Fleet }): ReactNode {
           </Empty>
         )}
       </Section>
+      {refusals.length > 0 && (
+        <Section title="Refusals" about="A worker looks again each minute at what it lacks.">
+          <div className="stack">
+            <Refusals refusals={refusals} />
+          </div>
+        </Section>
+      )}
       {queue.length > 0 && (
         <Section title="Queue" about="People's requests go before evals and training.">
           <Table label="Queue" columns={QUEUE_COLUMNS} rows={queue} keyOf={({ repo, kind }) => `${kind} ${repo}`} />
@@ -98,27 +107,18 @@ function State({ worker }: { worker: FleetWorker }): ReactNode {
   );
 }
 
-/** The runs that it has, and what it refuses. */
-function Work({ worker: { jobs, repos } }: { worker: FleetWorker }): ReactNode {
+function Work({ worker: { jobs } }: { worker: FleetWorker }): ReactNode {
   const address = useAddress();
   const runIds = jobs.flatMap(({ runId }) => runId ?? []).slice(0, LINKED_RUNS);
   const others = jobs.length - runIds.length;
-  const refused = repos.flatMap(({ repo, refusal }) => (refusal ? { repo, refusal } : []));
   return (
-    <>
-      <div className="row">
-        {runIds.map((id) => (
-          <Link key={id} href={address(path`/requests/${id}`)}>
-            {id}
-          </Link>
-        ))}
-        {others > 0 && <span className="muted">{plural(others, runIds.length > 0 ? 'other job' : 'job')}</span>}
-      </div>
-      {refused.map(({ repo, refusal }) => (
-        <p key={repo} className="prose">
-          <RepoBadge repo={repo} /> <WithCommands text={refusal} />
-        </p>
+    <div className="row">
+      {runIds.map((id) => (
+        <Link key={id} href={address(path`/requests/${id}`)}>
+          {id}
+        </Link>
       ))}
-    </>
+      {others > 0 && <span className="muted">{plural(others, runIds.length > 0 ? 'other job' : 'job')}</span>}
+    </div>
   );
 }

@@ -18,22 +18,23 @@ import { FleetView } from './fleet.tsx';
 import styles from './health-page.module.css';
 import { Overview } from './overview/overview.tsx';
 
+const FLEET_TAB = { label: 'Fleet', href: '/health/fleet' };
+
 const TABS = [
   { label: 'Overview', href: '/health' },
+  FLEET_TAB,
   { label: 'Anomalies', href: '/health/anomalies' },
   { label: 'Tickets', href: '/health/tickets' },
   { label: 'Evals', href: '/health/evals' },
   { label: 'Experiments', href: '/health/experiments' },
 ];
 
-const FLEET_TAB = { label: 'Fleet', href: '/health/fleet' };
-
 export function HealthPage(): ReactNode {
   const [location] = useLocation();
   const address = useAddress();
   const view = useArrival<HTMLDivElement>(location, { onlyIfLost: true });
   const hasFleet = isInUse(useFleet(useRepo()).data) || location === FLEET_TAB.href;
-  const shown = hasFleet ? [...TABS, FLEET_TAB] : TABS;
+  const shown = TABS.filter((tab) => hasFleet || tab !== FLEET_TAB);
   const current = shown.findLast(({ href }) => location.startsWith(href));
   const tabs = shown.map((tab) => ({ label: tab.label, href: address(tab.href), isCurrent: tab === current }));
   return (

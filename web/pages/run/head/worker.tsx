@@ -6,6 +6,7 @@ import { takesJobs, useFleet } from '../../../api/fleet.ts';
 import { useRepositories } from '../../../api/repositories.ts';
 import { LIST_EVERY_MS } from '../../../api/waiting.ts';
 import { useAddress } from '../../../state/address.ts';
+import { Refusals, refusalsOf } from '../../../ui/refusals.tsx';
 import { Notice, WithCommands } from '../../../ui/states.tsx';
 
 function useFleetOf(run: Run) {
@@ -33,21 +34,16 @@ export function NoWorkerNotice({ run }: { run: Run }): ReactNode {
   const isWaiting = !holder && queue.some(({ kind, waiting }) => kind === 'run' && waiting > 0);
   if (!isWaiting || items.some((worker) => takesJobs(worker))) return null;
 
-  const present = items.filter(({ state }) => state === 'working');
-  const refusals = [...new Set(present.flatMap(({ repos }) => repos.flatMap(({ refusal }) => refusal ?? [])))];
-  const namesOf = (refusal: string) =>
-    present.filter(({ repos }) => repos.some((one) => one.refusal === refusal)).map(({ name }) => name);
+  const refusals = refusalsOf(items);
   return (
     <Notice tone="warn">
-      <p>
-        This run waits, because no <Link href={address('/health/fleet')}>worker</Link> takes its repository.{' '}
-        {refusals.length === 0 && <WithCommands text="Start one with `burnish worker --server URL`." />}
-      </p>
-      {refusals.map((refusal) => (
-        <p key={refusal} className="prose">
-          <strong>{namesOf(refusal).join(', ')}:</strong> <WithCommands text={refusal} />
+      <div className="stack">
+        <p>
+          This run waits, because no <Link href={address('/health/fleet')}>worker</Link> takes its repository.{' '}
+          {refusals.length === 0 && <WithCommands text="Start one with `burnish worker --server URL`." />}
         </p>
-      ))}
+        <Refusals refusals={refusals} />
+      </div>
     </Notice>
   );
 }
