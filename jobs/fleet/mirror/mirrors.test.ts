@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileS
 import path from 'node:path';
 import { serve } from '@hono/node-server';
 import { expect, onTestFinished, test } from 'vitest';
+import { openTaskCopy } from '../../../features/evals/tasks/copy.ts';
 import { openStore } from '../../../store/store.ts';
 import { hasLfs, repository, scratch } from '../../../test/support/repository.ts';
 import { gitIn } from '../../../workspace/git/git.ts';
@@ -121,6 +122,16 @@ test('the refs of old runs leave a mirror within the hour', async () => {
   utimesSync(path.join(root, '.git/burnish-tidied'), 1, 1);
   await (await open()).close();
   await expect.poll(() => git.text(['for-each-ref', '--format=%(refname)', 'refs/burnish'])).toBe('refs/burnish/new/1');
+});
+
+test('jobs that open one mirror together share one fetch, however many refs it takes', async () => {
+  const repo = repository({ 'a.js': 'one' });
+  const branch = (i) => `commit refs/heads/topic${i}\ncommitter T <t@example.invalid> ${i} +0000\ndata 0\nfrom main\n`;
+  await gitIn(repo.root).text(['fast-import'], { input: Array.from({ length: 150 }, (_, i) => branch(i)).join('') });
+  const { open, asked } = await pair(repo.root);
+  const [{ project }] = await Promise.all([open(), open(), open()]);
+  expect(asked.filter((route) => route === 'git-upload-pack')).toHaveLength(1);
+  expect(await findCommit(project.repository.git, 'topic149')).toBe(repo.git('rev-parse', 'topic149'));
 });
 
 test('git is shown no private ref, and cannot push', async () => {
@@ -261,6 +272,24 @@ test("a trial's copy holds its base and its own commits, and the solution is onl
   expect(await findCommit(other.project.repository.git, attempt)).toBeUndefined();
   await Promise.all([one.close(), other.close()]);
   expect(readdirSync(path.join(worker.store.home, 'copies'))).toEqual([]);
+});
+
+test("a task's copy made from mirrors holds only the base, and is kept from both checkouts on either machine", async () => {
+  const [own, other] = [repository({ 'own.js': 'own' }), repository({ 'a.js': 'then' })];
+  const base = other.git('rev-parse', 'HEAD');
+  other.commit({ 'a.js': 'after' });
+  let root = own.root;
+  const { open, coordinator } = await pair(root, { projectOf: (host) => openProject(host, root) });
+  const { project } = await open();
+  root = other.root;
+  const { project: source } = await open([base]);
+
+  const { workspace, close } = await openTaskCopy({ task: { base, source: 'synth' }, project, source });
+  const { git, source: terms } = workspace.repository;
+  expect(await git.text(['cat-file', '--batch-all-objects', '--batch'])).not.toContain('after');
+  const folders = [own.root, other.root, coordinator.store.home, project.repository.root, source.repository.root];
+  expect([...terms.hidden, ...terms.checkout.mirror.hidden]).toEqual(expect.arrayContaining(folders));
+  await close();
 });
 
 test("the checks' variables and the choice of model travel, and no key does", async () => {
