@@ -117,21 +117,37 @@ async function copiesPackages({ settings, repository: { root } }: Project): Prom
   );
 }
 
-/** Null if this machine can take the repository's jobs. Otherwise why not, with the remedy. Gradings, proofs and episodes call no agent. */
-export async function refusalOf(needs: Needs, host: Host, { withAgents = true } = {}): Promise<string | null> {
-  const env = environmentOf(needs, host.env);
+export interface Fitness {
+  /** Why this machine takes none of the repository's runs, with the remedy. */
+  refusal: string | null;
+  /** Gradings, proofs and episodes need no model and no outside Coder. */
+  takesErrands: boolean;
+}
+
+export async function fitnessOf(needs: Needs, host: Host): Promise<Fitness> {
+  const here = { ...host, env: environmentOf(needs, host.env) };
+  const lack = faultIn(() => requireMeans(needs, here)) ?? lackOfTools(needs, here);
+  return { refusal: lack ?? faultIn(() => requireAgents(needs, here)) ?? null, takesErrands: !lack };
+}
+
+export const refusalOf = async (needs: Needs, host: Host) => (await fitnessOf(needs, host)).refusal;
+
+function faultIn(check: () => void): string | undefined {
   try {
-    chooseIsolation(needs.settings, env);
-    for (const embedder of Object.values(needs.settings.embedders)) {
-      if (!/^(builtin$|onnx:)/i.test(embedder.name)) resolveEndpoint(embedder, env);
-    }
-    if (withAgents) requireAgents(needs, { ...host, env });
-    fillVariables(needs.settings.checks?.env ?? {}, { ...env, BURNISH_PORT: '', BURNISH_SCRATCH: '' }, 'checks.env');
-    return lackOfTools(needs, { ...host, env }) ?? null;
+    check();
+    return undefined;
   } catch (error) {
     if (error instanceof Problem) return error.message;
     throw error;
   }
+}
+
+function requireMeans({ settings }: Needs, { env }: Host): void {
+  chooseIsolation(settings, env);
+  for (const embedder of Object.values(settings.embedders)) {
+    if (!/^(builtin$|onnx:)/i.test(embedder.name)) resolveEndpoint(embedder, env);
+  }
+  fillVariables(settings.checks?.env ?? {}, { ...env, BURNISH_PORT: '', BURNISH_SCRATCH: '' }, 'checks.env');
 }
 
 function requireAgents({ settings, isCoderLent }: Needs, { store, env }: Host): void {

@@ -14,7 +14,7 @@ import { readOrigin } from '../../../workspace/git/setup/origin.ts';
 import { Worktree } from '../../../workspace/worktree.ts';
 import { openCopy, openProject } from '../../project.ts';
 import { Unreachable } from '../unreachable.ts';
-import { needsOf, refusalOf } from './fitness.ts';
+import { fitnessOf, needsOf } from './fitness.ts';
 import { createMirrors } from './mirrors.ts';
 import { describeProject } from './order.ts';
 import { serveProject } from './serve.ts';
@@ -316,8 +316,10 @@ test("the checks' variables and the choice of model travel, and no key does", as
 test('a worker with no key is fit for what calls no model', async () => {
   const host = await hostWith({});
   const needs = await needsOf(await openProject(host, repository({ 'burnish.json': '{"sandbox":"none"}' }).root));
-  expect(await refusalOf(needs, host)).toMatch(/No model is set/);
-  expect(await refusalOf(needs, host, { withAgents: false })).toBeNull();
+  expect(await fitnessOf(needs, host)).toEqual({
+    refusal: expect.stringMatching(/No model is set/),
+    takesErrands: true,
+  });
 });
 
 test.each([
@@ -339,7 +341,7 @@ test.each([
   const text = JSON.stringify({ sandbox: 'none', models: { coder: 'openai:any' }, ...settings });
   const project = await openProject(await hostWith({}), repository({ 'burnish.json': text, ...files }).root);
   const needs = JSON.parse(JSON.stringify(await needsOf(project)));
-  expect(await refusalOf(needs, await hostWith({ OPENAI_API_KEY: 'key' }))).toEqual(
+  expect((await fitnessOf(needs, await hostWith({ OPENAI_API_KEY: 'key' }))).refusal).toEqual(
     refusal && expect.stringMatching(refusal),
   );
 });
