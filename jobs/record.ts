@@ -154,7 +154,7 @@ export function ownRequestOf({ prompt, destinations }: RunRow): string | undefin
   return destinations?.issue ? undefined : prompt;
 }
 
-export async function lessonsFor(project: Project, { recall }: RolloutSpec): Promise<ActiveLesson[]> {
+export async function lessonsFor(project: Project, { recall }: Pick<RolloutSpec, 'recall'>): Promise<ActiveLesson[]> {
   const { store, repository } = project;
   if (recall === 'none') return [];
   if (recall === 'live') {

@@ -11,6 +11,7 @@ import { openTaskCopy } from '../evals/tasks/copy.ts';
 import type { FoundTask } from '../evals/tasks/find.ts';
 import { requireTested, scoreTask } from '../evals/tasks/grade.ts';
 import { createPolicy } from './policy.ts';
+import { type Past, pastOf } from './record.ts';
 import { briefedRollout, stopRollout } from './rollout.ts';
 import type { Calls, Opening, StepResult } from './shapes.ts';
 
@@ -23,13 +24,16 @@ export interface Episode {
   close(): Promise<void>;
 }
 
-interface Options {
+export interface EpisodeOptions {
   id: string;
   model?: string;
   signal: AbortSignal;
 }
 
-export async function openEpisode(found: FoundTask, { id, model, signal }: Options): Promise<Episode> {
+export async function openEpisode(
+  found: FoundTask,
+  { id, model, signal, past = pastOf(found) }: EpisodeOptions & { past?: Past },
+): Promise<Episode> {
   const { task } = found;
   requireTested(task);
   const policy = createPolicy();
@@ -38,7 +42,7 @@ export async function openEpisode(found: FoundTask, { id, model, signal }: Optio
     await copy.close();
     throw error;
   };
-  const briefed = await briefedRollout({ id, found, copy, model, reply: policy.reply, signal }).catch(closeCopy);
+  const briefed = await briefedRollout({ id, found, copy, model, past, reply: policy.reply, signal }).catch(closeCopy);
   const { rollout, transcript } = briefed;
 
   const asked = policy.asked();

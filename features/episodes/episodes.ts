@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem, shuttingDown } from '../../config/problem.ts';
 import { plural } from '../../config/words.ts';
+import { hasFleet } from '../../jobs/fleet/ask.ts';
 import { newId } from '../../store/ids.ts';
 import { createTurns, type InTurn } from '../../workspace/git/locks.ts';
 import type { FoundTask } from '../evals/tasks/find.ts';
 import { type Episode, openEpisode } from './episode.ts';
+import { openOnFleet } from './on-fleet.ts';
 import type { Calls, StepResult } from './shapes.ts';
 
 interface Entry {
@@ -110,7 +112,10 @@ export function createEpisodes() {
       const { mostOpen, idleMinutes } = settings.episodes;
       makeRoom(repository.id, mostOpen);
       const [id, ending] = [newId(), new AbortController()];
-      const episode = openEpisode(found, { id, model, signal: ending.signal });
+      const options = { id, model, signal: ending.signal };
+      const episode = hasFleet(found.project).then((isRemote) =>
+        (isRemote ? openOnFleet : openEpisode)(found, options),
+      );
       const use = { inTurn: createTurns(), requests: 0, usedAt: 0 };
       const entry: Entry = { id, repositoryId: repository.id, idleMinutes, episode, ending, ...use };
       open.set(id, entry);

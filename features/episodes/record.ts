@@ -7,9 +7,21 @@ import type { RunEvent } from '../../shapes/event.ts';
 import type { Message, ToolDefinition } from '../../shapes/message.ts';
 import type { RolloutSpec } from '../../shapes/spec.ts';
 import { UNTIMED_TOOLS } from '../../store/tables/spans.ts';
+import { termsOfTask } from '../evals/tasks/copy.ts';
+import type { FoundTask } from '../evals/tasks/find.ts';
+
+/** All that an episode reads of the real record. */
+export type Past = Pick<RolloutRecord, 'lessons' | 'isDisowned'>;
+
+export function pastOf({ task, source }: FoundTask): Past {
+  return {
+    lessons: () => lessonsFor(source, termsOfTask(task, source)),
+    isDisowned: (change) => isDisowned(source, change),
+  };
+}
 
 /** An episode's record, which is in memory: no list, statistic, lesson or export ever hears of it. */
-export function episodeRecord(workspace: Project, spec: RolloutSpec) {
+export function episodeRecord(workspace: Project, spec: RolloutSpec, past: Past) {
   const events: RunEvent[] = [];
   const transcript: Message[] = [];
   const keys: string[] = [];
@@ -58,8 +70,8 @@ export function episodeRecord(workspace: Project, spec: RolloutSpec) {
     saveAnswer: nothing,
     saveFiles: nothing,
     savedFiles: async () => null,
-    lessons: () => lessonsFor(workspace, spec),
-    isDisowned: (change) => isDisowned(workspace, change),
+    lessons: past.lessons,
+    isDisowned: past.isDisowned,
 
     switches: async () => ({ allowLostTests: false, allowCheckChanges: false, debug: false }),
     messages: none,

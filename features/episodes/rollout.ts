@@ -10,19 +10,20 @@ import { type TaskCopy, termsOfTask } from '../evals/tasks/copy.ts';
 import type { FoundTask } from '../evals/tasks/find.ts';
 
 import { withPolicy } from './policy.ts';
-import { episodeRecord } from './record.ts';
+import { episodeRecord, type Past } from './record.ts';
 
 interface Options {
   id: string;
   found: FoundTask;
   copy: TaskCopy;
   model?: string;
+  past: Past;
   reply: Model['reply'];
   signal: AbortSignal;
 }
 
 /** Gives a rollout whose Coder is briefed. The worktree's files go with the copy. */
-export async function briefedRollout({ id, found, copy, model, reply, signal }: Options) {
+export async function briefedRollout({ id, found, copy, model, past, reply, signal }: Options) {
   const { task, source, project } = found;
   const { workspace, base, name } = copy;
   const settings = withPolicy({ settings: workspace.settings, env: project.env }, model);
@@ -40,7 +41,7 @@ export async function briefedRollout({ id, found, copy, model, reply, signal }: 
     isRival: false,
     isPublished: false,
   };
-  const { record, transcript } = episodeRecord(workspace, spec);
+  const { record, transcript } = episodeRecord(workspace, spec, past);
   const worktree = await Worktree.at(workspace.repository, workspace.cache.home, name);
   const means = { record, workspace: { ...workspace, settings }, signal };
   // Packages are put in place when a tool first needs them, so an episode that its trainer drops costs little.

@@ -16,13 +16,15 @@ export interface Errand<Input, Output, Calls = object> {
 }
 
 /** Where an errand is carried out: in the process that asks for it, or on a worker. */
-export interface Site<Calls = object> extends Pick<Slot, 'standAside'> {
+export interface Site<Calls = object> {
   project: Project;
   /** The one whose git holds the errand's commits. Mostly it is `project`. */
   source: Project;
   signal: AbortSignal;
   /** Back to the asker, which has to be the server. Each must be safe to make again. */
   calls: Calls;
+  /** Gives its slot back for good. From then on it stays on this worker, and fails if that is lost. */
+  settle(): Promise<void>;
 }
 
 interface Asking<Calls>
@@ -62,7 +64,7 @@ export async function runErrand<Input, Output, Calls extends object>(
 ): Promise<Output> {
   const { store } = project;
   const repositoryId = await fleetFor(project, project.repository.id);
-  if (!repositoryId) return errand.run(input, { project, source, signal, calls, standAside: (waiting) => waiting });
+  if (!repositoryId) return errand.run(input, { project, source, signal, calls, settle: async () => {} });
 
   const roots = { project: project.repository.root, ...(source !== project && { source: source.repository.root }) };
   const job = { kind: errand.kind, repositoryId, priority: PRIORITY.training };
@@ -82,12 +84,16 @@ export async function runErrand<Input, Output, Calls extends object>(
 /** For a caller that would otherwise hold its connection open until a worker joins. */
 export async function requireWorker(project: Project): Promise<void> {
   const id = await fleetFor(project, project.repository.id);
-  if (!id) return;
-  const working = (await project.store.workers.list([id])).filter(({ state }) => state === 'working');
+  const reason = id && (await whyStranded(project.store, id));
+  if (reason) throw new Problem('unavailable', reason, { retryAfterSeconds: 10 });
+}
+
+/** Undefined if some worker takes the repository's jobs. */
+export async function whyStranded({ workers }: Host['store'], repositoryId: number): Promise<string | undefined> {
+  const working = (await workers.list([repositoryId])).filter(({ state }) => state === 'working');
   const refusals = working.flatMap(({ name, repos }) => repos.map(({ refusal }) => refusal && `${name}: ${refusal}`));
-  if (refusals.includes(null)) return;
-  const remedy = refusals[0] ?? 'Start one with `burnish worker`.';
-  throw new Problem('unavailable', `No worker takes this repository. ${remedy}`, { retryAfterSeconds: 10 });
+  if (refusals.includes(null)) return undefined;
+  return `No worker takes this repository. ${refusals[0] ?? 'Start one with `burnish worker`.'}`;
 }
 
 /** Waits until the fleet has taken a run to its stop, or has been told to leave it. False if there is no fleet. */

@@ -40,8 +40,8 @@ export const Standing = z.object({
 export type Standing = z.infer<typeof Standing>;
 
 export interface News {
-  /** Changes when the coordinator starts again, perhaps with other terms. */
-  startId: string;
+  /** Changes whenever the terms may have: at a start, and with a repository's settings. */
+  termsId: string;
   cancelled: string[];
   lost: { id: string; claim: number }[];
 }

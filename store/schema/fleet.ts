@@ -18,7 +18,7 @@ export const fleetJobs = sqliteTable('fleet_jobs', {
   asker: text(),
   /** Raised at each claim. A call under an older number is refused. */
   claim: integer().notNull().default(0),
-  /** These four are set while a worker holds it. */
+  /** These four are set while a worker holds it. One that has settled on its worker has left its queue. */
   workerId: text(),
   token: text(),
   queue: text(),

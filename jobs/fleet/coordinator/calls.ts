@@ -26,7 +26,7 @@ export function answering(held: Claim, { projects: { project }, spec }: Desk, ho
   function methodsFor(seat?: Seat): object {
     if (!spec) {
       const end = (answer: Answer) => endErrand(project, held.id, answer);
-      return { ...awaited.get(held.id)?.calls, end, leave };
+      return { ...awaited.get(held.id)?.calls, end, leave, settle: () => fleetJobs.settle(held.id) };
     }
     const key = JSON.stringify(seat ?? null);
     const methods = seats.get(key) ?? { ...runCalls(project, { ...spec, ...seat }, hooks), leave };

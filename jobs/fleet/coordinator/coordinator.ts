@@ -3,6 +3,7 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import path from 'node:path';
 import { messageOf, Problem } from '../../../config/problem.ts';
+import { SETTINGS_FILE } from '../../../config/settings-file.ts';
 import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { until } from '../../../config/wait.ts';
 import { CANCELLED } from '../../../shapes/run.ts';
@@ -10,6 +11,7 @@ import { newId } from '../../../store/ids.ts';
 import type { Claim, OpenJob } from '../../../store/tables/fleet/jobs.ts';
 import { createTurns, type InTurn } from '../../../workspace/git/locks.ts';
 import type { Repository } from '../../../workspace/git/repository.ts';
+import { entryAt } from '../../../workspace/paths.ts';
 import { releaseRun } from '../../execute.ts';
 import { type Host, openProject } from '../../project.ts';
 import { closeRollouts } from '../../recovery/sweep.ts';
@@ -22,6 +24,7 @@ import { redisOptionsIn } from '../redis.ts';
 import { type Answering, answering } from './calls.ts';
 import { begin, type Desk, type RunHooks, reopen } from './orders.ts';
 import { openQueues } from './queues.ts';
+import { tellStranded } from './stranded.ts';
 
 export type Coordinator = Awaited<ReturnType<typeof openCoordinator>>;
 
@@ -47,10 +50,12 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   const redis = redisOptionsIn(host.env);
   const unlock = await lockAll(host, repositoryIds);
   const [fleetId, startId, startedAt] = [await fleetIdIn(store.home), newId(), performance.now()];
-  const queues = openQueues(store, { redis, fleetId, lockMs, repositoryIds });
-  for (const worker of await workers.rows()) queues.openFor(worker.repositories);
+  const queues = openQueues(store, { redis, fleetId, lockMs });
+  const isOwn = ({ id }: { id: number }) => repositoryIds.includes(id);
+  for (const worker of await workers.rows()) queues.openFor(worker.repositories.filter(isOwn));
   await fleetJobs.adoptRuns(repositoryIds);
 
+  const explainWaits = tellStranded(store);
   const seats = new Map<string, Seat>();
   const heardAt = new Map<string, number>();
   const isAbsent = (workerId: string) => performance.now() - (heardAt.get(workerId) ?? startedAt) > (4 * lockMs) / 3;
@@ -58,6 +63,9 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   setMaxListeners(0, onCancel);
   let cancelled: Awaited<ReturnType<typeof fleetJobs.cancelled>> = [];
   let refillAt = 0;
+
+  const termsId = () =>
+    [startId, ...repositories.map(({ root }) => entryAt(path.join(root, SETTINGS_FILE))?.mtimeMs)].join();
 
   function seatOf(id: string): Seat {
     const seat = seats.get(id) ?? { inTurn: createTurns() };
@@ -77,9 +85,11 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   async function refill(): Promise<void> {
     await fleetJobs.withdrawAbandoned();
     await workers.forgetLongSilent();
-    const open = new Set((await fleetJobs.open()).map(({ id }) => id));
+    const jobs = (await fleetJobs.open()).filter(({ repositoryId }) => repositoryIds.includes(repositoryId));
+    const open = new Set(jobs.map(({ id }) => id));
     for (const id of seats.keys()) if (!open.has(id)) seats.delete(id);
-    await queues.refill(isAbsent).catch(queues.complain);
+    await queues.refill(jobs, isAbsent).catch(queues.complain);
+    if (performance.now() - startedAt > lockMs) await explainWaits(jobs);
     refillAt = performance.now() + REFILL_MS;
   }
 
@@ -128,7 +138,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
     async news({ held, waits, ...worker }: Standing, token: string, signal: AbortSignal): Promise<News> {
       heardAt.set(worker.id, performance.now());
       await workers.see({ ...worker, token });
-      if (queues.openFor(worker.repositories)) refillAt = 0;
+      if (queues.openFor(worker.repositories.filter(isOwn))) refillAt = 0;
 
       const lost: News['lost'] = [];
       for (const { id, claim } of held) {
@@ -145,7 +155,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
           everyMs: 250,
         });
       }
-      return { startId, lost, cancelled: fresh() };
+      return { termsId: termsId(), lost, cancelled: fresh() };
     },
 
     async leave(workerId: string, token: string): Promise<void> {

@@ -11,7 +11,6 @@ interface Options {
   redis: RedisAddress;
   fleetId: string;
   lockMs: number;
-  repositoryIds: number[];
 }
 
 interface Lane {
@@ -21,11 +20,9 @@ interface Lane {
 
 const COMMAND_MS = 5000;
 
-export function openQueues(store: Store, { redis, fleetId, lockMs, repositoryIds }: Options) {
+export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
   const lanes = new Map<string, Lane>();
   const complain = complainer('Redis');
-  const openJobs = async (afterSeq?: number) =>
-    (await store.fleetJobs.open(afterSeq)).filter((job) => repositoryIds.includes(job.repositoryId));
   let lastSeq = 0;
 
   /** Says whether the queue is new. */
@@ -71,14 +68,13 @@ export function openQueues(store: Store, { redis, fleetId, lockMs, repositoryIds
 
     /** Offers the jobs that have been made since the last call. */
     async offerNew(): Promise<void> {
-      const jobs = await openJobs(lastSeq);
+      const jobs = await store.fleetJobs.open(lastSeq);
       lastSeq = jobs.at(-1)?.seq ?? lastSeq;
       await Promise.all([...lanes.values()].map((lane) => offer(lane, jobs).catch(complain)));
     },
 
     /** Frees the jobs that BullMQ has taken from their workers, and gives Redis any that it lacks. */
-    async refill(isAbsent: (workerId: string) => boolean): Promise<void> {
-      const jobs = await openJobs();
+    async refill(jobs: OpenJob[], isAbsent: (workerId: string) => boolean): Promise<void> {
       for (const job of jobs) {
         if (!job.workerId || !isAbsent(job.workerId) || !(await store.fleetJobs.free(job, { isOrphan: true })))
           continue;

@@ -5,7 +5,7 @@ import type { Slot } from '../../worker.ts';
 import type { Claiming } from '../protocol.ts';
 import { complainer, KEY_PREFIX, type RedisAddress } from '../redis.ts';
 
-export interface Taken extends Omit<Claiming, 'workerId'>, Omit<Slot, 'leave'> {
+export interface Taken extends Omit<Claiming, 'workerId'>, Pick<Slot, 'borrow'> {
   id: string;
 }
 
@@ -29,16 +29,11 @@ export function openIntake(queue: string, { redis, name, concurrency, lockMs, ta
     return () => void worker.concurrency++;
   }
 
-  function standAside<T>(waiting: Promise<T>): Promise<T> {
-    worker.concurrency++;
-    return waiting.finally(() => worker.concurrency--);
-  }
-
   const worker: Worker = new Worker(
     queue,
     async ({ id = '' }, lock = '') => {
       active++;
-      await take({ id: id.slice('job-'.length), queue, lock, borrow, standAside }).finally(() => active--);
+      await take({ id: id.slice('job-'.length), queue, lock, borrow }).finally(() => active--);
     },
     {
       connection: { ...redis, maxRetriesPerRequest: null },

@@ -14,7 +14,9 @@ import { carryRun } from './run.ts';
 
 export type AnyErrand = Errand<never, unknown, never>;
 
-interface Tools extends Slot {
+interface Tools extends Pick<Slot, 'leave' | 'borrow'> {
+  /** Ends the job as far as BullMQ knows. */
+  freeSlot(): void;
   link: Link;
   mirrors: ReturnType<typeof createMirrors>;
   errands: AnyErrand[];
@@ -27,7 +29,7 @@ const LEAVING_MS = 2000;
 /** So that a worker with a full disk does not take the job straight back. */
 const REST_AFTER_FAULT_MS = 5000;
 
-export function holdJob(id: string, order: Order, { link, mirrors, errands, leave, borrow, standAside }: Tools) {
+export function holdJob(id: string, order: Order, { link, mirrors, errands, leave, borrow, freeSlot }: Tools) {
   const path = `/jobs/${id}/${order.claim}`;
   const [lost, cancelled, ended] = [new AbortController(), new AbortController(), new AbortController()];
   const left = new AbortController();
@@ -75,7 +77,8 @@ export function holdJob(id: string, order: Order, { link, mirrors, errands, leav
 
     const errand = errands.find(({ name }) => name === order.errand);
     if (!errand) throw new Error(`There is no errand ${order.errand}.`);
-    const site = { project: own.project, source: (source ?? own).project, signal, standAside };
+    const settle = () => call('settle').then(freeSlot);
+    const site = { project: own.project, source: (source ?? own).project, signal, settle };
     const output = await errand.run(order.input as never, { ...site, calls: remote(call) as never });
     await call('end', [{ output }]);
   }

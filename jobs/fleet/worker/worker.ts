@@ -59,10 +59,11 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
     for (const hold of earlier) hold.lose();
     await Promise.all(earlier.map(({ done }) => done));
 
-    const hold = holdJob(jobId, order, { ...slot, link, mirrors, errands, leave: leave.signal });
-    holds.add(hold);
-    await hold.done;
-    holds.delete(hold);
+    await new Promise<void>((freeSlot) => {
+      const hold = holdJob(jobId, order, { ...slot, link, mirrors, errands, freeSlot, leave: leave.signal });
+      holds.add(hold);
+      void hold.done.then(() => holds.delete(hold)).then(() => freeSlot());
+    });
   }
 
   async function assess(): Promise<Terms> {
@@ -109,12 +110,12 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
 
   /** Throws what no waiting will mend: a token that is refused, or another version. */
   async function stayInTouch(): Promise<void> {
-    let known: { startId: string; until: number } | undefined;
+    let known: { termsId: string; until: number } | undefined;
     for await (const _ of ticks({ signal: ended.signal, everyMs: 20 })) {
       try {
         if (!known || performance.now() > known.until) {
           const terms = await assess();
-          known = { startId: (await hear(false)).startId, until: performance.now() + REASSESS_MS };
+          known = { termsId: (await hear(false)).termsId, until: performance.now() + REASSESS_MS };
           if (contact.signal.aborted) {
             console.error(`The worker ${name} has reached its coordinator.`);
             contact = new AbortController();
@@ -123,7 +124,7 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
           listen(terms);
           onJoin();
         }
-        if ((await hear(true)).startId !== known.startId) known = undefined;
+        if ((await hear(true)).termsId !== known.termsId) known = undefined;
       } catch (error) {
         if (ended.signal.aborted) return;
         if (!(error instanceof Unreachable)) throw error;

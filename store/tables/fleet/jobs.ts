@@ -130,9 +130,18 @@ export function fleetJobTable(db: Database, owners: Presence) {
         return { made: Promise.allSettled(writes.slice(Math.max(0, done - first)).map((write) => write())) };
       }).made,
 
-    /** Frees the job for any worker, if it is still under this claim. */
-    free: async (job: Pick<Claim, 'id' | 'claim'>, how: { isOrphan: boolean }): Promise<boolean> =>
-      update(and(eq(id, job.id), eq(claim, job.claim), isOpen), { ...UNHELD, ...how }).changes > 0,
+    settle: async (jobId: string) => void update(eq(id, jobId), { queue: null }),
+
+    /** Frees the job for any worker, if it is still under this claim. One that has settled ends instead. */
+    free: async (held: Pick<Claim, 'id' | 'claim'>, { isOrphan }: { isOrphan: boolean }): Promise<boolean> =>
+      atomically(db, () => {
+        const job = byId.get({ id: held.id });
+        if (job?.claim !== held.claim || !job.workerId) return false;
+        const message = `The ${job.kind}'s worker has gone. Start it again.`;
+        const result: JobResult | null = job.queue ? null : { problem: { kind: 'not-found', message } };
+        update(eq(id, job.id), { ...UNHELD, isOrphan, result });
+        return true;
+      }),
 
     end: async (jobId: string, result: JobResult) => void update(and(eq(id, jobId), isOpen), { ...UNHELD, result }),
 
