@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { IN_TURN, setUp, setUpServer, TOKEN } from './support/burnish.ts';
+import { IN_TURN, setUp, setUpServer, TOKEN, workFolder } from './support/burnish.ts';
 import { approve, call, finish, held, together, write } from './support/model.ts';
 import { scratch } from './support/repository.ts';
 import { attempts, PROFILE } from './support/sample.ts';
@@ -81,7 +81,7 @@ test("an answer reaches later rivals, and neither their failures nor a kill betw
   const ends = (await restarted.events(id)).filter(({ type }) => type === 'candidate');
   expect(ends.map(({ stop }) => stop.status)).toEqual(['succeeded', 'failed', 'failed']);
   for (const { last } of openings(model).slice(1)) expect(last).toMatch(/Which path\?[\s\S]*Under \/people/);
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(readdirSync(workFolder(home))).toEqual([]);
 });
 
 test('cancelling keeps the best so far, while a rival works or waits', async () => {
@@ -161,7 +161,7 @@ test("rivals work side by side, on no more than the worker's slots", async () =>
   const events = await api.events(run.id);
   const thirdStarts = events.findIndex(({ candidate }) => candidate === 3);
   expect(thirdStarts).toBeGreaterThan(events.findIndex(({ type }) => type === 'candidate'));
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(readdirSync(workFolder(home))).toEqual([]);
 });
 
 test('rivals that ask at the same time are shown one at a time, and an approval serves only the one shown', async () => {

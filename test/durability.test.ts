@@ -3,8 +3,7 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
-import { call, finish, held, write } from './support/model.ts';
-import { scratch } from './support/repository.ts';
+import { call, finish, held, together, write } from './support/model.ts';
 import { attempts, CHECKS, PROFILE } from './support/sample.ts';
 
 const EVENTUALLY = { timeout: 60_000 };
@@ -76,20 +75,6 @@ test("a restart clears git's stale locks, and the worktree of a run at rest once
   expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
 });
 
-test('a kill during a check leaves none of its traces in the commit', async () => {
-  const flag = path.join(scratch(), 'reached');
-  const messy = `if [ -e src/profile.js ] && mkdir ${flag}.once; then rm src/profile.js; touch debris ${flag}; sleep 600; fi`;
-  const settings = { sandbox: 'none', checks: { test: `${messy}; ${CHECKS.test}` } };
-  const coder = [write('src/profile.js', PROFILE), call('test_runner'), finish()];
-  const { api, serve, repo } = await setUpServer({ script: { coder }, settings });
-  const id = await api.submit();
-  await expect.poll(() => existsSync(flag), EVENTUALLY).toBe(true);
-  await api.kill('SIGKILL');
-
-  const { branch } = await (await serve()).settled(id);
-  expect(repo.git('diff', '--name-only', 'main', branch)).toBe('src/profile.js');
-});
-
 test('a locked database is reported with its remedy while reads answer, and the run goes on when it is free', async () => {
   const coding = held(attempts.clean);
   const { api, cli, home } = await setUpServer({ script: { coder: [coding.reply, attempts.clean] } });
@@ -116,4 +101,30 @@ test('a locked database is reported with its remedy while reads answer, and the 
   expect((await api.get('/v1/requests')).items).toHaveLength(1);
   expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
   db.close();
+});
+
+test('two servers on one database do each run once, and lose no note', async () => {
+  const coder = () => together(write('src/profile.js', `${PROFILE}// ${Math.random()}\n`), finish());
+  const { serve, model, repo, home } = await setUp({ script: { coder } });
+  const servers = await Promise.all([serve('--concurrency', '3'), serve('--concurrency', '3')]);
+  const runs = await Promise.all([0, 1, 0, 1, 0, 1].map((i) => servers[i].run()));
+
+  expect(runs.map(totals)).toEqual(Array(6).fill([1.7]));
+  expect(model.requests.coder).toHaveLength(6);
+  expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(6);
+  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+});
+
+test('a server started without its model leaves the queue for one that has it', async () => {
+  const hanging = held();
+  const { api, serve, place } = await setUpServer({ script: { coder: [hanging.reply, attempts.clean] } });
+  const id = await api.submit();
+  await hanging.reached;
+  await api.kill('SIGKILL');
+
+  const { BURNISH_MODEL } = place.env;
+  place.env.BURNISH_MODEL = '';
+  await serve();
+  place.env.BURNISH_MODEL = BURNISH_MODEL;
+  expect((await (await serve()).settled(id)).status).toBe('succeeded');
 });

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
-import path from 'node:path';
 import { expect, test } from 'vitest';
+import { workFolder } from './support/burnish.ts';
 import { call, finish, together } from './support/model.ts';
 import { teach } from './support/project.ts';
 import { fixes, setUpSuite } from './support/suite.ts';
@@ -21,7 +21,7 @@ async function trainerOf({ place, serve, home }) {
     send,
     start: async () => (await open()).body.id,
     step: async (id, reply) => (await send(id, reply)).body,
-    leftovers: () => ['copies', 'worktrees'].flatMap((folder) => readdirSync(path.join(home, folder))),
+    leftovers: () => ['copies', 'worktrees'].flatMap((folder) => readdirSync(workFolder(home, folder))),
   };
 }
 
@@ -85,17 +85,17 @@ test('episodes have limits, expire, and leave nothing behind', async () => {
   });
 
   const slow = send(deleted, call('run', { command: 'touch begun; sleep 600' }));
-  const hasBegun = () => readdirSync(path.join(world.home, 'worktrees'), { recursive: true }).join().includes('begun');
-  await expect.poll(hasBegun).toBe(true);
+  const hasBegun = () => readdirSync(workFolder(world.home), { recursive: true }).join().includes('begun');
+  await expect.poll(hasBegun, { timeout: 60_000 }).toBe(true);
   expect((await api.send('DELETE', `/v1/episodes/${deleted}`)).body).toEqual({ id: deleted, reward: null });
   expect((await slow).body).toMatchObject({ status: 404, detail: expect.stringContaining('was deleted') });
-  await expect.poll(leftovers).toEqual([]);
+  await expect.poll(leftovers, { timeout: 60_000 }).toEqual([]);
 
   await start();
   const { settings } = await world.open();
   world.repo.save({ 'burnish.json': JSON.stringify({ ...settings, episodes: { idleMinutes: 0.001 } }) });
   const idle = await start();
-  await expect.poll(() => leftovers().filter((name) => !name.includes('.')).length).toBe(2);
+  await expect.poll(() => leftovers().filter((name) => !name.includes('.')).length, { timeout: 60_000 }).toBe(2);
   expect((await step(idle, finish())).detail).toContain('expired');
 
   await api.kill('SIGKILL');

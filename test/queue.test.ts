@@ -1,9 +1,13 @@
-import { readdirSync } from 'node:fs';
+// What every queue promises. `npm run test:fleet` runs this file again, on BullMQ and through a worker.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { setUp, setUpServer, totals } from './support/burnish.ts';
+import { setUp, setUpServer, toolResults, totals } from './support/burnish.ts';
 import { approve, call, finish, held, learn, together, write } from './support/model.ts';
-import { attempts, PROFILE } from './support/sample.ts';
+import { scratch } from './support/repository.ts';
+import { attempts, CHECKS, PROFILE } from './support/sample.ts';
+
+const EVENTUALLY = { timeout: 60_000 };
 
 test('no more runs go at once than the limit, and a waiting one can be cancelled', async () => {
   const first = held(attempts.clean);
@@ -18,16 +22,63 @@ test('no more runs go at once than the limit, and a waiting one can be cancelled
   expect((await api.settled(ids[2])).status).toBe('succeeded');
 });
 
-test('two servers on one database do each run once, and lose no note', async () => {
-  const coder = () => together(write('src/profile.js', `${PROFILE}// ${Math.random()}\n`), finish());
-  const { serve, model, repo, home } = await setUp({ script: { coder } });
-  const servers = await Promise.all([serve('--concurrency', '3'), serve('--concurrency', '3')]);
-  const runs = await Promise.all([0, 1, 0, 1, 0, 1].map((i) => servers[i].run()));
+test('runs start in the order of their coming, and each once', async () => {
+  const first = held(attempts.clean);
+  const { serve, model } = await setUp({ script: { coder: [first.reply, ...Array(3).fill(attempts.clean)] } });
+  const api = await serve('--concurrency', '1');
+  const ids = [];
+  for (const word of ['one', 'two', 'three', 'four']) ids.push(await api.submit({ prompt: `Add number ${word}` }));
+  first.open();
 
-  expect(runs.map(totals)).toEqual(Array(6).fill([1.7]));
-  expect(model.requests.coder).toHaveLength(6);
-  expect(repo.git('notes', '--ref=burnish', 'list').split('\n')).toHaveLength(6);
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  for (const id of ids) {
+    const statuses = (await api.events(id)).flatMap(({ type, status }) => (type === 'status' ? status : []));
+    expect(statuses).toEqual(['queued', 'running', 'succeeded']);
+  }
+  expect(model.requests.coder.map(({ text }) => /Add number (\w+)/.exec(text)[1])).toEqual([
+    'one',
+    'two',
+    'three',
+    'four',
+  ]);
+});
+
+test.each(['SIGKILL', 'SIGINT'])(
+  'after %s, the Coder has its files as it left them, and no command runs twice',
+  async (signal) => {
+    const hanging = held();
+    const log = (word) => call('run', { command: `echo ${word} >> log.txt` });
+    const coder = [
+      log('one'),
+      together(log('two'), write('src/profile.js', PROFILE)),
+      hanging.reply,
+      log('three'),
+      finish(),
+    ];
+    const { api, serve, repo, home } = await setUpServer({ script: { coder } });
+    const id = await api.submit();
+    await hanging.reached;
+    await expect.poll(() => toolResults(home), EVENTUALLY).toBe(3);
+    await api.kill(signal);
+
+    const { branch } = await (await serve()).settled(id);
+    expect(repo.git('show', `${branch}:log.txt`, `${branch}:src/profile.js`)).toBe(
+      `one\ntwo\nthree\n${PROFILE.trim()}`,
+    );
+  },
+);
+
+test('a kill during a check leaves none of its traces in the commit', async () => {
+  const flag = path.join(scratch(), 'reached');
+  const messy = `if [ -e src/profile.js ] && mkdir ${flag}.once; then rm src/profile.js; touch debris ${flag}; sleep 600; fi`;
+  const settings = { sandbox: 'none', checks: { test: `${messy}; ${CHECKS.test}` } };
+  const coder = [write('src/profile.js', PROFILE), call('test_runner'), finish()];
+  const { api, serve, repo } = await setUpServer({ script: { coder }, settings });
+  const id = await api.submit();
+  await expect.poll(() => existsSync(flag), EVENTUALLY).toBe(true);
+  await api.kill('SIGKILL');
+
+  const { branch } = await (await serve()).settled(id);
+  expect(repo.git('diff', '--name-only', 'main', branch)).toBe('src/profile.js');
 });
 
 test.each([
@@ -96,18 +147,4 @@ test('a message that crosses a question is not taken for its answer', async () =
 
   expect((await api.settled(id)).status).toBe('needs_human');
   expect(model.requests.coder[1].text).toMatch(/Not asked yet.*Also add docs/s);
-});
-
-test('a server started without its model leaves the queue for one that has it', async () => {
-  const hanging = held();
-  const { api, serve, place } = await setUpServer({ script: { coder: [hanging.reply, attempts.clean] } });
-  const id = await api.submit();
-  await hanging.reached;
-  await api.kill('SIGKILL');
-
-  const { BURNISH_MODEL } = place.env;
-  place.env.BURNISH_MODEL = '';
-  await serve();
-  place.env.BURNISH_MODEL = BURNISH_MODEL;
-  expect((await (await serve()).settled(id)).status).toBe('succeeded');
 });

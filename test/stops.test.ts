@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { setUpServer, totals } from './support/burnish.ts';
+import { setUpServer, totals, workFolder } from './support/burnish.ts';
 import { call, finish, held, together, write } from './support/model.ts';
 import { isRunning } from './support/processes.ts';
 import { scratch } from './support/repository.ts';
@@ -21,7 +21,7 @@ test('a run out of steps stops, keeps its work, and a message continues it', asy
   });
   expect(model.requests.coder).toHaveLength(2);
   expect(await api.get(`/v1/requests/${run.id}/diff`)).toContain('+export const profileUrl');
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(readdirSync(workFolder(home))).toEqual([]);
   expect(await api.reply(run.id, 'Go on.')).toMatchObject({ status: 'succeeded', reason: null, work: null });
 });
 
@@ -71,7 +71,7 @@ test('cancelling ends a model call under way, and a message continues the run', 
   const run = await api.settled(id);
   expect(run).toMatchObject({ status: 'cancelled', reason: expect.stringContaining('send a message'), attempts: [] });
   expect(repo.git('show', `${run.work}:src/profile.js`)).toBe(PROFILE.trimEnd());
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(readdirSync(workFolder(home))).toEqual([]);
   expect((await api.get(`/v1/requests/${id}/trace`)).spans.at(-1)).toMatchObject({
     kind: 'model',
     errorClass: 'UserAborted',
@@ -186,5 +186,5 @@ test.each([
   const { api, model, home } = await setUpServer({ settings: { checks } });
   expect(await api.run()).toMatchObject({ status: 'failed', reason: expect.stringMatching(reason), attempts: [] });
   expect(model.requests.coder).toEqual([]);
-  expect(readdirSync(path.join(home, 'worktrees'))).toEqual([]);
+  expect(readdirSync(workFolder(home))).toEqual([]);
 });

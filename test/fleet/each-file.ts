@@ -8,8 +8,7 @@ servers.start = async (args, place) => {
   const env = { ...place.env, BURNISH_REDIS_URL: url };
   const api = await startServer([...args, '--concurrency', '0', '--lock-seconds', '5'], { ...place, env });
   const own = args.flatMap((arg, i) => (['--concurrency', '--drain-seconds'].includes(arg) ? [arg, args[i + 1]] : []));
-  const { BURNISH_HOME: _, ...shared } = env;
-  const worker = await startWorker(api.url, { ...shared, BURNISH_TOKEN: api.token ?? env.BURNISH_TOKEN }, ...own);
+  const worker = await startWorker(api.url, { ...env, BURNISH_TOKEN: api.token ?? env.BURNISH_TOKEN }, ...own);
   const killServer = api.kill;
   return Object.assign(api, { worker, kill: (signal) => worker.kill(signal).then(() => killServer(signal)) });
 };

@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
 import { KEY, scriptedModel } from './model.ts';
 import { SHORT_LIVED } from './node-flags.ts';
@@ -137,6 +140,20 @@ export async function startServer(args, place) {
     },
   };
   return api;
+}
+
+/** Where the worktrees of a server on `home` are. In the fleet's suite, that is with its worker. */
+export function workFolder(home, name = 'worktrees') {
+  const worker = path.join(home, 'workers', '1');
+  return path.join(existsSync(worker) ? worker : home, name);
+}
+
+/** How many the record holds. A worker stores one while its model is already thinking. */
+export function toolResults(home) {
+  const db = new Sqlite(path.join(home, 'burnish.db'), { readonly: true });
+  const count = db.prepare("SELECT count(*) FROM messages WHERE body ->> 'role' = 'tool'").pluck().get();
+  db.close();
+  return count;
 }
 
 export const totals = (run) => run.attempts.map((attempt) => attempt.reward?.total);
