@@ -72,7 +72,7 @@ export const prepareServer = defineOperation({
       for (const source of sources) worker.takeFrom(source);
     }
 
-    const stop = () => Promise.all([worker.stop(), episodes.close()]).finally(coordinator?.close);
+    const stop = () => Promise.all([worker.stop(), episodes.close(), coordinator?.close()]);
     return { context: contextOf(reach), worker, isCoordinator: coordinator !== undefined, start, stop };
   },
 });

@@ -20,7 +20,8 @@ export const FleetWorker = z
     repos: z.array(
       z.object({
         repo: z.string(),
-        refusal: z.string().nullable().describe('What it lacks for this repository; null if it takes its jobs'),
+        refusal: z.string().nullable().describe('What it lacks for this repository; null if it takes its runs'),
+        takesErrands: z.boolean().describe('Gradings, proofs and episodes, which need no model'),
       }),
     ),
     jobs: z.array(z.object({ id: z.string(), kind: JobKind, runId: z.string().nullable() })),

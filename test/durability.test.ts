@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { setUp, setUpServer, totals } from './support/burnish.ts';
-import { call, finish, held, together, write } from './support/model.ts';
-import { attempts, CHECKS, PROFILE } from './support/sample.ts';
+import { finish, held, together, write } from './support/model.ts';
+import { attempts, PROFILE } from './support/sample.ts';
 
 const EVENTUALLY = { timeout: 60_000 };
 const draining = (api) => expect.poll(() => api.send('GET', '/healthz'), EVENTUALLY).toMatchObject({ status: 503 });

@@ -6,13 +6,15 @@ import { until } from '../../config/wait.ts';
 import { type JobKind, PRIORITY } from '../../shapes/fleet.ts';
 import type { Host, Project } from '../project.ts';
 import type { Slot } from '../worker.ts';
-import { outputOf } from './protocol.ts';
+import { outputOf, takes } from './protocol.ts';
 
 /** Work that runs a repository's code, and is no run. Only plain data goes in or comes out. */
 export interface Errand<Input, Output, Calls = object> {
   name: string;
   kind: Exclude<JobKind, 'run'>;
   run(input: Input, site: Site<Calls>): Promise<Output>;
+  /** Ends what it keeps between jobs, when its worker stops. */
+  close?(): Promise<void>;
 }
 
 /** Where an errand is carried out: in the process that asks for it, or on a worker. */
@@ -84,16 +86,20 @@ export async function runErrand<Input, Output, Calls extends object>(
 /** For a caller that would otherwise hold its connection open until a worker joins. */
 export async function requireWorker(project: Project): Promise<void> {
   const id = await fleetFor(project, project.repository.id);
-  const reason = id && (await whyStranded(project.store, id));
+  const reason = id && (await whyStranded(project.store, { repositoryId: id, kind: 'grading' }));
   if (reason) throw new Problem('unavailable', reason, { retryAfterSeconds: 10 });
 }
 
 /** Undefined if some worker takes the repository's jobs. */
-export async function whyStranded({ workers }: Host['store'], repositoryId: number): Promise<string | undefined> {
+export async function whyStranded(
+  { workers }: Host['store'],
+  { repositoryId, kind }: { repositoryId: number; kind: JobKind },
+): Promise<string | undefined> {
   const working = (await workers.list([repositoryId])).filter(({ state }) => state === 'working');
-  const refusals = working.flatMap(({ name, repos }) => repos.map(({ refusal }) => refusal && `${name}: ${refusal}`));
-  if (refusals.includes(null)) return undefined;
-  return `No worker takes this repository. ${refusals[0] ?? 'Start one with `burnish worker`.'}`;
+  const offers = working.flatMap(({ name, repos }) => repos.map((repo) => ({ name, ...repo })));
+  if (offers.some((offer) => takes(offer, kind))) return undefined;
+  const [first] = offers;
+  return `No worker takes this repository. ${first ? `${first.name}: ${first.refusal}` : 'Start one with `burnish worker`.'}`;
 }
 
 /** Waits until the fleet has taken a run to its stop, or has been told to leave it. False if there is no fleet. */
@@ -107,6 +113,7 @@ export async function runOnFleet(host: Host, runId: string, { leave }: Pick<Slot
   const priority = isTrial ? PRIORITY.training : PRIORITY.people;
   const isUnderWay = () => store.runs.isUnderWay(runId);
   const ask = () => store.fleetJobs.ask({ kind: 'run', repositoryId, priority, runId });
+  await store.fleetJobs.withdrawAbandoned();
   const id = (await store.queue.claimable([run.repositoryId])).includes(runId) ? await ask() : undefined;
   // A trial's job is withdrawn at its eval's cap.
   const isWithdrawn = async () => isTrial && id !== undefined && !(await store.fleetJobs.find(id));

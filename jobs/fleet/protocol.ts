@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { packageFile, VERSION } from '../../config/package-file.ts';
 import { messageOf, Problem, type ProblemKind } from '../../config/problem.ts';
 import type { RolloutRecord } from '../../graph/record.ts';
+import type { JobKind } from '../../shapes/fleet.ts';
 import type { Stop } from '../../shapes/run.ts';
 import type { RolloutSpec } from '../../shapes/spec.ts';
 import type { RivalsRecord } from '../rivals-record.ts';
@@ -32,7 +33,7 @@ export const Standing = z.object({
   id: z.string().max(100),
   name: z.string().max(200),
   concurrency: z.int(),
-  repositories: z.array(z.object({ id: z.int(), refusal: z.string().nullable() })),
+  repositories: z.array(z.object({ id: z.int(), refusal: z.string().nullable(), takesErrands: z.boolean() })),
   isDraining: z.boolean(),
   held: z.array(Held),
   waits: z.boolean(),
@@ -89,14 +90,18 @@ export const WRITES: ReadonlySet<string> = new Set<keyof RunCalls>([
   'editLessons',
 ]);
 
-/** The queue of the workers that take just these repositories. So a worker has one queue, with one order of priority. */
+/** The queue of the workers that take just the same. So a worker has one queue, with one order of priority. */
 export function queueOf(fleetId: string, repositories: Standing['repositories']): string | undefined {
-  const taken = takenOf(repositories);
-  return taken.length > 0 ? `${fleetId}-${taken.join('.')}` : undefined;
+  const taken = repositories.flatMap(({ id, refusal, takesErrands }) => {
+    if (refusal === null) return `${id}`;
+    return takesErrands ? `${id}e` : [];
+  });
+  return taken.length > 0 ? `${fleetId}-${taken.sort().join('.')}` : undefined;
 }
 
-export function takenOf(repositories: Standing['repositories']): number[] {
-  return repositories.flatMap(({ id, refusal }) => (refusal === null ? id : [])).sort((a, b) => a - b);
+/** Only a run needs a model. */
+export function takes(fitness: { refusal: string | null; takesErrands: boolean }, kind: JobKind): boolean {
+  return kind === 'run' ? fitness.refusal === null : fitness.takesErrands;
 }
 
 export function toFault(error: unknown): Fault {

@@ -1,5 +1,5 @@
 import { Redis } from 'ioredis';
-import { Problem, rootMessageOf } from '../../config/problem.ts';
+import { codeOf, Problem, rootMessageOf } from '../../config/problem.ts';
 
 export const KEY_PREFIX = 'burnish';
 
@@ -21,14 +21,20 @@ export function redisOptionsIn(env: NodeJS.ProcessEnv) {
   return { host, port, path, db, family, tls, ...login, retryStrategy: () => RETRY_MS };
 }
 
+const QUIET_MS = 60_000;
+/** How ioredis refuses a command while it has no connection. */
+const NO_CONNECTION = /^(Stream isn't writeable|Connection is closed|Command timed out)/;
+
 /** Gives a listener that logs a fault once, and again only if it comes back after a quiet minute. */
-export function complainer(subject: string): (error: unknown) => void {
+export function complainer({ host, port, path }: RedisAddress): (error: unknown) => void {
   const heardAt = new Map<string, number>();
   return (error) => {
-    const message = rootMessageOf(error);
+    const said = rootMessageOf(error);
+    const isAway = NO_CONNECTION.test(said) || /^E[A-Z_]+$/.test(codeOf(error) ?? '');
+    const fault = isAway ? 'cannot be reached' : `says: ${said.replace(/\.$/, '')}`;
     const now = performance.now();
-    for (const [old, at] of heardAt) if (now - at > 60_000) heardAt.delete(old);
-    if (!heardAt.has(message)) console.error(`${subject}: ${message}`);
-    heardAt.set(message, now);
+    for (const [old, at] of heardAt) if (now - at > QUIET_MS) heardAt.delete(old);
+    if (!heardAt.has(fault)) console.error(`Redis at ${path ?? `${host}:${port}`} ${fault}. Jobs wait for it.`);
+    heardAt.set(fault, now);
   };
 }

@@ -38,7 +38,7 @@ export const fleetWorkers = sqliteTable('fleet_workers', {
   name: text().notNull(),
   token: text().notNull(),
   concurrency: integer().notNull(),
-  repositories: json<{ id: number; refusal: string | null }[]>().notNull(),
+  repositories: json<{ id: number; refusal: string | null; takesErrands: boolean }[]>().notNull(),
   isDraining: flag(),
   joinedAt: timestamp(),
   seenAt: timestamp(),

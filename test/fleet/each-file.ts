@@ -6,7 +6,7 @@ servers.start = async (args, place) => {
   if (place.env.BURNISH_REDIS_URL) return startServer(args, place);
   const { url } = await startRedis();
   const env = { ...place.env, BURNISH_REDIS_URL: url };
-  const api = await startServer([...args, '--concurrency', '0', '--lock-seconds', '5'], { ...place, env });
+  const api = await startServer([...args, '--concurrency', '0', '--lock-seconds', '3'], { ...place, env });
   const own = args.flatMap((arg, i) => (['--concurrency', '--drain-seconds'].includes(arg) ? [arg, args[i + 1]] : []));
   const worker = await startWorker(api.url, { ...env, BURNISH_TOKEN: api.token ?? env.BURNISH_TOKEN }, ...own);
   const killServer = api.kill;

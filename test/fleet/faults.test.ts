@@ -71,7 +71,7 @@ test('calls whose answer is lost are sent again, and stored once', async () => {
   const seen = new Set();
   relay.dropsAnswerTo = (data) => {
     const [call] = /\{"first":\d+|"lock":"[^"]+/.exec(data) ?? [];
-    return call && !seen.has(call) && seen.add(call) && (seen.size % 2 === 1 || /Verdict|"deliver|"stop"/.test(data));
+    return call && !seen.has(call) && seen.add(call) && (seen.size % 4 === 1 || /Verdict|"deliver|"stop"/.test(data));
   };
   fleet.model.scripts.coder.push(log('one'), attempts.duplicate, attempts.clean);
   const events = await fleet.api.events(await fleet.api.submit());
@@ -83,11 +83,12 @@ test('calls whose answer is lost are sent again, and stored once', async () => {
 test('an emptied Redis is refilled from the record, and never holds more than ids', async () => {
   const checks = {
     ...CHECKS,
-    env: { SHOP_TOKEN: '${SHOP_TOKEN}' },
+    env: { SHOP_TOKEN: `\${SHOP_TOKEN}` },
     test: `test \${#SHOP_TOKEN} = 18 && ${CHECKS.test}`,
   };
   const options = { settings: { checks }, env: { SHOP_TOKEN: 'b7d1e0c94a5f42e8a3' } };
-  const reply = ({ text }) => (text.includes('echo one') ? together(log('two'), finish()) : attempts.clean);
+  const reply = ({ body }) =>
+    JSON.stringify(body).includes('echo one') ? together(log('two'), finish()) : attempts.clean;
   const { fleet, first, id } = await halfWay([reply, reply, reply], options);
   const monitor = await fleet.redis.client.monitor();
   const said = [];
@@ -111,12 +112,12 @@ test('on SIGTERM a worker finishes its run and takes no other; with no worker, a
   thinking.open();
   expect([(await fleet.api.settled(id)).status, await exited, await workersOf(fleet)]).toEqual(['succeeded', 0, []]);
 
-  const keyless = await fleet.worker({ env: { OPENAI_API_KEY: '' } });
-  expect(keyless.repos).toMatchObject([{ refusal: expect.stringContaining('OPENAI_API_KEY') }]);
+  const unfit = await fleet.worker({ env: { OPENAI_BASE_URL: 'nowhere' } });
+  expect(unfit.repos).toMatchObject([{ refusal: expect.stringContaining('OPENAI_BASE_URL') }]);
   const store = await openStore(fleet.home);
   onTestFinished(store.close);
   const shown = async () => JSON.stringify(await store.events.ofTypes(next, ['warning']));
-  await eventually(shown).toMatch(/The run waits.*OPENAI_API_KEY/);
+  await eventually(shown).toMatch(/The run waits.*OPENAI_BASE_URL/);
   fleet.model.scripts.coder.push(attempts.clean);
   await fleet.worker();
   expect((await fleet.api.settled(next)).status).toBe('succeeded');

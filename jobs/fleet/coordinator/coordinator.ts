@@ -2,7 +2,7 @@
 
 import { EventEmitter, setMaxListeners } from 'node:events';
 import path from 'node:path';
-import { messageOf, Problem } from '../../../config/problem.ts';
+import { messageOf, Problem, shuttingDown } from '../../../config/problem.ts';
 import { SETTINGS_FILE } from '../../../config/settings-file.ts';
 import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { until } from '../../../config/wait.ts';
@@ -14,7 +14,7 @@ import type { Repository } from '../../../workspace/git/repository.ts';
 import { entryAt } from '../../../workspace/paths.ts';
 import { releaseRun } from '../../execute.ts';
 import { type Host, openProject } from '../../project.ts';
-import { closeRollouts } from '../../recovery/sweep.ts';
+import { closeRollouts, sweep } from '../../recovery/sweep.ts';
 import type { Job, Source } from '../../worker.ts';
 import { coordinatorLock } from '../ask.ts';
 import { needsOf } from '../mirror/fitness.ts';
@@ -57,17 +57,26 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
 
   const explainWaits = tellStranded(store);
   const seats = new Map<string, Seat>();
+  const absentAfterMs = (4 * lockMs) / 3;
+  // After a restart, each worker has most of a lock's time to be heard of again.
+  const graceAt = startedAt + 0.8 * lockMs - absentAfterMs;
   const heardAt = new Map<string, number>();
-  const isAbsent = (workerId: string) => performance.now() - (heardAt.get(workerId) ?? startedAt) > (4 * lockMs) / 3;
+  const isAbsent = (workerId: string) => performance.now() - (heardAt.get(workerId) ?? graceAt) > absentAfterMs;
   const onCancel = new EventEmitter();
   setMaxListeners(0, onCancel);
   let cancelled: Awaited<ReturnType<typeof fleetJobs.cancelled>> = [];
   let refillAt = 0;
+  let isClosed = false;
+
+  function requireOpen(): void {
+    if (isClosed) throw shuttingDown('Workers wait for it.');
+  }
 
   const termsId = () =>
     [startId, ...repositories.map(({ root }) => entryAt(path.join(root, SETTINGS_FILE))?.mtimeMs)].join();
 
   function seatOf(id: string): Seat {
+    requireOpen();
     const seat = seats.get(id) ?? { inTurn: createTurns() };
     seats.set(id, seat);
     return seat;
@@ -100,7 +109,10 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
     await releaseRun(store, runId, CANCELLED, hooks);
   }
 
+  const swept = sweep(host);
+
   async function due(): Promise<Job[]> {
+    await swept;
     await fleetJobs.offerRuns(repositoryIds);
     cancelled = (await fleetJobs.cancelled()).filter((job) => repositoryIds.includes(job.repositoryId));
     if (cancelled.length > 0) onCancel.emit('wake');
@@ -123,7 +135,13 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
 
   return {
     source,
-    close: unlock,
+
+    /** Refuses workers from now on, and resolves when none of their calls is under way. */
+    async close(): Promise<void> {
+      isClosed = true;
+      await Promise.all([...seats.values()].map(({ inTurn }) => inTurn(async () => {})));
+      unlock();
+    },
 
     async terms(): Promise<Terms> {
       const offers = repositoryIds.map(async (id) => {

@@ -4,7 +4,7 @@ import { Queue } from 'bullmq';
 import { Problem } from '../../../config/problem.ts';
 import type { Store } from '../../../store/store.ts';
 import type { OpenJob } from '../../../store/tables/fleet/jobs.ts';
-import { type Claiming, queueOf, type Standing, takenOf } from '../protocol.ts';
+import { type Claiming, queueOf, type Standing, takes } from '../protocol.ts';
 import { complainer, KEY_PREFIX, type RedisAddress } from '../redis.ts';
 
 interface Options {
@@ -15,14 +15,14 @@ interface Options {
 
 interface Lane {
   queue: Queue;
-  repositoryIds: number[];
+  repositories: Standing['repositories'];
 }
 
 const COMMAND_MS = 5000;
 
 export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
   const lanes = new Map<string, Lane>();
-  const complain = complainer('Redis');
+  const complain = complainer(redis);
   let lastSeq = 0;
 
   /** Says whether the queue is new. */
@@ -33,12 +33,15 @@ export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
     const connection = { ...redis, enableOfflineQueue: false, commandTimeout: COMMAND_MS };
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     const queue = new Queue(name, { connection, prefix: KEY_PREFIX, defaultJobOptions }).on('error', complain);
-    lanes.set(name, { queue, repositoryIds: takenOf(repositories) });
+    lanes.set(name, { queue, repositories });
     return true;
   }
 
-  async function offer({ queue, repositoryIds }: Lane, jobs: OpenJob[]): Promise<void> {
-    const due = jobs.filter((job) => !job.workerId && repositoryIds.includes(job.repositoryId));
+  async function offer({ queue, repositories }: Lane, jobs: OpenJob[]): Promise<void> {
+    const due = jobs.filter(
+      ({ workerId, repositoryId, kind }) =>
+        !workerId && repositories.some((one) => one.id === repositoryId && takes(one, kind)),
+    );
     // One that has been begun goes ahead of those that have not.
     const entryOf = ({ id, kind, priority, claim }: OpenJob) => ({
       name: kind,

@@ -12,7 +12,7 @@ export function tellStranded(store: Store): (jobs: OpenJob[]) => Promise<void> {
     told = new Map();
     const waiting = jobs.filter(({ workerId }) => !workerId);
     for (const [repositoryId, own] of groupBy(waiting, (job) => job.repositoryId)) {
-      const reason = await whyStranded(store, repositoryId);
+      const reason = await whyStranded(store, { repositoryId, kind: 'run' });
       for (const { runId } of own) {
         if (!runId || !reason) continue;
         told.set(runId, reason);

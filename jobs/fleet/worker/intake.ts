@@ -44,10 +44,12 @@ export function openIntake(queue: string, { redis, name, concurrency, lockMs, ta
       stalledInterval: Math.ceil(lockMs / 8),
       // The record counts a job's crashes, and gives up on it.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
+      // A frozen worker can swallow the sign that a job has come, so the others look by themselves too.
+      drainDelay: 1,
       runRetryDelay: 500,
     },
   );
-  const complain = complainer('Redis');
+  const complain = complainer(redis);
   // The coordinator says whose a job is.
   worker.on(
     'error',

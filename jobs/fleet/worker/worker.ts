@@ -2,10 +2,11 @@
 
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { Problem } from '../../../config/problem.ts';
+import { messageOf, Problem } from '../../../config/problem.ts';
 import { pause, ticks } from '../../../config/wait.ts';
 import { newId } from '../../../store/ids.ts';
-import { refusalOf } from '../mirror/fitness.ts';
+import type { Host } from '../../project.ts';
+import { fitnessOf } from '../mirror/fitness.ts';
 import { createMirrors } from '../mirror/mirrors.ts';
 import { type News, type Order, queueOf, type Standing, type Terms } from '../protocol.ts';
 import { redisOptionsIn } from '../redis.ts';
@@ -22,16 +23,19 @@ export interface WorkerOptions {
   name?: string;
   concurrency: number;
   errands: AnyErrand[];
+  /** Prunes its caches. */
+  upkeep?(host: Host, signal: AbortSignal): Promise<unknown>;
 }
 
 type Offers = (Standing['repositories'][number] & { repo: string })[];
 
 const REASSESS_MS = 60_000;
-/** Beyond the time for which the coordinator holds its answer back. */
+/** The coordinator holds its answer back for half of this at most. */
 const SILENCE_MS = 10_000;
+const UPKEEP_MS = 24 * 3_600_000;
 const CLOSING_MS = 1000;
 
-export async function startWorker({ concurrency, errands, ...options }: WorkerOptions) {
+export async function startWorker({ concurrency, errands, upkeep, ...options }: WorkerOptions) {
   const redis = redisOptionsIn(options.env);
   const { host, number, close: closeHome } = await openWorkerHome(options.env);
   const [id, name] = [newId(), options.name ?? `${hostname()}-${number}`];
@@ -66,19 +70,23 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
     });
   }
 
-  async function assess(): Promise<Terms> {
+  /** Learns what each repository needs, and listens for the jobs that it can do. */
+  async function assess(): Promise<void> {
     const terms = await link.send<Terms>('/terms', {}, ended.signal);
     const before = offers;
     offers = await Promise.all(
-      terms.repositories.map(async ({ needs, ...repository }) => {
-        return { ...repository, refusal: 'refusal' in needs ? needs.refusal : await refusalOf(needs, host) };
-      }),
+      terms.repositories.map(async ({ needs, ...repository }) => ({
+        ...repository,
+        ...('refusal' in needs ? { ...needs, takesErrands: false } : await fitnessOf(needs, host)),
+      })),
     );
-    for (const { repo, refusal } of offers) {
-      const isKnown = before.some((old) => old.repo === repo && old.refusal === refusal);
-      if (refusal && !isKnown) console.error(`The worker ${name} takes no jobs of ${repo}. ${refusal}`);
+    for (const { repo, refusal, takesErrands } of offers) {
+      if (!refusal || before.some((old) => old.repo === repo && old.refusal === refusal)) continue;
+      console.error(`The worker ${name} takes no ${takesErrands ? 'runs' : 'jobs'} of ${repo}. ${refusal}`);
     }
-    return terms;
+    await hear(false);
+    listen(terms);
+    onJoin();
   }
 
   function listen({ fleetId, lockMs }: Terms): void {
@@ -94,7 +102,7 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
       ...{ id, name, concurrency, repositories: offers, isDraining, waits },
       held: held.map(({ id, claim, isCancelled }) => ({ id, claim, isCancelled: isCancelled() })),
     };
-    const silence = setTimeout(link.breakOff, SILENCE_MS + (waits ? 5000 : 0));
+    const silence = setTimeout(link.breakOff, SILENCE_MS);
     const news = await link.send<News>('/news', standing, ended.signal).finally(() => clearTimeout(silence));
     for (const hold of holds) {
       if (news.lost.some((lost) => lost.id === hold.id && lost.claim === hold.claim)) hold.lose();
@@ -111,33 +119,46 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
   /** Throws what no waiting will mend: a token that is refused, or another version. */
   async function stayInTouch(): Promise<void> {
     let known: { termsId: string; until: number } | undefined;
+    let hasHeard = false;
+    let assessing: Promise<void> = Promise.resolve();
+    const assessAgain = (error: unknown) => {
+      if (!(error instanceof Unreachable) && !ended.signal.aborted) console.error(messageOf(error));
+      known = undefined;
+    };
+
     for await (const _ of ticks({ signal: ended.signal, everyMs: 20 })) {
       try {
-        if (!known || performance.now() > known.until) {
-          const terms = await assess();
-          known = { termsId: (await hear(false)).termsId, until: performance.now() + REASSESS_MS };
-          if (contact.signal.aborted) {
-            console.error(`The worker ${name} has reached its coordinator.`);
-            contact = new AbortController();
-            intake?.resume();
-          }
-          listen(terms);
-          onJoin();
+        const { termsId } = await hear(!contact.signal.aborted && hasHeard);
+        hasHeard = true;
+        if (contact.signal.aborted) {
+          console.error(`The worker ${name} has reached its coordinator.`);
+          contact = new AbortController();
+          intake?.resume();
         }
-        if ((await hear(true)).termsId !== known.termsId) known = undefined;
+        if (termsId === known?.termsId && performance.now() < known.until) continue;
+        known = { termsId, until: performance.now() + REASSESS_MS };
+        assessing = assessing.then(assess).catch(assessAgain);
       } catch (error) {
         if (ended.signal.aborted) return;
         if (!(error instanceof Unreachable)) throw error;
         if (!contact.signal.aborted) console.error(`The worker ${name} waits for its coordinator. ${error.message}`);
         contact.abort();
         intake?.pause();
-        known = undefined;
         await pause(500, ended.signal);
       }
     }
   }
 
+  async function keepUp(): Promise<void> {
+    for await (const _ of ticks({ signal: leave.signal, everyMs: UPKEEP_MS })) {
+      await upkeep?.(host, leave.signal).catch(
+        (error: unknown) => leave.signal.aborted || console.error(messageOf(error)),
+      );
+    }
+  }
+
   const inTouch = stayInTouch();
+  closing.push(keepUp());
   const allDone = async () => {
     for await (const _ of ticks({ everyMs: 20 })) if (holds.size === 0) return;
   };
@@ -153,7 +174,7 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
     name,
     home: host.store.home,
     /** Resolves when the coordinator has first answered. */
-    joined: joined.then(() => offers.map(({ repo, refusal }) => ({ repo, refusal }))),
+    joined: joined.then(() => offers.map(({ id: _, ...offer }) => offer)),
     /** Rejects with a Problem if the coordinator refuses this worker. */
     refused: inTouch.then(() => new Promise<never>(() => {})),
 
@@ -170,6 +191,7 @@ export async function startWorker({ concurrency, errands, ...options }: WorkerOp
       leave.abort();
       contact.abort();
       await allDone();
+      for (const errand of errands) await errand.close?.();
       ended.abort();
       await inTouch.catch((error: unknown) => error instanceof Problem || Promise.reject(error));
       const deadline = AbortSignal.timeout(CLOSING_MS);

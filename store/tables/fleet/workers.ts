@@ -46,16 +46,21 @@ export function workerTable(db: Database) {
       const { id, kind, runId, workerId } = fleetJobs;
       const held = db.select({ id, kind, runId, workerId }).from(fleetJobs).where(isNotNull(workerId)).all();
       const jobs = groupBy(held, (job) => job.workerId);
-      return rows()
+      const all = rows();
+      // One that was killed and started again is listed once.
+      const isReplaced = (row: WorkerRow) =>
+        stateOf(row) === 'silent' && all.some(({ name, joinedAt }) => name === row.name && joinedAt > row.seenAt);
+      return all
+        .filter((row) => !isReplaced(row))
         .map((row) => ({
           id: row.id,
           name: row.name,
           token: row.token,
           concurrency: row.concurrency,
           state: stateOf(row),
-          repos: row.repositories.flatMap(({ id, refusal }) => {
+          repos: row.repositories.flatMap(({ id, ...fitness }) => {
             const repo = paths.get(id);
-            return repo ? { repo, refusal } : [];
+            return repo ? { repo, ...fitness } : [];
           }),
           jobs: (jobs.get(row.id) ?? []).map(({ workerId: _, ...job }) => job),
           joinedAt: row.joinedAt,
