@@ -9,6 +9,8 @@ import type { Repository } from './repository.ts';
 
 /** The checkout as it is on disk: staged or not, and untracked files that git does not ignore. */
 export async function workingTree(repository: Repository): Promise<string> {
+  // What a mirror has beyond its commit was lent to it, and may be secret.
+  if (repository.mirror) return stagedTree(repository, {});
   // A nested repository with no commit cannot be added, and is no reason to stop.
   const addAll = async (git: Git) => {
     await git.text(['add', '--all', '--ignore-errors']).catch((error: unknown) => {

@@ -130,8 +130,6 @@ export async function fitnessOf(needs: Needs, host: Host): Promise<Fitness> {
   return { refusal: lack ?? faultIn(() => requireAgents(needs, here)) ?? null, takesErrands: !lack };
 }
 
-export const refusalOf = async (needs: Needs, host: Host) => (await fitnessOf(needs, host)).refusal;
-
 function faultIn(check: () => void): string | undefined {
   try {
     check();

@@ -12,12 +12,19 @@ import { createBorrowedFiles } from './borrowed-files.ts';
 import { createCommits, updateRefs, type Visit } from './commits.ts';
 import { type GitState, MIRRORED_REFS, PERSONAL_ATTRIBUTES, parseRefs, REF_FORMAT, shallowOf } from './git-state.ts';
 import { largeFileSender } from './large-files.ts';
+import { lockOf, noteUse, STATE_FILE, type Use } from './last-use.ts';
 import { IGNORE_FILE } from './lent-files.ts';
 import { untilAborted } from './link.ts';
 import { layOut } from './submodules.ts';
 import { clearAfterRestart, tidyIfDue } from './upkeep.ts';
 
 export type Mirror = ReturnType<typeof createMirror>;
+
+interface Entry {
+  /** For the sandbox. */
+  hidden: string[];
+  use: Use;
+}
 
 /** All that the coordinator has, also where it is shallow itself. */
 const ALL_HISTORY = '--depth=2147483647';
@@ -29,7 +36,7 @@ const MANY_REFS = 100;
 export function createMirror(store: Store, root: string) {
   const gitDir = path.join(root, '.git');
   const git = gitIn(root, { GIT_CEILING_DIRECTORIES: path.dirname(root) });
-  const stateFile = path.join(gitDir, 'burnish-state.json');
+  const stateFile = path.join(root, STATE_FILE);
   const inTurn = createTurns();
   const commits = createCommits(git, gitDir);
   // It exits with 1 for the files that are there already.
@@ -41,8 +48,12 @@ export function createMirror(store: Store, root: string) {
   let isRecovered = false;
 
   /** At the first job, after an update that broke off, and when someone has deleted the folder. */
-  async function recover(): Promise<void> {
-    await mkdir(root, { recursive: true, mode: 0o700 });
+  async function recover(use: Use): Promise<void> {
+    // It may just have been found unused, and its caches be going.
+    await store.exclusively(lockOf(root), async () => {
+      await mkdir(root, { recursive: true, mode: 0o700 });
+      noteUse(root, use);
+    });
     if (!isRecovered && existsSync(gitDir)) {
       await outwaitOrphanedGit(store.home, [root]);
       await clearAfterRestart(git, gitDir);
@@ -118,10 +129,11 @@ export function createMirror(store: Store, root: string) {
     return git.text([...off, ...args], { env: { GIT_LFS_SKIP_SMUDGE: '1' } });
   }
 
-  async function follow(visit: Visit, hidden: string[]): Promise<GitState> {
+  async function follow(visit: Visit, { hidden, use }: Entry): Promise<GitState> {
     const { name, gitDigest } = visit.order;
     visit.link.signal.throwIfAborted();
-    if (!current || !existsSync(stateFile)) await recover();
+    if (!current || !existsSync(stateFile)) await recover(use);
+    else noteUse(root, use);
     const { state } = current?.digest === gitDigest ? current : await followRefs(visit);
     const text = JSON.stringify({ name, hidden });
     if (text !== mark) await writeWhole(path.join(root, MIRROR_MARK), text);
@@ -135,10 +147,10 @@ export function createMirror(store: Store, root: string) {
     commits,
     sendLargeFiles: largeFileSender(gitDir),
 
-    /** Brings it up to date for a job, and gives the state that it then has. `hidden` is for the sandbox. */
-    enter: (visit: Visit, hidden: string[]) =>
+    /** Brings it up to date for a job, and gives the state that it then has. */
+    enter: (visit: Visit, entry: Entry) =>
       untilAborted(
-        inTurn(() => follow(visit, hidden)),
+        inTurn(() => follow(visit, entry)),
         visit.link.signal,
       ),
 

@@ -4,9 +4,14 @@ import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileS
 import path from 'node:path';
 import { serve } from '@hono/node-server';
 import { expect, onTestFinished, test } from 'vitest';
+import { DAY_MS } from '../../../config/time.ts';
 import { openTaskCopy } from '../../../features/evals/tasks/copy.ts';
+import { openMemory } from '../../../memory/memory.ts';
+import { pruneWorker } from '../../../scripts/jobs/prune/worker.ts';
 import { openStore } from '../../../store/store.ts';
 import { hasLfs, repository, scratch } from '../../../test/support/repository.ts';
+import { SLUGIFY, SLUGIFY_COPY } from '../../../test/support/sample.ts';
+import { editTree } from '../../../workspace/git/edit-tree.ts';
 import { gitIn } from '../../../workspace/git/git.ts';
 import { commitTree, defaultTarget, findCommit } from '../../../workspace/git/refs.ts';
 import { copyBase } from '../../../workspace/git/setup/copy-base.ts';
@@ -132,6 +137,26 @@ test('jobs that open one mirror together share one fetch, however many refs it t
   const [{ project }] = await Promise.all([open(), open(), open()]);
   expect(asked.filter((route) => route === 'git-upload-pack')).toHaveLength(1);
   expect(await findCommit(project.repository.git, 'topic149')).toBe(repo.git('rev-parse', 'topic149'));
+});
+
+test('a worker prunes from its index what only old work held, and deletes a mirror that a month has not used', async () => {
+  const repo = repository({ 'a.js': SLUGIFY });
+  const { open, worker } = await pair(repo.root);
+  const first = await open();
+  const { id, root, git } = first.project.repository;
+  const work = await editTree(git, repo.git('rev-parse', 'HEAD'), [{ path: 'b.js', text: SLUGIFY_COPY }]);
+  await (await openMemory(first.project)).search({ tree: work, query: 'slug', limit: 1 });
+  await first.close();
+  const indexed = () => worker.store.cache.indexedBlobs.liveKeys(id);
+  const pruneIn = (days) => pruneWorker(worker, new AbortController().signal, new Date(Date.now() + days * DAY_MS));
+  expect(await indexed()).toHaveLength(2);
+
+  for (const days of [1, 29]) await pruneIn(days);
+  expect(await indexed()).toHaveLength(1);
+  expect(await worker.store.cache.indexedBlobs.retiredBefore(id, new Date(Date.now() + 99 * DAY_MS))).toEqual([]);
+  await pruneIn(31);
+  expect([existsSync(root), await indexed()]).toEqual([false, []]);
+  expect(read((await open()).project.repository.root, 'a.js')).toBe(SLUGIFY);
 });
 
 test('git is shown no private ref, and cannot push', async () => {

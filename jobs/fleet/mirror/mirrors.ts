@@ -15,6 +15,7 @@ import { termsOfCopies } from './copy-terms.ts';
 import { environmentOf, mask } from './environment.ts';
 import { type GitState, RUNS_BRANCH } from './git-state.ts';
 import { fetchLargeFiles } from './large-files.ts';
+import { MIRRORS, toUse } from './last-use.ts';
 import { type Access, linkTo } from './link.ts';
 import { createMirror, type Mirror } from './mirror.ts';
 import type { ProjectOrder } from './order.ts';
@@ -39,7 +40,7 @@ export function createMirrors(host: Host) {
   return {
     async open(order: ProjectOrder, { commits, ...access }: Access & { commits: string[] }): Promise<Mirrored> {
       const home = await realpath(host.store.home);
-      const root = path.join(home, 'mirrors', order.checkout.key);
+      const root = path.join(home, MIRRORS, order.checkout.key);
       const mirror = mirrors.get(root) ?? createMirror(host.store, root);
       mirrors.set(root, mirror);
       // With no sandbox, a command could read the token of a coordinator on this machine.
@@ -47,7 +48,10 @@ export function createMirrors(host: Host) {
       const visit = { link: linkTo(access), order: order.checkout };
       let mirrored: Mirrored | undefined;
       try {
-        const state = await mirror.enter(visit, [dataFolderAround(home), ...order.checkout.hidden]);
+        const state = await mirror.enter(visit, {
+          hidden: [dataFolderAround(home), ...order.checkout.hidden],
+          use: toUse(order),
+        });
         mirrored = await openCheckout({ ...host, env: environmentOf(order, host.env) }, order, {
           mirror,
           visit,

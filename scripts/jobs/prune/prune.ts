@@ -52,7 +52,7 @@ async function pruneRuns({ project: { store, repository }, signal }: Night, cutO
   return counts;
 }
 
-async function pruneCaches(night: Night) {
+export async function pruneCaches(night: Night) {
   const { store, repository, settings } = night.project;
   const counts = { environments: 0, checkResults: 0 };
   for (const id of [repository.id, ...(await cachesOfCopies(store, repository.id))]) {

@@ -75,7 +75,7 @@ async function removeCopy(store: Store, { id, path: folder, runId }: TrialReposi
   await store.trialRepositories.markPruned(id);
 }
 
-async function clearCaches(store: Store, cacheId: number): Promise<void> {
+export async function clearCaches(store: Store, cacheId: number): Promise<void> {
   await store.exclusively(indexLock(cacheId), async () => {
     await store.cache.indexedBlobs.clear(cacheId);
     await store.cache.indexedCommits.clear(cacheId);
