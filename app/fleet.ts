@@ -21,5 +21,6 @@ export const getCoordinator = defineOperation({
 /** No operation, since a worker has no record and no checkout. */
 export async function joinFleet(options: Omit<WorkerOptions, 'errands'>) {
   const { startWorker } = await import('../jobs/fleet/worker/worker.ts');
-  return startWorker({ ...options, errands: [] });
+  const { ERRANDS } = await import('./errands.ts');
+  return startWorker({ ...options, errands: ERRANDS });
 }

@@ -1,9 +1,7 @@
 import { Problem } from '../../config/problem.ts';
-import { withTaskCopy } from '../../features/evals/tasks/copy.ts';
 import { findTask } from '../../features/evals/tasks/find.ts';
-import { scoreReply } from '../../features/evals/tasks/grade.ts';
+import { rewardReply } from '../../features/score/reply.ts';
 import { ScoreRequest, taskOf } from '../../features/score/request.ts';
-import * as score from '../../features/score/score.ts';
 import { Score } from '../../rewards/score.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -12,16 +10,16 @@ export const scoreDiff = defineOperation({
   input: ScoreRequest,
   output: Score,
   async run(request, scope) {
-    const { task, repo } = request;
-    const subject = { reply: request.diff, signal: scope.signal };
+    const { task, repo, diff: reply } = request;
+    const { signal } = scope;
     const found = task && (await findTask(scope, { task, repo }));
-    if (found) return withTaskCopy(found, (workspace) => scoreReply(workspace, found.task, subject));
+    if (found) return rewardReply({ reply, evalTask: found.task }, { ...found, signal });
 
     const project = await (task ? scope.projectOfRun(task).catch(asUnknownTask(task)) : scope.project(repo));
     const { source } = project.repository;
     const trial = source && (await project.store.trialRepositories.find(source.id));
-    if (trial) return scoreReply(project, trial.task, subject);
-    return score.scoreDiff(project, await taskOf(project, request), subject);
+    const asked = trial ? { evalTask: trial.task } : { task: await taskOf(project, request) };
+    return rewardReply({ reply, ...asked }, { project, signal });
   },
 });
 

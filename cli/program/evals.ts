@@ -117,7 +117,7 @@ function addCollectCommand(program: Command): void {
 function withSuiteAndPace(command: Command): Command {
   return command
     .option('--suite <name>', 'the suite (default: main); starter comes with Burnish')
-    .option('--concurrency <number>', 'trials at once (default: 2)', wholeNumber(1, 64))
+    .option('--concurrency <number>', 'trials at once (default: 2, or what a fleet can hold)', wholeNumber(1, 4096))
     .option('--max-cost <dollars>', 'one cap for all of it, resumes included (default: limits.dailyCostUsd)', amount);
 }
 

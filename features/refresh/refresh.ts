@@ -1,5 +1,5 @@
 import { Problem } from '../../config/problem.ts';
-import { type Evidence, judge } from '../../graph/judge/judge.ts';
+import type { Evidence } from '../../graph/judge/judge.ts';
 import type { Change, Terms } from '../../graph/judge/terms.ts';
 import { requireHomeOutside, tryFetch } from '../../graph/workspace.ts';
 import type { Watch } from '../../graph/worktrees.ts';
@@ -19,6 +19,7 @@ import {
 } from '../../workspace/git/refs.ts';
 import { replayCommits } from '../../workspace/git/replay.ts';
 import type { Repository } from '../../workspace/git/repository.ts';
+import { judgeCommits } from '../score/judging.ts';
 import { headsOf, independent, listCommits } from './heads.ts';
 import { join, peoplesCommits, peoplesHeadsOf, withoutRun } from './join.ts';
 
@@ -86,7 +87,7 @@ export async function refreshRun(
   const terms = await termsOf(project, run);
   // People's lines that could not be told from the run's are in the change, and were on the branch before.
   if (how === 'merge') terms.gateBase ??= heads[0];
-  const verdict = await judge({ ...project, ...watch, pool: 'refresh' }, change, terms);
+  const verdict = await judgeCommits({ ...project, ...watch, pool: 'refresh' }, change, terms);
   if (verdict.status !== 'judged') throw verdict.problem;
   const checked = { ...verdict.evidence, commit: moved.commit, how };
   if (!verdict.accepted) return { ...subject, status: 'rejected', ...checked };

@@ -4,7 +4,7 @@ import { targetOf } from '../../graph/workspace.ts';
 import type { Watch } from '../../graph/worktrees.ts';
 import type { Project } from '../../jobs/project.ts';
 import { isUnderWay } from '../../shapes/run.ts';
-import { requireAgents } from '../requests/preconditions.ts';
+import { requireRunnable } from '../requests/preconditions.ts';
 import { storableSettings } from '../requests/requests.ts';
 import { thisRound } from './catch-up.ts';
 import { type Refresh, refreshRun } from './refresh.ts';
@@ -82,7 +82,7 @@ async function whyNoCoder(project: Project, id: string, files: string[]): Promis
   }
   if (files.some(project.isHidden)) return 'The Coder cannot read a file that .burnishignore hides.';
   try {
-    requireAgents(project);
+    await requireRunnable(project);
     return undefined;
   } catch (error) {
     if (error instanceof Problem) return `No Coder can resolve it. ${error.message}`;

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { VERSION } from '../../config/package-file.ts';
-import { judge } from '../../graph/judge/judge.ts';
 import type { Terms } from '../../graph/judge/terms.ts';
-import { checkCommandsOf, requireHomeOutside, targetOf, type Workspace } from '../../graph/workspace.ts';
+import { checkCommandsOf, requireHomeOutside, targetOf } from '../../graph/workspace.ts';
+import { isolationFor } from '../../jobs/fleet/means.ts';
 import type { Project } from '../../jobs/project.ts';
 import { digestOf } from '../../rewards/datasets/scored/commits.ts';
 import type { Commit } from '../../rewards/outcomes/history/commits.ts';
 import { isOpaque } from '../../shapes/check.ts';
 import type { ScoredCommit, Unscored } from '../../shapes/learning/scored-commit.ts';
 import { isAncestor, treeOf, writeNote } from '../../workspace/git/refs.ts';
-import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 import { clip } from '../../workspace/shell/clip.ts';
+import { judgeCommits } from './judging.ts';
 import { commitsOf, whyPassedOver } from './range.ts';
 
 export interface ScoringOptions extends Pick<Terms, 'allowLostTests' | 'allowCheckChanges'> {
@@ -125,9 +125,8 @@ async function openLedger(
 }
 
 async function conditionsOf(project: Project): Promise<string> {
-  const { settings, env } = project;
-  const { checks, readablePaths, limits } = settings;
-  const isolation = chooseIsolation(settings, env).kind;
+  const { checks, readablePaths, limits } = project.settings;
+  const isolation = await isolationFor(project);
   return digestOf(
     JSON.stringify([VERSION, await checkCommandsOf(project), checks, readablePaths, limits.commandSeconds, isolation]),
   );
@@ -135,17 +134,17 @@ async function conditionsOf(project: Project): Promise<string> {
 
 /** Judges a commit as a run judges a first attempt, but for the Reviewer. */
 async function scoreCommit(
-  workspace: Workspace & { signal: AbortSignal },
+  project: Project & { signal: AbortSignal },
   commit: Commit,
   terms: Terms,
 ): Promise<ScoredCommit | Unscored> {
-  const { repository, scrub } = workspace;
+  const { repository, scrub } = project;
   const change = { from: commit.parents[0] ?? '', to: commit.sha, label: 'the commit', isNextBase: true };
   if ((await treeOf(repository.git, change.from)) === (await treeOf(repository.git, change.to))) {
     return { reason: 'empty', detail: 'It changes nothing.' };
   }
 
-  const verdict = await judge({ ...workspace, pool: 'score-commit' }, change, terms);
+  const verdict = await judgeCommits({ ...project, pool: 'score-commit' }, change, terms);
   if (verdict.status !== 'judged') return { reason: 'cannot-run', detail: scrub(verdict.problem.message) };
   const { accepted, evidence, reward, baseline } = verdict;
   // A check that fails at the parent too, and there names no failure, does not show what the commit broke.

@@ -24,6 +24,8 @@ export async function scoreOnce(
   const reached = score();
   scores.set(key, reached);
   reached.then(({ result, reason, failedChecks }) => {
+    // It is quick to tell again, and may turn on what the checkout hides.
+    if (result === 'unusable') forget();
     if (result !== 'unsolved') return;
     // A time-out may come of a busy machine, a failed set-up of the network, and any failure of chance.
     if (reason || failedChecks.some(({ timedOut }) => timedOut)) forget();

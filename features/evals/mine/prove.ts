@@ -3,6 +3,7 @@ import { describeTampering, tamperingIn } from '../../../graph/judge/cheats.ts';
 import { runHiddenTests } from '../../../graph/judge/hidden-tests.ts';
 import { nameOf, namesOf, namesTest, shortfallOf, standardOf } from '../../../graph/judge/standard.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
+import { type Errand, runErrand } from '../../../jobs/fleet/ask.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
@@ -19,8 +20,18 @@ const RUNS_WITH_SOLUTION = 3;
 
 export type Proof = Required<Pick<EvalTask, 'failToPass' | 'standard'>>;
 
+export const PROVING: Errand<Candidate, Proof | Skip> = {
+  name: 'prove',
+  kind: 'proof',
+  run: (candidate, { project, signal }) => proveHere(project, candidate, signal),
+};
+
 /** Runs a candidate's tests at both ends, just as grading will. Throws a Problem if they cannot be run. */
-export async function prove(project: Project, candidate: Candidate, signal: AbortSignal): Promise<Proof | Skip> {
+export function prove(project: Project, candidate: Candidate, signal: AbortSignal): Promise<Proof | Skip> {
+  return runErrand(PROVING, candidate, { project, signal, commits: [candidate.base, candidate.solution] });
+}
+
+async function proveHere(project: Project, candidate: Candidate, signal: AbortSignal): Promise<Proof | Skip> {
   const { git } = project.repository;
   const { base, solution, tests } = candidate;
   const [rigged] = await tamperingIn(git, candidate, { from: base, to: solution });

@@ -4,6 +4,7 @@ import { runHiddenTests } from '../../../graph/judge/hidden-tests.ts';
 import { standardOf } from '../../../graph/judge/standard.ts';
 import { requireHomeOutside } from '../../../graph/workspace.ts';
 import { borrowWorktree } from '../../../graph/worktrees.ts';
+import { type Errand, requireWorker, runErrand, type Site } from '../../../jobs/fleet/ask.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { TestFile } from '../../../shapes/hidden-tests.ts';
@@ -11,6 +12,7 @@ import type { RunRow } from '../../../store/tables/runs.ts';
 import { entriesOf } from '../../../workspace/git/edit-tree.ts';
 import { resolveCommit, treeOf } from '../../../workspace/git/refs.ts';
 import { newImportsIn, withInterface } from '../mine/interface.ts';
+import type { Proof } from '../mine/prove.ts';
 import { failingAtBase, requireTestCommand } from './fail-to-pass.ts';
 import { ownSuite, saveTask, taskIdOf } from './suite.ts';
 
@@ -20,6 +22,10 @@ interface AddOptions {
   tests?: TestFile[];
   signal: AbortSignal;
 }
+
+type Failing = Pick<RunRow, 'base' | 'allowLostTests'> & { tests: TestFile[] };
+
+export const PROVING_FAILING: Errand<Failing, Proof> = { name: 'prove-failing', kind: 'proof', run: proveFailing };
 
 /** Makes a task of a run's request. Adding a run again changes its task only if tests are given. */
 export async function addRunToSuite(
@@ -41,6 +47,9 @@ export async function addRunToSuite(
 
   const base = await resolveCommit(repository.git, run.base);
   const tests = [...new Map([...run.acceptance, ...given].map((file) => [file.path, file])).values()];
+  if (tests.length > 0) await requireWorker(project);
+  const failing = { base, tests, allowLostTests: run.allowLostTests };
+  const asking = { project, signal, commits: [base] };
   return saveTask(project, key, {
     id,
     source: 'run',
@@ -48,7 +57,7 @@ export async function addRunToSuite(
     base,
     solution: null,
     tests,
-    ...(tests.length > 0 ? await proveFailing(project, { ...run, base }, { tests, signal }) : { failToPass: [] }),
+    ...(tests.length > 0 ? await runErrand(PROVING_FAILING, failing, asking) : { failToPass: [] }),
     touched: [],
     runId: run.id,
     knownUntil: run.createdAt,
@@ -67,11 +76,7 @@ async function stoppedRun({ store, repository }: Project, runId: string): Promis
 }
 
 /** No solution is known, so the base says what has to keep passing. */
-async function proveFailing(
-  project: Project,
-  { base, allowLostTests }: RunRow,
-  { tests, signal }: { tests: TestFile[]; signal: AbortSignal },
-): Promise<Pick<EvalTask, 'failToPass' | 'standard'>> {
+async function proveFailing({ base, tests, allowLostTests }: Failing, { project, signal }: Site): Promise<Proof> {
   const { git } = project.repository;
   const command = await requireTestCommand(project);
   await requireHomeOutside(project);

@@ -1,6 +1,9 @@
+import { batchesOf } from '../../../config/batches.ts';
 import { Problem } from '../../../config/problem.ts';
 import { fullRequest } from '../../../graph/record.ts';
 import { requireHomeOutside } from '../../../graph/workspace.ts';
+import { requireWorker } from '../../../jobs/fleet/ask.ts';
+import { slotsOfFleet } from '../../../jobs/fleet/means.ts';
 import type { Project } from '../../../jobs/project.ts';
 import { agentRecord } from '../../../jobs/record.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
@@ -17,6 +20,7 @@ export const RUNS_SUITE = 'runs';
 /** Each takes five runs of the tests. */
 const MOST_TRIES = 20;
 const CONDITIONS = 'a proven run';
+const REPEAT: Skip = { reason: 'repeat', detail: 'Another task asks the same.' };
 
 export interface Gathering {
   added: EvalTask[];
@@ -33,6 +37,7 @@ export async function gatherTasks(project: Project, signal: AbortSignal): Promis
   const key = ownSuite(project, RUNS_SUITE);
   const gathering: Gathering = { added: [], removed: [], skipped: [], waiting: 0 };
   const unproven = await store.suites.unproven(repository.id, CONDITIONS);
+  const due: ProvenRun[] = [];
 
   for (const run of await store.outcomes.proven(repository.id)) {
     signal.throwIfAborted();
@@ -46,23 +51,21 @@ export async function gatherTasks(project: Project, signal: AbortSignal): Promis
     }
     if (copies.length > 0 || run.isHeldOut || unproven.has(run.commit)) continue;
     if (await store.runs.isUnderWay(run.id)) continue;
-    if (gathering.added.length + gathering.skipped.length >= MOST_TRIES) {
-      gathering.waiting++;
-      continue;
-    }
+    if (due.length < MOST_TRIES) due.push(run);
+    else gathering.waiting++;
+  }
 
-    const made = await taskOf(project, run, { key, signal }).catch((error: unknown): Skip => {
-      if (signal.aborted || !(error instanceof Problem)) throw error;
-      return { reason: 'cannot-run', detail: error.message };
-    });
+  async function keep(run: ProvenRun, made: EvalTask | Skip): Promise<void> {
     if (!('reason' in made)) {
-      gathering.added.push(made);
-      continue;
+      // A newer run of its batch may have made the same task.
+      if (await hasTwin(project, key, made)) return keep(run, REPEAT);
+      gathering.added.push(await saveTask(project, key, made));
+      return;
     }
     const skip = { ...made, detail: project.scrub(made.detail) };
     gathering.skipped.push({ ...skip, runId: run.id });
     // What cannot run may be the machine's fault, and is tried again.
-    if (skip.reason === 'cannot-run') continue;
+    if (skip.reason === 'cannot-run') return;
     await store.suites.noteUnproven({
       repositoryId: repository.id,
       commit: run.commit,
@@ -70,7 +73,23 @@ export async function gatherTasks(project: Project, signal: AbortSignal): Promis
       ...skip,
     });
   }
+
+  function asSkip(error: unknown): Skip {
+    if (signal.aborted || !(error instanceof Problem)) throw error;
+    return { reason: 'cannot-run', detail: error.message };
+  }
+
+  for (const batch of batchesOf(due, (await slotsOfFleet(project)) ?? 1)) {
+    signal.throwIfAborted();
+    const tries = batch.map((run) => ({ run, made: taskOf(project, run, { key, signal }).catch(asSkip) }));
+    await Promise.allSettled(tries.map(({ made }) => made));
+    for (const { run, made } of tries) await keep(run, await made);
+  }
   return gathering;
+}
+
+async function hasTwin({ store }: Project, key: SuiteKey, { prompt }: Pick<EvalTask, 'prompt'>): Promise<boolean> {
+  return (await store.suites.sides(key)).some((task) => task.prompt === prompt);
 }
 
 /** The run's whole change is mined as one commit, whose message is the request. */
@@ -90,12 +109,12 @@ async function taskOf(
     authoredAt: Date.parse(createdAt),
   });
   if ('reason' in mined) return mined;
-  const twin = (await project.store.suites.sides(key)).some((task) => task.prompt === mined.prompt);
-  if (twin) return { reason: 'repeat', detail: 'Another task asks the same.' };
+  if (await hasTwin(project, key, mined)) return REPEAT;
 
+  await requireWorker(project);
   const proof = await prove(project, mined, signal);
   if ('reason' in proof) return proof;
   const origin = { id: taskIdOf(runId), source: 'run', runId, knownUntil: createdAt } as const;
   // A held-out task would keep all later work out of the training exports.
-  return saveTask(project, key, { ...mined, ...proof, ...origin, split: 'train' });
+  return { ...mined, ...proof, ...origin, split: 'train' };
 }

@@ -6,6 +6,7 @@ import { applyReply } from '../../../graph/judge/patch.ts';
 import { nameOf } from '../../../graph/judge/standard.ts';
 import { solutionIn } from '../../../graph/judge/task-tests.ts';
 import type { Workspace } from '../../../graph/workspace.ts';
+import type { Errand } from '../../../jobs/fleet/ask.ts';
 import { type Score, scoreUnchecked } from '../../../rewards/score.ts';
 import type { Duplicate } from '../../../shapes/attempt.ts';
 import { type EvalTask, isTested } from '../../../shapes/evals/eval-task.ts';
@@ -19,6 +20,18 @@ export interface Grade {
   solved: boolean;
   /** The tests that fail, or else a sentence on what is amiss. */
   failing: string[];
+}
+
+/** `work` and `base` are commits of a trial's repository. */
+export const GRADING: Errand<{ task: EvalTask; base: string; work: string }, Grade> = {
+  name: 'grade',
+  kind: 'grading',
+  run: ({ task, base, work }, { project, signal }) => gradeTree(project, task, { base, tree: work, signal }),
+};
+
+/** Those that a worker needs, to judge an answer. */
+export function commitsOfTask({ base, solution }: Pick<EvalTask, 'base' | 'solution'>): string[] {
+  return solution ? [base, solution] : [base];
 }
 
 /**

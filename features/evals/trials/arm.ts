@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { nameOfAgent } from '../../../agents/outside/agent.ts';
 import { variablesFor } from '../../../agents/outside/keys.ts';
 import { chooseCoder, chooseModels } from '../../../agents/profiles/profiles.ts';
-import { ROLES } from '../../../config/models.ts';
+import { PROVIDERS, ROLES } from '../../../config/models.ts';
 import { Settings } from '../../../config/settings.ts';
 import { validate } from '../../../config/validation.ts';
+import { variablesIn } from '../../../config/variables.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
 
 type Models = Settings['models'];
@@ -34,19 +35,30 @@ export function settingsFor(arm: Arm, { settings, env }: { settings: Settings; e
   return validate(Settings, { ...laid, coder: outside, models, profiles }, 'The arm');
 }
 
-/** Throws what a run with these settings would, such as for a missing key. */
+/** Throws what a run with these settings would, such as for a missing key. A fleet's workers have the keys. */
 export function coderIn(
   settings: Settings,
-  { BURNISH_MODEL: _, ...env }: NodeJS.ProcessEnv,
+  { BURNISH_MODEL: _, ...own }: NodeJS.ProcessEnv,
+  { isOnFleet = false } = {},
 ): Pick<Eval, 'model' | 'profile'> {
+  const env = isOnFleet ? { ...own, ...standInKeys(settings) } : own;
   if (settings.coder) {
     chooseModels(settings, env);
-    variablesFor(settings.coder, env);
+    if (!isOnFleet) variablesFor(settings.coder, env);
     const hash = createHash('sha256').update(JSON.stringify(settings.coder)).digest('hex').slice(0, 12);
     return { model: nameOfAgent(settings.coder), profile: { name: 'outside', version: 1, hash } };
   }
   const { endpoint, profile } = chooseCoder(settings, env);
   return { model: endpoint.name, profile: { name: profile.name, version: profile.version, hash: profile.hash } };
+}
+
+/** They let the models be named, and are never sent. */
+function standInKeys({ models }: Settings): NodeJS.ProcessEnv {
+  const names = [
+    ...Object.values(PROVIDERS).map(({ keyEnv }) => keyEnv),
+    ...Object.values(models).flatMap((model) => [model?.apiKeyEnv ?? [], variablesIn(model?.headers ?? {})].flat()),
+  ];
+  return Object.fromEntries(names.map((name) => [name, 'on-the-workers']));
 }
 
 /** Less those that would answer in place of the model under test. */

@@ -1,4 +1,5 @@
 import { dollars, plural } from '../../../config/words.ts';
+import { slotsOfFleet } from '../../../jobs/fleet/means.ts';
 import { createWorker, type Slot } from '../../../jobs/worker.ts';
 import type { Trial } from '../../../shapes/evals/eval.ts';
 import type { EvalRow, TrialRow } from '../../../store/tables/evals/evals.ts';
@@ -8,7 +9,7 @@ import type { EvalSetup } from './setup.ts';
 import { runTrial } from './trial.ts';
 
 export interface Pace {
-  /** The most trials and rivals at once, together. */
+  /** The most trials and rivals at once, together. With a fleet, by default as many as it can hold. */
   concurrency?: number;
   signal?: AbortSignal;
   /** Told of each trial as it ends. */
@@ -36,13 +37,14 @@ export async function runTrials(
     if (slot.leave.aborted || cap.isReached() || errorsInARow >= MOST_ERRORS_IN_A_ROW) return;
     const task = tasks.get(trial.taskId);
     const result = task && (await runTrial(setup, { trial, task, purpose, cap, slot }));
-    if (!result) return;
+    // On a fleet, a trial that is left unfinished is the only sign that the cap was met.
+    if (!result) return slot.leave.aborted ? undefined : cap.catchUp(await evals.spending(id));
     errorsInARow = result.status === 'errored' ? errorsInARow + 1 : 0;
     const ended = (await evals.trials(id)).find((other) => other.id === trial.id);
     if (ended) pace.onTrial?.(toTrial(ended, true));
   }
 
-  const worker = createWorker(pace);
+  const worker = createWorker({ ...pace, concurrency: pace.concurrency ?? (await slotsOfFleet(setup.project)) });
   // Every trial comes to rest before a fault is thrown, since the caller may close the store.
   await Promise.all(waiting.map((trial) => worker.add((slot) => carryOut(trial, slot)))).finally(worker.stop);
   if (pace.signal?.aborted) return null;

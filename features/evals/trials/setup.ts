@@ -1,9 +1,10 @@
 import type { Settings } from '../../../config/settings.ts';
 import { requireHomeOutside } from '../../../graph/workspace.ts';
+import { hasFleet } from '../../../jobs/fleet/ask.ts';
+import { isolationFor } from '../../../jobs/fleet/means.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
 import { BRANCH } from '../../../workspace/git/setup/copy-base.ts';
-import { chooseIsolation } from '../../../workspace/sandbox/availability.ts';
 import { settingsOfCopies } from '../tasks/copy.ts';
 import { coderIn, settingsFor } from './arm.ts';
 
@@ -23,6 +24,7 @@ export async function setUpEval(project: Project, source: Project, arm: Arm): Pr
   await requireHomeOutside(project);
   const laid = settingsFor(arm, { ...project, settings: await settingsOfCopies({ project, source }) });
   const settings = { ...laid, target: BRANCH, limits: { ...laid.limits, dailyCostUsd: Number.MAX_SAFE_INTEGER } };
-  const isSandboxed = chooseIsolation(settings, project.env).kind === 'sandbox';
-  return { project, source, settings, arm, isSandboxed, ...coderIn(settings, project.env) };
+  const isSandboxed = (await isolationFor({ ...project, settings })) === 'sandbox';
+  const coder = coderIn(settings, project.env, { isOnFleet: await hasFleet(project) });
+  return { project, source, settings, arm, isSandboxed, ...coder };
 }

@@ -2,6 +2,7 @@ import { UNPRICED_TOKENS } from '../../../agents/budget.ts';
 import type { Limits, RequestLimits } from '../../../config/settings.ts';
 import { storageFaultIn } from '../../../config/storage-faults.ts';
 import { failure } from '../../../graph/stop.ts';
+import { runErrand } from '../../../jobs/fleet/ask.ts';
 import type { Project } from '../../../jobs/project.ts';
 import { openProject } from '../../../jobs/project.ts';
 import type { Slot } from '../../../jobs/worker.ts';
@@ -16,7 +17,7 @@ import { treeOf } from '../../../workspace/git/refs.ts';
 import { submitRequest } from '../../requests/requests.ts';
 import { seeThrough } from '../../requests/see-through.ts';
 import { termsOfTask } from '../tasks/copy.ts';
-import { type Grade, gradeTree } from '../tasks/grade.ts';
+import { commitsOfTask, GRADING, type Grade } from '../tasks/grade.ts';
 import type { Cap } from './cap.ts';
 import { measure, UNMEASURED } from './measure.ts';
 import { repositoryFor } from './repository.ts';
@@ -24,11 +25,6 @@ import type { EvalSetup } from './setup.ts';
 
 const NO_WORK: Grade = { solved: false, failing: ['Nothing was changed.'] };
 const NOT_ACCEPTED: Grade = { solved: false, failing: ['The change was not accepted.'] };
-
-/**
- * Grades a run's last work, accepted or not: a right fix may break a visible test that a hidden one replaces.
- * With `everyAttempt`, any attempt that passes solves the task.
- */
 
 export interface TrialOrder {
   trial: TrialRow;
@@ -100,6 +96,10 @@ function limitsFor(candidates: number, { costUsd, minutes, tokens = UNPRICED_TOK
   return { costUsd: costUsd * candidates, minutes: minutes * candidates, tokens: tokens * candidates };
 }
 
+/**
+ * Grades a run's last work, accepted or not: a right fix may break a visible test that a hidden one replaces.
+ * With `everyAttempt`, any attempt that passes solves the task.
+ */
 async function gradeRun(
   project: Project,
   run: Run,
@@ -109,7 +109,8 @@ async function gradeRun(
   async function gradeOf(commit: string, isAccepted: boolean): Promise<Grade> {
     if (!isTested(task) && !isAccepted) return NOT_ACCEPTED;
     const tree = await treeOf(project.repository.git, commit);
-    const grade = byTree.get(tree) ?? (await gradeTree(project, task, { base: run.base, tree, signal }));
+    const asking = { project, signal, commits: [commit, ...commitsOfTask(task)] };
+    const grade = byTree.get(tree) ?? (await runErrand(GRADING, { task, base: run.base, work: commit }, asking));
     byTree.set(tree, grade);
     return grade;
   }
