@@ -29,7 +29,11 @@ function addSuiteCommands(evals: Command): void {
   add('synth', 'make tasks by breaking the code in ways that its tests notice; needs no model')
     .argument('[ref]', 'the commit to break (default: the target)')
     .option('--limit <tasks>', 'stop when the suite has this many synthesised tasks', wholeNumber(1, 100_000), 100)
-    .option('--concurrency <number>', 'test runs at once (default: one for each core)', wholeNumber(1, 8))
+    .option(
+      '--concurrency <number>',
+      'test runs at once (default: one for each core, up to 8, or what a fleet can hold)',
+      wholeNumber(1, 4096),
+    )
     .option('--reword', "have the Memory model open each prompt with a user's bug report")
     .option('--retry', 'run again the candidates that proved nothing before')
     .option(...suiteOption);

@@ -1,17 +1,15 @@
-import { type FailedTrial, proposeChanges } from '../../../agents/advisers/improver.ts';
-import { exhausted } from '../../../agents/budget.ts';
+import type { FailedTrial } from '../../../agents/advisers/improver.ts';
 import { profileNamed } from '../../../agents/profiles/profiles.ts';
 import { joinParagraphs, renderPrompt } from '../../../agents/prompt.ts';
-import { Problem } from '../../../config/problem.ts';
 import { EDIT_FORMATS } from '../../../config/sections/models.ts';
 import { plural } from '../../../config/words.ts';
 import type { Project } from '../../../jobs/project.ts';
-import { sessionAbout } from '../../../jobs/spec.ts';
 import type { Eval, Trial } from '../../../shapes/evals/eval.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
-import type { ProfileChange, Proposal } from '../../../shapes/evals/proposal.ts';
+import type { Proposal } from '../../../shapes/evals/proposal.ts';
 import { describeSolveRates } from '../compare/words.ts';
-import { applyChange, describeChange, giveawayIn, LONGEST_LINE } from './change.ts';
+import { askForProposals } from './ask.ts';
+import { applyChange, describeChange } from './change.ts';
 import type { Measurements } from './measurements.ts';
 
 const MOST_NOTES = 10;
@@ -30,35 +28,21 @@ export async function propose(
   const profile = profileNamed(improvement.profile.name, settings.profiles);
   const failures = await failuresIn(project, training, tasks);
   const run = await store.runs.row(training.trials.find((trial) => trial.status === 'graded')?.runId ?? '');
-  const session = await sessionAbout(project, run, signal);
   const earlier = (await store.proposals.of(repository.id)).filter((one) => one.profile.hash === profile.hash);
   const known = joinParagraphs(renderPrompt('coder'), profile.prompt, ...(await toolsOf(project, run.id)));
 
-  function vet(change: ProfileChange): void {
-    applyChange(profile, change);
-    const giveaway = giveawayIn(change.add ?? '', tasks, known);
-    if (giveaway) throw new Problem('invalid', `"${giveaway}" comes from a task. Give advice that holds for any task.`);
-  }
-
   measurements.say(`Asking for proposals, on ${plural(failures.length, 'failed task')}.`);
-  const answer = await proposeChanges(
-    {
-      ...session,
-      overBudget: async () => ((await isSpent()) ? exhausted('costUsd', 'the cap') : undefined),
-    },
-    {
-      profile,
-      score: `It solved ${training.summary.solved} of ${plural(training.summary.graded, 'trial')}.`,
-      failures,
-      tickets: await openTickets(project),
-      tried: earlier
-        .flatMap(({ change, training }) =>
-          training ? `${describeChange(change)}: ${describeSolveRates(training)}` : [],
-        )
-        .slice(0, MOST_NOTES),
-    },
-    { name: 'improver', most: improvement.mostProposals, longest: LONGEST_LINE, vet },
-  );
+  const findings = {
+    profile,
+    score: `It solved ${training.summary.solved} of ${plural(training.summary.graded, 'trial')}.`,
+    failures,
+    tickets: await openTickets(project),
+    tried: earlier
+      .flatMap(({ change, training }) => (training ? `${describeChange(change)}: ${describeSolveRates(training)}` : []))
+      .slice(0, MOST_NOTES),
+  };
+  const brief = { findings, most: improvement.mostProposals, tasks, known };
+  const answer = await askForProposals(project, brief, { runId: run.id, isSpent, signal });
   if (!answer) throw measurements.capped();
 
   const drafts = answer.proposals.map(({ why, ...change }) => ({

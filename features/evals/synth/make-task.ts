@@ -1,16 +1,17 @@
-import { homedir } from 'node:os';
 import { tamperingIn } from '../../../graph/judge/cheats.ts';
 import { namesOf } from '../../../graph/judge/standard.ts';
+import { runErrand } from '../../../jobs/fleet/ask.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Failure } from '../../../shapes/check.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import type { Miss } from '../../../shapes/evals/suite.ts';
 import { commitTree } from '../../../workspace/git/refs.ts';
 import { brokenTexts, functionIds } from './candidate.ts';
+import { FAULT_RUN } from './errands.ts';
+import type { LabKey } from './lab.ts';
 import type { Ledger } from './ledger.ts';
 import type { Planned } from './plan.ts';
-import type { Prover } from './prove.ts';
-import type { Runner } from './runner.ts';
+import type { Measure } from './prove.ts';
 import { withTexts } from './sources.ts';
 import { symptomOf } from './symptom.ts';
 
@@ -25,30 +26,34 @@ export interface Making {
   project: Project;
   origin: Origin;
   ledger: Ledger;
-  prover: Prover;
+  lab: LabKey;
+  measure: Measure;
+  signal: AbortSignal;
   /** Gives a prompt in other words. */
   reword?(symptom: string): Promise<string>;
 }
 
 /** Takes one candidate from the cheapest question to the dearest. */
-export async function makeTask(making: Making, runner: Runner, candidate: Planned): Promise<EvalTask | Miss> {
-  const { project, origin, ledger, prover, reword } = making;
+export async function makeTask(making: Making, candidate: Planned): Promise<EvalTask | Miss> {
+  const { project, origin, ledger, lab, measure, signal, reword } = making;
   const { id, kind, split } = candidate;
-  const { git, root } = project.repository;
+  const { git } = project.repository;
   const texts = brokenTexts(candidate);
   const tree = await withTexts(git, origin.tree, texts);
-  const describe = (failures: Failure[]) => ({
+  const describe = (failures: Failure[], folders: string[]) => ({
     kind,
     functions: functionIds(candidate),
     failToPass: namesOf(failures),
-    prompt: project.scrub(symptomOf(failures, candidate.splices, [project.cache.home, root, homedir()])),
+    prompt: project.scrub(symptomOf(failures, candidate.splices, folders)),
   });
 
-  const first = await prover.firstFailures(runner, tree, candidate.reachers);
-  if (typeof first === 'string') return first;
-  if (ledger.isNearCopy(describe(first))) return 'repeat';
-  const failures = await prover.steadyAmong(runner, tree, first, candidate.reachers);
-  if (failures.length === 0) return 'flaky';
+  const fault = { lab, measure, tree, texts: [...texts], reachers: [...candidate.reachers] };
+  const asking = { project, signal, commits: [origin.commit] };
+  const first = await runErrand(FAULT_RUN, fault, asking);
+  if (typeof first.verdict === 'string') return first.verdict;
+  if (ledger.isNearCopy(describe(first.verdict, first.folders))) return 'repeat';
+  const again = await runErrand(FAULT_RUN, { ...fault, failures: first.verdict }, asking);
+  if (typeof again.verdict === 'string' || again.verdict.length === 0) return 'flaky';
 
   // With the origin's date, the same fault always makes the same commits.
   const dated = git.with({ GIT_AUTHOR_DATE: origin.committedAt, GIT_COMMITTER_DATE: origin.committedAt });
@@ -57,11 +62,11 @@ export async function makeTask(making: Making, runner: Runner, candidate: Planne
   const task: EvalTask = {
     id,
     source: 'synth',
-    ...describe(failures),
+    ...describe(again.verdict, again.folders),
     base,
     solution,
     tests: [],
-    standard: prover.standard,
+    standard: measure.standard,
     touched: [...texts.keys()].sort(),
     split,
     runId: null,

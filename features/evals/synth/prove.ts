@@ -9,6 +9,7 @@ import type { NamedTest } from '../../../workspace/checks/rerun.ts';
 import { oneLine } from '../../../workspace/shell/clip.ts';
 import { isTestFile } from '../../../workspace/test-files.ts';
 import { MOST_NAMED } from './dialects.ts';
+import type { Controls } from './lab.ts';
 import { type Reachers, testsAmong } from './reach.ts';
 import type { Runner } from './runner.ts';
 
@@ -33,10 +34,10 @@ export function requireUsable(run: CheckResult): void {
   );
 }
 
-export type Prover = ReturnType<typeof createProver>;
+export type Measure = ReturnType<typeof measureOf>;
 
-/** `runs` are of the whole suite on the tree `original`. A test that fails in any of them proves nothing. */
-export function createProver(original: string, runs: CheckResult[], probedMs: number) {
+/** `runs` are of the whole suite on the original. A test that fails in any of them proves nothing. */
+export function measureOf(runs: CheckResult[], probedMs: number) {
   const failsAlways = (name: string) => runs.every(({ failures }) => namesOf(failures).includes(name));
   const flaky = namesOf(runs.flatMap(({ failures }) => failures)).filter((name) => !failsAlways(name));
   const standard: Standard = standardOf(runs, flaky);
@@ -47,8 +48,19 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
     seconds: 3 + (2 * Math.max(quickestMs, Math.min(probedMs, standard.durationMs))) / 1000,
     failures: Math.floor(mostFailing) + standard.mayFail + 1,
   };
-  const titles = titlesIn(runs[0]);
-  const controls = new Map<string, Promise<boolean>>();
+  return { standard, mostFailing, quickestMs, limits, titles: titlesIn(runs[0]) };
+}
+
+interface Proving {
+  /** The tree with no fault. */
+  original: string;
+  measure: Measure;
+  controls: Controls;
+}
+
+export function createProver(runner: Runner, { original, measure, controls }: Proving) {
+  const { standard, mostFailing, limits } = measure;
+  const titles = measure.titles && new Set(measure.titles);
 
   /** pytest's `-k` may bring back a test that the project's own options leave out. */
   const counts = (failure: Failure) =>
@@ -56,15 +68,14 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
     (!titles || !failure.file?.endsWith('.py') || !failure.test || titles.has(titleOf(failure.test)));
 
   /** A test may need the ones that run before it. */
-  function passesOnOriginal(runner: Runner, command: string): Promise<boolean> {
-    const check = async () => {
-      const run = await runner.runOn(original, command, limits);
-      const hasRun = run.status === 'passed' || ranIn(run.tallies) > 0;
-      return hasRun && !run.timedOut && !run.failures.some(counts);
-    };
-    const control = controls.get(command) ?? check();
-    controls.set(command, control);
-    return control;
+  async function passesOnOriginal(command: string): Promise<boolean> {
+    const known = controls.get(command);
+    if (known !== undefined) return known;
+    const run = await runner.runOn(original, command, limits);
+    const hasRun = run.status === 'passed' || ranIn(run.tallies) > 0;
+    const passes = hasRun && !run.timedOut && !run.failures.some(counts);
+    controls.set(command, passes);
+    return passes;
   }
 
   function verdictOn(run: CheckResult): Failure[] | Miss {
@@ -77,43 +88,39 @@ export function createProver(original: string, runs: CheckResult[], probedMs: nu
   }
 
   /** What some tests say of the fault in `tree`. Where they fail on the original too, the whole suite speaks instead. */
-  async function runAmong(runner: Runner, tree: string, tests: NamedTest[], { isLast }: { isLast: boolean }) {
+  async function runAmong(tree: string, tests: NamedTest[], { isLast }: { isLast: boolean }) {
     const command = await runner.commandFor(tests);
     const terms = { ...limits, isExplained: isLast && tests.length <= MOST_EXPLAINED };
     const run = await runner.runOn(tree, command, terms);
     const verdict = verdictOn(run);
     const wasWhole = command === runner.whole || (standard.ran > 0 && ranIn(run.tallies) === standard.ran);
     const needsControl = !wasWhole && (isLast || verdict === 'does-not-load');
-    if (!needsControl || (await passesOnOriginal(runner, command))) return verdict;
+    if (!needsControl || (await passesOnOriginal(command))) return verdict;
     return verdictOn(await runner.runOn(tree, runner.whole, terms));
   }
 
   return {
-    standard,
-    mostFailing,
-    quickestMs,
-
     /** Runs the tests that reach the fault in `tree`. */
-    async firstFailures(runner: Runner, tree: string, reachers: Reachers): Promise<Failure[] | Miss> {
-      return runAmong(runner, tree, testsAmong(reachers) ?? [], { isLast: false });
+    async firstFailures(tree: string, reachers: Reachers): Promise<Failure[] | Miss> {
+      return runAmong(tree, testsAmong(reachers) ?? [], { isLast: false });
     },
 
     /** Those of the failures that come again, when their tests pass on the original in just the same way. */
-    async steadyAmong(runner: Runner, tree: string, failures: Failure[], reachers: Reachers): Promise<Failure[]> {
+    async steadyAmong(tree: string, failures: Failure[], reachers: Reachers): Promise<Failure[]> {
       const named = failures.map(({ file = '', test = '' }) => ({ file, test }));
       // A stack may end before it comes to its test's file.
       const tests = named.every(({ file }) => isTestFile(file)) ? named : (testsAmong(reachers) ?? []);
-      const again = await runAmong(runner, tree, tests, { isLast: true });
+      const again = await runAmong(tree, tests, { isLast: true });
       const names = new Set(namesOf(failures));
       return typeof again === 'string' ? [] : again.filter((failure) => names.has(nameOf(failure)));
     },
   };
 }
 
-function titlesIn(run: CheckResult | undefined): Set<string> | undefined {
+function titlesIn(run: CheckResult | undefined): string[] | undefined {
   const tallies = run?.tallies?.filter(({ language }) => language === 'python') ?? [];
   return tallies.length > 0 && tallies.every(({ names }) => names)
-    ? new Set(tallies.flatMap(({ names }) => names ?? []))
+    ? [...new Set(tallies.flatMap(({ names }) => names ?? []))]
     : undefined;
 }
 

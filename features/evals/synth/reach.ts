@@ -22,42 +22,66 @@ export type Reachers = ReadonlySet<string>;
 /** A block that is missing was not reached. */
 export type Reach = Map<Block, Reachers>;
 
+/** The source files with their probes. Each names its log by `LOG`, since only the machine that runs it knows the path. */
+export type Probed = [path: string, text: string][];
+
+/** What a probed run has shown. */
+export interface Sightings {
+  probedMs: number;
+  reachers: string[];
+  /** Each block's number, with the places of its reachers in that list. */
+  blocks: [number, number[]][];
+}
+
+const LOG = JSON.stringify('\0the log of the probes');
+
 /** Where no probe reports, as when the tests run in a browser, every block counts as reached by some test. */
-export async function measureReach(runner: Runner, sources: Source[]): Promise<{ reach: Reach; probedMs: number }> {
-  const { root } = runner;
-  const [log, preload] = [path.join(root, '.burnish-reach'), path.join(root, '.burnish-reach.cjs')];
+export async function measureReach(
+  sources: Source[],
+  run: (probed: Probed) => Promise<Sightings>,
+): Promise<{ reach: Reach; probedMs: number }> {
   const blocks = sources.flatMap(({ functions }) => functions.flatMap((one) => one.blocks));
   const numbers = new Map(blocks.map((block, number) => [block, number]));
+  const seen = await run(sources.map((source, i) => [source.path, withProbes(source, `_burnish_reach_${i}`, numbers)]));
 
+  const reach: Reach = new Map();
+  for (const [number, places] of seen.blocks) {
+    const block = blocks[number];
+    if (block) reach.set(block, new Set(places.map((place) => seen.reachers[place] ?? UNKNOWN)));
+  }
+  const { probedMs } = seen;
+  return { reach: reach.size > 0 ? reach : new Map(blocks.map((block) => [block, new Set([UNKNOWN])])), probedMs };
+}
+
+export async function runProbed(runner: Runner, probed: Probed): Promise<Sightings> {
+  const { root } = runner;
+  const [log, preload] = [path.join(root, '.burnish-reach'), path.join(root, '.burnish-reach.cjs')];
   const { durationMs: probedMs = 0 } = await runner.runOnFiles(async () => {
     await writeFile(preload, NODE_PRELOAD);
-    for (const [i, source] of sources.entries()) {
-      await writeFile(path.join(root, source.path), withProbes(source, { name: `_burnish_reach_${i}`, log, numbers }));
-    }
+    for (const [file, text] of probed)
+      await writeFile(path.join(root, file), text.split(LOG).join(JSON.stringify(log)));
     const option = shellWord(`--require ${JSON.stringify(preload)}`);
     return `export NODE_OPTIONS="$NODE_OPTIONS "${option} MOCHA_OPTIONS="$MOCHA_OPTIONS "${option};`;
   });
 
-  const reach = new Map<Block, Set<string>>();
-  const tests = new Map<string, string>();
+  const blocks = new Map<number, Set<number>>();
+  const places = new Map<string, number>();
   for await (const line of entryAt(log)?.isFile() ? createInterface(createReadStream(log)) : []) {
     const tab = line.indexOf('\t');
-    const [block, said] = [blocks[Number(line.slice(0, tab))], line.slice(tab + 1)];
-    const test = tests.get(said) ?? reacherOf(said, root);
-    tests.set(said, test);
-    if (block) reach.set(block, (reach.get(block) ?? new Set<string>()).add(test));
+    const [number, said] = [Number(line.slice(0, tab)), line.slice(tab + 1)];
+    const place = places.get(said) ?? places.size;
+    places.set(said, place);
+    blocks.set(number, (blocks.get(number) ?? new Set<number>()).add(place));
   }
-  return { reach: reach.size > 0 ? reach : new Map(blocks.map((block) => [block, new Set([UNKNOWN])])), probedMs };
+  return {
+    probedMs,
+    reachers: [...places.keys()].map((said) => reacherOf(said, root)),
+    blocks: [...blocks].map(([number, own]) => [number, [...own]]),
+  };
 }
 
-interface Probing {
-  name: string;
-  log: string;
-  numbers: Map<Block, number>;
-}
-
-function withProbes({ text, dialect, top, functions }: Source, { name, log, numbers }: Probing): string {
-  const { head, tail } = dialect.reporter({ name, log: JSON.stringify(log) });
+function withProbes({ text, dialect, top, functions }: Source, name: string, numbers: Map<Block, number>): string {
+  const { head, tail } = dialect.reporter({ name, log: LOG });
   // Of two blocks that end at one place, the inner has to be closed first.
   const blocks = functions.flatMap((one) => one.blocks).reverse();
   const probes = blocks.flatMap((block) => block.probe(`${name}(${numbers.get(block)})`));

@@ -47,12 +47,17 @@ export async function openRunner({ worktree, runtime, checks, scrub, signal }: O
       await runtime.requireServices();
       return { ...result, durationMs: Math.round(performance.now() - started) };
     }
-    return runCheck({ name: 'test', command, root, listings, scrub, isJudged: false, execute });
+    const result = await runCheck({ name: 'test', command, root, listings, scrub, isJudged: false, execute });
+    // A run that was cut short says nothing of the code.
+    signal.throwIfAborted();
+    return result;
   }
 
   return {
     root,
     whole,
+    /** How long its first run of the whole suite took. Undefined before that. */
+    firstMs: () => firstMs,
 
     /** The whole suite on the code as it is. The first run fills the caches that later ones read. */
     async runOriginal(): Promise<CheckResult> {

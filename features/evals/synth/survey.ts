@@ -1,13 +1,15 @@
 // What has to be known before the first candidate: how the tests do on the original, what they reach, and the history.
 import { plural, seconds } from '../../../config/words.ts';
+import { runErrand } from '../../../jobs/fleet/ask.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
 import { builtCopiesOf } from './built-copies.ts';
+import { PROBED_RUN } from './errands.ts';
 import { revertsIn, writtenBy } from './history.ts';
+import type { LabKey } from './lab.ts';
 import type { Making } from './make-task.ts';
 import { createPlan, type Plan } from './plan.ts';
-import { createProver, type Prover } from './prove.ts';
+import { type Measure, measureOf } from './prove.ts';
 import { measureReach } from './reach.ts';
-import type { Runner } from './runner.ts';
 import type { Source, SourceFunction } from './sources.ts';
 
 interface Job extends Pick<Making, 'project' | 'origin' | 'ledger'> {
@@ -15,23 +17,28 @@ interface Job extends Pick<Making, 'project' | 'origin' | 'ledger'> {
 }
 
 interface Means {
-  runner: Runner;
+  lab: LabKey;
+  signal: AbortSignal;
   sources: Source[];
   /** Every run of the whole suite on the original, once there are enough. */
   allRuns(): Promise<CheckResult[]>;
 }
 
-export async function survey(job: Job, { runner, sources, allRuns }: Means): Promise<{ plan: Plan; prover: Prover }> {
+export async function survey(
+  job: Job,
+  { lab, signal, sources, allRuns }: Means,
+): Promise<{ plan: Plan; measure: Measure }> {
   const { project, origin, ledger, onProgress } = job;
   const { git } = project.repository;
-  const { reach, probedMs } = await measureReach(runner, sources);
-  const prover = createProver(origin.tree, await allRuns(), probedMs);
+  const asking = { project, signal, commits: [origin.commit] };
+  const { reach, probedMs } = await measureReach(sources, (probed) => runErrand(PROBED_RUN, { lab, probed }, asking));
+  const measure = measureOf(await allRuns(), probedMs);
 
   const all = sources.flatMap((source) => source.functions);
   const reached = all.filter(({ blocks }) => blocks.some((block) => reach.has(block)));
   const extent = `${reached.length} of ${plural(all.length, 'function')}`;
-  onProgress?.(`The tests take ${seconds(prover.quickestMs)}, and reach ${extent}.`);
-  const { ignored } = prover.standard;
+  onProgress?.(`The tests take ${seconds(measure.quickestMs)}, and reach ${extent}.`);
+  const { ignored } = measure.standard;
   if (ignored.length > 0) {
     onProgress?.(`No task will count ${plural(ignored.length, 'failing or flaky test')}, such as ${ignored[0]}.`);
   }
@@ -57,7 +64,7 @@ export async function survey(job: Job, { runner, sources, allRuns }: Means): Pro
     earlier: ledger.everyTask,
     inSuite: ledger.tasks,
     testShare: project.settings.evals.testShare,
-    mostFailing: prover.mostFailing,
+    mostFailing: measure.mostFailing,
   });
-  return { plan, prover };
+  return { plan, measure };
 }

@@ -4,18 +4,20 @@ import { joinParagraphs } from '../../../agents/prompt.ts';
 import { requireModel } from '../../../config/models.ts';
 import { Problem } from '../../../config/problem.ts';
 import { requireHomeOutside, targetOf } from '../../../graph/workspace.ts';
-import { borrowWorktree } from '../../../graph/worktrees.ts';
+import { runErrand } from '../../../jobs/fleet/ask.ts';
+import { slotsOfFleet } from '../../../jobs/fleet/means.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { CheckResult } from '../../../shapes/check.ts';
 import type { EvalTask } from '../../../shapes/evals/eval-task.ts';
 import { type Miss, type Synthesis, summaryOfTask } from '../../../shapes/evals/suite.ts';
+import { newId } from '../../../store/ids.ts';
 import { resolveCommit, treeOf } from '../../../workspace/git/refs.ts';
 import { requireTestCommand } from '../tasks/fail-to-pass.ts';
 import { ownSuite } from '../tasks/suite.ts';
+import { ORIGINAL_RUN } from './errands.ts';
+import { closeLabs } from './lab.ts';
 import { openLedger } from './ledger.ts';
 import { type Making, makeTask, type Origin } from './make-task.ts';
-import { requireUsable } from './prove.ts';
-import { openRunner, type Runner } from './runner.ts';
 import { readSources } from './sources.ts';
 import { survey } from './survey.ts';
 
@@ -23,7 +25,7 @@ import { survey } from './survey.ts';
 const ORIGINAL_RUNS = 4;
 /** When this many candidates give no task, the tests do not run this code, or do not say which of them fail. */
 const MOST_IN_VAIN = 20;
-const MOST_WORKERS = 8;
+const MOST_ON_ONE_MACHINE = 8;
 
 export interface SynthOptions {
   suite?: string;
@@ -34,7 +36,7 @@ export interface SynthOptions {
   /** Runs again the candidates that proved nothing before. */
   retry?: boolean;
   reword?: boolean;
-  /** By default, one worktree for each core. */
+  /** By default, one worktree for each core, or as many as a fleet can hold. */
   concurrency?: number;
   signal: AbortSignal;
   onProgress?(line: string): void;
@@ -90,7 +92,7 @@ function isInVain({ counts, ledger }: Job): boolean {
   return ledger.tasks.length === 0 && counts.tried >= MOST_IN_VAIN;
 }
 
-/** Each worker keeps a worktree. The first to have one surveys the code, while the others run the original's tests. */
+/** Each lane has one run of the tests under way. The first to end one surveys the code, while the others run the original's tests. */
 async function fillSuite(job: Job): Promise<void> {
   const { project, origin, ledger, limit, counts } = job;
   const sources = await readSources(project, origin.tree, job.signal);
@@ -104,15 +106,16 @@ async function fillSuite(job: Job): Promise<void> {
 
   const failed = new AbortController();
   const signal = AbortSignal.any([job.signal, failed.signal]);
+  const lab = { id: newId(), commit: origin.commit, tree: origin.tree };
   const runs: Promise<CheckResult>[] = [];
   let surveyed: ReturnType<typeof survey> | undefined;
   let underWay = 0;
 
-  async function work(runner: Runner): Promise<void> {
+  async function work(): Promise<void> {
     async function runOriginal(): Promise<void> {
-      const run = runner.runOriginal();
+      const run = runErrand(ORIGINAL_RUN, { lab }, { project, signal, commits: [origin.commit] });
       runs.push(run);
-      requireUsable(await run);
+      await run;
     }
     async function allRuns(): Promise<CheckResult[]> {
       while (runs.length < ORIGINAL_RUNS) await runOriginal();
@@ -120,8 +123,8 @@ async function fillSuite(job: Job): Promise<void> {
     }
     await runOriginal();
     if (surveyed) await allRuns();
-    surveyed ??= survey(job, { runner, sources, allRuns });
-    const { plan, prover } = await surveyed;
+    surveyed ??= survey(job, { lab, signal, sources, allRuns });
+    const { plan, measure } = await surveyed;
 
     while (ledger.tasks.length + underWay < limit && !isInVain(job)) {
       signal.throwIfAborted();
@@ -134,7 +137,8 @@ async function fillSuite(job: Job): Promise<void> {
       }
       underWay++;
       const made =
-        ledger.copyOf(candidate.id) ?? (await makeTask({ ...job, prover, reword: job.rewording }, runner, candidate));
+        ledger.copyOf(candidate.id) ??
+        (await makeTask({ ...job, lab, measure, signal, reword: job.rewording }, candidate));
       underWay--;
       plan.settle(candidate, typeof made === 'string' ? made : made.failToPass, { isAdded: typeof made !== 'string' });
       await record(job, candidate.id, made);
@@ -142,13 +146,14 @@ async function fillSuite(job: Job): Promise<void> {
     }
   }
 
-  const wanted = job.concurrency ?? project.settings.checks?.concurrency ?? availableParallelism();
-  const workers = Array.from({ length: Math.min(wanted, MOST_WORKERS, limit - ledger.tasks.length) }, () =>
-    borrowWorktree({ ...project, pool: 'synth', signal }, origin.commit, async (open) =>
-      work(await openRunner(open, origin.tree)),
-    ).catch((error: unknown) => failed.abort(error)),
+  const here = job.concurrency ?? project.settings.checks?.concurrency ?? availableParallelism();
+  const slots = await slotsOfFleet(project);
+  const wanted = slots ? (job.concurrency ?? slots) : Math.min(here, MOST_ON_ONE_MACHINE);
+  const lanes = Array.from({ length: Math.min(wanted, limit - ledger.tasks.length) }, () =>
+    work().catch((error: unknown) => failed.abort(error)),
   );
-  await Promise.all(workers);
+  await Promise.all(lanes);
+  await closeLabs(project);
   signal.throwIfAborted();
 }
 
