@@ -1,4 +1,5 @@
 // All that a worker can be asked for, beside runs. Only a worker loads this list.
+import { episodeErrand } from '../features/episodes/on-fleet.ts';
 import { PROPOSING } from '../features/evals/improve/ask.ts';
 import { PROVING } from '../features/evals/mine/prove.ts';
 import { FAULT_RUN, ORIGINAL_RUN, PROBED_RUN } from '../features/evals/synth/errands.ts';
@@ -18,4 +19,5 @@ export const ERRANDS: AnyErrand[] = [
   PROBED_RUN,
   FAULT_RUN,
   PROPOSING,
+  episodeErrand,
 ];

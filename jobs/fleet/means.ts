@@ -1,9 +1,11 @@
 // What there is to run a repository's code on: the fleet's workers if there is a fleet, and otherwise this machine.
 
 import { sum } from '../../rewards/maths/mean.ts';
+import type { JobKind } from '../../shapes/fleet.ts';
 import { chooseIsolation, type Isolation } from '../../workspace/sandbox/availability.ts';
 import type { Project } from '../project.ts';
 import { hasFleet, requireWorker } from './ask.ts';
+import { takes } from './protocol.ts';
 
 /** How its commands will be confined. Throws a Problem if there is no worker for them, or no sandbox here. */
 export async function isolationFor(project: Project): Promise<Isolation['kind']> {
@@ -15,9 +17,9 @@ export async function isolationFor(project: Project): Promise<Isolation['kind']>
 }
 
 /** How many of a checkout's jobs the workers can hold at once, and at least one. Undefined if there is no fleet. */
-export async function slotsOfFleet(project: Project): Promise<number | undefined> {
+export async function slotsOfFleet(project: Project, kind: JobKind): Promise<number | undefined> {
   if (!(await hasFleet(project))) return undefined;
   const workers = await project.store.workers.list([project.repository.id]);
-  const able = workers.filter(({ state, repos }) => state === 'working' && repos.some(({ refusal }) => !refusal));
+  const able = workers.filter(({ state, repos }) => state === 'working' && repos.some((repo) => takes(repo, kind)));
   return Math.max(1, sum(able.map(({ concurrency }) => concurrency)));
 }

@@ -63,7 +63,7 @@ async function walk(
   { examine, ended, limit, signal }: MineOptions & { examine: Examine; ended: AbortController },
 ): Promise<Walk> {
   const mining: Walk = { tasks: [], skipped: [], stoppedAt: 'end' };
-  const mostProofs = (await slotsOfFleet(project)) ?? 1;
+  const mostProofs = (await slotsOfFleet(project, 'proof')) ?? 1;
   const ahead: Examination[] = [];
   const looksFurther = () =>
     ahead[0]?.proof &&

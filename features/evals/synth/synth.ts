@@ -147,7 +147,7 @@ async function fillSuite(job: Job): Promise<void> {
   }
 
   const here = job.concurrency ?? project.settings.checks?.concurrency ?? availableParallelism();
-  const slots = await slotsOfFleet(project);
+  const slots = await slotsOfFleet(project, 'proof');
   const wanted = slots ? (job.concurrency ?? slots) : Math.min(here, MOST_ON_ONE_MACHINE);
   const lanes = Array.from({ length: Math.min(wanted, limit - ledger.tasks.length) }, () =>
     work().catch((error: unknown) => failed.abort(error)),

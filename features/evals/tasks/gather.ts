@@ -79,7 +79,7 @@ export async function gatherTasks(project: Project, signal: AbortSignal): Promis
     return { reason: 'cannot-run', detail: error.message };
   }
 
-  for (const batch of batchesOf(due, (await slotsOfFleet(project)) ?? 1)) {
+  for (const batch of batchesOf(due, (await slotsOfFleet(project, 'proof')) ?? 1)) {
     signal.throwIfAborted();
     const tries = batch.map((run) => ({ run, made: taskOf(project, run, { key, signal }).catch(asSkip) }));
     await Promise.allSettled(tries.map(({ made }) => made));

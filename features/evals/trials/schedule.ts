@@ -44,7 +44,7 @@ export async function runTrials(
     if (ended) pace.onTrial?.(toTrial(ended, true));
   }
 
-  const worker = createWorker({ ...pace, concurrency: pace.concurrency ?? (await slotsOfFleet(setup.project)) });
+  const worker = createWorker({ ...pace, concurrency: pace.concurrency ?? (await slotsOfFleet(setup.project, 'run')) });
   // Every trial comes to rest before a fault is thrown, since the caller may close the store.
   await Promise.all(waiting.map((trial) => worker.add((slot) => carryOut(trial, slot)))).finally(worker.stop);
   if (pace.signal?.aborted) return null;
