@@ -19,8 +19,12 @@ export const getCoordinator = defineOperation({
 });
 
 /** No operation, since a worker has no record and no checkout. */
-export async function joinFleet(options: Omit<WorkerOptions, 'errands'>) {
+export async function joinFleet(options: Omit<WorkerOptions, 'errands' | 'upkeep'>) {
   const { startWorker } = await import('../jobs/fleet/worker/worker.ts');
   const { ERRANDS } = await import('./errands.ts');
-  return startWorker({ ...options, errands: ERRANDS });
+  return startWorker({
+    ...options,
+    errands: ERRANDS,
+    upkeep: async (host, signal) => (await import('../scripts/jobs/prune/worker.ts')).pruneWorker(host, signal),
+  });
 }
