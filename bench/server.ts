@@ -41,6 +41,8 @@ export interface BenchServer extends Announcement {
   peakMegabytes(): number;
   /** Processor time so far, with that of the commands that have ended. Linux only. */
   cpuMs(): number;
+  /** Its own, and that of all that it has started, its background processes too. */
+  cpuTimes(): { ownMs: number; childrenMs: number };
   stop(): Promise<void>;
 }
 
@@ -84,6 +86,13 @@ export async function serve(options: Launch): Promise<BenchServer> {
     },
     peakMegabytes: () => Math.max(peakKilobytes, kilobytesOf(pid, 'VmHWM')) / 1024,
     cpuMs: () => cpuMsOf(pid),
+    cpuTimes() {
+      const ownMs = cpuMsOf(pid, 'own');
+      return {
+        ownMs,
+        childrenMs: backgroundOf(pid).reduce((sum, child) => sum + cpuMsOf(child), cpuMsOf(pid) - ownMs),
+      };
+    },
     async stop() {
       clearInterval(sampling);
       child.kill('SIGINT');
@@ -92,16 +101,22 @@ export async function serve(options: Launch): Promise<BenchServer> {
   };
 }
 
-/** Node's own program is resident once for both processes, so only the background's private memory is added. */
-function kilobytesWithBackground(pid: number): number {
+function backgroundOf(pid: number): number[] {
   const children = readProc(pid, `task/${pid}/children`).split(' ').map(Number);
-  const background = children.filter((child) => readProc(child, 'cmdline').includes('background.js'));
-  return background.reduce((sum, child) => sum + kilobytesOf(child, 'RssAnon'), kilobytesOf(pid, 'VmRSS'));
+  return children.filter((child) => readProc(child, 'cmdline').includes('background.js'));
 }
 
-function cpuMsOf(pid: number): number {
+/** Node's own program is resident once for both processes, so only the background's private memory is added. */
+function kilobytesWithBackground(pid: number): number {
+  return backgroundOf(pid).reduce((sum, child) => sum + kilobytesOf(child, 'RssAnon'), kilobytesOf(pid, 'VmRSS'));
+}
+
+function cpuMsOf(pid: number, only?: 'own'): number {
   // After the program's name, the four fields from the twelfth are in hundredths of a second.
-  const ticks = readProc(pid, 'stat').replace(/.*\) /, '').split(' ').slice(11, 15);
+  const ticks = readProc(pid, 'stat')
+    .replace(/.*\) /, '')
+    .split(' ')
+    .slice(11, only ? 13 : 15);
   return 10 * ticks.reduce((sum, count) => sum + Number(count), 0);
 }
 
