@@ -75,6 +75,8 @@ export function createApp(served: Context, { token, rateLimit, isDraining }: App
       c,
     ),
   );
+  // Ahead of all that is for browsers and people.
+  addFleetRoutes(app, context);
   app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_SECURITY_POLICY }));
   const streams = ['/v1/requests/:id/events', '/v1/exports/*', '/mcp'];
   // A compressor holds back what a stream has sent so far.
@@ -97,7 +99,6 @@ export function createApp(served: Context, { token, rateLimit, isDraining }: App
   addPages(app);
   addSignInRoute(app, token);
   addMcpRoute(app, context, isDraining);
-  addFleetRoutes(app, context);
   for (const add of ROUTES.flat()) add(app, context);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', {

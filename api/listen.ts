@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
+import { getRequestListener, type Http2Bindings, type HttpBindings } from '@hono/node-server';
 import { codeOf, messageOf, Problem } from '../config/problem.ts';
 
 export interface Address {
@@ -18,12 +18,17 @@ export interface Listening {
 /** Time for the answers under way, such as the last events of a run that has just ended. */
 const CLOSING_GRACE_MS = 250;
 
+/** Node accepts one connection in each turn of its event loop, so a busy server must not have its clients reconnect. */
+const KEEP_ALIVE_MS = 65_000;
+
 export async function listen(
-  handle: (request: Request) => Response | Promise<Response>,
+  handle: (request: Request, node: HttpBindings | Http2Bindings) => Response | Promise<Response>,
   { hostname, port }: Address,
 ): Promise<Listening> {
-  const listener = getRequestListener((request) => handle(copyable(request)), { overrideGlobalObjects: false });
-  const server = createServer(listener);
+  const listener = getRequestListener((request, node) => handle(copyable(request), node), {
+    overrideGlobalObjects: false,
+  });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   try {
     await once(server.listen(port, hostname), 'listening');
   } catch (error) {

@@ -27,17 +27,30 @@ type Report = { id: number } & (Answer | { type: 'progress'; done: number; total
 
 /** This much source takes some tens of milliseconds to parse and judge. */
 const HEAVY_BYTES = 50_000;
-/** Long enough for the next step of the same judgement. */
-const IDLE_MS = 3000;
+
+/** A second process. It starts when it is needed, and ends once it has been idle for a while, or with this one. */
+export interface Program {
+  /** In dist/. */
+  file: string;
+  /** What it does, for an error's message. */
+  does: string;
+  idleMs: number;
+  nodeFlags?: string[];
+}
+
+/** It stays long enough for the next step of the same judgement. */
+const JUDGE: Program = { file: 'background.js', does: 'judges large changes', idleMs: 3000 };
+
+/** The sources, as unit tests run them, cannot count on a built program. */
+export const IS_BUILT = import.meta.url.endsWith('.js');
 
 let hasBackground = false;
-let background: Background | undefined;
+const started = new Map<Program, Background>();
 let lastId = 0;
 
 /** For a process that answers requests. A command has nothing better to do than its work, and does it all itself. */
 export function allowBackground(): void {
-  // The background runs the built program, which the TypeScript sources, as unit tests run them, cannot count on.
-  hasBackground = import.meta.url.endsWith('.js');
+  hasBackground = IS_BUILT;
 }
 
 /** Whether work belongs in the background, given how many bytes of source it is about. */
@@ -54,14 +67,14 @@ export async function doJob<Input, Output>(
   return (await isHeavy(() => bytes)) ? inBackground(job.name, input) : job.work(input, {});
 }
 
-/** Starts the background process if there is none. That ends once it has been idle for a moment, or with this one. */
 export async function inBackground<Output>(
   name: string,
   input: unknown,
-  { signal, onProgress }: Watch = {},
+  { signal, onProgress, program = JUDGE }: Watch & { program?: Program } = {},
 ): Promise<Output> {
   signal?.throwIfAborted();
-  background ??= startBackground();
+  const background = started.get(program) ?? startBackground(program);
+  started.set(program, background);
   const { child, listeners, idle } = background;
   const id = ++lastId;
   // A failure to send means that the process is gone, which its listeners are told.
@@ -99,18 +112,19 @@ interface Background {
   idle: NodeJS.Timeout;
 }
 
-function startBackground(): Background {
+function startBackground(program: Program): Background {
   // Detached, so that Ctrl-C in the terminal leaves it to finish what a draining server waits for.
-  const child = fork(packageFile('dist', 'background.js'), {
-    execArgv: [],
+  const child = fork(packageFile('dist', program.file), {
+    execArgv: program.nodeFlags ?? [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     detached: true,
   });
   const listeners: Background['listeners'] = new Map();
+  const isCurrent = () => started.get(program)?.child === child;
   const end = (how: string) => {
-    if (background?.child === child) background = undefined;
-    const message = `The process that judges large changes ended early (${how}). See that the machine has free memory, and try again.`;
+    if (isCurrent()) started.delete(program);
+    const message = `The process that ${program.does} ended early (${how}). See that the machine has free memory, and try again.`;
     for (const [id, tell] of listeners) tell({ id, type: 'failed', fault: { kind: 'unavailable', message } });
   };
   child.on('message', (report: Report) => listeners.get(report.id)?.(report));
@@ -118,10 +132,10 @@ function startBackground(): Background {
   child.on('exit', (status, signal) => end(signal ?? `exit status ${status}`));
 
   const idle = setTimeout(() => {
-    if (listeners.size > 0 || background?.child !== child) return;
-    background = undefined;
+    if (listeners.size > 0 || !isCurrent()) return;
+    started.delete(program);
     child.kill();
-  }, IDLE_MS).unref();
+  }, program.idleMs).unref();
   return { child, listeners, idle };
 }
 

@@ -29,6 +29,7 @@ const { metafile } = await build({
     'cli/main': 'cli/main.ts',
     index: 'library/index.ts',
     background: 'jobs/background.ts',
+    'git-background': 'workspace/git/background.ts',
     srt: 'workspace/sandbox/srt/main.ts',
     'index-worker': 'memory/index/analysis/worker.ts',
     'guard-matcher': 'memory/guards/matcher/main.ts',

@@ -158,7 +158,7 @@ export async function lessonsFor(project: Project, { recall }: Pick<RolloutSpec,
   const { store, repository } = project;
   if (recall === 'none') return [];
   if (recall === 'live') {
-    await settleProposals(store.lessons, repository, await targetOf(project));
+    await settleProposals(store.lessons, repository, () => targetOf(project));
     return store.lessons.active(repository.id);
   }
   const wasKnown = ({ createdAt, runId }: ActiveLesson) =>

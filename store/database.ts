@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { onceEach } from '../config/once-each.ts';
 import { packageFile } from '../config/package-file.ts';
 import { messageOf, Problem } from '../config/problem.ts';
 import { storageFaultIn } from '../config/storage-faults.ts';
@@ -33,9 +34,11 @@ export async function openDatabase(home: string): Promise<Database> {
   }
 }
 
+const transactionOf = onceEach((db: Database) => db.$client.transaction((work: () => unknown) => work()));
+
 /** Runs `work` as one transaction. It takes the write lock first, since SQLite will not wait to upgrade a read. */
 export function atomically<T>(db: Database, work: () => T): T {
-  return db.$client.transaction(work).immediate();
+  return transactionOf(db).immediate(work) as T;
 }
 
 /** `atomically`, and on the disk before it returns. Other writes outlive the process, but may not outlive a power cut. */

@@ -1,6 +1,8 @@
 // What workers call. It is no public interface, and so is not in the OpenAPI document.
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { OpenAPIHono } from '@hono/zod-openapi';
-import { Hono, type Context as HttpContext } from 'hono';
+import { Hono, type Context as HttpContext, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import type { Context } from '../../app/context.ts';
@@ -11,15 +13,26 @@ import { Batch, BUILD, BUILD_HEADER, Claiming, Standing } from '../../jobs/fleet
 import { requireScope } from '../guards.ts';
 
 /** A commit comes whole, in one request. */
-const LARGEST_BODY_MB = 400;
+const LARGEST_BODY_BYTES = 400 * 1024 * 1024;
 
-const limitBody = bodyLimit({
-  maxSize: LARGEST_BODY_MB * 1024 * 1024,
+const measureBody = bodyLimit({
+  maxSize: LARGEST_BODY_BYTES,
   onError(c) {
     c.header('Connection', 'close');
     throw new Problem('too-large', 'The change is too large to be sent from a worker. Keep large files out of it.');
   },
 });
+
+// These two make no web stream. A thousand rollouts send as many requests a second, and the streams would cost more
+// than storing what they carry.
+const limitBody: MiddlewareHandler = (c, next) =>
+  Number(c.req.header('content-length')) <= LARGEST_BODY_BYTES ? next() : measureBody(c, next);
+
+function sendJson(c: HttpContext, value: unknown): Response {
+  const { outgoing }: HttpBindings = c.env;
+  outgoing.setHeader('content-type', 'application/json').end(JSON.stringify(value));
+  return RESPONSE_ALREADY_SENT;
+}
 
 export function addFleetRoutes(app: OpenAPIHono, context: Context): void {
   const coordinator = () => getCoordinator.run({}, context);
@@ -55,7 +68,7 @@ export function addFleetRoutes(app: OpenAPIHono, context: Context): void {
       c.json(await (await coordinator()).claim(c.req.param('id'), await bodyOf(c, Claiming), tokenOf(c))),
     )
     .post('/jobs/:id/:claim/calls', async (c) =>
-      c.json(await (await coordinator()).answer(claimOf(c), await bodyOf(c, Batch))),
+      sendJson(c, await (await coordinator()).answer(claimOf(c), await bodyOf(c, Batch))),
     );
   app.route('/fleet', fleet);
 }

@@ -20,14 +20,14 @@ const VERSIONS_READ = 50;
 export async function settleProposals(
   lessons: Pick<LessonTable, 'active' | 'retire'>,
   repository: Repository,
-  target: string,
+  targetOf: () => Promise<string>,
 ) {
   const { id: repositoryId, git } = repository;
   // A crash can leave a proven lesson on the branch with no record of that.
   const proposed = (await lessons.active(repositoryId))
     .filter(canBeAdopted)
     .filter(({ proposedAt, trial }) => proposedAt || standingOf(trial) === 'proven');
-  const tip = proposed.length > 0 && (await findCommit(git, target));
+  const tip = proposed.length > 0 && (await findCommit(git, await targetOf()));
   if (!tip) return { adopted: [], declined: [] };
   const among = (entries: Set<string>) =>
     proposed.filter(({ text }) => entries.has(fingerprintOf(text))).map(({ id }) => id);

@@ -17,7 +17,7 @@ export const curateLessons: Job = async (night) => {
   const stale = await markStale(store, repository, { target, signal: night.signal });
   const ids = (await store.lessons.active(repositoryId)).filter(isDueToRetire).map(({ id }) => id);
   const harmful = await store.lessons.retire({ repositoryId, ids, because: 'harmful' });
-  const { adopted, declined } = await settleProposals(store.lessons, repository, target);
+  const { adopted, declined } = await settleProposals(store.lessons, repository, async () => target);
   const surplus = await store.lessons.retireSurplus(repositoryId, surplusOver(settings.lessons.budget));
   const { proposed, warnings } = await proposeLessons(store.lessons, project, { target, now });
 

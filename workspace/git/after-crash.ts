@@ -5,9 +5,9 @@ import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../config/wait.ts';
+import { MARK } from './environment.ts';
 import { commonDirOf, type Repository } from './repository.ts';
 
-const MARK = 'BURNISH_STARTED_BY';
 const PATIENCE_MS = 10_000;
 
 /** From now on, every git that this process starts says whose it is. */

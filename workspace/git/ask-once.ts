@@ -37,21 +37,22 @@ function forgetOldest(answers: Map<string, string>): void {
 /** A configuration may include other files, whose changes show only after this long. */
 const CONFIGURED_FOR_MS = 2000;
 
-const recent = new Map<string, string>();
+const recent = new Map<string, Promise<string>>();
 
 /**
  * `git.text`, for a question about how the repository is set up, which a busy server asks many times a second. The
  * answer is kept for a moment, unless the repository's configuration changes.
  */
-export async function askLately(git: Git, args: string[]): Promise<string> {
+export function askLately(git: Git, args: string[]): Promise<string> {
   const stamp = git.folder && configurationStamp(git.folder);
   if (!stamp) return git.text(args);
   const question = [git.folder, stamp, ...args].join('\0');
   const known = recent.get(question);
-  if (known !== undefined) return known;
-  const answer = await git.text(args);
+  if (known) return known;
+  const answer = git.text(args);
   recent.set(question, answer);
-  setTimeout(() => recent.delete(question), CONFIGURED_FOR_MS).unref();
+  const forget = () => recent.delete(question);
+  answer.then(() => setTimeout(forget, CONFIGURED_FOR_MS).unref(), forget);
   return answer;
 }
 

@@ -4,6 +4,9 @@ const HARMLESS =
 
 export const OWN_EMAIL = 'burnish@localhost';
 
+/** Holds the id of the process that started a git, a colon, and its data folder. */
+export const MARK = 'BURNISH_STARTED_BY';
+
 const FIXED = {
   GIT_AUTHOR_NAME: 'Burnish',
   GIT_AUTHOR_EMAIL: OWN_EMAIL,

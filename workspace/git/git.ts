@@ -1,12 +1,19 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type BackgroundJob, IS_BUILT, inBackground, type Program } from '../../config/background.ts';
 import { codeOf, Problem } from '../../config/problem.ts';
-import { gitEnvironment } from './environment.ts';
+import { gitEnvironment, MARK } from './environment.ts';
 
 interface GitOptions {
   input?: string | Buffer;
   /** An undefined value unsets the variable. */
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+}
+
+interface Outcome {
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
 }
 
 /** Runs git in one folder. No hook, pager, editor or prompt ever starts. */
@@ -41,10 +48,37 @@ const FIXED_CONFIG = [
   'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting]);
 
+/** Its heap is kept small, since a fork takes the longer the more memory there is to map. */
+const STARTER: Program = {
+  file: 'git-background.js',
+  does: 'starts git',
+  idleMs: 600_000,
+  nodeFlags: ['--max-semi-space-size=1'],
+};
+
+let hasStarter = false;
+
+/** For a process that starts a hundred gits a second. Node's event loop stands still for each, until git has begun. */
+export function startGitsInBackground(): void {
+  hasStarter = IS_BUILT;
+}
+
+export const runningGit: BackgroundJob<Omit<GitOptions, 'signal'> & { args: string[] }, Outcome> = {
+  name: 'git',
+  work({ args, env = {}, input }, { signal }) {
+    const mark = env[MARK]?.replace(/^\d+/, String(process.pid));
+    return outcomeOf(startGit(args, { env: { ...env, [MARK]: mark }, signal }), input);
+  },
+};
+
 export function gitIn(folder: string, env: NodeJS.ProcessEnv = {}): Git {
-  const start = (args: string[], options: GitOptions = {}) =>
-    startGit(['-C', folder, ...FIXED_CONFIG, ...args], { ...options, env: { ...env, ...options.env } });
-  const execute = (args: string[], options?: GitOptions) => outcomeOf(start(args, options), options?.input);
+  const inFull = (args: string[]) => ['-C', folder, ...FIXED_CONFIG, ...args];
+  const start = (args: string[]) => startGit(inFull(args), { env });
+  function execute(args: string[], { signal, input, ...options }: GitOptions = {}): Promise<Outcome> {
+    const job = { args: inFull(args), input, env: { [MARK]: process.env[MARK], ...env, ...options.env } };
+    if (hasStarter) return inBackground(runningGit.name, job, { signal, program: STARTER });
+    return runningGit.work(job, { signal });
+  }
   const toText = (stdout: Buffer) => stdout.toString().replace(/\n$/, '');
 
   const bytes: Git['bytes'] = async (args, options) => {
@@ -90,7 +124,7 @@ function startGit(args: string[], { env, signal }: GitOptions): ChildProcessWith
 }
 
 function outcomeOf(child: ChildProcessWithoutNullStreams, input: GitOptions['input']) {
-  return new Promise<{ status: number | null; stdout: Buffer; stderr: string }>((resolve, reject) => {
+  return new Promise<Outcome>((resolve, reject) => {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (data: Buffer) => stdout.push(data));

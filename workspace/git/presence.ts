@@ -10,9 +10,12 @@ export async function presentAmong(git: Git, commits: string[]): Promise<Set<str
   return new Set((await git.text(args, { input: toLines(commits) })).split('\n').filter(Boolean));
 }
 
-/** Whether git has all their files and history. A ref to any other commit would damage the repository. */
-export function areWhole(git: Git, commits: string[]): Promise<boolean> {
-  const args = ['rev-list', '--quiet', '--objects', '--missing=allow-promisor', '--stdin', '--not', '--all'];
+/**
+ * Whether git has all their files and history. A ref to any other commit would damage the repository. What `refs`
+ * reach is not looked at, and if one of them is gone the answer is no.
+ */
+export function areWhole(git: Git, commits: string[], refs = ['--all']): Promise<boolean> {
+  const args = ['rev-list', '--quiet', '--objects', '--missing=allow-promisor', '--stdin', '--not', ...refs];
   return git.text(args, { input: toLines(commits) }).then(
     () => true,
     () => false,

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { opened } from '../../test/support/checkout.ts';
 import { repository } from '../../test/support/repository.ts';
 import { outwaitingOtherGits } from './locks.ts';
-import { advanceBranch, fetchTarget, rewriteBranch, writeNote } from './refs.ts';
+import { advanceBranch, fetchTarget, keepRef, rewriteBranch, writeNote } from './refs.ts';
 
 it('rewrites a branch only from where it was expected, and never one that is checked out', async () => {
   const repo = repository({ a: '1' });
@@ -47,4 +47,19 @@ it("fetches without pruning the user's tags or moving their branches", async () 
     before,
     upstream.git('rev-parse', 'main'),
   ]);
+});
+
+it('keeps a ref only to a whole commit, whatever has become of the ref that it kept last', async () => {
+  const repo = repository({ a: '1' });
+  const checkout = { ...opened(repo.root), checkoutId: 1 };
+  const [whole, broken] = [repo.commit({ a: '2' }), repo.commit({ a: '3' })];
+  const blob = repo.git('rev-parse', 'HEAD:a');
+  repo.git('update-ref', 'HEAD', whole);
+  repo.save({ [`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`]: null });
+
+  await keepRef(checkout, 'first', whole);
+  await keepRef(checkout, 'broken', broken);
+  repo.git('update-ref', '-d', 'refs/burnish/first');
+  await keepRef(checkout, 'second', whole);
+  expect(repo.git('for-each-ref', '--format=%(refname)', 'refs/burnish')).toBe('refs/burnish/second');
 });

@@ -2,7 +2,7 @@ import { Problem } from '../../config/problem.ts';
 import { askLately, askOnce } from './ask-once.ts';
 import type { Git } from './git.ts';
 import { isContention } from './locks.ts';
-import { wholeAmong } from './presence.ts';
+import { areWhole, wholeAmong } from './presence.ts';
 import { toLines } from './quoting.ts';
 import type { Repository } from './repository.ts';
 
@@ -105,16 +105,22 @@ export function keepRef(repository: Repository, name: string, commit: string, be
   return keepRefs(repository, [{ name, commit }], below);
 }
 
+/** By checkout. Each run adds refs, and reading them all would soon take longer than the rest of its keeping. */
+const lastKeptRef = new Map<string, string>();
+
 export async function keepRefs(
-  { git, archive, exclusively }: Repository,
+  { root, checkoutId, git, archive, exclusively }: Repository,
   named: { name: string; commit: string }[],
   below: string[] = [],
 ): Promise<void> {
   const refs = named.map(({ name, commit }) => ({ ref: `refs/burnish/${name}`, commit }));
   const commits = refs.map(({ commit }) => commit);
-  const whole = await wholeAmong(git, commits);
-  const updates = refs.filter(({ commit }) => whole.has(commit)).map(({ ref, commit }) => `update ${ref} ${commit}`);
+  const near = lastKeptRef.get(root);
+  const whole = near && (await areWhole(git, commits, [near])) ? new Set(commits) : await wholeAmong(git, commits);
+  const due = refs.filter(({ commit }) => whole.has(commit));
+  const updates = due.map(({ ref, commit }) => `update ${ref} ${commit}`);
   if (updates.length > 0) await exclusively(() => git.text(['update-ref', '--stdin'], { input: toLines(updates) }));
+  if (checkoutId && due[0]) lastKeptRef.set(root, due[0].ref);
   await archive?.keep([...below.map((commit) => ({ commit, ref: null })), ...refs]);
 }
 

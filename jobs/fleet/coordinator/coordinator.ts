@@ -9,6 +9,7 @@ import { until } from '../../../config/wait.ts';
 import { CANCELLED } from '../../../shapes/run.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Claim, OpenJob } from '../../../store/tables/fleet/jobs.ts';
+import { startGitsInBackground } from '../../../workspace/git/git.ts';
 import { createTurns, type InTurn } from '../../../workspace/git/locks.ts';
 import type { Repository } from '../../../workspace/git/repository.ts';
 import { entryAt } from '../../../workspace/paths.ts';
@@ -48,6 +49,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   const { fleetJobs, workers } = store;
   const repositoryIds = [...new Set(repositories.map(({ id }) => id))];
   const redis = redisOptionsIn(host.env);
+  startGitsInBackground();
   const unlock = await lockAll(host, repositoryIds);
   const [fleetId, startId, startedAt] = [await fleetIdIn(store.home), newId(), performance.now()];
   const queues = openQueues(store, { redis, fleetId, lockMs });
@@ -65,7 +67,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   const onCancel = new EventEmitter();
   setMaxListeners(0, onCancel);
   let cancelled: Awaited<ReturnType<typeof fleetJobs.cancelled>> = [];
-  let refillAt = 0;
+  let [lookAt, refillAt] = [0, 0];
   let isClosed = false;
 
   function requireOpen(): void {
@@ -111,11 +113,18 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
 
   const swept = sweep(host);
 
-  async function due(): Promise<Job[]> {
-    await swept;
+  /** This reads every run under way, so among thousands it rests for longer. */
+  async function look(): Promise<void> {
+    const from = performance.now();
     await fleetJobs.offerRuns(repositoryIds);
     cancelled = (await fleetJobs.cancelled()).filter((job) => repositoryIds.includes(job.repositoryId));
     if (cancelled.length > 0) onCancel.emit('wake');
+    lookAt = from + Math.min(50 * (performance.now() - from), REFILL_MS / 2);
+  }
+
+  async function due(): Promise<Job[]> {
+    await swept;
+    if (performance.now() >= lookAt) await look();
     return [
       { id: 'offer', run: queues.offerNew },
       ...(performance.now() >= refillAt ? [{ id: 'refill', run: refill }] : []),

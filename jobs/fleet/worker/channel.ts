@@ -16,15 +16,19 @@ export function openChannel(send: (batch: Batch) => Promise<Answer[]>) {
   const waiting: Waiting[] = [];
   let sent = 0;
   let isSending = false;
+  let isDue = false;
   let timer: { dueAt: number; clear(): void } | undefined;
   let failure: { error: unknown } | undefined;
 
   async function flush(): Promise<void> {
-    timer?.clear();
-    timer = undefined;
+    isDue = waiting.length > 0;
     if (isSending) return;
     isSending = true;
-    while (waiting.length > 0) {
+    // Those that come meanwhile, and may linger, have a timer of their own.
+    while (isDue) {
+      isDue = false;
+      timer?.clear();
+      timer = undefined;
       const batch = waiting.splice(0);
       const answers = send({ first: sent, calls: batch.map(({ call }) => call) });
       sent += batch.length;
