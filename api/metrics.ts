@@ -4,6 +4,7 @@ import { grouped } from '../rewards/stats/arithmetic.ts';
 import { mergeModelCalls, mergeToolCalls } from '../rewards/stats/calls.ts';
 import { FleetWorker, JobKind } from '../shapes/fleet.ts';
 import { AlertKind } from '../shapes/health/alert.ts';
+import { slotsOf, takersOf } from '../shapes/health/fleet.ts';
 import { Status } from '../shapes/run.ts';
 
 const SECONDS = [5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
@@ -80,18 +81,17 @@ export function registryOf({ repos, runs, alertCounts, fleets }: Metrics): Regis
 function addFleets(registry: Registry, fleets: Metrics['fleets']): void {
   const named = namesIn(registry);
   const workers = new Gauge(named('workers', 'Workers by their state towards the repository', ['state']));
-  const slots = new Gauge(named('worker_slots', 'The most jobs at once, on the workers that take the repository'));
+  const slots = new Gauge(named('worker_slots', 'The most jobs at once, on the workers that take such jobs', ['kind']));
   const jobs = new Gauge(named('queue_jobs', "The fleet's jobs that wait, or that workers hold", ['kind', 'state']));
 
   for (const { repo, items, queue } of fleets) {
     for (const state of [...FleetWorker.shape.state.options, 'refusing']) workers.set({ repo, state }, 0);
-    slots.set({ repo }, 0);
-    for (const { state, repos, concurrency } of items) {
-      const isRefusing = state === 'working' && repos.some(({ refusal }) => refusal !== null);
+    for (const { state, repos } of items) {
+      const isRefusing = state === 'working' && !repos.some(({ takesErrands }) => takesErrands);
       workers.inc({ repo, state: isRefusing ? 'refusing' : state });
-      if (state === 'working' && !isRefusing) slots.inc({ repo }, concurrency);
     }
     for (const kind of JobKind.options) {
+      slots.set({ repo, kind }, slotsOf(takersOf(items, kind)));
       const depth = queue.find((one) => one.kind === kind);
       for (const state of ['waiting', 'held'] as const) jobs.set({ repo, kind, state }, depth?.[state] ?? 0);
     }

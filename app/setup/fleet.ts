@@ -1,19 +1,22 @@
 import { groupBy } from '../../config/group-by.ts';
 import { firstFew, firstOf, plural } from '../../config/words.ts';
 import type { Project } from '../../jobs/project.ts';
-import type { FleetWorker, QueueDepth } from '../../shapes/fleet.ts';
+import type { FleetWorker, JobKind, QueueDepth } from '../../shapes/fleet.ts';
+import { slotsOf, takersOf } from '../../shapes/health/fleet.ts';
 import { hasFleet } from '../health/workers.ts';
 import { type Diagnosis, examine, type Finding } from './finding.ts';
 
 const LISTED_WORKERS = 20;
-const LEFT_TO_WORKERS = 'Workers take the runs, so this matters only for what this machine does itself.';
+/** The others are for runs alone. */
+const FOR_EVERY_JOB = ['checks', 'sandbox'];
+const LEFT_TO_WORKERS = 'Workers do the jobs, so this matters only for what this machine does itself.';
 
 /** `excuse` is for the findings about what a run needs, which is a worker's to have. */
 export async function examineFleet({ store, env, repository }: Project) {
   if (!hasFleet(env)) return { findings: [], excuse: (finding: Finding) => finding };
   const workers = await store.workers.list([repository.id]);
   const queue = await store.fleetJobs.depths([repository.id]);
-  const isTaken = workers.some(takesJobs);
+  const isTaken = (kind: JobKind) => takersOf(workers, kind).length > 0;
   return {
     findings: [
       await examine('redis', async () => (await import('./redis.ts')).requireRedis(env)),
@@ -21,14 +24,11 @@ export async function examineFleet({ store, env, repository }: Project) {
       await examine('queue', async () => diagnoseQueue(queue, isTaken)),
     ],
     excuse: (finding: Finding): Finding =>
-      isTaken && finding.status === 'fail'
+      finding.status === 'fail' && isTaken(FOR_EVERY_JOB.includes(finding.name) ? 'grading' : 'run')
         ? { ...finding, status: 'warn', detail: `${LEFT_TO_WORKERS}\n${finding.detail}` }
         : finding,
   };
 }
-
-const refusalOf = ({ repos }: FleetWorker) => repos[0]?.refusal;
-const takesJobs = (worker: FleetWorker) => worker.state === 'working' && !refusalOf(worker);
 
 function diagnoseWorkers(workers: FleetWorker[]): Diagnosis {
   if (workers.length === 0) {
@@ -36,19 +36,19 @@ function diagnoseWorkers(workers: FleetWorker[]): Diagnosis {
       warning: 'None has joined. Start `burnish serve` here, and `burnish worker --server URL` on each machine.',
     };
   }
-  const taking = workers.filter(takesJobs);
-  const refusing = workers.filter((worker) => worker.state === 'working' && refusalOf(worker));
-  const slots = taking.reduce((sum, { concurrency }) => sum + concurrency, 0);
-  const others = [...workers.filter(({ state }) => state !== 'working'), ...taking];
+  const taking = takersOf(workers, 'grading');
+  const refusing = workers.filter(({ state, repos }) => state === 'working' && repos[0]?.refusal);
+  const listed = [...workers.filter(({ state }) => state !== 'working'), ...taking];
   const detail = [
-    `${taking.length} of ${workers.length} take this repository, with room for ${plural(slots, 'job')}`,
-    ...firstOf(others.map(describeWorker), LISTED_WORKERS),
+    `${taking.length} of ${workers.length} take this repository, with room for ${plural(slotsOf(taking), 'job')}`,
+    ...firstOf(listed.map(describeWorker), LISTED_WORKERS),
     // Workers that are set up alike refuse alike.
-    ...[...groupBy(refusing, refusalOf)].map(
-      ([refusal, alike]) => `Refused by ${firstFew(alike.map(({ name }) => name))}: ${refusal}`,
-    ),
+    ...[...groupBy(refusing, ({ repos }) => repos[0]?.refusal)].map(([refusal, alike]) => {
+      const what = takersOf(alike, 'grading').length > 0 ? 'Runs are refused' : 'Refused';
+      return `${what} by ${firstFew(alike.map(({ name }) => name))}: ${refusal}`;
+    }),
   ].join('\n');
-  return taking.length < workers.length ? { warning: detail } : detail;
+  return takersOf(workers, 'run').length < workers.length ? { warning: detail } : detail;
 }
 
 function describeWorker({ name, state, jobs, concurrency, seenAt }: FleetWorker): string {
@@ -57,8 +57,12 @@ function describeWorker({ name, state, jobs, concurrency, seenAt }: FleetWorker)
   return `${name} has ${jobs.length} of ${plural(concurrency, 'job')}`;
 }
 
-function diagnoseQueue(queue: QueueDepth[], isTaken: boolean): Diagnosis {
-  const lines = queue.map(({ kind, waiting, held }) => `${plural(waiting, kind)} waiting, ${held} with workers`);
+function diagnoseQueue(queue: QueueDepth[], isTaken: (kind: JobKind) => boolean): Diagnosis {
+  const isStuck = ({ kind, waiting }: QueueDepth) => waiting > 0 && !isTaken(kind);
+  const lines = queue.map((depth) => {
+    const counts = `${plural(depth.waiting, depth.kind)} waiting, ${depth.held} with workers`;
+    return isStuck(depth) ? `${counts}; no worker takes them` : counts;
+  });
   const detail = lines.join('\n') || 'empty';
-  return isTaken || queue.length === 0 ? detail : { warning: `${detail}\nNone can start until a worker takes them.` };
+  return queue.some(isStuck) ? { warning: detail } : detail;
 }

@@ -6,7 +6,8 @@ import { eventually, setUpFleet } from './support.ts';
 
 test("doctor and the metrics show the workers, their refusals and the queue, and excuse a coordinator's lack of keys", async () => {
   const gate = held(attempts.clean);
-  const fleet = await setUpFleet({ script: { coder: [gate.reply] } });
+  const models = { coder: { name: 'openai:scripted', apiKeyEnv: 'OPENAI_API_KEY' } };
+  const fleet = await setUpFleet({ script: { coder: [gate.reply] }, settings: { models }, env: { BURNISH_MODEL: '' } });
   const { api, place, redis, repo } = fleet;
   async function doctor(env = {}) {
     const { code, json, stdout } = await burnish(['doctor', '--json'], { ...place, env: { ...place.env, ...env } });
@@ -18,7 +19,7 @@ test("doctor and the metrics show the workers, their refusals and the queue, and
   await fleet.worker({ args: ['--name', 'bare'], env: { PATH: '' } });
   await api.submit();
   await eventually(metrics).toContain('burnish_queue_jobs{repo="R",kind="run",state="waiting"} 1');
-  expect(await metrics()).toContain('burnish_worker_slots{repo="R"} 0');
+  expect(await metrics()).toContain('burnish_worker_slots{repo="R",kind="run"} 0');
   expect(await doctor()).toMatchObject({
     code: 1,
     model: expect.stringMatching(/^fail/),
@@ -27,13 +28,21 @@ test("doctor and the metrics show the workers, their refusals and the queue, and
     queue: expect.stringMatching(/^warn: 1 run waiting/),
   });
 
+  await fleet.worker({ args: ['--name', 'keyless'], env: { OPENAI_API_KEY: '' } });
+  expect(await doctor()).toMatchObject({
+    code: 1,
+    workers: expect.stringContaining('Runs are refused by keyless: '),
+    queue: expect.stringContaining('no worker takes them'),
+  });
+
   await fleet.worker({ args: ['--name', 'able', '--concurrency', '3'] });
   await gate.reached;
   expect(await metrics()).toEqual(
     expect.arrayContaining([
-      'burnish_workers{repo="R",state="working"} 1',
+      'burnish_workers{repo="R",state="working"} 2',
       'burnish_workers{repo="R",state="refusing"} 1',
-      'burnish_worker_slots{repo="R"} 3',
+      'burnish_worker_slots{repo="R",kind="run"} 3',
+      'burnish_worker_slots{repo="R",kind="episode"} 5',
       'burnish_queue_jobs{repo="R",kind="run",state="waiting"} 0',
       'burnish_queue_jobs{repo="R",kind="run",state="held"} 1',
     ]),
@@ -41,7 +50,7 @@ test("doctor and the metrics show the workers, their refusals and the queue, and
   await redis.client.config('SET', 'maxmemory-policy', 'allkeys-lru');
   expect(await doctor()).toMatchObject({
     code: 0,
-    model: expect.stringMatching(/^warn: Workers take the runs/),
+    model: expect.stringMatching(/^warn: Workers do the jobs/),
     redis: expect.stringMatching(/^warn: .*allkeys-lru.*noeviction/),
     workers: expect.stringContaining('able has 1 of 3 jobs'),
     queue: 'ok: 0 runs waiting, 1 with workers',

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { FleetWorker } from '../../shapes/fleet.ts';
+import type { FleetWorker, QueueDepth } from '../../shapes/fleet.ts';
 import type { Fleet } from '../../shapes/health/fleet.ts';
 import { EVERY_MS, useJson } from './queries.ts';
 
@@ -12,9 +12,10 @@ export function isInUse(fleet: Fleet | undefined): fleet is Fleet {
   return !!fleet && fleet.items.length + fleet.queue.length > 0;
 }
 
-/** Whether it would start a job now, in the repository that is named or else in any. */
-export function takesJobs({ state, repos }: FleetWorker, repo?: string): boolean {
-  return state === 'working' && repos.some((one) => one.refusal === null && (repo ?? one.repo) === one.repo);
+/** Whether it would start a job now. What is not named may be any. */
+export function takesJobs({ state, repos }: FleetWorker, { repo, kind }: Partial<QueueDepth> = {}): boolean {
+  const named = repos.filter((one) => (repo ?? one.repo) === one.repo);
+  return state === 'working' && named.some((one) => (kind === 'run' ? one.refusal === null : one.takesErrands));
 }
 
 export function totalsOf({ items, queue }: Fleet) {
@@ -25,7 +26,7 @@ export function totalsOf({ items, queue }: Fleet) {
     slots: sum(taking.map(({ concurrency }) => concurrency)),
     held: sum(queue.map(({ held }) => held)),
     waiting: sum(queue.map(({ waiting }) => waiting)),
-    /** Some jobs wait in a repository that no worker takes. */
-    isStuck: queue.some(({ repo, waiting }) => waiting > 0 && !taking.some((worker) => takesJobs(worker, repo))),
+    /** Some jobs wait that no worker takes. */
+    isStuck: queue.some((depth) => depth.waiting > 0 && !taking.some((worker) => takesJobs(worker, depth))),
   };
 }

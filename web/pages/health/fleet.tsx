@@ -51,7 +51,7 @@ function Standing({ fleet }: { fleet: Fleet }): ReactNode {
   const refusals = refusalsOf(items);
   return (
     <>
-      {isStuck && <Notice tone="warn">Some jobs cannot start, because no worker takes their repository.</Notice>}
+      {isStuck && <Notice tone="warn">Some jobs cannot start, because no worker takes them.</Notice>}
       <Figures>
         <Figure label="Workers that take jobs" value={count(workers)}>
           of {count(items.length)}

@@ -32,14 +32,14 @@ export function NoWorkerNotice({ run }: { run: Run }): ReactNode {
   const address = useAddress();
   const { items, queue, holder } = useFleetOf(run);
   const isWaiting = !holder && queue.some(({ kind, waiting }) => kind === 'run' && waiting > 0);
-  if (!isWaiting || items.some((worker) => takesJobs(worker))) return null;
+  if (!isWaiting || items.some((worker) => takesJobs(worker, { kind: 'run' }))) return null;
 
   const refusals = refusalsOf(items);
   return (
     <Notice tone="warn">
       <div className="stack">
         <p>
-          This run waits, because no <Link href={address('/health/fleet')}>worker</Link> takes its repository.{' '}
+          This run waits, because no <Link href={address('/health/fleet')}>worker</Link> takes its repository's runs.{' '}
           {refusals.length === 0 && <WithCommands text="Start one with `burnish worker --server URL`." />}
         </p>
         <Refusals refusals={refusals} />
