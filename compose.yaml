@@ -63,7 +63,6 @@ services:
     profiles: [fleet]
     depends_on: [burnish, valkey]
     command: [burnish, worker, --server, "http://burnish:7878"]
-    stop_grace_period: 40s
     # The image's check asks a server, and a worker opens no port.
     healthcheck:
       disable: true
