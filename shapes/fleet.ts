@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ProblemKind } from '../config/problem.ts';
 
-export const JobKind = z.enum(['run', 'grading', 'proof', 'episode']);
+export const JobKind = z.enum(['run', 'grading', 'proof', 'episode', 'advice']);
 export type JobKind = z.infer<typeof JobKind>;
 
 /** As BullMQ reads them: the lowest goes first. */

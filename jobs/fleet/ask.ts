@@ -84,9 +84,9 @@ export async function runErrand<Input, Output, Calls extends object>(
 }
 
 /** For a caller that would otherwise hold its connection open until a worker joins. */
-export async function requireWorker(project: Project): Promise<void> {
+export async function requireWorker(project: Project, kind: JobKind = 'grading'): Promise<void> {
   const id = await fleetFor(project, project.repository.id);
-  const reason = id && (await whyStranded(project.store, { repositoryId: id, kind: 'grading' }));
+  const reason = id && (await whyStranded(project.store, { repositoryId: id, kind }));
   if (reason) throw new Problem('unavailable', reason, { retryAfterSeconds: 10 });
 }
 

@@ -99,9 +99,9 @@ export function queueOf(fleetId: string, repositories: Standing['repositories'])
   return taken.length > 0 ? `${fleetId}-${taken.sort().join('.')}` : undefined;
 }
 
-/** Only a run needs a model. */
+/** Only a run and advice need a model. */
 export function takes(fitness: { refusal: string | null; takesErrands: boolean }, kind: JobKind): boolean {
-  return kind === 'run' ? fitness.refusal === null : fitness.takesErrands;
+  return kind === 'run' || kind === 'advice' ? fitness.refusal === null : fitness.takesErrands;
 }
 
 export function toFault(error: unknown): Fault {

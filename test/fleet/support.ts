@@ -79,8 +79,8 @@ export async function startRelay(addressNow) {
 }
 
 /** A coordinator with no keys, that runs nothing. `worker()` adds one that has only what the manual asks for. */
-export async function setUpFleet(options, ...serveArgs) {
-  const [world, redis] = await Promise.all([setUp(options), startRedis()]);
+export async function setUpFleet({ base = setUp, ...options } = {}, ...serveArgs) {
+  const [world, redis] = await Promise.all([base(options), startRedis()]);
   const { OPENAI_API_KEY, ANTHROPIC_API_KEY, ...env } = world.place.env;
   const place = { ...world.place, env: { ...env, BURNISH_REDIS_URL: redis.url } };
   const { json } = await world.cli('tokens', 'create', 'workers', '--scope', 'worker', '--json');
