@@ -18,13 +18,13 @@ import { createGroundwork, type Groundwork } from './groundwork.ts';
 import { type LastNode, runPipeline } from './pipeline.ts';
 import type { RolloutRecord, SavedFiles } from './record.ts';
 import { filePacker, restoreSaved } from './saved-files.ts';
-import { stopAfter, throwStorageFault } from './stop.ts';
+import { SHUTDOWN, stopAfter, throwStorageFault } from './stop.ts';
 import { keepWork } from './work.ts';
 import type { Workspace } from './workspace.ts';
 import { type OpenWorkspace, openWorktree } from './worktrees.ts';
 
 /** What a rollout is given beside its spec. */
-export interface Means {
+export interface Means extends Pick<Session, 'beforeEffect'> {
   record: RolloutRecord;
   workspace: Workspace;
   /** Aborts with SHUTDOWN or CANCELLATION. */
@@ -85,6 +85,10 @@ async function advance(spec: RolloutSpec, means: Means, last: LastNode): Promise
     const rollout = await openRollout(spec, means, { worktree, fault });
     stop = await runPipeline(rollout, last).finally(() => closeParts(rollout));
   } catch (error) {
+    // Its next owner will not have this worktree.
+    const isHandedBack = signal.reason === SHUTDOWN && means.onEdit && worktree.isReady;
+    const files = isHandedBack && (await filePacker({ ...workspace, spec, record, worktree })());
+    if (files) await record.saveFiles(files);
     stop = stopAfter(fault.signal.reason ?? error, signal, folders);
   }
   if (!stop) return null;
@@ -111,7 +115,7 @@ interface Place {
 
 export async function openRollout(
   spec: RolloutSpec,
-  { record, workspace, onEdit, ...means }: Means,
+  { record, workspace, onEdit, beforeEffect, ...means }: Means,
   { worktree, fault, installed = ({ checks }) => checks.arrived() }: Place,
 ): Promise<Rollout> {
   const signal = AbortSignal.any([means.signal, fault.signal]);
@@ -120,6 +124,7 @@ export async function openRollout(
   const session = await openSession(spec, { record, env, secrets, signal });
   const { log } = session;
   const packFiles = filePacker({ spec, record, repository, worktree });
+  session.beforeEffect = beforeEffect;
   session.afterEdit = onEdit && (() => onEdit(packFiles()));
   const timeoutSeconds = spec.limits.commandSeconds;
   const open = await openWorktree(workspace, { worktree, base: spec.base, timeoutSeconds, log, signal });

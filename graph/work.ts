@@ -147,6 +147,9 @@ export async function keepWork(rollout: Work): Promise<void> {
     const message = commitMessage('Work in progress', spec);
     const name = candidate > 1 ? `${runId}/work-${candidate}` : `${runId}/work`;
     await record.saveWork(await keepCommit(repository, { name, tree, parent: footing?.parents ?? parent, message }));
+  } else {
+    // Any saved files go.
+    await record.saveWork(work);
   }
 }
 

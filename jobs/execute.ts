@@ -13,7 +13,7 @@ import { resolveCommit } from '../workspace/git/refs.ts';
 import { checkoutOfRun } from './checkout.ts';
 import { type Host, openProject, type Project } from './project.ts';
 import { rolloutRecord } from './record.ts';
-import { SWEEPING } from './recovery/sweep.ts';
+import { closeRollouts, SWEEPING } from './recovery/sweep.ts';
 import { runRollouts } from './rivals.ts';
 import { rivalsRecord } from './rivals-record.ts';
 import { specOf } from './spec.ts';
@@ -53,7 +53,7 @@ export async function executeRun(host: Host, { id }: RunRow, execution: Executio
       return stopAfter(error, signal, [store.home, (await store.runs.get(id)).repo]);
     }
   });
-  await (stop ? releaseRun(store, id, stop, execution) : store.queue.leave(id));
+  await (stop ? releaseRun(host, id, stop, execution) : store.queue.leave(id));
 }
 
 /** Settles what the run stands on. It is safe to call again for a run that resumes. */
@@ -63,7 +63,10 @@ export async function startRun(project: Project, runId: string, { beforeRollout 
   return specOf(project, runId);
 }
 
-export async function releaseRun(store: Store, runId: string, stop: Stop, { beforeStop }: Execution): Promise<void> {
+export async function releaseRun(host: Host, runId: string, stop: Stop, { beforeStop }: Execution): Promise<void> {
+  const { store } = host;
+  // A run that stops with no worktree has its newest work in saved files. Should they stay, its next round takes them up.
+  if (await store.savedFiles.hasAny(runId)) await closeRollouts(host, runId).catch(console.error);
   const afterStop = await beforeStop?.(store, runId, stop);
   await store.queue.release(runId, stop);
   await afterStop?.();

@@ -9,7 +9,7 @@ import { createDocuments } from './documents/documents.ts';
 import { type ChangeSpec, mostSourceBytesIn } from './duplicates/change.ts';
 import { measureDrift } from './duplicates/drift.ts';
 import { reviewChange } from './duplicates/gate.ts';
-import { findTwins, type OtherRun, unmergedWork } from './duplicates/unmerged.ts';
+import { findTwins, helpersAddedIn, type OtherRun, unmergedWork } from './duplicates/unmerged.ts';
 import { createHistory } from './history/history.ts';
 import { createCodeIndex } from './index/code-index.ts';
 import { fill, type IndexerOptions, indexLock } from './index/indexer.ts';
@@ -109,6 +109,8 @@ export async function openMemory(options: MemoryOptions) {
     async unmergedTwins(range: Range, { base, others: runs }: { base: string; others: OtherRun[] }) {
       const others = await unmergedWork(git, base, runs);
       if (others.length === 0) return [];
+      // Weighing the others takes a git for each, and most changes add no helper to compare with them.
+      if (!(await isAnyLarge([range])) && (await helpersAddedIn(range, parts)).length === 0) return [];
       return (await isAnyLarge([range, ...others]))
         ? elsewhere(options, 'findTwins', { range, others })
         : findTwins({ range, others }, parts);

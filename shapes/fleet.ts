@@ -7,7 +7,7 @@ export type JobKind = z.infer<typeof JobKind>;
 /** As BullMQ reads them: the lowest goes first. */
 export const PRIORITY = { people: 1, training: 2 } as const;
 
-/** A dead worker's job is free again after a third more. A busy one has to renew its locks within half. */
+/** A dead worker's job is free again soon after. A busy one has to renew its locks within half. */
 export const LOCK_SECONDS = 15;
 
 export const FleetWorker = z

@@ -113,6 +113,7 @@ async function admit(
   if (results.length > 0 && (await agent.session.isOutOfTime())) {
     throw new Problem('unavailable', 'This did not run, because the time budget was spent.');
   }
+  await agent.session.beforeEffect?.();
   return tool;
 }
 

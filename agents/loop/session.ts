@@ -47,6 +47,8 @@ export interface Session {
   isUnattended?: boolean;
   /** The Coder's model answers only the Coder, as a trainer's does. */
   isAlone?: boolean;
+  /** Awaited before a call that must not run twice. It throws if the rollout is no longer this process's. */
+  beforeEffect?(): Promise<unknown>;
   /** Called when a call that is no read has run, before its result is stored. */
   afterEdit?(): void;
   /** Says why `role` may not call its model again, if so. */

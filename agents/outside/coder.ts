@@ -50,6 +50,7 @@ export async function openOutsideCoder(
     await options.onTouch(conversation, touched);
     const { said, ...end } = await workOnce(session, options, conversation);
     const key = end.kind === 'finished' ? `submitted-${messages.length + 1}` : undefined;
+    session.afterEdit?.();
     await conversation.append({ role: 'assistant', content: said || NO_REPLY, toolCalls: [] }, key);
     if (end.kind === 'refused') {
       await tell(`refusal-${messages.length}`, renderPrompt('outside-refusal', { fault: end.fault }), true);

@@ -23,6 +23,7 @@ export async function catchUp(project: Project, runId: string): Promise<void> {
   if (thisRound(events).some(({ type }) => type === 'node' || type === 'footing')) return;
   // One that could not be cleared away is worked on as it is.
   if ((await Worktree.at(repository, store.cache.home, runId)).isReady) return;
+  if (await store.savedFiles.hasAny(runId)) return;
 
   const footing = await findFooting(project, run, targetIn(events) ?? run.destinations?.base);
   if (!footing) return;

@@ -30,8 +30,14 @@ export async function code(rollout: Rollout): Promise<Update> {
   const progress = await record.progress();
   const last = progress.attempts.at(-1);
 
+  // A rollout that resumes from the top delivers it, before it reads any message that has come since.
+  if (last?.accepted && progress.judgedThisRound.includes(last.commit)) return {};
   if (last?.reward && !last.accepted) {
-    if (!coder.knowsOf(last)) await reject(rollout, coder, last, progress);
+    if (!coder.knowsOf(last)) {
+      // One that resumes from the top may have missed the end of `review`.
+      await record.noteAttempt(last.number);
+      await reject(rollout, coder, last, progress);
+    }
     if (progress.attemptsUsed >= mostAttempts) {
       return { stop: exhausted('attempts', plural(mostAttempts, 'attempt')) };
     }

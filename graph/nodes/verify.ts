@@ -12,11 +12,13 @@ import { gateTerms } from './review.ts';
 export async function verify(rollout: Rollout): Promise<Update> {
   const { spec, record, worktree, baselineScope } = rollout;
   const progress = await record.progress();
-  const { number, commit, parent, reward } = latestAttempt(progress);
+  const { number, commit, parent, reward, checks } = latestAttempt(progress);
   if (reward) return {};
 
   await rollout.checks.arrived();
   await worktree.restore(commit);
+  // It resumes from the top, and had got further.
+  if (Object.keys(checks).length > 0) return {};
   const { allowLostTests, allowCheckChanges } = await record.switches();
   const change = { from: parent, to: commit, label: `attempt ${number}`, merge: mergeOf(progress.footing) };
   const { baseline } = await rollout.groundwork.baselineFor(change);

@@ -1,9 +1,12 @@
 // How any process on the coordinator's machine has the fleet do work: it writes a job into the record, and waits.
 
 import { EventEmitter } from 'node:events';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../config/problem.ts';
 import { until } from '../../config/wait.ts';
 import { type JobKind, PRIORITY } from '../../shapes/fleet.ts';
+import { tryLock } from '../../store/locks/file-lock.ts';
 import type { Host, Project } from '../project.ts';
 import type { Slot } from '../worker.ts';
 import { outputOf, takes } from './protocol.ts';
@@ -50,7 +53,13 @@ async function fleetFor({ store, env }: Host, repositoryId: number): Promise<num
   const id = store.repositories.row(repositoryId)?.originId ?? repositoryId;
   const known = coordinated.get(store) ?? new Set();
   coordinated.set(store, known);
-  if (!known.has(id) && !(await store.ifFree(coordinatorLock(id), async () => true))) known.add(id);
+  const isHeld = () => {
+    const unlock = tryLock(path.join(store.home, 'locks', coordinatorLock(id)));
+    unlock?.();
+    return !unlock;
+  };
+  // At the first look, it may have been another process's look that held the lock.
+  if (!known.has(id) && isHeld() && (await sleep(25).then(isHeld))) known.add(id);
   return known.has(id) ? id : undefined;
 }
 

@@ -64,7 +64,11 @@ const Call = z.object({ method: z.string(), args: z.array(z.unknown()), seat: Se
 export type Call = z.infer<typeof Call>;
 
 /** A claim's calls are numbered from 0, and made in order. */
-export const Batch = z.object({ first: z.int(), calls: z.array(Call) });
+export const Batch = z.object({
+  first: z.int(),
+  calls: z.array(Call),
+  stored: z.int().optional().describe('One past the last write that the worker knows to be stored'),
+});
 export type Batch = z.infer<typeof Batch>;
 
 export type Fault = { kind: ProblemKind; message: string };

@@ -15,6 +15,12 @@ export function redisOptionsIn(env: NodeJS.ProcessEnv) {
       'BURNISH_REDIS_URL must be the address of Redis or Valkey, such as redis://:PASSWORD@host:6379, rediss://… or unix:///path.',
     );
   }
+  if (/%(?![\da-f]{2})/i.test(url.href)) {
+    throw new Problem(
+      'invalid',
+      'BURNISH_REDIS_URL has a bare "%". Percent-encode its password, with %25 for each "%".',
+    );
+  }
   const address = url.protocol === 'unix:' ? decodeURIComponent(url.pathname) : url.href;
   const { host, port, path, username, password, db, family, tls } = new Redis(address, { lazyConnect: true }).options;
   const login = { username: username || undefined, password: password || undefined };

@@ -9,6 +9,11 @@ test('crashes count while a run only repeats itself', () => {
   expect(crashesWithoutProgress([...twice, { type: 'warning', text: 'Something else.' }])).toBe(2);
 });
 
+test('nor is it progress to pass the same nodes again, as a run does on another worker', () => {
+  const fromTheTop = ['prepare', 'recall', 'code', 'verify'].map(node);
+  expect(crashesWithoutProgress([...fromTheTop, RESUMED, ...fromTheTop, RESUMED, ...fromTheTop])).toBe(2);
+});
+
 test.each([node('review'), { type: 'tool' }, { type: 'status', status: 'queued' }])(
   '%o starts the count anew',
   (event) => {

@@ -13,7 +13,7 @@ export const MOST_CRASHES = 10;
 export const RESUMED: RunEvent = {
   type: 'warning',
   cause: 'crash',
-  text: 'The process that had this run died. The run resumes where it was.',
+  text: 'The process that had this run died, or lost touch. The run resumes where it was.',
 };
 
 const KEEPS_CRASHING = stopFor(
@@ -44,25 +44,28 @@ export async function takeOver(host: Host, run: ClaimedRun, execution: Execution
 
 /** With the one that has just orphaned it. */
 export async function crashesOf({ events }: Host['store'], runId: string): Promise<number> {
-  return 1 + crashesWithoutProgress(await events.ofTypes(runId, ['status', 'node', 'tool', 'warning']));
+  return 1 + crashesWithoutProgress(await events.ofTypes(runId, ['status', 'node', 'tool', 'attempt', 'warning']));
 }
 
 export async function giveUp(host: Host, runId: string, execution: Execution): Promise<void> {
   // What cannot be cleared now is left to the next sweep.
   await closeRollouts(host, runId).catch(console.error);
-  await releaseRun(host.store, runId, KEEPS_CRASHING, execution);
+  await releaseRun(host, runId, KEEPS_CRASHING, execution);
 }
 
 /** How often a run has been resumed after a crash since it, or one of its rivals, last got any further. */
 export function crashesWithoutProgress(events: RunEvent[]): number {
   let crashes = 0;
-  const nodes = new Map<number | undefined, string>();
+  // A run that resumes on another machine passes its first nodes again.
+  const passed = new Set<string>();
   for (const event of events) {
     const isNewRound = event.type === 'status' && event.status === 'queued';
-    const isNewNode = event.type === 'node' && event.node !== nodes.get(event.candidate);
-    if (event.type === 'node') nodes.set(event.candidate, event.node);
-    if (isNewRound || isNewNode || event.type === 'tool') crashes = 0;
+    const hasWorked = isNewRound || event.type === 'tool' || event.type === 'attempt';
+    if (isNewRound || event.type === 'attempt') passed.clear();
+    const node = event.type === 'node' && `${event.candidate} ${event.node}`;
+    if (hasWorked || (node && !passed.has(node))) crashes = 0;
     else if (event.type === 'warning' && event.cause === 'crash') crashes++;
+    if (node) passed.add(node);
   }
   return crashes;
 }

@@ -59,6 +59,6 @@ export async function unmergedWork(git: Git, since: string, others: OtherRun[]):
   return work.filter(({ to }) => whole.has(to));
 }
 
-async function helpersAddedIn(range: Range, gate: Gate): Promise<Embedded[]> {
+export async function helpersAddedIn(range: Range, gate: Gate): Promise<Embedded[]> {
   return addedBy(await readChange(range, gate)).filter(({ fn }) => !fn.trivial);
 }

@@ -75,7 +75,10 @@ export function attemptTable(db: Database) {
       number: number,
       verification: Verification & Partial<Pick<Attempt, 'proven'>>,
     ) {
-      db.update(attempts).set(verification).where(is(runId, number)).run();
+      db.update(attempts)
+        .set({ ...verification, runId, number })
+        .where(is(runId, number))
+        .run();
     },
 
     /** Stores the verdict, its reward and its event together, and once. */
@@ -83,9 +86,12 @@ export function attemptTable(db: Database) {
       atomically(db, () => {
         const judged = { ...attempt, ...verdict, reward };
         if (attemptsOf(db, runId).some((one) => one.number === attempt.number && one.reward)) return judged;
-        db.update(attempts).set(verdict).where(is(runId, attempt.number)).run();
+        db.update(attempts)
+          .set({ ...verdict, runId, number: attempt.number })
+          .where(is(runId, attempt.number))
+          .run();
         db.insert(rewards)
-          .values({ runId, attempt: attempt.number, ...reward })
+          .values({ ...reward, runId, attempt: attempt.number })
           .run();
         addEvent(db, runId, { type: 'attempt', ...abridgeAttempt(judged) });
         return judged;

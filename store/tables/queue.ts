@@ -8,7 +8,7 @@ import { type RunTerms, USUAL_TERMS } from '../../shapes/spec.ts';
 import { atomically, type Database, durably } from '../database.ts';
 import { newId } from '../ids.ts';
 import type { Presence } from '../locks/presence.ts';
-import { events, fleetJobs, inbox, runs, savedFiles, specs } from '../schema.ts';
+import { events, fleetJobs, inbox, runs, specs } from '../schema.ts';
 import { addOutgoing, outgoingAtStop } from './deliveries/rows.ts';
 import { addEvent } from './events.ts';
 import { EVENT_TYPE } from './expressions.ts';
@@ -200,7 +200,6 @@ export function runQueue(db: Database, owners: Presence): RunQueue {
       durably(db, () => {
         const run = rowOf(db, runId);
         endJob(runId);
-        db.delete(savedFiles).where(eq(savedFiles.runId, runId)).run();
         forgetRivalsIfChosen(db, runId);
         if (run.wake) return startRound(run, null);
         if (stop.asks) addEvent(db, runId, { ...stop.asks, ...(run.candidates > 1 && { candidate: run.candidate }) });

@@ -1,8 +1,12 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUILD } from '../../jobs/fleet/protocol.ts';
 import { openStore } from '../../store/store.ts';
 import { burnish, setUpServer, toolResults, totals } from '../support/burnish.ts';
-import { call, finish, held, together, write } from '../support/model.ts';
+import { approve, call, finish, held, together, write } from '../support/model.ts';
+import { scratch } from '../support/repository.ts';
 import { attempts, CHECKS, PROFILE } from '../support/sample.ts';
 import { eventually, setUpFleet, startRedis } from './support.ts';
 
@@ -52,13 +56,26 @@ test('a worker waits out a restart of the coordinator, and asks its model nothin
   const { fleet, first, id, thinking } = await halfWay([finish()]);
   await fleet.api.kill('SIGKILL');
   thinking.open();
-  await eventually(first.log).toContain('waits for its coordinator');
+  await eventually(first.log).toContain('cannot be reached');
   await fleet.serve();
 
   expect(linesOf(fleet, await fleet.api.settled(id))).toEqual(['one', 'late']);
   expect(fleet.model.requests.coder).toHaveLength(3);
   fleet.model.scripts.coder.push(attempts.clean);
   expect(totals(await fleet.api.run())).toEqual([1.7]);
+});
+
+test('a record that has lost its last writes, as in a power cut, gets no later ones from the same claim', async () => {
+  const { fleet, id, thinking } = await halfWay([finish()]);
+  await fleet.api.kill('SIGKILL');
+  const db = new Sqlite(path.join(fleet.home, 'burnish.db'));
+  db.exec(`DELETE FROM messages WHERE id >= (SELECT max(id) FROM messages WHERE body ->> 'role' = 'assistant');
+    DELETE FROM saved_files; UPDATE fleet_jobs SET written = 1`);
+  db.close();
+  fleet.model.scripts.coder.unshift(log('again'));
+  thinking.open();
+  await fleet.serve();
+  expect(linesOf(fleet, await fleet.api.settled(id))).toEqual(['again']);
 });
 
 test('calls whose answer is lost are sent again, and stored once', async () => {
@@ -183,4 +200,47 @@ test("a worker's token reaches only the job that it holds, and another version o
     env: { BURNISH_TOKEN: other },
   });
   expect(stderr).toContain('BURNISH_REDIS_URL');
+});
+
+test('a run that resumes after its checks repeats none, and delivers before it reads a later message', async () => {
+  const [reviewing, remembering] = [held(), held()];
+  const coder = [attempts.duplicate, attempts.clean, call('ask_user', { question: 'Which docs?' })];
+  const fleet = await setUpFleet({
+    script: { coder, reviewer: [approve(), reviewing.reply], memory: [remembering.reply] },
+  });
+  const first = await fleet.worker();
+  const id = await fleet.api.submit();
+  await reviewing.reached;
+  await first.kill('SIGINT');
+  const second = await fleet.worker();
+  await remembering.reached;
+  await fleet.api.post(`/v1/requests/${id}/messages`, { text: 'Also add docs.' });
+  await second.kill('SIGINT');
+  await fleet.worker();
+
+  expect(await fleet.api.settled(id)).toMatchObject({ status: 'needs_human', branch: `burnish/${id}` });
+  const { spans } = await fleet.api.get(`/v1/requests/${id}/trace`);
+  expect(spans.filter(({ name, detail }) => name === 'test' && detail.on === 'attempt 2')).toHaveLength(1);
+});
+
+test('files outlast a worker that cannot begin the run, and a worker that has lost its run starts no command', async () => {
+  const mark = path.join(scratch(), 'ran');
+  const thinking = held(call('run', { command: `touch ${mark}` }));
+  const script = { coder: [log('one'), thinking.reply, together(log('two'), finish())] };
+  const fleet = await setUpFleet({ script, settings: { sandbox: 'none' } });
+  const first = await fleet.worker();
+  const id = await fleet.api.submit();
+  await thinking.reached;
+  await eventually(() => toolResults(fleet.home)).toBe(1);
+  const broken = await fleet.worker();
+  writeFileSync(path.join(broken.home, 'mirrors'), 'A file where a folder has to be');
+  first.relay.cut();
+
+  const failed = await fleet.api.settled(id);
+  expect([failed.status, linesOf(fleet, failed)]).toEqual(['failed', ['one']]);
+  await broken.kill('SIGINT');
+  thinking.open();
+  first.relay.isCut = false;
+  expect(linesOf(fleet, await fleet.api.reply(id, 'Try again.'))).toEqual(['one', 'two']);
+  expect(existsSync(mark)).toBe(false);
 });

@@ -22,6 +22,7 @@ export function answering(held: Claim, { projects: { project }, spec }: Desk, ho
   const { fleetJobs, home } = project.store;
   const leave = async () => void (await fleetJobs.free(held, { isOrphan: false }));
   const seats = new Map<string, object>();
+  let newest = -1;
 
   function methodsFor(seat?: Seat): object {
     if (!spec) {
@@ -65,7 +66,12 @@ export function answering(held: Claim, { projects: { project }, spec }: Desk, ho
     return [...writes.slice(made.length).map(() => stored), ...made];
   }
 
-  return async ({ first, calls }) => {
+  return async ({ first, calls, stored = 0 }) => {
+    // A request that its worker had given up may still arrive, when a network is mended.
+    if (first < newest) throw new Problem('invalid', 'These calls have been answered before.');
+    // A power cut or a restored backup has taken writes back. The job goes on from what is left, under a new claim.
+    if (newest < 0 && fleetJobs.requireHeld(held).written < stored) await fleetJobs.free(held, { isOrphan: true });
+    newest = first;
     const answers: Answer[] = [];
     while (answers.length < calls.length) {
       for (const made of await settle(calls.slice(answers.length), first + answers.length)) {
@@ -81,6 +87,7 @@ function runCalls(project: Project, spec: RolloutSpec, hooks: RunHooks): RunCall
   return {
     ...rolloutRecord(project, spec),
     ...rivalsRecord(store, spec),
+    ...(!spec.learns && { editLessons: () => Promise.reject(new Problem('forbidden', 'This run teaches nothing.')) }),
     addObjects: (objects) => addObjects(repository.git, objects),
     async keepCommit(ref, commit) {
       const [, name, runId] = /^refs\/burnish\/((\w+)\/[\w-]+)$/.exec(ref) ?? [];
@@ -89,6 +96,6 @@ function runCalls(project: Project, spec: RolloutSpec, hooks: RunHooks): RunCall
       }
       await keepRef(repository, name, commit);
     },
-    stop: (stop) => releaseRun(store, spec.runId, stop, hooks),
+    stop: (stop) => releaseRun(project, spec.runId, stop, hooks),
   };
 }

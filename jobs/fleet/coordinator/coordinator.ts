@@ -4,7 +4,6 @@ import { EventEmitter, setMaxListeners } from 'node:events';
 import path from 'node:path';
 import { messageOf, Problem, shuttingDown } from '../../../config/problem.ts';
 import { SETTINGS_FILE } from '../../../config/settings-file.ts';
-import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { until } from '../../../config/wait.ts';
 import { CANCELLED } from '../../../shapes/run.ts';
 import { newId } from '../../../store/ids.ts';
@@ -15,10 +14,11 @@ import type { Repository } from '../../../workspace/git/repository.ts';
 import { entryAt } from '../../../workspace/paths.ts';
 import { releaseRun } from '../../execute.ts';
 import { type Host, openProject } from '../../project.ts';
-import { closeRollouts, sweep } from '../../recovery/sweep.ts';
+import { sweep } from '../../recovery/sweep.ts';
 import type { Job, Source } from '../../worker.ts';
 import { coordinatorLock } from '../ask.ts';
 import { needsOf } from '../mirror/fitness.ts';
+import { installationOf } from '../mirror/order.ts';
 import { serveProject } from '../mirror/serve.ts';
 import type { Batch, Claiming, News, Order, Standing, Terms } from '../protocol.ts';
 import { redisOptionsIn } from '../redis.ts';
@@ -51,7 +51,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   const redis = redisOptionsIn(host.env);
   startGitsInBackground();
   const unlock = await lockAll(host, repositoryIds);
-  const [fleetId, startId, startedAt] = [await fleetIdIn(store.home), newId(), performance.now()];
+  const [fleetId, startId, startedAt] = [await installationOf(store), newId(), performance.now()];
   const queues = openQueues(store, { redis, fleetId, lockMs });
   const isOwn = ({ id }: { id: number }) => repositoryIds.includes(id);
   for (const worker of await workers.rows()) queues.openFor(worker.repositories.filter(isOwn));
@@ -59,11 +59,10 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
 
   const explainWaits = tellStranded(store);
   const seats = new Map<string, Seat>();
-  const absentAfterMs = (4 * lockMs) / 3;
   // After a restart, each worker has most of a lock's time to be heard of again.
-  const graceAt = startedAt + 0.8 * lockMs - absentAfterMs;
+  const graceAt = startedAt - 0.2 * lockMs;
   const heardAt = new Map<string, number>();
-  const isAbsent = (workerId: string) => performance.now() - (heardAt.get(workerId) ?? graceAt) > absentAfterMs;
+  const isAbsent = (workerId: string) => performance.now() - (heardAt.get(workerId) ?? graceAt) > lockMs;
   const onCancel = new EventEmitter();
   setMaxListeners(0, onCancel);
   let cancelled: Awaited<ReturnType<typeof fleetJobs.cancelled>> = [];
@@ -107,8 +106,7 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
   /** No worker need be free for that. Among rivals, one has to be chosen first. */
   async function cancelUnheld({ id, runId }: Pick<OpenJob, 'id' | 'runId'>): Promise<void> {
     if (!runId || (await fleetJobs.find(id))?.workerId !== null || (await store.rivals.of(runId)).length > 0) return;
-    await closeRollouts(host, runId).catch(console.error);
-    await releaseRun(store, runId, CANCELLED, hooks);
+    await releaseRun(host, runId, CANCELLED, hooks);
   }
 
   const swept = sweep(host);
@@ -163,8 +161,8 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
 
     /** Answers as soon as there is news, or after a few seconds. */
     async news({ held, waits, ...worker }: Standing, token: string, signal: AbortSignal): Promise<News> {
-      heardAt.set(worker.id, performance.now());
       await workers.see({ ...worker, token });
+      heardAt.set(worker.id, performance.now());
       if (queues.openFor(worker.repositories.filter(isOwn))) refillAt = 0;
 
       const lost: News['lost'] = [];
@@ -193,7 +191,6 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
     /** Null if the job is not this worker's to do. */
     async claim(id: string, claiming: Claiming, token: string): Promise<Order | null> {
       if (!(await fleetJobs.find(id)) || !(await queues.isLocked(id, claiming))) return null;
-      heardAt.set(claiming.workerId, performance.now());
       const seat = seatOf(id);
       return seat.inTurn(async () => {
         const job = await fleetJobs.claim(id, { ...claiming, token });
@@ -234,11 +231,4 @@ async function lockAll({ store }: Host, repositoryIds: number[]): Promise<() => 
     throw new Problem('conflict', 'Another coordinator serves this repository from the same data. Stop it first.');
   });
   return unlock;
-}
-
-async function fleetIdIn(home: string): Promise<string> {
-  const file = path.join(home, 'fleet-id');
-  const id = (await readTextFile(file))?.trim() || newId();
-  await writeWhole(file, id);
-  return id;
 }

@@ -40,7 +40,7 @@ export async function begin(host: Host, job: Claimed, hooks: RunHooks): Promise<
     return await (job.runId ? beginRun(host, { ...job, runId: job.runId }, hooks) : beginErrand(host, job));
   } catch (error) {
     if (storageFaultIn(error)) throw error;
-    if (job.runId) await releaseRun(host.store, job.runId, failure(error), hooks);
+    if (job.runId) await releaseRun(host, job.runId, failure(error), hooks);
     else await endErrand(host, job.id, { problem: toFault(error) });
     return undefined;
   }

@@ -15,6 +15,8 @@ interface Options {
 
 interface Lane {
   queue: Queue;
+  /** It may be newer than the last reading of the workers. */
+  keptUntil: number;
   repositories: Standing['repositories'];
 }
 
@@ -33,7 +35,7 @@ export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
     const connection = { ...redis, enableOfflineQueue: false, commandTimeout: COMMAND_MS };
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     const queue = new Queue(name, { connection, prefix: KEY_PREFIX, defaultJobOptions }).on('error', complain);
-    lanes.set(name, { queue, repositories });
+    lanes.set(name, { queue, repositories, keptUntil: performance.now() + lockMs });
     return true;
   }
 
@@ -66,6 +68,11 @@ export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
     await offer(lane, missing);
   }
 
+  async function drop(name: string, { queue }: Lane): Promise<void> {
+    lanes.delete(name);
+    await queue.obliterate({ force: true }).finally(() => queue.close());
+  }
+
   return {
     openFor,
 
@@ -79,13 +86,18 @@ export function openQueues(store: Store, { redis, fleetId, lockMs }: Options) {
     /** Frees the jobs that BullMQ has taken from their workers, and gives Redis any that it lacks. */
     async refill(jobs: OpenJob[], isAbsent: (workerId: string) => boolean): Promise<void> {
       for (const job of jobs) {
-        if (!job.workerId || !isAbsent(job.workerId) || !(await store.fleetJobs.free(job, { isOrphan: true })))
-          continue;
+        // A restored record has claims from the queues of the coordinator that was lost.
+        const isLost = job.workerId && (isAbsent(job.workerId) || (job.queue && !lanes.has(job.queue)));
+        if (!isLost || !(await store.fleetJobs.free(job, { isOrphan: true }))) continue;
         // A worker that reaches only Redis would renew its lock for ever. A dead one's has run out.
         const entry = await lanes.get(job.queue ?? '')?.queue.getJob(`job-${job.id}`);
         await entry?.moveToWait(job.lock ?? '').catch(() => {});
       }
-      for (const [name, lane] of lanes) await compare(name, lane, jobs);
+      const wanted = (await store.workers.rows()).map(({ repositories }) => queueOf(fleetId, repositories));
+      for (const [name, lane] of lanes) {
+        const isInUse = wanted.includes(name) || jobs.some(({ queue }) => queue === name);
+        await (isInUse || performance.now() < lane.keptUntil ? compare(name, lane, jobs) : drop(name, lane));
+      }
     },
 
     /** Whether BullMQ has given this job to whoever has this lock. */

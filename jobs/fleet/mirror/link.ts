@@ -49,9 +49,8 @@ export function linkTo({ token, signal, ...access }: Access) {
     const { status } = response;
     const { detail } = (await response.json().catch(() => ({}))) as { detail?: string };
     // With no detail, a proxy has answered in its place.
-    const passes = status === 429 || response.headers.has('retry-after') || (status >= 502 && !detail);
-    if (passes) throw new Unreachable(`HTTP ${status}`);
-    throw new Problem(KINDS[status] ?? 'unavailable', detail ?? `The coordinator answered with HTTP ${status}.`);
+    if (!detail || status === 429 || response.headers.has('retry-after')) throw new Unreachable(`HTTP ${status}`);
+    throw new Problem(KINDS[status] ?? 'unavailable', detail);
   }
 
   /** Git takes these from its environment, so the token is in no file, and in no process's arguments. */

@@ -66,7 +66,7 @@ export function digestOf(value: unknown): string {
 }
 
 /** Two coordinators may have the same paths, and one may change its address. If this is lost, workers only clone again. */
-function installationOf(store: Store): Promise<string> {
+export function installationOf(store: Store): Promise<string> {
   const file = path.join(store.home, 'installation');
   return installations(file, '', () =>
     store.cache.exclusively('installation', async () => {

@@ -1,6 +1,8 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { rootCertificates } from 'node:tls';
 import { resolveHome } from '../../../config/home.ts';
+import { readTextFile, writeWhole } from '../../../config/text-file.ts';
 import { tryLock } from '../../../store/locks/file-lock.ts';
 import { openStore } from '../../../store/store.ts';
 import { markChildren, outwaitOrphanedGit } from '../../../workspace/git/after-crash.ts';
@@ -27,6 +29,15 @@ export async function openWorkerHome({ BURNISH_REDIS_URL: _, ...env }: NodeJS.Pr
     }
     return { host, number, close };
   }
+}
+
+/** Has git trust what Node does. Or a worker would join behind a private CA, and then fail every job. */
+export async function shareCertificates({ store, env }: Host): Promise<void> {
+  const extra = env.NODE_EXTRA_CA_CERTS && (await readTextFile(env.NODE_EXTRA_CA_CERTS));
+  if (!extra || env.GIT_SSL_CAINFO) return;
+  const file = path.join(store.home, 'certificates.pem');
+  await writeWhole(file, [...rootCertificates, extra].join('\n'));
+  process.env.GIT_SSL_CAINFO = file;
 }
 
 /** A dead worker's jobs have gone on elsewhere. */

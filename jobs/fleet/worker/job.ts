@@ -1,13 +1,13 @@
 // One job on a worker, from its order to its end, or until it is lost or handed back.
 
-import { Problem } from '../../../config/problem.ts';
+import { messageOf, Problem } from '../../../config/problem.ts';
 import { storageFaultIn } from '../../../config/storage-faults.ts';
 import { pause } from '../../../config/wait.ts';
 import { CANCELLATION, failure, SHUTDOWN } from '../../../graph/stop.ts';
 import type { Slot } from '../../worker.ts';
 import type { Errand } from '../ask.ts';
 import type { createMirrors, Mirrored } from '../mirror/mirrors.ts';
-import { type Answer, type Order, toFault } from '../protocol.ts';
+import { type Answer, type Batch, type Order, toFault, WRITES } from '../protocol.ts';
 import { openChannel, remote } from './channel.ts';
 import { type Link, outlasting } from './link.ts';
 import { carryRun } from './run.ts';
@@ -45,13 +45,24 @@ export function holdJob(id: string, order: Order, { link, mirrors, errands, leav
   const leaving = AbortSignal.any([lost.signal, left.signal]);
   const signal = AbortSignal.any([leaving, cancelled.signal]);
 
-  const channel = openChannel((batch) =>
-    link.ask<Answer[]>(`${path}/calls`, batch, lost.signal).catch((error: unknown) => {
-      const isRefused = error instanceof Problem && ['conflict', 'unauthorized', 'forbidden'].includes(error.kind);
-      if (isRefused) lose();
-      throw lost.signal.reason ?? error;
-    }),
-  );
+  let stored = 0;
+
+  async function send(batch: Batch): Promise<Answer[]> {
+    try {
+      const answers = await link.ask<Answer[]>(`${path}/calls`, { ...batch, stored }, lost.signal);
+      const lastWrite = batch.calls.findLastIndex(({ method }) => WRITES.has(method));
+      if (lastWrite >= 0) stored = batch.first + lastWrite + 1;
+      return answers;
+    } catch (error) {
+      const isExpected = lost.signal.aborted || (error instanceof Problem && error.kind === 'conflict');
+      if (!isExpected) console.error(`A job is given up. ${messageOf(error)}`);
+      // No later write may be stored without these.
+      lose();
+      throw SHUTDOWN;
+    }
+  }
+
+  const channel = openChannel(send);
   const call = (method: string, args: unknown[] = []) => channel.call({ method, args });
   const opened: Mirrored[] = [];
 

@@ -1,7 +1,7 @@
 // A worker's requests to its coordinator. They wait out any time for which that is away.
 
 import { setMaxListeners } from 'node:events';
-import undici from 'undici';
+import undici, { type Dispatcher } from 'undici';
 import { dispatcherFor } from '../../../config/fetch.ts';
 import { Problem, type ProblemKind, rootMessageOf } from '../../../config/problem.ts';
 import { pause } from '../../../config/wait.ts';
@@ -10,12 +10,12 @@ import { Unreachable } from '../unreachable.ts';
 
 export type Link = ReturnType<typeof openLink>;
 
+const TOKEN_REMEDY = 'Set BURNISH_TOKEN to one from `burnish tokens create NAME --scope worker`.';
 const RETRY_MS = 250;
 const REFUSALS: Record<number, ProblemKind> = {
-  401: 'unauthorized',
   403: 'forbidden',
   409: 'conflict',
-  413: 'too-large',
+  500: 'unavailable',
 };
 
 export function openLink({ server, token }: { server: string; token: string }) {
@@ -34,20 +34,27 @@ export function openLink({ server, token }: { server: string; token: string }) {
     try {
       const options = { headers, body: JSON.stringify(body), dispatcher: await dispatcherFor(url) };
       const response = await undici.request(url + path, { ...options, method: 'POST', signal: request.signal });
-      return read(response.statusCode, await response.body.text());
+      return read(response, await response.body.text());
     } catch (error) {
       signal.throwIfAborted();
-      throw error instanceof Problem ? error : new Unreachable(`${server} does not answer: ${rootMessageOf(error)}`);
+      throw error instanceof Problem ? error : new Unreachable(rootMessageOf(error));
     } finally {
       underWay.delete(request);
       signal.removeEventListener('abort', abort);
     }
   }
 
-  function read<T>(status: number, text: string): T {
+  function read<T>({ statusCode: status, headers }: Dispatcher.ResponseData, text: string): T {
     if (status === 200) return JSON.parse(text);
-    const detail = text.startsWith('{') ? JSON.parse(text).detail : `${server} answered with status ${status}.`;
-    if (status > 500 || status === 408 || status === 429) throw new Unreachable(detail);
+    // A proxy may answer anything while the coordinator is away.
+    if (!headers['content-type']?.includes('problem+json')) throw new Unreachable(`HTTP ${status}`);
+    const { detail } = JSON.parse(text);
+    if (status === 503) throw new Unreachable(detail);
+    if (status === 401)
+      throw new Problem(
+        'unauthorized',
+        `${server} refuses this worker's token, which is wrong or revoked. ${TOKEN_REMEDY}`,
+      );
     throw new Problem(REFUSALS[status] ?? 'invalid', detail);
   }
 

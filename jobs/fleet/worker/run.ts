@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { MemorySaver } from '@langchain/langgraph';
+import { Problem } from '../../../config/problem.ts';
 import { requireRoom } from '../../../config/storage-faults.ts';
 import type { SavedFiles } from '../../../graph/record.ts';
 import type { Means } from '../../../graph/rollout.ts';
@@ -27,6 +28,7 @@ export interface Place extends Mirrored, Pick<Slot, 'borrow'> {
   signal: AbortSignal;
 }
 
+const LARGEST_COMMIT_MB = 250;
 /** A streaming model makes ten of these a second. */
 const TOKENS_LINGER_MS = 300;
 
@@ -38,7 +40,14 @@ export async function carryRun(spec: RolloutSpec, place: Place): Promise<void> {
   async function sendCommit(commit: string): Promise<void> {
     if (sent.has(commit)) return;
     await place.sendLargeFiles();
-    await run.addObjects(await objectsBeyond(project.repository.git, commit, `${commit}^@`));
+    const objects = await objectsBeyond(project.repository.git, commit, `${commit}^@`);
+    if (objects.length * 0.75 > LARGEST_COMMIT_MB * 1024 * 1024) {
+      throw new Problem(
+        'too-large',
+        `A worker sends commits of up to ${LARGEST_COMMIT_MB} MB. Keep large files out of the change, or in Git LFS.`,
+      );
+    }
+    await run.addObjects(objects);
     sent.add(commit);
   }
 
@@ -110,6 +119,10 @@ function rolloutMeans(
       await appended;
       post('span', [span]);
     },
+    async saveFiles(files) {
+      await place.sendLargeFiles();
+      await inOrder.saveFiles(files);
+    },
     async submitAttempt(attempt) {
       await place.sendCommit(attempt.commit);
       return inOrder.submitAttempt(attempt);
@@ -128,7 +141,8 @@ function rolloutMeans(
     edited = files.then((saved) => saved && place.sendLargeFiles().then(() => saved));
     edited.catch(() => {});
   };
-  return { record, workspace, signal, onEdit };
+  // Any call in order will do: it is answered once the Coder's reply is stored, and only under the newest claim.
+  return { record, workspace, signal, onEdit, beforeEffect: inOrder.switches };
 }
 
 /** The record has all that they held. */

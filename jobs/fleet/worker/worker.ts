@@ -11,7 +11,7 @@ import { createMirrors } from '../mirror/mirrors.ts';
 import { type News, type Order, queueOf, type Standing, type Terms } from '../protocol.ts';
 import { redisOptionsIn } from '../redis.ts';
 import { Unreachable } from '../unreachable.ts';
-import { openWorkerHome } from './home.ts';
+import { openWorkerHome, shareCertificates } from './home.ts';
 import { type Intake, openIntake, type Taken } from './intake.ts';
 import { type AnyErrand, type Hold, holdJob } from './job.ts';
 import { openLink } from './link.ts';
@@ -38,6 +38,7 @@ const CLOSING_MS = 1000;
 export async function startWorker({ concurrency, errands, upkeep, ...options }: WorkerOptions) {
   const redis = redisOptionsIn(options.env);
   const { host, number, close: closeHome } = await openWorkerHome(options.env);
+  if (options.server.startsWith('https:')) await shareCertificates(host);
   const [id, name] = [newId(), options.name ?? `${hostname()}-${number}`];
   const link = openLink(options);
   const mirrors = createMirrors(host);
@@ -50,9 +51,15 @@ export async function startWorker({ concurrency, errands, upkeep, ...options }: 
   let intake: Intake | undefined;
   let offers: Offers = [];
   let isDraining = false;
+  let taking = 0;
 
-  async function take({ id: jobId, queue, lock, ...slot }: Taken): Promise<void> {
+  async function take(job: Taken): Promise<void> {
     if (isDraining) return;
+    taking++;
+    await claimAndHold(job).finally(() => taking--);
+  }
+
+  async function claimAndHold({ id: jobId, queue, lock, ...slot }: Taken): Promise<void> {
     const claiming = link.ask<Order | null>(`/jobs/${jobId}/claim`, { workerId: id, queue, lock }, contact.signal);
     const order = await claiming.catch((error: unknown) => {
       if (!contact.signal.aborted) console.error(`A job could not be claimed. ${error}`);
@@ -140,8 +147,8 @@ export async function startWorker({ concurrency, errands, upkeep, ...options }: 
         assessing = assessing.then(assess).catch(assessAgain);
       } catch (error) {
         if (ended.signal.aborted) return;
-        if (!(error instanceof Unreachable)) throw error;
-        if (!contact.signal.aborted) console.error(`The worker ${name} waits for its coordinator. ${error.message}`);
+        if (!(error instanceof Problem && error.kind === 'unavailable')) throw error;
+        if (!contact.signal.aborted) console.error(`The worker ${name} waits for ${options.server}. ${error.message}`);
         contact.abort();
         intake?.pause();
         await pause(500, ended.signal);
@@ -158,9 +165,11 @@ export async function startWorker({ concurrency, errands, upkeep, ...options }: 
   }
 
   const inTouch = stayInTouch();
+  const refused = inTouch.then(() => new Promise<never>(() => {}));
+  refused.catch(() => {});
   closing.push(keepUp());
   const allDone = async () => {
-    for await (const _ of ticks({ everyMs: 20 })) if (holds.size === 0) return;
+    for await (const _ of ticks({ everyMs: 20 })) if (holds.size + taking === 0) return;
   };
 
   function stopTaking(): void {
@@ -176,7 +185,7 @@ export async function startWorker({ concurrency, errands, upkeep, ...options }: 
     /** Resolves when the coordinator has first answered. */
     joined: joined.then(() => offers.map(({ id: _, ...offer }) => offer)),
     /** Rejects with a Problem if the coordinator refuses this worker. */
-    refused: inTouch.then(() => new Promise<never>(() => {})),
+    refused,
 
     /** Takes no more jobs, and resolves when those under way have ended. */
     async drain(): Promise<void> {

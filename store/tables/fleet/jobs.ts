@@ -132,11 +132,15 @@ export function fleetJobTable(db: Database, owners: Presence) {
 
     settle: async (jobId: string) => void update(eq(id, jobId), { queue: null }),
 
-    /** Frees the job for any worker, if it is still under this claim. One that has settled ends instead. */
-    free: async (held: Pick<Claim, 'id' | 'claim'>, { isOrphan }: { isOrphan: boolean }): Promise<boolean> =>
+    /** Frees the job for any worker, if it is still under this claim, and in any queue that is given. One that has settled ends instead. */
+    free: async (
+      held: Pick<Claim, 'id' | 'claim'> & { queue?: string | null },
+      { isOrphan }: { isOrphan: boolean },
+    ): Promise<boolean> =>
       atomically(db, () => {
         const job = byId.get({ id: held.id });
         if (job?.claim !== held.claim || !job.workerId) return false;
+        if (held.queue && held.queue !== job.queue) return false;
         const message = `The ${job.kind}'s worker has gone. Start it again.`;
         const result: JobResult | null = job.queue ? null : { problem: { kind: 'not-found', message } };
         update(eq(id, job.id), { ...UNHELD, isOrphan, result });

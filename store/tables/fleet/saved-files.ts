@@ -15,10 +15,16 @@ export function savedFileTable(db: Database) {
     .prepare();
   const isGiven = and(eq(runId, given('runId')), eq(candidate, given('candidate')));
   const forget = db.delete(savedFiles).where(isGiven).prepare();
+  const anyOf = db
+    .select({ tree })
+    .from(savedFiles)
+    .where(eq(runId, given('runId')))
+    .prepare();
   const find = db.select({ tree, pack }).from(savedFiles).where(isGiven).prepare();
 
   return {
     save: async ({ runId, candidate }: Key, files: Saved) => void save.run({ runId, candidate, ...files }),
+    hasAny: async (id: string): Promise<boolean> => anyOf.get({ runId: id }) !== undefined,
     forget: async (key: Key) => void forget.run({ runId: key.runId, candidate: key.candidate }),
     of: async ({ runId, candidate }: Key): Promise<Saved | undefined> => find.get({ runId, candidate }),
   };

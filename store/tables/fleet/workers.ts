@@ -1,5 +1,6 @@
 import { asc, eq, isNotNull, lt } from 'drizzle-orm';
 import { groupBy } from '../../../config/group-by.ts';
+import { Problem } from '../../../config/problem.ts';
 import type { FleetWorker } from '../../../shapes/fleet.ts';
 import type { Database } from '../../database.ts';
 import { fleetJobs, fleetWorkers, repositories } from '../../schema.ts';
@@ -24,10 +25,13 @@ export function workerTable(db: Database) {
     rows: async (): Promise<WorkerRow[]> => rows(),
 
     async see(worker: Omit<WorkerRow, 'joinedAt' | 'seenAt'>): Promise<void> {
-      db.insert(fleetWorkers)
+      const [set, setWhere] = [{ ...worker, seenAt: ago(0) }, eq(fleetWorkers.token, worker.token)];
+      const { changes } = db
+        .insert(fleetWorkers)
         .values(worker)
-        .onConflictDoUpdate({ target: fleetWorkers.id, set: { ...worker, seenAt: ago(0) } })
+        .onConflictDoUpdate({ target: fleetWorkers.id, set, setWhere })
         .run();
+      if (changes === 0) throw new Problem('forbidden', `The worker ${worker.id} has another token.`);
     },
 
     async forget(id: string): Promise<void> {

@@ -18,7 +18,13 @@ import { Time } from '../../ui/time.tsx';
 
 const LINKED_RUNS = 8;
 
-const KINDS: Record<JobKind, string> = { run: 'Runs', grading: 'Gradings', proof: 'Task proofs', episode: 'Episodes' };
+const KINDS: Record<JobKind, string> = {
+  run: 'Runs',
+  grading: 'Gradings',
+  proof: 'Task proofs',
+  episode: 'Episodes',
+  advice: 'Proposals',
+};
 
 const WORKER_COLUMNS: Column<FleetWorker>[] = [
   { heading: 'Worker', cell: ({ name, token }) => <Noted note={`token ${token}`}>{name}</Noted> },
