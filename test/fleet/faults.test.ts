@@ -180,7 +180,7 @@ test("a worker's token reaches only the job that it holds, and another version o
     fleet.api.send('POST', route, { body, headers: { authorization: `Bearer ${token}`, 'burnish-build': build } });
   const own = fleet.workerEnv.BURNISH_TOKEN;
   const job = `/fleet/jobs/${jobs[0].id}`;
-  const calls = (method, ...args) => ({ first: 0, calls: [{ method, args }] });
+  const calls = (method, ...args) => ({ first: 1000, calls: [{ method, args }] });
 
   expect((await send(own, `${job}/1/calls`, calls('switches'))).body).toMatchObject([{ output: { debug: false } }]);
   expect((await send(own, `${job}/0/calls`, calls('switches'))).status).toBe(409);
