@@ -60,7 +60,7 @@ function describeWorker({ name, state, jobs, concurrency, seenAt }: FleetWorker)
 function diagnoseQueue(queue: QueueDepth[], isTaken: (kind: JobKind) => boolean): Diagnosis {
   const isStuck = ({ kind, waiting }: QueueDepth) => waiting > 0 && !isTaken(kind);
   const lines = queue.map((depth) => {
-    const counts = `${plural(depth.waiting, depth.kind)} waiting, ${depth.held} with workers`;
+    const counts = `${plural(depth.waiting, depth.kind === 'advice' ? 'proposal' : depth.kind)} waiting, ${depth.held} with workers`;
     return isStuck(depth) ? `${counts}; no worker takes them` : counts;
   });
   const detail = lines.join('\n') || 'empty';

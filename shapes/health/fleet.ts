@@ -6,8 +6,9 @@ export type Fleet = z.infer<typeof Fleet>;
 
 /** Those that would start such a job now, among the workers that are listed for one repository. */
 export function takersOf(workers: FleetWorker[], kind: JobKind): FleetWorker[] {
+  const needsModel = kind === 'run' || kind === 'advice';
   return workers.filter(
-    ({ state, repos: [repo] }) => state === 'working' && (kind === 'run' ? repo?.refusal === null : repo?.takesErrands),
+    ({ state, repos: [repo] }) => state === 'working' && (needsModel ? repo?.refusal === null : repo?.takesErrands),
   );
 }
 

@@ -14,8 +14,9 @@ export function isInUse(fleet: Fleet | undefined): fleet is Fleet {
 
 /** Whether it would start a job now. What is not named may be any. */
 export function takesJobs({ state, repos }: FleetWorker, { repo, kind }: Partial<QueueDepth> = {}): boolean {
+  const needsModel = kind === 'run' || kind === 'advice';
   const named = repos.filter((one) => (repo ?? one.repo) === one.repo);
-  return state === 'working' && named.some((one) => (kind === 'run' ? one.refusal === null : one.takesErrands));
+  return state === 'working' && named.some((one) => (needsModel ? one.refusal === null : one.takesErrands));
 }
 
 export function totalsOf({ items, queue }: Fleet) {
