@@ -126,7 +126,7 @@ async function openLedger(
 
 async function conditionsOf(project: Project): Promise<string> {
   const { checks, readablePaths, limits } = project.settings;
-  const isolation = await isolationFor(project);
+  const isolation = await isolationFor(project, 'grading');
   return digestOf(
     JSON.stringify([VERSION, await checkCommandsOf(project), checks, readablePaths, limits.commandSeconds, isolation]),
   );

@@ -8,10 +8,10 @@ import { hasFleet, requireWorker } from './ask.ts';
 import { takes } from './protocol.ts';
 
 /** How its commands will be confined. Throws a Problem if there is no worker for them, or no sandbox here. */
-export async function isolationFor(project: Project): Promise<Isolation['kind']> {
+export async function isolationFor(project: Project, kind: JobKind): Promise<Isolation['kind']> {
   const { settings, env } = project;
   if (!(await hasFleet(project))) return chooseIsolation(settings, env).kind;
-  await requireWorker(project);
+  await requireWorker(project, kind);
   // A worker that lacks the sandbox refuses the repository.
   return settings.sandbox === 'ask' || settings.sandbox === 'none' ? settings.sandbox : 'sandbox';
 }

@@ -4,17 +4,16 @@ import { held } from '../support/model.ts';
 import { scratch } from '../support/repository.ts';
 import { attempts, SLUG_TEST, SLUGIFY } from '../support/sample.ts';
 import { withoutSandbox } from '../support/sandbox.ts';
-import { addSuite, fixes } from '../support/suite.ts';
+import { fixes, setUpSuite } from '../support/suite.ts';
 import { eventually, setUpFleet } from './support.ts';
 
 /** The coordinator's machine has no sandbox and no keys, so whatever ran there would fail. */
-async function setUpErrands({ env, tasks, ...options } = {}) {
-  const fleet = await setUpFleet({ ...options, env: { ...withoutSandbox(), ...env } });
-  const suite = await addSuite(fleet, tasks);
+async function setUpErrands({ env, ...options } = {}) {
+  const fleet = await setUpFleet({ ...options, base: setUpSuite, env: { ...withoutSandbox(), ...env } });
   const json = async (...args) => (await burnish([...args, '--json'], fleet.place)).json;
-  const jobs = () => suite.store.fleetJobs.open();
+  const jobs = () => fleet.store.fleetJobs.open();
   const heldJobs = async () => (await jobs()).filter(({ workerId }) => workerId);
-  return { ...fleet, ...suite, json, jobs, heldJobs };
+  return { ...fleet, json, jobs, heldJobs };
 }
 
 const SHOUT = 'export const shout = (title) => title.toUpperCase();';

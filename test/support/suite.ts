@@ -16,13 +16,10 @@ const ending = (code) => together(write('src/slug.js', SLUGIFY + code), finish('
 /** Both pass the visible tests and the review. */
 export const fixes = { right: ending(SHOUT), wrong: ending(SHOUT.replace('toUpperCase', 'toLowerCase')) };
 
-export async function setUpSuite({ tasks, ...options } = {}) {
+/** `setUp`, with a fix in the history and the suite `main` made from it. Each of `tasks` changes that task. */
+export async function setUpSuite({ tasks = [{}], ...options } = {}) {
   const world = await setUp(options);
-  return { ...world, ...(await addSuite(world, tasks)) };
-}
-
-/** Puts a fix in the history, and makes the suite `main` from it. Each of `tasks` changes that task. */
-export async function addSuite({ repo, home, place }, tasks = [{}]) {
+  const { repo, home, place } = world;
   const base = repo.git('rev-parse', 'HEAD');
   repo.save({ 'src/slug.js': SLUGIFY + SHOUT, 'test/slug.test.js': HIDDEN_TEST });
   repo.git('commit', '--quiet', '--all', '--message', 'Add shout');
@@ -44,5 +41,5 @@ export async function addSuite({ repo, home, place }, tasks = [{}]) {
   };
   const key = { repositoryId: await store.repositories.idOf(repo.root), suite: 'main' };
   for (const [i, own] of tasks.entries()) await store.suites.save(key, { ...task, id: `task-${i + 1}`, ...own });
-  return { store, open, task };
+  return { ...world, store, open, task };
 }

@@ -33,7 +33,7 @@ const NAME = 'improver';
 /** It gives what is to be stored, also after a failure. */
 export const PROPOSING: Errand<Turn, { writes: Write[]; answer: Answer }> = {
   name: 'propose',
-  kind: 'grading',
+  kind: 'advice',
   async run({ terms, stored, mayCall, findings, most, tasks, known }, { project, signal }) {
     const writes: Write[] = [];
     const record: AgentRecord = {

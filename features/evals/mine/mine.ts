@@ -105,6 +105,13 @@ async function walk(
 export async function conditionsOf(project: Project): Promise<string> {
   const { settings } = project;
   const { setup, test } = await checkCommandsOf(project);
-  const conditions = [VERSION, setup, test, settings.checks, settings.readablePaths, await isolationFor(project)];
+  const conditions = [
+    VERSION,
+    setup,
+    test,
+    settings.checks,
+    settings.readablePaths,
+    await isolationFor(project, 'proof'),
+  ];
   return createHash('sha1').update(JSON.stringify(conditions)).digest('hex');
 }

@@ -24,7 +24,7 @@ export async function setUpEval(project: Project, source: Project, arm: Arm): Pr
   await requireHomeOutside(project);
   const laid = settingsFor(arm, { ...project, settings: await settingsOfCopies({ project, source }) });
   const settings = { ...laid, target: BRANCH, limits: { ...laid.limits, dailyCostUsd: Number.MAX_SAFE_INTEGER } };
-  const isSandboxed = (await isolationFor({ ...project, settings })) === 'sandbox';
+  const isSandboxed = (await isolationFor({ ...project, settings }, 'run')) === 'sandbox';
   const coder = coderIn(settings, project.env, { isOnFleet: await hasFleet(project) });
   return { project, source, settings, arm, isSandboxed, ...coder };
 }
