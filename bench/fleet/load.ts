@@ -1,19 +1,21 @@
 // How many rollouts one coordinator holds. Simulated workers replay a real worker's traffic, while clients use the API.
 // Options: [--repo DIR] to work on, [--rollouts N,N,...] to hold in turn, [--seconds S] to measure each,
-// [--node-options=TEXT] for the coordinator, such as a profiler's
+// [--follow-every N] runs by its event stream, [--node-options=TEXT] for the coordinator, such as a profiler's
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { packageFile } from '../../config/package-file.ts';
 import { messageOf } from '../../config/problem.ts';
+import { until } from '../../config/wait.ts';
 import { cloneOf } from '../coder/workload.ts';
 import { median, printTable, quantile } from '../support.ts';
 import { startFleet } from './fleet.ts';
 import { clientsOf, KINDS, type Kind } from './load/clients.ts';
 import { ACTIONS, record } from './load/recording.ts';
-import { replayer, STEP_MS } from './load/replay.ts';
+import { type Rollout, replayer, STEP_MS } from './load/replay.ts';
 import { SLOTS, simulateWorker } from './load/workers.ts';
 
-const ADDED_A_SECOND = 20;
+/** Each joins with many steps' writes at once, so only a few may be on their way, and a level must be reached in time. */
+const RAISING = { aSecond: 20, atOnce: 40, mostMsEach: 120 };
 const SETTLING_MS = 5000;
 /** A level is held if the API stays this quick, and the rollouts take this share of their steps. */
 const HELD = { p95Ms: 100, steps: 0.95 };
@@ -23,6 +25,7 @@ const { values } = parseArgs({
     repo: { type: 'string' },
     rollouts: { type: 'string', default: '1000,1500,2000,3000' },
     seconds: { type: 'string', default: '35' },
+    'follow-every': { type: 'string', default: '10' },
     'node-options': { type: 'string' },
   },
 });
@@ -58,39 +61,47 @@ const clients = clientsOf(server.url, {
 });
 clients.startProbes(recording.run.id);
 
-/** Keeps one rollout under way. The first joins partway, so that all ages are there from the start. */
-async function keepOneGoing(stepsTaken: number): Promise<void> {
-  for (let taken = stepsTaken; ; taken = 0) {
-    await clients.request(`Add the comments of ticket ${crypto.randomUUID()}, from step ${taken}`);
-    tally.delivered++;
-  }
+let [rollouts, workers, requests, joining] = [0, 0, 0, 0];
+
+function request(stepsTaken: number): void {
+  joining++;
+  const follows = requests++ % Number(values['follow-every']) === 0;
+  clients.request(`Add the comments of ticket ${requests}, from step ${stepsTaken}`, { follows }).catch(onFault);
 }
 
-let [rollouts, workers] = [0, 0];
+/** Each rollout that ends is replaced by a new request. */
+async function play(rollout: Omit<Rollout, 'stepsTaken' | 'onJoin'>, prompt: string): Promise<void> {
+  await replay({ ...rollout, stepsTaken: Number(prompt.split(' ').at(-1)), onJoin: () => joining-- });
+  tally.delivered++;
+  request(0);
+}
+
 async function raiseTo(level: number): Promise<void> {
+  const signal = AbortSignal.timeout((level - rollouts) * RAISING.mostMsEach);
   for (; rollouts < level && faults.length === 0; rollouts++) {
+    if (!(await until(() => joining < RAISING.atOnce, { signal, everyMs: 10 }))) break;
     if (workers * SLOTS <= 1.05 * rollouts) {
       workers++;
-      const play: Parameters<typeof simulateWorker>[1]['play'] = (rollout, prompt) =>
-        replay({ ...rollout, stepsTaken: Number(prompt.split(' ').at(-1)) });
-      await simulateWorker(fleet, { play, onFault });
+      simulateWorker(fleet, { play, onFault }).catch(onFault);
     }
-    keepOneGoing(rollouts % (ACTIONS + 1)).catch(onFault);
-    await sleep(1000 / ADDED_A_SECOND);
+    // These join partway, so that all ages are there from the start.
+    request(rollouts % (ACTIONS + 1));
+    await sleep(1000 / RAISING.aSecond);
   }
   await sleep(SETTLING_MS);
 }
 
-async function measure() {
+async function measure(level: number) {
   tally = freshTally();
   const [startedAt, before, ownBefore] = [performance.now(), server.cpuTimes(), process.cpuUsage()];
   await sleep(1000 * Number(values.seconds));
   const [ms, after, own] = [performance.now() - startedAt, server.cpuTimes(), process.cpuUsage(ownBefore)];
   const measured = tally;
   tally = freshTally();
+  if ((await clients.failures()) > 0) onFault('A run has stopped without success.');
   const api = measured.api.map((answer) => answer.ms);
   const share = measured.steps / ((rollouts * ms) / STEP_MS);
-  const isHeld = quantile(api, 0.95) < HELD.p95Ms && share >= HELD.steps && faults.length === 0;
+  const isHeld = rollouts === level && quantile(api, 0.95) < HELD.p95Ms && share >= HELD.steps && faults.length === 0;
   const cores = [after.ownMs - before.ownMs, after.childrenMs - before.childrenMs, (own.user + own.system) / 1000];
   const spread = (times: number[]) => `${median(times).toFixed(0)} / ${quantile(times, 0.95).toFixed(0)}`;
   const ofKind = (kind: Kind) => measured.api.flatMap((answer) => (answer.kind === kind ? answer.ms : []));
@@ -112,7 +123,7 @@ const levels: Awaited<ReturnType<typeof measure>>[] = [];
 for (const level of values.rollouts.split(',').map(Number)) {
   await raiseTo(level);
   console.error(`Measuring ${rollouts} rollouts.`);
-  levels.push(await measure());
+  levels.push(await measure(level));
   if (!levels.at(-1)?.isHeld) break;
 }
 

@@ -52,13 +52,22 @@ export function clientsOf(url: string, { onAnswer, onEvent, onFault }: Observer)
   }
 
   return {
-    /** Submits a request, and follows its events until it has succeeded. */
-    async request(prompt: string): Promise<void> {
+    /** Submits a request, and follows it to its success if asked to. */
+    async request(prompt: string, { follows }: { follows: boolean }): Promise<void> {
       const askedAt = performance.now();
       const { id } = (await (await open('/v1/requests', { prompt })).json()) as Run;
       onAnswer('submit', performance.now() - askedAt);
       ids.push(id);
-      await follow(id);
+      if (follows) await follow(id);
+    },
+
+    /** The runs that have stopped in any way but success. */
+    async failures(): Promise<number> {
+      const text = await (await open('/metrics')).text();
+      const counts = [...text.matchAll(/^burnish_runs\{.*status="(\w+)".*\} (\d+)$/gm)];
+      if (counts.length === 0) throw new Error('The metrics count no runs.');
+      const failed = counts.filter(([, status = '']) => !['queued', 'running', 'succeeded'].includes(status));
+      return failed.reduce((sum, [, , count]) => sum + Number(count), 0);
     },
 
     startProbes(firstId: string): void {

@@ -2,16 +2,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import undici from 'undici';
 import type { Holdings } from '../../../jobs/fleet/mirror/serve.ts';
-import { type Answer, type Call, outputOf, WRITES } from '../../../jobs/fleet/protocol.ts';
+import { type Answer, outputOf, WRITES } from '../../../jobs/fleet/protocol.ts';
 import type { Link } from '../../../jobs/fleet/worker/link.ts';
 import type { OtherRun } from '../../../memory/duplicates/unmerged.ts';
 import type { Recording, Sending } from './recording.ts';
+import type { Post } from './sockets.ts';
 import { variantsOf } from './variants.ts';
 
 export const STEP_MS = 5000;
+/** Stands for the commit's objects. */
+const PACK = 'pack-of-the-replay';
 
 export interface Rollout {
   link: Link;
+  post: Post;
   /** Of its claim, below the fleet's URL. */
   path: string;
   runId: string;
@@ -20,6 +24,8 @@ export interface Rollout {
   /** The commits that its worker has. */
   fetched: Set<string>;
   signal: AbortSignal;
+  /** Called when it first waits for its model. */
+  onJoin(): void;
 }
 
 export interface Observer {
@@ -32,44 +38,48 @@ export function replayer(repo: string, { run, sendings }: Recording, { onStep, o
   const commit = run.commit;
   const variantFor = variantsOf(repo, commit);
   const replies = sendings.flatMap(({ isReply }, i) => (isReply ? i : []));
-  const names = new RegExp(`${run.id}|${commit}`, 'g');
-  const naming = new Set(sendings.flatMap(({ calls }) => calls).filter((call) => JSON.stringify(call).match(names)));
+  const names = new RegExp(`(${run.id}|${commit}|${PACK})`);
 
-  function sendingsAfter(stepsTaken: number): Sending[] {
+  /** Its JSON is made once, so that a replay costs next to nothing. */
+  function prepare({ calls, ...timing }: Sending) {
+    const text = JSON.stringify(calls.map((call) => (call.method === 'addObjects' ? { ...call, args: [PACK] } : call)));
+    const others = calls.findIndex(({ method }) => method === 'otherRuns');
+    return { ...timing, others, count: calls.length, parts: text.split(names) };
+  }
+  const prepared = sendings.map(prepare);
+
+  function sendingsAfter(stepsTaken: number): typeof prepared {
     const [from, to] = [replies[0], replies[stepsTaken]];
     const writes = sendings.slice(from, to).flatMap(({ calls }) => calls.filter(({ method }) => WRITES.has(method)));
-    const past = writes.length > 0 ? [{ calls: writes, pauseMs: 0, isReply: false }] : [];
-    return [...sendings.slice(0, from), ...past, ...sendings.slice(to)];
+    const past = writes.length > 0 ? [prepare({ calls: writes, pauseMs: 0, isReply: false })] : [];
+    return [...prepared.slice(0, from), ...past, ...prepared.slice(to)];
   }
 
   return async (rollout: Rollout): Promise<void> => {
-    const { link, path, runId, fetched, signal } = rollout;
+    const { post, path, runId, fetched } = rollout;
     const { ids, pack } = variantFor(runId);
     fetched.add(ids.get(commit) ?? commit);
-    function own(call: Call): Call {
-      if (call.method === 'addObjects') return { ...call, args: [pack] };
-      return naming.has(call)
-        ? JSON.parse(JSON.stringify(call).replace(names, (name) => ids.get(name) ?? runId))
-        : call;
-    }
+    const own = new Map([...ids, [run.id, runId], [PACK, pack]]);
 
     let first = 0;
+    let hasJoined = false;
     // So that rollouts which start together do not step together.
     let stepAt = performance.now() + (rollout.stepsTaken > 0 ? Math.random() : 1) * STEP_MS;
-    for (const { calls, pauseMs, isReply } of sendingsAfter(rollout.stepsTaken)) {
+    for (const { parts, count, others, pauseMs, isReply } of sendingsAfter(rollout.stepsTaken)) {
+      if (isReply && !hasJoined) rollout.onJoin();
+      hasJoined ||= isReply;
       const waitMs = isReply ? stepAt - performance.now() : pauseMs;
       if (waitMs >= 1) await sleep(waitMs);
       const sentAt = performance.now();
       if (isReply) stepAt = Math.max(stepAt, sentAt) + STEP_MS;
 
-      const outputs = (await link.ask<Answer[]>(`${path}/calls`, { first, calls: calls.map(own) }, signal)).map(
-        outputOf,
-      );
-      first += calls.length;
+      const calls = parts.map((part, i) => (i % 2 === 0 ? part : own.get(part))).join('');
+      const answers: Answer[] = JSON.parse(await post(`${path}/calls`, `{"first":${first},"calls":${calls}}`));
+      const outputs = answers.map(outputOf);
+      first += count;
       onAnswer(performance.now() - sentAt);
       if (isReply) onStep();
-      const others = outputs[calls.findIndex(({ method }) => method === 'otherRuns')];
-      if (others) await fetchOthers(rollout, others as OtherRun[]);
+      if (others >= 0) await fetchOthers(rollout, outputs[others] as OtherRun[]);
     }
   };
 }

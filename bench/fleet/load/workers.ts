@@ -6,16 +6,18 @@ import { openLink } from '../../../jobs/fleet/worker/link.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Fleet } from '../fleet.ts';
 import type { Rollout } from './replay.ts';
+import { poster } from './sockets.ts';
 
 export const SLOTS = 20;
 
 interface Options {
-  play(rollout: Omit<Rollout, 'stepsTaken'>, prompt: string): Promise<void>;
+  play(rollout: Omit<Rollout, 'stepsTaken' | 'onJoin'>, prompt: string): Promise<void>;
   onFault(error: unknown): void;
 }
 
 export async function simulateWorker(fleet: Fleet, { play, onFault }: Options): Promise<void> {
   const link = openLink({ server: fleet.server.url, token: fleet.token });
+  const post = poster(link);
   const { signal } = new AbortController();
   const id = newId();
   const { fleetId, lockMs, ...terms } = await link.ask<Terms>('/terms', {}, signal);
@@ -43,7 +45,7 @@ export async function simulateWorker(fleet: Fleet, { play, onFault }: Options): 
     if (claim > 1) throw new Error('A job was taken from its worker.');
     const hold = { id: jobId, claim, isCancelled: false };
     held.add(hold);
-    const rollout = { link, path: `/jobs/${jobId}/${claim}`, runId: spec.runId, fetched, signal };
+    const rollout = { link, post, path: `/jobs/${jobId}/${claim}`, runId: spec.runId, fetched, signal };
     await play(rollout, spec.prompt).finally(() => held.delete(hold));
   }
 
