@@ -1,7 +1,7 @@
 import { Problem } from '../config/problem.ts';
 import type { PastChange } from '../memory/recall/examples.ts';
 import { Outcome, wasDisowned } from '../shapes/outcome.ts';
-import type { RunRow } from '../store/tables/runs.ts';
+import type { CommittedRun } from '../store/tables/runs.ts';
 import type { Git } from '../workspace/git/git.ts';
 import { toLines } from '../workspace/git/quoting.ts';
 import type { Project } from './project.ts';
@@ -12,7 +12,7 @@ const LATEST_RUNS = 200;
 /** Whether a commit holds a run's change that people have reverted or rejected, or of which they have excluded a pair. */
 export async function isDisowned({ store, repository }: Project, change: PastChange): Promise<boolean> {
   const named = await Promise.all(change.runIds.map((id) => store.runs.row(id).catch(unlessUnknown)));
-  const unlanded: RunRow[] = [];
+  const unlanded: CommittedRun[] = [];
   for (const run of [...named.flat(), ...(await store.runs.withCommits(repository.id, LATEST_RUNS))]) {
     const outcome = Outcome.parse(run.outcome);
     if (!wasDisowned(outcome) && !(await store.exclusions.hasAnyOf(run.id))) continue;
@@ -29,7 +29,7 @@ function unlessUnknown(error: unknown): [] {
 }
 
 /** Until the night has found its landing, a squash is known by a file that is just as the run left it. */
-async function hasAnyWritten(git: Git, runs: RunRow[], { files }: PastChange): Promise<boolean> {
+async function hasAnyWritten(git: Git, runs: CommittedRun[], { files }: PastChange): Promise<boolean> {
   const written = files.filter(({ path, after }) => after && !/[\r\n]/.test(path));
   const pairs = runs.flatMap(({ base, commit }) => (commit ? written.map((file) => ({ base, commit, file })) : []));
   if (pairs.length === 0) return false;

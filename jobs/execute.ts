@@ -9,7 +9,7 @@ import type { Stop } from '../shapes/run.ts';
 import type { RolloutSpec } from '../shapes/spec.ts';
 import type { Store } from '../store/store.ts';
 import type { RunRow } from '../store/tables/runs.ts';
-import { resolveCommit } from '../workspace/git/refs.ts';
+import { findCommit, resolveCommit } from '../workspace/git/refs.ts';
 import { checkoutOfRun } from './checkout.ts';
 import { type Host, openProject, type Project } from './project.ts';
 import { rolloutRecord } from './record.ts';
@@ -126,7 +126,8 @@ async function fixBase(project: Project, runId: string): Promise<void> {
   if (target && repository.checkoutId) await store.repositories.note(repository.checkoutId, { tip: base });
   await store.events.add(runId, { type: 'prepared', base, target });
 
-  if (target && Number(await repository.git.probe(['rev-list', '--count', `${base}..HEAD`])) > 0) {
+  if (!target || (await findCommit(repository.git, 'HEAD')) === base) return;
+  if (Number(await repository.git.probe(['rev-list', '--count', `${base}..HEAD`])) > 0) {
     await warn(
       `The checkout has commits that ${target} lacks, and this run does not see them. To build on them, give HEAD as the base.`,
     );

@@ -36,14 +36,23 @@ export function attemptsOf(db: Database, runId: string): Attempt[] {
 export function attemptTable(db: Database) {
   const is = (runId: string, number: number) => and(eq(attempts.runId, runId), eq(attempts.number, number));
 
-  function judgedCommits(runId: string, candidate: number, rounds: [first: number, last: number]): string[] {
-    const rows = db
-      .select({ commit: attempts.commit })
-      .from(attempts)
-      .innerJoin(rewards, REWARD_OF_ATTEMPT)
-      .where(and(eq(attempts.runId, runId), between(attempts.round, ...rounds), eq(attempts.candidate, candidate)))
-      .all();
-    return rows.map((row) => row.commit);
+  // Prepared once, since every node of a rollout asks.
+  const given = sql.placeholder;
+  const judgedRows = db
+    .select({ commit: attempts.commit })
+    .from(attempts)
+    .innerJoin(rewards, REWARD_OF_ATTEMPT)
+    .where(
+      and(
+        eq(attempts.runId, given('runId')),
+        between(attempts.round, given('first'), given('last')),
+        eq(attempts.candidate, given('candidate')),
+      ),
+    )
+    .prepare();
+
+  function judgedCommits(runId: string, candidate: number, [first, last]: [first: number, last: number]): string[] {
+    return judgedRows.all({ runId, candidate, first, last }).map((row) => row.commit);
   }
 
   return {

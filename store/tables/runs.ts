@@ -17,6 +17,7 @@ import { enrolmentOf } from './experiments/enrolment.ts';
 import { usageOf } from './spans.ts';
 
 export type RunRow = typeof runs.$inferSelect;
+export type CommittedRun = Pick<RunRow, 'id' | 'status' | 'base' | 'branch' | 'commit' | 'work' | 'outcome'>;
 
 /** Prepared once, since each run's owner and followers poll for it. */
 const runById = onceEach((db: Database) =>
@@ -92,6 +93,14 @@ export function runTable(db: Database) {
     .leftJoin(checkouts, and(eq(checkouts.id, runs.checkoutId), eq(checkouts.retired, false)))
     .where(eq(runs.id, given))
     .prepare();
+  const { id, status, base, branch, commit, work, outcome } = runs;
+  const committed = db
+    .select({ id, status, base, branch, commit, work, outcome })
+    .from(runs)
+    .where(and(eq(runs.repositoryId, given), or(isNotNull(commit), isNotNull(work))))
+    .orderBy(desc(runs.seq))
+    .limit(sql.placeholder('limit'))
+    .prepare();
   const recalledIn = db
     .select()
     .from(lessonUses)
@@ -154,14 +163,8 @@ export function runTable(db: Database) {
     },
 
     /** The newest runs of a repository that have made a commit, delivered or not. */
-    withCommits: async (repositoryId: number, limit: number): Promise<RunRow[]> =>
-      db
-        .select()
-        .from(runs)
-        .where(and(eq(runs.repositoryId, repositoryId), or(isNotNull(runs.commit), isNotNull(runs.work))))
-        .orderBy(desc(runs.seq))
-        .limit(limit)
-        .all(),
+    withCommits: async (repositoryId: number, limit: number): Promise<CommittedRun[]> =>
+      committed.all({ id: repositoryId, limit }),
 
     async update(
       id: string,
@@ -197,7 +200,10 @@ export function runTable(db: Database) {
     /** Notes that the Coder has read a message. Once it has read them all, they do not start the run again. */
     markRead: async (id: string, messageId: number) =>
       atomically(db, () => {
-        db.update(inbox).set({ read: true }).where(eq(inbox.id, messageId)).run();
+        db.update(inbox)
+          .set({ read: true })
+          .where(and(eq(inbox.id, messageId), eq(inbox.runId, id)))
+          .run();
         const newest = db.select().from(inbox).where(eq(inbox.runId, id)).orderBy(desc(inbox.id)).get();
         if (newest?.id !== messageId) return;
         db.update(runs)

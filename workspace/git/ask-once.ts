@@ -35,7 +35,7 @@ function forgetOldest(answers: Map<string, string>): void {
 }
 
 /** A configuration may include other files, whose changes show only after this long. */
-const CONFIGURED_FOR_MS = 2000;
+export const CONFIGURED_FOR_MS = 2000;
 
 const recent = new Map<string, Promise<string>>();
 
@@ -44,9 +44,9 @@ const recent = new Map<string, Promise<string>>();
  * answer is kept for a moment, unless the repository's configuration changes.
  */
 export function askLately(git: Git, args: string[]): Promise<string> {
-  const stamp = git.folder && configurationStamp(git.folder);
-  if (!stamp) return git.text(args);
-  const question = [git.folder, stamp, ...args].join('\0');
+  const configuration = configurationOf(git);
+  if (!configuration) return git.text(args);
+  const question = [configuration, ...args].join('\0');
   const known = recent.get(question);
   if (known) return known;
   const answer = git.text(args);
@@ -56,11 +56,12 @@ export function askLately(git: Git, args: string[]): Promise<string> {
   return answer;
 }
 
-/** Undefined for a linked worktree, or a folder within a checkout. */
-function configurationStamp(folder: string): string | undefined {
+/** Names a checkout as it is set up now. Undefined for a linked worktree, or a folder within a checkout. */
+export function configurationOf({ folder }: Git): string | undefined {
+  if (!folder) return undefined;
   try {
     const { ino, size, ctimeNs } = statSync(path.join(folder, '.git', 'config'), { bigint: true });
-    return `${ino} ${size} ${ctimeNs}`;
+    return `${ino} ${size} ${ctimeNs} ${folder}`;
   } catch {
     return undefined;
   }

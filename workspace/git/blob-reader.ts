@@ -48,7 +48,7 @@ export function openBlobReader(git: Git) {
   };
 }
 
-function converse(child: ChildProcessWithoutNullStreams) {
+export function converse(child: ChildProcessWithoutNullStreams) {
   const chunks: AsyncIterator<Buffer> = child.stdout[Symbol.asyncIterator]();
   let unread: Buffer = Buffer.alloc(0);
   let complaint = '';

@@ -63,6 +63,8 @@ export function startGitsInBackground(): void {
   hasStarter = IS_BUILT;
 }
 
+export const isBusy = (): boolean => hasStarter;
+
 export const runningGit: BackgroundJob<Omit<GitOptions, 'signal'> & { args: string[] }, Outcome> = {
   name: 'git',
   work({ args, env = {}, input }, { signal }) {

@@ -1,7 +1,8 @@
 import { Problem } from '../../config/problem.ts';
 import { askLately, askOnce } from './ask-once.ts';
-import type { Git } from './git.ts';
+import { type Git, isBusy } from './git.ts';
 import { isContention } from './locks.ts';
+import { lookUp } from './look-up.ts';
 import { areWhole, wholeAmong } from './presence.ts';
 import { toLines } from './quoting.ts';
 import type { Repository } from './repository.ts';
@@ -11,6 +12,7 @@ export const FETCH_TIMEOUT_MS = 120_000;
 
 export async function findCommit(git: Git, ref: string): Promise<string | undefined> {
   if (ref.includes('\0')) return undefined;
+  if (isBusy() && /^\w[\w./-]*$/.test(ref)) return (await lookUp(git, [`${ref}^{commit}`]).catch(() => []))[0];
   return git.probe(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
 }
 

@@ -203,7 +203,8 @@ export async function openCoordinator(host: Host, { repositories, lockMs, hooks 
     },
 
     async answer(held: Claim, batch: Batch) {
-      fleetJobs.requireHeld(held);
+      // Under too much load a worker's request for news may wait to be accepted, while its calls get through.
+      heardAt.set(fleetJobs.requireHeld(held).workerId ?? '', performance.now());
       return seatOf(held.id).inTurn(async () => (await opened(held)).answer(batch));
     },
 

@@ -4,8 +4,8 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { Problem } from '../../../config/problem.ts';
 import { HASH } from '../../../workspace/git/ask-once.ts';
+import { lookUp } from '../../../workspace/git/look-up.ts';
 import { presentAmong } from '../../../workspace/git/presence.ts';
-import { toLines } from '../../../workspace/git/quoting.ts';
 import { type Repository, usersCheckout } from '../../../workspace/git/repository.ts';
 import { fetchMissing } from '../../../workspace/git/setup/origin.ts';
 import type { Project } from '../../project.ts';
@@ -83,8 +83,7 @@ async function holdingsOf(repository: Repository, question: z.output<typeof Ques
   // Or git would download a partial clone's files one at a time.
   if (question.withFiles) for (const commit of present) await fetchMissing(await originOf(repository), commit);
 
-  const input = toLines(question.branches);
-  const tips = input ? (await git.text(['cat-file', '--batch-check=%(objectname)'], { input })).split('\n') : [];
+  const tips = await lookUp(git, question.branches);
   const branches = question.branches.map((name, i) => [name, tips[i] ?? ''] as const);
   return { commits: [...present], branches: Object.fromEntries(branches.filter(([, tip]) => HASH.test(tip))) };
 }

@@ -14,6 +14,9 @@ const SETTINGS = [
   ...MIRRORED_REFS.map((refs) => `uploadpack.hideRefs=!${refs}`),
   'uploadpack.allowFilter=true',
   'uploadpack.keepAlive=1',
+  // Each run fetches the others' commits. Deltas that are stored already are still sent as they are.
+  'pack.window=0',
+  'pack.compression=1',
 ].flatMap((setting) => ['-c', setting]);
 
 const capabilities = remembered<Buffer>();

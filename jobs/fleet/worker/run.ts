@@ -31,6 +31,8 @@ export interface Place extends Mirrored, Pick<Slot, 'borrow'> {
 const LARGEST_COMMIT_MB = 250;
 /** A streaming model makes ten of these a second. */
 const TOKENS_LINGER_MS = 300;
+/** How long a reading of the spending may wait for its use. */
+const FRESH_MS = 250;
 
 export async function carryRun(spec: RolloutSpec, place: Place): Promise<void> {
   const { project, channel, signal, borrow } = place;
@@ -95,18 +97,32 @@ function rolloutMeans(
   const atOnce = remote<RunCalls>((method, args) => channel.call({ method, args, seat }));
   let edited: Promise<SavedFiles | undefined> | undefined;
   let appended: Promise<unknown> = Promise.resolve();
+  let goesOn = false;
+  let ahead: { spending: ReturnType<RunCalls['spending']>; at: number } | undefined;
   const inOrder = remote<RunCalls>((method, args) => appended.then(() => channel.call({ method, args, seat })));
 
   const record = remote<RunCalls>((method, args) => Reflect.get(inOrder, method)(...args), {
     // These have nothing to do with the message that is on its way.
-    messages: atOnce.messages,
-    spending: atOnce.spending,
+    messages() {
+      const messages = atOnce.messages();
+      // The model is asked next, and one request serves both readings.
+      ahead = goesOn ? { spending: atOnce.spending(), at: performance.now() } : undefined;
+      ahead?.spending.catch(() => {});
+      goesOn = false;
+      return messages;
+    },
+    spending() {
+      const early = ahead && performance.now() - ahead.at < FRESH_MS ? ahead.spending : undefined;
+      ahead = undefined;
+      return early ?? atOnce.spending();
+    },
     switches: atOnce.switches,
     event: async (event) => post('event', [event], event.type === 'token' ? TOKENS_LINGER_MS : undefined),
 
     async append(...args) {
       const [files, before] = [edited, appended];
       edited = undefined;
+      goesOn = args[1].role === 'tool' && !args[1].ends;
       appended = Promise.all([files, before]).then(([saved]) => {
         if (saved) post('saveFiles', [saved]);
         post('append', args);
@@ -115,6 +131,7 @@ function rolloutMeans(
       await (files ? before : appended);
     },
     async span(span) {
+      ahead = undefined;
       if (span.kind !== 'model') requireRoom(workspace.cache.home);
       await appended;
       post('span', [span]);

@@ -23,7 +23,7 @@ import {
   twinsOf,
   updateLesson,
 } from './edits.ts';
-import { activeIn, type LessonRow, lessonPage, lessonRow, lessonRows, toStored } from './rows.ts';
+import { activeIn, activeRows, type LessonRow, lessonPage, lessonRow, lessonRows, toStored } from './rows.ts';
 import { applyEdits, type LessonEdits } from './teaching.ts';
 
 export type { LessonEdits, Surplus };
@@ -41,7 +41,7 @@ export type LessonTable = ReturnType<typeof lessonTable>;
 export function lessonTable(db: Database) {
   return {
     /** Newest first. */
-    active: async (repositoryId: number): Promise<ActiveLesson[]> => lessonRows(db, activeIn(repositoryId)),
+    active: async (repositoryId: number): Promise<ActiveLesson[]> => activeRows(db, repositoryId),
 
     /** Also those that are proposed or were declined, which come first. */
     activeOrOffered: async (repositoryId: number): Promise<LessonRow[]> => {

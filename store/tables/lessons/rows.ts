@@ -1,4 +1,5 @@
-import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, inArray, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { onceEach } from '../../../config/once-each.ts';
 import { Problem } from '../../../config/problem.ts';
 import { Retirement, type StoredLesson } from '../../../shapes/learning/lesson.ts';
 import type { Database } from '../../database.ts';
@@ -23,13 +24,25 @@ const armOf = (side: SQL) => ({
 });
 const NO_RUNS = { runs: 0, successes: 0 };
 
-export function activeIn(repositoryId: number): SQL | undefined {
+export function activeIn(repositoryId: number | Placeholder): SQL | undefined {
   return and(eq(lessons.repositoryId, repositoryId), eq(lessons.status, 'active'));
 }
 
 /** Newest first, each with the count of its uses and of its trial. */
 export function lessonRows(db: Database, where: SQL | undefined): LessonRow[] {
   return withTallies(db, selectLessons(db).where(where).orderBy(desc(lessons.seq)).all());
+}
+
+/** Prepared once, since each run reads them several times. */
+const activeByRepository = onceEach((db: Database) =>
+  selectLessons(db)
+    .where(activeIn(sql.placeholder('repositoryId')))
+    .orderBy(desc(lessons.seq))
+    .prepare(),
+);
+
+export function activeRows(db: Database, repositoryId: number): LessonRow[] {
+  return withTallies(db, activeByRepository(db).all({ repositoryId }));
 }
 
 export function lessonPage(db: Database, query: PageQuery, only: SQL | undefined): Page<StoredLesson> {
@@ -46,6 +59,7 @@ function selectLessons(db: Database) {
 }
 
 function withTallies<Row extends { id: string; retiredBecause: string | null }>(db: Database, rows: Row[]) {
+  if (rows.length === 0) return [];
   const tallies = talliesOf(
     db,
     rows.map(({ id }) => id),

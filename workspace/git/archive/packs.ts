@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { askLately } from '../ask-once.ts';
 import { type Git, splitRecords } from '../git.ts';
+import { lookUp } from '../look-up.ts';
 import { toLines } from '../quoting.ts';
 
 const HEADER_BYTES = 12;
@@ -28,7 +29,7 @@ export async function pack(git: Git, steps: Step[], after: string | undefined): 
   const trees = ends.map((commit) => `${commit}^{tree}`);
   const listing = ['rev-list', '--objects', '--no-object-names', '--filter=blob:none', '--ignore-missing', '--stdin'];
   const [roots, folders, changes] = await Promise.all([
-    git.text(['cat-file', '--batch-check=%(objectname)'], { input: toLines(trees) }),
+    lookUp(git, trees),
     git.text([...listing, '--missing=allow-any'], { input: toLines(after ? [...trees, `^${after}^{tree}`] : trees) }),
     git.text(['diff-tree', '--stdin', '--root', '--no-commit-id', '--no-renames', '-r', '-t', '-z'], {
       input: toLines(steps.map(({ commit, parent }) => `${commit} ${parent ?? ''}`.trim())),
@@ -41,7 +42,7 @@ export async function pack(git: Git, steps: Step[], after: string | undefined): 
       const [oldMode, newMode, oldHash = '', newHash = ''] = header.slice(1).split(' ');
       return [...(isStored(oldMode) ? [oldHash] : []), ...(isStored(newMode) ? [newHash] : [])];
     });
-  const objects = new Set([...ends, ...`${roots}\n${folders}`.split('\n').filter(Boolean), ...changed]);
+  const objects = new Set([...ends, ...roots, ...folders.split('\n'), ...changed].flatMap((object) => object || []));
   return git.bytes(['pack-objects', '--quiet', '--stdout', '--delta-base-offset'], { input: toLines([...objects]) });
 }
 
