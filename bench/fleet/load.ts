@@ -1,5 +1,6 @@
 // How many rollouts one coordinator holds. Simulated workers replay a real worker's traffic, while clients use the API.
 // Options: [--repo DIR] to work on, [--rollouts N,N,...] to hold in turn, [--seconds S] to measure each,
+// [--laps N] through the Coder's steps in each run, for longer runs,
 // [--follow-every N] runs by its event stream, [--node-options=TEXT] for the coordinator, such as a profiler's
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -11,7 +12,7 @@ import { median, printTable, quantile } from '../support.ts';
 import { startFleet } from './fleet.ts';
 import { clientsOf, KINDS, type Kind } from './load/clients.ts';
 import { ACTIONS, record } from './load/recording.ts';
-import { type Rollout, replayer, STEP_MS } from './load/replay.ts';
+import { type Job, replayer, STEP_MS } from './load/replay.ts';
 import { SLOTS, simulateWorker } from './load/workers.ts';
 
 /** Each joins with many steps' writes at once, so only a few may be on their way, and a level must be reached in time. */
@@ -23,12 +24,14 @@ const HELD = { p95Ms: 100, steps: 0.95 };
 const { values } = parseArgs({
   options: {
     repo: { type: 'string' },
-    rollouts: { type: 'string', default: '1000,1500,2000,3000' },
-    seconds: { type: 'string', default: '35' },
+    rollouts: { type: 'string', default: '250,500,750,1000,1500,2000' },
+    seconds: { type: 'string', default: '25' },
+    laps: { type: 'string', default: '1' },
     'follow-every': { type: 'string', default: '10' },
     'node-options': { type: 'string' },
   },
 });
+const laps = Number(values.laps);
 const repo = cloneOf(values.repo ?? packageFile());
 const fleet = await startFleet(repo, {
   flags: ['--rate-limit', '1000000'],
@@ -63,15 +66,17 @@ clients.startProbes(recording.run.id);
 
 let [rollouts, workers, requests, joining] = [0, 0, 0, 0];
 
-function request(stepsTaken: number): void {
+function request(age: number): void {
   joining++;
   const follows = requests++ % Number(values['follow-every']) === 0;
-  clients.request(`Add the comments of ticket ${requests}, from step ${stepsTaken}`, { follows }).catch(onFault);
+  clients.request(`Add the comments of ticket ${requests}, from step ${age}`, { follows }).catch(onFault);
 }
 
 /** Each rollout that ends is replaced by a new request. */
-async function play(rollout: Omit<Rollout, 'stepsTaken' | 'onJoin'>, prompt: string): Promise<void> {
-  await replay({ ...rollout, stepsTaken: Number(prompt.split(' ').at(-1)), onJoin: () => joining-- });
+async function play(rollout: Job, prompt: string): Promise<void> {
+  const age = Number(prompt.split(' ').at(-1));
+  const [stepsTaken, repeats] = [age % ACTIONS, laps - 1 - Math.floor(age / ACTIONS)];
+  await replay({ ...rollout, stepsTaken, repeats, onJoin: () => joining-- });
   tally.delivered++;
   request(0);
 }
@@ -85,7 +90,7 @@ async function raiseTo(level: number): Promise<void> {
       simulateWorker(fleet, { play, onFault }).catch(onFault);
     }
     // These join partway, so that all ages are there from the start.
-    request(rollouts % (ACTIONS + 1));
+    request(rollouts % (laps * ACTIONS));
     await sleep(1000 / RAISING.aSecond);
   }
   await sleep(SETTLING_MS);

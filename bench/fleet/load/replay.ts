@@ -5,7 +5,7 @@ import type { Holdings } from '../../../jobs/fleet/mirror/serve.ts';
 import { type Answer, outputOf, WRITES } from '../../../jobs/fleet/protocol.ts';
 import type { Link } from '../../../jobs/fleet/worker/link.ts';
 import type { OtherRun } from '../../../memory/duplicates/unmerged.ts';
-import type { Recording, Sending } from './recording.ts';
+import { ACTIONS, type Recording, type Sending } from './recording.ts';
 import type { Post } from './sockets.ts';
 import { variantsOf } from './variants.ts';
 
@@ -21,12 +21,17 @@ export interface Rollout {
   runId: string;
   /** How many of its steps lie behind it already. Their writes are sent in one request. */
   stepsTaken: number;
+  /** How many more times it goes through the Coder's searches, reads and edits. */
+  repeats: number;
   /** The commits that its worker has. */
   fetched: Set<string>;
   signal: AbortSignal;
   /** Called when it first waits for its model. */
   onJoin(): void;
 }
+
+/** What a worker knows of a job. */
+export type Job = Omit<Rollout, 'stepsTaken' | 'repeats' | 'onJoin'>;
 
 export interface Observer {
   onStep(): void;
@@ -48,11 +53,12 @@ export function replayer(repo: string, { run, sendings }: Recording, { onStep, o
   }
   const prepared = sendings.map(prepare);
 
-  function sendingsAfter(stepsTaken: number): typeof prepared {
-    const [from, to] = [replies[0], replies[stepsTaken]];
+  function sendingsOf({ stepsTaken, repeats }: Rollout): typeof prepared {
+    const [from, to, finish] = [replies[0], replies[stepsTaken], replies[ACTIONS]];
+    const again = Array.from({ length: repeats }, () => prepared.slice(from, finish)).flat();
     const writes = sendings.slice(from, to).flatMap(({ calls }) => calls.filter(({ method }) => WRITES.has(method)));
     const past = writes.length > 0 ? [prepare({ calls: writes, pauseMs: 0, isReply: false })] : [];
-    return [...prepared.slice(0, from), ...past, ...prepared.slice(to)];
+    return [...prepared.slice(0, from), ...past, ...prepared.slice(to, finish), ...again, ...prepared.slice(finish)];
   }
 
   return async (rollout: Rollout): Promise<void> => {
@@ -65,7 +71,7 @@ export function replayer(repo: string, { run, sendings }: Recording, { onStep, o
     let hasJoined = false;
     // So that rollouts which start together do not step together.
     let stepAt = performance.now() + (rollout.stepsTaken > 0 ? Math.random() : 1) * STEP_MS;
-    for (const { parts, count, others, pauseMs, isReply } of sendingsAfter(rollout.stepsTaken)) {
+    for (const { parts, count, others, pauseMs, isReply } of sendingsOf(rollout)) {
       if (isReply && !hasJoined) rollout.onJoin();
       hasJoined ||= isReply;
       const waitMs = isReply ? stepAt - performance.now() : pauseMs;

@@ -5,13 +5,13 @@ import { openIntake, type Taken } from '../../../jobs/fleet/worker/intake.ts';
 import { openLink } from '../../../jobs/fleet/worker/link.ts';
 import { newId } from '../../../store/ids.ts';
 import type { Fleet } from '../fleet.ts';
-import type { Rollout } from './replay.ts';
+import type { Job } from './replay.ts';
 import { poster } from './sockets.ts';
 
 export const SLOTS = 20;
 
 interface Options {
-  play(rollout: Omit<Rollout, 'stepsTaken' | 'onJoin'>, prompt: string): Promise<void>;
+  play(rollout: Job, prompt: string): Promise<void>;
   onFault(error: unknown): void;
 }
 
