@@ -1,4 +1,5 @@
-import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, Problem } from './problem.ts';
@@ -10,8 +11,12 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Reads and decodes a file that a person wrote; undefined when there is none. */
 export async function readTextFile(file: string): Promise<string | undefined> {
+  return textOrNothing(() => readFile(file));
+}
+
+async function textOrNothing(read: () => Uint8Array | Promise<Uint8Array>): Promise<string | undefined> {
   try {
-    return decodeText(await readFile(file));
+    return decodeText(await read());
   } catch (error) {
     const code = codeOf(error);
     if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
@@ -21,7 +26,8 @@ export async function readTextFile(file: string): Promise<string | undefined> {
 
 /** `readTextFile`, for a file in which a stray NUL would change what a line means. */
 export async function readSettingsText(file: string): Promise<string | undefined> {
-  const text = await readTextFile(file);
+  // Each request reads these small files, and a busy server would make it wait a turn for each system call.
+  const text = await textOrNothing(() => readFileSync(file));
   const fault = text && nulIn(text, path.basename(file));
   if (fault) throw new Problem('invalid', fault);
   return text;
@@ -43,7 +49,7 @@ function nulIn(text: string, name: string): string | undefined {
 
 /** The path of `name` in `folder`, in whatever letter case it was saved. */
 export async function findFile(folder: string, name: string): Promise<string | undefined> {
-  const entries = await readdir(folder);
+  const entries = readdirSync(folder);
   const found = entries.includes(name) ? name : entries.find((entry) => entry.toLowerCase() === name.toLowerCase());
   return found && path.join(folder, found);
 }

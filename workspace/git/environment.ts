@@ -18,6 +18,8 @@ const FIXED = {
   // A replacement is this clone's alone, and a commit made from one would differ from its parent everywhere else.
   GIT_NO_REPLACE_OBJECTS: '1',
   LC_ALL: 'C',
+  // Or glibc gives zlib's buffers back to the system after each object that git packs, and faults them in again.
+  MALLOC_TOP_PAD_: '4194304',
 };
 
 /** Git's other variables go: they point at another repository or index, as in a hook, or change what git prints. */

@@ -1,7 +1,7 @@
 import { Problem } from '../../config/problem.ts';
 import { askLately, askOnce } from './ask-once.ts';
 import { type Git, isBusy } from './git.ts';
-import { isContention } from './locks.ts';
+import { isContention, outwaitingOtherGits } from './locks.ts';
 import { lookUp } from './look-up.ts';
 import { areWhole, wholeAmong } from './presence.ts';
 import { toLines } from './quoting.ts';
@@ -9,6 +9,9 @@ import type { Repository } from './repository.ts';
 
 const USUAL_BRANCHES = ['main', 'master', 'trunk'];
 export const FETCH_TIMEOUT_MS = 120_000;
+
+/** For a write to one run's own ref, which git itself makes atomic. A coordinator makes too many to put them in a row. */
+const alone = ({ exclusively }: Pick<Repository, 'exclusively'>) => (isBusy() ? outwaitingOtherGits : exclusively);
 
 export async function findCommit(git: Git, ref: string): Promise<string | undefined> {
   if (ref.includes('\0')) return undefined;
@@ -63,8 +66,11 @@ export async function findDefaultTarget(git: Git): Promise<{ target: string; tip
   return { target: (await git.probe(['symbolic-ref', '--short', 'HEAD'])) ?? 'HEAD' };
 }
 
+/** By checkout and target, the fetch that waits for its turn. It will do for all who ask before it starts. */
+const nextFetches = new Map<string, Promise<unknown>>();
+
 /** Brings a target such as `origin/main` up to date. A local target needs nothing. */
-export async function fetchTarget({ git, exclusively }: Repository, target: string): Promise<void> {
+export async function fetchTarget({ root, git, exclusively }: Repository, target: string): Promise<void> {
   const remote = (await remotesOf(git)).find((name) => target.startsWith(`${name}/`));
   if (!remote) return;
   const refspec = `+refs/heads/${target.slice(remote.length + 1)}:refs/remotes/${target}`;
@@ -81,7 +87,18 @@ export async function fetchTarget({ git, exclusively }: Repository, target: stri
     remote,
     refspec,
   ];
-  await exclusively(() => git.text(args, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) }));
+  const key = `${target} ${root}`;
+  const waiting = nextFetches.get(key);
+  if (waiting) return void (await waiting);
+  const closeToOthers = () => nextFetches.get(key) === fetching && nextFetches.delete(key);
+  const fetching: Promise<unknown> = Promise.resolve().then(() =>
+    exclusively(() => {
+      closeToOthers();
+      return git.text(args, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) });
+    }),
+  );
+  nextFetches.set(key, fetching);
+  await fetching.finally(closeToOthers);
 }
 
 /** Commits `tree` on `parent`, and keeps the commit alive under `refs/burnish/<name>`. */
@@ -121,7 +138,8 @@ export async function keepRefs(
   const whole = near && (await areWhole(git, commits, [near])) ? new Set(commits) : await wholeAmong(git, commits);
   const due = refs.filter(({ commit }) => whole.has(commit));
   const updates = due.map(({ ref, commit }) => `update ${ref} ${commit}`);
-  if (updates.length > 0) await exclusively(() => git.text(['update-ref', '--stdin'], { input: toLines(updates) }));
+  if (updates.length > 0)
+    await alone({ exclusively })(() => git.text(['update-ref', '--stdin'], { input: toLines(updates) }));
   if (checkoutId && due[0]) lastKeptRef.set(root, due[0].ref);
   await archive?.keep([...below.map((commit) => ({ commit, ref: null })), ...refs]);
 }
@@ -147,7 +165,7 @@ function moveBranch(
   mayLeave: (tip: string | undefined) => Promise<boolean>,
 ): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
-  return exclusively(async () => {
+  return alone({ exclusively })(async () => {
     const tip = await findCommit(git, ref);
     if (tip === to) return true;
     if (!(await mayLeave(tip))) return false;

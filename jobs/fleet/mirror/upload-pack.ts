@@ -1,4 +1,5 @@
 // Git's smart HTTP, for fetching only: https://git-scm.com/docs/http-protocol
+import { constants, setPriority } from 'node:os';
 import { PassThrough, pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Problem } from '../../../config/problem.ts';
@@ -47,6 +48,10 @@ export async function answerGit(origin: Origin, request: Request, route: string)
 
 function streamed(git: Git, args: string[], request: Request): ReadableStream {
   const child = git.start(args);
+  // The coordinator's answers come first. A git that has ended already has no priority to lower.
+  try {
+    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {}
   const input = Readable.from(request.body ?? []);
   const isZipped = /gzip/.test(request.headers.get('content-encoding') ?? '');
   // Git tells the worker of any fault itself, or the answer ends early.
