@@ -24,7 +24,7 @@ const HELD = { p95Ms: 100, steps: 0.95 };
 const { values } = parseArgs({
   options: {
     repo: { type: 'string' },
-    rollouts: { type: 'string', default: '250,500,750,1000,1500,2000' },
+    rollouts: { type: 'string', default: '750,1000,1250,1500,2000' },
     seconds: { type: 'string', default: '25' },
     laps: { type: 'string', default: '1' },
     'follow-every': { type: 'string', default: '10' },
