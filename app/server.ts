@@ -9,6 +9,7 @@ import { requireAgents, requireRunnable } from '../features/requests/preconditio
 import { RUN_HOOKS } from '../features/requests/see-through.ts';
 import { newAlerts } from '../features/triage/alerts.ts';
 import type { Coordinator } from '../jobs/fleet/coordinator/coordinator.ts';
+import { noteModels } from '../jobs/fleet/model-variables.ts';
 import { type Host, openProject } from '../jobs/project.ts';
 import { queuedRuns } from '../jobs/runs.ts';
 import { createWorker, type Worker } from '../jobs/worker.ts';
@@ -83,7 +84,9 @@ async function coordinatorFor(
 ): Promise<Coordinator | undefined> {
   if (host.env.BURNISH_REDIS_URL?.trim()) {
     const { openCoordinator } = await import('../jobs/fleet/coordinator/coordinator.ts');
-    return openCoordinator(host, { repositories, lockMs: lockSeconds * 1000, hooks: RUN_HOOKS });
+    const coordinator = await openCoordinator(host, { repositories, lockMs: lockSeconds * 1000, hooks: RUN_HOOKS });
+    await noteModels(host);
+    return coordinator;
   }
   if (concurrency > 0) return undefined;
   throw new Problem(

@@ -1,6 +1,6 @@
 import { Problem } from './problem.ts';
 import type { ModelSetting, Price, Settings } from './settings.ts';
-import { fillVariables } from './variables.ts';
+import { fillVariables, variablesIn } from './variables.ts';
 
 /** The roles that have a model in every run of Burnish's own Coder. */
 export const ROLES = ['coder', 'reviewer', 'memory'] as const;
@@ -64,6 +64,20 @@ export function resolveModels({ models, coder: outside }: Settings, env: NodeJS.
     fallback: models.fallback,
   };
   return mapLineup(settings, (setting) => resolveEndpoint(setting, env));
+}
+
+/** Lets the models be named where only a fleet's workers have their keys. It must never be used to call one. */
+export function withStandInKeys({ models }: Settings, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const names = [
+    ...Object.values(PROVIDERS).map(({ keyEnv }) => keyEnv),
+    ...Object.values(models).flatMap((model) => [model?.apiKeyEnv ?? [], variablesIn(model?.headers ?? {})].flat()),
+  ];
+  return { ...env, ...Object.fromEntries(names.map((name) => [name, 'on-the-workers'])) };
+}
+
+/** The environment in which to learn a model's name, profile and window. */
+export function forNaming({ settings, env }: { settings: Settings; env: NodeJS.ProcessEnv }): NodeJS.ProcessEnv {
+  return env.BURNISH_REDIS_URL?.trim() ? withStandInKeys(settings, env) : env;
 }
 
 /** For work that is left out when there is none. */

@@ -36,7 +36,8 @@ await fleet.addWorker({ concurrency: 2 });
 
 /** The milliseconds from each reply to the next request. */
 async function gapsOn(server: BenchServer, model: ScriptedModel, start?: () => Promise<void>): Promise<number[]> {
-  const play = model.add([...calls, FINISH], start);
+  // The first may be answered with the files that usually change too.
+  const play = model.add([...calls, FINISH, FINISH], start);
   await playThrough(server, play);
   return play.gaps.slice(0, calls.length);
 }

@@ -69,7 +69,7 @@ export const CheckSettings = closedObject({
     .positive()
     .optional()
     .describe(
-      'The most runs of this repository that run whole checks at once, in all processes. By default any number',
+      'The most runs of this repository that run whole checks at once, in all processes, or in a fleet on each worker. By default any number',
     ),
   timeoutSeconds: seconds
     .optional()

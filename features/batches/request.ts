@@ -1,5 +1,6 @@
 import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { bullets, fenced, joinParagraphs, renderPrompt, section } from '../../agents/prompt.ts';
+import { forNaming } from '../../config/models.ts';
 import { plural } from '../../config/words.ts';
 import { fullRequest } from '../../graph/record.ts';
 import type { Project } from '../../jobs/project.ts';
@@ -32,11 +33,11 @@ export async function requestFor(project: Project, migration: Migration, batch: 
 }
 
 async function describePilot(project: Project, migration: Migration): Promise<string | undefined> {
-  const { store, repository, isHidden, settings, env } = project;
+  const { store, repository, isHidden, settings } = project;
   const { runId, commit, shared = [] } = pilotOf(migration) ?? {};
   if (!runId || !commit) return undefined;
 
-  const { coder } = chooseModels(settings, env);
+  const { coder } = chooseModels(settings, forNaming(project));
   const window = coder ? await contextTokensOf(coder.endpoint) : DEFAULT_WINDOW;
   const budget = Math.min(EXAMPLE_CHARACTERS, window * CHARACTERS_PER_WINDOW_TOKEN);
   const diff = await visibleDiff(repository.git, { from: `${commit}^`, to: commit }, isHidden);

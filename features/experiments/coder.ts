@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { chooseCoder, type Profile } from '../../agents/profiles/profiles.ts';
+import { forNaming } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../jobs/project.ts';
 import { contextTokensOf } from '../../models/catalogue.ts';
@@ -8,7 +9,7 @@ import type { StoredExperiment } from '../../shapes/evals/experiment.ts';
 /** The Coder that the settings give. Undefined in a shell with no model or key, which may still look at experiments. */
 export function usualCoder({ settings, env }: Project): { model: string; profile: Profile } | undefined {
   try {
-    const { endpoint, profile } = chooseCoder(settings, env);
+    const { endpoint, profile } = chooseCoder(settings, forNaming({ settings, env }));
     return { model: endpoint.name, profile };
   } catch (error) {
     if (error instanceof Problem) return undefined;
@@ -21,7 +22,9 @@ export async function actAlike({ settings, env }: Project, ...profiles: [Profile
   const [one, other] = await Promise.all(
     profiles.map(async (profile) => {
       const { editFormat, prompt = '', sampling = {} } = profile;
-      const contextTokens = await contextTokensOf(chooseCoder(settings, env, profile).endpoint);
+      const contextTokens = await contextTokensOf(
+        chooseCoder(settings, forNaming({ settings, env }), profile).endpoint,
+      );
       return { editFormat, prompt, sampling, contextTokens };
     }),
   );

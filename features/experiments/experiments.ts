@@ -1,4 +1,5 @@
 import { allProfiles, chooseCoder, type Profile, requireProfile } from '../../agents/profiles/profiles.ts';
+import { forNaming } from '../../config/models.ts';
 import { Problem } from '../../config/problem.ts';
 import type { Project } from '../../jobs/project.ts';
 import { contextTokensOf } from '../../models/catalogue.ts';
@@ -13,8 +14,8 @@ export async function startExperiment(
   project: Project,
   arms: { control?: string; challenger: string },
 ): Promise<Experiment> {
-  const { store, repository, settings, env } = project;
-  const coder = chooseCoder(settings, env);
+  const { store, repository, settings } = project;
+  const coder = chooseCoder(settings, forNaming(project));
   const named = (name: string) => requireProfile(name, settings.profiles, 'The experiment');
   const control = arms.control ? named(arms.control) : coder.profile;
   const challenger = named(arms.challenger);
@@ -102,7 +103,7 @@ function changesSinceStart(project: Project, { profiles, model }: StoredExperime
 export async function promoteWinner(project: Project, stored: StoredExperiment): Promise<Promotion> {
   const { experiment, evidence } = await reviewExperiment(project, stored);
   const { id, model, profiles, winner, reason } = experiment;
-  const { endpoint, profile: present } = chooseCoder(project.settings, project.env);
+  const { endpoint, profile: present } = chooseCoder(project.settings, forNaming(project));
   const refusal = (why: string) => new Problem('conflict', `Experiment ${id} has nothing to promote. ${why}`);
 
   if (!winner || isInDoubt(experiment, evidence)) throw refusal(summarise(evidence, experiment));

@@ -5,6 +5,7 @@ import { chooseModels } from '../../agents/profiles/profiles.ts';
 import { messageOf, Problem } from '../../config/problem.ts';
 import { checkCommandsOf, requireHomeOutside } from '../../graph/workspace.ts';
 import { hasFleet } from '../../jobs/fleet/ask.ts';
+import { requireSameModels } from '../../jobs/fleet/model-variables.ts';
 import type { Project } from '../../jobs/project.ts';
 import type { AcceptanceFile } from '../../shapes/run.ts';
 import { fetchTarget, findCommit, findDefaultTarget, resolveCommit } from '../../workspace/git/refs.ts';
@@ -13,7 +14,8 @@ import { chooseIsolation } from '../../workspace/sandbox/availability.ts';
 
 export async function requireRunnable(project: Project): Promise<void> {
   // Workers have keys and a sandbox of their own, and say if they lack any.
-  if (!(await hasFleet(project))) requireAgents(project);
+  if (await hasFleet(project)) await requireSameModels(project);
+  else requireAgents(project);
   await requireHomeOutside(project);
 }
 

@@ -46,6 +46,7 @@ export const coordinatorLock = (repositoryId: number) => `coordinator-${reposito
 
 /** Remembered, so that a command waits out its coordinator's restart. */
 const coordinated = new WeakMap<Host['store'], Set<number>>();
+let hasWarned = false;
 
 /** The id of the repository whose fleet takes this one's work, if there is a fleet. */
 async function fleetFor({ store, env }: Host, repositoryId: number): Promise<number | undefined> {
@@ -60,7 +61,11 @@ async function fleetFor({ store, env }: Host, repositoryId: number): Promise<num
   };
   // At the first look, it may have been another process's look that held the lock.
   if (!known.has(id) && isHeld() && (await sleep(25).then(isHeld))) known.add(id);
-  return known.has(id) ? id : undefined;
+  if (known.has(id)) return id;
+  if (!hasWarned)
+    console.error('BURNISH_REDIS_URL is set, but no coordinator serves this repository. The work is done here.');
+  hasWarned = true;
+  return undefined;
 }
 
 export async function hasFleet(project: Project): Promise<boolean> {

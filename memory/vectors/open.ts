@@ -13,7 +13,7 @@ export function qdrantIn(env: NodeJS.ProcessEnv): { url: string; apiKey?: string
 export async function openVectors(cache: Cache, repository: Repository, env: NodeJS.ProcessEnv): Promise<VectorStore> {
   const qdrant = qdrantIn(env);
   if (!qdrant) return sqliteVectors(cache, repository.id);
-  // The name is all that the machines of a fleet have in common. Groups go by content, so namesakes can share them.
-  const tenant = hash('sha1', repository.name);
+  // Several installations may share a server, and their repository ids would collide. A worker is of its coordinator's.
+  const tenant = hash('sha1', `${repository.mirror?.home ?? cache.home}\0${repository.name}`);
   return (await import('./qdrant/qdrant.ts')).qdrantVectors({ ...qdrant, tenant, receipts: cache.receipts });
 }

@@ -1,7 +1,9 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { until } from '../../config/wait.ts';
 import { folderWith } from '../../test/support/unit.ts';
-import { withLock } from './file-lock.ts';
+import { tryLock, withLock } from './file-lock.ts';
 
 test('as many hold a lock as it has slots, and one more waits until it is cancelled', async () => {
   const file = path.join(await folderWith(), 'lock');
@@ -28,4 +30,18 @@ test('waiters in one process get a lock in the order of their coming, past one t
   await Promise.all(waiters);
 
   expect(served).toEqual([1, 2, 3, 4, 5]);
+});
+
+test('a lock that is never without a waiter in this process is still left free for others', async () => {
+  const file = path.join(folderWith({}), 'lock');
+  let isWanted = true;
+  const use = async () => {
+    while (isWanted) await withLock(file, () => sleep(50));
+  };
+  const users = [use(), use(), use()];
+  const unlock = await until(() => tryLock(file), { everyMs: 20 });
+  isWanted = false;
+  expect(unlock).toBeTypeOf('function');
+  unlock();
+  await Promise.all(users);
 });

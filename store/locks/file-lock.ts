@@ -34,6 +34,22 @@ interface Wait {
 const lines = new Map<string, Set<EventEmitter>>();
 const firstIn = (name: string): EventEmitter | undefined => lines.get(name)?.values().next().value;
 
+/** Other processes only look now and then, and would never find free a lock that goes from hand to hand in this one. */
+const LONGEST_RUN_MS = 500;
+const runs = new Map<string, { since: number; restsUntil: number }>();
+
+/** A wait that can be cancelled may be long. */
+const paceOf = (signal?: AbortSignal) => (signal ? 100 : 20);
+
+function handOver(name: string, signal?: AbortSignal): void {
+  const [next, now] = [firstIn(name), performance.now()];
+  if (!next) return void runs.delete(name);
+  const run = runs.get(name) ?? { since: now, restsUntil: 0 };
+  const restsUntil = now + 1.5 * paceOf(signal);
+  runs.set(name, now - run.since > LONGEST_RUN_MS ? { since: restsUntil, restsUntil } : run);
+  next.emit('wake');
+}
+
 /** Only the first in line tries the lock: hundreds that each opened its file again and again would starve the holder. */
 async function waitInLine(name: string, take: () => Unlock | undefined, signal?: AbortSignal) {
   const wakeUps = new EventEmitter();
@@ -41,8 +57,8 @@ async function waitInLine(name: string, take: () => Unlock | undefined, signal?:
   lines.set(name, line.add(wakeUps));
   try {
     await until(() => firstIn(name) === wakeUps, { signal, everyMs: 60_000, wakeUps });
-    // A wait that can be cancelled may be long. Each has a pace of its own, so that no two processes keep meeting.
-    return await until(take, { signal, everyMs: (signal ? 100 : 20) * (0.5 + Math.random()), wakeUps });
+    // Each has a pace of its own, so that no two processes keep meeting.
+    return await until(take, { signal, everyMs: paceOf(signal) * (0.5 + Math.random()), wakeUps });
   } finally {
     line.delete(wakeUps);
     if (line.size === 0) lines.delete(name);
@@ -55,6 +71,7 @@ export async function withLock<T>(file: string, work: () => Promise<T>, wait: Wa
   const { signal, slots = 1, onWait } = wait;
   const name = `${slots} ${file}`;
   const take = (): Unlock | undefined => {
+    if (performance.now() < (runs.get(name)?.restsUntil ?? 0)) return undefined;
     for (let slot = 0; slot < slots; slot++) {
       const unlock = tryLock(slot === 0 ? file : `${file}.${slot}`);
       if (unlock) return unlock;
@@ -72,7 +89,7 @@ export async function withLock<T>(file: string, work: () => Promise<T>, wait: Wa
     return await work();
   } finally {
     unlock();
-    firstIn(name)?.emit('wake');
+    handOver(name, signal);
   }
 }
 

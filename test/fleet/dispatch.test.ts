@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { burnish } from '../support/burnish.ts';
 import { call, held, write } from '../support/model.ts';
 import { attempts } from '../support/sample.ts';
 import { fixes, setUpSuite } from '../support/suite.ts';
@@ -55,4 +56,15 @@ test('episodes need no model and hold no slot, stay on their worker through an e
     status: 404,
     body: { detail: expect.stringContaining('has gone') },
   });
+});
+
+test('a coordinator with no key still runs an experiment, and refuses a command that asks for another model', async () => {
+  const settings = { profiles: { terse: { prompt: 'Be terse.' } } };
+  const fleet = await setUpFleet({ settings, env: { OPENAI_BASE_URL: '', BURNISH_MODEL: 'openai:gpt-4.1' } });
+  const { cwd, env } = fleet.place;
+  expect(await burnish(['experiment', 'start', 'terse'], { cwd, env })).toMatchObject({ code: 0 });
+  expect((await fleet.api.get(`/v1/requests/${await fleet.api.submit()}`)).experiment).not.toBe(null);
+
+  const other = await burnish(['run', 'Add it'], { cwd, env: { ...env, BURNISH_MODEL: 'openai:other' } });
+  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining('BURNISH_MODEL is not as the coordinator') });
 });

@@ -40,7 +40,8 @@ async function twoMachines(files, settings = {}) {
     const store = await openStore(scratch());
     for (const other of earlierRepositories) await store.repositories.idOf(other);
     const project = await openProject({ store, env }, root);
-    const open = () => openMemory({ ...project, repository: { ...project.repository, name } });
+    const open = () =>
+      openMemory({ ...project, repository: { ...project.repository, name, mirror: { home: '/data', hidden: [] } } });
     onTestFinished(async () => {
       await (await open()).clearIndex();
       store.close();

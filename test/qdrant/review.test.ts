@@ -7,13 +7,13 @@ import { watchedServer } from './watched-server.ts';
 
 test('review, search and a run work on Qdrant, and a wiped server is refilled', async () => {
   const { options: server, machine } = watchedServer();
-  const { cli, repo } = await setUp({
+  const { cli, repo, home } = await setUp({
     files: { 'src/list.js': chunked() },
     script: { coder: [attempts.duplicate, attempts.clean] },
     env: { QDRANT_URL: server.url, QDRANT_API_KEY: server.apiKey },
   });
   const open = await machine();
-  const wipe = () => open(hash('sha1', repo.root)).clear('');
+  const wipe = () => open(hash('sha1', `${home}\0${repo.root}`)).clear('');
   onTestFinished(wipe);
   repo.save({ 'src/pages.js': chunked('paginate') });
 

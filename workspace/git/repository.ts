@@ -25,8 +25,8 @@ export interface Repository {
   git: Git;
   /** Set on a copy that must not see later work. */
   source?: CopySource;
-  /** Set on a worker's clone, with the folders that its commands must not read. */
-  mirror?: { hidden: string[] };
+  /** Set on a worker's clone, with its coordinator's data folder, and the folders that its commands must not read. */
+  mirror?: { home: string; hidden: string[] };
   /** Runs writes to refs one at a time across processes, and again if another git was in the way. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -49,7 +49,7 @@ export interface Registry {
   cache: Cache;
 }
 
-/** A worker's clone has its `name` and `hidden` in this file, for any process that opens it. */
+/** A worker's clone has its `name` and `mirror` in this file, for any process that opens it. */
 export const MIRROR_MARK = '.git/burnish-mirror.json';
 
 /** The root of the checkout that holds `folder`. */
@@ -98,8 +98,8 @@ export async function openRepository(registry: Registry, root: string): Promise<
   };
   const mark = await readTextFile(path.join(root, MIRROR_MARK));
   if (mark) {
-    const { name, hidden }: { name: string; hidden: string[] } = JSON.parse(mark);
-    return { id: await registry.repositories.idOf(root), name, root, git, exclusively, mirror: { hidden } };
+    const { name, ...mirror }: { name: string; home: string; hidden: string[] } = JSON.parse(mark);
+    return { id: await registry.repositories.idOf(root), name, root, git, exclusively, mirror };
   }
   const copy = await registry.repositories.copyAt(root);
   if (copy) return { id: copy.id, name: copy.name ?? root, root, git, exclusively };

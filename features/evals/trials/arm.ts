@@ -2,10 +2,9 @@ import { createHash } from 'node:crypto';
 import { nameOfAgent } from '../../../agents/outside/agent.ts';
 import { variablesFor } from '../../../agents/outside/keys.ts';
 import { chooseCoder, chooseModels } from '../../../agents/profiles/profiles.ts';
-import { PROVIDERS, ROLES } from '../../../config/models.ts';
+import { ROLES, withStandInKeys } from '../../../config/models.ts';
 import { Settings } from '../../../config/settings.ts';
 import { validate } from '../../../config/validation.ts';
-import { variablesIn } from '../../../config/variables.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
 
 type Models = Settings['models'];
@@ -41,7 +40,7 @@ export function coderIn(
   { BURNISH_MODEL: _, ...own }: NodeJS.ProcessEnv,
   { isOnFleet = false } = {},
 ): Pick<Eval, 'model' | 'profile'> {
-  const env = isOnFleet ? { ...own, ...standInKeys(settings) } : own;
+  const env = isOnFleet ? withStandInKeys(settings, own) : own;
   if (settings.coder) {
     chooseModels(settings, env);
     if (!isOnFleet) variablesFor(settings.coder, env);
@@ -50,15 +49,6 @@ export function coderIn(
   }
   const { endpoint, profile } = chooseCoder(settings, env);
   return { model: endpoint.name, profile: { name: profile.name, version: profile.version, hash: profile.hash } };
-}
-
-/** They let the models be named, and are never sent. */
-function standInKeys({ models }: Settings): NodeJS.ProcessEnv {
-  const names = [
-    ...Object.values(PROVIDERS).map(({ keyEnv }) => keyEnv),
-    ...Object.values(models).flatMap((model) => [model?.apiKeyEnv ?? [], variablesIn(model?.headers ?? {})].flat()),
-  ];
-  return Object.fromEntries(names.map((name) => [name, 'on-the-workers']));
 }
 
 /** Less those that would answer in place of the model under test. */

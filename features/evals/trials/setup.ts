@@ -2,6 +2,7 @@ import type { Settings } from '../../../config/settings.ts';
 import { requireHomeOutside } from '../../../graph/workspace.ts';
 import { hasFleet } from '../../../jobs/fleet/ask.ts';
 import { isolationFor } from '../../../jobs/fleet/means.ts';
+import { requireSameModels } from '../../../jobs/fleet/model-variables.ts';
 import type { Project } from '../../../jobs/project.ts';
 import type { Arm, Eval } from '../../../shapes/evals/eval.ts';
 import { BRANCH } from '../../../workspace/git/setup/copy-base.ts';
@@ -25,6 +26,9 @@ export async function setUpEval(project: Project, source: Project, arm: Arm): Pr
   const laid = settingsFor(arm, { ...project, settings: await settingsOfCopies({ project, source }) });
   const settings = { ...laid, target: BRANCH, limits: { ...laid.limits, dailyCostUsd: Number.MAX_SAFE_INTEGER } };
   const isSandboxed = (await isolationFor({ ...project, settings }, 'run')) === 'sandbox';
-  const coder = coderIn(settings, project.env, { isOnFleet: await hasFleet(project) });
+  const isOnFleet = await hasFleet(project);
+  // The settings now name every model.
+  if (isOnFleet) await requireSameModels({ ...project, env: { ...project.env, BURNISH_MODEL: undefined } });
+  const coder = coderIn(settings, project.env, { isOnFleet });
   return { project, source, settings, arm, isSandboxed, ...coder };
 }

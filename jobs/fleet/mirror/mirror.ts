@@ -130,12 +130,12 @@ export function createMirror(store: Store, root: string) {
   }
 
   async function follow(visit: Visit, { hidden, use }: Entry): Promise<GitState> {
-    const { name, gitDigest } = visit.order;
+    const { name, home, gitDigest } = visit.order;
     visit.link.signal.throwIfAborted();
     if (!current || !existsSync(stateFile)) await recover(use);
     else noteUse(root, use);
     const { state } = current?.digest === gitDigest ? current : await followRefs(visit);
-    const text = JSON.stringify({ name, hidden });
+    const text = JSON.stringify({ name, home, hidden });
     if (text !== mark) await writeWhole(path.join(root, MIRROR_MARK), text);
     mark = text;
     await files.follow(visit);

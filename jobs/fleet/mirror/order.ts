@@ -27,6 +27,7 @@ export interface CheckoutOrder {
   /** Tells it from every other, of any coordinator. */
   key: string;
   name: string;
+  home: string;
   /** The coordinator's folders, for a worker on its machine. */
   hidden: string[];
   /** These two change when a mirror has something to ask for. */
@@ -52,6 +53,7 @@ export async function describeProject(project: Project): Promise<ProjectOrder> {
     checkout: {
       key: digestOf([await installationOf(store), checkout.id, checkout.root, origin.objectFormat]).slice(0, 16),
       name: checkout.name,
+      home: store.home,
       hidden: [...new Set([store.home, ...folders, ...others])],
       gitDigest: digest,
       filesDigest: digestOf(await listLentFiles(project)),
