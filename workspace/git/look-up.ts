@@ -23,13 +23,15 @@ export async function lookUp(git: Git, names: string[]): Promise<(string | undef
 function begin(git: Git, key: string): LookUp {
   const { send, takeLine, end } = converse(git.start(ARGS));
   const inTurn = createTurns();
-  const ask: LookUp = (names) =>
-    inTurn(async () => {
-      send(toLines(names));
+  const ask: LookUp = (names) => {
+    // At once: were each question to wait for the last one's answer, a busy event loop would get through too few.
+    send(toLines(names));
+    return inTurn(async () => {
       const lines: string[] = [];
       while (lines.length < names.length) lines.push((await takeLine()).trim());
       return lines;
     });
+  };
   open.set(key, ask);
   setTimeout(() => {
     open.delete(key);
