@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { IN_TURN, setUp, setUpServer, TOKEN, workFolder } from './support/burnish.ts';
@@ -187,10 +187,11 @@ test("a rival's Reviewer is not told of a message that only another rival has re
   const waiting = together(write('wait.txt', 'Mine\n'), attempts.clean);
   const coder = (request) => (request.last.includes('Document it too') ? read.reply() : first(request));
   const first = meeting(2, (number) => (number === 1 ? waiting : sent.reply()));
-  const lint = `while [ -e wait.txt ] && [ ! -e ${gate} ]; do sleep 0.05; done`;
+  const lint = `while [ -e wait.txt ] && [ ! -e ${gate} ]; do touch ${gate}.waits; sleep 0.05; done`;
   const { api, model } = await setUpServer({ settings: { sandbox: 'none', checks: { lint } }, script: { coder } });
   const id = await api.submit({ candidates: 2 });
-  await expect.poll(async () => (await api.get(`/v1/requests/${id}`)).attempts, { timeout: 60_000 }).toHaveLength(1);
+  // Until its checks run, the first rival may still read a message.
+  await expect.poll(() => existsSync(`${gate}.waits`), { timeout: 60_000 }).toBe(true);
 
   await api.post(`/v1/requests/${id}/messages`, { text: 'Document it too' });
   sent.open();

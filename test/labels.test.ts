@@ -32,7 +32,7 @@ test('a run stays a success through its follow-ups, and is listed with what peop
   expect((await cli('refresh', id, '--json')).json.status).toBe('refreshed');
 
   await api.post(`/v1/requests/${id}/verdict`, { accepted: false });
-  expect((await cli('show')).stdout).toMatch(/succeeded, rejected, follow-up cancelled +\S+ \S+ +-1 /);
+  expect((await cli('show')).stdout).toMatch(/succeeded, rejected, follow-up cancelled +\S+ \S+ +admin +-1 /);
 });
 
 test('no correction raises a reward, whether it comes before the landing or after it', async () => {

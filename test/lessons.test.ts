@@ -60,7 +60,7 @@ test('the command adds, edits, pins, lists, shows and retires', async () => {
   expect((await world.cli('lessons', 'pin', id.toUpperCase())).code).toBe(0);
 
   const { stdout } = await world.cli('lessons');
-  expect(stdout).toMatch(/pinned +10 +10\/10 +0\/10 +\+100 \(\+\d+ to \+100\) +Round late\./);
+  expect(stdout).toMatch(/pinned +10 +10\/10 +0\/10 +\+100 \(\+\d+ to \+100\) +burnish:run +Round late\./);
   expect(stdout).not.toContain('in UTC.');
   expect((await world.cli('lessons', 'show', id)).stdout).toContain('10/10 when shown, 0/10 when withheld');
 });

@@ -62,8 +62,9 @@ test('every route and every tool lets in the scopes that it should, and no other
     'DELETE /v1/episodes/{id}',
   ]);
   expect(await as.read.post('/v1/requests', {})).toMatchObject(forbidden('tokens create NAME --scope submit'));
+  // Those that get past the guard are refused for naming no build.
   const onFleet = await Promise.all(Object.values(as).map(({ send }) => send('GET', '/fleet/none')));
-  expect(onFleet.map(({ status }) => status)).toEqual([403, 403, 404, 404]);
+  expect(onFleet.map(({ status }) => status)).toEqual([403, 403, 400, 400]);
 
   const toolsOf = async ({ mcp }) => (await mcp('tools/list')).tools.map(({ name }) => name);
   const [read, submit, all] = await Promise.all([as.read, as.submit, as.ops].map(toolsOf));

@@ -33,7 +33,7 @@ test('waiters in one process get a lock in the order of their coming, past one t
 });
 
 test('a lock that is never without a waiter in this process is still left free for others', async () => {
-  const file = path.join(folderWith({}), 'lock');
+  const file = path.join(await folderWith({}), 'lock');
   let isWanted = true;
   const use = async () => {
     while (isWanted) await withLock(file, () => sleep(50));

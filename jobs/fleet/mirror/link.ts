@@ -21,7 +21,6 @@ export interface Access {
 export type Link = ReturnType<typeof linkTo>;
 
 const KINDS: Partial<Record<number, ProblemKind>> = {
-  401: 'unauthorized',
   403: 'forbidden',
   404: 'not-found',
   409: 'conflict',
@@ -49,6 +48,7 @@ export function linkTo({ token, signal, ...access }: Access) {
     const { status } = response;
     const { detail } = (await response.json().catch(() => ({}))) as { detail?: string };
     // With no detail, a proxy has answered in its place.
+    if (status === 401) throw new Problem('unauthorized', detail ?? "The coordinator refuses this worker's token.");
     if (!detail || status === 429 || response.headers.has('retry-after')) throw new Unreachable(`HTTP ${status}`);
     throw new Problem(KINDS[status] ?? 'unavailable', detail);
   }
